@@ -1,0 +1,142 @@
+package lia
+
+import (
+	"context"
+	"slices"
+
+	"umlls/solver/rat"
+)
+
+// Minimize is like Solve, but looks for the solution with the least objective.
+// If the budget or ctx ends first, it returns the best so far, not Optimal.
+func (p *Problem) Minimize(ctx context.Context, objective []Term) Result {
+	budget, c, goal := NewBudget(ctx, p.Steps), newClimb(p), newSum(objective)
+	result := p.solve(budget, c)
+	if result.Status != Feasible {
+		return result
+	}
+	increasing := !slices.ContainsFunc(goal, func(t Term) bool { return t.Coef.Sign() < 0 })
+	if increasing && c.floor != nil && goal.at(c.floor).Equal(goal.at(result.Values)) {
+		result.Optimal = true
+		return result
+	}
+
+	// No assertion can fail here, since a solution exists.
+	t := &loaded{scales: map[int]rat.Rat{}}
+	t.load(p, p.everything(), true)
+	for v, least := range c.floor {
+		t.AssertLower(Var(v), least, false, internal)
+	}
+	goal = goal.scaled(goal.primitiveFactor())
+	m := minimizer{
+		Simplex: &t.Simplex, budget: budget, objective: t.Define(goal),
+		best: result.Values, least: value{real: goal.at(result.Values)},
+	}
+	// Deepening keeps one endless dive from using up the budget.
+	exhausted := false
+	for depth := firstDepth + 2*len(p.integer); !exhausted && !m.unbounded && budget.spend(1); depth *= 2 {
+		exhausted = m.search(min(depth, maxDepth))
+	}
+	result.Values, result.Unbounded = m.best[:len(p.integer)], m.unbounded
+	result.Optimal = exhausted && m.least.delta.IsZero()
+	return result
+}
+
+// minimizer improves on a known solution by branch and bound.
+type minimizer struct {
+	*Simplex
+	budget    *Budget
+	objective Var // has no bounds, so it stays basic
+	best      []rat.Rat
+	least     value // the objective at best
+	unbounded bool
+}
+
+// search reports whether it has seen every better solution within the bounds.
+func (m *minimizer) search(depth int) bool {
+	if status := m.Check(m.budget); status != Feasible {
+		return status == Infeasible
+	}
+	if !m.descend() {
+		return false
+	}
+	relaxed := m.vars[m.objective].value
+	if m.vars[m.objective].integer {
+		relaxed = relaxed.ceil()
+	}
+	if relaxed.cmp(m.least) >= 0 {
+		return true
+	}
+	v, found := m.fractional()
+	if !found {
+		m.best, m.least = m.point(), relaxed
+		return true
+	}
+	if depth == 0 || !m.budget.spend(m.scanCost()) {
+		return false
+	}
+	exhausted := true
+	for _, half := range split(m.vars[v].value) {
+		mark := m.Mark()
+		if relaxed.cmp(m.least) < 0 && m.assert(v, half.side, half.limit, internal) && !m.search(depth-1) {
+			exhausted = false
+		}
+		m.Undo(mark)
+	}
+	return exhausted
+}
+
+// descend runs the primal simplex from a feasible point, and reports whether
+// it reached the least objective over the reals.
+func (m *minimizer) descend() bool {
+	goal := &m.rows[m.vars[m.objective].row]
+	for pivots := 0; ; pivots++ {
+		entering, found := m.chooseEntering(goal, lower, pivots > blandAfter+len(m.rows))
+		if !found {
+			return true
+		}
+		v := entering.Var
+		blocker := m.firstBlocker(v, lower.through(entering.Coef))
+		if blocker == nil {
+			m.unbounded = true
+			return false
+		}
+		if !m.budget.spend(len(goal.terms) + int(m.vars[v].uses)) {
+			return false
+		}
+		if blocker.variable == v {
+			m.move(v, blocker.limit)
+			continue
+		}
+		r := &m.rows[m.vars[blocker.variable].row]
+		if !m.budget.spend(m.pivotCost(r, v)) {
+			return false
+		}
+		m.pivotTo(blocker.variable, blocker.limit, Term{r.terms.coef(v), v})
+	}
+}
+
+// firstBlocker returns the first bound met when a non-basic variable moves
+// toward a side, or nil. Ties go to the least variable, as Bland's rule requires.
+func (m *minimizer) firstBlocker(v Var, toward side) *bound {
+	var first *bound
+	var shortest value
+	consider := func(u Var, rate rat.Rat) {
+		b := m.bound(u, toward.through(rate))
+		if b == nil {
+			return
+		}
+		distance := b.limit.sub(m.vars[u].value).times(rate.Inv())
+		if toward == lower {
+			distance = distance.neg()
+		}
+		if order := distance.cmp(shortest); first == nil || order < 0 || order == 0 && u < first.variable {
+			first, shortest = b, distance
+		}
+	}
+	consider(v, rat.Int(1))
+	for _, index := range m.column(v) {
+		consider(m.rows[index].basic, m.rows[index].terms.coef(v))
+	}
+	return first
+}
