@@ -1,0 +1,235 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"umlls/lang/source"
+)
+
+// Property is an attribute or an association end.
+type Property struct {
+	Named
+	Type Type // for an end, its class
+
+	Owner  *Class // for an attribute
+	Init   *Code
+	Derive *Code // over self, or for an end over the objects at the other ends
+
+	Association    *Association // for an end
+	Index          int
+	Multiplicity   Multiplicity
+	MultiplicityAt source.Span
+	Ordered        bool
+	Union          bool
+	Redefines      bool
+	// Qualifiers are the keys by which an object at this end tells its links apart.
+	Qualifiers []*Variable
+	Subsets    []*Property
+}
+
+// Class is the class at an association end.
+func (p *Property) Class() *Class {
+	class, _ := p.Type.(*Class)
+	return class
+}
+
+// Opposite is the other end of a binary association.
+func (p *Property) Opposite() *Property { return p.Association.Ends[1-p.Index] }
+
+// FullName is "Class::attribute" or "Association::role".
+func (p *Property) FullName() string {
+	if p.Association != nil {
+		return p.Association.Name + "::" + p.Name
+	}
+	return p.Owner.Name + "::" + p.Name
+}
+
+// Signature is the declaration in one line.
+func (p *Property) Signature() string {
+	text := p.FullName() + " : " + p.Type.String()
+	if p.Association != nil {
+		text += "[" + p.Multiplicity.String() + "]"
+	}
+	if p.Ordered {
+		text += " ordered"
+	}
+	if p.Derive != nil {
+		text += " derived = " + p.Derive.Expr.Span().Excerpt(80)
+	}
+	return text
+}
+
+// AssociationKind says whether the first end is a whole and the second its part.
+type AssociationKind uint8
+
+// The kinds of association.
+const (
+	PlainAssociation AssociationKind = iota
+	Aggregation
+	Composition
+)
+
+func (k AssociationKind) String() string {
+	return [...]string{"association", "aggregation", "composition"}[k]
+}
+
+// Association relates two or more classes.
+type Association struct {
+	Named
+	Kind AssociationKind
+	Ends []*Property
+	// Class is set for an association class.
+	Class *Class
+
+	// Specials are the associations that redefine or specialise this one. Their links are its links too.
+	Specials []View
+	// Subsetters are the associations with an end that subsets one of this one's.
+	Subsetters []View
+}
+
+// View lines the ends of an association up with those of a more general one.
+type View struct {
+	Association *Association
+	// Ends[i] is the index of the end that stands for end i of the general association.
+	Ends []int
+}
+
+// Signature is the declaration in one line.
+func (a *Association) Signature() string {
+	ends := make([]string, len(a.Ends))
+	for i, end := range a.Ends {
+		ends[i] = end.Type.String() + "[" + end.Multiplicity.String() + "] role " + end.Name
+	}
+	return a.Kind.String() + " " + a.Name + " between " + strings.Join(ends, ", ")
+}
+
+// DerivedEnd is the end whose expression gives the association's links, or nil.
+func (a *Association) DerivedEnd() *Property {
+	for _, end := range a.Ends {
+		if end.Derive != nil {
+			return end
+		}
+	}
+	return nil
+}
+
+// IsUnion reports whether the association's links are just those of its subsetters.
+func (a *Association) IsUnion() bool {
+	return slices.ContainsFunc(a.Ends, func(end *Property) bool { return end.Union })
+}
+
+// Computed reports whether the association has no links of its own.
+func (a *Association) Computed() bool { return a.IsUnion() || a.DerivedEnd() != nil }
+
+// Simple reports whether the association has its own links and no others.
+func (a *Association) Simple() bool { return len(a.Specials) == 0 && !a.Computed() }
+
+// Sources lists the associations whose links, stored or derived, make up this one's.
+func (a *Association) Sources() []View {
+	identity := make([]int, len(a.Ends))
+	for i := range identity {
+		identity[i] = i
+	}
+	views := []View{{a, identity}}
+	for i := 0; i < len(views); i++ {
+		general := views[i]
+		below := general.Association.Specials
+		if general.Association.IsUnion() {
+			below = slices.Concat(below, general.Association.Subsetters)
+		}
+		for _, special := range below {
+			view := View{special.Association, make([]int, len(a.Ends))}
+			for end, generalEnd := range general.Ends {
+				view.Ends[end] = special.Ends[generalEnd]
+			}
+			if !slices.ContainsFunc(views, view.equal) {
+				views = append(views, view)
+			}
+		}
+	}
+	return slices.DeleteFunc(views, func(v View) bool { return v.Association.IsUnion() })
+}
+
+func (v View) equal(other View) bool {
+	return v.Association == other.Association && slices.Equal(v.Ends, other.Ends)
+}
+
+// Generalises reports whether other redefines or subsets the association, directly or not.
+func (a *Association) Generalises(other *Association) bool {
+	below := []*Association{a}
+	for i := 0; i < len(below); i++ {
+		for _, view := range slices.Concat(below[i].Specials, below[i].Subsetters) {
+			if !slices.Contains(below, view.Association) {
+				below = append(below, view.Association)
+			}
+		}
+	}
+	return slices.Contains(below[1:], other)
+}
+
+// LinkObject stands in a Role for the object of an association class, in place of an end's index.
+const LinkObject = -1
+
+// Role is one way to navigate an association: from one end, or the link object, to another.
+type Role struct {
+	Name        string
+	Association *Association
+	From, To    int
+}
+
+// Target is the class that the role leads to.
+func (r *Role) Target() *Class {
+	if r.To == LinkObject {
+		return r.Association.Class
+	}
+	return r.Association.Ends[r.To].Class()
+}
+
+// Symbol is the declaration that gives the role its name.
+func (r *Role) Symbol() source.Symbol {
+	if r.To == LinkObject {
+		return r.Association.Class
+	}
+	return r.Association.Ends[r.To]
+}
+
+// Qualifiers are the keys that a navigation along the role may give.
+func (r *Role) Qualifiers() []*Variable {
+	if r.From == LinkObject {
+		return nil
+	}
+	return r.Association.Ends[r.From].Qualifiers
+}
+
+// Shape says what a navigation along the role gives: a single object, or a collection of some kind.
+func (r *Role) Shape(qualified bool) (kind Kind, single bool) {
+	ends := r.Association.Ends
+	switch {
+	case r.From == LinkObject:
+		return Set, true
+	case len(ends) > 2:
+		return KindOf(r.To != LinkObject && ends[r.To].Ordered, true), false
+	}
+	far := ends[1-r.From]
+	if len(r.Qualifiers()) > 0 && !qualified {
+		return KindOf(far.Ordered, false), false
+	}
+	// An object that the far end knows under several keys is linked to it several times.
+	return KindOf(far.Ordered, qualified || len(far.Qualifiers) == 0), far.Multiplicity.Upper() <= 1
+}
+
+// Connect adds the association's roles to the classes at its ends. linkName names the step to the link object.
+func (a *Association) Connect(linkName string) {
+	for from, start := range a.Ends {
+		for to, end := range a.Ends {
+			if from != to {
+				start.Class().AddRole(&Role{end.Name, a, from, to})
+			}
+		}
+		if a.Class != nil {
+			start.Class().AddRole(&Role{linkName, a, from, LinkObject})
+			a.Class.AddRole(&Role{start.Name, a, LinkObject, from})
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package model
+
+import (
+	"strings"
+
+	"umlls/lang/source"
+)
+
+// Dialect says which meaning an expression has where USE and the OCL standard differ.
+type Dialect uint8
+
+// The dialects.
+const (
+	OCL Dialect = iota // OCL 2.4, with null and invalid
+	USE                // USE 7.5, with one undefined value
+)
+
+// Expr is a typed expression. Package expr has the kinds.
+type Expr interface {
+	Type() Type
+	Span() source.Span
+}
+
+// Stmt is an action. Package action has the kinds.
+type Stmt interface{ Span() source.Span }
+
+// Variable is self, a parameter or a local variable.
+type Variable struct {
+	Named
+	Type Type
+	Slot int // its place in the frame of its Code or Body
+}
+
+// Signature is the declaration in one line.
+func (v *Variable) Signature() string { return v.Name + " : " + v.Type.String() }
+
+// Code is an expression with what it takes to run it. Its inputs (self, then
+// parameters, then the result) fill the first slots of its frame.
+type Code struct {
+	Expr    Expr
+	Dialect Dialect
+	Inputs  []*Variable
+	Slots   int
+	// Broken marks code with an error, which must not be run.
+	Broken bool
+}
+
+// Body is an operation's actions with what it takes to run them. Its frame starts like a Code's.
+type Body struct {
+	Stmt    Stmt
+	Dialect Dialect
+	Slots   int
+	Broken  bool
+}
+
+// Invariant must hold for every object of a class.
+type Invariant struct {
+	Named
+	Class *Class
+	// Code has one input for each context variable, and ranges over all their combinations.
+	Code *Code
+	// Existential invariants need to hold for one combination only.
+	Existential bool
+}
+
+// FullName is "Class::name".
+func (i *Invariant) FullName() string { return i.Class.Name + "::" + i.Name }
+
+// Signature is the declaration in one line.
+func (i *Invariant) Signature() string {
+	return "context " + i.Class.Name + " inv " + i.Name + ": " + i.Code.Expr.Span().Excerpt(120)
+}
+
+// Condition is a precondition or a postcondition.
+type Condition struct {
+	Named
+	Code *Code
+}
+
+// Operation is a query, an operation with actions, or one that is only specified.
+type Operation struct {
+	Named
+	Owner      *Class
+	Parameters []*Variable
+	Result     Type // nil if there is none
+
+	Query     *Code
+	Body      *Body
+	Pre, Post []*Condition
+	// Passes lists the parameters that a constructor hands to that of its supertype.
+	Passes []int
+
+	// Broken marks a signature with an error: calls are neither checked nor run.
+	Broken bool
+}
+
+// FullName is "Class::name".
+func (o *Operation) FullName() string { return o.Owner.Name + "::" + o.Name }
+
+// Signature is the declaration in one line.
+func (o *Operation) Signature() string {
+	parameters := make([]string, len(o.Parameters))
+	for i, p := range o.Parameters {
+		parameters[i] = p.Signature()
+	}
+	text := o.FullName() + "(" + strings.Join(parameters, ", ") + ")"
+	if o.Result != nil {
+		text += " : " + o.Result.String()
+	}
+	return text
+}
+
+// Machine is a protocol state machine: the order in which an object's operations may be called.
+type Machine struct {
+	Named
+	States      []*State
+	Transitions []*Transition
+}
+
+// Start is the state of a new object, or nil.
+func (m *Machine) Start() *State {
+	for _, t := range m.Transitions {
+		if t.From.Initial {
+			return t.To
+		}
+	}
+	return nil
+}
+
+// State is a state of a Machine.
+type State struct {
+	Named
+	Machine        *Machine
+	Initial, Final bool
+	Invariant      *Code
+}
+
+// Signature is the declaration in one line.
+func (s *State) Signature() string { return "state " + s.Machine.Name + "::" + s.Name }
+
+// Transition allows a call in one state and leads to the next.
+type Transition struct {
+	At        source.Span
+	From, To  *State
+	Operation *Operation // nil for creation
+	// Guard and Post see self and the operation's parameters.
+	Guard, Post *Code
+}

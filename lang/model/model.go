@@ -1,0 +1,113 @@
+package model
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"umlls/lang/source"
+)
+
+// Model is a class model together with all that it imports.
+type Model struct {
+	Name string
+	At   source.Span
+
+	Classes      []*Class // with data types, signals and association classes
+	Enums        []*Enum
+	Associations []*Association
+	Invariants   []*Invariant
+
+	// Types and AssociationsByName hold what the model's own text can name. An
+	// imported element is also there as "Model#Name".
+	Types              map[string]Type
+	AssociationsByName map[string]*Association
+
+	// Hidden holds the names that broken declarations may have declared, or "*" for any name.
+	Hidden map[string]bool
+	// Faulty says that the text has errors, so the model may allow states that the modeller means to forbid.
+	Faulty bool
+}
+
+// Hides reports whether an earlier error may be the reason why a name is unknown.
+func (m *Model) Hides(name string) bool { return m.Hidden[name] || m.Hidden["*"] }
+
+// New makes an empty model.
+func New(name string, at source.Span) *Model {
+	return &Model{
+		Name: name, At: at,
+		Types: map[string]Type{}, AssociationsByName: map[string]*Association{}, Hidden: map[string]bool{},
+	}
+}
+
+// Type finds a built-in or declared type by name, or gives nil.
+func (m *Model) Type(name string) Type {
+	if t, ok := m.Types[name]; ok {
+		return t
+	}
+	for _, p := range Primitives {
+		if p.name == name {
+			return p
+		}
+	}
+	return nil
+}
+
+// TypeNames lists the names that Type knows.
+func (m *Model) TypeNames() []string {
+	names := slices.Collect(maps.Keys(m.Types))
+	for _, p := range Primitives {
+		names = append(names, p.name)
+	}
+	return names
+}
+
+// Named is the name and place of a declaration.
+type Named struct {
+	Name string
+	At   source.Span // the name
+}
+
+// Declared is where the name is declared.
+func (n *Named) Declared() source.Span { return n.At }
+
+// Enum is an enumeration.
+type Enum struct {
+	Named
+	Literals []*Literal
+}
+
+func (e *Enum) String() string { return e.Name }
+
+// Signature is the declaration in one line.
+func (e *Enum) Signature() string {
+	return "enum " + e.Name + " {" + strings.Join(e.LiteralNames(), ", ") + "}"
+}
+
+// Literal finds a literal by name, or gives nil.
+func (e *Enum) Literal(name string) *Literal {
+	for _, l := range e.Literals {
+		if l.Name == name {
+			return l
+		}
+	}
+	return nil
+}
+
+// LiteralNames lists the literals in order.
+func (e *Enum) LiteralNames() []string {
+	names := make([]string, len(e.Literals))
+	for i, l := range e.Literals {
+		names[i] = l.Name
+	}
+	return names
+}
+
+// Literal is one value of an enumeration.
+type Literal struct {
+	Named
+	Enum *Enum
+}
+
+// Signature is the literal's full name.
+func (l *Literal) Signature() string { return l.Enum.Name + "::" + l.Name }

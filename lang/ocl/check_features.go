@@ -1,0 +1,245 @@
+package ocl
+
+import (
+	"slices"
+
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/source"
+)
+
+// dot checks a feature of a single value. On a collection it is short for a collect.
+func (c *Checker) dot(from expr.Expr, a *Access, at source.Span) expr.Expr {
+	of := from.Type()
+	if of == model.Broken {
+		return bad(at)
+	}
+	if a.Source != nil && !c.mayHave(of, a) && isCollectionFeature(a.Name.Text) && (a.Called || model.IsCollection(of)) {
+		if _, navigates := from.(*expr.Navigate); navigates || model.IsCollection(of) {
+			c.Report.Add(c.wrongLink(a, source.Error, "->", "`%s` works on a whole collection, so it is called with `->`", a.Name.Text))
+			return bad(at)
+		}
+	}
+	if model.IsCollection(of) {
+		return c.collectEach(from, a, at)
+	}
+	if a.Variables == nil {
+		if feature := c.ownFeature(from, a, at); feature != nil {
+			return feature
+		}
+		if standard := c.standard(from, a, at); standard != nil {
+			return standard
+		}
+	}
+	if class, ok := of.(*model.Class); !ok || !class.MayHaveMore() {
+		what := "property"
+		if a.Called {
+			what = "operation"
+		}
+		known := func() []string { return c.featureNames(of) }
+		c.Unknown(a.Name, known, "%s has no %s `%s`", of, what, a.Name.Text)
+	}
+	return bad(at)
+}
+
+// wrongLink reports a `.` that should be `->`, or the reverse.
+func (c *Checker) wrongLink(a *Access, severity source.Severity, right, format string, args ...any) source.Diagnostic {
+	link := c.Piece.Span(source.Range{Start: a.Link.Pos.Offset, End: a.Link.Pos.Offset + len(a.Link.Value)})
+	d := source.Errorf(link.To(c.Piece.Span(a.Name.At)), source.Type, format, args...)
+	d.Severity = severity
+	if right != "" {
+		d.Fixes = []source.Fix{{Title: "Change to `" + right + a.Name.Text + "`", Preferred: true, Edits: []source.Edit{{Span: link, Text: right}}}}
+	}
+	return d
+}
+
+// mayHave reports whether a dot after a value of a type can find the name, or an error may hide it.
+func (c *Checker) mayHave(of model.Type, a *Access) bool {
+	name := a.Name.Text
+	switch t := of.(type) {
+	case *model.Collection:
+		return c.mayHave(t.Member, a)
+	case *model.Tuple:
+		if t.Part(name) != nil {
+			return true
+		}
+	case *model.Class:
+		if t.Attribute(name) != nil || t.Roles(name) != nil || t.Operation(name) != nil || t.MayHaveMore() {
+			return true
+		}
+	}
+	return of == model.Broken || c.hasStandard(of, name)
+}
+
+func (c *Checker) featureNames(of model.Type) []string {
+	names := c.standardNames(of)
+	switch t := of.(type) {
+	case *model.Tuple:
+		names = append(names, t.Names...)
+	case *model.Class:
+		names = append(names, t.FeatureNames()...)
+	}
+	return names
+}
+
+// ownFeature checks a feature that the model declares, or gives nil if there is none of that name.
+func (c *Checker) ownFeature(from expr.Expr, a *Access, at source.Span) expr.Expr {
+	name, nameAt := a.Name.Text, c.Piece.Span(a.Name.At)
+	if tuple, ok := from.Type().(*model.Tuple); ok && !a.Called && tuple.Part(name) != nil {
+		return &expr.Part{Node: node(at, tuple.Part(name)), Source: from, Name: name}
+	}
+	class, ok := from.Type().(*model.Class)
+	if !ok {
+		return nil
+	}
+	attribute, roles, op := class.Attribute(name), class.Roles(name), class.Operation(name)
+	switch {
+	case op != nil && (a.Called || attribute == nil && roles == nil):
+		return c.call(from, op, a, at)
+	case a.Called && (attribute != nil || roles != nil) && !c.hasStandard(class, name):
+		return c.fail(nameAt, "`%s` is a property of %s and not an operation, so it takes no parentheses", name, class.Name)
+	case a.Called:
+		return nil
+	case attribute != nil && a.Brackets != nil:
+		return c.fail(at, "`%s` is an attribute, so it takes no `[...]`", name)
+	case attribute != nil:
+		c.Report.Refer(nameAt, attribute)
+		return &expr.Attribute{Node: node(at, attribute.Type), Source: from, Property: attribute, Pre: a.atPre()}
+	case roles != nil:
+		return c.navigate(from, roles, a, at)
+	}
+	return nil
+}
+
+func (c *Checker) call(from expr.Expr, op *model.Operation, a *Access, at source.Span) expr.Expr {
+	c.Report.Refer(c.Piece.Span(a.Name.At), op)
+	arguments, ok := c.Arguments(op, a.Arguments, at)
+	result := op.Result
+	switch {
+	case !ok:
+		return bad(at)
+	case a != c.statement && op.Body != nil:
+		return c.fail(at, "%s can change the state, so it cannot be called inside an expression", op.FullName())
+	case a != c.statement && result == nil:
+		return c.fail(at, "%s has no result, so it cannot be called inside an expression", op.FullName())
+	case result == nil:
+		result = model.Void
+	}
+	return &expr.Call{Node: node(at, result), Source: from, Operation: op, Arguments: arguments, Pre: a.atPre()}
+}
+
+// Arguments checks the arguments of a call against an operation's parameters.
+func (c *Checker) Arguments(op *model.Operation, given []Expr, at source.Span) (arguments []expr.Expr, ok bool) {
+	arguments = c.checkAll(given)
+	if op.Broken {
+		c.Report.Failures++
+		return nil, false
+	}
+	if len(given) != len(op.Parameters) {
+		c.fail(at, "%s takes %s, but is given %d", op.Signature(), source.Count(len(op.Parameters), "argument"), len(given))
+		return nil, false
+	}
+	for i, parameter := range op.Parameters {
+		arguments[i] = c.Require(arguments[i], parameter.Type, "the argument `"+parameter.Name+"` of "+op.FullName())
+	}
+	return arguments, true
+}
+
+func (c *Checker) navigate(from expr.Expr, roles []*model.Role, a *Access, at source.Span) expr.Expr {
+	role, keys := c.chooseRole(roles, a, at)
+	if role == nil {
+		return bad(at)
+	}
+	c.Report.Refer(c.Piece.Span(a.Name.At), role.Symbol())
+	navigation := &expr.Navigate{Source: from, Role: role, Pre: a.atPre()}
+	if len(keys) > 0 {
+		qualifiers := role.Qualifiers()
+		if len(keys) > 1 || len(keys[0]) != len(qualifiers) {
+			return c.fail(at, "`%s` takes %s, but is given %d", role.Name, source.Count(len(qualifiers), "qualifier"), len(keys[0]))
+		}
+		for i, key := range keys[0] {
+			navigation.Qualifiers = append(navigation.Qualifiers, c.Expect(key, qualifiers[i].Type, "the qualifier `"+qualifiers[i].Name+"`"))
+		}
+	}
+	var of model.Type = narrowestTarget(role, from.Type().(*model.Class))
+	if kind, single := role.Shape(len(keys) > 0); !single {
+		of = model.CollectionOf(kind, of)
+	}
+	navigation.Node = node(at, of)
+	return navigation
+}
+
+// narrowestTarget is the class at a role's far end, as redefined for objects of the class from.
+func narrowestTarget(role *model.Role, from *model.Class) *model.Class {
+	target := role.Target()
+	if len(role.Association.Specials) == 0 || role.From == model.LinkObject || role.To == model.LinkObject {
+		return target
+	}
+	for _, view := range role.Association.Sources() {
+		start, end := view.Association.Ends[view.Ends[role.From]], view.Association.Ends[view.Ends[role.To]]
+		if end.Redefines && from.Is(start.Class()) && end.Class().Is(target) {
+			target = end.Class()
+		}
+	}
+	return target
+}
+
+// chooseRole picks among the roles of one name, by a role name in brackets if there is one.
+// It returns the brackets that are left, which hold qualifiers.
+func (c *Checker) chooseRole(roles []*model.Role, a *Access, at source.Span) (*model.Role, [][]Expr) {
+	association := roles[0].Association
+	roles = slices.DeleteFunc(slices.Clone(roles), func(r *model.Role) bool { return r.Association != association })
+	// USE names the end at which the navigation starts, and the standard the far one.
+	naming := func(r *model.Role) string {
+		if r.From == model.LinkObject {
+			return ""
+		}
+		if c.Dialect == model.OCL && len(association.Ends) == 2 {
+			return association.Ends[1-r.From].Name
+		}
+		return association.Ends[r.From].Name
+	}
+	if len(a.Brackets) > 0 && len(a.Brackets[0]) == 1 {
+		if named, ok := a.Brackets[0][0].(*Access); ok && named.Source == nil && named.Plain() {
+			for _, role := range roles {
+				if naming(role) == named.Name.Text {
+					return role, a.Brackets[1:]
+				}
+			}
+		}
+	}
+	if len(roles) == 1 || roles[0].From == model.LinkObject {
+		return roles[0], a.Brackets
+	}
+	var choices []string
+	for _, role := range roles {
+		choices = append(choices, "`"+role.Name+"["+naming(role)+"]`")
+	}
+	c.fail(at, "the class stands at several ends of %s, so `%s` is ambiguous; write %s",
+		association.Name, a.Name.Text, source.List(choices, "or", 4))
+	return nil, nil
+}
+
+// safely checks `x?.f` as null when x is, and `xs?.f` and `xs?->f()` without the nulls in xs.
+func (c *Checker) safely(from expr.Expr, a *Access, at source.Span) expr.Expr {
+	null := &expr.Literal{Node: node(at, model.Void)}
+	if model.IsCollection(from.Type()) {
+		from = apply(from.Span(), from.Type(), expr.Excluding, from, null)
+	}
+	if a.arrow() {
+		return c.arrow(from, a, at)
+	}
+	if model.IsCollection(from.Type()) {
+		return c.dot(from, a, at)
+	}
+	defer c.Scope()()
+	held := c.Declare("", from.Span(), from.Type())
+	read := &expr.Var{Node: node(from.Span(), held.Type), Variable: held}
+	feature := c.dot(read, a, at)
+	guarded := &expr.If{Node: node(at, feature.Type()), Condition: apply(at, model.Boolean, expr.Equal, read, null), Then: null, Else: feature}
+	return &expr.Let{Node: guarded.Node, Variable: held, Init: from, Body: guarded}
+}
+
+func apply(at source.Span, of model.Type, op expr.Op, arguments ...expr.Expr) expr.Expr {
+	return &expr.Apply{Node: node(at, of), Op: op, Arguments: arguments}
+}

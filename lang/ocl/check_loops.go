@@ -1,0 +1,190 @@
+package ocl
+
+import (
+	"maps"
+	"slices"
+
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/source"
+)
+
+func isCollectionFeature(name string) bool {
+	return collectionLibrary[name].rule != nil || slices.Contains(expr.LoopNames[:], name) ||
+		name == "selectByKind" || name == "selectByType"
+}
+
+// arrow checks an operation on a whole collection.
+func (c *Checker) arrow(from expr.Expr, a *Access, at source.Span) expr.Expr {
+	name := a.Name.Text
+	if of := from.Type(); of != model.Broken && !model.IsCollection(of) {
+		_, navigates := from.(*expr.Navigate)
+		_, isTypeTest := typeTests[name]
+		switch {
+		case c.Dialect == model.OCL || navigates && (!isTypeTest || isCollectionFeature(name)):
+			from = apply(from.Span(), model.CollectionOf(model.Set, of), expr.AsSingleton, from)
+		case of == model.Void:
+			from = apply(from.Span(), model.CollectionOf(model.Bag, of), expr.AsSingleton, from)
+		default:
+			return c.arrowOnSingle(from, a, at)
+		}
+	}
+	if kind := slices.Index(expr.LoopNames[:], name); kind >= 0 && a.Called {
+		return c.loop(expr.LoopKind(kind), from, a, at)
+	}
+	if from.Type() == model.Broken {
+		return bad(at)
+	}
+	if a.Variables == nil {
+		if standard := c.standard(from, a, at); standard != nil {
+			return standard
+		}
+	}
+	if c.mayHave(from.Type(), a) && a.Source != nil && a.Variables == nil {
+		c.Report.Add(c.wrongLink(a, source.Error, ".", "`%s` belongs to each %s and not to the collection, so it follows a `.`", name, model.MemberOf(from.Type())))
+		return bad(at)
+	}
+	known := func() []string { return slices.AppendSeq(expr.LoopNames[:], maps.Keys(collectionLibrary)) }
+	c.Unknown(a.Name, known, "%s has no operation `%s`", from.Type(), name)
+	return bad(at)
+}
+
+// arrowOnSingle follows USE, which reads `->` after a simple value as `.`, and refuses it after most objects.
+func (c *Checker) arrowOnSingle(from expr.Expr, a *Access, at source.Span) expr.Expr {
+	of := from.Type()
+	_, isTypeTest := typeTests[a.Name.Text]
+	_, isTuple := of.(*model.Tuple)
+	class, _ := of.(*model.Class)
+	if !c.mayHave(of, a) {
+		c.Report.Add(c.wrongLink(a, source.Error, "", "`%s` is one %s and not a collection; to use `->%s`, write `Set{%[1]s}`", excerpt(from), of, a.Name.Text))
+		return bad(at)
+	}
+	d := c.wrongLink(a, source.Warning, ".", "`%s` is one %s and not a collection, so `%s` follows a `.`", excerpt(from), of, a.Name.Text)
+	if !isTypeTest && (isTuple || class != nil && class.Kind == model.PlainClass) {
+		d.Severity = source.Error
+	}
+	c.Report.Add(d)
+	return c.dot(from, a, at)
+}
+
+// collectEach spells out `xs.f` as `xs->collect(x | x.f)`.
+func (c *Checker) collectEach(from expr.Expr, a *Access, at source.Span) expr.Expr {
+	defer c.Scope()()
+	c.statement = nil
+	each := c.Declare("", from.Span(), model.MemberOf(from.Type()))
+	body := c.dot(&expr.Var{Node: node(at.File.Span(at.Start, at.Start), each.Type), Variable: each}, a, at)
+	return c.finishLoop(&expr.Loop{Kind: expr.Collect, Source: from, Variables: []*model.Variable{each}, Body: body}, at)
+}
+
+func (c *Checker) loop(kind expr.LoopKind, from expr.Expr, a *Access, at source.Span) expr.Expr {
+	several := kind == expr.ForAll || kind == expr.Exists || kind == expr.One || kind == expr.Iterate
+	switch {
+	case len(a.Arguments) != 1:
+		return c.fail(at, "`%s` takes one expression, as in `%[1]s(x | ...)`", kind)
+	case kind == expr.Iterate && a.Accumulator == nil:
+		return c.fail(at, "`iterate` needs an accumulator, as in `iterate(x; sum : Integer = 0 | sum + x)`")
+	case kind != expr.Iterate && a.Accumulator != nil:
+		return c.fail(at, "only `iterate` has an accumulator")
+	case len(a.Variables) > 1 && !several:
+		return c.fail(c.Piece.Span(a.Variables[1].Name.At), "`%s` takes only one variable", kind)
+	}
+	defer c.Scope()()
+	loop := &expr.Loop{Kind: kind, Source: from}
+	var want model.Type
+	if a.Accumulator != nil {
+		loop.Init, want = c.initialised(*a.Accumulator)
+	}
+	loop.Variables = c.loopVariables(a.Variables, from)
+	switch kind {
+	case expr.Iterate:
+		loop.Accumulator = c.DeclareName(a.Accumulator.Name, want)
+	case expr.ForAll, expr.Exists, expr.One, expr.Any, expr.Select, expr.Reject:
+		want = model.Boolean
+	}
+	loop.Body = c.Expect(a.Arguments[0], want, "the body of `"+kind.String()+"`")
+	return c.finishLoop(loop, at)
+}
+
+func (c *Checker) loopVariables(declared []Declaration, from expr.Expr) []*model.Variable {
+	member := model.MemberOf(from.Type())
+	if len(declared) == 0 {
+		implicit := c.Declare("", from.Span(), member)
+		c.Imply(implicit)
+		return []*model.Variable{implicit}
+	}
+	var variables []*model.Variable
+	for _, d := range declared {
+		of := member
+		if d.Type != nil {
+			if of = c.Type(d.Type); !model.Conforms(member, of) {
+				c.fail(c.Piece.Span(d.Type.Range()), "`%s` is declared as %s, but the members of `%s` are of type %s", d.Name.Text, of, excerpt(from), member)
+			}
+		}
+		if slices.ContainsFunc(variables, func(v *model.Variable) bool { return v.Name == d.Name.Text }) {
+			c.fail(c.Piece.Span(d.Name.At), "this iterator already has a variable `%s`", d.Name.Text)
+		}
+		variables = append(variables, c.DeclareName(d.Name, of))
+	}
+	return variables
+}
+
+func (c *Checker) finishLoop(loop *expr.Loop, at source.Span) expr.Expr {
+	if anyBroken(loop.Source, loop.Body) {
+		return bad(at)
+	}
+	from, body := loop.Source.Type().(*model.Collection), loop.Body.Type()
+	var of model.Type = model.Boolean
+	switch loop.Kind {
+	case expr.Any:
+		of = from.Member
+	case expr.Select, expr.Reject:
+		of = from
+	case expr.Collect:
+		of = model.CollectionOf(model.KindOf(from.Kind.Ordered(), false), c.flattened(body))
+	case expr.CollectNested:
+		of = model.CollectionOf(model.KindOf(from.Kind.Ordered(), false), body)
+	case expr.SortedBy:
+		if !model.IsNumber(body) && body != model.String {
+			return c.fail(loop.Body.Span(), "`sortedBy` needs a number or a String to sort by, but `%s` is of type %s", excerpt(loop.Body), body)
+		}
+		of = model.CollectionOf(model.KindOf(true, from.Kind.Unique()), from.Member)
+	case expr.Closure:
+		each := loop.Variables[0].Type
+		if !model.Conforms(body, each) && !model.Conforms(model.MemberOf(body), each) {
+			return c.fail(loop.Body.Span(), "`closure` must lead from each %s to more of them, but `%s` is of type %s", each, excerpt(loop.Body), body)
+		}
+		of = model.CollectionOf(model.KindOf(from.Kind.Ordered(), true), each)
+	case expr.Iterate:
+		of = loop.Accumulator.Type
+	}
+	loop.Node, loop.Closed = node(at, of), closed(loop, nil)
+	return loop
+}
+
+// flattened is what a type contributes to a flat collection: USE removes one level, and the standard all.
+func (c *Checker) flattened(t model.Type) model.Type {
+	for t = model.MemberOf(t); c.Dialect == model.OCL && model.IsCollection(t); {
+		t = model.MemberOf(t)
+	}
+	return t
+}
+
+// closed reports whether an expression uses no variables but the bound ones and its own.
+func closed(e expr.Expr, bound []*model.Variable) bool {
+	switch e := e.(type) {
+	case *expr.Var:
+		return slices.Contains(bound, e.Variable)
+	case *expr.Global:
+		return false
+	case *expr.Let:
+		bound = append(bound, e.Variable)
+	case *expr.Loop:
+		if e.Closed {
+			return true
+		}
+		bound = append(append(bound, e.Variables...), e.Accumulator)
+	}
+	all := true
+	expr.Children(e, func(child expr.Expr) { all = all && closed(child, bound) })
+	return all
+}

@@ -1,0 +1,355 @@
+package ocl
+
+import (
+	"math/big"
+	"strconv"
+
+	"umlls/lang/model"
+	"umlls/lang/scan"
+	"umlls/lang/value"
+)
+
+// precedence is how tightly a binary operator binds, or 0 for any other token.
+func (p *parser) precedence() int {
+	switch operator := p.peek().Value; operator {
+	case "implies":
+		return 1
+	case "or", "xor":
+		// USE binds xor tighter than or, and the standard the other way round.
+		if (operator == "xor") == (p.dialect == model.USE) {
+			return 3
+		}
+		return 2
+	case "and":
+		return 4
+	case "=", "<>":
+		return 5
+	case "<", ">", "<=", ">=":
+		return 6
+	case "+", "-":
+		return 7
+	case "*", "/", "div":
+		return 8
+	}
+	return 0
+}
+
+func (p *parser) expression() Expr {
+	p.descend()
+	defer func() { p.depth-- }()
+	if p.at("let") {
+		return p.let()
+	}
+	return p.binary(1)
+}
+
+func (p *parser) let() Expr {
+	e, start := &let{}, p.offset()
+	// A run of lets is one level of nesting, however long.
+	for p.accept("let") {
+		for more := true; more; more = p.accept(",") {
+			p.countOperator()
+			e.variables = append(e.variables, p.declaration(true))
+		}
+		p.expect("in")
+	}
+	e.body = p.expression()
+	e.Extent = p.since(start)
+	return e
+}
+
+func (p *parser) binary(loosest int) Expr {
+	start := p.offset()
+	left := p.unary()
+	for level := p.precedence(); level >= loosest; level = p.precedence() {
+		p.countOperator()
+		operator := p.next()
+		p.refuseForeignOperator(operator)
+		right := p.binary(level + 1)
+		left = &operation{p.since(start), operator, []Expr{left, right}}
+	}
+	p.refuseForeignOperator(*p.peek())
+	return left
+}
+
+var foreignOperators = map[string]string{"==": "=", "!=": "<>", "&&": "and", "||": "or", "=>": "implies"}
+
+// refuseForeignOperator catches the operators of programming languages, which students bring with them.
+func (p *parser) refuseForeignOperator(first scan.Token) {
+	if first.Type != scan.Sign || len(first.Value) != 1 {
+		return
+	}
+	second := p.peek()
+	if second.Pos.Offset == first.Pos.Offset {
+		if first.Value != "!" && first.Value != "&" && first.Value != "|" {
+			return
+		}
+		second = scan.Ahead(p.tokens, 1)
+	}
+	if own, foreign := foreignOperators[first.Value+second.Value]; foreign && second.Pos.Offset == first.Pos.Offset+1 {
+		first.Value += second.Value
+		err := scan.Errorf(first, "OCL has no `%s`; write `%s`", first.Value, own)
+		err.Mend = own
+		p.fail(err)
+	}
+}
+
+func (p *parser) unary() Expr {
+	if !p.at("not") && !p.at("-") && !p.at("+") {
+		return p.postfix()
+	}
+	p.descend()
+	defer func() { p.depth-- }()
+	operator := p.next()
+	operand := p.unary()
+	return &operation{p.since(operator.Pos.Offset), operator, []Expr{operand}}
+}
+
+func (p *parser) postfix() Expr {
+	start := p.offset()
+	e := p.primary()
+	for p.at(".") || p.at("->") || p.dialect == model.OCL && (p.at("?.") || p.at("?->")) {
+		p.countOperator()
+		e = p.access(&Access{Source: e, Link: p.next()}, start)
+	}
+	if p.at("^") {
+		p.fail(scan.Errorf(*p.peek(), "message expressions (`^` and `^^`) are not supported"))
+	}
+	return e
+}
+
+func (p *parser) access(a *Access, start int) Expr {
+	// A reserved word after a dot was meant as a name, and its declaration has the error.
+	if a.Source != nil && p.peek().Type == scan.Keyword && p.offset() == scan.RangeOf(a.Link).End {
+		a.Name = NameOf(p.next())
+	} else {
+		a.Qualifier, a.Name = p.qualifiedName()
+	}
+	for len(a.Brackets) < 2 && p.accept("[") {
+		var keys []Expr
+		if p.at("]") {
+			p.expected("an expression")
+		}
+		p.list("]", func() { keys = append(keys, p.expression()) })
+		a.Brackets = append(a.Brackets, keys)
+	}
+	p.atPre(a)
+	if a.Called = p.accept("("); a.Called {
+		p.iteratorVariables(a)
+		p.list(")", func() { a.Arguments = append(a.Arguments, p.expression()) })
+		p.atPre(a)
+	}
+	a.Extent = p.since(start)
+	return a
+}
+
+func (p *parser) atPre(a *Access) {
+	if start := p.offset(); p.at("@") && p.ahead(1) == "pre" {
+		p.next()
+		p.next()
+		a.Pre = p.since(start).At
+	}
+}
+
+// iteratorVariables reads `x, y : T; acc : T = init |`, if the arguments start that way.
+func (p *parser) iteratorVariables(a *Access) {
+	n := 0
+	for scan.Ahead(p.tokens, n).Type == scan.Ident && p.ahead(n+1) == "," && n < 32 {
+		n += 2
+	}
+	after := p.ahead(n + 1)
+	declares := after == ":" || after == ";" || after == "|" && p.ahead(n+2) != "|" || after == "=" && a.Name.Text == "iterate"
+	if !declares || scan.Ahead(p.tokens, n).Type != scan.Ident {
+		return
+	}
+	p.brackets++
+	for more := true; more; more = p.accept(",") {
+		a.Variables = append(a.Variables, p.declaration(false))
+	}
+	switch {
+	case p.accept(";"):
+		accumulator := p.declaration(true)
+		a.Accumulator = &accumulator
+	case len(a.Variables) == 1 && p.accept("="):
+		a.Accumulator, a.Variables = &a.Variables[0], nil
+		a.Accumulator.Init = p.expression()
+	}
+	p.brackets--
+	p.expect("|")
+}
+
+func (p *parser) primary() Expr {
+	token, start := *p.peek(), p.offset()
+	if literal, err := LiteralOf(token); literal != nil {
+		p.next()
+		p.fail(err)
+		return p.continueLiteral(literal)
+	}
+	if _, ok := model.KindNamed(token.Value); ok {
+		return p.collection()
+	}
+	switch {
+	case p.accept("("):
+		p.brackets++
+		inner := p.expression()
+		p.brackets--
+		p.expect(")")
+		return &grouped{p.since(start), inner}
+	case p.at("if"):
+		return p.conditional()
+	case p.at("Tuple"):
+		return p.tuple()
+	case p.at("let") && p.dialect == model.OCL:
+		return p.expression()
+	case p.at("let"):
+		p.next()
+		p.fail(scan.Errorf(token, "USE allows `let` only at the start of an expression; put this one in parentheses"))
+	case p.dialect == model.USE && (p.at("#") || p.at("@")):
+		mark, name := p.next().Value, p.name()
+		return &marked{p.since(start), mark, name}
+	case p.accept("oclUndefined"):
+		p.expect("(")
+		of := p.typ()
+		p.expect(")")
+		return &Literal{p.since(start), nil, of}
+	case p.accept("oclEmpty"):
+		return p.emptyCollection(start)
+	case token.Type == scan.Ident && !p.atNextDeclaration():
+		return p.access(&Access{}, start)
+	case token.Type == scan.Text:
+		p.next()
+		err := scan.Errorf(token, "OCL writes strings in single quotes")
+		err.Mend = "'" + token.Value[1:len(token.Value)-1] + "'"
+		p.fail(err)
+	}
+	p.expected("an expression")
+	return &Literal{}
+}
+
+// maxDigits keeps the conversion of a number, which is quadratic, instant.
+const maxDigits = 10_000
+
+// LiteralOf gives the constant that one token spells, or nil.
+func LiteralOf(token scan.Token) (*Literal, *scan.Error) {
+	var v value.Value
+	var err *scan.Error
+	switch text := token.Value; {
+	case token.Type == scan.Int && len(text) <= maxDigits:
+		if small, tooBig := strconv.ParseInt(text, 10, 64); tooBig == nil {
+			v = value.Int(small)
+		} else {
+			large, _ := new(big.Int).SetString(text, 10)
+			v = value.Integer(large)
+		}
+	case token.Type == scan.Int || token.Type == scan.Real:
+		f, tooBig := strconv.ParseFloat(text, 64)
+		if v = value.Real(f); tooBig != nil || token.Type == scan.Int {
+			err = &scan.Error{At: scan.RangeOf(token), Message: "this number is too large", PastLimit: true}
+		}
+	case token.Type == scan.String:
+		v = value.String(scan.Unquote(text))
+	case token.Type == scan.Ident:
+		return nil, nil
+	case text == "true" || text == "false":
+		v = value.Bool(text == "true")
+	case text == "invalid":
+		v = value.Invalid{}
+	case text == "*":
+		v = value.Unlimited{}
+	case text != "null" && text != "Undefined":
+		return nil, nil
+	}
+	return &Literal{Extent: Extent{scan.RangeOf(token)}, Value: v}, err
+}
+
+func (p *parser) continueLiteral(literal *Literal) Expr {
+	text, isString := literal.Value.(value.String)
+	for isString && p.dialect == model.OCL && p.peek().Type == scan.String {
+		text += value.String(scan.Unquote(p.next().Value))
+		literal.Value = text
+	}
+	if literal.Value == nil && p.dialect == model.USE && p.accept("(") {
+		literal.Type = p.typ()
+		p.expect(")")
+	}
+	literal.Extent = p.since(literal.At.Start)
+	return literal
+}
+
+func (p *parser) conditional() Expr {
+	e, start := &conditional{}, p.offset()
+	p.next()
+	e.condition = p.expression()
+	p.expect("then")
+	e.then = p.expression()
+	p.expect("else")
+	e.otherwise = p.expression()
+	p.expect("endif")
+	e.Extent = p.since(start)
+	return e
+}
+
+func (p *parser) collection() Expr {
+	e, start := &collectionLiteral{}, p.offset()
+	e.kind, _ = model.KindNamed(p.peek().Value)
+	if p.ahead(1) != "(" {
+		p.next()
+	} else if of, ok := p.typ().(*collectionType); !ok {
+		return &Literal{}
+	} else if p.at("{") {
+		e.member = of.member
+	} else {
+		return &typeArgument{of.Extent, of}
+	}
+	p.expect("{")
+	p.list("}", func() {
+		item := [2]Expr{p.expression()}
+		if p.accept("..") {
+			item[1] = p.expression()
+		}
+		e.items = append(e.items, item)
+	})
+	e.Extent = p.since(start)
+	return e
+}
+
+func (p *parser) emptyCollection(start int) Expr {
+	p.expect("(")
+	if _, ok := model.KindNamed(p.peek().Value); !ok {
+		p.expected("a collection type")
+		return &Literal{}
+	}
+	of, _ := p.typ().(*collectionType)
+	p.expect(")")
+	if p.err != nil {
+		return &Literal{}
+	}
+	return &collectionLiteral{Extent: p.since(start), kind: of.kind, member: of.member}
+}
+
+func (p *parser) tuple() Expr {
+	e, start := &tupleLiteral{}, p.offset()
+	if p.ahead(1) == "(" {
+		of := p.typ()
+		return &typeArgument{p.since(start), of}
+	}
+	p.next()
+	p.expect("{")
+	p.list("}", func() { e.parts = append(e.parts, p.tuplePart()) })
+	e.Extent = p.since(start)
+	return e
+}
+
+// tuplePart reads `a = 1`, `a : Integer = 1` or USE's `a : 1`.
+func (p *parser) tuplePart() Declaration {
+	if p.dialect == model.USE && p.ahead(1) == ":" {
+		cursor := *p.tokens
+		trial := parser{tokens: &cursor, dialect: p.dialect, depth: p.depth, brackets: 1}
+		if trial.declaration(false); !trial.at("=") {
+			name := p.name()
+			p.next()
+			return Declaration{Name: name, Init: p.expression()}
+		}
+	}
+	return p.declaration(true)
+}

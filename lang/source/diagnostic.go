@@ -1,0 +1,127 @@
+package source
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+)
+
+// Severity says how much a diagnostic matters. Only errors fail a check.
+type Severity uint8
+
+// The severities, worst first.
+const (
+	Error Severity = iota
+	Warning
+	Information
+)
+
+func (s Severity) String() string { return [...]string{"error", "warning", "information"}[s] }
+
+// Code is the stable name of a kind of diagnostic. docs/diagnostics.md lists them all.
+type Code string
+
+// Codes of the front ends.
+const (
+	Syntax         Code = "syntax"
+	Unresolved     Code = "unresolved"
+	Type           Code = "type"
+	WellFormedness Code = "well-formedness"
+	Encoding       Code = "encoding"
+	Unreadable     Code = "unreadable"
+	Unsupported    Code = "unsupported"
+	Limit          Code = "limit"
+)
+
+// Codes of the checks on a state.
+const (
+	InvariantViolated     Code = "invariant-violated"
+	InvariantBroken       Code = "invariant-broken"
+	NotEvaluable          Code = "not-evaluable"
+	MultiplicityViolated  Code = "multiplicity-violated"
+	CompositionViolated   Code = "composition-violated"
+	SubsetsViolated       Code = "subsets-violated"
+	RedefinesViolated     Code = "redefines-violated"
+	PreconditionViolated  Code = "precondition-violated"
+	PostconditionViolated Code = "postcondition-violated"
+	ProtocolViolated      Code = "protocol-violated"
+	CommandFailed         Code = "command-failed"
+)
+
+// Diagnostic is one finding, at one place.
+type Diagnostic struct {
+	Span     Span
+	Severity Severity
+	Code     Code
+	Message  string
+
+	Subject string   // the constraint or model that it is about
+	Object  string   // the object that breaks it
+	Cause   []string // the properties or constraints to blame
+
+	Related     []Related
+	Explanation []Step
+	Fixes       []Fix
+}
+
+// Related is another place that takes part in a diagnostic.
+type Related struct {
+	Span    Span
+	Message string
+	Blamed  bool // the place is part of the cause, not only of the story
+}
+
+// Step is one line of an explanation, which is a tree written top down.
+type Step struct {
+	Depth int
+	Code  string // text in the model's notation, or nothing
+	Text  string // what there is to say about it
+}
+
+// Fix is a set of edits that mends a diagnostic.
+type Fix struct {
+	Title     string
+	Preferred bool // safe to apply without asking
+	Edits     []Edit
+}
+
+// Edit replaces a span with new text.
+type Edit struct {
+	Span Span
+	Text string
+}
+
+// Errorf makes an error.
+func Errorf(at Span, code Code, format string, args ...any) Diagnostic {
+	return Diagnostic{Span: at, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Warningf makes a warning.
+func Warningf(at Span, code Code, format string, args ...any) Diagnostic {
+	return Diagnostic{Span: at, Severity: Warning, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// See adds a related place, if it is known.
+func (d Diagnostic) See(at Span, format string, args ...any) Diagnostic {
+	if at.Known() {
+		d.Related = append(slices.Clip(d.Related), Related{Span: at, Message: fmt.Sprintf(format, args...)})
+	}
+	return d
+}
+
+// Sorted orders diagnostics by place and drops repeats.
+func Sorted(diagnostics []Diagnostic) []Diagnostic {
+	order := func(a, b Diagnostic) int {
+		if a.Span.File != b.Span.File {
+			if byFile := cmp.Compare(a.Span.File.Path, b.Span.File.Path); byFile != 0 {
+				return byFile
+			}
+		}
+		if a.Span.Start != b.Span.Start {
+			return a.Span.Start - b.Span.Start
+		}
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(a.Message, b.Message))
+	}
+	slices.SortStableFunc(diagnostics, order)
+	return slices.CompactFunc(diagnostics, func(a, b Diagnostic) bool { return order(a, b) == 0 })
+}

@@ -1,0 +1,99 @@
+// Package source knows files, places in them, and what umlls has to say about
+// those places: diagnostics, edits and references. It counts in bytes and must
+// not know any notation, the disk, UTF-16 or URIs.
+package source
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"sort"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxFileSize is the size in bytes of the largest file that is read.
+const MaxFileSize = 64 << 20
+
+// Reasons to refuse a file whole.
+var (
+	ErrBinary   = errors.New("is a binary file, not text")
+	ErrTooLarge = fmt.Errorf("is larger than the limit of %d MB", MaxFileSize>>20)
+)
+
+// File is one version of a text. It never changes.
+type File struct {
+	Path string // slash-separated, as in an fs.FS
+	Text string
+
+	findLines  sync.Once
+	lineStarts []int
+}
+
+// NewFile wraps text that is already decoded.
+func NewFile(path, text string) *File {
+	return &File{Path: path, Text: text}
+}
+
+// Decode turns a file's bytes into text: UTF-8, unless a byte order mark says UTF-16.
+func Decode(data []byte) (string, error) {
+	if len(data) > MaxFileSize {
+		return "", ErrTooLarge
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return "", err
+	}
+	text := string(decoded)
+	if strings.IndexByte(text, 0) >= 0 {
+		return "", ErrBinary
+	}
+	return text, nil
+}
+
+// Name is the file's name without its folder.
+func (f *File) Name() string { return path.Base(f.Path) }
+
+// Span is the part of the file between two byte offsets.
+func (f *File) Span(start, end int) Span { return Span{File: f, Start: start, End: end} }
+
+func (f *File) lines() []int {
+	f.findLines.Do(func() {
+		starts := make([]int, 1, strings.Count(f.Text, "\n")+1)
+		for i := range len(f.Text) {
+			if c := f.Text[i]; c == '\n' || c == '\r' && !strings.HasPrefix(f.Text[i+1:], "\n") {
+				starts = append(starts, i+1)
+			}
+		}
+		f.lineStarts = starts
+	})
+	return f.lineStarts
+}
+
+// LineCount is the number of lines, counting an empty last one.
+func (f *File) LineCount() int { return len(f.lines()) }
+
+// LineAt is the line that holds an offset. Lines start at 1.
+func (f *File) LineAt(offset int) int {
+	return sort.SearchInts(f.lines(), offset+1)
+}
+
+// Line is the span of a line without its line end. Lines start at 1.
+func (f *File) Line(line int) Span {
+	starts := f.lines()
+	start, end := starts[line-1], len(f.Text)
+	if line < len(starts) {
+		end = starts[line]
+	}
+	return f.Span(start, start+len(strings.TrimRight(f.Text[start:end], "\r\n")))
+}
+
+// Position is the line and the column of an offset. Both start at 1, and columns count characters.
+func (f *File) Position(offset int) (line, column int) {
+	line = f.LineAt(offset)
+	return line, utf8.RuneCountInString(f.Text[f.lines()[line-1]:offset]) + 1
+}

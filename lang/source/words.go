@@ -1,0 +1,73 @@
+package source
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Nearest finds the known name that a misspelt one most likely means, or "".
+// alone says that the slip is small and no other name is as near.
+func Nearest(name string, known []string) (nearest string, alone bool) {
+	length, folded := utf8.RuneCountInString(name), strings.ToLower(name)
+	best := min(length/2, 3) + 1
+	for _, candidate := range known {
+		if candidate == name || candidate == nearest || len(candidate) > len(name)+best || len(name) > len(candidate)+best {
+			continue
+		}
+		switch distance := slips(folded, strings.ToLower(candidate)); {
+		case distance < best:
+			nearest, best, alone = candidate, distance, distance*4 <= length
+		case distance == best && nearest != "":
+			nearest, alone = min(nearest, candidate), false
+		}
+	}
+	return nearest, alone
+}
+
+// slips is the edit distance, with two swapped letters counted as one slip.
+func slips(a, b string) int {
+	distance := levenshtein.ComputeDistance(a, b)
+	if distance == 2 && len(a) == len(b) {
+		for i := range len(a) - 1 {
+			if a[i] == b[i+1] && a[i+1] == b[i] && a[:i] == b[:i] && a[i+2:] == b[i+2:] {
+				return 1
+			}
+		}
+	}
+	return distance
+}
+
+// Shorten cuts a text to at most limit characters.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	return string([]rune(text)[:limit-1]) + "…"
+}
+
+// List writes "a, b and c", or "a, b and 5 more" past limit items.
+func List(items []string, conjunction string, limit int) string {
+	if len(items) > limit {
+		return fmt.Sprintf("%s %s %d more", strings.Join(items[:limit-1], ", "), conjunction, len(items)-limit+1)
+	}
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	last := len(items) - 1
+	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+}
+
+// Count writes "1 object" or "3 objects".
+func Count[N int | int64](n N, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "s"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

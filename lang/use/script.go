@@ -1,0 +1,151 @@
+package use
+
+import (
+	"iter"
+	"strings"
+
+	"umlls/lang/source"
+)
+
+// CommandKind says what a line of a script asks for.
+type CommandKind uint8
+
+// The kinds of command.
+const (
+	Do   CommandKind = iota // `!`
+	Ask                     // `?` or `:`
+	Open                    // `open` or `read`
+	Reset
+	Undo
+	Redo
+	Quit
+	// Foreign commands change a state in ways that only USE knows, such as its generator.
+	Foreign
+	Unknown
+)
+
+// Command is one command of a script.
+type Command struct {
+	Kind CommandKind
+	// At is the text after a `!` or `?`, the file name of an Open, and else the whole command.
+	At source.Span
+}
+
+var shellWords = map[string]CommandKind{
+	"open": Open, "read": Open, "readq": Open, "reset": Reset, "undo": Undo, "redo": Redo, "quit": Quit, "exit": Quit, "q": Quit,
+	"gen": Foreign, "constraints": Foreign, "mv": Foreign, "modelvalidator": Foreign, "kodkod": Foreign, "net": Foreign, "reload": Foreign,
+}
+
+// displayWords start the commands that only print.
+var displayWords = map[string]bool{"check": true, "info": true, "help": true, "step": true, "delay": true, "coverage": true, "plugins": true}
+
+// Commands lists the commands of a script, without those that only print.
+func Commands(file *source.File) iter.Seq[Command] {
+	return func(yield func(Command) bool) {
+		for next := 0; next < len(file.Text); {
+			var line source.Span
+			line, next = lineAt(file, next)
+			switch text := line.Text(); {
+			case text == `\`:
+				line, next = multiLine(file, next)
+			case strings.HasPrefix(text, "/*"):
+				if length := strings.Index(file.Text[line.Start:], "*/"); length >= 0 {
+					next = line.Start + length + len("*/")
+					continue
+				}
+			}
+			if command, ok := commandAt(line); ok && !yield(command) {
+				return
+			}
+		}
+	}
+}
+
+// lineAt gives the line at an offset, without blanks around it, and the offset of the next.
+func lineAt(file *source.File, start int) (line source.Span, next int) {
+	length := strings.IndexByte(file.Text[start:], '\n')
+	if length < 0 {
+		length = len(file.Text) - start
+	}
+	if carriageReturn := strings.IndexByte(file.Text[start:start+length], '\r'); carriageReturn >= 0 {
+		length = carriageReturn
+	}
+	return trimmed(file.Span(start, start+length)), start + length + 1
+}
+
+func trimmed(at source.Span) source.Span {
+	text := at.Text()
+	content := strings.TrimSpace(text)
+	if content == "" {
+		return at.File.Span(at.Start, at.Start)
+	}
+	start := at.Start + strings.IndexByte(text, content[0])
+	return at.File.Span(start, start+len(content))
+}
+
+// multiLine gives the command that runs up to a line with only a dot.
+func multiLine(file *source.File, start int) (command source.Span, next int) {
+	start = min(start, len(file.Text))
+	for next = start; next < len(file.Text); {
+		var line source.Span
+		if line, next = lineAt(file, next); line.Text() == "." {
+			return trimmed(file.Span(start, line.Start)), next
+		} else if line.Start == start && isComment(line.Text()) {
+			start = min(next, len(file.Text))
+		}
+	}
+	return trimmed(file.Span(start, len(file.Text))), next
+}
+
+func isComment(line string) bool {
+	return line == "" || strings.HasPrefix(line, "--") || strings.HasPrefix(line, "//")
+}
+
+func commandAt(line source.Span) (Command, bool) {
+	text := line.Text()
+	if isComment(text) {
+		return Command{}, false
+	}
+	if rest := strings.TrimLeft(text, "!?:"); len(rest) < len(text) {
+		line.Start += len(text) - len(rest)
+		if text[0] == '!' {
+			return Command{Do, line}, true
+		}
+		return Command{Ask, line}, true
+	}
+	word := strings.Fields(text)[0]
+	kind, known := shellWords[word]
+	switch {
+	case displayWords[word]:
+		return Command{}, false
+	case !known:
+		kind = Unknown
+	case kind == Open:
+		line = fileName(line.File.Span(line.Start+len(word), line.End))
+	}
+	return Command{kind, line}, true
+}
+
+// fileName cuts the options, quotes and comment from the argument of an `open`.
+func fileName(at source.Span) source.Span {
+	if comment := strings.Index(at.Text(), " --"); comment >= 0 {
+		at.End = at.Start + comment
+	}
+	if at = trimmed(at); strings.HasPrefix(at.Text(), "-q ") {
+		at = trimmed(at.File.Span(at.Start+len("-q "), at.End))
+	}
+	if text := at.Text(); len(text) > 1 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0] {
+		return at.File.Span(at.Start+1, at.End-1)
+	}
+	return at
+}
+
+// Misspelt is the error for a command of the kind Unknown.
+func Misspelt(command Command) source.Diagnostic {
+	d := source.Errorf(command.At, source.Syntax, "a command starts with `!` to change the state, or with `?` to ask about it")
+	if parsed := parseStatements(command.At.Text()); len(parsed.errors) == 0 {
+		start := command.At.File.Span(command.At.Start, command.At.Start)
+		d.Fixes = []source.Fix{{Title: "Insert `!`", Edits: []source.Edit{{Span: start, Text: "!"}}}}
+	}
+	return d
+}

@@ -1,0 +1,70 @@
+package use
+
+import (
+	"umlls/lang/scan"
+)
+
+// modelScanner leaves out annotations, which can stand before anything and mean nothing to a check.
+type modelScanner struct{ scan.Scanner }
+
+func (s *modelScanner) Next() (scan.Token, error) { return s.token(), nil }
+
+func (s *modelScanner) token() scan.Token {
+	for {
+		token := s.Token()
+		if token.Value != "@" || !s.skipAnnotation() {
+			return token
+		}
+	}
+}
+
+// skipAnnotation passes `Name(key = "value", ...)` if that is what follows.
+func (s *modelScanner) skipAnnotation() bool {
+	trial := s.Scanner
+	if trial.Token().Type != scan.Ident || trial.Token().Value != "(" {
+		return false
+	}
+	for token := trial.Token(); token.Value != ")"; token = trial.Token() {
+		if token.Value == "," {
+			token = trial.Token()
+		}
+		if token.Type != scan.Ident || trial.Token().Value != "=" || trial.Token().Type != scan.Text {
+			return false
+		}
+	}
+	s.Scanner = trial
+	return true
+}
+
+// split finds the offset of each top-level declaration. The first is always 0.
+func split(text string) []int {
+	scanner := modelScanner{lexicon.Scan(text)}
+	starts := []int{0}
+	before, token, next, after := "", scanner.token(), scanner.token(), scanner.token()
+	for !token.EOF() {
+		if before != "" && startsDeclaration(before, &token, &next, after.Value) {
+			starts = append(starts, token.Pos.Offset)
+		}
+		before, token, next, after = token.Value, next, after, scanner.token()
+	}
+	return starts
+}
+
+func startsDeclaration(before string, token, next *scan.Token, after string) bool {
+	switch token.Value {
+	case "model", "enum", "context", "abstract", "associationclass", "associationClass":
+		// Students use these as names, which is one error and not a new declaration.
+		return next.Type != scan.Sign && before != "abstract" && before != "role" && (before != "." || next.Type == scan.Ident)
+	case "import":
+		return next.Value == "*" || next.Value == "{" || next.Type == scan.Ident && (after == "from" || after == "#")
+	case "class", "association", "aggregation", "composition", "dataType", "signal":
+		// These are keywords only by position.
+		switch before {
+		case "abstract", "role", "subsets", "redefines", "model":
+			return false
+		}
+		named := next.Type == scan.Ident && next.Pos.Line == token.Pos.Line
+		return named && after != ":" && after != "(" && after != "[" || next.Type == scan.Ident && before == "end"
+	}
+	return false
+}

@@ -1,0 +1,128 @@
+package value
+
+import (
+	"cmp"
+	"math"
+	"math/big"
+	"slices"
+	"strings"
+)
+
+// Equal reports whether two values are the same. An Integer equals the Real of the same size.
+func Equal(a, b Value) bool { return Compare(a, b) == 0 }
+
+// Compare puts all values in one order, the one in which sets are printed.
+// Objects and literals compare by name, so values from two runs of a script can be compared.
+func Compare(a, b Value) int {
+	switch a := a.(type) {
+	case *Object:
+		if b, ok := b.(*Object); ok {
+			return compareObjects(a, b)
+		}
+	case Int:
+		if b, ok := b.(Int); ok {
+			return cmp.Compare(a, b)
+		}
+	case String:
+		if b, ok := b.(String); ok {
+			return strings.Compare(string(a), string(b))
+		}
+	case *Collection:
+		if b, ok := b.(*Collection); ok {
+			if a.Kind != b.Kind {
+				return cmp.Compare(a.Kind, b.Kind)
+			}
+			return slices.CompareFunc(a.Members, b.Members, Compare)
+		}
+	case *Record:
+		if b, ok := b.(*Record); ok {
+			return compareRecords(a, b)
+		}
+	}
+	switch ra, rb := rank(a), rank(b); {
+	case ra != rb:
+		return ra - rb
+	case ra == numberRank:
+		return compareNumbers(a, b)
+	}
+	return strings.Compare(Format(a), Format(b))
+}
+
+func compareObjects(a, b *Object) int {
+	if a == b {
+		return 0
+	}
+	if byName := strings.Compare(a.Name, b.Name); byName != 0 {
+		return byName
+	}
+	// A destroyed object and a later one may share a name.
+	return a.ID - b.ID
+}
+
+const numberRank = 3
+
+func rank(v Value) int {
+	switch v.(type) {
+	case nil:
+		return 0
+	case Invalid:
+		return 1
+	case String:
+		return 2
+	case Int, BigInt, Real, Unlimited:
+		return numberRank
+	case Enum:
+		return 4
+	case *Record:
+		return 5
+	case *Collection:
+		return 6
+	case *Object:
+		return 7
+	case Bool:
+		return 8
+	}
+	return 9
+}
+
+func compareNumbers(a, b Value) int {
+	if x, ok := a.(Real); ok {
+		if y, ok := b.(Real); ok {
+			return cmp.Compare(x, y)
+		}
+	}
+	return exactly(a).Cmp(exactly(b))
+}
+
+func exactly(number Value) *big.Float {
+	switch number := number.(type) {
+	case Real:
+		return big.NewFloat(float64(number))
+	case Unlimited:
+		return big.NewFloat(math.Inf(1))
+	}
+	return new(big.Float).SetInt(AsBig(number))
+}
+
+func compareRecords(a, b *Record) int {
+	if byClass := strings.Compare(recordName(a), recordName(b)); byClass != 0 {
+		return byClass
+	}
+	names := slices.Sorted(slices.Values(a.Names))
+	if byNames := slices.Compare(names, slices.Sorted(slices.Values(b.Names))); byNames != 0 {
+		return byNames
+	}
+	for _, name := range names {
+		if byPart := Compare(a.Part(name), b.Part(name)); byPart != 0 {
+			return byPart
+		}
+	}
+	return 0
+}
+
+func recordName(r *Record) string {
+	if r.Class == nil {
+		return "Tuple"
+	}
+	return r.Class.Name
+}
