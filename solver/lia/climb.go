@@ -1,6 +1,7 @@
 package lia
 
 import (
+	"math"
 	"slices"
 
 	"umlls/solver/rat"
@@ -19,6 +20,10 @@ type climb struct {
 	raisedBy []int32 // by variable: the demand that last raised it, if any did
 	stuck    int32   // the demand that ended the climb
 
+	queue  []int32
+	queued []bool
+	moves  []move // since the last guess
+
 	// floor, if set, is a lower bound on each variable in every solution.
 	floor []rat.Rat
 }
@@ -29,6 +34,13 @@ type demand struct {
 	least      value
 	constraint int
 	remedies   int // the number of positive terms
+}
+
+// move is what a variable was before it was raised.
+type move struct {
+	variable Var
+	from     rat.Rat
+	raisedBy int32
 }
 
 const (
@@ -72,13 +84,31 @@ func (c *climb) add(d demand) {
 // so that the point before its first guess is a floor.
 func (c *climb) run(budget *Budget) bool {
 	grounded := c.start()
-	if !c.settle(budget, false) {
+	c.queued = make([]bool, len(c.demands))
+	var choices []int32
+	for i, d := range c.demands {
+		if c.enqueue(int32(i)); d.remedies > 1 {
+			choices = append(choices, int32(i))
+		}
+	}
+	if !c.settle(budget, math.MaxInt) {
 		return false
 	}
 	if grounded {
 		c.floor = slices.Clone(c.point)
 	}
-	return c.settle(budget, true)
+	for guessed := true; guessed; {
+		guessed = false
+		for _, i := range choices {
+			for ; c.shortfall(i).cmp(value{}) > 0; guessed = true {
+				if !c.guess(budget, i) {
+					c.stuck = i
+					return false
+				}
+			}
+		}
+	}
+	return true
 }
 
 // start puts the variables at their lower bounds and reports whether all have one.
@@ -103,66 +133,83 @@ func (c *climb) round(v Var, x value) value {
 	return x
 }
 
-// settle mends demands until none is broken. Unless it may guess, it leaves
-// alone those with a choice of remedy.
-func (c *climb) settle(budget *Budget, guess bool) bool {
-	var queue []int32
-	queued := make([]bool, len(c.demands))
-	enqueue := func(i int32) {
-		if !queued[i] && (guess || c.demands[i].remedies <= 1) {
-			queued[i] = true
-			queue = append(queue, i)
-		}
+func (c *climb) shortfall(i int32) value {
+	return c.demands[i].least.sub(value{real: c.demands[i].terms.at(c.point)})
+}
+
+// enqueue schedules a look at a demand, if it leaves no choice of remedy.
+func (c *climb) enqueue(i int32) {
+	if !c.queued[i] && c.demands[i].remedies <= 1 {
+		c.queued[i] = true
+		c.queue = append(c.queue, i)
 	}
-	for i, d := range c.demands {
-		if guess == (d.remedies > 1) {
-			enqueue(int32(i))
-		}
-	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		i := queue[0]
-		queued[i] = false
-		d := &c.demands[i]
-		if !budget.spend(len(d.terms)) {
-			return false
-		}
-		shortfall := d.least.sub(value{real: d.terms.at(c.point)})
-		if shortfall.cmp(value{}) <= 0 {
+}
+
+// settle makes the forced moves, and reports whether they came to an end
+// within the limit. It empties the queue either way.
+func (c *climb) settle(budget *Budget, limit int) bool {
+	ok := true
+	for next := 0; next < len(c.queue); next++ {
+		i := c.queue[next]
+		c.queued[i] = false
+		terms := c.demands[i].terms
+		if ok = ok && len(c.moves) <= limit && budget.spend(len(terms)); !ok {
 			continue
 		}
-		v, raised := c.mend(d, shortfall)
-		if !raised {
-			c.stuck = i
-			return false
+		if shortfall := c.shortfall(i); shortfall.cmp(value{}) > 0 {
+			remedy := slices.IndexFunc(terms, func(t Term) bool { return t.Coef.Sign() > 0 })
+			if remedy < 0 || !c.raise(terms[remedy], shortfall, i) {
+				c.stuck, ok = i, false
+			}
 		}
-		c.raisedBy[v] = i
-		for _, other := range c.strained[v] {
-			enqueue(other)
-		}
+	}
+	c.queue = c.queue[:0]
+	return ok
+}
+
+// raise makes a term grow by at least the amount, for the sake of a demand.
+func (c *climb) raise(t Term, amount value, demand int32) bool {
+	v := t.Var
+	step := c.round(v, amount.times(t.Coef.Inv()))
+	if c.raises[v] == maxRaises || !step.delta.IsZero() {
+		return false
+	}
+	c.moves = append(c.moves, move{v, c.point[v], c.raisedBy[v]})
+	c.point[v], c.raisedBy[v] = c.point[v].Add(step.real), demand
+	c.raises[v]++
+	for _, other := range c.strained[v] {
+		c.enqueue(other)
 	}
 	return true
 }
 
-// mend raises one variable of a demand: the one raised least often, so that a
-// bad guess is not repeated, and then the one that strains fewest others.
-func (c *climb) mend(d *demand, shortfall value) (Var, bool) {
-	var remedy *Term
-	for i, t := range d.terms {
-		if t.Coef.Sign() > 0 && (remedy == nil || c.reluctance(t.Var) < c.reluctance(remedy.Var)) {
-			remedy = &d.terms[i]
+// guess brings a broken demand closer to being met. It tries every remedy under
+// a growing limit on the moves that follow, and so takes one of the cheapest.
+func (c *climb) guess(budget *Budget, i int32) bool {
+	shortfall := c.shortfall(i)
+	for limit := 1; limit <= 4*len(c.point); limit *= 4 {
+		for _, t := range c.demands[i].terms {
+			if t.Coef.Sign() < 0 {
+				continue
+			}
+			amount := shortfall
+			if c.problem.integer[t.Var] {
+				// Going halfway lets several variables share the rise.
+				amount = amount.times(rat.Int(2).Inv())
+			}
+			c.moves = c.moves[:0]
+			if c.raise(t, amount, i) && c.settle(budget, limit) && c.shortfall(i).cmp(shortfall) < 0 &&
+				budget.spend(len(c.demands[i].terms)) {
+				return true
+			}
+			for _, m := range slices.Backward(c.moves) {
+				c.point[m.variable], c.raisedBy[m.variable] = m.from, m.raisedBy
+				c.raises[m.variable]--
+			}
 		}
 	}
-	if remedy == nil || c.raises[remedy.Var] == maxRaises {
-		return 0, false
-	}
-	v := remedy.Var
-	step := c.round(v, shortfall.times(remedy.Coef.Inv()))
-	c.point[v] = c.point[v].Add(step.real)
-	c.raises[v]++
-	return v, step.delta.IsZero()
+	return false
 }
-
-func (c *climb) reluctance(v Var) int { return c.raises[v]*len(c.demands) + len(c.strained[v]) }
 
 // culprits returns the constraints that led to the one that ended the climb,
 // with the bounds of their variables.

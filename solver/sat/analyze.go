@@ -71,7 +71,8 @@ func (s *Solver) analyze(conflict []Lit) (clause []Lit, glue int) {
 				clause = append(clause, l)
 			}
 		}
-		for position--; a.marks[s.trail[position].Var()] == unmarked; {
+		position--
+		for a.marks[s.trail[position].Var()] == unmarked || s.levelOf(s.trail[position]) < s.level() {
 			position--
 		}
 		if open--; open == 0 {

@@ -2,6 +2,7 @@ package sat
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -60,7 +61,7 @@ func (s *Solver) AddWeighted(limit int64, terms []Term, guards ...Lit) {
 	}
 	slices.SortStableFunc(terms, func(a, b Term) int { return cmp.Compare(b.Weight, a.Weight) })
 	for len(terms) > 0 && terms[0].Weight > limit {
-		s.assign(terms[0].Lit.Not(), noReason)
+		s.assign(terms[0].Lit.Not(), 0, noReason)
 		total -= terms[0].Weight
 		terms = terms[1:]
 	}
@@ -132,16 +133,31 @@ func (s *Solver) count(l Lit) (conflict []Lit) {
 			conflict = s.overweight(c, c.limit, int32(s.propagated))
 			continue
 		}
-		for _, t := range c.terms {
-			if t.Weight <= c.slack {
-				break
-			}
-			if s.values[t.Lit] == unassigned {
-				s.assign(t.Lit.Not(), because(byCardinality, o.constraint))
-			}
+		if c.slack < c.terms[0].Weight {
+			s.excludeHeavy(o.constraint, s.levelOf(l))
 		}
 	}
 	return conflict
+}
+
+// excludeHeavy falsifies the open terms that outweigh a constraint's slack,
+// just used up by a literal of the given level.
+func (s *Solver) excludeHeavy(index uint32, level int32) {
+	c := &s.cardinalities[index]
+	levelKnown := level == s.level()
+	for _, t := range c.terms {
+		if t.Weight <= c.slack {
+			break
+		}
+		if s.values[t.Lit] != unassigned {
+			continue
+		}
+		if !levelKnown {
+			everyTrue := s.overweight(c, math.MaxInt64, math.MaxInt32)
+			level, levelKnown = s.highestLevel(everyTrue), true
+		}
+		s.assign(t.Lit.Not(), level, because(byCardinality, index))
+	}
 }
 
 func (s *Solver) uncount(lits []Lit) {
@@ -158,7 +174,7 @@ func (s *Solver) uncount(lits []Lit) {
 }
 
 // overweight returns the negations of true literals of c, all before the given
-// trail position, that together weigh more than room.
+// trail position, that together weigh more than room, or all there are.
 func (s *Solver) overweight(c *cardinality, room int64, before int32) []Lit {
 	lits := s.scratch[:0]
 	for _, t := range c.terms {

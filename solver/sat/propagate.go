@@ -22,7 +22,7 @@ func (s *Solver) propagate() []Lit {
 // falsified. This is the solver's inner loop.
 func (s *Solver) visitWatches(falsified Lit) (conflict []Lit) {
 	list, values, a := s.watches[falsified], s.values, s.arena
-	kept, next := 0, 0
+	kept, next, level := 0, 0, s.levelOf(falsified)
 	for next < len(list) {
 		w := list[next]
 		list[kept] = w
@@ -37,7 +37,7 @@ func (s *Solver) visitWatches(falsified Lit) (conflict []Lit) {
 				conflict = s.scratch
 				break
 			}
-			s.assign(w.blocker, because(byBinary, uint32(falsified)))
+			s.assign(w.blocker, level, because(byBinary, uint32(falsified)))
 			continue
 		}
 		lits := a.lits(w.clause)
@@ -62,7 +62,11 @@ func (s *Solver) visitWatches(falsified Lit) (conflict []Lit) {
 			conflict = lits
 			break
 		}
-		s.assign(other, because(byClause, uint32(w.clause)))
+		implied := level
+		if level < s.level() {
+			implied = s.highestLevel(lits[1:])
+		}
+		s.assign(other, implied, because(byClause, uint32(w.clause)))
 	}
 	if kept < next {
 		s.watches[falsified] = list[:kept+copy(list[kept:], list[next:])]

@@ -3,7 +3,7 @@ package sat
 import "math"
 
 const (
-	activityDecay = 0.95
+	activityDecay = 0.98
 
 	firstModeLength = 1000 // conflicts
 	minRestartGap   = 10   // conflicts
@@ -15,6 +15,8 @@ const (
 	restartPayback = 2
 
 	reductionGap = 300 // conflicts, times the root of the reductions so far
+	// A reduction reads every watch, so it waits one more conflict for this many variables.
+	varsPerConflict = 32
 )
 
 // schedule times restarts and reductions. It alternates between a focused mode,
@@ -80,7 +82,7 @@ func (s *schedule) restarted(conflicts, undone int64) {
 
 func (s *schedule) reductionDue(conflicts int64) bool { return conflicts >= s.nextReduction }
 
-func (s *schedule) reduced(conflicts int64) {
+func (s *schedule) reduced(conflicts int64, vars int) {
 	s.reductions++
-	s.nextReduction = conflicts + int64(reductionGap*math.Sqrt(float64(s.reductions+10)))
+	s.nextReduction = conflicts + int64(reductionGap*math.Sqrt(float64(s.reductions+10))) + int64(vars/varsPerConflict)
 }

@@ -6,7 +6,8 @@ const (
 	// pollInterval is how many decisions and conflicts pass between looks at the context.
 	pollInterval = 16
 	// maxBackjump is the most levels that one conflict may undo. A longer jump
-	// mostly discards unrelated work, which makes large easy problems quadratic.
+	// mostly discards unrelated work, which makes large easy problems quadratic,
+	// so the search then goes back one level only (chronological backtracking).
 	maxBackjump = 100
 )
 
@@ -34,7 +35,7 @@ func (s *Solver) assume(assumptions []Lit) bool {
 			s.blameAssumptions([]Lit{l})
 			return false
 		case unassigned:
-			s.assign(l, noReason)
+			s.assign(l, assumptionLevel, noReason)
 			if conflict := s.propagate(); conflict != nil {
 				s.blameAssumptions(conflict)
 				return false
@@ -69,7 +70,7 @@ func (s *Solver) search(ctx context.Context) Result {
 			s.schedule.restarted(s.conflicts, s.undone)
 		case s.schedule.reductionDue(s.conflicts):
 			s.reduce()
-			s.schedule.reduced(s.conflicts)
+			s.schedule.reduced(s.conflicts, len(s.assignments))
 		default:
 			s.decide()
 		}
@@ -101,17 +102,14 @@ func (s *Solver) decide() {
 		}
 	}
 	s.openLevel()
-	s.assign(v.Lit(value), noReason)
+	s.assign(v.Lit(value), s.level(), noReason)
 }
 
 // learn turns a conflict into a clause and asserts it. It reports false, and
 // records the core, if no decision is to blame.
 func (s *Solver) learn(conflict []Lit) bool {
 	s.conflicts++
-	var level int32
-	for _, l := range conflict {
-		level = max(level, s.levelOf(l))
-	}
+	level := s.highestLevel(conflict)
 	if level <= assumptionLevel {
 		s.blameAssumptions(conflict)
 		return false
@@ -121,21 +119,16 @@ func (s *Solver) learn(conflict []Lit) bool {
 	s.schedule.observe(glue)
 	s.order.decay(activityDecay)
 
-	target := int32(assumptionLevel)
-	if len(clause) > 1 {
-		target = max(target, s.levelOf(clause[1]))
-	}
-	if level-target > maxBackjump {
-		// Asserting later than it could be is sound: the clause stays watched,
-		// so at worst a lost implication comes back as a conflict.
-		target = level - 1
-	}
-	s.backtrack(target)
-	if len(clause) > 1 {
-		s.assign(clause[0], s.attach(clause, glue))
+	implied := s.highestLevel(clause[1:])
+	if level-implied > maxBackjump {
+		s.backtrack(level - 1)
 	} else {
-		s.assign(clause[0], noReason)
-		s.assignments[clause[0].Var()].level = 0
+		s.backtrack(max(implied, assumptionLevel))
 	}
+	why := noReason
+	if len(clause) > 1 {
+		why = s.attach(clause, glue)
+	}
+	s.assign(clause[0], implied, why)
 	return true
 }

@@ -144,7 +144,7 @@ func (s *Solver) Add(lits ...Lit) {
 	case 0:
 		s.refuted = true
 	case 1:
-		s.assign(open[0], noReason)
+		s.assign(open[0], 0, noReason)
 	default:
 		s.attach(open, 0)
 	}
@@ -162,16 +162,25 @@ func (s *Solver) level() int32 { return int32(len(s.levelStarts)) }
 
 func (s *Solver) levelOf(l Lit) int32 { return s.assignments[l.Var()].level }
 
+func (s *Solver) highestLevel(lits []Lit) (level int32) {
+	for _, l := range lits {
+		level = max(level, s.levelOf(l))
+	}
+	return level
+}
+
 func (s *Solver) openLevel() { s.levelStarts = append(s.levelStarts, int32(len(s.trail))) }
 
-func (s *Solver) assign(l Lit, why reason) {
+// assign makes l true at the highest level among its antecedents, which can be
+// below the current one: the trail is not sorted by level.
+func (s *Solver) assign(l Lit, level int32, why reason) {
 	s.values[l], s.values[l.Not()] = isTrue, isFalse
-	s.assignments[l.Var()] = assignment{s.level(), int32(len(s.trail)), why}
+	s.assignments[l.Var()] = assignment{level, int32(len(s.trail)), why}
 	s.trail = append(s.trail, l)
 }
 
-// backtrack undoes the levels above the given one. Units learned on the way
-// have level 0 wherever they stand; they stay, and are propagated again.
+// backtrack undoes the levels above the given one. Literals of lower levels
+// that stand among them stay, in order, and are propagated again.
 func (s *Solver) backtrack(level int32) {
 	if s.level() <= level {
 		return
@@ -185,7 +194,7 @@ func (s *Solver) backtrack(level int32) {
 	kept := s.trail[:start]
 	for _, l := range s.trail[start:] {
 		v := l.Var()
-		if s.assignments[v].level == 0 {
+		if s.assignments[v].level <= level {
 			s.assignments[v].position = int32(len(kept))
 			kept = append(kept, l)
 			continue

@@ -188,6 +188,9 @@ func (c *clausifier) define(f Bool) {
 
 func (c *clausifier) defineLimit(f Bool, guard sat.Lit) {
 	tally := c.b.argsOf(ref(f))[0]
+	if c.ladders[ladderKey{tally, true}].counter != nil {
+		return // it would propagate first, and keep the circuit out of learned clauses
+	}
 	limit, _ := c.b.numbersOf(ref(f))[0].Int64()
 	sign := int64(1)
 	if ref(f).negated() {
