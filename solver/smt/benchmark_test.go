@@ -109,17 +109,21 @@ func hierarchy(b *Builder, objects, roots int) Bool {
 	return b.And(rules...)
 }
 
-// adders has many ripple-carry adders, each with a given sum.
-func adders(b *Builder, count int) Bool {
+// adders asks for many pairs of numbers, each with a given sum and difference:
+// a large circuit with a few easy conflicts in every part.
+func adders(b *Builder, pairs int) Bool {
 	rng := rand.New(rand.NewPCG(2, 0))
 	var rules []Bool
-	for x := bools(b, 32); count > 0; count-- {
-		y, carry := bools(b, len(x)), False
-		for i := range x {
-			half := b.Xor(x[i], y[i])
-			x[i], carry = b.Xor(half, carry), b.Or(b.And(x[i], y[i]), b.And(half, carry))
-			if count%4 == 1 {
-				rules = append(rules, b.Iff(x[i], truth(rng.IntN(2) == 0)))
+	for range pairs {
+		x, y, plantedX, plantedY := bools(b, 32), bools(b, 32), rng.Uint32(), rng.Uint32()
+		for i, want := range []uint32{plantedX + plantedY, plantedX - plantedY} {
+			subtract := truth(i == 1)
+			carry := subtract
+			for bit := range x {
+				operand := b.Xor(y[bit], subtract)
+				half := b.Xor(x[bit], operand)
+				rules = append(rules, b.Iff(b.Xor(half, carry), truth(want>>bit&1 == 1)))
+				carry = b.Or(b.And(x[bit], operand), b.And(half, carry))
 			}
 		}
 	}
@@ -134,7 +138,7 @@ func BenchmarkBoolean(b *testing.B) {
 		want  Result
 		build func(*Builder) Bool
 	}{
-		{"associations", Sat, func(b *Builder) Bool { return associations(b, 2000, 6) }},
+		{"associations", Sat, func(b *Builder) Bool { return associations(b, 1000, 6) }},
 		{"triangle", Sat, func(b *Builder) Bool { return triangle(b, 30) }},
 		{"tree", Sat, func(b *Builder) Bool { return hierarchy(b, 24, 1) }},
 		{"rootless", Unsat, func(b *Builder) Bool { return hierarchy(b, 8, 0) }},
@@ -143,8 +147,8 @@ func BenchmarkBoolean(b *testing.B) {
 			_, valid := links(b, 7, 5, [2]int{3, 5}, [2]int{0, 4})
 			return valid
 		}},
-		{"adders600", Sat, func(b *Builder) Bool { return adders(b, 600) }},
-		{"adders2400", Sat, func(b *Builder) Bool { return adders(b, 2400) }},
+		{"adders100", Sat, func(b *Builder) Bool { return adders(b, 100) }},
+		{"adders1000", Sat, func(b *Builder) Bool { return adders(b, 1000) }},
 	} {
 		builder := NewBuilder()
 		formula := c.build(builder)
@@ -202,7 +206,7 @@ func salaries(b *Builder, objects int) Bool {
 	for i := range pay {
 		pay[i] = b.NewInt()
 	}
-	rules := []Bool{valid, b.Le(b.Add(pay...), b.Int(int64(20*objects)))}
+	rules := []Bool{valid, b.Le(b.Add(pay...), b.Int(int64(objects*objects)))}
 	for i, row := range boss {
 		var bossPay Num
 		for j, f := range row {
@@ -216,11 +220,31 @@ func salaries(b *Builder, objects int) Bool {
 	return b.And(rules...)
 }
 
+// payroll spreads objects over groups, each with a least size and a cap on a sum.
+func payroll(b *Builder, groups, objects int) Bool {
+	members, valid := links(b, groups, objects, [2]int{3, objects}, [2]int{1, 1})
+	rules, pay := []Bool{valid}, make([]Num, objects)
+	for i := range pay {
+		pay[i] = b.NewInt()
+		rules = append(rules, b.Le(b.Int(int64(10+i%5)), pay[i]))
+	}
+	for _, row := range members {
+		var shares []Num
+		for i, f := range row {
+			shares = append(shares, b.IteNum(f, pay[i], Num{}))
+		}
+		rules = append(rules, b.Le(b.Add(shares...), b.Int(int64(15*objects/groups))))
+	}
+	return b.And(rules...)
+}
+
 func BenchmarkArithmetic(b *testing.B) {
 	builder := NewBuilder()
-	bounds, ordered := builder.And(attributeRules(builder, 10_000)...), salaries(builder, 20)
+	bounds, ordered := builder.And(attributeRules(builder, 10_000)...), salaries(builder, 40)
 	b.Run("bounds", func(b *testing.B) { benchmarkCheck(b, builder, bounds, Sat) })
 	b.Run("salaries", func(b *testing.B) { benchmarkCheck(b, builder, ordered, Sat) })
+	capped := payroll(builder, 5, 40)
+	b.Run("payroll", func(b *testing.B) { benchmarkCheck(b, builder, capped, Sat) })
 }
 
 // BenchmarkExplain has three clashing pairs among thousands of assumptions.

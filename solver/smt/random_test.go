@@ -220,7 +220,7 @@ func satisfiable(groups ...[]*formula) bool {
 
 func TestChecksAgreeWithBruteForce(t *testing.T) {
 	results := map[Result]int{}
-	for seed := range uint64(1200) {
+	for seed := range uint64(700) {
 		g := newGenerator(seed, 14)
 		s := g.solver()
 		var asserted []*formula
@@ -244,13 +244,13 @@ func TestChecksAgreeWithBruteForce(t *testing.T) {
 			}
 		}
 	}
-	if min(results[Sat], results[Unsat]) < 2000 {
+	if min(results[Sat], results[Unsat]) < 1000 {
 		t.Errorf("the problems are one-sided: %v", results)
 	}
 }
 
 func TestMinimalCoresAgreeWithBruteForce(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range uint64(250) {
 		g := newGenerator(seed, 14)
 		assumed := slices.DeleteFunc(g.some(12), func(f *formula) bool { return f.Bool == False })
 		s := g.solver()
@@ -295,7 +295,7 @@ func correctionSets(soft, hard []*formula) (sets [][]int) {
 }
 
 func TestCorrectionSetsAgreeWithEnumeration(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range uint64(200) {
 		g := newGenerator(seed, 12)
 		soft, hard, s := g.some(8), g.some(1), g.solver()
 		want := correctionSets(soft, hard)

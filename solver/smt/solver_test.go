@@ -7,6 +7,8 @@ import (
 	"runtime/debug"
 	"slices"
 	"testing"
+
+	gophersat "github.com/crillab/gophersat/solver"
 )
 
 // decide checks the formulas, and requires a model to satisfy them.
@@ -229,5 +231,24 @@ func TestLongChainsNeedNoStack(t *testing.T) {
 	m := decide(t, b, Sat, formula, b.Eq(sum, b.Int(3)), b.Eq(choice, b.Int(77))).Model()
 	if m.Num(sum).RatString() != "3" || m.Num(choice).RatString() != "77" || b.Size() > 100*length {
 		t.Errorf("sum %v, choice %v, size %d", m.Num(sum), m.Num(choice), b.Size())
+	}
+}
+
+func TestDIMACSHoldsTheAssumptions(t *testing.T) {
+	b := NewBuilder()
+	s, p := NewSolver(b), b.NewBool()
+	s.Assert(b.Implies(p, pigeonhole(b, 4)))
+	for assumption, want := range map[Bool]gophersat.Status{p: gophersat.Unsat, p.Not(): gophersat.Sat} {
+		var text bytes.Buffer
+		if err := s.WriteDIMACS(&text, assumption); err != nil {
+			t.Fatal(err)
+		}
+		problem, err := gophersat.ParseCNF(&text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := gophersat.New(problem).Solve(); got != want {
+			t.Errorf("assuming %d: got %v, want %v", assumption, got, want)
+		}
 	}
 }
