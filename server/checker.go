@@ -1,0 +1,139 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"sync"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"umlls/analysis"
+)
+
+const (
+	// typingPause is how long the text must rest before the solver starts.
+	typingPause = 300 * time.Millisecond
+	// quietSolving is how long the solver may work before the editor shows progress.
+	quietSolving = 500 * time.Millisecond
+)
+
+// checker runs the rounds in the background and publishes what they find.
+type checker struct {
+	fsys          fs.FS
+	client        protocol.Client
+	showsProgress bool
+
+	check        func(*analysis.Workspace, context.Context, analysis.Request) (*analysis.Snapshot, error)
+	solve        func(*analysis.Snapshot, context.Context, func(subject string, done, total int)) (*analysis.Snapshot, error)
+	pause, quiet time.Duration
+
+	latest *round // touched only while handling messages in order
+
+	// workspace holds the workspace while no check uses it. Rounds that are
+	// abandoned while they wait for it never run, which is how edits coalesce.
+	workspace chan *analysis.Workspace
+
+	reporting sync.Mutex // guards what follows, and keeps the reports of two rounds apart
+	shown     published
+	complaint string // the last failure shown to the user
+}
+
+func newChecker(fsys fs.FS) *checker {
+	c := &checker{
+		fsys:      fsys,
+		check:     (*analysis.Workspace).Check,
+		pause:     typingPause,
+		quiet:     quietSolving,
+		workspace: make(chan *analysis.Workspace, 1),
+		shown:     published{},
+	}
+	c.workspace <- analysis.NewWorkspace(fsys)
+	return c
+}
+
+// start retires the latest round and begins one for a view.
+func (c *checker) start(life context.Context, v view) {
+	if c.latest != nil {
+		c.latest.retire()
+	}
+	c.latest = newRound(life, v)
+	go c.run(c.latest)
+}
+
+func (c *checker) run(r *round) {
+	snapshot, err := c.fastPass(r)
+	r.snapshot.Store(snapshot)
+	close(r.checked)
+	if err != nil {
+		c.complain(r, "checking", err)
+		// What is on show belongs to older text.
+		c.publish(r, nil)
+		return
+	}
+	c.publish(r, snapshot.Diagnostics)
+	if c.solve == nil {
+		return
+	}
+
+	select {
+	case <-r.current.Done():
+		return
+	case <-time.After(c.pause):
+	}
+	if snapshot, err = c.slowPass(r, snapshot); err != nil {
+		c.complain(r, "solving", err)
+		return
+	}
+	r.snapshot.Store(snapshot)
+	c.publish(r, snapshot.Diagnostics)
+}
+
+func (c *checker) fastPass(r *round) (*analysis.Snapshot, error) {
+	var workspace *analysis.Workspace
+	select {
+	case <-r.wanted.Done():
+		return nil, r.wanted.Err()
+	case workspace = <-c.workspace:
+	}
+	defer func() { c.workspace <- workspace }()
+	if err := r.wanted.Err(); err != nil {
+		return nil, err
+	}
+
+	snapshot, err := contain(func() (*analysis.Snapshot, error) { return c.check(workspace, r.wanted, r.view.request()) })
+	if isCrash(err) {
+		// The panic may have left the caches half updated.
+		workspace = analysis.NewWorkspace(c.fsys)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return snapshot, nil
+}
+
+func (c *checker) slowPass(r *round, checked *analysis.Snapshot) (*analysis.Snapshot, error) {
+	report := func(string, int, int) {}
+	if c.showsProgress {
+		bar := startProgress(r.current, c.client, c.quiet)
+		defer bar.end()
+		report = bar.report
+	}
+	return contain(func() (*analysis.Snapshot, error) { return c.solve(checked, r.current, report) })
+}
+
+// complain logs a failure, and shows it unless it is the one that was shown last.
+func (c *checker) complain(r *round, task string, err error) {
+	c.reporting.Lock()
+	defer c.reporting.Unlock()
+	if r.retired() {
+		return
+	}
+	logError(r.current, c.client, task, err)
+	if message := fmt.Sprintf("%s failed while %s: %v. Its log has the details.", name, task, err); message != c.complaint {
+		c.complaint = message
+		// The failure is in the log already.
+		_ = c.client.ShowMessage(r.current, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: message})
+	}
+}

@@ -1,0 +1,101 @@
+package server
+
+import (
+	"fmt"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"umlls/analysis"
+	"umlls/lang/source"
+)
+
+// maxListed bounds the violations in one hover: a single line can take part in thousands.
+const maxListed = 10
+
+func (s *server) hover(f findings, params *protocol.HoverParams) *protocol.Hover {
+	file := f.fileAt(params.TextDocument.URI)
+	if file == nil {
+		return nil
+	}
+	found := f.snapshot.Hover(file.Path, offsetOf(file, params.Position))
+	if found == nil {
+		return nil
+	}
+	var style markup = plainText{}
+	if s.abilities.markdown {
+		style = markdown{}
+	}
+	hover := &protocol.Hover{Contents: &protocol.MarkupContent{Kind: style.kind(), Value: hoverText(found, style)}}
+	if found.Span.Known() {
+		hover.Range = new(rangeOf(found.Span))
+	}
+	return hover
+}
+
+func hoverText(hover *analysis.Hover, style markup) string {
+	var blocks []string
+	if hover.Signature != "" {
+		// Signatures are written as in a model, whichever file mentions the name.
+		blocks = append(blocks, style.codeBlock("use", hover.Signature))
+	}
+	if hover.Doc != "" {
+		blocks = append(blocks, style.prose(hover.Doc))
+	}
+	for _, d := range hover.Explained[:min(len(hover.Explained), maxListed)] {
+		blocks = append(blocks, style.heading(title(d)))
+		if len(d.Explanation) > 0 {
+			blocks = append(blocks, tree(d.Explanation, style))
+		}
+	}
+	if unlisted := len(hover.Explained) - maxListed; unlisted > 0 {
+		blocks = append(blocks, fmt.Sprintf("and %d more", unlisted))
+	}
+	if len(hover.Blames) > 0 {
+		heading := "This line takes part in " + source.Count(len(hover.Blames), "violation")
+		blocks = append(blocks, style.heading(heading), tree(blameSteps(hover.Blames), style))
+	}
+	return strings.Join(blocks, "\n\n")
+}
+
+// title names a diagnostic briefly, since editors show its message beside the hover.
+func title(d source.Diagnostic) string {
+	if d.Object != "" && d.Subject != "" && len(d.Explanation) > 0 {
+		return fmt.Sprintf("Why `%s` breaks `%s`", d.Object, d.Subject)
+	}
+	return d.Message
+}
+
+func blameSteps(blames []analysis.Blame) []source.Step {
+	var steps []source.Step
+	for i, blame := range blames {
+		if i == maxListed {
+			return append(steps, source.Step{Text: fmt.Sprintf("and %d more", len(blames)-i)})
+		}
+		at := blame.Diagnostic.Span
+		steps = append(steps, source.Step{Text: fmt.Sprintf("%s (%s:%d)", blame.Diagnostic.Message, at.File.Name(), at.Line())})
+		if blame.Why != "" {
+			steps = append(steps, source.Step{Depth: 1, Text: blame.Why})
+		}
+	}
+	return steps
+}
+
+// tree writes steps as a nested list.
+func tree(steps []source.Step, style markup) string {
+	lines := make([]string, len(steps))
+	depth := -1
+	for i, step := range steps {
+		// Markdown reads an item that skips a level as code.
+		depth = min(step.Depth, depth+1)
+		var parts []string
+		if step.Code != "" {
+			parts = append(parts, style.code(step.Code))
+		}
+		if step.Text != "" {
+			parts = append(parts, style.prose(step.Text))
+		}
+		lines[i] = strings.Repeat("  ", depth) + "- " + strings.Join(parts, " ")
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,103 @@
+package server
+
+import (
+	"context"
+	"slices"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+)
+
+// lifecycle handles initialize, shutdown and exit, and lets other messages through only between the first two.
+func (s *server) lifecycle(running jsonrpc2.Handler) jsonrpc2.Handler {
+	return func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
+		switch method := request.Method(); {
+		case method == protocol.MethodExit:
+			s.exit()
+			return nil, nil
+		case s.shutDown.Load():
+			return refuse(request, jsonrpc2.InvalidRequest, "the server has shut down")
+		case method == protocol.MethodInitialize && s.initialized:
+			return refuse(request, jsonrpc2.InvalidRequest, "the server is initialized already")
+		case method == protocol.MethodInitialize:
+			return s.initialize(request.Params())
+		case !s.initialized:
+			return refuse(request, jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "the server is not initialized")
+		case method == protocol.MethodShutdown:
+			s.shutDown.Store(true)
+			s.checker.latest.retire()
+			return nil, nil
+		}
+		return running(ctx, request)
+	}
+}
+
+// refuse fails a request and drops a notification.
+func refuse(request *jsonrpc2.Request, code jsonrpc2.Code, reason string) (any, error) {
+	if !request.IsCall() {
+		return nil, nil
+	}
+	return nil, jsonrpc2.NewError(code, reason)
+}
+
+func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
+	params, err := decode[protocol.InitializeParams](raw)
+	if err != nil {
+		return nil, err
+	}
+	s.initialized = true
+	s.abilities = abilitiesOf(params.Capabilities)
+	s.checker.showsProgress = s.abilities.progress
+
+	folders, _ := params.WorkspaceFolders.Get()
+	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // Some editors send nothing newer.
+		folders = []protocol.WorkspaceFolder{{URI: *root}}
+	}
+	s.addFolders(folders)
+	// Nothing may be published before the reply, so the first round has nothing to check.
+	s.checker.start(s.life, view{})
+
+	return &protocol.InitializeResult{
+		ServerInfo: protocol.ServerInfo{Name: name},
+		Capabilities: protocol.ServerCapabilities{
+			PositionEncoding: protocol.PositionEncodingKindUTF16,
+			TextDocumentSync: &protocol.TextDocumentSyncOptions{
+				OpenClose: new(true),
+				Change:    new(protocol.TextDocumentSyncKindIncremental),
+			},
+			HoverProvider:      protocol.Boolean(true),
+			DefinitionProvider: protocol.Boolean(true),
+			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
+			Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
+				Supported:           new(true),
+				ChangeNotifications: protocol.Boolean(true),
+			}},
+		},
+	}, nil
+}
+
+// abilities are the optional parts of the protocol that the editor knows.
+type abilities struct {
+	markdown, definitionLinks, versionedEdits, watchers, progress bool
+}
+
+func abilitiesOf(client protocol.ClientCapabilities) abilities {
+	text, workspace := orZero(client.TextDocument), orZero(client.Workspace)
+	// The formats come in the editor's order of preference.
+	formats := orZero(text.Hover).ContentFormat
+	markdown, plain := slices.Index(formats, protocol.MarkupKindMarkdown), slices.Index(formats, protocol.MarkupKindPlainText)
+	return abilities{
+		markdown:        markdown >= 0 && (plain < 0 || markdown < plain),
+		definitionLinks: orZero(orZero(text.Definition).LinkSupport),
+		versionedEdits:  orZero(orZero(workspace.WorkspaceEdit).DocumentChanges),
+		watchers:        orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
+		progress:        orZero(orZero(client.Window).WorkDoneProgress),
+	}
+}
+
+func orZero[T any](optional *T) (value T) {
+	if optional != nil {
+		value = *optional
+	}
+	return value
+}

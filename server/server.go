@@ -1,0 +1,97 @@
+// Package server speaks the Language Server Protocol. It is the only package
+// that knows UTF-16 columns, URIs and Markdown. It must not know any notation
+// or analysis: every answer comes from a snapshot of package analysis.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"sync/atomic"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+)
+
+const name = "umlls"
+
+var errNoShutdown = errors.New("the editor left without asking the server to shut down")
+
+// Serve answers one editor until it says exit, closes in, or ctx ends.
+// It returns nil only if the editor asked for a shutdown first.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, fsys fs.FS) error {
+	return newServer(fsys).serve(ctx, in, out)
+}
+
+// server holds what the editor has said. Messages change it one at a time, in
+// the order they were sent, so it needs no lock. Work that overlaps later
+// messages reads only a round.
+type server struct {
+	fsys      fs.FS
+	client    protocol.Client
+	questions map[string]question
+	checker   *checker
+
+	life context.Context // ends with the session
+	exit context.CancelFunc
+
+	initialized bool
+	shutDown    atomic.Bool // also read when the session ends
+	abilities   abilities
+
+	folders   []string
+	documents documents
+	revision  int // counts the texts received
+}
+
+func newServer(fsys fs.FS) *server {
+	s := &server{fsys: fsys, checker: newChecker(fsys), documents: documents{}}
+	s.questions = map[string]question{
+		protocol.MethodTextDocumentHover:      asking(s.hover),
+		protocol.MethodTextDocumentDefinition: asking(s.definition),
+		protocol.MethodTextDocumentCodeAction: asking(s.codeActions),
+	}
+	return s
+}
+
+func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	s.life, s.exit = context.WithCancel(ctx)
+	defer s.exit()
+
+	// protocol.NewServer would run notifications concurrently, and so apply edits out of order.
+	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(borrowed{in, out}), jsonrpc2.WithCodec(codec{}))
+	s.client = protocol.ClientDispatcher(conn)
+	s.checker.client = s.client
+	conn.Go(s.life, s.guard(s.lifecycle(protocol.CancelHandler(s.dispatch))))
+
+	select {
+	case <-conn.Done():
+	case <-s.life.Done():
+	}
+	switch {
+	case s.shutDown.Load():
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case conn.Err() != nil:
+		return fmt.Errorf("talking to the editor: %w", conn.Err())
+	}
+	return errNoShutdown
+}
+
+// borrowed joins two streams that are the caller's to close.
+type borrowed struct {
+	io.Reader
+	io.Writer
+}
+
+func (borrowed) Close() error { return nil }
+
+// codec encodes the protocol's union types, which the default codec cannot.
+type codec struct{}
+
+func (codec) Marshal(value any) ([]byte, error) { return protocol.Marshal(value) }
+
+func (codec) Unmarshal(data []byte, value any) error { return protocol.Unmarshal(data, value) }
