@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Each need_ function leaves one tool ready to run, and installs it only if it is missing.
+
+tool_cache=${UMLLS_TOOL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/umlls-ci}
+
+have() { command -v "$1" >/dev/null; }
+
+missing() {
+  echo "$1" >&2
+  return 1
+}
+
+# from_conda_forge PROGRAM VERSION puts the program last on PATH, so that what comes with it hides nothing.
+from_conda_forge() {
+  local prefix=$tool_cache/$1-$2
+  if [[ ! -e $prefix/.complete ]]; then
+    have micromamba || missing "Put $1 $2 on PATH, or micromamba to install it."
+    rm -rf "$prefix"
+    mkdir -p "$tool_cache"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$1=$2"
+    touch "$prefix/.complete"
+  fi
+  PATH=$PATH:$prefix/bin
+}
+
+need_golangci_lint() { have golangci-lint || from_conda_forge golangci-lint 2.12.2; }
+
+need_code_server() { have code-server || from_conda_forge code-server 4.114.0; }
+
+need_chromium() {
+  if have "${CHROMIUM:-chromium}"; then
+    return
+  fi
+  ((EUID == 0)) || missing "Put chromium on PATH, or its path in CHROMIUM."
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core
+}

@@ -1,0 +1,99 @@
+// Starts the umlls server and connects VS Code to it. Everything about models is the server's business.
+
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import * as vscode from "vscode";
+import { LanguageClient, type LanguageClientOptions, TransportKind } from "vscode-languageclient/node";
+
+const serverPathSetting = "umlls.serverPath";
+
+// `.cmd` is VS Code's extension for batch files, so those scripts are chosen by name and keep their language.
+const documentSelector: LanguageClientOptions["documentSelector"] = [
+  ...["file", "untitled"].flatMap((scheme) => [
+    { scheme, language: "use" },
+    { scheme, language: "soil" },
+  ]),
+  { scheme: "file", pattern: "**/*.{use,soil,cmd}" },
+];
+
+let client: LanguageClient | undefined;
+/** Starts and stops wait for each other, so that two quick restarts leave one server. */
+let lastChange: Promise<void> = Promise.resolve();
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const log = vscode.window.createOutputChannel("umlls", { log: true });
+  const restart = (): Promise<void> =>
+    (lastChange = lastChange.then(async () => {
+      await stop(log);
+      await start(serverPath(context), log);
+    }));
+
+  context.subscriptions.push(
+    log,
+    vscode.commands.registerCommand("umlls.restart", restart),
+    vscode.workspace.onDidChangeConfiguration(async (change) => {
+      if (change.affectsConfiguration(serverPathSetting)) {
+        await restart();
+      }
+    }),
+  );
+  await restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await lastChange;
+  await client?.dispose();
+}
+
+function serverPath(context: vscode.ExtensionContext): string {
+  const configured = vscode.workspace.getConfiguration().get<string>(serverPathSetting, "").trim();
+  return configured || context.asAbsolutePath(process.platform === "win32" ? "bin/umlls.exe" : "bin/umlls");
+}
+
+async function start(command: string, log: vscode.LogOutputChannel): Promise<void> {
+  try {
+    // Left to the language client, a missing program makes several messages, none of which says what to do.
+    await promisify(execFile)(command, ["serve", "--help"], { timeout: 30_000 });
+    const server = { command, args: ["serve"], transport: TransportKind.stdio };
+    const starting = new LanguageClient("umlls", "umlls", server, { documentSelector, outputChannel: log });
+    await starting.start();
+    client = starting;
+  } catch (error) {
+    log.error(`Cannot start ${command}`, error);
+    void reportFailure(command, error, log);
+  }
+}
+
+async function stop(log: vscode.LogOutputChannel): Promise<void> {
+  try {
+    await client?.dispose();
+  } catch (error) {
+    log.warn("The server did not stop when asked", error);
+  }
+  client = undefined;
+}
+
+async function reportFailure(command: string, error: unknown, log: vscode.LogOutputChannel): Promise<void> {
+  const [openSettings, showLog] = ["Open Settings", "Show Log"];
+  const choice = await vscode.window.showErrorMessage(
+    `umlls cannot start its server, ${command}: ${reason(error)}. Check the setting ${serverPathSetting}.`,
+    openSettings,
+    showLog,
+  );
+  if (choice === openSettings) {
+    await vscode.commands.executeCommand("workbench.action.openSettings", serverPathSetting);
+  } else if (choice === showLog) {
+    log.show();
+  }
+}
+
+function reason(error: unknown): string {
+  switch ((error as NodeJS.ErrnoException | undefined)?.code) {
+    case "ENOENT":
+      return "there is no such program";
+    case "EACCES":
+      return "it is not executable";
+    default:
+      return "it does not run as umlls does";
+  }
+}

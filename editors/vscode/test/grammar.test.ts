@@ -1,0 +1,68 @@
+// Runs the grammars on the tokenizer that VS Code uses.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import { test } from "node:test";
+import * as oniguruma from "vscode-oniguruma";
+import * as textmate from "vscode-textmate";
+import manifest from "../package.json";
+
+async function loadRegularExpressions(): Promise<textmate.IOnigLib> {
+  await oniguruma.loadWASM(await readFile(require.resolve("vscode-oniguruma/release/onig.wasm")));
+  return oniguruma;
+}
+
+async function loadGrammar(scope: string): Promise<textmate.IRawGrammar> {
+  const declared = manifest.contributes.grammars.find((grammar) => grammar.scopeName === scope);
+  assert.ok(declared, `package.json declares no grammar for ${scope}`);
+  const file = path.join(__dirname, "..", declared.path);
+  return textmate.parseRawGrammar(await readFile(file, "utf8"), file);
+}
+
+const registry = new textmate.Registry({ onigLib: loadRegularExpressions(), loadGrammar });
+
+/** The innermost scope at the last place where a text has a word. */
+async function scopeOf(language: string, text: string, word: string): Promise<string> {
+  const grammar = await registry.loadGrammar(`source.${language}`);
+  assert.ok(grammar);
+  let state = textmate.INITIAL;
+  let scope = "";
+  for (const line of text.split("\n")) {
+    const { tokens, ruleStack } = grammar.tokenizeLine(line, state);
+    const at = line.lastIndexOf(word);
+    scope = tokens.find((token) => token.startIndex <= at && at + word.length <= token.endIndex)?.scopes.at(-1) ?? scope;
+    state = ruleStack;
+  }
+  return scope;
+}
+
+const cases: [language: string, text: string, word: string, scope: string][] = [
+  ["use", "abstract class Größe < Item", "class", "storage.type"],
+  ["use", "abstract class Größe < Item", "Größe", "entity.name.type"],
+  ["use", "context Loan inv inTime: days <= 28", "inTime", "entity.name.function"],
+  ["use", "context Loan inv inTime: days <= 28", "28", "constant.numeric"],
+  ["use", "  Copy[0..*] role copies ordered", "ordered", "storage.modifier"],
+  ["use", "  Copy[0..5] role copies", "5", "constant.numeric"],
+  ["use", "  role : String", "role", "variable.other"],
+  ["use", "  age : Integer init: 0", "init", "storage.modifier"],
+  ["use", "self.loans->forAll(l | l.open)", "forAll", "entity.name.function"],
+  ["use", "self.loans->union(others)", "union", "entity.name.function"],
+  ["use", "a implies b", "implies", "keyword.operator"],
+  ["use", "post: n = n@pre + 1", "@pre", "keyword.other"],
+  ["use", "name = 'a -- b'", "-- b", "string.quoted"],
+  ["use", "x -- it's a class", "class", "comment.line"],
+  ["use", "/*\nclass A\n*/", "class", "comment.block"],
+  ["use", "name = 'unclosed\nclass A", "class", "storage.type"],
+  ["soil", "!create ada : Member", "create", "keyword.other"],
+  ["soil", "!set := 1", "set", "variable.other"],
+  ["soil", "!insert (ada, dune) into Borrows", "into", "keyword.other"],
+  ["soil", "!ada.kind := #adult", "#adult", "variable.other.enummember"],
+  ["soil", "open ../library.use -- the model", "../library.use", "string.unquoted"],
+];
+
+for (const [language, text, word, scope] of cases) {
+  test(`${language}: ${word} in ${JSON.stringify(text)} is ${scope}`, async () => {
+    assert.equal((await scopeOf(language, text, word)).slice(0, scope.length), scope);
+  });
+}
