@@ -22,10 +22,10 @@ type Property struct {
 	MultiplicityAt source.Span
 	Ordered        bool
 	Union          bool
-	Redefines      bool
 	// Qualifiers are the keys by which an object at this end tells its links apart.
 	Qualifiers []*Variable
 	Subsets    []*Property
+	Redefined  []*Property
 }
 
 // Class is the class at an association end.

@@ -177,7 +177,7 @@ func narrowestTarget(role *model.Role, from *model.Class) *model.Class {
 	}
 	for _, view := range role.Association.Sources() {
 		start, end := view.Association.Ends[view.Ends[role.From]], view.Association.Ends[view.Ends[role.To]]
-		if end.Redefines && from.Is(start.Class()) && end.Class().Is(target) {
+		if end.Redefined != nil && from.Is(start.Class()) && end.Class().Is(target) {
 			target = end.Class()
 		}
 	}

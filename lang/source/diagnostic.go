@@ -59,7 +59,10 @@ type Diagnostic struct {
 	Object  string   // the object that breaks it
 	Cause   []string // the properties or constraints to blame
 
-	Related     []Related
+	Related []Related
+	// MarkRelated asks an editor to mark the blamed places as it marks this one.
+	MarkRelated bool
+
 	Explanation []Step
 	Fixes       []Fix
 }

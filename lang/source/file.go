@@ -58,6 +58,14 @@ func Decode(data []byte) (string, error) {
 // Name is the file's name without its folder.
 func (f *File) Name() string { return path.Base(f.Path) }
 
+// LineEnd is the line end that the file uses.
+func (f *File) LineEnd() string {
+	if i := strings.IndexByte(f.Text, '\n'); i > 0 && f.Text[i-1] == '\r' {
+		return "\r\n"
+	}
+	return "\n"
+}
+
 // Span is the part of the file between two byte offsets.
 func (f *File) Span(start, end int) Span { return Span{File: f, Start: start, End: end} }
 

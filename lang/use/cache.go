@@ -1,25 +1,50 @@
 package use
 
 import (
+	"fmt"
+	"maps"
 	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
+
+	"umlls/lang/source"
 )
 
-// Cache keeps the trees of declarations and commands by their text. The zero Cache is ready; it serves one goroutine.
+// Cache keeps the trees of each file's declarations and commands, by their text.
+// The zero Cache is ready; it serves one goroutine.
 type Cache struct {
-	declarations memo[*declaration]
-	commands     memo[*parsedCommand]
+	files map[string]*fileCache
 	// Parsed counts the texts that were not in the cache.
 	Parsed int
 }
 
-// Sweep drops what was not asked for since the last Sweep.
-func (c *Cache) Sweep() {
-	c.declarations.sweep()
-	c.commands.sweep()
-	c.Parsed = 0
+type fileCache struct {
+	version      *source.File
+	declarations memo[*declaration]
+	commands     memo[*parsedCommand]
+}
+
+// of gives a file's part of the cache. A new version drops what the one before it did not use.
+func (c *Cache) of(file *source.File) *fileCache {
+	own := c.files[file.Path]
+	if own == nil {
+		if own = (&fileCache{}); c.files == nil {
+			c.files = map[string]*fileCache{}
+		}
+		c.files[file.Path] = own
+	}
+	if own.version != file {
+		own.version = file
+		own.declarations.sweep()
+		own.commands.sweep()
+	}
+	return own
+}
+
+// Sweep forgets the files that are gone.
+func (c *Cache) Sweep(exists func(path string) bool) {
+	maps.DeleteFunc(c.files, func(path string, _ *fileCache) bool { return !exists(path) })
 }
 
 type memo[T any] struct{ old, fresh map[string]entry[T] }
@@ -49,24 +74,26 @@ func (m *memo[T]) put(e entry[T]) {
 	m.fresh[e.text] = e
 }
 
-func (c *Cache) command(text string, parse func(string) *parsedCommand) *parsedCommand {
-	tree, ok := c.commands.get(text)
+func (c *Cache) command(at source.Span, parse func(string) *parsedCommand) *parsedCommand {
+	text, commands := at.Text(), &c.of(at.File).commands
+	tree, ok := commands.get(text)
 	if !ok {
 		text = strings.Clone(text)
 		tree = parse(text)
-		c.commands.put(entry[*parsedCommand]{text, tree})
+		commands.put(entry[*parsedCommand]{text, tree})
 		c.Parsed++
 	}
 	return tree
 }
 
 // parseAll gives the tree of each text, and parses the new ones on all cores.
-func (c *Cache) parseAll(texts []string) []*declaration {
+func (c *Cache) parseAll(file *source.File, texts []string) []*declaration {
+	declarations := &c.of(file).declarations
 	trees := make([]*declaration, len(texts))
 	var missing []int
 	for i, text := range texts {
 		var ok bool
-		if trees[i], ok = c.declarations.get(text); !ok {
+		if trees[i], ok = declarations.get(text); !ok {
 			missing, texts[i] = append(missing, i), strings.Clone(text)
 		}
 	}
@@ -77,13 +104,24 @@ func (c *Cache) parseAll(texts []string) []*declaration {
 		}
 	}
 	var workers sync.WaitGroup
+	var panicked atomic.Value
 	for range min(runtime.GOMAXPROCS(0)-1, len(missing)/100) {
-		workers.Go(work)
+		workers.Go(func() {
+			defer func() {
+				if caught := recover(); caught != nil {
+					panicked.Store(fmt.Sprint(caught))
+				}
+			}()
+			work()
+		})
 	}
 	work()
-	workers.Wait()
+	// Only the caller's goroutine has someone above it who can recover.
+	if workers.Wait(); panicked.Load() != nil {
+		panic(panicked.Load())
+	}
 	for _, i := range missing {
-		c.declarations.put(entry[*declaration]{texts[i], trees[i]})
+		declarations.put(entry[*declaration]{texts[i], trees[i]})
 	}
 	c.Parsed += len(missing)
 	return trees

@@ -25,7 +25,7 @@ var lexicon = &scan.Lexicon{
 }
 
 type word struct {
-	scan.Token `parser:"@Ident"`
+	Token scan.Token `parser:"@Ident"`
 }
 
 type parameter struct {

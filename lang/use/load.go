@@ -84,7 +84,7 @@ func (u *unit) parse() {
 	for i := range texts {
 		texts[i] = u.file.Text[starts[i]:starts[i+1]]
 	}
-	for i, tree := range u.cache.parseAll(texts) {
+	for i, tree := range u.cache.parseAll(u.file, texts) {
 		d := placed{tree, source.Piece{File: u.file, Offset: starts[i]}}
 		u.declarations = append(u.declarations, d)
 		for _, err := range d.errors {

@@ -96,7 +96,6 @@ func (u *unit) end(d placed, a *model.Association, index int, written *associati
 	for _, modifier := range written.Modifiers {
 		end.Ordered = end.Ordered || modifier.Flag == "ordered"
 		end.Union = end.Union || modifier.Flag == "union"
-		end.Redefines = end.Redefines || modifier.Relation == "redefines"
 		end.Qualifiers = append(end.Qualifiers, u.parameters(d, modifier.Qualifiers)...)
 	}
 	return end
@@ -115,7 +114,7 @@ func (u *unit) inheritEnds(a *model.Association) {
 		if len(a.Ends) == 0 {
 			for _, inherited := range general.Ends {
 				end := *inherited
-				end.Association, end.Subsets, end.Union, end.Derive = a, nil, false, nil
+				end.Association, end.Subsets, end.Redefined, end.Union, end.Derive = a, nil, nil, false, nil
 				a.Ends = append(a.Ends, &end)
 			}
 		}

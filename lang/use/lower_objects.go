@@ -121,7 +121,7 @@ func (l *lowering) legacy(written *legacy) {
 	switch {
 	case written.Create != nil:
 		for _, w := range written.Create.Names {
-			name := &ocl.Literal{Extent: ocl.Extent{At: ocl.NameOf(w.Token).At}, Value: value.String(w.Value)}
+			name := &ocl.Literal{Extent: ocl.Extent{At: ocl.NameOf(w.Token).At}, Value: value.String(w.Token.Value)}
 			l.create(&creation{Class: written.Create.Class, Name: name, Ends: written.Create.Ends}, false)
 		}
 	case written.Set != nil:

@@ -117,9 +117,9 @@ func (u *unit) declareConstructor(d declaredClass, op *model.Operation, written 
 		u.illFormed(op.At, "the constructor of %s cannot have a body", class.Name)
 	}
 	for _, passed := range written.Passes {
-		i := slices.IndexFunc(op.Parameters, func(p *model.Variable) bool { return p.Name == passed.Value })
+		i := slices.IndexFunc(op.Parameters, func(p *model.Variable) bool { return p.Name == passed.Token.Value })
 		if i < 0 {
-			u.report.Errorf(d.span(passed.Token), source.Unresolved, "the constructor of %s has no parameter `%s`", class.Name, passed.Value)
+			u.report.Errorf(d.span(passed.Token), source.Unresolved, "the constructor of %s has no parameter `%s`", class.Name, passed.Token.Value)
 			op.Broken = true
 		}
 		op.Passes = append(op.Passes, i)

@@ -26,6 +26,7 @@ func (u *unit) relateAssociations() {
 					end.Subsets = append(end.Subsets, general)
 					general.Association.Subsetters = addView(general.Association.Subsetters, view)
 				default:
+					end.Redefined = append(end.Redefined, general)
 					general.Association.Specials = addView(general.Association.Specials, view)
 					if redefiners[general] == nil {
 						redefined = append(redefined, general)

@@ -21,8 +21,8 @@ type Session struct {
 	pending map[string]*model.Variable
 	// lost holds the words of the commands that failed. Those may have been meant to declare them.
 	lost map[string]bool
-	// Failed lists the words of each command that failed.
-	Failed [][]string
+	// Refused lists the words of each command that was not run for its errors.
+	Refused [][]string
 }
 
 // parsedCommand is the tree of a `!` or `?` command.
@@ -89,7 +89,7 @@ func (s *Session) Ask(command Command) {
 	at := command.At
 	at.Start--
 	piece := source.Piece{File: at.File, Offset: at.Start}
-	if parsed := s.Cache.command(at.Text(), parseQuery); s.sound(parsed, piece) {
+	if parsed := s.Cache.command(at, parseQuery); s.sound(parsed, piece) {
 		s.Checker(piece, model.USE).Check(parsed.query)
 	}
 }
@@ -109,15 +109,15 @@ func (s *Session) Actions(command Command) iter.Seq[*model.Body] {
 			return
 		}
 		piece := source.Piece{File: command.At.File, Offset: command.At.Start}
-		parsed := s.Cache.command(command.At.Text(), parseStatements)
+		parsed := s.Cache.command(command.At, parseStatements)
 		if !s.sound(parsed, piece) {
-			s.Lose(command)
+			s.Refuse(command)
 			return
 		}
 		for part := range parsed.statements.apart() {
 			body := (&lowering{Checker: s.Checker(piece, model.USE), session: s, at: command.At}).body(part)
 			if body.Broken {
-				s.Lose(command)
+				s.Refuse(command)
 			}
 			if body.Broken || !yield(body) {
 				return
@@ -142,7 +142,8 @@ func (s *statements) apart() iter.Seq[*statements] {
 }
 
 // Lose notes that a command had no effect, so that what it would have declared causes no further errors.
-func (s *Session) Lose(command Command) {
+// It gives the command's words.
+func (s *Session) Lose(command Command) []string {
 	if s.lost == nil {
 		s.lost = map[string]bool{}
 	}
@@ -169,8 +170,11 @@ func (s *Session) Lose(command Command) {
 		s.lost[word] = s.lost[word] || declaring || token.Type != scan.Ident
 		words = append(words, word)
 	}
-	s.Failed = append(s.Failed, words)
+	return words
 }
+
+// Refuse notes a command that was not run for its errors.
+func (s *Session) Refuse(command Command) { s.Refused = append(s.Refused, s.Lose(command)) }
 
 var declaringWords = []string{"create", "new", "assign", "let"}
 

@@ -45,7 +45,7 @@ func Measure(v Value) (weight, depth int) {
 	case *Collection:
 		return v.Weight, v.Depth
 	case *Record:
-		return measure(v.Values)
+		return v.weight, v.depth
 	}
 	return 1, 0
 }

@@ -55,6 +55,15 @@ type Record struct {
 	Class  *model.Class
 	Names  []string
 	Values []Value
+
+	weight, depth int
+}
+
+// NewRecord makes a record, and takes the slices for its own.
+func NewRecord(class *model.Class, names []string, values []Value) *Record {
+	r := &Record{Class: class, Names: names, Values: values}
+	r.weight, r.depth = measure(values)
+	return r
 }
 
 // Part is the value of a part; null if there is none.

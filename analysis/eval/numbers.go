@@ -1,0 +1,138 @@
+package eval
+
+import (
+	"math"
+	"math/big"
+
+	"umlls/lang/expr"
+	"umlls/lang/value"
+)
+
+// onNumbers applies an operation to defined operands. It gives nil where there is no proper result.
+func (e *Evaluator) onNumbers(x *expr.Apply, a, b value.Value) value.Value {
+	switch x.Op {
+	case expr.Less:
+		return value.Bool(value.Compare(a, b) < 0)
+	case expr.LessOrEqual:
+		return value.Bool(value.Compare(a, b) <= 0)
+	case expr.Greater:
+		return value.Bool(value.Compare(a, b) > 0)
+	case expr.GreaterOrEqual:
+		return value.Bool(value.Compare(a, b) >= 0)
+	}
+	if b == nil {
+		b = value.Int(0)
+	}
+	return e.arithmetic(x.Op, a, b, x)
+}
+
+func (e *Evaluator) arithmetic(op expr.Op, a, b value.Value, x expr.Expr) value.Value {
+	if i, ok := a.(value.Int); ok {
+		if j, ok := b.(value.Int); ok && isSmall(i) && isSmall(j) {
+			switch op {
+			case expr.Add:
+				return i + j
+			case expr.Subtract:
+				return i - j
+			case expr.Multiply:
+				return i * j
+			}
+		}
+	}
+	_, realA := a.(value.Real)
+	_, realB := b.(value.Real)
+	switch {
+	case a == value.Unlimited{} || b == value.Unlimited{}:
+		if op != expr.Min && op != expr.Max {
+			return nil
+		} else if (value.Compare(a, b) < 0) == (op == expr.Min) {
+			return a
+		}
+		return b
+	case realA || realB || op == expr.Divide || op == expr.Power || op == expr.SquareRoot:
+		p, _ := value.AsFloat(a)
+		q, _ := value.AsFloat(b)
+		return onReals(op, p, q)
+	}
+	result := onIntegers(op, value.AsBig(a), value.AsBig(b))
+	if result == nil {
+		return nil
+	}
+	if result.BitLen() > MaxIntegerBits {
+		Stop(PastLimit, x.Span(), "`%s` has more than %d binary digits, which is the limit", x.Span().Excerpt(40), MaxIntegerBits)
+	}
+	e.Spend(2 + result.BitLen()/64)
+	return value.Integer(result)
+}
+
+// isSmall reports whether any sum or product of two such numbers fits 64 bits.
+func isSmall(i value.Int) bool { return math.MinInt32 <= i && i <= math.MaxInt32 }
+
+func onIntegers(op expr.Op, a, b *big.Int) *big.Int {
+	result := new(big.Int)
+	switch op {
+	case expr.Add:
+		return result.Add(a, b)
+	case expr.Subtract:
+		return result.Sub(a, b)
+	case expr.Multiply:
+		return result.Mul(a, b)
+	case expr.Negate:
+		return result.Neg(a)
+	case expr.Abs:
+		return result.Abs(a)
+	case expr.Div, expr.Mod:
+		if b.Sign() == 0 {
+			return nil
+		} else if op == expr.Div {
+			return result.Quo(a, b)
+		}
+		return result.Rem(a, b)
+	case expr.Min, expr.Max:
+		if (a.Cmp(b) < 0) != (op == expr.Min) {
+			return b
+		}
+	}
+	return a
+}
+
+func onReals(op expr.Op, a, b float64) value.Value {
+	var result float64
+	switch op {
+	case expr.Add:
+		result = a + b
+	case expr.Subtract:
+		result = a - b
+	case expr.Multiply:
+		result = a * b
+	case expr.Divide:
+		result = a / b
+	case expr.Negate:
+		result = -a
+	case expr.Abs:
+		result = math.Abs(a)
+	case expr.Min:
+		result = min(a, b)
+	case expr.Max:
+		result = max(a, b)
+	case expr.Power:
+		result = math.Pow(a, b)
+	case expr.SquareRoot:
+		result = math.Sqrt(a)
+	case expr.Floor, expr.Round:
+		whole := math.Floor(a)
+		if op == expr.Round && a-whole >= 0.5 {
+			whole++
+		}
+		exact, _ := big.NewFloat(whole).Int(nil)
+		return value.Integer(exact)
+	}
+	return finite(result)
+}
+
+func finite(f float64) value.Value {
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return nil
+	}
+	return value.Real(f)
+}

@@ -1,0 +1,188 @@
+package eval
+
+import (
+	"slices"
+
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/state"
+	"umlls/lang/value"
+)
+
+// Extent is the set of a class's objects.
+func (e *Evaluator) Extent(s *state.State, class *model.Class) *value.Collection {
+	if e.Log != nil {
+		e.Log.Add(ExtentKey(class))
+	}
+	return s.Extent(class)
+}
+
+func (e *Evaluator) attribute(x *expr.Attribute, f *Frame) value.Value {
+	owner, s := e.Eval(x.Source, f), e.StateFor(f, x.Pre)
+	object, isObject := owner.(*value.Object)
+	switch {
+	case value.Undefined(owner) || isObject && !s.Alive(object):
+		return f.Undefined()
+	case x.Property.Derive != nil:
+		return e.Eval(x.Property.Derive.Expr, e.Enter(x.Property.Derive, s, owner))
+	case !isObject:
+		return owner.(*value.Record).Part(x.Property.Name)
+	}
+	e.read(object.Name, x.Property)
+	return Living(s, s.Value(object, x.Property))
+}
+
+// Living gives a value with null in place of each object that has been destroyed.
+func Living(s *state.State, v value.Value) value.Value {
+	if !s.HasDestroyed() {
+		return v
+	}
+	each := func(parts []value.Value) []value.Value {
+		living := make([]value.Value, len(parts))
+		for i, part := range parts {
+			living[i] = Living(s, part)
+		}
+		return living
+	}
+	switch v := v.(type) {
+	case *value.Object:
+		if !s.Alive(v) {
+			return nil
+		}
+	case *value.Collection:
+		return value.Collect(v.Kind, each(v.Members))
+	case *value.Record:
+		return value.NewRecord(v.Class, v.Names, each(v.Values))
+	}
+	return v
+}
+
+// Dispatch finds the version of an operation that a receiver runs.
+func Dispatch(op *model.Operation, receiver value.Value) *model.Operation {
+	if class := value.ClassOf(receiver); class != op.Owner {
+		if own := class.Operation(op.Name); own != nil {
+			return own
+		}
+	}
+	return op
+}
+
+// Callee makes the frame in which a call's query runs. It gives nil if the call has no proper value.
+func (e *Evaluator) Callee(x *expr.Call, f *Frame) (*model.Operation, *Frame) {
+	receiver := e.Eval(x.Source, f)
+	if value.Undefined(receiver) {
+		return nil, nil
+	}
+	inputs := append([]value.Value{receiver}, e.All(x.Arguments, f)...)
+	if slices.ContainsFunc(inputs, value.IsInvalid) {
+		return nil, nil
+	}
+	op := Dispatch(x.Operation, receiver)
+	switch {
+	case op.Broken:
+		Stop(BrokenCode, x.At, "it calls %s, which has an error", op.FullName())
+	case op.Query == nil:
+		Stop(NotEvaluable, x.At, "%s has no OCL body that says what it returns", op.FullName())
+	}
+	e.Spend(4)
+	return op, e.Enter(op.Query, e.StateFor(f, x.Pre), inputs...)
+}
+
+func (e *Evaluator) call(x *expr.Call, f *Frame) value.Value {
+	op, callee := e.Callee(x, f)
+	if callee == nil {
+		return f.Undefined()
+	}
+	result := e.Eval(op.Query.Expr, callee)
+	if e.Called != nil && len(op.Pre)+len(op.Post) > 0 {
+		e.Called(op, append(slices.Clone(callee.Slots[:1+len(op.Parameters)]), result), x.At)
+	}
+	return result
+}
+
+func (e *Evaluator) construct(x *expr.Construct, f *Frame) value.Value {
+	names, parts := x.Names, e.All(x.Parts, f)
+	if slices.ContainsFunc(parts, value.IsInvalid) {
+		return value.Invalid{}
+	}
+	if x.Class == nil {
+		return e.sized(value.NewRecord(nil, names, parts), x)
+	}
+	// Each constructor up the chain gets its arguments from the one below, and may name them differently.
+	constructors, arguments := []*model.Operation{x.Class.Constructor()}, [][]value.Value{parts}
+	for op := constructors[0]; len(op.Passes) > 0 && !op.Broken; {
+		var passed []value.Value
+		for _, i := range op.Passes {
+			passed = append(passed, arguments[len(arguments)-1][i])
+		}
+		op = op.Owner.Supers[0].Class.Constructor()
+		constructors, arguments = append(constructors, op), append(arguments, passed)
+		for i, parameter := range op.Parameters {
+			if !slices.Contains(names, parameter.Name) {
+				names, parts = append(slices.Clip(names), parameter.Name), append(slices.Clip(parts), passed[i])
+			}
+		}
+	}
+	record := value.NewRecord(x.Class, names, parts)
+	for i, op := range constructors {
+		if e.Called != nil && len(op.Pre)+len(op.Post) > 0 {
+			e.Called(op, slices.Concat([]value.Value{record}, arguments[i], []value.Value{record}), x.At)
+		}
+	}
+	return e.sized(record, x)
+}
+
+func (e *Evaluator) inState(x *expr.InState, f *Frame) value.Value {
+	v := e.Eval(x.Source, f)
+	object, ok := v.(*value.Object)
+	if value.IsInvalid(v) {
+		return v
+	} else if !ok {
+		return value.False
+	}
+	e.read(object.Name, nil)
+	return value.Bool(slices.Contains(f.State.MachineStates(object), x.State))
+}
+
+func (e *Evaluator) typeTest(x *expr.TypeTest, f *Frame) value.Value {
+	v := e.Eval(x.Source, f)
+	fits := func(v value.Value) bool {
+		of := value.TypeOf(v)
+		if x.Op == expr.IsTypeOf || x.Op == expr.SelectByType {
+			return of == x.Target || !model.IsNumber(of) && model.SameType(of, x.Target)
+		}
+		return model.Conforms(of, x.Target)
+	}
+	weight, _ := value.Measure(v)
+	e.Spend(weight)
+	switch {
+	case x.Op == expr.SelectByKind || x.Op == expr.SelectByType:
+		if members, ok := v.(*value.Collection); ok {
+			return members.Filter(func(m value.Value) bool { return (m != nil || f.Dialect == model.USE) && fits(m) })
+		}
+	case x.Op == expr.AsType:
+		if fits(v) {
+			return v
+		}
+	case f.Dialect == model.USE || !value.Undefined(v):
+		return value.Bool(fits(v))
+	}
+	return f.Undefined()
+}
+
+// sized refuses a value that is too large or too deep to compare and print.
+func (e *Evaluator) sized(v value.Value, x expr.Expr) value.Value {
+	weight, depth := value.Measure(v)
+	refuseMembers(weight, x)
+	if depth > MaxValueDepth {
+		Stop(PastLimit, x.Span(), "it builds a value nested more than %d levels deep, which is the limit", MaxValueDepth)
+	}
+	e.Spend(weight/4 + 1)
+	return v
+}
+
+func refuseMembers(count int, x expr.Expr) {
+	if count > MaxMembers {
+		Stop(PastLimit, x.Span(), "`%s` has more than %d members, which is the limit", x.Span().Excerpt(40), MaxMembers)
+	}
+}

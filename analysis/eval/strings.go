@@ -1,0 +1,103 @@
+package eval
+
+import (
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/value"
+)
+
+var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
+
+// onString applies an operation to defined operands. It gives nil where there is no proper result.
+func (e *Evaluator) onString(x *expr.Apply, s string, first, second value.Value, dialect model.Dialect) value.Value {
+	text, _ := first.(value.String)
+	other := string(text)
+	e.Spend((len(s) + len(other)) / 16)
+	switch x.Op {
+	case expr.Length:
+		return value.Int(utf8.RuneCountInString(s))
+	case expr.Concat:
+		if len(s)+len(other) > MaxStringBytes {
+			Stop(PastLimit, x.At, "it builds a string of more than %d MB, which is the limit", MaxStringBytes>>20)
+		}
+		return value.String(s + other)
+	case expr.Substring, expr.CharacterAt:
+		if x.Op == expr.CharacterAt {
+			second = first
+		}
+		characters := []rune(s)
+		if from, to, ok := stretch(first, second, len(characters)); ok {
+			return value.String(characters[from:to])
+		} else if x.Op == expr.Substring && dialect == model.USE {
+			return value.String("")
+		}
+	case expr.Characters:
+		return e.sized(sequenceOf(strings.Split(s, "")), x)
+	case expr.Find:
+		if i := strings.Index(s, other); i >= 0 && s != "" {
+			return value.Int(utf8.RuneCountInString(s[:i]) + 1)
+		}
+		return value.Int(0)
+	case expr.ToUpper:
+		return value.String(strings.ToUpper(s))
+	case expr.ToLower:
+		return value.String(strings.ToLower(s))
+	case expr.EqualsIgnoreCase:
+		return value.Bool(strings.EqualFold(s, other))
+	case expr.Split:
+		return e.split(x, s, other)
+	default:
+		return parsed(x.Op, s, dialect)
+	}
+	return nil
+}
+
+func parsed(op expr.Op, s string, dialect model.Dialect) value.Value {
+	switch {
+	case op == expr.ToBoolean:
+		return value.Bool(s == "true" || dialect == model.USE && strings.EqualFold(s, "true"))
+	case op == expr.ToInteger && len(s) < MaxIntegerBits/4:
+		if n, ok := new(big.Int).SetString(s, 10); ok {
+			return value.Integer(n)
+		}
+	case op == expr.ToReal && decimal.MatchString(strings.TrimSpace(s)):
+		f, _ := strconv.ParseFloat(strings.TrimSpace(s), 64)
+		return finite(f)
+	}
+	return nil
+}
+
+// stretch turns two positions that count from 1 into the bounds of a slice that is not empty.
+func stretch(first, last value.Value, size int) (from, to int, ok bool) {
+	lower, lowerFits := first.(value.Int)
+	upper, upperFits := last.(value.Int)
+	return int(lower) - 1, int(upper), lowerFits && upperFits && 1 <= lower && lower <= upper && upper <= value.Int(size)
+}
+
+// split follows Java: the separator is a regular expression, and empty parts at the end are dropped.
+func (e *Evaluator) split(x *expr.Apply, s, separator string) value.Value {
+	pattern, err := regexp.Compile(separator)
+	if err != nil {
+		Stop(NotEvaluable, x.At, "%s is no regular expression that umlls can read", value.Brief(value.String(separator)))
+	}
+	e.Spend(100 + len(s))
+	parts := pattern.Split(s, -1)
+	for s != "" && len(parts) > 0 && parts[len(parts)-1] == "" {
+		parts = parts[:len(parts)-1]
+	}
+	return e.sized(sequenceOf(parts), x)
+}
+
+func sequenceOf(texts []string) value.Value {
+	members := make([]value.Value, len(texts))
+	for i, text := range texts {
+		members[i] = value.String(text)
+	}
+	return value.Arranged(model.Sequence, members)
+}

@@ -1,0 +1,190 @@
+package analysis
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"umlls/lang/source"
+	"umlls/lang/use"
+)
+
+// PathError is a path of a request that cannot be checked.
+type PathError struct {
+	Path string
+	// Problem completes a sentence that starts with the path.
+	Problem error
+}
+
+func (e *PathError) Error() string { return e.Path + " " + e.Problem.Error() }
+
+var (
+	errMissing = errors.New("does not exist")
+	errNoFile  = errors.New("is not an ordinary file")
+	errForeign = fmt.Errorf("is of no kind that umlls reads (%s)", strings.Join(Extensions, ", "))
+)
+
+func problem(err error) error {
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrInvalid) {
+		return errMissing
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return fmt.Errorf("cannot be read: %w", err)
+}
+
+// resolve finds the path that a file means by a name. Files written on Windows have backslashes in theirs.
+func resolve(from, name string) string {
+	name = strings.ReplaceAll(name, `\`, "/")
+	if rooted, absolute := strings.CutPrefix(name, "/"); absolute || len(name) > 2 && name[1:3] == ":/" {
+		return path.Clean(rooted)
+	}
+	return path.Join(path.Dir(from), name)
+}
+
+// read gives a file's present text, as the same *File as in the last check if that has not changed.
+func (p *pass) read(name string) (*source.File, error) {
+	if file := p.now.files[name]; file != nil || p.unreadable[name] != nil {
+		return file, p.unreadable[name]
+	}
+	text, err := p.text(name)
+	if err != nil {
+		p.unreadable[name] = err
+		return nil, err
+	}
+	file := p.files[name]
+	if file == nil || file.Text != text {
+		file = source.NewFile(name, text)
+	}
+	p.now.files[name] = file
+	return file, nil
+}
+
+func (p *pass) text(name string) (string, error) {
+	if text, unsaved := p.Overlay[name]; unsaved {
+		if len(text) > source.MaxFileSize {
+			return "", source.ErrTooLarge
+		}
+		return text, nil
+	}
+	info, err := fs.Stat(p.fsys, name)
+	switch {
+	case err != nil:
+		return "", problem(err)
+	case !info.Mode().IsRegular():
+		return "", errNoFile
+	case info.Size() > source.MaxFileSize:
+		return "", source.ErrTooLarge
+	}
+	data, err := fs.ReadFile(p.fsys, name)
+	if err != nil {
+		return "", problem(err)
+	}
+	return source.Decode(data)
+}
+
+// discover reads the files that the request names, and those in its folders.
+func (p *pass) discover() ([]*source.File, error) {
+	found := map[string]bool{}
+	for _, name := range p.Paths {
+		if err := p.discoverPath(name, found); err != nil && !p.Editor {
+			return nil, &PathError{name, err}
+		}
+	}
+	for name := range p.Overlay {
+		found[name] = found[name] || Handles(name)
+	}
+	var files []*source.File
+	for _, name := range slices.Sorted(maps.Keys(found)) {
+		if !found[name] {
+			continue
+		}
+		switch file, err := p.read(name); {
+		case errors.Is(err, errMissing):
+		case err != nil:
+			nowhere := source.NewFile(name, "").Span(0, 0)
+			p.snapshot.Files = append(p.snapshot.Files, nowhere.File)
+			p.snapshot.Diagnostics = append(p.snapshot.Diagnostics, source.Errorf(nowhere, source.Unreadable, "this file %v", err))
+		case isBatchFile(file) && (p.Editor || !p.named[name]):
+			delete(p.now.files, name)
+		default:
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+func (p *pass) discoverPath(name string, found map[string]bool) error {
+	_, unsaved := p.Overlay[name]
+	info, err := fs.Stat(p.fsys, name)
+	switch {
+	case err != nil && !unsaved:
+		return problem(err)
+	case !unsaved && info.IsDir():
+		return p.walk(name, found)
+	case !Handles(name):
+		return errForeign
+	}
+	// An editor names whatever is open, which says nothing about what belongs together.
+	found[name], p.named[name] = true, !p.Editor
+	_, err = p.read(name)
+	return err
+}
+
+// walk searches a folder. It follows no link to another folder, so it cannot go in circles.
+func (p *pass) walk(root string, found map[string]bool) error {
+	return fs.WalkDir(p.fsys, root, func(name string, entry fs.DirEntry, err error) error {
+		hidden := name != root && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules")
+		switch {
+		case err != nil && name == root:
+			return problem(err)
+		case p.ctx.Err() != nil:
+			return fs.SkipAll
+		case err != nil || hidden && entry.IsDir():
+			return fs.SkipDir
+		case !hidden && !entry.IsDir() && Handles(name):
+			found[name] = true
+		}
+		return nil
+	})
+}
+
+// isBatchFile reports whether a `.cmd` file is one for Windows and not for USE.
+func isBatchFile(file *source.File) bool {
+	if !strings.EqualFold(path.Ext(file.Path), ".cmd") {
+		return false
+	}
+	for command := range use.Commands(file) {
+		if command.Kind == use.Do || command.Kind == use.Open {
+			return false
+		}
+	}
+	return true
+}
+
+// modelsIn lists the models in a folder, saved or not.
+func (p *pass) modelsIn(folder string) []string {
+	models, known := p.siblings[folder]
+	if known {
+		return models
+	}
+	entries, _ := fs.ReadDir(p.fsys, folder)
+	for _, entry := range entries {
+		if !entry.IsDir() && notationOf(entry.Name()) == useModel && !strings.HasPrefix(entry.Name(), ".") {
+			models = append(models, path.Join(folder, entry.Name()))
+		}
+	}
+	for name := range p.Overlay {
+		if path.Dir(name) == folder && notationOf(name) == useModel {
+			models = append(models, name)
+		}
+	}
+	slices.Sort(models)
+	p.siblings[folder] = slices.Compact(models)
+	return p.siblings[folder]
+}

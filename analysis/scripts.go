@@ -1,0 +1,223 @@
+package analysis
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"umlls/analysis/cause"
+	"umlls/analysis/interpret"
+	"umlls/analysis/validate"
+	"umlls/lang/source"
+	"umlls/lang/use"
+)
+
+// maxOpens bounds how often one script, with all its parts, opens another file.
+const maxOpens = 10_000
+
+// ranScript is a script with the state that it ends in.
+type ranScript struct {
+	product
+	file *source.File
+	// models holds each model that the script has used, and chosen the one that it did not open itself.
+	models []*loadedModel
+	chosen string
+	// session and runner are nil if the script never had a model.
+	session *use.Session
+	runner  *interpret.Runner
+	// found is what the check of the state found.
+	found []source.Diagnostic
+}
+
+// scriptRun is a script while it runs.
+type scriptRun struct {
+	*pass
+	*ranScript
+	open    []*source.File
+	opens   int
+	stopped bool
+	// done and undone serve `undo` and `redo`; done is kept only if some file has that word.
+	undoable bool
+	done     []doneCommand
+	undone   []use.Command
+}
+
+type doneCommand struct {
+	use.Command
+	before interpret.Checkpoint
+}
+
+func (p *pass) script(file *source.File) {
+	ran, result := p.scripts[file.Path], p.results[file.Path]
+	if ran == nil || !p.stillRight(ran) {
+		ran = &ranScript{product: p.newProduct(file), file: file}
+		run := &scriptRun{pass: p, ranScript: ran}
+		run.include(file)
+		if result = nil; ran.runner != nil && !run.stopped {
+			result = run.check()
+		}
+	}
+	p.now.scripts[file.Path], p.now.results[file.Path] = ran, result
+}
+
+func (p *pass) stillRight(ran *ranScript) bool {
+	if !p.current(&ran.product) || ran.runner == nil {
+		return false
+	}
+	if chosen, _ := p.modelFor(ran.file); ran.chosen != "" && chosen != ran.chosen {
+		return false
+	}
+	return !slices.ContainsFunc(ran.models, func(used *loadedModel) bool { return p.model(used.file) != used })
+}
+
+func (r *scriptRun) include(file *source.File) {
+	r.open = append(r.open, file)
+	r.undoable = r.undoable || strings.Contains(file.Text, "undo")
+	for command := range use.Commands(file) {
+		if r.stopped || command.Kind == use.Quit {
+			break
+		}
+		r.perform(command)
+	}
+	r.open = r.open[:len(r.open)-1]
+}
+
+func (r *scriptRun) perform(command use.Command) {
+	switch command.Kind {
+	case use.Open:
+		r.openFile(command.At)
+	case use.Unknown:
+		r.report.Add(use.Misspelt(command))
+		if r.session != nil {
+			r.session.Refuse(command)
+		}
+	case use.Foreign:
+		r.report.Warningf(command.At, source.Unsupported, "umlls does not run `%s`, so the state may differ from USE's from here on", command.At.Excerpt(40))
+	default:
+		if r.runner != nil || r.chooseModel(command.At) {
+			r.performOnState(command)
+		}
+	}
+}
+
+func (r *scriptRun) performOnState(command use.Command) {
+	switch command.Kind {
+	case use.Ask:
+		r.session.Ask(command)
+	case use.Reset:
+		r.start(r.ranScript.models[len(r.ranScript.models)-1])
+	case use.Undo:
+		if last := len(r.done) - 1; last >= 0 {
+			r.runner.Restore(r.done[last].before)
+			r.done, r.undone = r.done[:last], append(r.undone, r.done[last].Command)
+		}
+	case use.Redo:
+		if last := len(r.undone) - 1; last >= 0 {
+			r.do(r.undone[last])
+			r.undone = r.undone[:last]
+		}
+	default:
+		r.undone = nil
+		r.do(command)
+	}
+}
+
+func (r *scriptRun) do(command use.Command) {
+	entry := doneCommand{Command: command}
+	if r.undoable {
+		entry.before = r.runner.Checkpoint()
+	}
+	failures := r.report.Failures
+	for body := range r.session.Actions(command) {
+		if err := r.runner.Run(body); err != nil {
+			r.stopped = errors.Is(err, interpret.ErrExhausted)
+			r.session.Lose(command)
+			return
+		}
+	}
+	if r.undoable && r.report.Failures == failures {
+		r.done = append(r.done, entry)
+	}
+}
+
+func (r *scriptRun) chooseModel(at source.Span) bool {
+	var choices []string
+	if r.chosen, choices = r.modelFor(r.file); r.chosen == "" {
+		r.report.Add(unbound(at, choices))
+	} else if file, err := r.read(r.chosen); err != nil {
+		r.report.Errorf(at, source.Unresolved, "this script's model, %s, %v", source.NewFile(r.chosen, "").Name(), err)
+	} else {
+		r.inputs[file.Path] = file
+		r.start(r.model(file))
+	}
+	r.stopped = r.runner == nil
+	return !r.stopped
+}
+
+// start begins an empty state.
+func (r *scriptRun) start(loaded *loadedModel) {
+	r.ranScript.models = append(r.ranScript.models, loaded)
+	r.runner = interpret.New(r.ctx, &r.report)
+	r.session = &use.Session{Model: loaded.model, Globals: r.runner, Cache: &r.trees, Report: &r.report}
+	r.done, r.undone = nil, nil
+}
+
+func (r *scriptRun) openFile(at source.Span) {
+	name := at.Text()
+	if name == "" {
+		r.report.Errorf(at, source.Syntax, "expected the name of a file to open")
+		return
+	}
+	if kind := strings.ToLower(name[strings.LastIndex(name, ".")+1:]); kind == "invs" || kind == "assl" || kind == "testsuite" {
+		r.report.Warningf(at, source.Unsupported, "umlls does not read `.%s` files, so `%s` is left out", kind, name)
+		return
+	}
+	file, err := r.opener(&r.product)(at.File, name)
+	r.opens++
+	switch {
+	case err != nil:
+		// Every later command would fail for the lack of what this one declares.
+		r.report.Errorf(at, source.Unresolved, "the file `%s` %v", name, err)
+		r.stopped = true
+	case r.opens > maxOpens:
+		r.report.Errorf(at, source.Limit, "the script stops here, because it has opened files %d times, which is the limit", maxOpens)
+		r.stopped = true
+	case slices.Contains(r.open, file):
+		r.report.Errorf(at, source.WellFormedness, "`%s` is already being read, so opening it here would never end", name)
+	case notationOf(name) == useModel:
+		r.start(r.model(file))
+	default:
+		r.include(file)
+	}
+}
+
+func (r *scriptRun) check() *validate.Result {
+	job := validate.Job{Model: r.session.Model, State: r.runner.State, Name: r.file.Name(), Earlier: r.results[r.file.Path]}
+	if refused := r.session.Refused; len(refused) > 0 {
+		job.Doubtful = doubts(refused)
+	}
+	result, _ := validate.Check(r.ctx, job)
+	r.found, result.Diagnostics = result.Diagnostics, nil
+	r.snapshot.Work.Evaluated += result.Evaluated
+	return result
+}
+
+// doubts tells which properties a refused command was probably meant to change, given the words of each such command.
+func doubts(refused [][]string) func(*cause.Read) bool {
+	byWord := map[string][][]string{}
+	for _, words := range refused {
+		for _, word := range words {
+			byWord[word] = append(byWord[word], words)
+		}
+	}
+	return func(read *cause.Read) bool {
+		return slices.ContainsFunc(byWord[read.Object.Name], func(words []string) bool {
+			name := read.Property
+			if read.Association != nil {
+				name = read.Association.Name
+			}
+			nearest, _ := source.Nearest(name, words)
+			return (read.Unset || read.Association != nil) && (nearest != "" || slices.Contains(words, name))
+		})
+	}
+}

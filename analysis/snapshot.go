@@ -1,0 +1,70 @@
+package analysis
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"umlls/lang/source"
+	"umlls/lang/use"
+)
+
+// Snapshot is all that is known of one version of the files. It never changes, so any goroutine may ask it.
+type Snapshot struct {
+	Files       []*source.File      // by path
+	Diagnostics []source.Diagnostic // by place
+	Models      []ModelSummary      // by path
+	Work        Work
+
+	models  []*loadedModel
+	scripts []*ranScript
+}
+
+// ModelSummary is the size of a model.
+type ModelSummary struct {
+	File *source.File
+	use.Counts
+}
+
+// Work counts what a check could not take from the one before.
+type Work struct {
+	// Parsed counts declarations and commands, and Evaluated pairs of an invariant and an object.
+	Parsed, Evaluated int
+}
+
+func byPath[T any](m map[string]T) []T {
+	values := make([]T, 0, len(m))
+	for _, name := range slices.Sorted(maps.Keys(m)) {
+		values = append(values, m[name])
+	}
+	return values
+}
+
+func (p *pass) finish() {
+	s := p.snapshot
+	s.models, s.scripts = byPath(p.now.models), byPath(p.now.scripts)
+	s.Files = append(s.Files, byPath(p.now.files)...)
+	slices.SortFunc(s.Files, func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
+	for _, loaded := range s.models {
+		s.Models = append(s.Models, ModelSummary{loaded.file, loaded.counts})
+		s.Diagnostics = append(s.Diagnostics, loaded.report.Diagnostics...)
+	}
+	for _, ran := range s.scripts {
+		s.Diagnostics = append(append(s.Diagnostics, ran.report.Diagnostics...), ran.found...)
+	}
+	s.Diagnostics = source.Sorted(s.Diagnostics)
+}
+
+// File finds a file by path, or gives nil.
+func (s *Snapshot) File(path string) *source.File {
+	i, found := slices.BinarySearchFunc(s.Files, path, func(f *source.File, path string) int { return strings.Compare(f.Path, path) })
+	if !found {
+		return nil
+	}
+	return s.Files[i]
+}
+
+// HasErrors reports whether some diagnostic is an error.
+func (s *Snapshot) HasErrors() bool {
+	return slices.ContainsFunc(s.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error })
+}

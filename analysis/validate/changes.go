@@ -1,0 +1,136 @@
+package validate
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"slices"
+
+	"umlls/analysis/eval"
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/state"
+	"umlls/lang/value"
+)
+
+// comparison tells two runs of a script apart. Objects of one name and class are the same object.
+type comparison struct {
+	before, after *state.State
+}
+
+// changes lists the keys of all that reads differently after than before.
+func changes(log *eval.Log, before, after *state.State) map[eval.Key]bool {
+	changed := map[eval.Key]bool{}
+	if before == after {
+		return changed
+	}
+	c := comparison{before, after}
+	replaced := func(s *state.State, object *value.Object) {
+		changed[log.PropertyKey(object.Name, nil)] = true
+		for _, class := range object.Class.Lineage() {
+			changed[eval.ExtentKey(class)] = true
+		}
+		for _, cell := range s.Cells(object) {
+			changed[log.PropertyKey(object.Name, cell.Property)] = true
+		}
+	}
+	for _, old := range before.Objects() {
+		if now := after.Named(old.Name); now == nil || !c.sameObject(old, now) {
+			replaced(before, old)
+		}
+	}
+	for _, now := range after.Objects() {
+		old := before.Named(now.Name)
+		if old == nil || !c.sameObject(old, now) {
+			replaced(after, now)
+			continue
+		}
+		if !c.sameLink(before.LinkOf(old), after.LinkOf(now)) || !slices.EqualFunc(before.MachineStates(old), after.MachineStates(now), sameState) {
+			changed[log.PropertyKey(now.Name, nil)] = true
+		}
+		c.cells(before.Cells(old), after.Cells(now), func(p *model.Property) { changed[log.PropertyKey(now.Name, p)] = true })
+	}
+	return changed
+}
+
+func sameState(a, b *model.State) bool { return a.Signature() == b.Signature() }
+
+func sameProperty(a, b *model.Property) bool {
+	return a == b || a.Name == b.Name && a.Index == b.Index && a.FullName() == b.FullName()
+}
+
+func (c comparison) cells(before, after []state.Cell, differs func(*model.Property)) {
+	find := func(cells []state.Cell, property *model.Property) state.Cell {
+		if i := slices.IndexFunc(cells, func(cell state.Cell) bool { return sameProperty(cell.Property, property) }); i >= 0 {
+			return cells[i]
+		}
+		return state.Cell{}
+	}
+	for _, now := range after {
+		if old := find(before, now.Property); !c.sameValue(old.Value, now.Value) || !slices.EqualFunc(old.Links, now.Links, c.sameLink) {
+			differs(now.Property)
+		}
+	}
+	for _, old := range before {
+		if find(after, old.Property).Property == nil {
+			differs(old.Property)
+		}
+	}
+}
+
+func (c comparison) sameObject(old, now *value.Object) bool {
+	if old == nil || now == nil {
+		return old == now
+	}
+	return old.Name == now.Name && old.Class.Name == now.Class.Name && c.before.Alive(old) == c.after.Alive(now)
+}
+
+func (c comparison) sameLink(old, now *state.Link) bool {
+	if old == nil || now == nil {
+		return old == now
+	}
+	return slices.EqualFunc(old.Objects, now.Objects, c.sameObject) && c.sameObject(old.Object, now.Object) &&
+		slices.EqualFunc(old.Qualifiers, now.Qualifiers, c.sameValues)
+}
+
+func (c comparison) sameValues(old, now []value.Value) bool {
+	return slices.EqualFunc(old, now, c.sameValue)
+}
+
+// sameValue is stricter than equality: 1 and 1.0 differ, since an expression can tell them apart.
+func (c comparison) sameValue(old, now value.Value) bool {
+	switch old := old.(type) {
+	case *value.Object:
+		now, ok := now.(*value.Object)
+		return ok && c.sameObject(old, now)
+	case *value.Collection:
+		now, ok := now.(*value.Collection)
+		return ok && old.Kind == now.Kind && c.sameValues(old.Members, now.Members)
+	case *value.Record:
+		now, ok := now.(*value.Record)
+		return ok && fmt.Sprint(old.Class, old.Names) == fmt.Sprint(now.Class, now.Names) && c.sameValues(old.Values, now.Values)
+	case value.Enum, value.BigInt:
+		return value.Equal(old, now) && value.TypeOf(old).String() == value.TypeOf(now).String()
+	}
+	return old == now
+}
+
+// digest stands for what an invariant means. Two invariants with one digest give the same verdict on the same state.
+type digest [sha256.Size]byte
+
+type digester struct{ hierarchy []byte }
+
+func newDigester(m *model.Model) digester {
+	hash := sha256.New()
+	for _, class := range m.Classes {
+		if len(class.Supers) > 0 {
+			_, _ = io.WriteString(hash, class.Signature()+"\n")
+		}
+	}
+	return digester{hash.Sum(nil)}
+}
+
+func (d digester) of(invariant *model.Invariant) digest {
+	text := fmt.Appendf(slices.Clone(d.hierarchy), "%s %v %d\n", invariant.FullName(), invariant.Existential, len(invariant.Code.Inputs))
+	return sha256.Sum256(expr.AppendMeaning(text, invariant.Code))
+}

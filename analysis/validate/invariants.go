@@ -1,0 +1,257 @@
+package validate
+
+import (
+	"slices"
+	"strings"
+
+	"umlls/analysis/cause"
+	"umlls/analysis/eval"
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/source"
+	"umlls/lang/value"
+)
+
+// verdicts holds one invariant's outcome for each object, in the order of their names.
+type verdicts struct {
+	instances []instance
+	reads     []eval.Key
+	// shared is what was read once on behalf of all the objects.
+	shared []eval.Key
+	count  [3]int // by outcome
+	// unusable says that some reads were dropped.
+	unusable bool
+}
+
+// maxReads bounds the reads that are kept for one invariant.
+const maxReads = 4 << 20
+
+type instance struct {
+	object  string
+	outcome outcome
+	// The instance's reads are reads[from:to].
+	from, to int32
+}
+
+type outcome uint8
+
+const (
+	holds outcome = iota
+	fails
+	undecided
+)
+
+func (c *checker) invariants() {
+	c.Log = &eval.Log{}
+	var changed map[eval.Key]bool
+	if c.Earlier != nil {
+		changed = changes(c.Log, c.Earlier.state, c.Job.State)
+	}
+	digests := newDigester(c.Model)
+	for _, invariant := range c.Model.Invariants {
+		if invariant.Code.Broken || invariant.Class.Kind != model.PlainClass || c.ctx.Err() != nil {
+			continue
+		}
+		objects := c.Job.State.Extent(invariant.Class).Members
+		if len(objects) == 0 && !invariant.Existential {
+			continue
+		}
+		key := digests.of(invariant)
+		earlier := &verdicts{}
+		if c.Earlier != nil {
+			if known := c.Earlier.invariants[key]; known != nil && !touches(known.shared, changed) {
+				earlier = known
+			}
+		}
+		c.result.invariants[key] = c.invariant(invariant, objects, earlier, changed)
+	}
+}
+
+func touches(reads []eval.Key, changed map[eval.Key]bool) bool {
+	return len(changed) > 0 && slices.ContainsFunc(reads, func(key eval.Key) bool { return changed[key] })
+}
+
+func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, earlier *verdicts, changed map[eval.Key]bool) *verdicts {
+	c.Allow(eval.MaxSteps)
+	c.Remember()
+	log := c.Log
+	log.Own, log.Shared = make([]eval.Key, 0, len(earlier.reads)), nil
+	now := &verdicts{instances: make([]instance, 0, len(objects))}
+	frame := c.Enter(invariant.Code, c.Job.State)
+	old := earlier.instances
+	var failing []*value.Object
+	for _, member := range objects {
+		object := member.(*value.Object)
+		for len(old) > 0 && old[0].object < object.Name {
+			old = old[1:]
+		}
+		current := instance{object: object.Name, from: int32(len(log.Own))}
+		var failure *eval.Failure
+		if len(old) > 0 && old[0].object == object.Name && old[0].outcome != undecided && !touches(earlier.reads[old[0].from:old[0].to], changed) {
+			current.outcome, log.Own = old[0].outcome, append(log.Own, earlier.reads[old[0].from:old[0].to]...)
+		} else {
+			current.outcome, failure = c.evaluate(invariant, frame, object, objects)
+		}
+		if len(log.Own) > maxReads {
+			// To keep so many reads would cost more than to evaluate again.
+			log.Own, current.from, now.instances, now.unusable = log.Own[:0], 0, now.instances[:0], true
+		}
+		current.to = int32(len(log.Own))
+		now.instances = append(now.instances, current)
+		now.count[current.outcome]++
+		if current.outcome == fails {
+			failing = append(failing, object)
+		} else if failure != nil {
+			if c.undecided(object.At, invariant.FullName(), object.Name, failure); failure.Reason != eval.NotEvaluable {
+				break
+			}
+		}
+	}
+	slices.Sort(log.Shared)
+	now.reads, now.shared = log.Own, slices.Compact(log.Shared)
+	if len(earlier.shared) > 0 {
+		now.shared = slices.Compact(slices.Sorted(slices.Values(slices.Concat(now.shared, earlier.shared))))
+	}
+	c.Log = nil
+	c.explain(invariant, objects, failing, now.count[holds]+now.count[undecided] > 0)
+	c.Log = log
+	if now.unusable {
+		return nil
+	}
+	return now
+}
+
+// evaluate decides an invariant for one object, which stands at its first variable.
+func (c *checker) evaluate(invariant *model.Invariant, frame *eval.Frame, object *value.Object, objects []value.Value) (outcome, *eval.Failure) {
+	c.result.Evaluated++
+	c.Log.Add(c.Log.PropertyKey(object.Name, nil))
+	result := fails
+	failure := c.Try(func() {
+		frame.Slots[0] = object
+		if len(invariant.Code.Inputs) == 1 {
+			if c.Eval(invariant.Code.Expr, frame) == value.True {
+				result = holds
+			}
+			return
+		}
+		c.Log.Add(eval.ExtentKey(invariant.Class))
+		if found := c.decidingInputs(invariant, frame, objects); (found != nil) == invariant.Existential {
+			result = holds
+		}
+	})
+	if failure != nil {
+		return undecided, failure
+	}
+	return result, nil
+}
+
+// decidingInputs finds objects for the other variables that make a universal invariant fail, or an existential one hold.
+func (c *checker) decidingInputs(invariant *model.Invariant, frame *eval.Frame, objects []value.Value) []value.Value {
+	inputs := len(invariant.Code.Inputs)
+	for others := range eval.Combinations(slices.Repeat([][]value.Value{objects}, inputs-1)) {
+		c.Spend(1)
+		copy(frame.Slots[1:], others)
+		if (c.Eval(invariant.Code.Expr, frame) == value.True) == invariant.Existential {
+			return frame.Slots[:inputs]
+		}
+	}
+	return nil
+}
+
+// explain reports each failing object with its cause, and marks the invariant.
+func (c *checker) explain(invariant *model.Invariant, objects []value.Value, failing []*value.Object, mayHold bool) {
+	if invariant.Existential {
+		if !mayHold {
+			c.reportExistential(invariant, failing)
+		}
+		return
+	}
+	c.Allow(eval.MaxSteps)
+	code := invariant.Code
+	// A rule that does not mention its object fails for all of them in the same way.
+	impersonal := len(code.Inputs) == 1 && len(failing) > 1 && !expr.Uses(code.Expr, code.Inputs[0])
+	var reported []string
+	var d source.Diagnostic
+	var sentence string
+	mark := source.Warningf(invariant.At, source.InvariantBroken, "")
+	for i, object := range failing {
+		if i == 0 || !impersonal {
+			d, sentence = c.violation(invariant, object, objects)
+		}
+		if sentence == "" {
+			continue
+		}
+		d.Span, d.Object, d.Message = object.At, object.Name, object.Name+" breaks "+d.Subject+sentence
+		c.report(d)
+		if reported = append(reported, object.Name); len(reported) <= 20 {
+			mark = mark.See(object.At, "%s breaks it", object.Name)
+		}
+	}
+	if len(reported) > 0 {
+		verb := map[bool]string{true: " breaks ", false: " break "}[len(reported) == 1]
+		mark.Subject = invariant.FullName()
+		mark.Message = source.Count(len(reported), "object") + " in " + c.Name + verb + mark.Subject + ": " + source.List(reported, "and", 5)
+		c.report(mark)
+	}
+}
+
+// violation explains one failure. The sentence is empty if the failure may only follow from another error.
+func (c *checker) violation(invariant *model.Invariant, object *value.Object, objects []value.Value) (d source.Diagnostic, sentence string) {
+	d = source.Diagnostic{Code: source.InvariantViolated, Subject: invariant.FullName()}
+	code, inputs := invariant.Code, []value.Value{object}
+	var why *cause.Cause
+	failure := c.Try(func() {
+		if len(code.Inputs) > 1 {
+			inputs = c.decidingInputs(invariant, c.Enter(code, c.Job.State, object), objects)
+		}
+	})
+	if failure == nil {
+		why, failure = cause.Find(c.Evaluator, code, inputs...)
+	}
+	if failure != nil {
+		return d.See(code.Expr.Span(), "this is not true"), "; its cause was not worked out, because " + failure.Message
+	}
+	if c.doubtful(why.Reads...) {
+		return d, ""
+	}
+	why.Fill(&d)
+	if len(inputs) > 1 {
+		bound := make([]string, len(inputs))
+		for i, input := range inputs {
+			bound[i] = code.Inputs[i].Name + " = " + value.Brief(input)
+		}
+		sentence = " (for " + strings.Join(bound, ", ") + ")"
+	}
+	return d, sentence + ": " + why.Sentence()
+}
+
+// reportExistential reports on the invariant itself, since no one object is to blame.
+func (c *checker) reportExistential(invariant *model.Invariant, tried []*value.Object) {
+	code := invariant.Code
+	d := source.Errorf(invariant.At, source.InvariantViolated, "%s breaks %s: some %s must meet %s, but ",
+		c.Name, invariant.FullName(), invariant.Class.Name, code.Expr.Span().Excerpt(120))
+	d.Subject = invariant.FullName()
+	if len(tried) == 0 {
+		d.Message += "there is none"
+	} else {
+		d.Message += "none of the " + source.Count(len(tried), "object") + " does"
+	}
+	c.Allow(eval.MaxSteps)
+	var reads []*cause.Read
+	for _, object := range tried {
+		for others := range eval.Combinations(slices.Repeat([][]*value.Object{tried}, len(code.Inputs)-1)) {
+			inputs := []value.Value{object}
+			for _, other := range others {
+				inputs = append(inputs, other)
+			}
+			why, failure := cause.Find(c.Evaluator, code, inputs...)
+			if failure != nil {
+				break
+			}
+			reads = append(reads, why.Reads...)
+		}
+	}
+	if cause.Blame(&d, reads...); !c.doubtful(reads...) {
+		c.report(d)
+	}
+}

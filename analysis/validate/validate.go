@@ -1,0 +1,84 @@
+// Package validate checks a state against its model: multiplicities, wholes and
+// parts, subsets, redefinitions and invariants. It keeps what each invariant
+// read, so that after an edit it evaluates only what the edit can have changed.
+// It must not know how the state was written or built.
+package validate
+
+import (
+	"context"
+
+	"umlls/analysis/cause"
+	"umlls/analysis/eval"
+	"umlls/lang/model"
+	"umlls/lang/source"
+	"umlls/lang/state"
+)
+
+// Job is a state to check.
+type Job struct {
+	Model *model.Model
+	State *state.State
+	// Name is what messages call the state.
+	Name string
+	// Doubtful, if set, reports whether a property may be wrong only because a command with an error did not run.
+	Doubtful func(*cause.Read) bool
+	// Earlier, if set, is the result for the same state before an edit.
+	Earlier *Result
+}
+
+// Result is what a check found, and what the next check can reuse.
+type Result struct {
+	Diagnostics []source.Diagnostic
+	// Evaluated counts the pairs of an invariant and an object that were evaluated and not reused.
+	Evaluated int
+
+	state      *state.State
+	invariants map[digest]*verdicts
+}
+
+type checker struct {
+	Job
+	*eval.Evaluator
+	result *Result
+	ctx    context.Context
+}
+
+// Check checks a state. It fails only if the context ends.
+func Check(ctx context.Context, job Job) (*Result, error) {
+	c := &checker{Job: job, Evaluator: eval.New(ctx, job.State), ctx: ctx}
+	c.result = &Result{state: job.State, invariants: map[digest]*verdicts{}}
+	for _, association := range job.Model.Associations {
+		c.association(association)
+	}
+	c.wholesAndParts()
+	c.invariants()
+	return c.result, ctx.Err()
+}
+
+func (c *checker) report(d source.Diagnostic) { c.result.Diagnostics = append(c.result.Diagnostics, d) }
+
+func (c *checker) doubtful(reads ...*cause.Read) bool {
+	for _, read := range reads {
+		if c.Doubtful != nil && c.Doubtful(read) {
+			return true
+		}
+	}
+	return false
+}
+
+// undecided reports a constraint that has no verdict. Code with an error has had its message.
+func (c *checker) undecided(at source.Span, subject, object string, failure *eval.Failure) {
+	if failure.Reason == eval.BrokenCode || failure.Reason == eval.Cancelled {
+		return
+	}
+	where := "in " + c.Name
+	if object != "" {
+		where = "for " + object
+	}
+	d := source.Warningf(at, source.NotEvaluable, "it is unknown whether %s holds %s, because %s", subject, where, failure.Message)
+	if failure.Reason == eval.PastLimit {
+		d.Code, d.Severity = source.Limit, source.Error
+	}
+	d.Subject, d.Object = subject, object
+	c.report(d.See(failure.At, "the evaluation stops here"))
+}

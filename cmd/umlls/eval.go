@@ -1,0 +1,113 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"umlls/analysis"
+	"umlls/cmd/umlls/internal/disk"
+	"umlls/cmd/umlls/internal/render"
+	"umlls/lang/model"
+	"umlls/lang/source"
+	"umlls/lang/value"
+)
+
+func (c console) evalCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "eval [PATH...] -e EXPR",
+		Short:   "Evaluate OCL expressions on a state",
+		Example: "  umlls eval shop.use shop.soil -e 'Order.allInstances()->size()'",
+	}
+	expressions := command.Flags().StringArrayP("expr", "e", nil, "an expression; can be given several times")
+	format := addChoice(command, "format", "how to write the values", "text", "text", "json")
+	dialect := addChoice(command, "dialect", "which OCL is meant (default: the model's own, or ocl with no model)", "", "ocl", "use")
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		if len(*expressions) == 0 {
+			return errors.New("eval needs an expression, as in -e '1 + 1'")
+		}
+		ctx := command.Context()
+		snapshot, err := c.load(ctx, paths)
+		if err != nil {
+			return err
+		}
+		calculator, unclear := snapshot.Calculator(ctx)
+		if unclear != nil && len(paths) > 0 {
+			return unclear
+		} else if unclear != nil {
+			// Nothing was named, so an expression that needs no model can still have its value.
+			snapshot = &analysis.Snapshot{}
+			calculator, _ = snapshot.Calculator(ctx)
+		}
+		meant := map[string]model.Dialect{"": calculator.Dialect, "ocl": model.OCL, "use": model.USE}[dialect.value]
+		answers := make([]analysis.Answer, len(*expressions))
+		for i, text := range *expressions {
+			answers[i] = calculator.Evaluate(ctx, disk.Path(c.folder, fmt.Sprintf("expression %d", i+1)), text, meant)
+			for j, d := range answers[i].Problems {
+				if d.Code == source.Unresolved && unclear != nil {
+					answers[i].Problems[j].Message += "; " + unclear.Error()
+				}
+			}
+		}
+		return c.reportAnswers(answers, unreliable(snapshot), format.value)
+	}
+	return command
+}
+
+// unreliable lists the errors that can make a value differ from what the files were meant to give.
+// A broken constraint is none of them: finding out about one is what eval is for.
+func unreliable(snapshot *analysis.Snapshot) []source.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(snapshot.Diagnostics), func(d source.Diagnostic) bool {
+		ofCall := d.Code == source.PreconditionViolated || d.Code == source.ProtocolViolated || d.Code == source.PostconditionViolated
+		return d.Severity != source.Error || d.Subject != "" && !ofCall
+	})
+}
+
+type result struct {
+	Value    string   `json:"value,omitempty"`
+	Type     string   `json:"type,omitempty"`
+	Error    string   `json:"error,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+func resultOf(answer analysis.Answer) result {
+	var r result
+	for _, d := range answer.Problems {
+		if d.Severity == source.Error {
+			r.Error = cmp.Or(r.Error, d.Message)
+		} else {
+			r.Warnings = append(r.Warnings, d.Message)
+		}
+	}
+	if !answer.Failed {
+		r.Value, r.Type = value.Format(answer.Value), value.TypeOf(answer.Value).String()
+	}
+	return r
+}
+
+func (c console) reportAnswers(answers []analysis.Answer, problems []source.Diagnostic, format string) error {
+	var outcome error
+	if len(problems) > 0 || slices.ContainsFunc(answers, func(a analysis.Answer) bool { return a.Failed }) {
+		outcome = errFound
+	}
+	results := make([]result, len(answers))
+	for i, answer := range answers {
+		results[i] = resultOf(answer)
+	}
+	if format == "json" {
+		return cmp.Or(render.JSON(c.out, struct {
+			Results     []result            `json:"results"`
+			Diagnostics []render.Diagnostic `json:"diagnostics"`
+		}{results, render.Namer(c.name).Diagnostics(problems)}), outcome)
+	}
+	for i, answer := range answers {
+		problems = append(problems, answer.Problems...)
+		if !answer.Failed {
+			_, _ = fmt.Fprintf(c.out, "%s : %s\n", results[i].Value, results[i].Type)
+		}
+	}
+	return cmp.Or(c.text(c.err).Diagnostics(problems), outcome)
+}

@@ -1,0 +1,116 @@
+// Package render writes findings for people and for programs. The JSON field names are
+// a promise to users: fields may be added, never renamed. It must not analyse anything.
+package render
+
+import (
+	"encoding/json"
+	"io"
+
+	"umlls/analysis"
+	"umlls/lang/source"
+)
+
+// Namer gives the name under which a file is shown.
+type Namer func(*source.File) string
+
+type place struct {
+	File      string `json:"file"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+}
+
+func (name Namer) place(at source.Span) place {
+	p := place{File: name(at.File)}
+	p.Line, p.Column = at.File.Position(at.Start)
+	p.EndLine, p.EndColumn = at.File.Position(at.End)
+	return p
+}
+
+// Diagnostic is a diagnostic in a JSON report.
+type Diagnostic struct {
+	place
+	Severity string    `json:"severity"`
+	Code     string    `json:"code"`
+	Message  string    `json:"message"`
+	Subject  string    `json:"subject,omitempty"`
+	Object   string    `json:"object,omitempty"`
+	Cause    []string  `json:"cause"`
+	Related  []related `json:"related"`
+	Fixes    []fix     `json:"fixes"`
+}
+
+type related struct {
+	place
+	Message string `json:"message"`
+}
+
+type fix struct {
+	Title     string `json:"title"`
+	Preferred bool   `json:"preferred"`
+	Edits     []edit `json:"edits"`
+}
+
+type edit struct {
+	place
+	Text string `json:"text"`
+}
+
+// each maps a list to one that is never nil, which JSON would write as null.
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// Diagnostics converts diagnostics for a JSON report.
+func (name Namer) Diagnostics(list []source.Diagnostic) []Diagnostic {
+	return each(list, func(d source.Diagnostic) Diagnostic {
+		if d.Cause == nil {
+			d.Cause = []string{}
+		}
+		return Diagnostic{
+			place: name.place(d.Span), Severity: d.Severity.String(), Code: string(d.Code), Message: d.Message,
+			Subject: d.Subject, Object: d.Object, Cause: d.Cause,
+			Related: each(d.Related, func(r source.Related) related { return related{name.place(r.Span), r.Message} }),
+			Fixes: each(d.Fixes, func(f source.Fix) fix {
+				return fix{f.Title, f.Preferred, each(f.Edits, func(e source.Edit) edit { return edit{name.place(e.Span), e.Text} })}
+			}),
+		}
+	})
+}
+
+type modelSummary struct {
+	File         string `json:"file"`
+	Classes      int    `json:"classes"`
+	Associations int    `json:"associations"`
+	Invariants   int    `json:"invariants"`
+}
+
+// Report writes the result of a check as JSON.
+func (name Namer) Report(w io.Writer, s *analysis.Snapshot) error {
+	return JSON(w, struct {
+		Files       []string       `json:"files"`
+		Models      []modelSummary `json:"models"`
+		Verdicts    []struct{}     `json:"verdicts"`
+		Diagnostics []Diagnostic   `json:"diagnostics"`
+	}{
+		each(s.Files, name),
+		each(s.Models, func(m analysis.ModelSummary) modelSummary {
+			return modelSummary{name(m.File), m.Classes, m.Associations, m.Invariants}
+		}),
+		[]struct{}{},
+		name.Diagnostics(s.Diagnostics),
+	})
+}
+
+// JSON writes a value, indented, with `<` and `>` left readable.
+func JSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v)
+}

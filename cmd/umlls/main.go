@@ -1,0 +1,160 @@
+// Command umlls checks UML and OCL models, on the command line or as a language server.
+// It turns flags into requests and snapshots into reports, and must not analyse anything itself.
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+	"github.com/spf13/cobra"
+
+	"umlls/analysis"
+	"umlls/cmd/umlls/internal/disk"
+	"umlls/cmd/umlls/internal/render"
+	"umlls/lang/source"
+	"umlls/server"
+)
+
+// The exit codes.
+const (
+	exitClean  = 0
+	exitErrors = 1
+	exitUsage  = 2
+)
+
+// errFound ends a command whose report has already said what is wrong with the model.
+var errFound = errors.New("the model has errors")
+
+// console is the world that a command runs in.
+type console struct {
+	folder   string
+	in       io.Reader
+	out, err io.Writer
+	// colour says that out is a terminal which wants it.
+	colour bool
+}
+
+func main() {
+	folder, err := os.Getwd()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "umlls:", err)
+		os.Exit(exitUsage)
+	}
+	c := console{folder: folder, in: os.Stdin, out: color.Output, err: color.Error, colour: !color.NoColor}
+	os.Exit(c.run(context.Background(), os.Args[1:]))
+}
+
+func (c console) run(ctx context.Context, arguments []string) int {
+	root := &cobra.Command{
+		Use:           "umlls",
+		Short:         "Say why a UML/OCL model or state is wrong, and how to mend it",
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
+	c.out = buffered
+	root.AddCommand(c.checkCommand(), c.evalCommand(), serveCommand(c.in, unbuffered))
+	root.SetArgs(arguments)
+	root.SetOut(c.out)
+	root.SetErr(c.err)
+	err := root.ExecuteContext(ctx)
+	if unwritten := buffered.Flush(); unwritten != nil {
+		err = unwritten
+	}
+	switch {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFound):
+		return exitErrors
+	}
+	_, _ = fmt.Fprintln(c.err, "umlls:", strings.TrimSpace(err.Error()))
+	return exitUsage
+}
+
+func serveCommand(in io.Reader, out io.Writer) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "serve",
+		Short: "Speak the Language Server Protocol on standard input and output",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := server.Serve(command.Context(), in, out, disk.FS{}); err != nil {
+				// The protocol asks for exit code 1 here.
+				command.PrintErrln("umlls:", err)
+				return errFound
+			}
+			return nil
+		},
+	}
+	command.Flags().Bool("stdio", true, "accepted because editors pass it")
+	return command
+}
+
+func (c console) name(file *source.File) string { return disk.Relative(c.folder, file.Path) }
+
+func (c console) text(out io.Writer) render.Text {
+	return render.Text{Out: out, Name: c.name, Colour: c.colour && out == c.out}
+}
+
+// request turns the paths of a command line into a request.
+func (c console) request(paths []string) analysis.Request {
+	var request analysis.Request
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	for _, path := range paths {
+		request.Paths = append(request.Paths, disk.Path(c.folder, path))
+	}
+	return request
+}
+
+// load checks the paths of a command line, without the solver.
+func (c console) load(ctx context.Context, paths []string) (*analysis.Snapshot, error) {
+	return c.check(ctx, analysis.NewWorkspace(disk.FS{}), c.request(paths))
+}
+
+func (c console) check(ctx context.Context, workspace *analysis.Workspace, request analysis.Request) (*analysis.Snapshot, error) {
+	snapshot, err := workspace.Check(ctx, request)
+	if unreadable, ok := errors.AsType[*analysis.PathError](err); ok {
+		return nil, fmt.Errorf("%s %w", render.Printable(disk.Relative(c.folder, unreadable.Path)), unreadable.Problem)
+	}
+	return snapshot, err
+}
+
+// choice is a flag with a few allowed values.
+type choice struct {
+	value   string
+	allowed []string
+}
+
+func addChoice(command *cobra.Command, name, usage, initial string, allowed ...string) *choice {
+	flag := &choice{initial, allowed}
+	command.Flags().Var(flag, name, usage)
+	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
+	return flag
+}
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
+
+func (c *choice) Set(value string) error {
+	if !slices.Contains(c.allowed, value) {
+		return fmt.Errorf("it must be %s", source.List(c.allowed, "or", len(c.allowed)))
+	}
+	c.value = value
+	return nil
+}
+
+// verdictOn gives the error that sets the exit code for a snapshot.
+func verdictOn(snapshot *analysis.Snapshot) error {
+	if snapshot.HasErrors() {
+		return errFound
+	}
+	return nil
+}
