@@ -160,11 +160,14 @@ func (c *checker) decidingInputs(invariant *model.Invariant, frame *eval.Frame, 
 
 // explain reports each failing object with its cause, and marks the invariant.
 func (c *checker) explain(invariant *model.Invariant, objects []value.Value, failing []*value.Object, mayHold bool) {
-	if invariant.Existential {
-		if !mayHold {
-			c.reportExistential(invariant, failing)
-		}
+	if invariant.Existential && mayHold {
 		return
+	}
+	if invariant.Existential && len(objects) == 0 {
+		d := source.Errorf(invariant.At, source.InvariantViolated, "%s breaks %s: it has no %s, but needs one for which %s",
+			c.Name, invariant.FullName(), invariant.Class.Name, invariant.Code.Expr.Span().Excerpt(120))
+		d.Subject = invariant.FullName()
+		c.report(d)
 	}
 	c.Allow(eval.MaxSteps)
 	code := invariant.Code
@@ -201,7 +204,9 @@ func (c *checker) violation(invariant *model.Invariant, object *value.Object, ob
 	code, inputs := invariant.Code, []value.Value{object}
 	var why *cause.Cause
 	failure := c.Try(func() {
-		if len(code.Inputs) > 1 {
+		if invariant.Existential {
+			inputs = slices.Repeat(inputs, len(code.Inputs))
+		} else if len(code.Inputs) > 1 {
 			inputs = c.decidingInputs(invariant, c.Enter(code, c.Job.State, object), objects)
 		}
 	})
@@ -222,36 +227,8 @@ func (c *checker) violation(invariant *model.Invariant, object *value.Object, ob
 		}
 		sentence = " (for " + strings.Join(bound, ", ") + ")"
 	}
+	if invariant.Existential {
+		return d, sentence + ": " + why.Sentence() + " of at least one " + invariant.Class.Name
+	}
 	return d, sentence + ": " + why.Sentence()
-}
-
-// reportExistential reports on the invariant itself, since no one object is to blame.
-func (c *checker) reportExistential(invariant *model.Invariant, tried []*value.Object) {
-	code := invariant.Code
-	d := source.Errorf(invariant.At, source.InvariantViolated, "%s breaks %s: some %s must meet %s, but ",
-		c.Name, invariant.FullName(), invariant.Class.Name, code.Expr.Span().Excerpt(120))
-	d.Subject = invariant.FullName()
-	if len(tried) == 0 {
-		d.Message += "there is none"
-	} else {
-		d.Message += "none of the " + source.Count(len(tried), "object") + " does"
-	}
-	c.Allow(eval.MaxSteps)
-	var reads []*cause.Read
-	for _, object := range tried {
-		for others := range eval.Combinations(slices.Repeat([][]*value.Object{tried}, len(code.Inputs)-1)) {
-			inputs := []value.Value{object}
-			for _, other := range others {
-				inputs = append(inputs, other)
-			}
-			why, failure := cause.Find(c.Evaluator, code, inputs...)
-			if failure != nil {
-				break
-			}
-			reads = append(reads, why.Reads...)
-		}
-	}
-	if cause.Blame(&d, reads...); !c.doubtful(reads...) {
-		c.report(d)
-	}
 }

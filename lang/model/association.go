@@ -220,15 +220,18 @@ func (r *Role) Shape(qualified bool) (kind Kind, single bool) {
 }
 
 // Connect adds the association's roles to the classes at its ends. linkName names the step to the link object.
-func (a *Association) Connect(linkName string) {
+// Ends that are inherited have their roles already.
+func (a *Association) Connect(linkName string, inherited bool) {
 	for from, start := range a.Ends {
 		for to, end := range a.Ends {
-			if from != to {
+			if from != to && !inherited {
 				start.Class().AddRole(&Role{end.Name, a, from, to})
 			}
 		}
 		if a.Class != nil {
 			start.Class().AddRole(&Role{linkName, a, from, LinkObject})
+		}
+		if a.Class != nil && !inherited {
 			a.Class.AddRole(&Role{start.Name, a, LinkObject, from})
 		}
 	}

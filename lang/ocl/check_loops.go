@@ -21,6 +21,11 @@ func (c *Checker) arrow(from expr.Expr, a *Access, at source.Span) expr.Expr {
 		_, navigates := from.(*expr.Navigate)
 		_, isTypeTest := typeTests[name]
 		switch {
+		case c.Dialect == model.USE && navigates && slices.Contains(expr.LoopNames[:], name):
+			d := c.wrongLink(a, source.Error, "", "`%s` is one %s, and USE runs `%s` only on a collection; put `->asSet()` before it", excerpt(from), of, name)
+			d.Fixes = []source.Fix{{Title: "Insert `->asSet()`", Preferred: true, Edits: []source.Edit{{Span: at.File.Span(d.Span.Start, d.Span.Start), Text: "->asSet()"}}}}
+			c.Report.Add(d)
+			return bad(at)
 		case c.Dialect == model.OCL || navigates && (!isTypeTest || isCollectionFeature(name)):
 			from = apply(from.Span(), model.CollectionOf(model.Set, of), expr.AsSingleton, from)
 		case of == model.Void:

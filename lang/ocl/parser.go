@@ -154,7 +154,7 @@ func (p *parser) atNextDeclaration() bool {
 	if p.brackets > 0 || p.tokens.Cursor() == 0 || !scan.StartsLine(p.tokens) {
 		return false
 	}
-	if before := scan.Last(p.tokens).Value; before == "let" || before == "," || before == "->" {
+	if before := scan.Last(p.tokens).Value; before == "let" || before == "," || before == "->" || before == "::" {
 		return false
 	}
 	return p.ahead(1) == ":" || p.ahead(1) == "(" && p.ahead(3) == ":"

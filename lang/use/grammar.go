@@ -67,9 +67,8 @@ type operation struct {
 	Parameters []parameter `parser:"'(' (@@ (',' @@)*)? ')'"`
 	Passes     []word      `parser:"('(' (@@ (',' @@)*)? ')')?"`
 	Result     ocl.Type    `parser:"(':' @@)?"`
-	Implement  string      `parser:"( @'='"`
-	Query      ocl.Expr    `parser:"  @@ | @'begin'"`
-	Body       *statements `parser:"  @@ 'end' )?"`
+	Query      ocl.Expr    `parser:"( '=' @@"`
+	Body       *statements `parser:"| 'begin' @@ 'end' )?"`
 
 	broken     bool
 	conditions []*clause

@@ -16,6 +16,10 @@ const maxImports = 1000
 func (u *unit) importFrom(d placed) {
 	line := d.importLine
 	other := u.imported(d)
+	if other != nil && other.circle != nil && other.circle == u.circle {
+		u.report.Warningf(d.span(line.Path), source.WellFormedness, "%s imports this file in turn, so this import brings nothing", other.file.Name())
+		return
+	}
 	if other == nil {
 		for _, name := range line.Names {
 			u.hideImport(name)
@@ -58,10 +62,14 @@ func (u *unit) imported(d placed) *unit {
 		u.report.Errorf(at, source.Limit, "this model imports more than %d files, which is the limit", maxImports)
 	case u.units[file.Path] == nil:
 		return u.load(file)
-	case u.units[file.Path].loading:
-		u.illFormed(at, "`%s` imports this file in turn, and imports cannot form a circle", name)
 	default:
-		return u.units[file.Path]
+		other := u.units[file.Path]
+		if first := slices.Index(u.loading, other); first >= 0 {
+			for _, member := range u.loading[first:] {
+				member.circle = other
+			}
+		}
+		return other
 	}
 	return nil
 }

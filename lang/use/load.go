@@ -24,19 +24,21 @@ func Load(file *source.File, open Opener, cache *Cache, report *source.Report) (
 }
 
 type loader struct {
-	open   Opener
-	cache  *Cache
-	report *source.Report
-	units  map[string]*unit
+	open    Opener
+	cache   *Cache
+	report  *source.Report
+	units   map[string]*unit
+	loading []*unit
 }
 
 // unit is one file on its way to the core.
 type unit struct {
 	*loader
-	file    *source.File
-	model   *model.Model
-	counts  Counts
-	loading bool
+	file   *source.File
+	model  *model.Model
+	counts Counts
+	// circle is the same for all units whose imports lead to each other.
+	circle *unit
 
 	declarations []placed
 	classes      []declaredClass
@@ -60,8 +62,8 @@ func (p placed) named(token scan.Token) model.Named {
 }
 
 func (l *loader) load(file *source.File) *unit {
-	u := &unit{loader: l, file: file, model: model.New(file.Name(), file.Span(0, 0)), loading: true, unnamed: map[string]int{}}
-	l.units[file.Path] = u
+	u := &unit{loader: l, file: file, model: model.New(file.Name(), file.Span(0, 0)), unnamed: map[string]int{}}
+	l.units[file.Path], l.loading = u, append(l.loading, u)
 	u.parse()
 	u.readHeader()
 	u.declareTypes()
@@ -74,7 +76,7 @@ func (l *loader) load(file *source.File) *unit {
 		check()
 	}
 	u.declareConstraints()
-	u.loading = false
+	l.loading = l.loading[:len(l.loading)-1]
 	return u
 }
 

@@ -49,7 +49,7 @@ func (u *unit) declareAssociation(d placed, a *model.Association) bool {
 		u.hideAssociation(d, a)
 		return false
 	}
-	a.Connect(roleName(a.Name))
+	a.Connect(roleName(a.Name), len(d.ends) == 0)
 	u.report.Refer(a.At, a)
 	u.model.AssociationsByName[a.Name] = a
 	u.model.Associations = append(u.model.Associations, a)

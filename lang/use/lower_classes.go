@@ -28,7 +28,12 @@ func (u *unit) declareTypes() {
 }
 
 func (u *unit) declareType(t model.Type, named model.Named) bool {
-	switch earlier := u.model.Type(named.Name).(type) {
+	earlier := u.model.Type(named.Name)
+	if earlier == model.UnlimitedNatural || earlier == model.Invalid {
+		// USE leaves these two names free.
+		earlier = nil
+	}
+	switch earlier := earlier.(type) {
 	case nil:
 		u.model.Types[named.Name] = t
 		u.report.Refer(named.At, t.(source.Symbol))

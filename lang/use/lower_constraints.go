@@ -91,15 +91,18 @@ func (u *unit) addContract(d placed) {
 		return
 	}
 	parameters := u.parameters(d, d.context.Parameters)
-	sameType := func(a, b *model.Variable) bool { return model.SameType(a.Type, b.Type) }
-	fits := slices.EqualFunc(parameters, op.Parameters, sameType)
+	conforms := func(given, declared *model.Variable) bool { return model.Conforms(given.Type, declared.Type) }
+	fits := slices.EqualFunc(parameters, op.Parameters, conforms)
 	if d.context.Result != nil {
 		result := u.checker(d).Type(d.context.Result)
-		fits = fits && op.Result != nil && model.SameType(result, op.Result)
+		fits = fits && op.Result != nil && model.Conforms(result, op.Result)
 	}
 	if !fits {
 		u.clash(d.piece.Span(d.context.Subject.Range()), op.At, "this signature differs from that of %s", op.Signature())
 		return
+	}
+	for i, p := range parameters {
+		p.Type = op.Parameters[i].Type
 	}
 	for _, written := range d.clauses {
 		u.addCondition(d, op, parameters, written)

@@ -61,6 +61,8 @@ func (l *lowering) link(written *linking) {
 	l.Report.Refer(at, a)
 	ends := l.ends(a, slices.Concat(written.Inserted, written.Deleted), at)
 	switch {
+	case a.Computed():
+		l.Report.Warningf(at, source.WellFormedness, "the links of %s follow from others, so inserting or deleting one has no effect", a.Name)
 	case written.Deleted != nil || a.Class == nil:
 		l.emit(&action.Link{Node: l.node(), Association: a, Ends: ends, Remove: written.Deleted != nil})
 	case a.Class.Abstract:
@@ -71,10 +73,6 @@ func (l *lowering) link(written *linking) {
 }
 
 func (l *lowering) ends(a *model.Association, written []participant, at source.Span) []action.LinkEnd {
-	if a.Computed() {
-		l.fail(at, "the links of %s follow from others, so they cannot be inserted or deleted", a.Name)
-		return nil
-	}
 	if len(written) != len(a.Ends) {
 		l.fail(at, "%s links %d objects, but is given %d", a.Name, len(a.Ends), len(written))
 		return nil
@@ -122,7 +120,11 @@ func (l *lowering) legacy(written *legacy) {
 	case written.Create != nil:
 		for _, w := range written.Create.Names {
 			name := &ocl.Literal{Extent: ocl.Extent{At: ocl.NameOf(w.Token).At}, Value: value.String(w.Token.Value)}
-			l.create(&creation{Class: written.Create.Class, Name: name, Ends: written.Create.Ends}, false)
+			// For a link object, USE also binds a variable, which outlives the object.
+			binds := written.Create.Ends != nil
+			if object := l.create(&creation{Class: written.Create.Class, Name: name, Ends: written.Create.Ends}, binds); binds {
+				l.assign(ocl.NameOf(w.Token), object, nil)
+			}
 		}
 	case written.Set != nil:
 		l.assignment(written.Set)

@@ -113,7 +113,7 @@ func (u *unit) declareConstructor(d declaredClass, op *model.Operation, written 
 	case class.Kind != model.DataType:
 		u.illFormed(op.At, "only a data type has a constructor, so an operation of the %s %s cannot have its name", class.Kind, class.Name)
 		return
-	case written.Implement != "":
+	case written.Query != nil || written.Body != nil:
 		u.illFormed(op.At, "the constructor of %s cannot have a body", class.Name)
 	}
 	for _, passed := range written.Passes {

@@ -192,7 +192,8 @@ func (l *lowering) set(target *ocl.Access, written operand) {
 		property := target.Property
 		switch {
 		case property.Derive != nil:
-			l.fail(target.At, "%s is derived, so it cannot be given a value", property.FullName())
+			l.Report.Warningf(target.At, source.WellFormedness, "%s is derived, so giving it a value has no effect", property.FullName())
+			return
 		case property.Owner.Kind != model.PlainClass:
 			l.fail(target.At, "a value of the data type %s cannot be changed; make a new one", property.Owner.Name)
 		}
