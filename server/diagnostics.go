@@ -14,7 +14,20 @@ var severities = [...]protocol.DiagnosticSeverity{
 
 // marks gives a diagnostic once for each place that gets a squiggle.
 func marks(d source.Diagnostic) []source.Diagnostic {
-	return []source.Diagnostic{d}
+	all := []source.Diagnostic{d}
+	if !d.MarkRelated {
+		return all
+	}
+	marked := map[source.Span]bool{d.Span: true}
+	for _, related := range d.Related {
+		if related.Blamed && related.Span.Known() && !marked[related.Span] {
+			marked[related.Span] = true
+			mark := d
+			mark.Span = related.Span
+			all = append(all, mark)
+		}
+	}
+	return all
 }
 
 func (v view) diagnosticOf(d source.Diagnostic) protocol.Diagnostic {
