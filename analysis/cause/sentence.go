@@ -139,6 +139,9 @@ func (t *teller) facts(n *Node) []fact {
 	case *expr.Loop:
 		if inBodies := t.factsOf(n.bodies()); len(inBodies) > 0 && (x.Kind == expr.Collect || x.Of == model.Boolean) {
 			return inBodies
+		} else if len(inBodies) > 0 && len(inBodies) <= 2 && inBodies[0].detail == "" {
+			own.detail = join(inBodies)
+			return []fact{own}
 		}
 	}
 	below := t.factsOf(n.Children)
@@ -147,6 +150,8 @@ func (t *teller) facts(n *Node) []fact {
 	}
 	if below = slices.DeleteFunc(below, func(f fact) bool { return f.minor }); len(below) > 0 && len(below) <= 2 && below[0].detail == "" {
 		own.detail = join(below)
+	} else if len(below) == 1 {
+		own.detail = below[0].detail
 	}
 	return []fact{own}
 }

@@ -16,8 +16,16 @@ func (c *Checker) dot(from expr.Expr, a *Access, at source.Span) expr.Expr {
 	}
 	if a.Source != nil && !c.mayHave(of, a) && isCollectionFeature(a.Name.Text) && (a.Called || model.IsCollection(of)) {
 		if _, navigates := from.(*expr.Navigate); navigates || model.IsCollection(of) {
-			c.Report.Add(c.wrongLink(a, source.Error, "->", "`%s` works on a whole collection, so it is called with `->`", a.Name.Text))
-			return bad(at)
+			// USE takes an iterator after either sign.
+			severity := source.Error
+			if c.Dialect == model.USE && slices.Contains(expr.LoopNames[:], a.Name.Text) && model.IsCollection(of) {
+				severity = source.Warning
+			}
+			c.Report.Add(c.wrongLink(a, severity, "->", "`%s` works on a whole collection, so it is called with `->`", a.Name.Text))
+			if severity == source.Error {
+				return bad(at)
+			}
+			return c.arrow(from, a, at)
 		}
 	}
 	if model.IsCollection(of) {

@@ -15,8 +15,10 @@ const maxImports = 1000
 
 func (u *unit) importFrom(d placed) {
 	line := d.importLine
+	before := *u.report
 	other := u.imported(d)
 	if other != nil && other.circle != nil && other.circle == u.circle {
+		*u.report = before
 		u.report.Warningf(d.span(line.Path), source.WellFormedness, "%s imports this file in turn, so this import brings nothing", other.file.Name())
 		return
 	}
