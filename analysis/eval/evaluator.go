@@ -218,6 +218,8 @@ func (e *Evaluator) compound(x expr.Expr, f *Frame) value.Value {
 		return e.collection(x, f)
 	case *expr.InState:
 		return e.inState(x, f)
+	case *expr.Opaque:
+		Stop(NotEvaluable, x.At, "%s", x.Reason)
 	}
 	Stop(BrokenCode, x.Span(), "`%s` has an error", x.Span().Excerpt(40))
 	return nil

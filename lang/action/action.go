@@ -2,6 +2,12 @@
 // and the control flow around them. Their operands are expressions without side
 // effects; a front end moves a nested creation or call into a variable of its
 // own. It must not know syntax, or how to run anything.
+//
+// An action has the span of the whole statement that it comes from, with its `;`.
+// One statement may give several actions, which then share that span.
+//
+// An action on a null or destroyed object fails the run, as in SOIL, unless it is
+// Lenient: then it does nothing, as in Alf, and an invalid operand counts as null.
 package action
 
 import (
@@ -27,7 +33,7 @@ type (
 		Stmts []Stmt
 	}
 
-	// If runs Then if the condition is true, and otherwise Else.
+	// If runs Then if the condition is true, and otherwise (also for null and invalid) Else. Neither is nil.
 	If struct {
 		Node
 		Condition  expr.Expr
@@ -56,13 +62,38 @@ type (
 		Value    expr.Expr
 	}
 
-	// Call runs the receiver's version of an operation.
+	// Call runs the receiver's version of an operation, or a free activity.
 	Call struct {
 		Node
-		Receiver  expr.Expr
+		Receiver  expr.Expr // nil for a free activity
 		Operation *model.Operation
 		Arguments []expr.Expr
 		Result    *model.Variable // or nil
+		// Exact runs Operation itself, whatever the receiver's class: a constructor, or a call through `super`.
+		Exact bool
+		// Lenient skips the call on a null receiver, and makes Result null.
+		Lenient bool
+	}
+
+	// Return ends the run of the operation that it is in.
+	Return struct {
+		Node
+		Value expr.Expr // the result, or nil
+	}
+
+	// Break leaves the innermost While or For.
+	Break struct{ Node }
+
+	// Opaque stands for a statement that the core has no action for. Nothing can be said of a run
+	// that reaches one that Writes. One that does not leaves the state as it is, and goes on to the next statement.
+	Opaque struct {
+		Node
+		// Reason completes "this cannot be analysed, because ...".
+		Reason string
+		// Writes says that it may change the state, or leave the statements around it.
+		Writes bool
+		// Assigns lists the variables that hold unknown values after it.
+		Assigns []*model.Variable
 	}
 )
 
@@ -82,14 +113,20 @@ type (
 	Destroy struct {
 		Node
 		Object expr.Expr
+		// Parts also destroys the objects that it is a composite of, and theirs in turn.
+		Parts   bool
+		Lenient bool
 	}
 
-	// Set gives an attribute a value.
+	// Set gives an attribute a value, in place of all that it had. Null clears it. A many-valued attribute gets
+	// a collection of its own kind: the empty one to clear it, and its old value with Including or Excluding
+	// to add or remove one value.
 	Set struct {
 		Node
 		Object   expr.Expr
 		Property *model.Property
 		Value    expr.Expr
+		Lenient  bool
 	}
 
 	// Link adds a link or, with Remove, removes one.
@@ -98,6 +135,27 @@ type (
 		Association *model.Association
 		Ends        []LinkEnd
 		Remove      bool
+		// Lenient also lets adding a link that is there, or removing one that is not, do nothing.
+		Lenient bool
+	}
+
+	// ClearLinks removes the links of an association in which an object stands at one of Ends. It is always lenient.
+	ClearLinks struct {
+		Node
+		Association *model.Association
+		Object      expr.Expr
+		Ends        []*model.Property
+	}
+
+	// Classify changes the classes that an object is a kind of. First it stops being a kind of each class of From
+	// and of their descendants, or with FromAll of every class; it stays a kind of their ancestors. Then it becomes
+	// a kind of each class of To and of their ancestors. Attributes of a class that it has lost in the end are
+	// dropped, and those of one that it has gained are unset. No link is removed. It is always lenient.
+	Classify struct {
+		Node
+		Object   expr.Expr
+		From, To []*model.Class
+		FromAll  bool
 	}
 )
 

@@ -29,6 +29,14 @@ type (
 	// Bad stands for an expression with an error.
 	Bad struct{ Node }
 
+	// Opaque stands for a sound expression that the core has no node for: its value is unknown, but of its type.
+	// It writes nothing. For one that may, a front end puts an action.Opaque that Writes before its statement.
+	Opaque struct {
+		Node
+		// Reason completes "this cannot be analysed, because ...".
+		Reason string
+	}
+
 	// Literal is a constant.
 	Literal struct {
 		Node

@@ -10,18 +10,24 @@ import (
 // Property is an attribute or an association end.
 type Property struct {
 	Named
-	Type Type // for an end, its class
+	// Type is, for an end, its class. An attribute that holds at most one value has a plain type, and null
+	// means no value. One that holds several has a collection type, and reads as empty while it is unset.
+	Type Type
 
 	Owner  *Class // for an attribute
 	Init   *Code
 	Derive *Code // over self, or for an end over the objects at the other ends
 
-	Association    *Association // for an end
-	Index          int
-	Multiplicity   Multiplicity
+	// Multiplicity counts an end's links or an attribute's values. It is nil for an attribute
+	// of a notation that gives it none, as USE: that may be null, whatever its type.
+	Multiplicity Multiplicity
+	// MultiplicityAt is the text between the brackets or, if there are none, the empty span where they would go.
 	MultiplicityAt source.Span
-	Ordered        bool
-	Union          bool
+
+	Association *Association // for an end
+	Index       int
+	Ordered     bool
+	Union       bool
 	// Qualifiers are the keys by which an object at this end tells its links apart.
 	Qualifiers []*Variable
 	Subsets    []*Property
@@ -33,6 +39,9 @@ func (p *Property) Class() *Class {
 	class, _ := p.Type.(*Class)
 	return class
 }
+
+// ManyValued reports whether the property's multiplicity allows more than one value.
+func (p *Property) ManyValued() bool { return p.Multiplicity.Upper() > 1 }
 
 // Opposite is the other end of a binary association.
 func (p *Property) Opposite() *Property { return p.Association.Ends[1-p.Index] }
@@ -48,7 +57,7 @@ func (p *Property) FullName() string {
 // Signature is the declaration in one line.
 func (p *Property) Signature() string {
 	text := p.FullName() + " : " + p.Type.String()
-	if p.Association != nil {
+	if p.Association != nil || p.Multiplicity != nil && !p.Multiplicity.IsOne() {
 		text += "[" + p.Multiplicity.String() + "]"
 	}
 	if p.Ordered {

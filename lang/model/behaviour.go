@@ -15,6 +15,17 @@ const (
 	USE                // USE 7.5, with one undefined value
 )
 
+// Notation is what a declaration is written in, and so what a repair of it must be written in.
+type Notation uint8
+
+// The notations that declare operations.
+const (
+	InUSE   Notation = iota // a `.use` file, with SOIL bodies
+	InAlf                   // a standard Alf unit, where the receiver is `this`
+	InSheet                 // an operation sheet: Alf that also takes `self`, `and`, `or` and OCL's iterators
+	InOCL                   // an `.ocl` document
+)
+
 // Expr is a typed expression. Package expr has the kinds.
 type Expr interface {
 	Type() Type
@@ -29,6 +40,10 @@ type Variable struct {
 	Named
 	Type Type
 	Slot int // its place in the frame of its Code or Body
+	// Multiplicity counts a parameter's values, and goes with Type as an attribute's does: a lower
+	// bound of 1 rules null out, and the members of a collection are never null. It is nil for
+	// other variables, and for a parameter of a notation that gives it none.
+	Multiplicity Multiplicity
 }
 
 // Signature is the declaration in one line.
@@ -45,12 +60,18 @@ type Code struct {
 	Broken bool
 }
 
-// Body is an operation's actions with what it takes to run them. Its frame starts like a Code's.
+// Body is an operation's actions with what it takes to run them. Its frame starts like a Code's:
+// self in slot 0 (null in a free activity), the parameters, then the result if there is one.
 type Body struct {
 	Stmt    Stmt
 	Dialect Dialect
 	Slots   int
 	Broken  bool
+	// Self is the variable in slot 0, if the front end gives it.
+	Self *Variable
+	// At runs from the opening brace, or `begin`, to the end of the closing one. It can lie in
+	// another file than the operation's name, where that is only a stub.
+	At source.Span
 }
 
 // Invariant must hold for every object of a class.
@@ -80,9 +101,18 @@ type Condition struct {
 // Operation is a query, an operation with actions, or one that is only specified.
 type Operation struct {
 	Named
-	Owner      *Class
+	Owner      *Class // nil for a free activity
 	Parameters []*Variable
 	Result     Type // nil if there is none
+
+	Notation Notation
+	// Whole is the declaration with its body, and ParametersAt the text between its parentheses, which may be empty.
+	Whole, ParametersAt source.Span
+	// Initialises marks a constructor of a class. It is only called on an object that has just been
+	// made, so its runs do not start in a valid state: they count as part of its callers'.
+	Initialises bool
+	// Finalises marks a destructor. Its callers destroy the receiver after it.
+	Finalises bool
 
 	Query     *Code
 	Body      *Body
@@ -90,12 +120,17 @@ type Operation struct {
 	// Passes lists the parameters that a constructor hands to that of its supertype.
 	Passes []int
 
-	// Broken marks a signature with an error: calls are neither checked nor run.
+	// Broken marks a signature with an error: calls are neither checked nor run. In Alf an error in the body sets it too.
 	Broken bool
 }
 
-// FullName is "Class::name".
-func (o *Operation) FullName() string { return o.Owner.Name + "::" + o.Name }
+// FullName is "Class::name", or the name of a free activity.
+func (o *Operation) FullName() string {
+	if o.Owner == nil {
+		return o.Name
+	}
+	return o.Owner.Name + "::" + o.Name
+}
 
 // Signature is the declaration in one line.
 func (o *Operation) Signature() string {

@@ -17,6 +17,8 @@ type Model struct {
 	Enums        []*Enum
 	Associations []*Association
 	Invariants   []*Invariant
+	// Activities are the operations that belong to no class.
+	Activities []*Operation
 
 	// Types and AssociationsByName hold what the model's own text can name. An
 	// imported element is also there as "Model#Name".

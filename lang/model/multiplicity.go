@@ -39,6 +39,9 @@ func (m Multiplicity) Upper() int {
 	return upper
 }
 
+// IsOne reports whether 1 is the only count allowed.
+func (m Multiplicity) IsOne() bool { return m.Lower() == 1 && m.Upper() == 1 }
+
 // Free reports whether every count is allowed.
 func (m Multiplicity) Free() bool { return slices.Contains(m, Interval{0, Many}) }
 

@@ -67,7 +67,7 @@ func (s *State) Undo(mark Mark) {
 // At is a read-only view of the state as it was at a mark. It holds until the next change.
 func (s *State) At(mark Mark) *State {
 	view := &State{
-		records: s.records[:mark.objects], named: s.named, byClass: s.byClass, destroyed: s.destroyed,
+		records: s.records[:mark.objects], named: s.named, byClass: s.byClass, destroyed: s.destroyed, reclassified: s.reclassified,
 		extents: map[*model.Class]*value.Collection{}, past: map[int]*record{},
 	}
 	for _, r := range slices.Backward(s.journal.saved[mark.saved:]) {

@@ -44,7 +44,9 @@ type record struct {
 	// cells is searched in a line: objects have few, and that beats a map in time and space.
 	cells  []Cell
 	states []*model.State
-	epoch  int
+	// classes holds the most specific classes of an object that has been reclassified, and is nil for any other.
+	classes []*model.Class
+	epoch   int
 }
 
 func (r *record) cell(property *model.Property) *Cell {
@@ -63,8 +65,8 @@ type State struct {
 	byClass map[*model.Class][]*value.Object // living or not
 	extents map[*model.Class]*value.Collection
 
-	destroyed bool
-	journal   journal
+	destroyed, reclassified bool
+	journal                 journal
 	// past is set in a view of an earlier moment: the records that have changed since.
 	past map[int]*record
 }
@@ -127,10 +129,18 @@ func (s *State) Extent(class *model.Class) *value.Collection {
 		return extent
 	}
 	var members []value.Value
-	for _, c := range class.Family() {
-		for _, o := range s.byClass[c] {
-			if s.Alive(o) {
+	if s.reclassified {
+		for _, o := range s.Objects() {
+			if s.IsKindOf(o, class) {
 				members = append(members, o)
+			}
+		}
+	} else {
+		for _, c := range class.Family() {
+			for _, o := range s.byClass[c] {
+				if s.Alive(o) {
+					members = append(members, o)
+				}
 			}
 		}
 	}
@@ -150,10 +160,13 @@ func (s *State) Cell(o *value.Object, property *model.Property) Cell {
 	return Cell{}
 }
 
-// Value is the value of an attribute.
+// Value is the value of an attribute. For a many-valued one it is never null.
 func (s *State) Value(o *value.Object, attribute *model.Property) value.Value {
-	if cell := s.record(o).cell(attribute); cell != nil {
+	if cell := s.record(o).cell(attribute); cell != nil && cell.Value != nil {
 		return cell.Value
+	}
+	if of, ok := attribute.Type.(*model.Collection); ok && attribute.ManyValued() {
+		return value.Arranged(of.Kind, nil)
 	}
 	return nil
 }

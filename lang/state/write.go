@@ -19,7 +19,9 @@ func (s *State) Create(class *model.Class, name string, at source.Span) *value.O
 }
 
 func (s *State) forgetExtents(class *model.Class) {
-	if len(s.extents) > 0 {
+	if s.reclassified {
+		clear(s.extents)
+	} else if len(s.extents) > 0 {
 		for _, ancestor := range class.Lineage() {
 			delete(s.extents, ancestor)
 		}
