@@ -87,6 +87,7 @@ func (c *checker) run(r *round) {
 		return
 	}
 	r.snapshot.Store(snapshot)
+	c.forgetComplaint()
 	c.publish(r, snapshot.Diagnostics)
 }
 
@@ -136,4 +137,11 @@ func (c *checker) complain(r *round, task string, err error) {
 		// The failure is in the log already.
 		_ = c.client.ShowMessage(r.current, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: message})
 	}
+}
+
+// forgetComplaint makes the next failure news again, once a round has gone well.
+func (c *checker) forgetComplaint() {
+	c.reporting.Lock()
+	defer c.reporting.Unlock()
+	c.complaint = ""
 }

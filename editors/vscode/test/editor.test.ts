@@ -1,0 +1,85 @@
+// Drives the packaged extension in a real VS Code. UMLLS_SCREENSHOT=1 also saves the README's picture.
+
+import assert from "node:assert/strict";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import type { Locator } from "playwright-core";
+import { Installation, type Workbench } from "./workbench";
+
+const repository = path.resolve(__dirname, "../../..");
+const installation = new Installation();
+let workbench: Workbench;
+let model: Locator;
+let state: Locator;
+
+before(
+  async () => {
+    workbench = await installation.open(path.join(repository, "examples/library"));
+    model = await workbench.openFile("library.use");
+    state = await workbench.openFile("library.soil", "beside");
+    await workbench.command("View: Toggle Primary Side Bar Visibility");
+  },
+  { timeout: 300_000 },
+);
+
+after(() => installation.close());
+
+test("a broken invariant is underlined, and its hover shows why", async () => {
+  await model.click();
+  await workbench.page.keyboard.press("Control+End");
+  await model.locator(".squiggly-warning").first().waitFor();
+
+  const showCause = (): Promise<Locator> => workbench.hover(state.locator(".squiggly-error"), "Why mia breaks Member::oldEnough");
+  const hover = await showCause();
+  assert.match(await hover.innerText(), /umlls\s*\(invariant-violated\)/);
+  assert.match(await hover.locator("li li li li").last().innerText(), /thriller\.audience.*adults/);
+
+  if (process.env.UMLLS_SCREENSHOT) {
+    await workbench.enlargeHover();
+    await showCause();
+    await workbench.page.screenshot({ path: path.join(repository, "docs/images/cause.png"), animations: "disabled" });
+  }
+  await workbench.page.keyboard.press("Escape");
+});
+
+test("a quick fix mends a misspelt name", async () => {
+  const { page } = workbench;
+  await state.getByText("age", { exact: true }).dblclick();
+  await page.keyboard.insertText("allowence");
+  await page.locator(".codicon-gutter-lightbulb-auto-fix, .codicon-lightbulb-autofix").first().waitFor();
+
+  await page.keyboard.press("Control+.");
+  await page.locator(".action-widget", { hasText: "Change to" }).waitFor();
+  await page.keyboard.press("Enter");
+  await state.locator(".view-line", { hasText: /mia\.allowance\s:=\s12/ }).waitFor();
+
+  await workbench.command("File: Revert File");
+  await state.locator(".view-line", { hasText: /mia\.age\s:=\s12/ }).waitFor();
+});
+
+test("a server that cannot start says so, and a mended setting brings it back", async () => {
+  const messages = workbench.page.locator(".notifications-toasts");
+  const marked = model.locator(".squiggly-warning").first();
+  await marked.waitFor();
+
+  installation.configure({ "umlls.serverPath": "/no/such/umlls" });
+  await messages.getByText("umlls cannot start its server, /no/such/umlls: there is no such program").waitFor();
+  await marked.waitFor({ state: "detached" });
+
+  installation.configure({});
+  await marked.waitFor();
+});
+
+test("the restart command starts a new server", { timeout: 120_000 }, async ({ signal }) => {
+  const marked = model.locator(".squiggly-warning").first();
+  await marked.waitFor();
+  const old = installation.serverIds();
+  assert.equal(old.length, 1);
+
+  await workbench.command("umlls: Restart Server");
+  while (installation.serverIds().every((id) => old.includes(id))) {
+    await setTimeout(100, undefined, { signal });
+  }
+  await marked.waitFor();
+});
