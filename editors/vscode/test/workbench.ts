@@ -115,7 +115,10 @@ export class Installation {
       XDG_DATA_HOME: this.scratch,
       EXTENSIONS_GALLERY: "{}",
     };
-    execFileSync(program, [...places, "--install-extension", vsix], { env, stdio: "pipe" });
+    // The launcher splits its arguments at spaces, which the path of the checkout may have.
+    const copy = path.join(this.scratch, path.basename(vsix));
+    fs.copyFileSync(vsix, copy);
+    execFileSync(program, [...places, "--install-extension", copy], { env, stdio: "pipe" });
 
     const unwanted = ["telemetry", "update-check", "workspace-trust", "getting-started-override", "proxy"];
     // Its own process group lets close() reach the children of the launcher too.
