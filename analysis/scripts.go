@@ -88,7 +88,7 @@ func (r *scriptRun) perform(command use.Command) {
 		r.openFile(command.At)
 	case use.Unknown:
 		r.report.Add(use.Misspelt(command))
-		if r.session != nil {
+		if chosen, _ := r.modelFor(r.file); r.session != nil || chosen != "" && r.chooseModel(command.At) {
 			r.session.Refuse(command)
 		}
 	case use.Foreign:
@@ -159,6 +159,7 @@ func (r *scriptRun) start(loaded *loadedModel) {
 	r.ranScript.models = append(r.ranScript.models, loaded)
 	r.runner = interpret.New(r.ctx, &r.report)
 	r.session = &use.Session{Model: loaded.model, Globals: r.runner, Cache: &r.trees, Report: &r.report}
+	r.runner.Doubtful = func(read *cause.Read) bool { return doubts(r.session.Refused)(read) }
 	r.done, r.undone = nil, nil
 }
 

@@ -2,6 +2,7 @@ package cause
 
 import (
 	"slices"
+	"strings"
 
 	"umlls/lang/expr"
 	"umlls/lang/model"
@@ -27,6 +28,9 @@ func (c *Cause) Sentence() string {
 	found := (&teller{}).facts(c.Tree)
 	if slices.ContainsFunc(found, func(f fact) bool { return !f.minor }) {
 		found = slices.DeleteFunc(found, func(f fact) bool { return f.minor })
+	}
+	if _, constant := failing.Expr.(*expr.Literal); constant && len(found) == 0 {
+		return "the rule is always " + describe(failing.Value)
 	}
 	if len(found) == 0 {
 		return requirement + ", but it is " + describe(failing.Value)
@@ -89,6 +93,8 @@ type fact struct {
 	subject, value, detail string
 	// minor facts are told only if there are no others.
 	minor bool
+	// ofVariable marks a fact whose subject means nothing outside the rule.
+	ofVariable bool
 }
 
 // teller bounds the work for one sentence, which needs only the first few facts of a tree of any size.
@@ -128,7 +134,7 @@ func (t *teller) facts(n *Node) []fact {
 	case *expr.Literal:
 		return nil
 	case *expr.Var:
-		own.minor = isObject || x.Variable.Name == ""
+		own.minor, own.ofVariable = isObject || x.Variable.Name == "", true
 		return []fact{own}
 	case *expr.AllInstances:
 		return []fact{own}
@@ -137,7 +143,7 @@ func (t *teller) facts(n *Node) []fact {
 			return t.ofConditional(n, x)
 		}
 	case *expr.Loop:
-		if inBodies := t.factsOf(n.bodies()); len(inBodies) > 0 && (x.Kind == expr.Collect || x.Of == model.Boolean) {
+		if inBodies := t.ofBodies(n); len(inBodies) > 0 && (x.Kind == expr.Collect || x.Of == model.Boolean) {
 			return inBodies
 		} else if len(inBodies) > 0 && len(inBodies) <= 2 && inBodies[0].detail == "" {
 			own.detail = join(inBodies)
@@ -154,6 +160,29 @@ func (t *teller) facts(n *Node) []fact {
 		own.detail = below[0].detail
 	}
 	return []fact{own}
+}
+
+// ofBodies tells of an iterator's bodies. Where its variable stands for properties, as in `people.age->forAll(a | ...)`, it names those.
+func (t *teller) ofBodies(n *Node) []fact {
+	found := t.factsOf(n.bodies())
+	isVariable := func(f fact) bool { return f.ofVariable }
+	if !slices.ContainsFunc(found, isVariable) || n.Children[0].Bindings != nil {
+		return found
+	}
+	origins := t.factsOf(n.Children[:1])
+	var told []fact
+	for _, f := range found {
+		count := len(told)
+		for _, origin := range origins {
+			if f.ofVariable && !origin.ofVariable && origin.value == f.value {
+				told = append(told, origin)
+			}
+		}
+		if len(told) == count {
+			told = append(told, f)
+		}
+	}
+	return told
 }
 
 // ofConditional tells of a consequence before its premise, and takes it for granted that a defined object is defined.
@@ -204,6 +233,9 @@ func join(facts []fact) string {
 			clause += " (" + first.detail + ")"
 		}
 		clauses, facts = append(clauses, clause), facts[count:]
+	}
+	if len(clauses) == 2 && strings.Contains(clauses[1], " are ") {
+		return clauses[0] + ", and " + clauses[1]
 	}
 	return source.List(clauses, "and", 4)
 }

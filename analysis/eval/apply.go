@@ -101,9 +101,7 @@ func equal(a, b value.Value, dialect model.Dialect) bool {
 func (e *Evaluator) naming(x *expr.Apply, v value.Value, f *Frame) value.Value {
 	switch v := v.(type) {
 	case nil:
-		if f.Dialect == model.USE {
-			return nil
-		}
+		return f.Undefined()
 	case value.Enum:
 		return value.String(v.Name)
 	case value.String:

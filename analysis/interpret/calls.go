@@ -77,6 +77,9 @@ func (r *Runner) require(c *call, conditions []*model.Condition, code source.Cod
 			d.Object = object.Name
 		}
 		if why, failure := cause.Find(e, condition.Code, inputs...); failure == nil {
+			if r.Doubtful != nil && slices.ContainsFunc(why.Reads, r.Doubtful) {
+				eval.Stop(eval.BrokenCode, c.at, "an earlier command has an error")
+			}
 			d.Message += ": " + why.Sentence()
 			why.Fill(&d)
 		}

@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 
+	"umlls/analysis/cause"
 	"umlls/analysis/eval"
 	"umlls/lang/action"
 	"umlls/lang/model"
@@ -31,6 +32,8 @@ const (
 type Runner struct {
 	State     *state.State
 	Evaluator *eval.Evaluator
+	// Doubtful, if set, reports whether a property may be wrong only because a command with an error did not run.
+	Doubtful func(*cause.Read) bool
 
 	report    *source.Report
 	variables map[string]binding

@@ -88,10 +88,16 @@ func (c *Checker) Expect(e Expr, want model.Type, what string) expr.Expr {
 
 // Require reports a checked expression that does not conform to a type.
 func (c *Checker) Require(e expr.Expr, want model.Type, what string) expr.Expr {
-	if want != nil && !model.Conforms(e.Type(), want) {
-		return c.fail(e.Span(), "%s must be of type %s, but `%s` is of type %s", what, want, excerpt(e), e.Type())
+	if want == nil || model.Conforms(e.Type(), want) {
+		return e
 	}
-	return e
+	have, _ := model.MemberOf(e.Type()).(*model.Class)
+	if _, ofClass := model.MemberOf(want).(*model.Class); ofClass && have != nil && have.MayHaveMore() {
+		// The generalization that would make it conform may be the one with an error.
+		c.Report.Failures++
+		return bad(e.Span())
+	}
+	return c.fail(e.Span(), "%s must be of type %s, but `%s` is of type %s", what, want, excerpt(e), e.Type())
 }
 
 // Statement checks an expression that stands as a statement or as the whole right
@@ -160,6 +166,10 @@ func (c *Checker) Type(t Type) model.Type {
 	case Name:
 		at := c.Piece.Span(t.At)
 		found := c.Model.Type(t.Text)
+		if c.Dialect == model.USE && t.Text == model.UnlimitedNatural.String() {
+			// USE lets a class have this name, but the built-in type wins.
+			return model.UnlimitedNatural
+		}
 		if found == nil || found == model.Invalid && c.Dialect == model.USE {
 			c.Unknown(t, c.Model.TypeNames, "there is no type `%s`", t.Text)
 			return model.Broken

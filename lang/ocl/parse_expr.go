@@ -72,7 +72,7 @@ func (p *parser) binary(loosest int) Expr {
 	return left
 }
 
-var foreignOperators = map[string]string{"==": "=", "!=": "<>", "&&": "and", "||": "or", "=>": "implies"}
+var foreignOperators = map[string]string{"==": "=", "!=": "<>", "&&": "and", "||": "or", "=>": "implies", "=<": "<="}
 
 // refuseForeignOperator catches the operators of programming languages, which students bring with them.
 func (p *parser) refuseForeignOperator(first scan.Token) {
@@ -89,7 +89,9 @@ func (p *parser) refuseForeignOperator(first scan.Token) {
 	if own, foreign := foreignOperators[first.Value+second.Value]; foreign && second.Pos.Offset == first.Pos.Offset+1 {
 		first.Value += second.Value
 		err := scan.Errorf(first, "OCL has no `%s`; write `%s`", first.Value, own)
-		err.Mend = own
+		if err.Mend = own; first.Value == "=>" {
+			err.Message, err.Mend = err.Message+" or `>=`", ""
+		}
 		p.fail(err)
 	}
 }
@@ -216,6 +218,10 @@ func (p *parser) primary() Expr {
 		return p.emptyCollection(start)
 	case token.Type == scan.Ident && !p.atNextDeclaration():
 		return p.access(&Access{}, start)
+	case p.accept("!"):
+		err := scan.Errorf(token, "OCL has no `!`; write `not`")
+		err.Mend = "not "
+		p.fail(err)
 	case token.Type == scan.Text:
 		p.next()
 		err := scan.Errorf(token, "OCL writes strings in single quotes")
@@ -265,6 +271,7 @@ func LiteralOf(token scan.Token) (*Literal, *scan.Error) {
 func (p *parser) continueLiteral(literal *Literal) Expr {
 	text, isString := literal.Value.(value.String)
 	for isString && p.dialect == model.OCL && p.peek().Type == scan.String {
+		p.countOperator()
 		text += value.String(scan.Unquote(p.next().Value))
 		literal.Value = text
 	}

@@ -151,13 +151,33 @@ func (p *parser) name() Name {
 // atNextDeclaration reports whether a new line starts with `name :` or `name(x :`.
 // Text left unfinished on the line before must not swallow that name.
 func (p *parser) atNextDeclaration() bool {
-	if p.brackets > 0 || p.tokens.Cursor() == 0 || !scan.StartsLine(p.tokens) {
+	if p.tokens.Cursor() == 0 || !scan.StartsLine(p.tokens) {
 		return false
 	}
-	if before := scan.Last(p.tokens).Value; before == "let" || before == "," || before == "->" || before == "::" {
+	before := scan.Last(p.tokens).Value
+	if before == "let" || before == "," || before == "::" {
 		return false
 	}
-	return p.ahead(1) == ":" || p.ahead(1) == "(" && p.ahead(3) == ":"
+	return p.ahead(1) == ":" && p.brackets == 0 || p.ahead(1) == "(" && p.ahead(3) == ":" && !p.atIterator()
+}
+
+// atIterator tells `name(x : T | ...)` from `name(x : T)`.
+func (p *parser) atIterator() bool {
+	cursor := *p.tokens
+	cursor.Next()
+	for open, seen := 0, 0; seen < 200 && !cursor.Peek().EOF(); seen++ {
+		switch cursor.Next().Value {
+		case "|", ";":
+			return true
+		case "(":
+			open++
+		case ")":
+			if open--; open == 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // qualifiedName reads `a`, `Model#a` or `P::a`, and splits it at the last `::`.
@@ -169,6 +189,7 @@ func (p *parser) qualifiedName() (qualifier, name Name) {
 		name = Name{name.Text + "#" + last.Text, name.At.To(last.At)}
 	}
 	for p.accept("::") {
+		p.countOperator()
 		qualifier, name = joined(qualifier, name), p.name()
 	}
 	return qualifier, name

@@ -35,7 +35,7 @@ func (e *Error) Diagnostic(piece source.Piece) source.Diagnostic {
 		d.Code = source.Limit
 	}
 	if e.Mend != "" {
-		title := fmt.Sprintf("Change to `%s`", e.Mend)
+		title := fmt.Sprintf("Change to `%s`", strings.TrimSpace(e.Mend))
 		if e.At.Start == e.At.End {
 			title = fmt.Sprintf("Insert `%s`", strings.TrimSpace(e.Mend))
 		}

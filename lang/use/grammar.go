@@ -149,7 +149,9 @@ type statement struct {
 type ifStatement struct {
 	Condition ocl.Expr    `parser:"'if' @@"`
 	Then      *statements `parser:"'then' @@"`
-	Else      *statements `parser:"('else' @@)? 'end'"`
+	Else      *statements `parser:"('else' @@)?"`
+	// Endif is set if the statement is closed like an expression.
+	Endif scan.Token `parser:"('end' | @'endif')"`
 }
 
 // loop is a `for` if it has a Variable, and else a `while`.

@@ -93,6 +93,9 @@ func (u *unit) declareClass(d placed) {
 // classNamed resolves the name of a classifier of some kind, or gives nil.
 func classNamed(c *ocl.Checker, written ocl.Type, kind model.ClassKind) *model.Class {
 	found := c.Type(written)
+	if own := c.Model.Types[model.UnlimitedNatural.String()]; found == model.UnlimitedNatural && own != nil {
+		found = own
+	}
 	class, _ := found.(*model.Class)
 	if class != nil && class.Kind == kind {
 		return class

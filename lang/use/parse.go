@@ -82,7 +82,10 @@ func (p *declarationParser) trailer() {
 	}
 	if stray := *p.tokens.Peek(); !stray.EOF() && len(p.errors) == 0 {
 		err := scan.Expected(p.tokens, declarationKeywords...)
-		if err.Mend == "" && stray.Type != scan.Bad {
+		if slices.Contains(declarationKeywords, "`"+stray.Value+"`") {
+			p.tokens.Next()
+			err = scan.Expected(p.tokens, "a name")
+		} else if err.Mend == "" && stray.Type != scan.Bad {
 			err = scan.Errorf(stray, "expected a declaration such as `class`, `association` or `context`, but found `%s`", source.Shorten(stray.Value, 30))
 		} else if err.Mend != "" {
 			err.Message = "`" + stray.Value + "` starts no declaration; did you mean `" + err.Mend + "`?"

@@ -1,6 +1,7 @@
 package use
 
 import (
+	"cmp"
 	"strings"
 
 	"umlls/lang/scan"
@@ -9,11 +10,23 @@ import (
 
 var sections = []string{"attributes", "operations", "constraints", "statemachines", "between"}
 
+// What students who know other languages write for `<`, and for the keyword of a section.
+var (
+	foreignInheritance = scan.Words(": > extends inherits specializes")
+	foreignSections    = map[string]string{"methods": "operations", "fields": "attributes", "properties": "attributes", "invariants": "constraints"}
+)
+
 // classifierBody reads a class, data type, signal, association or association class.
 func (p *declarationParser) classifierBody() {
 	head, ok := member[classifierHeader](p, p.atSection, "`class`")
 	if head.Name.Value != "" {
 		p.classifier, p.brokenSupers = head, !ok
+	}
+	if next := *p.tokens.Peek(); ok && foreignInheritance[next.Value] && !scan.StartsLine(p.tokens) {
+		err := scan.Errorf(next, "USE writes `<` before a superclass, not `%s`", next.Value)
+		err.Mend, p.brokenSupers = "<", true
+		p.fail(err)
+		p.skip(func() bool { return p.atSection() || scan.StartsLine(p.tokens) })
 	}
 	section := ""
 	if isAssociation(head.Keyword) && p.tokens.Peek().Value != "between" {
@@ -35,12 +48,25 @@ func (p *declarationParser) classifierBody() {
 		case next.Value == "end" && !usedAsName(p.tokens):
 			p.tokens.Next()
 			return
+		case p.atMisspeltEnd():
+			p.fail(scan.Expected(p.tokens, "`end`"))
+			p.tokens.Next()
+			return
 		case (next.Value == "aggregation" || next.Value == "composition") && scan.Ahead(p.tokens, 1).Value == "end":
 			p.wholePart = p.tokens.Next().Value
 		default:
 			section = p.sectionOrMember(section)
 		}
 	}
+}
+
+// atMisspeltEnd reports whether the declaration's last word is meant as its `end`.
+func (p *declarationParser) atMisspeltEnd() bool {
+	if after := scan.Ahead(p.tokens, 1); !after.EOF() && after.Value != "constraints" {
+		return false
+	}
+	meant, _ := source.Nearest(p.tokens.Peek().Value, []string{"end"})
+	return meant != ""
 }
 
 func isAssociation(keyword string) bool {
@@ -58,8 +84,11 @@ func (p *declarationParser) sectionOrMember(section string) string {
 		}
 	}
 	if next.Type == scan.Ident && after.Type != scan.Sign {
-		if meant, _ := source.Nearest(next.Value, sections); meant != "" {
-			p.fail(scan.Expected(p.tokens, "`"+meant+"`"))
+		meant, _ := source.Nearest(next.Value, sections)
+		if meant = cmp.Or(meant, foreignSections[next.Value]); meant != "" {
+			err := scan.Errorf(next, "`%s` starts no section; did you mean `%s`?", next.Value, meant)
+			err.Mend = meant
+			p.fail(err)
 			p.tokens.Next()
 			return meant
 		}
@@ -121,6 +150,15 @@ func (p *declarationParser) operation() {
 		p.hidden = p.hidden[:hidden]
 		return
 	}
+	meant, _ := source.Nearest(p.tokens.Peek().Value, []string{"begin"})
+	continues := !scan.StartsLine(p.tokens) || meant != ""
+	if continues && len(p.operations) > 0 && scan.Ahead(p.tokens, 1).Value != "(" {
+		// This is the rest of the operation before it, which then cannot be trusted.
+		p.operations[len(p.operations)-1].broken = true
+		p.fail(scan.Expected(p.tokens, "`:`", "`=`", "`begin`", "an operator"))
+		p.skip(p.atOperationOrLastEnd)
+		return
+	}
 	parsed, ok := member[operation](p, p.atOperation, "an operation", "`end`")
 	if parsed.broken = !ok; parsed.Name.Value != "" {
 		p.operations = append(p.operations, parsed)
@@ -130,15 +168,20 @@ func (p *declarationParser) operation() {
 
 func (p *declarationParser) atOperation() bool { return p.atSection() || atOperationHeader(p.tokens) }
 
+func (p *declarationParser) atOperationOrLastEnd() bool {
+	return p.atOperation() && (p.tokens.Peek().Value != "end" || scan.Ahead(p.tokens, 1).EOF())
+}
+
 // atOperationHeader tells a line that declares an operation from one that calls one.
 func atOperationHeader(tokens *scan.Tokens) bool {
 	if !scan.StartsLine(tokens) || tokens.Peek().Type != scan.Ident || scan.Ahead(tokens, 1).Value != "(" {
 		return false
 	}
-	if before := scan.Last(tokens).Value; before == "->" || before == "." {
-		return false
-	}
 	after := scan.Ahead(tokens, 3).Value
+	if before := scan.Last(tokens).Value; before == "->" || before == "." {
+		// An iterator can follow these, but then its variable's type does not close the bracket.
+		return after == ":" && scan.Ahead(tokens, 5).Value == ")"
+	}
 	return after == ":" || scan.Ahead(tokens, 2).Value == ")" && (after == "begin" || after == "pre" || after == "post")
 }
 

@@ -78,7 +78,7 @@ func isLegacy(tokens *scan.Tokens) bool {
 
 func closesStatements(tokens *scan.Tokens) bool {
 	word := tokens.Peek().Value
-	return word == "end" || word == "else" || atHardKeyword(tokens) || tokens.Cursor() > 0 && atOperationHeader(tokens)
+	return word == "end" || word == "else" || word == "endif" || atHardKeyword(tokens) || tokens.Cursor() > 0 && atOperationHeader(tokens)
 }
 
 // blockEffect is 1 for a word that opens a block, and -1 for one that closes it.
@@ -142,6 +142,11 @@ func (s *statement) eachError(report func(*scan.Error)) {
 	if s.If != nil {
 		s.If.Then.eachError(report)
 		s.If.Else.eachError(report)
+		if s.If.Endif.Value != "" {
+			err := scan.Errorf(s.If.Endif, "an `if` statement closes with `end`; `endif` closes an expression")
+			err.Mend = "end"
+			report(err)
+		}
 	}
 	if s.Loop != nil {
 		s.Loop.Body.eachError(report)

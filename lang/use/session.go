@@ -116,10 +116,12 @@ func (s *Session) Actions(command Command) iter.Seq[*model.Body] {
 		}
 		for part := range parsed.statements.apart() {
 			body := (&lowering{Checker: s.Checker(piece, model.USE), session: s, at: command.At}).body(part)
-			if body.Broken {
-				s.Refuse(command)
-			}
+			reported := len(s.Report.Diagnostics)
 			if body.Broken || !yield(body) {
+				// A statement that fails without a message has run into an earlier error.
+				if len(s.Report.Diagnostics) == reported {
+					s.Refuse(command)
+				}
 				return
 			}
 		}
@@ -139,48 +141,6 @@ func (s *statements) apart() iter.Seq[*statements] {
 			}
 		}
 	}
-}
-
-// Lose notes that a command had no effect, so that what it would have declared causes no further errors.
-// It gives the command's words.
-func (s *Session) Lose(command Command) []string {
-	if s.lost == nil {
-		s.lost = map[string]bool{}
-	}
-	var words []string
-	declaring := false
-	scanner := lexicon.Scan(command.At.Text())
-	for before, token := "", scanner.Token(); !token.EOF(); before, token = token.Value, scanner.Token() {
-		word := token.Value
-		switch {
-		case token.Type == scan.String:
-			word = scan.Unquote(word)
-		case token.Type == scan.Bad:
-			word = firstWord(word[1:])
-		case word == ":=" && len(words) == 1:
-			s.lost[before] = true
-		}
-		if !scan.IsName(word) {
-			continue
-		}
-		if len(words) < 2 && !declaring {
-			nearest, _ := source.Nearest(word, declaringWords)
-			declaring = len(words) == 0 && nearest != "" || word == "new" || word == "create" || word == "let" || word == "assign"
-		}
-		s.lost[word] = s.lost[word] || declaring || token.Type != scan.Ident
-		words = append(words, word)
-	}
-	return words
-}
-
-// Refuse notes a command that was not run for its errors.
-func (s *Session) Refuse(command Command) { s.Refused = append(s.Refused, s.Lose(command)) }
-
-var declaringWords = []string{"create", "new", "assign", "let"}
-
-func firstWord(text string) string {
-	scanner := lexicon.Scan(text)
-	return scanner.Token().Value
 }
 
 // sessionNames adds what the session knows to the script's names.
