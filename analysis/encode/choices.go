@@ -1,0 +1,88 @@
+package encode
+
+import (
+	"slices"
+
+	"umlls/analysis/constraint"
+	"umlls/lang/model"
+	"umlls/solver/smt"
+)
+
+// choice is a place where an open formula picks some objects: the partners of an
+// atom, or a member that meets a condition.
+//
+// A proof may map any objects of a state to the atoms. So once atoms are set
+// aside for a choice, the objects that it picks can be taken to be inside the
+// scope, where the constraints reach them. This is sound because a choice's key
+// names only older atoms: the objects can be mapped choice by choice.
+type choice struct {
+	key     string
+	class   *model.Class
+	count   int
+	outside smt.Bool
+}
+
+// choose notes a choice of count objects. outside says that some object to pick
+// lies outside, and inside that enough lie inside. An empty key is never pinned.
+func (e *Encoder) choose(key string, class *model.Class, count int, outside, inside smt.Bool) {
+	if key == "" || outside == smt.False || e.chosen[key] {
+		return
+	}
+	if e.chosen[key] = true; e.Scope.pinned[key] {
+		e.Assume(e.Implies(outside, inside))
+	} else {
+		e.choices = append(e.choices, choice{key, class, count, e.And(outside, inside.Not())})
+	}
+}
+
+// Refine sets atoms aside for each choice that a model of an open formula made outside, while the
+// scope stays within a size. It reports whether it did: then the same formula, encoded anew, is tighter.
+func (e *Encoder) Refine(found *smt.Model, maxAtoms int) bool {
+	scope, grown := e.Scope, false
+	for _, c := range e.choices {
+		if !found.Bool(c.outside) {
+			continue
+		}
+		more := slices.Repeat(constraint.Concrete(c.class), c.count)
+		if len(scope.Atoms)+len(more) > maxAtoms {
+			continue
+		}
+		if scope.pinned == nil {
+			scope.pinned = map[string]bool{}
+		}
+		scope.Atoms, scope.pinned[c.key], grown = append(scope.Atoms, more...), true, true
+	}
+	return grown
+}
+
+// beyond is a fresh count of things outside the scope. In a closed scope there are none.
+func (e *Encoder) beyond() smt.Num {
+	if !e.Scope.Open {
+		return zero
+	}
+	count := e.NewInt()
+	e.Assume(e.Le(zero, count))
+	return count
+}
+
+// someOf is a fresh count between none and all of a count.
+func (e *Encoder) someOf(all smt.Num) smt.Num {
+	if all == zero {
+		return zero
+	}
+	some := e.beyond()
+	e.Assume(e.Le(some, all))
+	return some
+}
+
+var zero smt.Num
+
+func (e *Encoder) positive(count smt.Num) smt.Bool { return e.Lt(zero, count) }
+
+// maybe is an arbitrary Boolean that can only hold under a condition.
+func (e *Encoder) maybe(condition smt.Bool) smt.Bool {
+	if condition == smt.False {
+		return smt.False
+	}
+	return e.And(condition, e.NewBool())
+}
