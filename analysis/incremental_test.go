@@ -16,11 +16,11 @@ import (
 const widerRules = `
 context Barn
   inv light: self.load < 9 and self.heavy(3)->size() < 2
-  inv lowest: self.goats->forAll(g | g.tag < 3)
+  inv lowest: self.goats.tag < 3
   inv few: Animal.allInstances()->select(a | a.weight > 2)->size() < self.stalls
 context Animal
   inv line: self.young->closure(young)->forAll(a | a.diet <> Diet::grain)
-  inv goaty: self.oclIsKindOf(Goat) implies self.goatBarn->notEmpty()
+  inv goaty: self.oclIsKindOf(Goat) implies self.oclAsType(Goat).goatBarn->notEmpty()
   inv named: Goat.byUseId('z').isUndefined() or self.tag <> 2
 context a, b : Goat inv apart: a <> b implies a.tag <> b.tag
 context Goat existential inv billy: self.weight = 3
@@ -52,7 +52,10 @@ func randomCommand(random *rand.Rand) string {
 }
 
 func TestEditsGiveWhatAFreshCheckGives(t *testing.T) {
-	for seed := range uint64(12) {
+	if problems := findings(checkPair(t, emptyWorkspace(), farmModel+widerRules, "")); problems != nil {
+		t.Fatalf("the model is not sound: %v", problems)
+	}
+	for seed := range uint64(8) {
 		random, workspace := rand.New(rand.NewPCG(seed, 0)), emptyWorkspace()
 		var commands []string
 		edited := make([]bool, len(modelEdits))

@@ -45,7 +45,13 @@ func (c *Cause) focus() (failing, premise *Node) {
 	for {
 		var below []*Node
 		var condition *Node
+		// The uses of a let variable share one node, and would double with each level.
+		seen := map[*Node]bool{}
 		for i, n := range level {
+			if seen[n] {
+				continue
+			}
+			seen[n] = true
 			parts, applies := n.decisive()
 			if i == 0 {
 				condition = applies

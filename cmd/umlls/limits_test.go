@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -22,13 +21,27 @@ operations
 end
 `
 
+// numbered writes a format for each number from 1, with the number before it.
+func numbered(count int, format string) string {
+	var text strings.Builder
+	for i := range count {
+		fmt.Fprintf(&text, format, i+1, i)
+	}
+	return text.String()
+}
+
+func TestACauseThatSharesItsPartsStaysSmall(t *testing.T) {
+	box := newSandbox(t)
+	box.write("m.use", limitsModel+"context A inv i: let v0 = s = '' in "+numbered(60, "let v%d = v%d and v%[2]d in ")+"v60")
+	box.write("m.soil", "!new A('a')")
+	if got := box.report("check", "--no-solve").Diagnostics[0]; got.sortedCause() != "a.s" {
+		t.Errorf("got %v, want the cause a.s", got)
+	}
+}
+
 func TestWhatIsPastALimitGetsOneError(t *testing.T) {
 	const many = 500_000
 	repeat := func(text string) string { return strings.Repeat(text, many) }
-	var hierarchy strings.Builder
-	for i := range 1001 {
-		fmt.Fprintf(&hierarchy, "class C%d < C%d end\n", i+1, i)
-	}
 	const rule = "context A inv i: "
 	for name, c := range map[string]struct{ model, script, want string }{
 		"parentheses":       {rule + repeat("(") + "true" + repeat(")"), "", "nested more than 200"},
@@ -40,7 +53,9 @@ func TestWhatIsPastALimitGetsOneError(t *testing.T) {
 		"blocks":            {"", "!" + repeat("begin "), "nested more than 200"},
 		"question":          {"", "?" + repeat("("), "nested more than 200"},
 		"digits":            {rule + repeat("9") + " > 0", "", "too large"},
-		"hierarchy":         {"class C0 end\n" + hierarchy.String(), "", "more than 1000 classes deep"},
+		"hierarchy":         {"class C0 end\n" + numbered(1001, "class C%d < C%d end\n"), "", "more than 1000 classes deep"},
+		"members":           {"enum E {a" + repeat(",a")[:20_000] + "}", "", "more than 5000 members"},
+		"doubling type":     {rule + "let v0 = 1 in " + numbered(60, "let v%d = Tuple{a = v%d, b = v%[2]d} in ") + "v60", "", "more than 500 parts"},
 		"range":             {rule + "Sequence{1..1000000000}->notEmpty()", "", "more than 5000000 members"},
 		"endless query":     {rule + "down() > 0", "", "recursion probably never ends"},
 		"derived from self": {rule + "loop > 0", "", "recursion probably never ends"},
@@ -73,7 +88,7 @@ func TestAnOpenTooManyStopsTheScript(t *testing.T) {
 	}
 	box.write("p20.soil", "")
 	found := box.report("check", "--no-solve").Diagnostics
-	if !slices.ContainsFunc(found, func(d jsonDiagnostic) bool { return d.Code == "limit" }) || len(found) != 1 {
+	if len(found) != 1 || found[0].Code != "limit" {
 		t.Errorf("got %v, want one limit", found)
 	}
 }

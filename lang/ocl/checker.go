@@ -112,8 +112,30 @@ func (c *Checker) Check(e Expr) expr.Expr {
 	checked := c.check(e)
 	if checked.Type() == model.Broken {
 		c.Report.Failures++
+	} else if roomAfter(checked.Type(), MaxTypeSize) < 0 {
+		c.Report.Errorf(checked.Span(), source.Limit, "the type of this has more than %d parts, which is the limit", MaxTypeSize)
+		return bad(checked.Span())
 	}
 	return checked
+}
+
+// MaxTypeSize bounds the parts of a type, which a chain of lets can double with each step.
+const MaxTypeSize = 500
+
+// roomAfter takes a type's size from room, and stops counting once that is used up.
+func roomAfter(t model.Type, room int) int {
+	if room--; room < 0 {
+		return room
+	}
+	switch t := t.(type) {
+	case *model.Collection:
+		return roomAfter(t.Member, room)
+	case *model.Tuple:
+		for _, part := range t.Types {
+			room = roomAfter(part, room)
+		}
+	}
+	return room
 }
 
 func (c *Checker) check(e Expr) expr.Expr {

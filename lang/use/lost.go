@@ -40,7 +40,7 @@ func (s *Session) Lose(command Command) []string {
 	return words
 }
 
-// maxRefused bounds the commands that later findings are compared with.
+// maxRefused bounds the commands, and the words of each, that later findings are compared with.
 const maxRefused = 500
 
 // Refuse notes a command that was not run for its errors, with the names that it may have meant.
@@ -49,7 +49,7 @@ func (s *Session) Refuse(command Command) {
 	if len(s.Refused) == maxRefused {
 		return
 	}
-	words = append(words, s.suggested(command)...)
+	words = append(words[:min(len(words), maxRefused)], s.suggested(command)...)
 	isAssociation := func(word string) bool { return s.Model.AssociationsByName[word] != nil }
 	links := slices.Contains(words, "insert") || slices.Contains(words, "delete")
 	if links && !slices.ContainsFunc(words, isAssociation) || isCall(command) {

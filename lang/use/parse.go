@@ -53,7 +53,8 @@ func parseDeclaration(text string) *declaration {
 		p.hidden = []string{"*"}
 		return p.declaration
 	}
-	switch p.tokens.Peek().Value {
+	first := *p.tokens.Peek()
+	switch first.Value {
 	case "import":
 		p.importLine = header[importLine](&p)
 		if p.importLine == nil {
@@ -70,7 +71,31 @@ func parseDeclaration(text string) *declaration {
 		p.classifierBody()
 	}
 	p.trailer()
+	p.errors = p.errors[:min(len(p.errors), maxErrors)]
+	if p.members() > maxMembers {
+		err := scan.Errorf(first, "this declaration has more than %d members, which is the limit", maxMembers)
+		err.PastLimit = true
+		return &declaration{errors: []*scan.Error{err}, hidden: []string{"*"}}
+	}
 	return p.declaration
+}
+
+const (
+	// maxErrors bounds the syntax errors that one declaration or command reports.
+	maxErrors = 50
+	// maxMembers bounds the lists in which each name is compared with all before it.
+	maxMembers = 5000
+)
+
+func (d *declaration) members() int {
+	count := len(d.attributes) + len(d.operations) + len(d.ends)
+	if d.enum != nil {
+		count += len(d.enum.Literals)
+	}
+	for _, m := range d.machines {
+		count += len(m.states)
+	}
+	return count
 }
 
 // trailer reads what lies between a declaration and the next.
@@ -96,7 +121,8 @@ func (p *declarationParser) trailer() {
 }
 
 func (p *declarationParser) fail(err *scan.Error) {
-	if !slices.ContainsFunc(p.errors, func(e *scan.Error) bool { return e.At.Start == err.At.Start }) {
+	recent := p.errors[max(0, len(p.errors)-maxErrors):]
+	if !slices.ContainsFunc(recent, func(e *scan.Error) bool { return e.At.Start == err.At.Start }) {
 		p.errors = append(p.errors, err)
 	}
 }

@@ -156,6 +156,7 @@ func (p *declarationParser) operation() {
 		// This is the rest of the operation before it, which then cannot be trusted.
 		p.operations[len(p.operations)-1].broken = true
 		p.fail(scan.Expected(p.tokens, "`:`", "`=`", "`begin`", "an operator"))
+		p.tokens.Next()
 		p.skip(p.atOperationOrLastEnd)
 		return
 	}

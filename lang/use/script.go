@@ -42,17 +42,16 @@ var displayWords = map[string]bool{"check": true, "info": true, "help": true, "s
 // Commands lists the commands of a script, without those that only print.
 func Commands(file *source.File) iter.Seq[Command] {
 	return func(yield func(Command) bool) {
+		lastCloser := strings.LastIndex(file.Text, "*/")
 		for next := 0; next < len(file.Text); {
 			var line source.Span
 			line, next = lineAt(file, next)
 			switch text := line.Text(); {
 			case text == `\`:
 				line, next = multiLine(file, next)
-			case strings.HasPrefix(text, "/*"):
-				if length := strings.Index(file.Text[line.Start:], "*/"); length >= 0 {
-					next = line.Start + length + len("*/")
-					continue
-				}
+			case strings.HasPrefix(text, "/*") && line.Start < lastCloser:
+				next = line.Start + strings.Index(file.Text[line.Start:], "*/") + len("*/")
+				continue
 			}
 			if command, ok := commandAt(line); ok && !yield(command) {
 				return

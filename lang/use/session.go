@@ -95,7 +95,7 @@ func (s *Session) Ask(command Command) {
 }
 
 func (s *Session) sound(parsed *parsedCommand, piece source.Piece) bool {
-	for _, err := range parsed.errors {
+	for _, err := range parsed.errors[:min(len(parsed.errors), maxErrors)] {
 		s.Report.Add(err.Diagnostic(piece))
 	}
 	return len(parsed.errors) == 0
