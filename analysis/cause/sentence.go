@@ -185,6 +185,9 @@ func (t *teller) ofBodies(n *Node) []fact {
 			}
 		}
 		if len(told) == count {
+			if f.ofVariable && !f.minor && n.Children[0].Read != nil {
+				f.detail = join(origins)
+			}
 			told = append(told, f)
 		}
 	}

@@ -144,9 +144,10 @@ func (g *grower) known(x expr.Expr, f *frame, v value.Value, d demand) *Node {
 	case *expr.If:
 		condition := g.Eval(x.Condition, f.Frame)
 		n.add(g.known(x.Condition, f, condition, whole))
-		if condition == value.True {
+		switch condition {
+		case value.True:
 			n.add(g.known(x.Then, f, v, d))
-		} else if condition == value.False {
+		case value.False:
 			n.add(g.known(x.Else, f, v, d))
 		}
 	case *expr.Apply:

@@ -53,11 +53,38 @@ func Commands(file *source.File) iter.Seq[Command] {
 				next = line.Start + strings.Index(file.Text[line.Start:], "*/") + len("*/")
 				continue
 			}
-			if command, ok := commandAt(line); ok && !yield(command) {
+			command, ok := commandAt(line)
+			if whole, after := unmarkedBlock(line, next); whole.Known() {
+				command, next = Command{Unknown, whole}, after
+			}
+			if ok && !yield(command) {
 				return
 			}
 		}
 	}
+}
+
+// unmarkedBlock finds a command whose block goes on over the next lines, without the `\` and `.` that allow it.
+func unmarkedBlock(first source.Span, next int) (whole source.Span, after int) {
+	text := first.Text()
+	opens := strings.HasSuffix(text, "do") || strings.HasSuffix(text, "then") || strings.HasSuffix(text, "begin")
+	if !opens || text[0] != '!' {
+		return source.Span{}, next
+	}
+	line, open := first, 0
+	for range 100 {
+		scanner := lexicon.Scan(line.Text())
+		for token := scanner.Token(); !token.EOF(); token = scanner.Token() {
+			open += blockEffect(token.Value)
+		}
+		if open <= 0 && line != first {
+			return first.To(line), next
+		} else if open <= 0 || next >= len(first.File.Text) {
+			break
+		}
+		line, next = lineAt(first.File, next)
+	}
+	return source.Span{}, next
 }
 
 // lineAt gives the line at an offset, without blanks around it, and the offset of the next.
@@ -141,6 +168,11 @@ func fileName(at source.Span) source.Span {
 
 // Misspelt is the error for a command of the kind Unknown.
 func Misspelt(command Command) source.Diagnostic {
+	if at, lineEnd := command.At, command.At.File.LineEnd(); strings.HasPrefix(at.Text(), "!") {
+		d := source.Errorf(at, source.Syntax, "a command that spans several lines stands between a line `\\` and a line `.`")
+		d.Fixes = []source.Fix{{Title: "Insert `\\` and `.`", Edits: []source.Edit{{Span: at, Text: `\` + lineEnd + at.Text() + lineEnd + "."}}}}
+		return d
+	}
 	d := source.Errorf(command.At, source.Syntax, "a command starts with `!` to change the state, or with `?` to ask about it")
 	if parsed := parseStatements(command.At.Text()); len(parsed.errors) == 0 {
 		start := command.At.File.Span(command.At.Start, command.At.Start)
