@@ -17,6 +17,7 @@ const widerRules = `
 context Barn
   inv light: self.load < 9 and self.heavy(3)->size() < 2
   inv lowest: self.goats.tag < 3
+  inv even: Goat.allInstances()->size().mod(2) = 0
   inv few: Animal.allInstances()->select(a | a.weight > 2)->size() < self.stalls
 context Animal
   inv line: self.young->closure(young)->forAll(a | a.diet <> Diet::grain)
