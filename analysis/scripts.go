@@ -19,8 +19,8 @@ const maxOpens = 10_000
 type ranScript struct {
 	product
 	file *source.File
-	// models holds each model that the script has used, and chosen the one that it did not open itself.
-	models []*loadedModel
+	// used holds each model that the script has used, and chosen the one that it did not open itself.
+	used   []*loadedModel
 	chosen string
 	// session and runner are nil if the script never had a model.
 	session *use.Session
@@ -67,7 +67,7 @@ func (p *pass) stillRight(ran *ranScript) bool {
 	if chosen, _ := p.modelFor(ran.file); ran.chosen != "" && chosen != ran.chosen {
 		return false
 	}
-	return !slices.ContainsFunc(ran.models, func(used *loadedModel) bool { return p.model(used.file) != used })
+	return !slices.ContainsFunc(ran.used, func(used *loadedModel) bool { return p.model(used.file) != used })
 }
 
 func (r *scriptRun) include(file *source.File) {
@@ -105,7 +105,7 @@ func (r *scriptRun) performOnState(command use.Command) {
 	case use.Ask:
 		r.session.Ask(command)
 	case use.Reset:
-		r.start(r.ranScript.models[len(r.ranScript.models)-1])
+		r.start(r.used[len(r.used)-1])
 	case use.Undo:
 		if last := len(r.done) - 1; last >= 0 {
 			r.runner.Restore(r.done[last].before)
@@ -156,7 +156,7 @@ func (r *scriptRun) chooseModel(at source.Span) bool {
 
 // start begins an empty state.
 func (r *scriptRun) start(loaded *loadedModel) {
-	r.ranScript.models = append(r.ranScript.models, loaded)
+	r.used = append(r.used, loaded)
 	r.runner = interpret.New(r.ctx, &r.report)
 	r.session = &use.Session{Model: loaded.model, Globals: r.runner, Cache: &r.trees, Report: &r.report}
 	r.runner.Doubtful = func(read *cause.Read) bool { return doubts(r.session.Refused)(read) }

@@ -14,10 +14,12 @@ type Snapshot struct {
 	Files       []*source.File      // by path
 	Diagnostics []source.Diagnostic // by place
 	Models      []ModelSummary      // by path
+	Verdicts    []Verdict           // by model
 	Work        Work
 
 	models  []*loadedModel
 	scripts []*ranScript
+	solver  *solverMemory
 }
 
 // ModelSummary is the size of a model.
@@ -30,6 +32,8 @@ type ModelSummary struct {
 type Work struct {
 	// Parsed counts declarations and commands, and Evaluated pairs of an invariant and an object.
 	Parsed, Evaluated int
+	// Solved counts the questions that the solver was asked.
+	Solved int
 }
 
 func byPath[T any](m map[string]T) []T {
@@ -42,6 +46,7 @@ func byPath[T any](m map[string]T) []T {
 
 func (p *pass) finish() {
 	s := p.snapshot
+	s.solver = &p.solver
 	s.models, s.scripts = byPath(p.now.models), byPath(p.now.scripts)
 	s.Files = append(s.Files, byPath(p.now.files)...)
 	slices.SortFunc(s.Files, func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
@@ -62,9 +67,4 @@ func (s *Snapshot) File(path string) *source.File {
 		return nil
 	}
 	return s.Files[i]
-}
-
-// HasErrors reports whether some diagnostic is an error.
-func (s *Snapshot) HasErrors() bool {
-	return slices.ContainsFunc(s.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error })
 }

@@ -29,7 +29,8 @@ type Request struct {
 
 // Workspace keeps what one check can leave to the next.
 type Workspace struct {
-	fsys fs.FS
+	fsys   fs.FS
+	solver solverMemory
 
 	mutex sync.Mutex // guards the rest, for the length of a check
 	trees use.Cache

@@ -10,7 +10,7 @@ import (
 	"umlls/solver/smt"
 )
 
-// Sketch is the part of an initial state that a formula speaks of. Its objects have no names yet: the ID of each is its atom.
+// Sketch is the part of an initial state that a formula speaks of. Its objects have only their class's name: the ID of each is its atom.
 type Sketch struct {
 	// Objects are in the order that their names must have, if Ranked.
 	Objects []*value.Object
@@ -46,7 +46,7 @@ type Decoder struct {
 func (e *Encoder) Decoder(found *smt.Model) *Decoder {
 	d := &Decoder{Encoder: e, found: found}
 	for atom, class := range e.Scope.Atoms {
-		d.objects = append(d.objects, &value.Object{ID: atom, Class: class})
+		d.objects = append(d.objects, &value.Object{ID: atom, Name: class.Name, Class: class})
 	}
 	return d
 }

@@ -13,12 +13,18 @@ import (
 func (c console) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
-		Short: "Check models and states, and say why each constraint fails",
+		Short: "Check models, operations and states, and say why each constraint fails",
 	}
 	format := addChoice(command, "format", "how to write the report", "text", "text", "json")
-	command.Flags().Bool("no-solve", false, "check only syntax, types and states")
+	noSolve := command.Flags().Bool("no-solve", false, "leave out all that needs the solver")
+	options := addTimeout(command)
+	command.Flags().BoolVar(&options.Redundant, "redundant", false, "also report the invariants that the others imply")
+	command.MarkFlagsMutuallyExclusive("no-solve", "redundant")
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		snapshot, err := c.load(command.Context(), paths)
+		if err == nil && !*noSolve {
+			snapshot, err = snapshot.SolveWith(command.Context(), *options)
+		}
 		if err != nil {
 			return err
 		}
@@ -33,6 +39,9 @@ func (c console) report(snapshot *analysis.Snapshot, format string) error {
 	}
 	if err := c.text(c.out).Diagnostics(snapshot.Diagnostics); err != nil {
 		return err
+	}
+	for _, verdict := range snapshot.Verdicts {
+		_, _ = fmt.Fprintln(c.out, render.Verdict(verdict))
 	}
 	_, err := fmt.Fprintln(c.out, render.Summary(snapshot.Diagnostics, len(snapshot.Files)))
 	return err

@@ -60,7 +60,7 @@ func (c console) run(ctx context.Context, arguments []string) int {
 	}
 	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
 	c.out = buffered
-	root.AddCommand(c.checkCommand(), c.evalCommand(), serveCommand(c.in, unbuffered))
+	root.AddCommand(c.checkCommand(), c.evalCommand(), c.boundsCommand(), c.findCommand(), c.fixCommand(), serveCommand(c.in, unbuffered))
 	root.SetArgs(arguments)
 	root.SetOut(c.out)
 	root.SetErr(c.err)
@@ -116,15 +116,28 @@ func (c console) request(paths []string) analysis.Request {
 
 // load checks the paths of a command line, without the solver.
 func (c console) load(ctx context.Context, paths []string) (*analysis.Snapshot, error) {
-	return c.check(ctx, analysis.NewWorkspace(disk.FS{}), c.request(paths))
+	snapshot, err := analysis.NewWorkspace(disk.FS{}).Check(ctx, c.request(paths))
+	return snapshot, c.inUsersTerms(err)
 }
 
-func (c console) check(ctx context.Context, workspace *analysis.Workspace, request analysis.Request) (*analysis.Snapshot, error) {
-	snapshot, err := workspace.Check(ctx, request)
+// inUsersTerms writes the path in an error as the user would.
+func (c console) inUsersTerms(err error) error {
 	if unreadable, ok := errors.AsType[*analysis.PathError](err); ok {
-		return nil, fmt.Errorf("%s %w", render.Printable(disk.Relative(c.folder, unreadable.Path)), unreadable.Problem)
+		return fmt.Errorf("%s %w", render.Printable(disk.Relative(c.folder, unreadable.Path)), unreadable.Problem)
 	}
-	return snapshot, err
+	return err
+}
+
+func addTimeout(command *cobra.Command) *analysis.SolveOptions {
+	options := &analysis.SolveOptions{}
+	command.Flags().DurationVar(&options.Timeout, "timeout", analysis.DefaultTimeout, "how long the solver may work on one verdict, as in 30s or 2m")
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if options.Timeout <= 0 {
+			return errors.New("--timeout must be more than 0")
+		}
+		return nil
+	}
+	return options
 }
 
 // choice is a flag with a few allowed values.
@@ -153,8 +166,5 @@ func (c *choice) Set(value string) error {
 
 // verdictOn gives the error that sets the exit code for a snapshot.
 func verdictOn(snapshot *analysis.Snapshot) error {
-	if snapshot.HasErrors() {
-		return errFound
-	}
-	return nil
+	return outcomeOf(snapshot.Diagnostics)
 }

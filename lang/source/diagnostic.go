@@ -48,6 +48,14 @@ const (
 	CommandFailed         Code = "command-failed"
 )
 
+// Codes of the checks on all states of a model.
+const (
+	Contradiction Code = "contradiction"
+	Redundant     Code = "redundant-invariant"
+	Exclusive     Code = "exclusive-classes"
+	Undecided     Code = "undecided"
+)
+
 // Diagnostic is one finding, at one place.
 type Diagnostic struct {
 	Span     Span
@@ -58,6 +66,8 @@ type Diagnostic struct {
 	Subject string   // the constraint or model that it is about
 	Object  string   // the object that breaks it
 	Cause   []string // the properties or constraints to blame
+	// Candidates lists the smallest sets of invariants whose removal ends a contradiction.
+	Candidates [][]string
 
 	Related []Related
 	// MarkRelated asks an editor to mark the blamed places as it marks this one.

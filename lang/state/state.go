@@ -18,6 +18,8 @@ type Link struct {
 	Qualifiers  [][]value.Value // by end; nil if no end has any
 	Object      *value.Object   // for an association class
 	At          source.Span
+
+	serial int // how many links its state had been given before
 }
 
 // QualifiersAt is the key under which the object at an end holds the link.
@@ -66,6 +68,7 @@ type State struct {
 	extents map[*model.Class]*value.Collection
 
 	destroyed, reclassified bool
+	inserted                int
 	journal                 journal
 	// past is set in a view of an earlier moment: the records that have changed since.
 	past map[int]*record

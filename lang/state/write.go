@@ -49,6 +49,8 @@ func (s *State) Set(o *value.Object, attribute *model.Property, v value.Value, a
 
 // Insert adds a link that is not there yet.
 func (s *State) Insert(link *Link) {
+	link.serial = s.inserted
+	s.inserted++
 	for i, end := range link.Association.Ends {
 		cell := s.writeCell(link.Objects[i], end, link.At)
 		cell.Links = append(cell.Links, link)

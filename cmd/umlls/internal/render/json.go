@@ -31,14 +31,15 @@ func (name Namer) place(at source.Span) place {
 // Diagnostic is a diagnostic in a JSON report.
 type Diagnostic struct {
 	place
-	Severity string    `json:"severity"`
-	Code     string    `json:"code"`
-	Message  string    `json:"message"`
-	Subject  string    `json:"subject,omitempty"`
-	Object   string    `json:"object,omitempty"`
-	Cause    []string  `json:"cause"`
-	Related  []related `json:"related"`
-	Fixes    []fix     `json:"fixes"`
+	Severity   string     `json:"severity"`
+	Code       string     `json:"code"`
+	Message    string     `json:"message"`
+	Subject    string     `json:"subject,omitempty"`
+	Object     string     `json:"object,omitempty"`
+	Cause      []string   `json:"cause"`
+	Candidates [][]string `json:"candidates,omitempty"`
+	Related    []related  `json:"related"`
+	Fixes      []fix      `json:"fixes"`
 }
 
 type related struct {
@@ -74,7 +75,7 @@ func (name Namer) Diagnostics(list []source.Diagnostic) []Diagnostic {
 		}
 		return Diagnostic{
 			place: name.place(d.Span), Severity: d.Severity.String(), Code: string(d.Code), Message: d.Message,
-			Subject: d.Subject, Object: d.Object, Cause: d.Cause,
+			Subject: d.Subject, Object: d.Object, Cause: d.Cause, Candidates: d.Candidates,
 			Related: each(d.Related, func(r source.Related) related { return related{name.place(r.Span), r.Message} }),
 			Fixes: each(d.Fixes, func(f source.Fix) fix {
 				return fix{f.Title, f.Preferred, each(f.Edits, func(e source.Edit) edit { return edit{name.place(e.Span), e.Text} })}
@@ -90,19 +91,31 @@ type modelSummary struct {
 	Invariants   int    `json:"invariants"`
 }
 
+type verdict struct {
+	Kind    string         `json:"kind"`
+	Subject string         `json:"subject"`
+	Verdict string         `json:"verdict"`
+	Basis   string         `json:"basis"`
+	File    string         `json:"file"`
+	Bounds  map[string]int `json:"bounds,omitempty"`
+	Reason  string         `json:"reason,omitempty"`
+}
+
 // Report writes the result of a check as JSON.
 func (name Namer) Report(w io.Writer, s *analysis.Snapshot) error {
 	return JSON(w, struct {
 		Files       []string       `json:"files"`
 		Models      []modelSummary `json:"models"`
-		Verdicts    []struct{}     `json:"verdicts"`
+		Verdicts    []verdict      `json:"verdicts"`
 		Diagnostics []Diagnostic   `json:"diagnostics"`
 	}{
 		each(s.Files, name),
 		each(s.Models, func(m analysis.ModelSummary) modelSummary {
 			return modelSummary{name(m.File), m.Classes, m.Associations, m.Invariants}
 		}),
-		[]struct{}{},
+		each(s.Verdicts, func(v analysis.Verdict) verdict {
+			return verdict{v.Kind, v.Subject, v.Verdict, v.Basis(), name(v.At.File), v.Bounds, v.Reason}
+		}),
 		name.Diagnostics(s.Diagnostics),
 	})
 }

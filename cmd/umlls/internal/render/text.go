@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/fatih/color"
 	"github.com/mattn/go-runewidth"
 
+	"umlls/analysis"
 	"umlls/lang/source"
 )
 
@@ -130,6 +132,15 @@ func (t Text) Diagnostics(list []source.Diagnostic) error {
 		}
 	}
 	return nil
+}
+
+// Verdict writes a verdict and its basis in one line.
+func Verdict(v analysis.Verdict) string {
+	basis := "within bounds"
+	if v.Proved {
+		basis = "proved"
+	}
+	return Printable(fmt.Sprintf("%s of %s: %s (%s)", v.Kind, v.Subject, v.Verdict, cmp.Or(v.Reason, basis)))
 }
 
 // Summary counts the problems in one line.

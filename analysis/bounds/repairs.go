@@ -1,0 +1,123 @@
+package bounds
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"umlls/analysis/constraint"
+	"umlls/lang/model"
+	"umlls/solver/lia"
+)
+
+// Repair is a wider multiplicity for one end, with which a conflict is gone.
+type Repair struct {
+	End *model.Property
+	To  model.Multiplicity
+	// Whole says that it was checked against the rest of the model too.
+	Whole bool
+}
+
+// reshapes reports whether navigating the end would give a collection where it gave one object, which can break the OCL that uses it.
+func (r Repair) reshapes() bool { return r.End.Multiplicity.Upper() <= 1 && r.To.Upper() > 1 }
+
+// mayNavigate reports whether some code of the model may navigate an end.
+func (a *Analysis) mayNavigate(end *model.Property) bool {
+	for _, class := range a.Classes {
+		hasCode := func(p *model.Property) bool { return p.Derive != nil || p.Init != nil }
+		if len(class.Operations) > 0 || slices.ContainsFunc(class.Attributes, hasCode) {
+			return true
+		}
+	}
+	return a.navigated().Has(end.Association)
+}
+
+// widening is one way to widen a multiplicity by steps, up to a last one.
+type widening struct {
+	end  *model.Property
+	by   func(steps int) model.Multiplicity
+	last int
+}
+
+func widenings(end *model.Property) []widening {
+	lower, upper := end.Multiplicity.Lower(), end.Multiplicity.Upper()
+	var ways []widening
+	if lower > 0 {
+		ways = append(ways, widening{end, func(steps int) model.Multiplicity { return model.Multiplicity{{Lower: lower - steps, Upper: upper}} }, lower})
+	}
+	const unbounded = 1 << 20
+	if upper != model.Many {
+		ways = append(ways, widening{end, func(steps int) model.Multiplicity {
+			if steps == unbounded {
+				return model.Multiplicity{{Lower: lower, Upper: model.Many}}
+			}
+			return model.Multiplicity{{Lower: lower, Upper: upper + steps}}
+		}, unbounded})
+	}
+	return ways
+}
+
+// least finds the fewest steps, from some on, that pass a test which further steps also pass. It gives 0 if none do.
+func (w widening) least(from int, passes func(change) bool) int {
+	try := func(steps int) bool { return passes(change{w.end, w.by(steps)}) }
+	if try(from) {
+		return from
+	} else if from == w.last || !try(w.last) {
+		return 0
+	}
+	failing, passing := from, w.last
+	for passing-failing > 1 {
+		middle := min(2*failing, failing+(passing-failing)/2)
+		if try(middle) {
+			passing = middle
+		} else {
+			failing = middle
+		}
+	}
+	return passing
+}
+
+// repairBudget is how many rules the checks of one conflict's repairs against the whole model may go through.
+const repairBudget = 60_000
+
+// repairs finds the smallest changes to one multiplicity that resolve a conflict, the best first.
+func (a *Analysis) repairs(ctx context.Context, conflict *Conflict) []Repair {
+	resolves := func(list constraints, classes []*model.Class) func(change) bool {
+		return func(c change) bool {
+			return newSystem(rulesOf(list, c), classes).Solve(ctx).Status == lia.Feasible
+		}
+	}
+	locally := resolves(conflict.Members, constraint.FootprintOf(conflict.Members...).Classes)
+	everything := slices.Concat(Without(a.Active, slices.Concat(a.Exclusive, conflict.Members)), conflict.Members)
+	globally, checks := resolves(everything, a.Classes), 1+repairBudget/(1+len(a.all))
+	var found []Repair
+	// The last declared is the likeliest to be new.
+	for _, member := range slices.Backward(conflict.Members) {
+		if member.Association == nil {
+			continue
+		}
+		for _, end := range member.Association.Ends {
+			for _, way := range widenings(end) {
+				steps := way.least(1, locally)
+				if steps == 0 {
+					continue
+				}
+				enough := way.least(steps, func(c change) bool {
+					checks--
+					return checks >= 0 && globally(c)
+				})
+				found = append(found, Repair{end, way.by(cmp.Or(enough, steps)), enough != 0})
+			}
+		}
+	}
+	drawbacks := func(r Repair) (sum int) {
+		for _, has := range []bool{!r.Whole, r.reshapes() && a.mayNavigate(r.End), r.To.Lower() == 0 && r.End.Multiplicity.Lower() > 0} {
+			if sum *= 2; has {
+				sum++
+			}
+		}
+		return sum
+	}
+	slices.SortStableFunc(found, func(x, y Repair) int { return drawbacks(x) - drawbacks(y) })
+	return found
+}

@@ -1,0 +1,213 @@
+package consistency
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"umlls/analysis/constraint"
+	"umlls/analysis/encode"
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/solver/smt"
+)
+
+// goal is what a state is sought for. One field is set.
+type goal struct {
+	// class must have an object.
+	class *model.Class
+	// condition must be true.
+	condition *model.Code
+	// broken must not hold.
+	broken *model.Invariant
+}
+
+func goalsFor(classes []*model.Class) []goal {
+	goals := make([]goal, len(classes))
+	for i, class := range classes {
+		goals[i].class = class
+	}
+	return goals
+}
+
+func footprintOf(list constraints, goals ...goal) *constraint.Footprint {
+	f := constraint.FootprintOf(list...)
+	for _, g := range goals {
+		switch {
+		case g.class != nil:
+			f.AddClass(g.class)
+		case g.broken != nil:
+			f.AddClass(g.broken.Class)
+			f.AddCode(g.broken.Code)
+		default:
+			f.AddCode(g.condition)
+		}
+	}
+	return f
+}
+
+// concreteIn lists the classes whose direct instances a footprint can touch.
+func concreteIn(f *constraint.Footprint) []*model.Class {
+	var classes constraint.Set[*model.Class]
+	for _, class := range f.Classes {
+		if !classes.Has(class) {
+			classes.Add(constraint.Concrete(class)...)
+		}
+	}
+	return classes.List
+}
+
+// sizes is how large a closed scope is.
+type sizes struct {
+	// objects holds the direct instances of each class.
+	objects map[*model.Class]int
+	values  int
+}
+
+// maxAtoms is the most objects in one formula.
+const maxAtoms = 20_000
+
+func (s sizes) scope(f *constraint.Footprint) (*encode.Scope, error) {
+	scope := openScope(f)
+	scope.Open, scope.Values = false, s.values
+	for _, class := range concreteIn(f) {
+		if len(scope.Atoms)+s.objects[class] > maxAtoms {
+			return nil, fmt.Errorf("a state would need more than %d objects, which is the limit", maxAtoms)
+		}
+		scope.Atoms = append(scope.Atoms, slices.Repeat([]*model.Class{class}, s.objects[class])...)
+	}
+	return scope, nil
+}
+
+func openScope(f *constraint.Footprint) *encode.Scope {
+	var roots []expr.Expr
+	for _, code := range f.Code {
+		roots = append(roots, code.Expr)
+	}
+	return &encode.Scope{Open: true, Values: 2, Characters: encode.Spelling(roots...)}
+}
+
+// query is some constraints on one scope, each behind a switch.
+type query struct {
+	*encode.Encoder
+	ctx       context.Context
+	solver    *smt.Solver
+	selectors *constraint.Selectors
+	// exact asks for a state in which nothing depends on what the formula cannot express.
+	exact   smt.Bool
+	reached map[goal]smt.Bool
+}
+
+// maxConflicts is the solver's budget for one check. Unlike a time-out, it gives the same answers on every machine.
+const maxConflicts = 30_000
+
+// newQuery encodes constraints and goals. heirs, if set, decides which objects inherit a class's constraints.
+func newQuery(ctx context.Context, scope *encode.Scope, list constraints, goals []goal, heirs func(*constraint.Selectors) encode.Reach) (*query, error) {
+	e := encode.New(ctx, scope)
+	q := &query{Encoder: e, ctx: ctx, solver: smt.NewSolver(e.Builder), selectors: constraint.NewSelectors(e.Builder), exact: e.NewBool(), reached: map[goal]smt.Bool{}}
+	q.solver.Limits = smt.Limits{Conflicts: maxConflicts, IntegerSteps: 5_000_000}
+	var reach encode.Reach
+	if heirs != nil {
+		reach = heirs(q.selectors)
+	}
+	return q, e.Try(func() {
+		var associations []*model.Association
+		for _, c := range list {
+			switch s := e.Initial; {
+			case c.Association != nil:
+				associations = append(associations, c.Association)
+				q.require(q.selectors.Of(c), s.Association(c.Association, reach))
+			case c.Invariant != nil:
+				q.require(q.selectors.Of(c), s.Invariant(c.Invariant, reach))
+			case c.Attribute != nil:
+				q.require(q.selectors.Of(c), s.Attribute(c.Attribute, reach))
+			}
+		}
+		e.Assume(e.Initial.WholesAndParts(associations, func(a *model.Association) smt.Bool { return q.selectors.Of(constraint.Constraint{Association: a}) }))
+		for _, g := range goals {
+			q.reached[g] = e.NewBool()
+			q.require(q.reached[g], q.truthOf(g))
+		}
+		q.solver.Assert(e.Axioms()...)
+	})
+}
+
+func (q *query) require(on smt.Bool, t encode.Truth) {
+	if q.Assume(q.Implies(on, t.May)); t.Must != t.May {
+		q.Assume(q.Implies(q.And(on, q.exact), t.Must))
+	}
+}
+
+func (q *query) truthOf(g goal) encode.Truth {
+	switch s := q.Initial; {
+	case g.class != nil:
+		return encode.Certainly(s.Inhabited(g.class))
+	case g.broken != nil:
+		return s.Invariant(g.broken, nil).Not()
+	}
+	return q.Truth(q.Run(g.condition, q.Initial, "where"))
+}
+
+// check asks for a state that meets all the constraints and some facts.
+func (q *query) check(facts ...smt.Bool) smt.Result {
+	return q.selectors.Check(q.ctx, q.solver, q.selectors.Constraints, facts...)
+}
+
+// minimalCore follows a check that found no state.
+func (q *query) minimalCore() constraints {
+	core, _ := q.solver.MinimalCore(q.ctx)
+	return q.selectors.In(core)
+}
+
+// whyUnknown follows a check that gave no answer.
+func (q *query) whyUnknown() error {
+	switch q.solver.WhyUnknown() {
+	case smt.Cancelled:
+		return ErrTimeOut
+	case smt.Nonlinear:
+		return errors.New("the solver could not settle a product or quotient of unknown numbers")
+	}
+	return errors.New("the search is too hard for the solver's budget")
+}
+
+// whyInexact names the first thing that the formula does not express.
+func (q *query) whyInexact() error {
+	gap := q.Narrowing()
+	if gap == nil && len(q.Gaps) > 0 {
+		gap = &q.Gaps[0]
+	}
+	switch {
+	case gap == nil:
+		return errors.New("each state that the solver found fails when evaluated, probably through rounding")
+	case gap.At.Known():
+		return fmt.Errorf("the solver cannot express %s (%s, line %d)", gap.What, gap.At.File.Name(), gap.At.Line())
+	}
+	return fmt.Errorf("the solver cannot express %s", gap.What)
+}
+
+// The size at which an attempt at a proof is given up.
+const (
+	maxProofAtoms  = 32
+	maxRefinements = 10
+)
+
+// prove tries to show that no state of any size meets some constraints and a goal. If so, it gives those that it takes.
+func prove(ctx context.Context, list constraints, g goal) (constraints, bool) {
+	scope := openScope(footprintOf(list, g))
+	for range maxRefinements {
+		q, err := newQuery(ctx, scope, list, []goal{g}, nil)
+		if err != nil {
+			break
+		}
+		q.solver.Limits.Conflicts = maxConflicts / 10
+		result := q.check(q.reached[g])
+		if result == smt.Unsat && q.Narrowing() == nil {
+			return q.minimalCore(), true
+		}
+		if result != smt.Sat || !q.Refine(q.solver.Model(), maxProofAtoms) {
+			break
+		}
+	}
+	return nil, false
+}

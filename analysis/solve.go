@@ -1,0 +1,146 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"umlls/analysis/consistency"
+	"umlls/lang/source"
+)
+
+// Verdict is the answer to one question about a model or an operation.
+type Verdict struct {
+	// Kind is "consistency" or "executability".
+	Kind, Subject, Verdict string
+	// At is the subject's name in its declaration.
+	At source.Span
+	// Proved says that the verdict holds for states of any size. Else Bounds, if set, holds the most objects of each class that were tried.
+	Proved bool
+	Bounds map[string]int
+	// Reason says why the verdict is "unknown".
+	Reason string
+}
+
+// Basis is "proof" or "bounded".
+func (v Verdict) Basis() string {
+	if v.Proved {
+		return "proof"
+	}
+	return "bounded"
+}
+
+// DefaultTimeout is how long the solver may work on one question.
+const DefaultTimeout = 15 * time.Second
+
+// SolveOptions steers the slow pass.
+type SolveOptions struct {
+	// Timeout is the time for one verdict; 0 means DefaultTimeout.
+	Timeout time.Duration
+	// Redundant asks for the invariants that the others imply.
+	Redundant bool
+	// Progress, if set, hears of each model before the work on it starts.
+	Progress func(subject string, done, total int)
+}
+
+func (o SolveOptions) timeout() time.Duration {
+	if o.Timeout <= 0 {
+		return DefaultTimeout
+	}
+	return o.Timeout
+}
+
+// timedOut is the reason for a verdict that more time might settle.
+func (o SolveOptions) timedOut() string {
+	return fmt.Sprintf("the solver needs more than %s; raise the limit with --timeout", o.timeout())
+}
+
+// solverMemory is what one slow pass leaves to the next, by the path of each model.
+type solverMemory struct {
+	mutex  sync.Mutex // held for the length of a pass
+	models map[string]*solvedModel
+}
+
+// solvedModel is what is remembered of one model.
+type solvedModel struct {
+	// result is for the version decided, or nil.
+	decided *loadedModel
+	result  *consistency.Result
+	answers consistency.Cache
+}
+
+// Solve adds the solver's verdicts and diagnostics, with the default options. It fails only if the context ends.
+func (s *Snapshot) Solve(ctx context.Context, progress func(subject string, done, total int)) (*Snapshot, error) {
+	return s.SolveWith(ctx, SolveOptions{Progress: progress})
+}
+
+// SolveWith gives a new snapshot with the solver's verdicts and diagnostics added. It fails only if the context ends.
+func (s *Snapshot) SolveWith(ctx context.Context, options SolveOptions) (*Snapshot, error) {
+	memory := cmp.Or(s.solver, &solverMemory{})
+	memory.mutex.Lock()
+	defer memory.mutex.Unlock()
+	solved := *s
+	solved.Diagnostics, solved.Verdicts = slices.Clone(s.Diagnostics), slices.Clone(s.Verdicts)
+	if memory.models == nil {
+		memory.models = map[string]*solvedModel{}
+	}
+	maps.DeleteFunc(memory.models, func(path string, _ *solvedModel) bool { return s.File(path) == nil })
+	for i, loaded := range s.models {
+		if options.Progress != nil {
+			options.Progress(loaded.model.Name, i, len(s.models))
+		}
+		if memory.models[loaded.file.Path] == nil {
+			memory.models[loaded.file.Path] = &solvedModel{}
+		}
+		solved.solveModel(ctx, loaded, memory.models[loaded.file.Path], options)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
+	solved.Diagnostics = source.Sorted(solved.Diagnostics)
+	return &solved, nil
+}
+
+// solveModel adds to a snapshot that no one else has yet.
+func (s *Snapshot) solveModel(ctx context.Context, loaded *loadedModel, remembered *solvedModel, options SolveOptions) {
+	s.solveConsistency(ctx, loaded, remembered, options)
+}
+
+func (s *Snapshot) solveConsistency(ctx context.Context, loaded *loadedModel, remembered *solvedModel, options SolveOptions) {
+	m, result := loaded.model, remembered.result
+	if remembered.decided != loaded {
+		limited, cancel := context.WithTimeout(ctx, options.timeout())
+		defer cancel()
+		before := remembered.answers.Solved
+		result = consistency.Check(limited, m, &remembered.answers)
+		if s.Work.Solved += remembered.answers.Solved - before; limited.Err() == nil {
+			remembered.decided, remembered.result = loaded, result
+		}
+	}
+	verdict := Verdict{Kind: "consistency", Subject: m.Name, At: m.At, Verdict: string(result.Verdict), Bounds: result.Bounds}
+	verdict.Proved = result.Verdict == consistency.Consistent || result.Verdict == consistency.Inconsistent
+	if errors.Is(result.Reason, consistency.ErrTimeOut) {
+		verdict.Reason = options.timedOut()
+	} else if result.Reason != nil {
+		verdict.Reason = result.Reason.Error()
+	}
+	s.Verdicts, s.Diagnostics = append(s.Verdicts, verdict), append(s.Diagnostics, result.Diagnostics...)
+	if verdict.Reason != "" && !m.Faulty {
+		message := fmt.Sprintf("it is unknown whether each class of %s can have an object, because %s", m.Name, verdict.Reason)
+		s.Diagnostics = append(s.Diagnostics, source.Diagnostic{Span: m.At, Severity: source.Information, Code: source.Undecided, Subject: m.Name, Message: message})
+	}
+	// In a model without states, everything would follow from anything.
+	if options.Redundant && len(result.Diagnostics) == 0 && !m.Faulty {
+		limited, cancel := context.WithTimeout(ctx, options.timeout())
+		defer cancel()
+		if s.Diagnostics = append(s.Diagnostics, consistency.Redundant(limited, m)...); limited.Err() != nil {
+			message := "not every invariant was tested for redundancy, because " + options.timedOut()
+			s.Diagnostics = append(s.Diagnostics, source.Diagnostic{Span: m.At, Severity: source.Information, Code: source.Undecided, Subject: m.Name, Message: message})
+		}
+	}
+}

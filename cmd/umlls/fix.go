@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/spf13/cobra"
+
+	"umlls/analysis"
+	"umlls/cmd/umlls/internal/disk"
+	"umlls/cmd/umlls/internal/render"
+	"umlls/lang/source"
+)
+
+func (c console) fixCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "fix [PATH...]",
+		Short: "Print the preferred quick fixes as a diff, or apply them",
+	}
+	write := command.Flags().Bool("write", false, "change the files, and print no diff")
+	noSolve := command.Flags().Bool("no-solve", false, "use only the fixes that need no solver")
+	options := addTimeout(command)
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		if *noSolve {
+			options = nil
+		}
+		refused := map[string]error{}
+		editable := func(file *source.File) bool {
+			if _, known := refused[file.Path]; !known {
+				if refused[file.Path] = disk.Rewritable(file.Path, file.Text); refused[file.Path] != nil {
+					_, _ = fmt.Fprintf(c.err, "umlls: %s is left alone, because it %v\n", render.Printable(c.name(file)), refused[file.Path])
+				}
+			}
+			return refused[file.Path] == nil
+		}
+		mended, err := analysis.NewWorkspace(disk.FS{}).Mend(command.Context(), c.request(paths), options, editable)
+		if err != nil {
+			return c.inUsersTerms(err)
+		}
+		if !*write {
+			return c.printDiff(mended)
+		}
+		for _, change := range mended.Changes {
+			if err := disk.Rewrite(change.Before.Path, change.Before.Text, change.After); err != nil {
+				return fmt.Errorf("%s is as it was, because it %w", render.Printable(c.name(change.Before)), err)
+			}
+		}
+		for _, title := range mended.Applied {
+			_, _ = fmt.Fprintln(c.out, "fixed:", render.Printable(title))
+		}
+		return cmp.Or(c.report(mended.After, "text"), verdictOn(mended.After))
+	}
+	return command
+}
+
+// printDiff gives the exit code of the files as they still are.
+func (c console) printDiff(mended *analysis.Mended) error {
+	for _, change := range mended.Changes {
+		name := c.name(change.Before)
+		if _, err := fmt.Fprint(c.out, udiff.Unified("a/"+name, "b/"+name, change.Before.Text, change.After)); err != nil {
+			return err
+		}
+	}
+	if len(mended.Changes) == 0 {
+		_, _ = fmt.Fprintln(c.err, "umlls: there is no preferred fix to apply")
+	}
+	return verdictOn(mended.Before)
+}

@@ -1,0 +1,149 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"umlls/analysis"
+	"umlls/cmd/umlls/internal/disk"
+	"umlls/cmd/umlls/internal/render"
+	"umlls/lang/model"
+	"umlls/lang/source"
+	"umlls/lang/state"
+)
+
+func (c console) subject(ctx context.Context, paths []string) (*analysis.Subject, error) {
+	snapshot, err := c.load(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.Subject()
+}
+
+func outcomeOf(diagnostics []source.Diagnostic) error {
+	if slices.ContainsFunc(diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error }) {
+		return errFound
+	}
+	return nil
+}
+
+func (c console) boundsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "bounds [PATH...]",
+		Short: "Print the least number of objects that each class needs",
+	}
+	format := addChoice(command, "format", "how to write the counts", "text", "text", "json")
+	options := addTimeout(command)
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		subject, err := c.subject(command.Context(), paths)
+		if err != nil {
+			return err
+		}
+		ctx, cancel := context.WithTimeout(command.Context(), options.Timeout)
+		defer cancel()
+		bounds, diagnostics := subject.Bounds(ctx)
+		counts, width := map[string]*big.Int{}, 0
+		for _, bound := range bounds {
+			counts[bound.Class], width = bound.Count, max(width, len([]rune(bound.Class)))
+		}
+		if format.value == "json" {
+			return cmp.Or(render.JSON(c.out, struct {
+				Bounds      map[string]*big.Int `json:"bounds"`
+				Diagnostics []render.Diagnostic `json:"diagnostics"`
+			}{counts, render.Namer(c.name).Diagnostics(diagnostics)}), outcomeOf(diagnostics))
+		}
+		for _, bound := range bounds {
+			_, _ = fmt.Fprintf(c.out, "%-*s  %s\n", width, render.Printable(bound.Class), bound.Count)
+		}
+		return cmp.Or(c.text(c.out).Diagnostics(diagnostics), outcomeOf(diagnostics))
+	}
+	return command
+}
+
+// maxStates is the most states that one find gives.
+const maxStates = 1000
+
+func (c console) findCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "find [PATH...]",
+		Short:   "Print a valid state, with as many classes present as can be",
+		Example: "  umlls find shop.use --where 'Order.allInstances()->size() = 3' > shop.soil",
+	}
+	format := addChoice(command, "format", "how to write the states", "soil", "soil", "json", "dot")
+	count := command.Flags().Int("count", 1, "how many different states to find")
+	where := command.Flags().String("where", "", "an OCL condition that each state must meet too")
+	options := addTimeout(command)
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		if *count < 1 || *count > maxStates {
+			return fmt.Errorf("--count must be from 1 to %d", maxStates)
+		}
+		subject, err := c.subject(command.Context(), paths)
+		if err != nil {
+			return err
+		}
+		problems := subject.Errors
+		var condition *model.Code
+		if *where != "" && len(problems) == 0 {
+			condition, problems = subject.Condition(disk.Path(c.folder, "--where"), *where)
+		}
+		var states []*state.State
+		outcome := outcomeOf(problems)
+		if outcome == nil {
+			states, err = subject.Find(command.Context(), *count, condition, *options)
+			outcome = c.tellOfShortfall(subject, states, err)
+		}
+		if format.value == "json" {
+			return cmp.Or(render.StatesAsJSON(c.out, states, render.Namer(c.name).Diagnostics(problems)), outcome)
+		}
+		c.writeStates(subject, states, format.value)
+		return cmp.Or(c.text(c.err).Diagnostics(problems), outcome)
+	}
+	return command
+}
+
+// tellOfShortfall says what the states lack, and gives the error that sets the exit code.
+func (c console) tellOfShortfall(subject *analysis.Subject, states []*state.State, why error) error {
+	var absent []string
+	for _, class := range subject.Model.Classes {
+		if len(states) > 0 && class.Kind == model.PlainClass && len(states[0].Extent(class).Members) == 0 {
+			absent = append(absent, class.Name)
+		}
+	}
+	switch {
+	case len(states) == 0:
+	case len(states[0].Objects()) == 0 && absent != nil:
+		why, states = errors.New("only the empty one is valid; `umlls check` says why"), nil
+	case why != nil:
+		_, _ = fmt.Fprintf(c.err, "umlls: found only %s: %s\n", source.Count(len(states), "state"), render.Printable(why.Error()))
+	case absent != nil:
+		_, _ = fmt.Fprintf(c.err, "umlls: this state has no %s\n", render.Printable(source.List(absent, "or", 8)))
+	}
+	if len(states) > 0 {
+		return nil
+	}
+	_, _ = fmt.Fprintf(c.err, "umlls: found no state: %s\n", render.Printable(why.Error()))
+	return errFound
+}
+
+func (c console) writeStates(subject *analysis.Subject, states []*state.State, format string) {
+	for i, found := range states {
+		text := subject.Script(found)
+		switch {
+		case format == "dot":
+			text = render.StateAsDOT(found)
+		case len(states) > 1:
+			// After a reset the same names can be used again, so the whole output is one script.
+			text = fmt.Sprintf("-- State %d of %d\nreset\n%s", i+1, len(states), text)
+		}
+		if i > 0 {
+			text = "\n" + text
+		}
+		_, _ = fmt.Fprint(c.out, text)
+	}
+}
