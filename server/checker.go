@@ -44,6 +44,7 @@ func newChecker(fsys fs.FS) *checker {
 	c := &checker{
 		fsys:      fsys,
 		check:     (*analysis.Workspace).Check,
+		solve:     (*analysis.Snapshot).Solve,
 		pause:     typingPause,
 		quiet:     quietSolving,
 		workspace: make(chan *analysis.Workspace, 1),
@@ -73,9 +74,6 @@ func (c *checker) run(r *round) {
 		return
 	}
 	c.publish(r, snapshot.Diagnostics)
-	if c.solve == nil {
-		return
-	}
 
 	select {
 	case <-r.current.Done():

@@ -156,3 +156,20 @@ func TestPanicInTheSolverKeepsTheFastPass(t *testing.T) {
 	wantCodes(t, e.diagnostics(modelURI, 1), "unresolved")
 	contains(t, e.hover(modelURI, 1, 7).Contents.Value, "class Item")
 }
+
+func TestRealSolverMarksEveryMemberOfAContradiction(t *testing.T) {
+	e := launch(t, nil, func(s *server) { s.checker.pause = 0 })
+	e.open(modelURI, "use", impossibleShop)
+	wantCodes(t, e.diagnostics(modelURI, 1))
+
+	found := e.diagnostics(modelURI, 1)
+	wantCodes(t, found, "contradiction", "contradiction")
+	var lines []uint32
+	for _, d := range found {
+		at := d.Range.Start
+		lines = append(lines, at.Line)
+		contains(t, e.hover(modelURI, int(at.Line), int(at.Character)).Contents.Value, "Item::priced", "Item::free")
+	}
+	slices.Sort(lines)
+	equal(t, lines, []uint32{7, 8})
+}

@@ -83,3 +83,16 @@ test("the restart command starts a new server", { timeout: 120_000 }, async ({ s
   }
   await marked.waitFor();
 });
+
+test("the solver underlines invariants that contradict each other", async () => {
+  const { keyboard } = workbench.page;
+  await model.click();
+  await keyboard.press("Control+End");
+  await keyboard.insertText("context Member inv young: self.age < 5 inv old: self.age > 90");
+
+  const members = model.locator(".squiggly-error");
+  await members.nth(1).waitFor();
+  const hover = await workbench.hover(members.first(), "(contradiction)");
+  assert.match(await hover.innerText(), /Member::young/);
+  assert.match(await hover.innerText(), /Member::old\b/);
+});
