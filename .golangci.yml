@@ -13,6 +13,9 @@ linters:
     - unconvert
     - unparam
   settings:
+    misspell:
+      ignore-rules:
+        - wille # an author
     nolintlint:
       require-explanation: true
       require-specific: true
