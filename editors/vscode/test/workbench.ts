@@ -11,7 +11,7 @@ const vsix = path.resolve(__dirname, "../umlls.vsix");
 
 const settings = {
   // Room for the hover above the first line, so that it hides none of the state.
-  "[soil]": { "editor.padding.top": 430 },
+  "[soil]": { "editor.padding.top": 450 },
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
   "editor.fontSize": 14,
@@ -74,7 +74,7 @@ export class Installation {
       executablePath: findProgram(process.env.CHROMIUM ?? "chromium"),
       args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"],
     });
-    const page = await this.browser.newPage({ viewport: { width: 1400, height: 790 }, deviceScaleFactor: 1.5 });
+    const page = await this.browser.newPage({ viewport: { width: 1400, height: 810 }, deviceScaleFactor: 1.5 });
     page.setDefaultTimeout(60_000);
     await page.goto(`${address}/?folder=${encodeURIComponent(folder)}`);
     return new Workbench(page);
