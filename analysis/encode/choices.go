@@ -3,7 +3,6 @@ package encode
 import (
 	"slices"
 
-	"umlls/analysis/constraint"
 	"umlls/lang/model"
 	"umlls/solver/smt"
 )
@@ -43,7 +42,7 @@ func (e *Encoder) Refine(found *smt.Model, maxAtoms int) bool {
 		if !found.Bool(c.outside) {
 			continue
 		}
-		more := slices.Repeat(constraint.Concrete(c.class), c.count)
+		more := slices.Repeat(Hosts(c.class, scope.Mixins), c.count)
 		if len(scope.Atoms)+len(more) > maxAtoms {
 			continue
 		}

@@ -87,31 +87,33 @@ func (s *State) Association(a *model.Association, reach Reach) Truth {
 
 // End says whether the atoms meet an end's multiplicity, subsets and redefinitions.
 func (s *State) End(end *model.Property, reach Reach) Truth {
-	e := s.encoder
 	if len(end.Association.Ends) > 2 {
 		return s.manyEnded(end)
 	}
 	if end.Multiplicity.Free() && end.Subsets == nil && end.Redefined == nil {
 		return Certainly(smt.True)
 	}
-	near := end.Opposite()
-	return s.forEach(near.Class(), reach, func(atom int) Truth {
-		partners := s.Partners(atom, near)
-		parts := []Truth{s.multiplicity(atom, near, partners)}
-		for _, general := range end.Subsets {
-			all := s.Partners(atom, general.Opposite())
-			for _, member := range partners.Members {
-				parts = append(parts, e.unless(e.Or(partners.Vague, all.Vague), e.Implies(member.When, e.includes(all.List, member.Value).Bool)))
-			}
+	return s.forEach(end.Opposite().Class(), reach, func(atom int) Truth { return s.EndOf(atom, end) })
+}
+
+// EndOf says whether one atom's partners meet the constraints on an end of a binary association.
+func (s *State) EndOf(atom int, end *model.Property) Truth {
+	e, near := s.encoder, end.Opposite()
+	partners := s.Partners(atom, near)
+	parts := []Truth{s.multiplicity(atom, near, partners)}
+	for _, general := range end.Subsets {
+		all := s.Partners(atom, general.Opposite())
+		for _, member := range partners.Members {
+			parts = append(parts, e.unless(e.Or(partners.Vague, all.Vague), e.Implies(member.When, e.includes(all.List, member.Value).Bool)))
 		}
-		for _, general := range end.Redefined {
-			all := s.Partners(atom, general.Opposite())
-			for _, member := range all.Members {
-				parts = append(parts, e.unless(all.Vague, e.Implies(member.When, s.Is(member.Value.Options[0].Index, end.Class()))))
-			}
+	}
+	for _, general := range end.Redefined {
+		all := s.Partners(atom, general.Opposite())
+		for _, member := range all.Members {
+			parts = append(parts, e.unless(all.Vague, e.Implies(member.When, s.Is(member.Value.Options[0].Index, end.Class()))))
 		}
-		return e.All(parts...)
-	})
+	}
+	return e.All(parts...)
 }
 
 // multiplicity counts an atom's partners, for each qualifier value apart.

@@ -11,6 +11,7 @@
 package encode
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,11 +22,8 @@ import (
 	"umlls/solver/smt"
 )
 
-// The size past which an encoding is given up.
-const (
-	MaxTerms = 6_000_000
-	maxSteps = 12_000_000
-)
+// MaxTerms is the size past which an encoding is given up.
+const MaxTerms = 3_000_000
 
 // ErrTooLarge says that the formula would be past MaxTerms.
 var ErrTooLarge = errors.New("the formula would be too large")
@@ -43,6 +41,15 @@ type Scope struct {
 	// Characters is how many leading characters of each string are spelt out; see Spelling.
 	Characters int
 
+	// Terms, if not 0, is a lower limit than MaxTerms.
+	Terms int
+
+	// Mixins lists the classes that any object of their hierarchy can have besides its own.
+	Mixins []*model.Class
+
+	// made holds the atom that each Create makes, and unborn those atoms, which are no objects at first.
+	made   map[string]int
+	unborn map[int]bool
 	// pinned holds the choices for which an open scope has atoms set aside.
 	pinned map[string]bool
 }
@@ -114,7 +121,7 @@ func (e *Encoder) spend(steps int) {
 	if e.steps += steps; before>>10 == e.steps>>10 {
 		return
 	}
-	if e.steps > maxSteps || e.Size() > MaxTerms {
+	if limit := cmp.Or(e.Scope.Terms, MaxTerms); e.steps > 2*limit || e.Size() > limit {
 		panic(abandoned{ErrTooLarge})
 	}
 	if err := e.ctx.Err(); err != nil {
@@ -157,7 +164,7 @@ func (e *Encoder) Could(class *model.Class) []int {
 	atoms, known := e.could[class]
 	if !known {
 		for atom, own := range e.Scope.Atoms {
-			if own.Is(class) {
+			if e.canBe(own, class) {
 				atoms = append(atoms, atom)
 			}
 		}

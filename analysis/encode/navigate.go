@@ -40,10 +40,10 @@ func (e *Encoder) attribute(x *expr.Attribute, f *Frame) Value {
 	})
 }
 
-// ifThere makes what is read from an atom undefined where it is no object of a class. In the initial
-// state no value holds such an atom, so there is nothing to say.
+// ifThere makes what is read from an atom undefined where it is no object of a class. Unless objects
+// come, go or change their class, no value holds such an atom, so there is nothing to say.
 func (s *State) ifThere(atom int, class *model.Class, dialect model.Dialect, v Value) Value {
-	if s == s.encoder.Initial {
+	if e := s.encoder; !e.Scope.unborn[atom] && s.Is(atom, class) == e.Initial.Is(atom, class) && e.Scope.Mixins == nil {
 		return v
 	}
 	return s.encoder.undefinedIf(s.Is(atom, class).Not(), v, dialect)
@@ -70,6 +70,19 @@ func (e *Encoder) navigate(x *expr.Navigate, f *Frame) Value {
 		return s.ifThere(atom, role.Association.Ends[role.From].Class(), f.Dialect, targets)
 	})
 	return e.blurred(result, key...)
+}
+
+// partnersOf encodes a navigation to one object as the set of that object. An open scope knows
+// whether that set is empty even where it does not know the object. It reports whether x is such a navigation.
+func (e *Encoder) partnersOf(x expr.Expr, f *Frame) (Value, bool) {
+	navigation, ok := x.(*expr.Navigate)
+	if !ok || !e.Scope.Open || model.IsCollection(navigation.Of) || navigation.Role.From == model.LinkObject || navigation.Qualifiers != nil {
+		return Value{}, false
+	}
+	asSet := *navigation
+	asSet.Of = model.CollectionOf(model.Set, navigation.Of)
+	set := e.navigate(&asSet, f)
+	return e.blurred(e.Choose(set.Null, Value{Sort: CollectionSort, List: &List{Kind: model.Set}}, set), set), true
 }
 
 // relabelled gives the same members in the same order as a collection of another kind.

@@ -12,6 +12,14 @@ func (e *Encoder) apply(x *expr.Apply, f *Frame) Value {
 	if x.Op == expr.And || x.Op == expr.Or || x.Op == expr.Implies {
 		return e.connective(x, f)
 	}
+	if x.Op == expr.AsSingleton || x.Op == expr.IsDefined || x.Op == expr.IsUndefined {
+		if set, ok := e.partnersOf(x.Arguments[0], f); ok && x.Op == expr.AsSingleton {
+			return set
+		} else if ok && set.Sort == CollectionSort {
+			some := e.And(e.Defined(set), e.nonEmpty(set.List, nil, ""))
+			return e.blurred(Boolean(e.Iff(some, constant(x.Op == expr.IsDefined))), set)
+		}
+	}
 	operands := e.EvalAll(x.Arguments, f)
 	first := operands[0]
 	switch {
@@ -93,7 +101,7 @@ func (e *Encoder) onAny(x *expr.Apply, operands []Value, f *Frame) Value {
 	case expr.IsNew:
 		var ways []smt.Bool
 		for _, option := range first.Options {
-			ways = append(ways, e.And(option.When, f.stateFor(true).Is(option.Index, e.Scope.Atoms[option.Index]).Not()))
+			ways = append(ways, e.And(option.When, f.stateFor(true).Is(option.Index, nil).Not()))
 		}
 		return Boolean(e.Or(ways...))
 	}

@@ -15,36 +15,12 @@ type State struct {
 	encoder *Encoder
 	// Name tells the state's choices from those of other states. It must be the same in every refinement.
 	Name string
+	// change is nil in the initial state.
+	change *change
 
 	// The rest remembers what has been worked out.
 	partners map[Slot]Value // by the end at which the atom stands
 	results  map[inlining]Value
-}
-
-// Is says when an atom is an object of a class.
-func (s *State) Is(atom int, class *model.Class) smt.Bool {
-	if !s.encoder.Scope.Atoms[atom].Is(class) {
-		return smt.False
-	}
-	return s.encoder.exists[atom]
-}
-
-// IsExactly says when a class is an atom's most specific one.
-func (s *State) IsExactly(atom int, class *model.Class) smt.Bool {
-	return s.encoder.And(s.Is(atom, class), constant(s.encoder.Scope.Atoms[atom] == class))
-}
-
-// Get is the value that an atom stores for an attribute.
-func (s *State) Get(atom int, attribute *model.Property) Value {
-	return s.encoder.initialSlot(Slot{atom, attribute})
-}
-
-// Stored says when the state stores a link.
-func (s *State) Stored(t Tuple) smt.Bool {
-	if t.Association.Class != nil {
-		s.encoder.tieLinkObjects(t.Association)
-	}
-	return s.encoder.initialLink(t)
 }
 
 // Extent is the set of a class's objects.
@@ -145,6 +121,9 @@ func (s *State) derivedLink(t Tuple, derived *model.Property) Value {
 
 // Partners is the set of objects that an atom at one end of a binary association is linked to.
 func (s *State) Partners(atom int, near *model.Property) Value {
+	if near.Association.Simple() {
+		s = s.sinceLinks(near.Association)
+	}
 	if known, ok := s.partners[Slot{atom, near}]; ok {
 		return known
 	}
@@ -159,9 +138,10 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 			v.Vague = e.Or(v.Vague, linked.Vague)
 		}
 	}
-	if list.Unordered = far.Ordered && (!near.Association.Simple() || s != e.Initial); far.Ordered {
+	if list.Unordered = far.Ordered && !near.Association.Simple(); far.Ordered {
 		list.Before = func(i, j int) smt.Bool {
-			return e.ranked(rankOf(e, e.linkRanks, tuples[i]), rankOf(e, e.linkRanks, tuples[j]), i < j)
+			first, second := s.madeAt(tuples[i]), s.madeAt(tuples[j])
+			return e.Ite(e.Eq(first, second), e.ranked(rankOf(e, e.linkRanks, tuples[i]), rankOf(e, e.linkRanks, tuples[j]), i < j), e.Lt(first, second))
 		}
 	}
 	if s == e.Initial && e.Scope.Open {
@@ -182,11 +162,6 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 // maxPinned is the most atoms that are set aside for one atom's partners.
 const maxPinned = 3
 
-// outsidePartners counts an atom's partners outside the scope.
-func (s *State) outsidePartners(atom int, near *model.Property) smt.Num {
-	return s.encoder.outsidePartners(atom, near)
-}
-
 // LinkEnd is the object at one end of the link that an atom of an association class is.
 func (s *State) LinkEnd(atom, end int) Value {
 	e := s.encoder
@@ -195,7 +170,7 @@ func (s *State) LinkEnd(atom, end int) Value {
 		return null
 	}
 	e.tieLinkObjects(own)
-	return e.initialSlot(Slot{atom, own.Ends[end]})
+	return s.Get(atom, own.Ends[end])
 }
 
 // tieLinkObjects assumes that the objects of an association class and its links are the same things.

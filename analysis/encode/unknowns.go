@@ -39,6 +39,10 @@ type unknowns struct {
 	outside    map[*model.Class]smt.Num
 	outsideAt  map[Slot]smt.Num // by the end at which the atom stands
 	tiedToLink map[*model.Association]bool
+
+	mixins       map[*model.Class][]*model.Class
+	mixed        map[kind]smt.Bool
+	mixedOutside map[*model.Class]smt.Num
 }
 
 func newUnknowns(e *Encoder) unknowns {
@@ -48,7 +52,11 @@ func newUnknowns(e *Encoder) unknowns {
 		outside: map[*model.Class]smt.Num{}, outsideAt: map[Slot]smt.Num{}, tiedToLink: map[*model.Association]bool{},
 	}
 	last := map[*model.Class]smt.Bool{}
-	for _, class := range e.Scope.Atoms {
+	for atom, class := range e.Scope.Atoms {
+		if e.Scope.unborn[atom] {
+			u.exists = append(u.exists, smt.False)
+			continue
+		}
 		exists := smt.True
 		if !e.Scope.Full {
 			exists = e.NewBool()
@@ -67,7 +75,7 @@ func (e *Encoder) Outside(class *model.Class) smt.Num {
 	if !e.Scope.Open {
 		return zero
 	}
-	var counts []smt.Num
+	counts := []smt.Num{e.outsideMixed(class)}
 	for _, own := range constraint.Concrete(class) {
 		if _, known := e.outside[own]; !known {
 			e.outside[own] = e.beyond()
@@ -199,7 +207,9 @@ func (e *Encoder) exactlyOne(v Value, other smt.Bool) {
 func (e *Encoder) freshObject(v Value, class *model.Class, key string) Value {
 	v.Sort, v.Vague = ObjectSort, e.maybe(e.positive(e.Outside(class)))
 	for _, atom := range e.Could(class) {
-		v.Options = append(v.Options, Option{atom, e.maybe(e.Initial.Is(atom, class))})
+		if !e.Scope.unborn[atom] {
+			v.Options = append(v.Options, Option{atom, e.maybe(e.Initial.Is(atom, class))})
+		}
 	}
 	e.exactlyOne(v, v.Vague)
 	e.choose(key, class, 1, v.Vague, smt.False)

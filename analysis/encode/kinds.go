@@ -1,0 +1,86 @@
+package encode
+
+import (
+	"slices"
+
+	"umlls/analysis/constraint"
+	"umlls/lang/model"
+	"umlls/solver/smt"
+)
+
+// Hierarchy lists the classes that generalizations join to a class, up or down, with itself.
+func Hierarchy(class *model.Class) []*model.Class {
+	var joined constraint.Set[*model.Class]
+	joined.Add(class)
+	for i := 0; i < len(joined.List); i++ {
+		joined.Add(joined.List[i].Lineage()...)
+		joined.Add(joined.List[i].Subs...)
+	}
+	return joined.List
+}
+
+// mixinsOf lists the Mixins that an object can have besides its own class.
+func (e *Encoder) mixinsOf(own *model.Class) []*model.Class {
+	if len(e.Scope.Mixins) == 0 {
+		return nil
+	}
+	return remembered(&e.mixins, own, func() []*model.Class {
+		return slices.DeleteFunc(Hierarchy(own), func(c *model.Class) bool { return own.Is(c) || !slices.Contains(e.Scope.Mixins, c) })
+	})
+}
+
+// canBe reports whether an object of one class can also be of another.
+func (e *Encoder) canBe(own, class *model.Class) bool {
+	return own.Is(class) || slices.ContainsFunc(e.mixinsOf(own), func(mixin *model.Class) bool { return mixin.Is(class) })
+}
+
+// Hosts lists the own classes that an object of a class can have, where any object can gain some mixins.
+func Hosts(class *model.Class, mixins []*model.Class) []*model.Class {
+	if !slices.ContainsFunc(mixins, func(mixin *model.Class) bool { return mixin.Is(class) }) {
+		return constraint.Concrete(class)
+	}
+	return slices.DeleteFunc(Hierarchy(class), func(c *model.Class) bool { return c.Abstract })
+}
+
+func (e *Encoder) initiallyIs(atom int, class *model.Class) smt.Bool {
+	own, exists := e.Scope.Atoms[atom], e.exists[atom]
+	if class == nil || exists == smt.False || own.Is(class) {
+		return exists
+	}
+	is := smt.False
+	for _, mixin := range e.mixinsOf(own) {
+		if mixin.Is(class) {
+			is = e.Or(is, remembered(&e.mixed, kind{atom, mixin}, func() smt.Bool { return e.maybe(exists) }))
+		}
+	}
+	return is
+}
+
+// IsExactly says when a class is one of an atom's most specific ones.
+func (s *State) IsExactly(atom int, class *model.Class) smt.Bool {
+	is := s.Is(atom, class)
+	for _, sub := range class.Subs {
+		is = s.encoder.And(is, s.Is(atom, sub).Not())
+	}
+	return is
+}
+
+// outsideMixed counts the objects outside that are of a class only through a mixin.
+func (e *Encoder) outsideMixed(class *model.Class) smt.Num {
+	if len(e.Scope.Mixins) == 0 {
+		return zero
+	}
+	return remembered(&e.mixedOutside, class, func() smt.Num {
+		if slices.ContainsFunc(Hosts(class, e.Scope.Mixins), func(host *model.Class) bool { return !host.Is(class) }) {
+			return e.beyond()
+		}
+		return zero
+	})
+}
+
+// Mixins lists the classes that an atom has besides its own.
+func (d *Decoder) Mixins(atom int) []*model.Class {
+	return slices.DeleteFunc(slices.Clone(d.mixinsOf(d.Scope.Atoms[atom])), func(mixin *model.Class) bool {
+		return !d.found.Bool(d.mixed[kind{atom, mixin}])
+	})
+}
