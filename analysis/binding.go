@@ -29,7 +29,7 @@ func (p *pass) roots(scripts []*source.File) []*source.File {
 	isPart := map[string]bool{}
 	for _, script := range scripts {
 		for _, target := range opened(script) {
-			standalone[script.Path] = standalone[script.Path] || notationOf(target) == useModel
+			standalone[script.Path] = standalone[script.Path] || p.isModel(target)
 			parts[script.Path], isPart[target] = append(parts[script.Path], target), true
 		}
 	}
@@ -62,17 +62,17 @@ func (p *pass) roots(scripts []*source.File) []*source.File {
 
 func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
-// modelFor finds the model of a script that opens none. If it gives "", choices are the models that it could be.
+// modelFor finds the model of a script, sheet or document that names none. If it gives "", choices are the models that it could be.
 func (p *pass) modelFor(script *source.File) (found string, choices []string) {
 	var named []string
 	if p.named[script.Path] {
 		for _, name := range slices.Sorted(maps.Keys(p.named)) {
-			if p.named[name] && notationOf(name) == useModel {
+			if p.named[name] && p.isModel(name) {
 				named = append(named, name)
 			}
 		}
 	}
-	if len(named) == 1 {
+	if len(p.distinct(named)) == 1 {
 		return named[0], nil
 	}
 	beside := p.modelsIn(path.Dir(script.Path))
@@ -87,26 +87,44 @@ func (p *pass) modelFor(script *source.File) (found string, choices []string) {
 			break
 		}
 	}
-	if len(beside) == 1 {
+	if beside = p.distinct(beside); len(beside) == 1 {
 		return beside[0], nil
 	}
 	return "", beside
 }
 
-func unbound(at source.Span, choices []string) source.Diagnostic {
+// distinct keeps one file of each model.
+func (p *pass) distinct(models []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(models), func(name string) bool {
+		key := p.keyOf(name)
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+}
+
+// unbound says how to choose a model. noun is "script", "sheet" or "document".
+func unbound(at source.Span, noun string, choices []string) source.Diagnostic {
+	line := func(name string) string {
+		if noun == "script" {
+			return "open " + name
+		}
+		return "import '" + name + "'"
+	}
 	if len(choices) == 0 {
 		return source.Errorf(at, source.Unresolved,
-			"this script has no model: put a `.use` file in its folder, or start it with a line such as `open ../shop.use`")
+			"this %s has no model: put a `.use` file or Alf units in its folder, or start it with a line such as `%s`", noun, line("../shop.use"))
 	}
 	names := make([]string, len(choices))
 	for i, choice := range choices {
 		names[i] = path.Base(choice)
 	}
-	d := source.Errorf(at, source.Unresolved, "this script could belong to %s: start it with a line such as `open %s`, or name it after its model",
-		source.List(names, "or", 4), names[0])
+	d := source.Errorf(at, source.Unresolved, "this %s could belong to %s: start it with a line such as `%s`, or name it after its model",
+		noun, source.List(names, "or", 4), line(names[0]))
 	for _, name := range names[:min(len(names), 8)] {
-		edit := source.Edit{Span: at.File.Span(0, 0), Text: "open " + name + at.File.LineEnd()}
-		d.Fixes = append(d.Fixes, source.Fix{Title: "Add `open " + name + "`", Edits: []source.Edit{edit}})
+		edit := source.Edit{Span: at.File.Span(0, 0), Text: line(name) + at.File.LineEnd()}
+		d.Fixes = append(d.Fixes, source.Fix{Title: "Add `" + line(name) + "`", Edits: []source.Edit{edit}})
 	}
 	return d
 }

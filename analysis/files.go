@@ -47,22 +47,31 @@ func resolve(from, name string) string {
 	return path.Join(path.Dir(from), name)
 }
 
-// read gives a file's present text, as the same *File as in the last check if that has not changed.
+// read gives a file's present text, and makes the file a part of the snapshot.
 func (p *pass) read(name string) (*source.File, error) {
-	if file := p.now.files[name]; file != nil || p.unreadable[name] != nil {
-		return file, p.unreadable[name]
+	file := p.peek(name)
+	if file != nil {
+		p.now.files[name] = file
+	}
+	return file, p.unreadable[name]
+}
+
+// peek gives a file's present text, as the same *File as in the last check if that has not changed; or nil.
+func (p *pass) peek(name string) *source.File {
+	if file := p.now.seen[name]; file != nil || p.unreadable[name] != nil {
+		return file
 	}
 	text, err := p.text(name)
 	if err != nil {
 		p.unreadable[name] = err
-		return nil, err
+		return nil
 	}
-	file := p.files[name]
+	file := p.seen[name]
 	if file == nil || file.Text != text {
 		file = source.NewFile(name, text)
 	}
-	p.now.files[name] = file
-	return file, nil
+	p.now.seen[name] = file
+	return file
 }
 
 func (p *pass) text(name string) (string, error) {
@@ -167,24 +176,29 @@ func isBatchFile(file *source.File) bool {
 	return true
 }
 
-// modelsIn lists the models in a folder, saved or not.
-func (p *pass) modelsIn(folder string) []string {
-	models, known := p.siblings[folder]
+// filesIn lists, in order, the files in a folder that can be checked, saved or not.
+func (p *pass) filesIn(folder string) []string {
+	names, known := p.siblings[folder]
 	if known {
-		return models
+		return names
 	}
 	entries, _ := fs.ReadDir(p.fsys, folder)
 	for _, entry := range entries {
-		if !entry.IsDir() && notationOf(entry.Name()) == useModel && !strings.HasPrefix(entry.Name(), ".") {
-			models = append(models, path.Join(folder, entry.Name()))
+		if !entry.IsDir() && Handles(entry.Name()) && !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, path.Join(folder, entry.Name()))
 		}
 	}
 	for name := range p.Overlay {
-		if path.Dir(name) == folder && notationOf(name) == useModel {
-			models = append(models, name)
+		if path.Dir(name) == folder && Handles(name) {
+			names = append(names, name)
 		}
 	}
-	slices.Sort(models)
-	p.siblings[folder] = slices.Compact(models)
+	slices.Sort(names)
+	p.siblings[folder] = slices.Compact(names)
 	return p.siblings[folder]
+}
+
+// modelsIn lists the files in a folder that declare classes.
+func (p *pass) modelsIn(folder string) []string {
+	return slices.DeleteFunc(slices.Clone(p.filesIn(folder)), func(name string) bool { return !p.isModel(name) })
 }

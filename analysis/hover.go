@@ -60,7 +60,8 @@ func (s *Snapshot) Hover(path string, offset int) *Hover {
 // Definition finds the name at a place, and its declaration.
 func (s *Snapshot) Definition(path string, offset int) (from, to source.Span, ok bool) {
 	reference, ok := s.referenceAt(s.File(path), offset)
-	if !ok {
+	// The standard library of Alf is in no file that an editor could open.
+	if !ok || s.File(reference.Symbol.Declared().File.Path) == nil {
 		return from, to, false
 	}
 	return reference.Span, reference.Symbol.Declared(), true

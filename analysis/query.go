@@ -46,11 +46,11 @@ func (s *Snapshot) Calculator(ctx context.Context) (*Calculator, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Calculator{loaded.model, empty, model.USE}, nil
+	return &Calculator{loaded.model, empty, loaded.dialect()}, nil
 }
 
 // ErrNoModel is the error for a question about a model, when there is none.
-var ErrNoModel = errors.New("there is no model here; name a .use file")
+var ErrNoModel = errors.New("there is no model here; name a .use or .alf file")
 
 // onlyModel is the one model that no other imports.
 func (s *Snapshot) onlyModel() (*loadedModel, error) {

@@ -143,7 +143,7 @@ func (r *scriptRun) do(command use.Command) {
 func (r *scriptRun) chooseModel(at source.Span) bool {
 	var choices []string
 	if r.chosen, choices = r.modelFor(r.file); r.chosen == "" {
-		r.report.Add(unbound(at, choices))
+		r.report.Add(unbound(at, "script", choices))
 	} else if file, err := r.read(r.chosen); err != nil {
 		r.report.Errorf(at, source.Unresolved, "this script's model, %s, %v", source.NewFile(r.chosen, "").Name(), err)
 	} else {
@@ -185,7 +185,7 @@ func (r *scriptRun) openFile(at source.Span) {
 		r.stopped = true
 	case slices.Contains(r.open, file):
 		r.report.Errorf(at, source.WellFormedness, "`%s` is already being read, so opening it here would never end", name)
-	case notationOf(name) == useModel:
+	case r.isModel(file.Path):
 		r.start(r.model(file))
 	default:
 		r.include(file)

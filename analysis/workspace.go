@@ -12,7 +12,8 @@ import (
 	"sync"
 
 	"umlls/analysis/validate"
-	"umlls/lang/model"
+	"umlls/lang/alf/syntax"
+	"umlls/lang/ocl/document"
 	"umlls/lang/source"
 	"umlls/lang/use"
 )
@@ -21,6 +22,8 @@ import (
 type Request struct {
 	// Paths are files, and folders to search.
 	Paths []string
+	// SearchPath holds further folders in which Alf units are looked for by name.
+	SearchPath []string
 	// Overlay holds unsaved text by path. Such a file need not be on the disk.
 	Overlay map[string]string
 	// Editor asks for references, and for a snapshot even if a path cannot be read.
@@ -32,8 +35,9 @@ type Workspace struct {
 	fsys   fs.FS
 	solver solverMemory
 
-	mutex sync.Mutex // guards the rest, for the length of a check
-	trees use.Cache
+	mutex    sync.Mutex // guards the rest, for the length of a check
+	trees    use.Cache
+	alfTrees syntax.Cache
 	memory
 }
 
@@ -43,10 +47,16 @@ type memory struct {
 	models  map[string]*loadedModel
 	scripts map[string]*ranScript
 	results map[string]*validate.Result
+	// seen holds the files that were read, be it only to learn that they are not needed.
+	seen      map[string]*source.File
+	documents map[string]*document.Document
 }
 
 func newMemory() memory {
-	return memory{map[string]*source.File{}, map[string]*loadedModel{}, map[string]*ranScript{}, map[string]*validate.Result{}}
+	return memory{
+		files: map[string]*source.File{}, models: map[string]*loadedModel{}, scripts: map[string]*ranScript{},
+		results: map[string]*validate.Result{}, seen: map[string]*source.File{}, documents: map[string]*document.Document{},
+	}
 }
 
 // NewWorkspace makes a workspace on a file system.
@@ -58,10 +68,12 @@ const (
 	foreign notation = iota
 	useModel
 	useScript
+	alfText // a unit or a sheet
+	oclDocument
 )
 
 // Extensions lists the kinds of file that can be checked.
-var Extensions = []string{".use", ".soil", ".cmd"}
+var Extensions = []string{".use", ".soil", ".cmd", ".alf", ".ocl"}
 
 func notationOf(name string) notation {
 	switch strings.ToLower(path.Ext(name)) {
@@ -69,6 +81,10 @@ func notationOf(name string) notation {
 		return useModel
 	case ".soil", ".cmd":
 		return useScript
+	case ".alf":
+		return alfText
+	case ".ocl":
+		return oclDocument
 	}
 	return foreign
 }
@@ -87,6 +103,8 @@ type pass struct {
 	// named holds the files that the request names itself.
 	named    map[string]bool
 	siblings map[string][]string
+	// parts holds what each model is given, by its key.
+	parts    map[string]*parts
 	snapshot *Snapshot
 }
 
@@ -97,18 +115,21 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 	defer w.mutex.Unlock()
 	p := &pass{
 		Workspace: w, Request: request, ctx: ctx, now: newMemory(), snapshot: &Snapshot{},
-		unreadable: map[string]error{}, named: map[string]bool{}, siblings: map[string][]string{},
+		unreadable: map[string]error{}, named: map[string]bool{}, siblings: map[string][]string{}, parts: map[string]*parts{},
 	}
 	files, err := p.discover()
 	if err != nil {
 		return nil, err
 	}
-	parsedBefore := w.trees.Parsed
+	parsedBefore := w.trees.Parsed + w.alfTrees.Parsed
 	var scripts []*source.File
 	for _, file := range files {
 		if notationOf(file.Path) == useScript {
 			scripts = append(scripts, file)
-		} else if ctx.Err() == nil {
+		}
+	}
+	for _, file := range p.assemble(files) {
+		if ctx.Err() == nil {
 			p.model(file)
 		}
 	}
@@ -120,10 +141,11 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	p.snapshot.Work.Parsed = w.trees.Parsed - parsedBefore
+	p.snapshot.Work.Parsed += w.trees.Parsed + w.alfTrees.Parsed - parsedBefore
 	p.finish()
 	w.memory = p.now
 	w.trees.Sweep(func(path string) bool { return p.now.files[path] != nil })
+	w.alfTrees.Sweep(func(path string) bool { return p.now.seen[path] != nil })
 	return p.snapshot, nil
 }
 
@@ -156,24 +178,4 @@ func (p *pass) opener(made *product) use.Opener {
 		made.inputs[target] = file
 		return file, err
 	}
-}
-
-type loadedModel struct {
-	product
-	file   *source.File
-	model  *model.Model
-	counts use.Counts
-}
-
-func (p *pass) model(file *source.File) *loadedModel {
-	loaded := p.now.models[file.Path]
-	if loaded != nil {
-		return loaded
-	}
-	if loaded = p.models[file.Path]; loaded == nil || !p.current(&loaded.product) {
-		loaded = &loadedModel{product: p.newProduct(file), file: file}
-		loaded.model, loaded.counts = use.Load(file, p.opener(&loaded.product), &p.trees, &loaded.report)
-	}
-	p.now.models[file.Path] = loaded
-	return loaded
 }

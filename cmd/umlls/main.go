@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -39,6 +40,8 @@ type console struct {
 	out, err io.Writer
 	// colour says that out is a terminal which wants it.
 	colour bool
+	// searchPath is what -I gives.
+	searchPath *[]string
 }
 
 func main() {
@@ -46,6 +49,10 @@ func main() {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "umlls:", err)
 		os.Exit(exitUsage)
+	}
+	// A run is short or mostly idle, so some memory is well spent on fewer collections.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300)
 	}
 	c := console{folder: folder, in: os.Stdin, out: color.Output, err: color.Error, colour: !color.NoColor}
 	os.Exit(c.run(context.Background(), os.Args[1:]))
@@ -58,6 +65,7 @@ func (c console) run(ctx context.Context, arguments []string) int {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil, "a further folder in which to look for Alf units")
 	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
 	c.out = buffered
 	root.AddCommand(c.checkCommand(), c.evalCommand(), c.boundsCommand(), c.findCommand(), c.fixCommand(), serveCommand(c.in, unbuffered))
@@ -110,6 +118,9 @@ func (c console) request(paths []string) analysis.Request {
 	}
 	for _, path := range paths {
 		request.Paths = append(request.Paths, disk.Path(c.folder, path))
+	}
+	for _, folder := range *c.searchPath {
+		request.SearchPath = append(request.SearchPath, disk.Path(c.folder, folder))
 	}
 	return request
 }

@@ -1,0 +1,281 @@
+package analysis
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"umlls/lang/alf"
+	"umlls/lang/alf/syntax"
+	"umlls/lang/model"
+	"umlls/lang/ocl/document"
+	"umlls/lang/source"
+	"umlls/lang/use"
+)
+
+// parts is the files that make up one model, beside a `.use` file and what that imports.
+type parts struct {
+	units, sheets []*syntax.File
+	documents     []*document.Document
+}
+
+func (a parts) equal(b parts) bool {
+	return slices.Equal(a.units, b.units) && slices.Equal(a.sheets, b.sheets) && slices.Equal(a.documents, b.documents)
+}
+
+func addOnce[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+func (p *pass) partsOf(key string) *parts {
+	if p.parts[key] == nil {
+		p.parts[key] = &parts{}
+	}
+	return p.parts[key]
+}
+
+// isModel reports whether a file declares classes: a `.use` file, or an Alf unit that is no sheet.
+func (p *pass) isModel(name string) bool {
+	if notationOf(name) != alfText {
+		return notationOf(name) == useModel
+	}
+	file := p.peek(name)
+	return file != nil && !p.alfTrees.Parse(file).Sheet
+}
+
+// keyOf names the model that a file declares, or is a unit of: by its own path, or by the units' root.
+func (p *pass) keyOf(name string) string {
+	if notationOf(name) == alfText {
+		if file := p.peek(name); file != nil {
+			return alf.Root(p.alfTrees.Parse(file))
+		}
+	}
+	return name
+}
+
+// assemble finds the parts of each model, and gives one file of each.
+func (p *pass) assemble(files []*source.File) (models []*source.File) {
+	asked := map[string]bool{}
+	for _, file := range files {
+		if p.ctx.Err() == nil && p.isModel(file.Path) {
+			key := p.keyOf(file.Path)
+			if notationOf(file.Path) == alfText {
+				p.partsOf(key).units = append(p.partsOf(key).units, p.alfTrees.Parse(file))
+			}
+			if !asked[key] {
+				asked[key], models = true, append(models, file)
+			}
+		}
+	}
+	for _, file := range files {
+		if p.ctx.Err() != nil || p.isModel(file.Path) {
+			continue
+		}
+		var owner string
+		if notationOf(file.Path) != useScript {
+			owner = p.attach(file, true)
+		} else if owner = p.scriptModel(file); !p.hasAdditions(path.Dir(owner)) {
+			continue
+		}
+		if key := p.keyOf(owner); owner != "" && !asked[key] {
+			asked[key] = true
+			p.attachSiblings(owner)
+			if declaring, _ := p.read(owner); declaring != nil && notationOf(file.Path) != useScript {
+				models = append(models, declaring)
+			}
+		}
+	}
+	return models
+}
+
+func (p *pass) scriptModel(script *source.File) string {
+	for _, name := range opened(script) {
+		if p.isModel(name) {
+			return name
+		}
+	}
+	found, _ := p.modelFor(script)
+	return found
+}
+
+func (p *pass) hasAdditions(folder string) bool {
+	return slices.ContainsFunc(p.filesIn(folder), func(name string) bool { return notationOf(name) == alfText || notationOf(name) == oclDocument })
+}
+
+// attachSiblings completes a model that the request only implies: without the constraints beside it, every answer would mislead.
+func (p *pass) attachSiblings(owner string) {
+	key := p.keyOf(owner)
+	for _, name := range p.filesIn(path.Dir(owner)) {
+		if kind := notationOf(name); kind != alfText && kind != oclDocument || p.peek(name) == nil {
+			continue
+		}
+		if !p.isModel(name) {
+			if found, _ := p.ownerOf(p.peek(name)); found != "" && p.keyOf(found) == key {
+				p.attach(p.peek(name), false)
+			}
+		} else if p.keyOf(name) == key {
+			p.partsOf(key).units = addOnce(p.partsOf(key).units, p.alfTrees.Parse(p.peek(name)))
+		}
+	}
+}
+
+func (p *pass) document(file *source.File) *document.Document {
+	parsed := p.now.documents[file.Path]
+	if parsed == nil {
+		if parsed = p.documents[file.Path]; parsed == nil || parsed.Source != file {
+			parsed = document.Parse(file)
+			p.snapshot.Work.Parsed++
+		}
+		p.now.documents[file.Path] = parsed
+	}
+	return parsed
+}
+
+// ownerOf finds a file of the model that a sheet or document joins, or says why there is none.
+func (p *pass) ownerOf(file *source.File) (string, *source.Diagnostic) {
+	noun, imports := "sheet", []document.Import(nil)
+	if notationOf(file.Path) == oclDocument {
+		noun, imports = "document", p.document(file).Imports()
+	} else if name, at := alf.ModelFile(p.alfTrees.Parse(file)); name != "" {
+		imports = []document.Import{{Name: name, At: at}}
+	}
+	for _, line := range imports {
+		name, _, _ := strings.Cut(line.Name, "#")
+		switch target := resolve(file.Path, name); {
+		case notationOf(name) == oclDocument:
+		case !Handles(name) || strings.Contains(name, "://"):
+			return "", new(source.Warningf(line.At, source.Unsupported, "umlls does not read models such as `%s`, so this %s is not checked", line.Name, noun))
+		case p.peek(target) == nil:
+			return "", new(source.Errorf(line.At, source.Unresolved, "the file `%s` %v", name, p.unreadable[target]))
+		case !p.isModel(target):
+			return "", new(source.Errorf(line.At, source.Unresolved, "`%s` declares no classes, so this %s cannot belong to it", name, noun))
+		default:
+			return target, nil
+		}
+	}
+	found, choices := p.modelFor(file)
+	if found == "" {
+		return "", new(unbound(file.Line(1), noun, choices))
+	}
+	return found, nil
+}
+
+// attach adds a sheet or document to its model, and gives a file of that. With tell, it reports one that has none.
+func (p *pass) attach(file *source.File, tell bool) string {
+	owner, problem := p.ownerOf(file)
+	if owner == "" {
+		if tell {
+			p.snapshot.Diagnostics = append(p.snapshot.Diagnostics, *problem)
+		}
+		return ""
+	}
+	to := p.partsOf(p.keyOf(owner))
+	if notationOf(owner) == alfText {
+		to.units = addOnce(to.units, p.alfTrees.Parse(p.peek(owner)))
+	}
+	if notationOf(file.Path) == oclDocument {
+		p.attachDocument(to, file)
+	} else {
+		to.sheets = addOnce(to.sheets, p.alfTrees.Parse(file))
+	}
+	return owner
+}
+
+func (p *pass) attachDocument(to *parts, file *source.File) {
+	parsed := p.document(file)
+	if slices.Contains(to.documents, parsed) {
+		return
+	}
+	to.documents = append(to.documents, parsed)
+	for _, line := range parsed.Imports() {
+		if target := resolve(file.Path, line.Name); notationOf(target) != oclDocument {
+			continue
+		} else if imported := p.peek(target); imported != nil {
+			p.attachDocument(to, imported)
+		} else {
+			missing := source.Errorf(line.At, source.Unresolved, "the file `%s` %v", line.Name, p.unreadable[target])
+			p.snapshot.Diagnostics = append(p.snapshot.Diagnostics, missing)
+		}
+	}
+}
+
+// unit finds an Alf file by a path that may well not exist, without asking the disk about each.
+func (p *pass) unit(name string) *syntax.File {
+	if _, listed := slices.BinarySearch(p.filesIn(path.Dir(name)), name); !listed || p.peek(name) == nil {
+		return nil
+	}
+	return p.alfTrees.Parse(p.peek(name))
+}
+
+type loadedModel struct {
+	product
+	file   *source.File
+	parts  parts
+	model  *model.Model
+	counts use.Counts
+}
+
+// dialect is that of an expression typed beside the model.
+func (l *loadedModel) dialect() model.Dialect {
+	if l.parts.units != nil {
+		return model.OCL
+	}
+	return model.USE
+}
+
+// model gives the model that a file declares or is a unit of, with its sheets and documents.
+func (p *pass) model(file *source.File) *loadedModel {
+	key := p.keyOf(file.Path)
+	loaded := p.now.models[key]
+	if loaded != nil {
+		return loaded
+	}
+	made := *p.partsOf(key)
+	if notationOf(file.Path) == alfText {
+		given := addOnce(slices.Clip(made.units), p.alfTrees.Parse(file))
+		made.units = alf.Gather(given, append([]string{key}, p.SearchPath...), p.unit)
+	}
+	if loaded = p.models[key]; loaded == nil || !loaded.parts.equal(made) || !p.current(&loaded.product) {
+		loaded = p.load(file, made)
+	}
+	p.now.models[key] = loaded
+	return loaded
+}
+
+func (p *pass) load(file *source.File, made parts) *loadedModel {
+	loaded := &loadedModel{product: p.newProduct(file), file: file, parts: made}
+	report := &loaded.report
+	for _, part := range slices.Concat(made.units, made.sheets) {
+		loaded.inputs[part.Source.Path], _ = p.read(part.Source.Path)
+	}
+	for _, part := range made.documents {
+		loaded.inputs[part.Source.Path], _ = p.read(part.Source.Path)
+	}
+	var program *alf.Program
+	if made.units != nil {
+		program = alf.Declare(made.units, made.sheets, report)
+		loaded.model, loaded.file = program.Model, program.Model.At.File
+		for _, class := range loaded.model.Classes {
+			if class.Kind == model.PlainClass {
+				loaded.counts.Classes++
+			}
+		}
+		loaded.counts.Associations = len(loaded.model.Associations)
+	} else {
+		loaded.model, loaded.counts = use.Load(file, p.opener(&loaded.product), &p.trees, report)
+		program = alf.DeclareSheets(loaded.model, made.sheets, report)
+	}
+	invariants := len(loaded.model.Invariants)
+	additions := document.Declare(made.documents, loaded.model, report)
+	// An error in a body spoils only its own operation; any other may hide a constraint.
+	faulty := report.Failures > 0 && (made.units != nil || loaded.model.Faulty || made.documents != nil)
+	program.Lower()
+	failures := report.Failures
+	additions.Check()
+	loaded.model.Faulty = faulty || report.Failures > failures
+	loaded.counts.Invariants += len(loaded.model.Invariants) - invariants
+	return loaded
+}

@@ -1,0 +1,317 @@
+package body
+
+import (
+	"umlls/lang/action"
+	"umlls/lang/alf/names"
+	"umlls/lang/alf/syntax"
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/source"
+	"umlls/lang/value"
+)
+
+func (c *lowering) isNumber(o operand) bool { return c.is(o, "Integer") || c.is(o, "Real") }
+
+func (c *lowering) isBits(o operand) bool { return c.is(o, "Integer") || c.is(o, "BitString") }
+
+func (c *lowering) unary(e *syntax.Expr) operand {
+	o, at := c.expression(e.Operands[0]), c.span(e.At)
+	what := "the operand of `" + e.Text + "`"
+	if e.Text == "$" {
+		return o
+	}
+	if e.Text == "!" {
+		o = c.typed(o, "Boolean", what)
+		return c.truth(test(at, expr.Not, o.x)).from(o)
+	}
+	switch o = c.single(o, what); {
+	case anyBroken(o):
+		return o
+	case e.Text == "~" && c.isBits(o):
+		return c.bits(at, o)
+	case e.Text == "~" || !c.isNumber(o):
+		return c.fail(o.at(), source.Type, "`%s` needs a number, but `%s` is of type %s", e.Text, o.text(), o.Of)
+	}
+	of := c.numberType(o, o)
+	if e.Text == "+" {
+		o.Of = of
+		return o
+	}
+	return one(of, apply(at, of.InCore(), expr.Negate, o.x)).from(o)
+}
+
+func (c *lowering) bits(at source.Span, operands ...operand) operand {
+	return unknown(at, names.Typed{Of: c.builtIn("BitString"), Lower: 1, Upper: 1}, "`%s` works on bits", source.Shorten(oneLine(at.Text()), 50)).from(operands...)
+}
+
+func (c *lowering) numberType(a, b operand) names.Ref {
+	if c.is(a, "Integer") && c.is(b, "Integer") {
+		return c.builtIn("Integer")
+	}
+	return c.builtIn("Real")
+}
+
+func (c *lowering) binary(e *syntax.Expr) operand {
+	at := c.span(e.At)
+	switch e.Text {
+	case "&&", "||", "implies":
+		return c.connective(e)
+	case "??":
+		return c.coalescing(e)
+	}
+	left := c.expression(e.Operands[0])
+	mark := len(c.out)
+	right := c.expression(e.Operands[1])
+	if later := c.out[mark:]; len(later) > 0 {
+		// The left operand must not see what the right one assigns.
+		later = append([]action.Stmt(nil), later...)
+		c.out = c.out[:mark]
+		left = c.pin(left)
+		c.emit(later...)
+	}
+	return c.operate(e.Text, left, right, at)
+}
+
+var (
+	orderings  = map[string]expr.Op{"<": expr.Less, "<=": expr.LessOrEqual, ">": expr.Greater, ">=": expr.GreaterOrEqual}
+	arithmetic = map[string]expr.Op{"+": expr.Add, "-": expr.Subtract, "*": expr.Multiply, "/": expr.Divide, "%": expr.Mod}
+	logical    = map[string]expr.Op{"&": expr.And, "|": expr.Or, "^": expr.Xor, "&&": expr.And, "||": expr.Or, "implies": expr.Implies}
+)
+
+// operate applies an operator that evaluates both its operands.
+func (c *lowering) operate(operator string, a, b operand, at source.Span) operand {
+	if operator == "==" || operator == "!=" {
+		return c.equality(operator == "==", a, b, at)
+	}
+	what := "an operand of `" + operator + "`"
+	if a, b = c.single(a, what), c.single(b, what); anyBroken(a, b) {
+		return c.broken(at)
+	}
+	both := func(primitive string) bool { return c.is(a, primitive) && c.is(b, primitive) }
+	numbers, needs := c.isNumber(a) && c.isNumber(b), "two numbers"
+	if op, orders := orderings[operator]; orders && (numbers || both("UnlimitedNatural")) {
+		return c.truth(test(at, op, a.x, b.x)).from(a, b)
+	}
+	switch operator {
+	case "+", "-", "*", "/", "%":
+		if numbers && (operator != "%" || both("Integer")) {
+			return c.calculate(arithmetic[operator], a, b, at)
+		} else if operator == "+" && both("String") {
+			return one(c.builtIn("String"), apply(at, model.String, expr.Concat, a.x, b.x)).from(a, b)
+		}
+		needs = map[string]string{"+": "two numbers or two Strings", "%": "two Integers", "-": needs, "*": needs, "/": needs}[operator]
+	case "&", "|", "^":
+		if both("Boolean") {
+			return c.strictly(logical[operator], a, b, at)
+		} else if c.isBits(a) && c.isBits(b) {
+			return c.bits(at, a, b)
+		}
+		needs = "two Booleans or two BitStrings"
+	case "<<", ">>", ">>>":
+		if c.isBits(a) && c.is(b, "Integer") {
+			return c.bits(at, a, b)
+		}
+		needs = "a BitString and an Integer"
+	}
+	return c.fail(at, source.Type, "`%s` needs %s, but `%s` is of type %s and `%s` is of type %s", operator, needs, a.text(), a.Of, b.text(), b.Of)
+}
+
+func (c *lowering) calculate(op expr.Op, a, b operand, at source.Span) operand {
+	of := c.numberType(a, b)
+	divides, remainder := op == expr.Divide, op == expr.Mod
+	if divides && of.InCore() == model.Integer {
+		op = expr.Div
+	}
+	o := one(of, apply(at, of.InCore(), op, a.x, b.x)).from(a, b)
+	if divides {
+		o.Lower = 0
+	}
+	if divisor, isLiteral := b.x.(*expr.Literal); divides || remainder {
+		o.raw = o.raw || !isLiteral || value.Equal(divisor.Value, value.Int(0))
+	}
+	return o
+}
+
+// strictly joins two Booleans so that the result is empty if either is, where OCL would let the other decide.
+func (c *lowering) strictly(op expr.Op, a, b operand, at source.Span) operand {
+	if !a.mayLack() && !b.mayLack() {
+		return c.truth(test(at, op, a.x, b.x))
+	}
+	return c.truth(c.share(a.x, func(x expr.Expr) expr.Expr {
+		return c.share(b.x, func(y expr.Expr) expr.Expr {
+			lacking := test(at, expr.Or, test(at, expr.IsUndefined, x), test(at, expr.IsUndefined, y))
+			return choose(at, model.Boolean, lacking, null(at), test(at, op, x, y))
+		})
+	})).from(a, b)
+}
+
+func (c *lowering) isEmpty(o operand, holds bool, at source.Span) operand {
+	switch {
+	case o.Many() && holds:
+		return c.truth(test(at, expr.IsEmpty, c.settle(o)))
+	case o.Many():
+		return c.truth(test(at, expr.NotEmpty, c.settle(o)))
+	case holds:
+		return c.truth(test(at, expr.IsUndefined, o.x))
+	}
+	return c.truth(test(at, expr.IsDefined, o.x))
+}
+
+// equality always has a value: two empty operands are equal.
+func (c *lowering) equality(equal bool, a, b operand, at source.Span) operand {
+	if a.Upper == 0 {
+		return c.isEmpty(b, equal, at)
+	} else if b.Upper == 0 {
+		return c.isEmpty(a, equal, at)
+	}
+	op, what := expr.Equal, "an operand of `==`"
+	if !equal {
+		op, what = expr.NotEqual, "an operand of `!=`"
+	}
+	return c.truth(test(at, op, c.settle(c.single(a, what)), c.settle(c.single(b, what))))
+}
+
+// holds gives a Boolean that is false where the operand is empty, which is how Alf's tests take it.
+func (c *lowering) holds(o operand) expr.Expr {
+	if !o.mayLack() {
+		return o.x
+	}
+	return c.share(o.x, func(x expr.Expr) expr.Expr { return test(o.at(), expr.And, test(o.at(), expr.IsDefined, x), x) })
+}
+
+func (c *lowering) condition(e *syntax.Expr, what string) operand {
+	if e.Kind == syntax.Assignment && e.Text == "=" {
+		defer c.suggestComparison(e, len(c.report.Diagnostics))
+	}
+	return c.typed(c.expression(e), "Boolean", what)
+}
+
+// suggestComparison explains the errors of a condition that is an assignment, which is most likely a slip.
+func (c *lowering) suggestComparison(e *syntax.Expr, earlier int) {
+	if len(c.report.Diagnostics) == earlier {
+		return
+	}
+	between := c.span(source.Range{Start: e.Operands[0].At.End, End: e.Operands[1].At.Start})
+	d := source.Errorf(c.span(e.At), source.Type, "`=` assigns, but a condition is needed here; compare with `==`")
+	d.Fixes = []source.Fix{{Title: "Change to `==`", Edits: []source.Edit{{Span: between, Text: " == "}}}}
+	c.report.Diagnostics = append(c.report.Diagnostics[:earlier], d)
+}
+
+// when checks an expression that is evaluated only if a condition has some value.
+func (c *lowering) when(condition *syntax.Expr, holds bool, check func() operand) (o operand, effects *action.Block, after outcome) {
+	after = c.branch(func() {
+		if condition != nil {
+			c.assume(condition, holds)
+		}
+		effects = c.capture(func() { o = check() })
+	})
+	return o, effects, after
+}
+
+// alternatives gives the value of one of two operands, each after its own actions.
+func (c *lowering) alternatives(condition expr.Expr, a, b operand, doA, doB *action.Block, at source.Span) operand {
+	typed := c.either(a.Typed, b.Typed)
+	o := operand{Typed: typed, raw: !typed.Many() && (a.raw || b.raw), loose: (a.loose || !a.Many()) && (b.loose || !b.Many())}
+	if len(doA.Stmts)+len(doB.Stmts) == 0 {
+		o.x = choose(at, typed.CoreType(), condition, c.convert(a, typed), c.convert(b, typed))
+		return o
+	}
+	v := c.temporary(at, typed.CoreType())
+	doA.Stmts = append(doA.Stmts, &action.Assign{Node: c.here(), Variable: v, Value: c.convert(a, typed)})
+	doB.Stmts = append(doB.Stmts, &action.Assign{Node: c.here(), Variable: v, Value: c.convert(b, typed)})
+	c.emit(&action.If{Node: c.here(), Condition: condition, Then: doA, Else: doB})
+	o.x = read(at, v)
+	return o
+}
+
+func (c *lowering) connective(e *syntax.Expr) operand {
+	at, what := c.span(e.At), "an operand of `"+e.Text+"`"
+	left := c.condition(e.Operands[0], what)
+	goesOn := e.Text != "||"
+	right, effects, after := c.when(e.Operands[0], goesOn, func() operand { return c.condition(e.Operands[1], what) })
+	c.join(after, outcome{})
+	if len(effects.Stmts) == 0 {
+		o := c.truth(test(at, logical[e.Text], c.holds(left), right.x)).from(right)
+		o.Lower = min(o.Lower, left.Lower)
+		return o
+	}
+	decided := c.truth(literal(at, value.Bool(e.Text != "&&")))
+	if goesOn {
+		return c.alternatives(c.holds(left), right, decided, effects, c.block(), at)
+	}
+	return c.alternatives(c.holds(left), decided, right, c.block(), effects, at)
+}
+
+func (c *lowering) conditional(e *syntax.Expr) operand {
+	condition := c.condition(e.Operands[0], "the condition of `?`")
+	a, doA, afterA := c.when(e.Operands[0], true, func() operand { return c.expression(e.Operands[1]) })
+	b, doB, afterB := c.when(e.Operands[0], false, func() operand { return c.expression(e.Operands[2]) })
+	c.join(afterA, afterB)
+	return c.alternatives(c.holds(condition), a, b, doA, doB, c.span(e.At))
+}
+
+func (c *lowering) coalescing(e *syntax.Expr) operand {
+	at, left := c.span(e.At), c.expression(e.Operands[0])
+	right, effects, after := c.when(nil, true, func() operand { return c.expression(e.Operands[1]) })
+	c.join(after, outcome{})
+	var o operand
+	pick := func(x expr.Expr) expr.Expr {
+		left.x = x
+		present := left
+		present.Lower, present.raw = 1, false
+		o = c.alternatives(c.isEmpty(left, false, at).x, present, right, c.block(), effects, at)
+		return o.x
+	}
+	lower := left.Lower
+	if len(effects.Stmts) > 0 {
+		left = c.pin(left)
+		pick(left.x)
+	} else {
+		x := c.share(left.x, pick)
+		o.x = x
+	}
+	o.Lower = max(min(lower, 1), o.Lower)
+	return o
+}
+
+func (c *lowering) classification(o operand, class names.Ref, exact bool, at source.Span) operand {
+	if o = c.single(o, "what is tested for its type"); anyBroken(o) || class.IsBroken() {
+		return c.truth(c.broken(at).x)
+	}
+	if !class.IsAny() && !isExact(class) {
+		return unknown(at, c.truth(nil).Typed, "it tests for the type %s", class)
+	}
+	op := expr.IsKindOf
+	if exact {
+		op = expr.IsTypeOf
+	}
+	x := &expr.TypeTest{Node: node(at, model.Boolean), Op: op, Source: o.x, Target: class.InCore()}
+	return c.truth(c.holds(c.truth(x).from(o)))
+}
+
+// isExact reports whether the core can tell the values of a type from all others. It cannot tell 1 from 1.0.
+func isExact(t names.Ref) bool { return t.CoreType != nil && !model.IsNumber(t.CoreType) }
+
+// cast keeps the values that are of a type, or that can be converted to it.
+func (c *lowering) cast(o operand, to names.Ref, at source.Span) operand {
+	if anyBroken(o) || to.IsBroken() {
+		return c.broken(at)
+	}
+	typed, target := o.Typed, one(to, nil)
+	typed.Of = to
+	switch {
+	case c.converts(o.Of, to):
+		o.Typed = typed
+		return o
+	case to.Element == c.builtIn("Integer").Element && (c.is(o, "Real") || c.is(o, "BitString")):
+		return unknown(at, typed, "it converts `%s` to an Integer", o.text())
+	case !isExact(target.Of):
+		typed.Lower = 0
+		return unknown(at, typed, "it casts to the type %s", to)
+	}
+	op := expr.AsType
+	if typed.Lower = 0; o.Many() {
+		op = expr.SelectByKind
+	}
+	return operand{Typed: typed, x: &expr.TypeTest{Node: node(at, typed.CoreType()), Op: op, Source: o.x, Target: to.InCore()}, raw: o.raw || !o.Many(), loose: o.loose}
+}

@@ -1,0 +1,347 @@
+package body
+
+import (
+	"slices"
+
+	"umlls/lang/action"
+	"umlls/lang/alf/names"
+	"umlls/lang/alf/syntax"
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/source"
+	"umlls/lang/value"
+)
+
+// statements lowers a list, and reports whether it is sure to return.
+func (c *lowering) statements(list *syntax.Statements) (returns bool) {
+	for _, s := range list.List {
+		at, discarded, zeroBased := c.at, c.discarded, c.zeroBased
+		c.at, c.discarded = c.span(s.At), s.Expression
+		c.annotate(s)
+		returns = c.statement(s) || returns
+		c.at, c.discarded, c.zeroBased = at, discarded, zeroBased
+	}
+	return returns
+}
+
+// nested lowers a block that lies in a statement.
+func (c *lowering) nested(b *syntax.Block) (block *action.Block, returns bool) {
+	block = c.capture(func() { returns = c.statements(&b.Statements) })
+	block.At = c.span(b.At)
+	return block, returns
+}
+
+var annotations = []string{"parallel", "isolated", "assured", "determinate", "indexFrom0", "indexFrom1"}
+
+func annotated(s *syntax.Statement, name string) bool {
+	return slices.ContainsFunc(s.Annotations, func(a syntax.Name) bool { return a.Text == name })
+}
+
+func (c *lowering) annotate(s *syntax.Statement) {
+	for _, a := range s.Annotations {
+		switch at := c.span(a.At); a.Text {
+		case "indexFrom0", "indexFrom1":
+			c.zeroBased = a.Text == "indexFrom0"
+		case "isolated":
+		case "parallel":
+			if s.Block == nil && s.For == nil {
+				c.report.Errorf(at, source.WellFormedness, "`@parallel` belongs before a block or a `for`")
+			}
+			c.unknownEffect("its parts run in parallel")
+		case "assured", "determinate":
+			if s.If == nil && s.Switch == nil {
+				c.report.Errorf(at, source.WellFormedness, "`@%s` belongs before an `if` or a `switch`", a.Text)
+			}
+		default:
+			c.report.Unknown(at, func() []string { return annotations }, "there is no annotation `@%s`", a.Text)
+		}
+	}
+}
+
+func (c *lowering) statement(s *syntax.Statement) (returns bool) {
+	switch {
+	case s.Broken:
+		for _, word := range s.Words {
+			c.hidden[word] = true
+		}
+		c.report.Failures++
+		return true
+	case s.Inline:
+		c.unknownEffect("it is written in another language")
+		return true
+	case s.Expression != nil:
+		c.expression(s.Expression)
+	case s.Let != nil:
+		c.let(s.Let)
+	case s.Block != nil:
+		block, returns := c.nested(s.Block)
+		c.emit(block)
+		return returns
+	case s.If != nil:
+		return c.choice(clausesOf(s.If), s)
+	case s.Switch != nil:
+		return c.switchStatement(s)
+	case s.While != nil:
+		return c.while(s, s.While.Condition, s.While.Body)
+	case s.Do != nil:
+		return c.while(s, s.Do.Condition, s.Do.Body)
+	case s.For != nil:
+		return c.forStatement(s)
+	case s.Break && c.breaks == nil:
+		c.report.Errorf(c.at, source.WellFormedness, "`break` can only stand in a loop or a `switch`")
+	case s.Break:
+		*c.breaks++
+		c.emit(&action.Break{Node: c.here()})
+		c.dead = true
+	case s.Return != nil:
+		c.returnStatement(s.Return.Value)
+		c.dead = true
+		return true
+	case s.Accept != nil:
+		return c.accept(s.Accept)
+	case s.Classify != nil:
+		c.classify(s.Classify)
+	}
+	return false
+}
+
+func (c *lowering) let(s *syntax.Let) {
+	declared := names.Typed{Of: c.space.Type(c.where(), s.Type), Upper: 1}
+	if s.Many {
+		declared.Upper, declared.Kind = model.Many, model.Sequence
+	}
+	o := c.initial(s.Init.Expr, declared)
+	if earlier := c.facts[s.Name.Text]; earlier.local != nil && !earlier.partial {
+		d := source.Errorf(c.span(s.Name.At), source.WellFormedness, "there is already a `%s` here; assign it without a type, or choose another name", s.Name.Text)
+		c.report.Add(d.See(earlier.symbol.Declared(), "it is declared here"))
+	}
+	if !c.require(o, declared, "`"+s.Name.Text+"`", false) {
+		o = c.broken(o.at())
+	}
+	if o.Many() && c.changes[s.Name.Text] == 0 {
+		declared.Kind = o.Kind
+	}
+	c.define(*s.Name, declared)
+	c.store(s.Name.Text, o)
+}
+
+func (c *lowering) returnStatement(written *syntax.Expr) {
+	s, result := &action.Return{Node: c.here()}, c.owner.Result
+	switch {
+	case written == nil && result != nil && !c.owner.IsConstructor():
+		c.report.Errorf(c.at, source.Type, "%s returns a value of type %s; write it after `return`", c.owner.FullName(), result.Typed().Of)
+	case written == nil:
+	case result == nil:
+		if !anyBroken(c.expression(written)) {
+			c.report.Errorf(c.span(written.At), source.Type, "%s declares no result, so `return` takes no value", c.owner.FullName())
+		}
+	default:
+		o := c.expression(written)
+		c.require(o, result.Typed(), "the result of "+c.owner.FullName(), true)
+		s.Value = c.convert(o, result.Typed())
+	}
+	c.emit(s)
+}
+
+// clause is one of the clauses of an `if`. The last `else` has no condition.
+type clause struct {
+	*syntax.Guarded
+	// rival says that it follows `or`, so it is tried together with the one before it.
+	rival bool
+}
+
+func clausesOf(s *syntax.If) []clause {
+	clauses := []clause{{Guarded: s.First}}
+	for _, arm := range s.Rest {
+		switch {
+		case arm.Or != nil:
+			clauses = append(clauses, clause{arm.Or, true})
+		case arm.Next != nil:
+			clauses = append(clauses, clause{Guarded: arm.Next})
+		default:
+			clauses = append(clauses, clause{Guarded: &syntax.Guarded{Body: arm.Else}})
+		}
+	}
+	return clauses
+}
+
+func (c *lowering) choice(clauses []clause, s *syntax.Statement) (returns bool) {
+	if len(clauses) == 0 {
+		return annotated(s, "assured")
+	}
+	first := clauses[0]
+	if first.Condition == nil {
+		block, returns := c.nested(first.Body)
+		c.emit(block)
+		return returns
+	}
+	choice := &action.If{Node: c.here(), Condition: c.condition(first.Condition, "the condition of `if`").x}
+	var then, otherwise *action.Block
+	var thenReturns bool
+	taken := c.branch(func() {
+		c.assume(first.Condition, true)
+		then, thenReturns = c.nested(first.Body)
+	})
+	passed := c.branch(func() {
+		c.assume(first.Condition, false)
+		otherwise = c.capture(func() { returns = c.choice(clauses[1:], s) })
+		c.dead = c.dead || len(clauses) == 1 && annotated(s, "assured")
+	})
+	c.join(taken, passed)
+	if len(clauses) > 1 && clauses[1].rival && !annotated(s, "determinate") {
+		then.Stmts = slices.Insert(then.Stmts, 0, c.ifRivalHolds(clauses[1:], otherwise))
+	}
+	choice.Then, choice.Else = then, otherwise
+	if len(clauses) == 2 && clauses[1].Condition == nil {
+		choice.Else = otherwise.Stmts[0]
+	}
+	c.emit(choice)
+	return thenReturns && returns
+}
+
+// ifRivalHolds marks the runs in which a later `or if` holds too, since then either clause may be the one that runs.
+func (c *lowering) ifRivalHolds(rest []clause, lowered *action.Block) action.Stmt {
+	either := &action.Opaque{Node: c.here(), Reason: "several clauses of this `if` hold at once, and any of them may run", Writes: true}
+	guard := &action.If{Node: c.here(), Then: either, Else: c.block()}
+	for last := guard; len(rest) > 0 && rest[0].rival; rest = rest[1:] {
+		rival, isPure := lowered.Stmts[0].(*action.If)
+		if !isPure || len(lowered.Stmts) > 1 {
+			return either
+		}
+		if last.Condition != nil {
+			next := &action.If{Node: c.here(), Then: either, Else: c.block()}
+			last.Else, last = next, next
+		}
+		last.Condition = rival.Condition
+		if lowered, _ = rival.Else.(*action.Block); lowered == nil {
+			break
+		}
+	}
+	return guard
+}
+
+// breakable lowers what a `break` can leave, and reports whether one does.
+func (c *lowering) breakable(lower func()) (left bool) {
+	outer, count := c.breaks, 0
+	c.breaks = &count
+	lower()
+	c.breaks = outer
+	return count > 0
+}
+
+func (c *lowering) switchStatement(s *syntax.Statement) (returns bool) {
+	subject := c.pin(c.single(c.expression(s.Switch.Value), "the value of a `switch`"))
+	conditions := make([]expr.Expr, len(s.Switch.Cases))
+	for i, written := range s.Switch.Cases {
+		for _, label := range written.Labels {
+			matches := c.equality(true, subject, c.label(label, subject.Of), c.span(label.At)).x
+			if conditions[i] != nil {
+				matches = test(matches.Span(), expr.Or, conditions[i], matches)
+			}
+			conditions[i] = matches
+		}
+	}
+	var outcomes []outcome
+	returns = s.Switch.Default != nil || annotated(s, "assured")
+	arm := func(list *syntax.Statements) (block *action.Block) {
+		// A `break` at the end only says what happens anyway.
+		if n := len(list.List); n > 0 && list.List[n-1].Break {
+			list = &syntax.Statements{List: list.List[:n-1]}
+		}
+		outcomes = append(outcomes, c.branch(func() { block = c.capture(func() { returns = c.statements(list) && returns }) }))
+		return block
+	}
+	var whole action.Stmt = c.block()
+	left := c.breakable(func() {
+		link := &whole
+		for i, written := range s.Switch.Cases {
+			choice := &action.If{Node: c.here(), Condition: conditions[i], Then: arm(written.Body), Else: c.block()}
+			*link, link = choice, &choice.Else
+		}
+		if s.Switch.Default != nil {
+			*link = arm(s.Switch.Default)
+		}
+	})
+	if left || len(outcomes) == 0 || s.Switch.Default == nil && !annotated(s, "assured") {
+		outcomes = append(outcomes, outcome{})
+	}
+	if left {
+		whole = &action.While{Node: c.here(), Condition: literal(c.at, value.True), Body: c.block(whole, &action.Break{Node: c.here()})}
+		c.unsettle(c.changesIn(s.Walk))
+	}
+	c.join(outcomes...)
+	c.emit(whole)
+	return returns
+}
+
+// label checks a `case`, where an enumeration's literal needs no qualifier.
+func (c *lowering) label(e *syntax.Expr, of names.Ref) operand {
+	if of.Is(names.Enumeration) && c.facts[e.Word()].local == nil {
+		for _, found := range of.Inherited(e.Word()) {
+			if c.space.Refer(c.span(e.At), found.Element); found.CoreLiteral != nil {
+				return one(of, literal(c.span(e.At), value.Enum{Literal: found.CoreLiteral}))
+			}
+			return unknown(c.span(e.At), one(of, nil).Typed, "the enumeration %s lies in a template", of)
+		}
+	}
+	return c.single(c.expression(e), "a `case`")
+}
+
+func (c *lowering) accept(s *syntax.Accept) (returns bool) {
+	if c.owner.Kind != names.Activity && !c.owner.Owner.Hides("") {
+		c.report.Errorf(c.at, source.WellFormedness, "`accept` can only stand in an activity or in the behaviour of an active class")
+	}
+	const reason = "it waits for a signal"
+	c.unknownEffect(reason)
+	var outcomes []outcome
+	var seen []*names.Element
+	returns = true
+	for _, written := range s.Clauses {
+		paths, of := append([]*syntax.Path{written.First}, written.Signals...), names.Null
+		if written.Binds {
+			paths[0] = written.Signal
+		}
+		for _, path := range paths {
+			signal := c.accepted(path, seen)
+			seen, of = append(seen, signal.Element), names.Common(of, signal)
+		}
+		outcomes = append(outcomes, c.branch(func() {
+			if written.Binds && len(written.First.Segments) > 0 {
+				name := &syntax.Expr{Kind: syntax.Named, At: written.First.At, Path: written.First}
+				c.assign(c.place(name), unknown(c.span(name.At), one(of, nil).Typed, reason))
+			}
+			if written.Body == nil {
+				returns = false
+				return
+			}
+			block, blockReturns := c.nested(written.Body)
+			c.emit(&action.If{Node: c.here(), Condition: unknown(c.at, c.truth(nil).Typed, reason).x, Then: block, Else: c.block()})
+			returns = returns && blockReturns
+		}))
+	}
+	c.join(outcomes...)
+	return returns
+}
+
+func (c *lowering) accepted(path *syntax.Path, seen []*names.Element) names.Ref {
+	signal := c.space.One(c.where(), path, names.Only("signal", names.Signal))
+	switch {
+	case signal.IsBroken():
+	case slices.Contains(seen, signal.Element):
+		c.report.Errorf(c.span(path.At), source.WellFormedness, "this `accept` already waits for %s", signal.Name)
+	case c.this.Kind == names.Class && !c.this.Hides(signal.Name) && !c.receives(signal):
+		c.report.Errorf(c.span(path.At), source.WellFormedness, "%s does not receive %s; declare `receive %[2]s;` in it", c.this.Name, signal.Name)
+	}
+	return signal
+}
+
+func (c *lowering) receives(signal names.Ref) bool {
+	for _, ancestor := range c.this.Ancestors() {
+		for _, member := range ancestor.Members {
+			if received := c.space.Received(member); !received.IsAny() && (received.IsBroken() || signal.Specializes(received.Element)) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,127 @@
+package syntax
+
+import (
+	"maps"
+	"strings"
+
+	"umlls/lang/scan"
+	"umlls/lang/source"
+)
+
+// Placed is a tree at its present place in a file.
+type Placed struct {
+	*Tree
+	Piece source.Piece
+}
+
+// Report adds the tree's syntax errors to a report.
+func (p Placed) Report(report *source.Report) {
+	for _, err := range p.Errors {
+		report.Add(err.Diagnostic(p.Piece))
+	}
+}
+
+// File is a parsed file: one tree for a unit, and for a sheet one for each `context` line and each activity.
+type File struct {
+	Source *source.File
+	Sheet  bool
+	Trees  []Placed
+
+	byText map[string]*Tree
+}
+
+// Cache keeps the trees of each file's last version, by their text. The zero Cache is ready; it serves one goroutine.
+type Cache struct {
+	files map[string]*File
+	// Parsed counts the texts that were not in the cache.
+	Parsed int
+}
+
+// Sweep forgets the files that are gone.
+func (c *Cache) Sweep(exists func(path string) bool) {
+	maps.DeleteFunc(c.files, func(path string, _ *File) bool { return !exists(path) })
+}
+
+// ParseUnit reads one unit, with no cache.
+func ParseUnit(text string) *Tree { return parseTree(text, false) }
+
+// Parse gives a file's trees.
+func (c *Cache) Parse(file *source.File) *File {
+	earlier := c.files[file.Path]
+	if earlier != nil && earlier.Source == file {
+		return earlier
+	}
+	parsed := &File{Source: file, Sheet: isSheet(file.Text), byText: map[string]*Tree{}}
+	starts := []int{0}
+	if parsed.Sheet {
+		starts = pieceStarts(file.Text)
+	}
+	starts = append(starts, len(file.Text))
+	for i, start := range starts[:len(starts)-1] {
+		// A tree owns its text, so that it does not keep a whole old version of its file alive.
+		text := strings.Clone(file.Text[start:starts[i+1]])
+		tree := parsed.byText[text]
+		if tree == nil && earlier != nil && earlier.Sheet == parsed.Sheet {
+			tree = earlier.byText[text]
+		}
+		if tree == nil {
+			tree = parseTree(text, parsed.Sheet)
+			c.Parsed++
+		}
+		parsed.byText[text] = tree
+		parsed.Trees = append(parsed.Trees, Placed{tree, source.Piece{File: file, Offset: start}})
+	}
+	if c.files == nil {
+		c.files = map[string]*File{}
+	}
+	c.files[file.Path] = parsed
+	return parsed
+}
+
+// isSheet reports whether a `context` line stands outside all braces.
+func isSheet(text string) bool {
+	if !strings.Contains(text, "context") {
+		return false
+	}
+	s, depth, before := newScanner(text), 0, scan.Token{}
+	for token := s.token(); !token.EOF(); before, token = token, s.token() {
+		switch token.Value {
+		case "{", "(":
+			depth++
+		case "}", ")":
+			depth--
+		case "context":
+			if depth == 0 && (before.Value == "" || before.Value == ";" || before.Pos.Line < token.Pos.Line) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// pieceStarts finds where each import, `context` line and activity starts. Braces do not count, so one that is missing spoils one piece.
+func pieceStarts(text string) []int {
+	starts, s := []int{0}, newScanner(text)
+	modifiers := -1 // where the stereotypes and the visibility just read began
+	var before scan.Token
+	for token := s.token(); !token.EOF(); before, token = token, s.token() {
+		start, word := token.Pos.Offset, token.Value
+		if modifiers >= 0 {
+			start = modifiers
+		}
+		if word == "@" || before.Value == "@" || word == "public" || word == "private" || word == "protected" {
+			modifiers = start
+			continue
+		}
+		modifiers = -1
+		opens := word == "activity" || word == "import"
+		if word == "context" && (before.Pos.Line < token.Pos.Line || before.Value == "}") {
+			rest := *s
+			opens = rest.token().Type == scan.Ident
+		}
+		if opens && before.Value != "." && start > 0 {
+			starts = append(starts, start)
+		}
+	}
+	return starts
+}

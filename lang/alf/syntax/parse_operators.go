@@ -1,0 +1,151 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/alecthomas/participle/v2"
+
+	"umlls/lang/scan"
+	"umlls/lang/source"
+)
+
+// Parse reads an expression for a grammar, and lets it go on to its next alternative if none starts here.
+func (e *Expr) Parse(tokens *scan.Tokens) error {
+	start, p := tokens.Cursor(), parser{tokens: tokens}
+	*e = *p.expression()
+	if p.err != nil && tokens.Cursor() == start {
+		return participle.NextMatch
+	}
+	return p.failure()
+}
+
+// Initializer is an expression, or the members of a sequence in braces.
+type Initializer struct{ Expr *Expr }
+
+// Parse reads an initializer for a grammar.
+func (i *Initializer) Parse(tokens *scan.Tokens) error {
+	p := parser{tokens: tokens}
+	i.Expr = p.member()
+	return p.failure()
+}
+
+var precedences = map[string]int{
+	"??": 1, "implies": 2, "||": 3, "or": 3, "xor": 3, "&&": 4, "and": 4, "|": 5, "^": 6, "&": 7, "==": 8, "!=": 8, "<>": 8,
+	"instanceof": 9, "hastype": 9, "<": 10, "<=": 10, ">": 10, ">=": 10, "<<": 11, ">>": 11, ">>>": 11,
+	"+": 12, "-": 12, "*": 13, "/": 13, "%": 13,
+}
+
+var (
+	assigners = scan.Words("= += -= *= /= %= &= |= ^= <<= >>= >>>=")
+	// borrowed gives Alf's spelling of OCL's operators.
+	borrowed = map[string]string{"and": "&&", "or": "||", "xor": "^", "implies": "implies", "<>": "!=", "=": "=="}
+)
+
+// operator is the text of the next operator, and the number of its tokens.
+func (p *parser) operator() (text string, length int) {
+	first := p.peek()
+	text, length = first.Value, 1
+	for strings.HasPrefix(text, ">") && !strings.HasSuffix(text, "=") {
+		next := p.ahead(length)
+		if next.Pos.Offset != first.Pos.Offset+len(text) || next.Value != "=" && (next.Value != ">" || length == 3) {
+			break
+		}
+		text, length = text+next.Value, length+1
+	}
+	return text, length
+}
+
+func (p *parser) skip(length int) source.Range {
+	start := p.offset()
+	p.countOperator()
+	for range length {
+		p.next()
+	}
+	return p.since(start)
+}
+
+func (p *parser) expression() *Expr {
+	defer p.descend()()
+	start := p.offset()
+	left := p.binary(1)
+	if p.accept("?") {
+		then := p.expression()
+		p.expect(":")
+		return p.finish(start, &Expr{Kind: Conditional, Operands: []*Expr{left, then, p.expression()}})
+	}
+	if text, length := p.operator(); assigners[text] {
+		p.skip(length)
+		return p.finish(start, &Expr{Kind: Assignment, Text: text, Operands: []*Expr{left, p.expression()}})
+	}
+	return left
+}
+
+func (p *parser) binary(least int) *Expr {
+	start := p.offset()
+	left := p.unary()
+	for {
+		text, length := p.operator()
+		level := precedences[text]
+		if text == "=" && p.inOCL {
+			level = precedences["=="]
+		}
+		if level < least {
+			return left
+		}
+		at := p.skip(length)
+		e := &Expr{Kind: Binary, Text: text, Operands: []*Expr{left}}
+		if own, isBorrowed := borrowed[text]; isBorrowed {
+			e.Text, e.Borrowed = own, at
+		}
+		if text == "instanceof" || text == "hastype" {
+			e.Kind, e.Path = Classification, p.typeName()
+		} else {
+			e.Operands = append(e.Operands, p.binary(level+1))
+		}
+		left = p.finish(start, e)
+	}
+}
+
+func (p *parser) unary() *Expr {
+	start, e := p.offset(), &Expr{Kind: Unary, Text: p.peek().Value}
+	switch {
+	case e.Text == "++" || e.Text == "--":
+		e.Kind = Step
+		p.next()
+	case e.Text == "+" || e.Text == "-" || e.Text == "!" || e.Text == "~" || e.Text == "$":
+		p.next()
+	case e.Text == "not" && startsOperand(p.ahead(1)) && (p.inOCL || p.ahead(1).Value != "("):
+		e.Text, e.Borrowed = "!", scan.RangeOf(p.next())
+	case e.Text == "(" && p.atCast():
+		p.next()
+		e.Kind, e.Path = Cast, p.typeName()
+		p.next()
+	default:
+		return p.postfix()
+	}
+	defer p.descend()()
+	e.Operands = []*Expr{p.unary()}
+	return p.finish(start, e)
+}
+
+func (p *parser) atCast() bool {
+	if next := p.ahead(1); next.Type != scan.Ident && next.Value != "any" {
+		return false
+	}
+	trial := p.trial()
+	trial.next()
+	trial.typeName()
+	return trial.accept(")") && startsOperand(trial.peek())
+}
+
+var operandStarts = scan.Words("( ! ~ $ new this super null true false any")
+
+func startsOperand(token *scan.Token) bool {
+	switch token.Type {
+	case scan.Ident:
+		return borrowed[token.Value] == ""
+	case scan.Int, scan.Real, scan.Text:
+		return true
+	}
+	return operandStarts[token.Value]
+}
