@@ -62,7 +62,7 @@ func (e *Evaluator) Hops(s *state.State, object *value.Object, a *model.Associat
 	var seen []Hop
 	for _, view := range e.Sources(a) {
 		own := view.Association.Ends[view.Ends[end]]
-		if !object.Class.Is(own.Class()) {
+		if !s.IsKindOf(object, own.Class()) {
 			continue
 		}
 		links := e.stored(s, object, own)

@@ -67,6 +67,20 @@ func Dispatch(op *model.Operation, receiver value.Value) *model.Operation {
 	return op
 }
 
+// DispatchIn is Dispatch in a state where the receiver may have been reclassified. Of several classes, the first that redefines the operation counts.
+func DispatchIn(s *state.State, op *model.Operation, receiver value.Value) *model.Operation {
+	object, ok := receiver.(*value.Object)
+	if !ok || !s.Reclassified(object) {
+		return Dispatch(op, receiver)
+	}
+	for _, class := range s.Classes(object) {
+		if own := class.Operation(op.Name); class.Is(op.Owner) && own != op {
+			return own
+		}
+	}
+	return op
+}
+
 // Callee makes the frame in which a call's query runs. It gives nil if the call has no proper value.
 func (e *Evaluator) Callee(x *expr.Call, f *Frame) (*model.Operation, *Frame) {
 	receiver := e.Eval(x.Source, f)
@@ -77,7 +91,7 @@ func (e *Evaluator) Callee(x *expr.Call, f *Frame) (*model.Operation, *Frame) {
 	if slices.ContainsFunc(inputs, value.IsInvalid) {
 		return nil, nil
 	}
-	op := Dispatch(x.Operation, receiver)
+	op := DispatchIn(e.StateFor(f, x.Pre), x.Operation, receiver)
 	switch {
 	case op.Broken:
 		Stop(BrokenCode, x.At, "it calls %s, which has an error", op.FullName())
@@ -147,8 +161,12 @@ func (e *Evaluator) inState(x *expr.InState, f *Frame) value.Value {
 func (e *Evaluator) typeTest(x *expr.TypeTest, f *Frame) value.Value {
 	v := e.Eval(x.Source, f)
 	fits := func(v value.Value) bool {
-		of := value.TypeOf(v)
-		if x.Op == expr.IsTypeOf || x.Op == expr.SelectByType {
+		of, exact := value.TypeOf(v), x.Op == expr.IsTypeOf || x.Op == expr.SelectByType
+		object, isObject := v.(*value.Object)
+		if class, isClass := x.Target.(*model.Class); isObject && isClass && f.State.Reclassified(object) {
+			return f.State.IsKindOf(object, class) && (!exact || f.State.IsTypeOf(object, class))
+		}
+		if exact {
 			return of == x.Target || !model.IsNumber(of) && model.SameType(of, x.Target)
 		}
 		return model.Conforms(of, x.Target)

@@ -32,18 +32,25 @@ func (c *call) String() string {
 		arguments[i] = value.Brief(c.inputs[1+i])
 	}
 	text := c.op.Name + "(" + strings.Join(arguments, ", ") + ")"
-	if c.op == c.op.Owner.Constructor() {
+	if c.op.Owner == nil || c.op == c.op.Owner.Constructor() {
 		return text
 	}
 	return value.Brief(c.inputs[0]) + "." + text
 }
 
 func (r *Runner) begin(s *action.Call, f *eval.Frame) *call {
-	receiver := r.Evaluator.Eval(s.Receiver, f)
-	if receiver == nil {
-		r.fail(s.Receiver.Span(), "`%s` is undefined, so `%s` cannot be called on it", s.Receiver.Span().Excerpt(50), s.Operation.Name)
+	c := &call{op: s.Operation, at: s.At}
+	var receiver value.Value
+	if s.Receiver != nil {
+		if receiver = orNull(r.Evaluator.Eval(s.Receiver, f)); receiver == nil && s.Lenient {
+			return nil
+		} else if receiver == nil {
+			r.fail(s.Receiver.Span(), "`%s` is undefined, so `%s` cannot be called on it", s.Receiver.Span().Excerpt(50), s.Operation.Name)
+		}
+		if !s.Exact {
+			c.op = eval.DispatchIn(r.State, s.Operation, receiver)
+		}
 	}
-	c := &call{op: eval.Dispatch(s.Operation, receiver), at: s.At}
 	if c.op.Broken || c.op.Body != nil && c.op.Body.Broken {
 		eval.Stop(eval.BrokenCode, s.At, "%s has an error", c.op.FullName())
 	}
@@ -111,6 +118,12 @@ func (r *Runner) call(s *action.Call, f *eval.Frame) {
 		eval.Stop(eval.PastLimit, s.At, "its calls go more than %d deep, so a recursion probably never ends", MaxCallDepth)
 	}
 	c := r.begin(s, f)
+	if c == nil {
+		if s.Result != nil {
+			f.Slots[s.Result.Slot] = nil
+		}
+		return
+	}
 	outer := r.command
 	r.command = r.origin(s.At)
 	// The statement's own checkpoint keeps the journal open, so this mark is only a position in it.
@@ -129,7 +142,7 @@ func (r *Runner) call(s *action.Call, f *eval.Frame) {
 	}
 	r.finish(c, result)
 	if r.command = outer; s.Result != nil {
-		f.Slots[s.Result.Slot] = result
+		f.Slots[s.Result.Slot] = orNull(result)
 	}
 }
 

@@ -45,6 +45,8 @@ type Runner struct {
 	checkpoints int
 
 	frames []*eval.Frame
+	// resultSlot is where a Return in the innermost frame puts its value.
+	resultSlot int
 	// statement is what Run runs, and command the part of it that has called an operation, if any.
 	statement, command source.Span
 	// enterFailed excuses an exit that has nothing to end.
@@ -83,15 +85,25 @@ func (r *Runner) NewEvaluator(ctx context.Context) *eval.Evaluator {
 // Lookup gives the type of a variable or object. A variable that holds an object has that object's class.
 func (r *Runner) Lookup(name string, objectOnly bool) (model.Type, source.Symbol) {
 	if bound, ok := r.variables[name]; ok && !objectOnly {
-		if class := value.ClassOf(bound.value); class != nil {
+		if class := r.classOf(bound.value); class != nil {
 			return class, bound.variable
 		}
 		return bound.variable.Type, bound.variable
 	}
 	if object := r.State.Named(name); object != nil {
-		return object.Class, object
+		return r.classOf(object), object
 	}
 	return nil, nil
+}
+
+// classOf takes, of an object's classes, the one that it has gained last.
+func (r *Runner) classOf(v value.Value) *model.Class {
+	if object, ok := v.(*value.Object); ok && r.State.Reclassified(object) {
+		if classes := r.State.Classes(object); len(classes) > 0 {
+			return classes[len(classes)-1]
+		}
+	}
+	return value.ClassOf(v)
 }
 
 // Names lists the variables and objects.

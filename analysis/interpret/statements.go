@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,41 +19,77 @@ func (r *Runner) runBody(body *model.Body, inputs []value.Value) *eval.Frame {
 	f := &eval.Frame{Slots: make([]value.Value, body.Slots), Dialect: body.Dialect, State: r.State}
 	copy(f.Slots, inputs)
 	r.frames = append(r.frames, f)
-	r.run(body.Stmt, f)
+	outer := r.resultSlot
+	r.resultSlot = len(inputs)
+	r.control(body.Stmt, f)
+	r.resultSlot = outer
 	r.frames = r.frames[:len(r.frames)-1]
 	return f
 }
 
-func (r *Runner) run(s action.Stmt, f *eval.Frame) {
+// ending says how a statement ends.
+type ending uint8
+
+const (
+	normally ending = iota
+	byBreak
+	byReturn
+)
+
+// control runs the statements that decide what runs next.
+func (r *Runner) control(s action.Stmt, f *eval.Frame) ending {
 	e := r.Evaluator
 	e.Spend(1)
+	end := normally
 	switch s := s.(type) {
 	case *action.Block:
-		for _, inner := range s.Stmts {
-			r.run(inner, f)
+		for i := 0; i < len(s.Stmts) && end == normally; i++ {
+			end = r.control(s.Stmts[i], f)
 		}
+		return end
 	case *action.If:
 		if e.Eval(s.Condition, f) == value.True {
-			r.run(s.Then, f)
-		} else {
-			r.run(s.Else, f)
+			return r.control(s.Then, f)
 		}
+		return r.control(s.Else, f)
 	case *action.While:
-		for e.Eval(s.Condition, f) == value.True {
-			r.run(s.Body, f)
+		for end == normally && e.Eval(s.Condition, f) == value.True {
+			end = r.control(s.Body, f)
 		}
 	case *action.For:
-		if over, defined := e.Eval(s.Source, f).(*value.Collection); defined {
-			for _, member := range over.Members {
-				f.Slots[s.Variable.Slot] = eval.Living(r.State, member)
-				r.run(s.Body, f)
-			}
+		over, defined := e.Eval(s.Source, f).(*value.Collection)
+		for i := 0; defined && i < len(over.Members) && end == normally; i++ {
+			f.Slots[s.Variable.Slot] = eval.Living(r.State, over.Members[i])
+			end = r.control(s.Body, f)
 		}
+	case *action.Break:
+		return byBreak
+	case *action.Return:
+		if s.Value != nil {
+			f.Slots[r.resultSlot] = orNull(e.Eval(s.Value, f))
+		}
+		return byReturn
+	default:
+		r.run(s, f)
+	}
+	if end == byBreak {
+		return normally
+	}
+	return end
+}
+
+func (r *Runner) run(s action.Stmt, f *eval.Frame) {
+	e := r.Evaluator
+	switch s := s.(type) {
 	case *action.Assign:
 		f.Slots[s.Variable.Slot] = e.Eval(s.Value, f)
 	case *action.Bind:
 		put(r, r.variables, s.Variable.Name, binding{s.Variable, e.Eval(s.Value, f)}, true)
 	case *action.Set:
+		if s.Lenient {
+			r.setLeniently(s, f)
+			return
+		}
 		object := r.object(s.Object, f, s.Property.Owner)
 		r.State.Set(object, s.Property, r.fitting(s.Value, f, s.Property.Type), r.origin(s.At))
 	case *action.Link:
@@ -61,6 +98,14 @@ func (r *Runner) run(s action.Stmt, f *eval.Frame) {
 		r.create(s, f)
 	case *action.Destroy:
 		r.destroy(s, f)
+	case *action.ClearLinks:
+		r.clearLinks(s, f)
+	case *action.Classify:
+		r.classify(s, f)
+	case *action.Opaque:
+		if s.Writes || len(s.Assigns) > 0 {
+			eval.Stop(eval.NotEvaluable, s.At, "%s", s.Reason)
+		}
 	case *action.Call:
 		r.call(s, f)
 	case *action.Enter:
@@ -86,7 +131,7 @@ func (r *Runner) fail(at source.Span, format string, args ...any) {
 // variable can change its type within a loop, so the checked type is not enough.
 func (r *Runner) fitting(x expr.Expr, f *eval.Frame, want model.Type) value.Value {
 	v := r.Evaluator.Eval(x, f)
-	if _, isVariable := x.(*expr.Global); isVariable && !model.Conforms(value.TypeOf(v), want) {
+	if _, isVariable := x.(*expr.Global); isVariable && !r.conforms(v, want) {
 		r.fail(x.Span(), "`%s` is %s here, but must be of type %s", x.Span().Excerpt(50), value.Brief(v), want)
 	}
 	return v
@@ -131,6 +176,10 @@ func (r *Runner) refuseRepeat(link *state.Link, at source.Span) {
 }
 
 func (r *Runner) link(s *action.Link, f *eval.Frame) {
+	if s.Lenient {
+		r.linkLeniently(s, f)
+		return
+	}
 	link := r.linkOf(s.Association, s.Ends, f, s.At)
 	if !s.Remove {
 		r.refuseRepeat(link, s.At)
@@ -162,7 +211,7 @@ func (r *Runner) create(s *action.Create, f *eval.Frame) {
 	}
 	for _, attribute := range s.Class.AllAttributes() {
 		if attribute.Init != nil {
-			r.State.Set(object, attribute, r.Evaluator.Run(attribute.Init, object), attribute.Init.Expr.Span())
+			r.State.Set(object, attribute, orNull(r.Evaluator.Run(attribute.Init, object)), attribute.Init.Expr.Span())
 		}
 	}
 	r.startMachines(object, s.At)
@@ -197,11 +246,14 @@ func (r *Runner) destroy(s *action.Destroy, f *eval.Frame) {
 	doomed := []value.Value{r.Evaluator.Eval(s.Object, f)}
 	if several, ok := doomed[0].(*value.Collection); ok {
 		doomed = several.Members
-	} else if doomed[0] == nil {
+	} else if doomed[0] == nil && !s.Lenient {
 		r.fail(s.Object.Span(), "`%s` is undefined, so there is nothing to destroy", s.Object.Span().Excerpt(50))
 	}
-	for _, v := range doomed {
-		if object, ok := v.(*value.Object); ok {
+	for i := 0; i < len(doomed); i++ {
+		if object, ok := doomed[i].(*value.Object); ok {
+			if s.Parts {
+				doomed = append(slices.Clip(doomed), r.partsOf(object)...)
+			}
 			for _, cell := range r.State.Cells(object) {
 				r.Evaluator.Spend(len(cell.Links))
 			}

@@ -46,10 +46,16 @@ type checker struct {
 // Check checks a state. It fails only if the context ends.
 func Check(ctx context.Context, job Job) (*Result, error) {
 	c := &checker{Job: job, Evaluator: eval.New(ctx, job.State), ctx: ctx}
+	// A type test does not log what it reads, so nothing is reused where objects change their classes.
+	if job.Earlier != nil && (job.State.HasReclassified() || job.Earlier.state.HasReclassified()) {
+		c.Earlier = nil
+	}
 	c.result = &Result{state: job.State, invariants: map[digest]*verdicts{}}
 	for _, association := range job.Model.Associations {
 		c.association(association)
 	}
+	c.attributes()
+	c.strandedLinks()
 	c.wholesAndParts()
 	c.invariants()
 	return c.result, ctx.Err()

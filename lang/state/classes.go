@@ -20,6 +20,9 @@ func (s *State) Reclassified(o *value.Object) bool {
 	return s.reclassified && s.record(o).classes != nil
 }
 
+// HasReclassified reports whether that may be so of any object.
+func (s *State) HasReclassified() bool { return s.reclassified }
+
 // IsKindOf reports whether one of an object's classes is a class or a descendant of it.
 func (s *State) IsKindOf(o *value.Object, class *model.Class) bool {
 	if !s.Reclassified(o) {

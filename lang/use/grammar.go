@@ -64,12 +64,18 @@ type attribute struct {
 
 type operation struct {
 	Name       scan.Token  `parser:"@Ident"`
-	Parameters []parameter `parser:"'(' (@@ (',' @@)*)? ')'"`
+	Open       scan.Token  `parser:"@'('"`
+	Parameters []parameter `parser:"(@@ (',' @@)*)?"`
+	Close      scan.Token  `parser:"@')'"`
 	Passes     []word      `parser:"('(' (@@ (',' @@)*)? ')')?"`
 	Result     ocl.Type    `parser:"(':' @@)?"`
 	Query      ocl.Expr    `parser:"( '=' @@"`
-	Body       *statements `parser:"| 'begin' @@ 'end' )?"`
+	Begin      scan.Token  `parser:"| @'begin'"`
+	Body       *statements `parser:"@@"`
+	End        scan.Token  `parser:"@'end' )?"`
 
+	// end is where the declaration ends, before any conditions.
+	end        int
 	broken     bool
 	conditions []*clause
 }

@@ -18,6 +18,13 @@ func (u *unit) declareOperation(d declaredClass, written *operation) {
 	}
 	u.report.Refer(op.At, op)
 	if !op.Broken {
+		op.Whole = op.At.To(d.piece.Span(source.Range{End: written.end}))
+		for _, condition := range written.conditions {
+			if condition.Body != nil {
+				op.Whole = op.Whole.To(d.piece.Span(condition.Body.Range()))
+			}
+		}
+		op.ParametersAt = d.piece.Span(source.Range{Start: written.Open.Pos.Offset + 1, End: written.Close.Pos.Offset})
 		op.Parameters = u.parameters(d.placed, written.Parameters)
 		if written.Result != nil {
 			op.Result = u.checker(d.placed).Type(written.Result)
@@ -102,6 +109,7 @@ func (u *unit) implement(d placed, op *model.Operation, written *operation) {
 				c.Declare("result", op.At, op.Result)
 			}
 			*op.Body = *(&lowering{Checker: c}).body(written.Body)
+			op.Body.Self, op.Body.At = c.Variable("self"), d.span(written.Begin).To(d.span(written.End))
 		})
 	}
 }

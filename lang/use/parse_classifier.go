@@ -161,6 +161,7 @@ func (p *declarationParser) operation() {
 		return
 	}
 	parsed, ok := member[operation](p, p.atOperation, "an operation", "`end`")
+	parsed.end = scan.RangeOf(scan.Last(p.tokens)).End
 	if parsed.broken = !ok; parsed.Name.Value != "" {
 		p.operations = append(p.operations, parsed)
 	}

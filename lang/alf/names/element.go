@@ -129,8 +129,10 @@ func (e *Element) Is(kinds ...Kind) bool { return e != nil && slices.Contains(ki
 // IsType reports whether values can be of this element.
 func (e *Element) IsType() bool { return Class <= e.Kind && e.Kind <= Foreign }
 
-// IsNamespace reports whether the element can qualify a name.
-func (e *Element) IsNamespace() bool { return e.Kind <= Activity || e.Kind == Operation }
+// IsNamespace reports whether the element can qualify a name. A constructor must not hide the class that it is named after.
+func (e *Element) IsNamespace() bool {
+	return e.Kind <= Activity || e.Kind == Operation && e.Name != e.Owner.Name
+}
 
 // IsStub reports whether the declaration leaves its body to a subunit.
 func (e *Element) IsStub() bool {

@@ -74,6 +74,9 @@ func (r Ref) Inherited(name string) []Ref {
 	var found []Ref
 	for _, ancestor := range r.Ancestors() {
 		for _, member := range ancestor.Own(name) {
+			if member.Kind == Class {
+				member.load()
+			}
 			found = append(found, r.Bind(ancestor).Member(member))
 		}
 	}
