@@ -7,10 +7,8 @@ import (
 
 	"umlls/lang/alf"
 	"umlls/lang/alf/syntax"
-	"umlls/lang/model"
 	"umlls/lang/ocl/document"
 	"umlls/lang/source"
-	"umlls/lang/use"
 )
 
 // parts is the files that make up one model, beside a `.use` file and what that imports.
@@ -208,74 +206,4 @@ func (p *pass) unit(name string) *syntax.File {
 		return nil
 	}
 	return p.alfTrees.Parse(p.peek(name))
-}
-
-type loadedModel struct {
-	product
-	file   *source.File
-	parts  parts
-	model  *model.Model
-	counts use.Counts
-}
-
-// dialect is that of an expression typed beside the model.
-func (l *loadedModel) dialect() model.Dialect {
-	if l.parts.units != nil {
-		return model.OCL
-	}
-	return model.USE
-}
-
-// model gives the model that a file declares or is a unit of, with its sheets and documents.
-func (p *pass) model(file *source.File) *loadedModel {
-	key := p.keyOf(file.Path)
-	loaded := p.now.models[key]
-	if loaded != nil {
-		return loaded
-	}
-	made := *p.partsOf(key)
-	if notationOf(file.Path) == alfText {
-		given := addOnce(slices.Clip(made.units), p.alfTrees.Parse(file))
-		made.units = alf.Gather(given, append([]string{key}, p.SearchPath...), p.unit)
-	}
-	if loaded = p.models[key]; loaded == nil || !loaded.parts.equal(made) || !p.current(&loaded.product) {
-		loaded = p.load(file, made)
-	}
-	p.now.models[key] = loaded
-	return loaded
-}
-
-func (p *pass) load(file *source.File, made parts) *loadedModel {
-	loaded := &loadedModel{product: p.newProduct(file), file: file, parts: made}
-	report := &loaded.report
-	for _, part := range slices.Concat(made.units, made.sheets) {
-		loaded.inputs[part.Source.Path], _ = p.read(part.Source.Path)
-	}
-	for _, part := range made.documents {
-		loaded.inputs[part.Source.Path], _ = p.read(part.Source.Path)
-	}
-	var program *alf.Program
-	if made.units != nil {
-		program = alf.Declare(made.units, made.sheets, report)
-		loaded.model, loaded.file = program.Model, program.Model.At.File
-		for _, class := range loaded.model.Classes {
-			if class.Kind == model.PlainClass {
-				loaded.counts.Classes++
-			}
-		}
-		loaded.counts.Associations = len(loaded.model.Associations)
-	} else {
-		loaded.model, loaded.counts = use.Load(file, p.opener(&loaded.product), &p.trees, report)
-		program = alf.DeclareSheets(loaded.model, made.sheets, report)
-	}
-	invariants := len(loaded.model.Invariants)
-	additions := document.Declare(made.documents, loaded.model, report)
-	// An error in a body spoils only its own operation; any other may hide a constraint.
-	faulty := report.Failures > 0 && (made.units != nil || loaded.model.Faulty || made.documents != nil)
-	program.Lower()
-	failures := report.Failures
-	additions.Check()
-	loaded.model.Faulty = faulty || report.Failures > failures
-	loaded.counts.Invariants += len(loaded.model.Invariants) - invariants
-	return loaded
 }

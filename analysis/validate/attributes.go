@@ -67,7 +67,7 @@ func (c *checker) strandedLinks() {
 			if len(cell.Links) == 0 || s.IsKindOf(object, end.Class()) {
 				continue
 			}
-			d := source.Errorf(object.At, source.MultiplicityViolated, "%s breaks %s: it is no longer a %s, but still has %s of %s",
+			d := source.Errorf(object.At, source.MultiplicityViolated, "%s breaks %s: it is no longer of the class %s, but still has %s of %s",
 				object.Name, end.FullName(), end.Type, source.Count(len(cell.Links), "link"), end.Association.Name)
 			d.Subject, d.Object = end.FullName(), object.Name
 			d.Cause = []string{object.Name + "." + end.Association.Ends[(end.Index+1)%len(end.Association.Ends)].Name}

@@ -45,7 +45,7 @@ func (p *Program) clashes(e *names.Element) bool {
 			return false
 		}
 		mine, theirs := names.Ref{Element: e}, names.Ref{Element: other}
-		overloads := e.Kind == names.Operation && !e.InSheet && !(names.SameParameters(mine, theirs) && names.SameResult(mine, theirs))
+		overloads := e.Kind == names.Operation && !e.InSheet && (!names.SameParameters(mine, theirs) || !names.SameResult(mine, theirs))
 		if other.Kind != e.Kind || overloads {
 			continue
 		}

@@ -126,7 +126,7 @@ func (c *Checker) call(from expr.Expr, op *model.Operation, a *Access, at source
 	switch {
 	case !ok:
 		return bad(at)
-	case a != c.statement && op.Body != nil:
+	case a != c.statement && op.Body != nil && op.Query == nil:
 		return c.fail(at, "%s can change the state, so it cannot be called inside an expression", op.FullName())
 	case a != c.statement && result == nil:
 		return c.fail(at, "%s has no result, so it cannot be called inside an expression", op.FullName())

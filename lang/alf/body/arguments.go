@@ -149,7 +149,7 @@ func (c *lowering) infer(m *match) {
 		}
 		m.Bindings = append(slices.Clip(m.Bindings), names.Binding{Parameter: template, Argument: of})
 	}
-	m.callee.parameters = slices.Clone(m.parameters)
+	m.parameters = slices.Clone(m.parameters)
 	for i, p := range m.parameters {
 		if p.Owner == m.Element {
 			m.parameters[i] = m.Member(p.Element)

@@ -274,6 +274,12 @@ func (c *lowering) superCall(e *syntax.Expr) operand {
 	case e.Path == nil && len(supers) > 1:
 		c.report.Errorf(at, source.WellFormedness, "%s has several superclasses, so name the constructor, as in `super.%s(...)`", c.this.Name, supers[0].Name)
 		return c.giveUp(arguments, at)
+	case e.Path == nil && len(supers[0].Templates) > 0 && len(constructors(supers[0], supers[0].Name)) > 0:
+		keyword, text := c.span(source.Range{Start: e.At.Start, End: e.At.Start + len("super")}), "super."+syntax.Quote(supers[0].Name)
+		d := source.Errorf(keyword, source.WellFormedness, "`super(...)` means a constructor named %s, and a template's is named without the arguments; write `%s(...)`", supers[0], text)
+		d.Fixes = []source.Fix{{Title: "Change to `" + text + "`", Preferred: true, Edits: []source.Edit{{Span: keyword, Text: text}}}}
+		c.report.Add(d)
+		return c.giveUp(arguments, at)
 	case e.Path == nil:
 		return c.otherConstructor(supers[0], arguments, c.span(source.Range{Start: e.At.Start, End: e.At.Start + len("super")}), at)
 	}

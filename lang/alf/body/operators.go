@@ -171,109 +171,6 @@ func (c *lowering) equality(equal bool, a, b operand, at source.Span) operand {
 	return c.truth(test(at, op, c.settle(c.single(a, what)), c.settle(c.single(b, what))))
 }
 
-// holds gives a Boolean that is false where the operand is empty, which is how Alf's tests take it.
-func (c *lowering) holds(o operand) expr.Expr {
-	if !o.mayLack() {
-		return o.x
-	}
-	return c.share(o.x, func(x expr.Expr) expr.Expr { return test(o.at(), expr.And, test(o.at(), expr.IsDefined, x), x) })
-}
-
-func (c *lowering) condition(e *syntax.Expr, what string) operand {
-	if e.Kind == syntax.Assignment && e.Text == "=" {
-		defer c.suggestComparison(e, len(c.report.Diagnostics))
-	}
-	return c.typed(c.expression(e), "Boolean", what)
-}
-
-// suggestComparison explains the errors of a condition that is an assignment, which is most likely a slip.
-func (c *lowering) suggestComparison(e *syntax.Expr, earlier int) {
-	if len(c.report.Diagnostics) == earlier {
-		return
-	}
-	between := c.span(source.Range{Start: e.Operands[0].At.End, End: e.Operands[1].At.Start})
-	d := source.Errorf(c.span(e.At), source.Type, "`=` assigns, but a condition is needed here; compare with `==`")
-	d.Fixes = []source.Fix{{Title: "Change to `==`", Edits: []source.Edit{{Span: between, Text: " == "}}}}
-	c.report.Diagnostics = append(c.report.Diagnostics[:earlier], d)
-}
-
-// when checks an expression that is evaluated only if a condition has some value.
-func (c *lowering) when(condition *syntax.Expr, holds bool, check func() operand) (o operand, effects *action.Block, after outcome) {
-	after = c.branch(func() {
-		if condition != nil {
-			c.assume(condition, holds)
-		}
-		effects = c.capture(func() { o = check() })
-	})
-	return o, effects, after
-}
-
-// alternatives gives the value of one of two operands, each after its own actions.
-func (c *lowering) alternatives(condition expr.Expr, a, b operand, doA, doB *action.Block, at source.Span) operand {
-	typed := c.either(a.Typed, b.Typed)
-	o := operand{Typed: typed, raw: !typed.Many() && (a.raw || b.raw), loose: (a.loose || !a.Many()) && (b.loose || !b.Many())}
-	if len(doA.Stmts)+len(doB.Stmts) == 0 {
-		o.x = choose(at, typed.CoreType(), condition, c.convert(a, typed), c.convert(b, typed))
-		return o
-	}
-	v := c.temporary(at, typed.CoreType())
-	doA.Stmts = append(doA.Stmts, &action.Assign{Node: c.here(), Variable: v, Value: c.convert(a, typed)})
-	doB.Stmts = append(doB.Stmts, &action.Assign{Node: c.here(), Variable: v, Value: c.convert(b, typed)})
-	c.emit(&action.If{Node: c.here(), Condition: condition, Then: doA, Else: doB})
-	o.x = read(at, v)
-	return o
-}
-
-func (c *lowering) connective(e *syntax.Expr) operand {
-	at, what := c.span(e.At), "an operand of `"+e.Text+"`"
-	left := c.condition(e.Operands[0], what)
-	goesOn := e.Text != "||"
-	right, effects, after := c.when(e.Operands[0], goesOn, func() operand { return c.condition(e.Operands[1], what) })
-	c.join(after, outcome{})
-	if len(effects.Stmts) == 0 {
-		o := c.truth(test(at, logical[e.Text], c.holds(left), right.x)).from(right)
-		o.Lower = min(o.Lower, left.Lower)
-		return o
-	}
-	decided := c.truth(literal(at, value.Bool(e.Text != "&&")))
-	if goesOn {
-		return c.alternatives(c.holds(left), right, decided, effects, c.block(), at)
-	}
-	return c.alternatives(c.holds(left), decided, right, c.block(), effects, at)
-}
-
-func (c *lowering) conditional(e *syntax.Expr) operand {
-	condition := c.condition(e.Operands[0], "the condition of `?`")
-	a, doA, afterA := c.when(e.Operands[0], true, func() operand { return c.expression(e.Operands[1]) })
-	b, doB, afterB := c.when(e.Operands[0], false, func() operand { return c.expression(e.Operands[2]) })
-	c.join(afterA, afterB)
-	return c.alternatives(c.holds(condition), a, b, doA, doB, c.span(e.At))
-}
-
-func (c *lowering) coalescing(e *syntax.Expr) operand {
-	at, left := c.span(e.At), c.expression(e.Operands[0])
-	right, effects, after := c.when(nil, true, func() operand { return c.expression(e.Operands[1]) })
-	c.join(after, outcome{})
-	var o operand
-	pick := func(x expr.Expr) expr.Expr {
-		left.x = x
-		present := left
-		present.Lower, present.raw = 1, false
-		o = c.alternatives(c.isEmpty(left, false, at).x, present, right, c.block(), effects, at)
-		return o.x
-	}
-	lower := left.Lower
-	if len(effects.Stmts) > 0 {
-		left = c.pin(left)
-		pick(left.x)
-	} else {
-		x := c.share(left.x, pick)
-		o.x = x
-	}
-	o.Lower = max(min(lower, 1), o.Lower)
-	return o
-}
-
 func (c *lowering) classification(o operand, class names.Ref, exact bool, at source.Span) operand {
 	if o = c.single(o, "what is tested for its type"); anyBroken(o) || class.IsBroken() {
 		return c.truth(c.broken(at).x)
@@ -297,20 +194,26 @@ func (c *lowering) cast(o operand, to names.Ref, at source.Span) operand {
 	if anyBroken(o) || to.IsBroken() {
 		return c.broken(at)
 	}
-	typed, target := o.Typed, one(to, nil)
+	typed := o.Typed
 	typed.Of = to
+	// What the flow knows of a variable's class may be out of date, after a `classify` or in a later round of a loop.
+	v, isVariable := o.x.(*expr.Var)
+	guessed := isVariable && to.Is(names.Class) && isExact(to) && !model.Conforms(model.MemberOf(v.Variable.Type), to.CoreType)
 	switch {
-	case c.converts(o.Of, to):
+	case c.converts(o.Of, to) && !guessed:
 		o.Typed = typed
 		return o
 	case to.Element == c.builtIn("Integer").Element && (c.is(o, "Real") || c.is(o, "BitString")):
 		return unknown(at, typed, "it converts `%s` to an Integer", o.text())
-	case !isExact(target.Of):
+	case !isExact(to):
 		typed.Lower = 0
 		return unknown(at, typed, "it casts to the type %s", to)
 	}
 	op := expr.AsType
-	if typed.Lower = 0; o.Many() {
+	if !c.converts(o.Of, to) {
+		typed.Lower = 0
+	}
+	if o.Many() {
 		op = expr.SelectByKind
 	}
 	return operand{Typed: typed, x: &expr.TypeTest{Node: node(at, typed.CoreType()), Op: op, Source: o.x, Target: to.InCore()}, raw: o.raw || !o.Many(), loose: o.loose}

@@ -83,8 +83,13 @@ func (s *Space) declareStray(unit syntax.Placed) {
 	scope := &Element{space: s, Owner: s.Root, Named: model.Named{Name: unit.Namespace.Last().Text}}
 	scope.Hide("*")
 	if owner := s.One(Place{s.Root, unit.Piece}, unit.Namespace, Namespaces); !owner.IsBroken() && !owner.Hides(written.Name().Text) {
-		s.Report.Errorf(unit.Piece.Span(written.Name().At), source.WellFormedness,
-			"%s has no stub for `%s`, so this unit cannot be a part of it", owner.Name, written.Name().Text)
+		name := written.Name()
+		d := source.Errorf(unit.Piece.Span(name.At), source.WellFormedness, "%s has no stub for `%s`, so this unit cannot be a part of it", owner.Name, name.Text)
+		if others := owner.Own(name.Text); len(others) > 0 && !others[0].InLibrary && others[0].Subunit.Member != nil {
+			d.Message = "another unit already completes the stub for " + name.Text + " in " + owner.Name
+			d = d.See(others[0].Subunit.Piece.Span(others[0].Subunit.Name().At), "the other one is declared here")
+		}
+		s.Report.Add(d)
 	}
 	s.Declare(scope, written).enter(unit)
 }

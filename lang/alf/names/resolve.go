@@ -236,6 +236,9 @@ func (e *Element) VisibleFrom(scope *Element) bool {
 		return false
 	case e.Visibility == "private":
 		return false
+	case e.Is(Property, Operation):
+		// As in the reference implementation, a package does not hide the features of its classes.
+		return true
 	}
 	home := e.Owner
 	for home.Kind != Package {

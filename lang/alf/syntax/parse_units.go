@@ -208,9 +208,10 @@ func (t *Tree) readHeaderLine(tokens *scan.Tokens, inSheet bool) bool {
 func refuseDeepNesting(tokens scan.Tokens) *scan.Error {
 	depth := 0
 	for token := tokens.Next(); !token.EOF(); token = tokens.Next() {
-		if token.Value == "}" {
+		switch token.Value {
+		case "}":
 			depth = max(0, depth-1)
-		} else if token.Value == "{" {
+		case "{":
 			if depth++; depth > scan.MaxNesting {
 				return scan.TooDeep(*token)
 			}

@@ -1,0 +1,100 @@
+package analysis
+
+import (
+	"slices"
+
+	"umlls/lang/alf"
+	"umlls/lang/model"
+	"umlls/lang/ocl/document"
+	"umlls/lang/source"
+	"umlls/lang/use"
+)
+
+type loadedModel struct {
+	product
+	file   *source.File
+	parts  parts
+	model  *model.Model
+	counts use.Counts
+}
+
+// dialect is that of an expression typed beside the model.
+func (l *loadedModel) dialect() model.Dialect {
+	if l.parts.units != nil {
+		return model.OCL
+	}
+	return model.USE
+}
+
+// model gives the model that a file declares or is a unit of, with its sheets and documents.
+func (p *pass) model(file *source.File) *loadedModel {
+	key := p.keyOf(file.Path)
+	loaded := p.now.models[key]
+	if loaded != nil {
+		return loaded
+	}
+	made := *p.partsOf(key)
+	if notationOf(file.Path) == alfText {
+		given := addOnce(slices.Clip(made.units), p.alfTrees.Parse(file))
+		made.units = alf.Gather(given, append([]string{key}, p.SearchPath...), p.unit)
+	}
+	if loaded = p.models[key]; loaded == nil || !loaded.parts.equal(made) || !p.current(&loaded.product) {
+		loaded = p.load(file, made)
+	}
+	p.now.models[key] = loaded
+	return loaded
+}
+
+func (p *pass) load(file *source.File, made parts) *loadedModel {
+	loaded := &loadedModel{product: p.newProduct(file), file: file, parts: made}
+	report := &loaded.report
+	for _, part := range slices.Concat(made.units, made.sheets) {
+		loaded.inputs[part.Source.Path], _ = p.read(part.Source.Path)
+	}
+	for _, part := range made.documents {
+		loaded.inputs[part.Source.Path], _ = p.read(part.Source.Path)
+	}
+	var program *alf.Program
+	if made.units != nil {
+		program = alf.Declare(made.units, made.sheets, report)
+		loaded.model, loaded.file = program.Model, program.Model.At.File
+		for _, class := range loaded.model.Classes {
+			if class.Kind == model.PlainClass {
+				loaded.counts.Classes++
+			}
+		}
+		loaded.counts.Associations = len(loaded.model.Associations)
+	} else {
+		loaded.model, loaded.counts = use.Load(file, p.opener(&loaded.product), &p.trees, report)
+		program = alf.DeclareSheets(loaded.model, made.sheets, report)
+	}
+	invariants := len(loaded.model.Invariants)
+	additions := document.Declare(made.documents, loaded.model, report)
+	program.Lower()
+	additions.Check()
+	loaded.model.Faulty = loaded.model.Faulty || slices.ContainsFunc(report.Diagnostics, loaded.mayHideConstraint())
+	loaded.counts.Invariants += len(loaded.model.Invariants) - invariants
+	return loaded
+}
+
+// mayHideConstraint gives the test for an error that lies in no sheet and in no body of Alf, where it would spoil only one operation.
+func (l *loadedModel) mayHideConstraint() func(source.Diagnostic) bool {
+	harmless := map[*source.File][]source.Span{}
+	for _, sheet := range l.parts.sheets {
+		harmless[sheet.Source] = []source.Span{sheet.Source.Span(0, len(sheet.Source.Text))}
+	}
+	note := func(operations []*model.Operation) {
+		for _, op := range operations {
+			if op.Notation == model.InAlf && op.Body != nil && op.Body.Broken {
+				harmless[op.Body.At.File] = append(harmless[op.Body.At.File], op.Body.At)
+			}
+		}
+	}
+	note(l.model.Activities)
+	for _, class := range l.model.Classes {
+		note(class.Operations)
+	}
+	return func(d source.Diagnostic) bool {
+		return d.Severity == source.Error && !slices.ContainsFunc(harmless[d.Span.File], func(at source.Span) bool { return at.Touches(d.Span.Start) })
+	}
+}
