@@ -34,6 +34,8 @@ type Work struct {
 	Parsed, Evaluated int
 	// Solved counts the questions that the solver was asked.
 	Solved int
+	// Operations counts the operations whose executability was worked out.
+	Operations int
 }
 
 func byPath[T any](m map[string]T) []T {

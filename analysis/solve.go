@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"umlls/analysis/consistency"
+	"umlls/analysis/executability"
 	"umlls/lang/source"
 )
 
@@ -72,6 +73,8 @@ type solvedModel struct {
 	decided *loadedModel
 	result  *consistency.Result
 	answers consistency.Cache
+
+	operations executability.Cache
 }
 
 // Solve adds the solver's verdicts and diagnostics, with the default options. It fails only if the context ends.
@@ -109,6 +112,7 @@ func (s *Snapshot) SolveWith(ctx context.Context, options SolveOptions) (*Snapsh
 // solveModel adds to a snapshot that no one else has yet.
 func (s *Snapshot) solveModel(ctx context.Context, loaded *loadedModel, remembered *solvedModel, options SolveOptions) {
 	s.solveConsistency(ctx, loaded, remembered, options)
+	s.solveOperations(ctx, loaded, remembered, options)
 }
 
 func (s *Snapshot) solveConsistency(ctx context.Context, loaded *loadedModel, remembered *solvedModel, options SolveOptions) {

@@ -40,8 +40,10 @@ const (
 type Result struct {
 	Verdict Verdict
 	Basis   Basis
-	// Reason says why the verdict is Unknown or, for a Bounded one, which states were searched.
+	// Reason says why the verdict is Unknown. It completes "it is unknown, because ...".
 	Reason string
+	// Bounds holds, for a Bounded verdict, the most objects of each class that a start state had.
+	Bounds map[string]int
 	// Findings are in the order of their actions. An Unknown verdict can have some.
 	Findings []Finding
 	// Reused says that the result came from the cache.
@@ -54,7 +56,9 @@ type Finding struct {
 	Action     action.Stmt
 	Constraint Constraint
 	// Always says that every run in which the action has an effect ends with the constraint broken.
-	Always         bool
+	Always bool
+	// Proved says that Always holds for states of any size, and not only within the result's Bounds.
+	Proved         bool
 	Counterexample *Counterexample
 }
 

@@ -56,6 +56,12 @@ const (
 	Undecided     Code = "undecided"
 )
 
+// Codes of the checks on operations.
+const (
+	AlwaysViolates Code = "always-violates"
+	MayViolate     Code = "may-violate"
+)
+
 // Diagnostic is one finding, at one place.
 type Diagnostic struct {
 	Span     Span

@@ -1,0 +1,122 @@
+package executability
+
+import (
+	"maps"
+	"slices"
+
+	"umlls/analysis/encode"
+	"umlls/lang/action"
+	"umlls/lang/model"
+	"umlls/solver/smt"
+)
+
+// unlink removes some links, and destroys the objects that they are.
+func (r *run) unlink(place string, a *model.Association, when smt.Bool, which func(encode.Tuple) smt.Bool) {
+	if a.Class == nil {
+		r.state = r.state.Relink(place, a, true, which)
+		return
+	}
+	r.loseOutside(when, r.Outside(a.Class), a)
+	doomed := map[int]smt.Bool{}
+	for _, atom := range r.Could(a.Class) {
+		ends := r.endsOf(atom, a)
+		for t := range r.Tuples(a, nil, 0) {
+			doomed[atom] = r.Or(doomed[atom], r.And(which(t), r.state.Is(atom, a.Class), r.Joins(ends, t)))
+		}
+	}
+	r.kill(place, doomed, false)
+}
+
+func (r *run) endsOf(linkObject int, a *model.Association) []encode.Value {
+	ends := make([]encode.Value, len(a.Ends))
+	for i := range ends {
+		ends[i] = r.state.LinkEnd(linkObject, i)
+	}
+	return ends
+}
+
+func (r *run) loseOutside(when smt.Bool, count smt.Num, through *model.Association) {
+	r.lose(r.And(when, r.Lt(smt.Num{}, count)), "any number of objects can be destroyed through %s", through.Name)
+}
+
+func (r *run) destroy(s *action.Destroy, w *write) {
+	target := r.eval(s.Object)
+	r.loseTrack(w.when, target, s.Object)
+	w.when = r.present(w.when, s.Lenient, target)
+	members := []encode.Member{{When: smt.True, Value: target}}
+	if target.Sort == encode.CollectionSort {
+		members = target.Members
+		r.lose(r.And(w.when, r.Lt(smt.Num{}, target.Extra)), "`%s` can destroy any number of objects", s.At.Excerpt(50))
+	}
+	doomed := map[int]smt.Bool{}
+	for _, member := range members {
+		for _, option := range member.Value.Options {
+			doomed[option.Index] = r.Or(doomed[option.Index], r.And(w.when, member.When, option.When))
+		}
+	}
+	victims := encode.Value{Sort: encode.ObjectSort}
+	some := smt.False
+	for _, atom := range slices.Sorted(maps.Keys(doomed)) {
+		victims.Options, some = append(victims.Options, encode.Option{Index: atom, When: doomed[atom]}), r.Or(some, doomed[atom])
+	}
+	w.objects, w.alters = []encode.Value{victims}, func() smt.Bool { return some }
+	r.kill(r.place(s), doomed, s.Parts)
+}
+
+// kill destroys some atoms, with all that goes with them.
+func (r *run) kill(place string, doomed map[int]smt.Bool, parts bool) {
+	// No chain of consequences is longer than the number of atoms in it.
+	for round := 0; round < len(doomed); round++ {
+		known := maps.Clone(doomed)
+		if r.spread(doomed, parts); maps.Equal(known, doomed) {
+			break
+		}
+	}
+	for _, atom := range slices.Sorted(maps.Keys(doomed)) {
+		if a := r.Scope.Atoms[atom].Association; a != nil {
+			ends := r.endsOf(atom, a)
+			for _, end := range ends {
+				r.lose(r.And(doomed[atom], end.Vague), "the solver cannot tell which link of %s is destroyed", a.Name)
+			}
+			r.state = r.state.Relink(place+":", a, true, func(t encode.Tuple) smt.Bool { return r.And(doomed[atom], r.Joins(ends, t)) })
+		}
+	}
+	r.state = r.state.Destroy(place, doomed)
+	for _, f := range r.frames {
+		for i, v := range f.Slots {
+			f.Slots[i] = r.Living(v, doomed)
+		}
+	}
+}
+
+// spread dooms the parts of doomed atoms, and the objects that their links are.
+func (r *run) spread(doomed map[int]smt.Bool, parts bool) {
+	doom := func(atom int, when smt.Bool) {
+		if when != smt.False {
+			doomed[atom] = r.Or(doomed[atom], when)
+		}
+	}
+	for _, a := range r.model.Associations {
+		for _, end := range a.Ends {
+			owns := parts && a.Kind == model.Composition && end.Index == 0 && !a.Computed()
+			if !owns && a.Class == nil {
+				continue
+			}
+			for _, atom := range r.Could(end.Class()) {
+				when := doomed[atom]
+				if when != smt.False && owns {
+					r.loseOutside(when, r.state.Partners(atom, end).Extra, a)
+					for t := range r.Tuples(a, end, atom) {
+						doom(int(t.Atoms[1]), r.And(when, r.state.Stored(t)))
+					}
+				}
+				if when != smt.False && a.Class != nil {
+					r.loseOutside(when, r.Outside(a.Class), a)
+					for _, object := range r.Could(a.Class) {
+						doom(object, r.And(when, r.state.Is(object, a.Class), r.state.LinkEnd(object, end.Index).Is(atom)))
+					}
+				}
+			}
+		}
+	}
+}

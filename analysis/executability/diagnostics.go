@@ -1,0 +1,52 @@
+package executability
+
+import (
+	"fmt"
+
+	"umlls/lang/model"
+	"umlls/lang/source"
+)
+
+// maxObjectsShown is the most objects of a start state that an explanation lists.
+const maxObjectsShown = 12
+
+// Diagnostic reports a finding of an operation on its action, with the counterexample as its explanation.
+func (f Finding) Diagnostic(op *model.Operation) source.Diagnostic {
+	at, c, example := f.Action.Span(), f.Constraint, f.Counterexample
+	d := source.Warningf(at, source.MayViolate, "`%s` can break %s, as in %s", at.Excerpt(60), c.inWords(), example.Call)
+	if f.Always {
+		d = source.Errorf(at, source.AlwaysViolates, "`%s` always leaves %s broken", at.Excerpt(60), c.inWords())
+		if !f.Proved {
+			d.Message += ", in every state that was searched"
+		}
+	}
+	d.Subject, d.Cause = op.FullName(), []string{c.Name()}
+	d.Explanation = []source.Step{{Text: "Start in this valid state:"}}
+	if len(example.Before) == 0 {
+		d.Explanation[0].Text = "Start in the state with no objects."
+	}
+	for _, line := range example.Before[:min(len(example.Before), maxObjectsShown)] {
+		d.Explanation = append(d.Explanation, source.Step{Depth: 1, Code: line})
+	}
+	if more := len(example.Before) - maxObjectsShown; more > 0 {
+		d.Explanation = append(d.Explanation, source.Step{Depth: 1, Text: fmt.Sprintf("and %d more", more)})
+	}
+	d.Explanation = append(d.Explanation,
+		source.Step{Text: "Call:"}, source.Step{Depth: 1, Code: example.Call},
+		source.Step{Text: "Afterwards:"}, source.Step{Depth: 1, Text: example.Breaks})
+	return d.See(c.At(), "%s is declared here", c.Name())
+}
+
+func (c Constraint) inWords() string {
+	switch {
+	case c.Invariant != nil:
+		return "the invariant " + c.Name()
+	case c.Parts != nil:
+		return "the " + c.Parts.Kind.String() + " " + c.Name()
+	case c.Post != nil:
+		return "the postcondition " + c.Name()
+	case c.Property.Multiplicity.Free() || c.Property.Subsets != nil || c.Property.Redefined != nil:
+		return "the association end " + c.Name()
+	}
+	return "the multiplicity " + c.Property.Multiplicity.String() + " of " + c.Name()
+}

@@ -1,0 +1,213 @@
+package executability
+
+import (
+	"slices"
+	"strconv"
+
+	"umlls/analysis/encode"
+	"umlls/lang/action"
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/solver/smt"
+)
+
+// How many rounds of a `while` are followed: those that depend on the state, and those that do not.
+const maxRounds, maxOpenRounds, maxCertainRounds = 8, 3, 300
+
+// loop runs a loop, and says when the statement after it is reached.
+func (r *run) loop(guard smt.Bool, rounds func()) smt.Bool {
+	f := r.frame()
+	path, returned := f.Path, f.returned
+	rounds()
+	if f.Path = path; f.returned == returned {
+		return guard
+	}
+	return r.And(guard, f.returned.Not())
+}
+
+func (r *run) while(s *action.While, guard smt.Bool) {
+	place, left := r.place(s), maxRounds
+	if r.Scope.Open {
+		left = maxOpenRounds
+	}
+	f := r.frame()
+	for round := 0; guard != smt.False; round++ {
+		f.Path = place + "#" + strconv.Itoa(round)
+		again := r.decide(guard, r.Truth(r.eval(s.Condition)))
+		if guard = r.And(guard, again); again != smt.True {
+			left--
+		}
+		if left < 0 || round == maxCertainRounds {
+			r.giveUp(s, guard, "the loop `"+s.Condition.Span().Excerpt(50)+"` can go round more than "+strconv.Itoa(round)+" times")
+			return
+		}
+		guard = r.do(s.Body, guard)
+	}
+}
+
+// giveUp stands for the rounds of a loop that are not followed. If they only assign variables, those become vague.
+func (r *run) giveUp(loop action.Stmt, when smt.Bool, reason string) {
+	if when == smt.False {
+		return
+	}
+	var assigned []*model.Variable
+	harmless := true
+	r.walk(loop, func(s action.Stmt) {
+		switch s.(type) {
+		case *action.Block, *action.If, *action.While, *action.For, *action.Assign, *action.Break:
+			assigned = append(assigned, action.Assigned(s)...)
+		default:
+			harmless = false
+		}
+	})
+	if !harmless {
+		r.lose(when, "%s", reason)
+		return
+	}
+	r.obstacles = append(r.obstacles, obstacle{when, reason})
+	for _, v := range assigned {
+		r.assign(when, v.Slot, encode.Value{Vague: smt.True})
+	}
+}
+
+// walk visits the statements in one that the slice keeps.
+func (r *run) walk(root action.Stmt, visit func(action.Stmt)) {
+	action.Walk(root, func(s action.Stmt) {
+		if r.slice.keeps(r.program.stepOf[s]) {
+			visit(s)
+		}
+	})
+}
+
+func (r *run) forEach(s *action.For, guard smt.Bool) {
+	over, place, f := r.eval(s.Source), r.place(s), r.frame()
+	unsure, rounds := smt.False, []encode.Member(nil)
+	defined := r.And(guard, r.Defined(over), over.Vague.Not())
+	if over.Sort == encode.CollectionSort {
+		if rounds = over.Members; (over.Kind.Unique() || !r.Scope.Open) && r.commutes(s) {
+			r.roundsOutside(s, over.List, defined)
+		} else {
+			rounds, unsure = r.Rounds(over.List)
+		}
+	}
+	r.giveUp(s, r.Or(r.And(guard, over.Vague), r.And(defined, unsure)),
+		"the solver cannot follow the loop over all of `"+s.Source.Span().Excerpt(50)+"`")
+	start, going := r.state, r.And(defined, unsure.Not())
+	for i, round := range rounds {
+		f.Path = place + "#" + strconv.Itoa(i)
+		if atom, ok := round.Value.AsAtom(); ok && over.Kind.Unique() && !slices.ContainsFunc(rounds[:i], func(m encode.Member) bool { return m.Value.Is(atom) != smt.False }) {
+			f.Path = place + "@" + strconv.Itoa(atom)
+		}
+		f.Slots[s.Variable.Slot] = r.surviving(round.Value, start)
+		entered := r.And(going, round.When)
+		if left := r.do(s.Body, entered); left != entered {
+			going = r.Or(r.And(going, round.When.Not()), left)
+		}
+	}
+}
+
+// surviving gives a value with null for each object destroyed since an earlier state.
+func (r *run) surviving(v encode.Value, earlier *encode.State) encode.Value {
+	if len(r.program.upset.List) == 0 || earlier == r.state {
+		return v
+	}
+	gone := map[int]smt.Bool{}
+	for atom := range r.Scope.Atoms {
+		gone[atom] = r.And(earlier.Is(atom, nil), r.state.Is(atom, nil).Not())
+	}
+	return r.Living(v, gone)
+}
+
+func isVariable(x expr.Expr, v *model.Variable) bool {
+	read, ok := x.(*expr.Var)
+	return ok && read.Variable.Slot == v.Slot
+}
+
+// commutes reports whether a loop's rounds give the same in any order: each only sets attributes of
+// its own member or changes links, and reads nothing that another round writes.
+func (r *run) commutes(loop *action.For) bool {
+	// removes holds what is written, and for an association whether its links are removed.
+	removes, simple := map[thing]bool{}, true
+	var reads []thing
+	var read func(x expr.Expr)
+	read = func(x expr.Expr) {
+		switch x := x.(type) {
+		case *expr.Attribute:
+			if isVariable(x.Source, loop.Variable) && x.Property.Derive == nil {
+				return
+			}
+		case *expr.Apply, *expr.If:
+			expr.Children(x, read)
+			return
+		}
+		reads = appendReads(reads, nil, x)
+	}
+	r.walk(loop.Body, func(s action.Stmt) {
+		action.Operands(s, read)
+		switch s := s.(type) {
+		case *action.Block, *action.If:
+		case *action.Set:
+			removes[s.Property], simple = false, simple && isVariable(s.Object, loop.Variable)
+		case *action.Link:
+			a := s.Association
+			earlier, written := removes[a]
+			ordered := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return end.Ordered })
+			removes[a], simple = s.Remove, simple && a.Class == nil && (s.Remove || !ordered) && (!written || earlier == s.Remove)
+		default:
+			simple = false
+		}
+	})
+	return simple && !slices.ContainsFunc(reads, func(t thing) bool { _, written := removes[t]; return written })
+}
+
+// roundsOutside sums up the rounds of a commuting loop for the members outside an open
+// scope. Of those only counts are known, so only the counts of their links change.
+func (r *run) roundsOutside(loop *action.For, over *encode.List, guard smt.Bool) {
+	var none smt.Num
+	if guard = r.And(guard, r.Lt(none, over.Extra)); guard == smt.False {
+		return
+	}
+	r.beyond = r.Or(r.beyond, guard)
+	r.walk(loop.Body, func(s action.Stmt) {
+		if len(r.frames) == 1 {
+			r.current = s
+		}
+		before := r.state
+		switch s := s.(type) {
+		case *action.Set:
+		case *action.Link:
+			r.linksOutside(loop, s, over, guard)
+		default:
+			return
+		}
+		r.record(&write{stmt: s, when: guard, before: before})
+	})
+}
+
+func (r *run) linksOutside(loop *action.For, s *action.Link, over *encode.List, guard smt.Bool) {
+	far := slices.IndexFunc(s.Ends, func(end action.LinkEnd) bool { return isVariable(end.Object, loop.Variable) })
+	if len(s.Ends) != 2 || far < 0 || expr.Uses(s.Ends[1-far].Object, loop.Variable) || !plain(s.Association) {
+		r.lose(guard, "the solver cannot follow `%s` for any number of objects", s.At.Excerpt(50))
+		return
+	}
+	object := r.eval(s.Ends[1-far].Object)
+	r.loseTrack(guard, object, s.Ends[1-far].Object)
+	certain := true
+	for at := r.program.stepOf[s]; at.stmt != action.Stmt(loop); at = at.parent {
+		_, isIf := at.stmt.(*action.If)
+		certain = certain && !isIf
+	}
+	r.state = r.state.Recount(r.place(s)+"+", s.Association.Ends[1-far], func(atom int, was smt.Num) smt.Num {
+		var none smt.Num
+		changed := r.NewInt()
+		now := r.Add(was, changed)
+		if s.Remove {
+			now = r.Sub(was, changed)
+		}
+		r.Assume(r.Le(none, changed), r.Le(changed, over.Extra), r.Le(none, now))
+		if certain && !s.Remove {
+			r.Assume(r.Le(over.Extra, now))
+		}
+		return r.IteNum(r.And(guard, object.Is(atom)), now, was)
+	})
+}

@@ -1,0 +1,169 @@
+package executability
+
+import (
+	"slices"
+
+	"umlls/analysis/constraint"
+	"umlls/analysis/encode"
+	"umlls/lang/action"
+	"umlls/lang/model"
+	"umlls/solver/smt"
+)
+
+// effort limits a proof: how often its scope is refined, and how large that and its formula get.
+type effort struct{ rounds, atoms, terms int }
+
+var (
+	quickly    = effort{rounds: 3, atoms: 10, terms: 60_000}
+	thoroughly = effort{rounds: 7, atoms: 24, terms: 400_000}
+)
+
+// claim is something to prove of every run from a state of any size.
+type claim struct {
+	slice   *slice
+	assumed []*rule
+	// witnesses are the classes of the objects that a refutation would be about. Each gets atoms set aside.
+	witnesses []*model.Class
+	// refuted says when a run refutes the claim.
+	refuted func(*problem) smt.Bool
+}
+
+// prove refines an open scope until no run refutes a claim, and reports whether it got there.
+func (a *analysis) prove(c claim, limit effort) bool {
+	scope := &encode.Scope{Open: true, Values: 2, Characters: a.characters, Mixins: a.book.mixins, Terms: limit.terms + 500*len(a.program.steps)}
+	op, classes := a.program.op, slices.Clip(c.witnesses)
+	if op.Owner != nil && c.slice.needsInput(op, 0) {
+		classes = append(classes, objectClass(op.Owner))
+	}
+	for i, parameter := range op.Parameters {
+		if class := objectClass(parameter.Type); class != nil && c.slice.needsInput(op, 1+i) {
+			classes = append(classes, class)
+		}
+	}
+	for _, class := range classes {
+		if class != nil {
+			scope.Atoms = append(scope.Atoms, encode.Hosts(class, scope.Mixins)...)
+		}
+	}
+	for range limit.rounds {
+		e, before := encode.New(a.ctx, scope), len(scope.Atoms)
+		var found *smt.Model
+		var unsolved error
+		err := e.Try(func() {
+			p := a.newProblem(e, c.slice)
+			if refuted := c.refuted(p); refuted != smt.False {
+				p.assume(c.assumed)
+				found, unsolved = p.check(refuted)
+			}
+		})
+		if err != nil || unsolved != nil || e.Narrowing() != nil {
+			return false
+		}
+		if limit.atoms += len(scope.Atoms) - before; found == nil {
+			return true
+		}
+		if !e.Refine(found, len(classes)+limit.atoms) {
+			break
+		}
+	}
+	return false
+}
+
+// claimOn starts a claim about a rule, on the slice that the rule needs and with the rules that read the same things.
+func (a *analysis) claimOn(r *rule, also action.Stmt) claim {
+	c := claim{slice: a.program.sliceFor(r.reads, also)}
+	var assumed constraint.Set[*rule]
+	if r.Post == nil && a.world.rules.Has(r) {
+		assumed.Add(r)
+	}
+	for _, read := range c.slice.needs.List {
+		assumed.Add(a.readers[read]...)
+	}
+	c.assumed = assumed.List
+	return c
+}
+
+// provesKept tries to prove that no run breaks a rule.
+func (a *analysis) provesKept(r *rule, limit effort) bool {
+	if r.Parts != nil && !a.book.locallyChecked(r.Parts) {
+		return false
+	}
+	c := a.claimOn(r, nil)
+	if limit == thoroughly {
+		c = claim{assumed: a.world.rules.List}
+	}
+	c.witnesses = r.subjects
+	c.refuted = func(p *problem) smt.Bool {
+		p.proveStepwise(r, c.assumed)
+		return p.perhaps(p.keeps(r).Must.Not())
+	}
+	return a.prove(c, limit)
+}
+
+// maxWritesAtOnce is the most writes over which a rule is proved in one check.
+const maxWritesAtOnce = 6
+
+// proveStepwise proves, write by write, that the objects of the start state meet a rule along the way. In one
+// check the solver would have to go through the sums of many conditional updates path by path.
+func (p *problem) proveStepwise(r *rule, assumed []*rule) {
+	if r.Post != nil || len(p.log) <= maxWritesAtOnce || !slices.ContainsFunc(p.log, func(w *write) bool { return updates(p.program.stepOf[w.stmt]) }) {
+		return
+	}
+	p.assume(assumed)
+	misses := 0
+	for _, w := range p.log {
+		var ways []smt.Bool
+		for _, atom := range p.subjectsOf(r) {
+			ways = append(ways, p.breaks(r, w.after, atom).May)
+		}
+		broken := p.And(p.failed.Not(), p.Or(ways...))
+		if found, err := p.check(broken); found == nil && err == nil {
+			p.Assume(broken.Not())
+			misses = 0
+		} else if misses++; misses > maxWritesAtOnce || err != nil {
+			return
+		}
+	}
+}
+
+// updates reports whether a step sets an attribute from its old value.
+func updates(s *step) bool {
+	set, ok := s.stmt.(*action.Set)
+	return ok && slices.Contains(s.reads, thing(set.Property))
+}
+
+// provesAlways tries to prove that every run in which an action has an effect breaks a rule.
+func (a *analysis) provesAlways(r *rule, s action.Stmt) bool {
+	c := a.claimOn(r, s)
+	if _, isCall := s.(*action.Call); isCall {
+		// Any write of the callee is an effect of the call, whether the rule reads it or not.
+		c.slice = nil
+	}
+	c.refuted = func(p *problem) smt.Bool { return p.perhaps(p.And(p.acts(s), p.keeps(r).May)) }
+	return a.prove(c, quickly)
+}
+
+// provesNoGoodChange tries to prove that every run that changes the state breaks one of some rules.
+func (a *analysis) provesNoGoodChange(rules []*rule) bool {
+	refuted := func(p *problem) smt.Bool { return p.perhaps(p.And(p.changed().May, p.keeps(rules...).May)) }
+	return a.prove(claim{assumed: a.world.rules.List, refuted: refuted}, thoroughly)
+}
+
+// locallyChecked reports whether the atoms of an open scope show every way in which a new link of an association
+// can break the rules of whole and part. They do not if it can close a circle, which may pass through objects outside.
+func (b *rulebook) locallyChecked(a *model.Association) bool {
+	var below constraint.Set[*model.Class]
+	below.Add(encode.Hierarchy(a.Ends[1].Class())...)
+	for known := 0; known < len(below.List); {
+		known = len(below.List)
+		for _, other := range b.wholes {
+			if below.Has(other.Ends[0].Class()) {
+				below.Add(encode.Hierarchy(other.Ends[1].Class())...)
+			}
+		}
+	}
+	shares := func(other *model.Association) bool {
+		return !other.Simple() || len(other.Subsetters) > 0 || slices.ContainsFunc(other.Ends, func(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil })
+	}
+	return !below.Has(a.Ends[0].Class()) && !slices.ContainsFunc(b.wholes, shares)
+}

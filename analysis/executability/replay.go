@@ -1,0 +1,244 @@
+package executability
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"umlls/analysis/cause"
+	"umlls/analysis/encode"
+	"umlls/analysis/eval"
+	"umlls/analysis/interpret"
+	"umlls/analysis/validate"
+	"umlls/lang/model"
+	"umlls/lang/source"
+	"umlls/lang/state"
+	"umlls/lang/value"
+	"umlls/solver/smt"
+)
+
+// replay is a run that the solver found, as the interpreter ran it from a state that is valid for the whole model.
+type replay struct {
+	found         *smt.Model
+	before, after *state.State
+	// objects holds the object that each atom is.
+	objects map[int]*value.Object
+	inputs  []value.Value
+	// faults is what is wrong afterwards, postconditions included.
+	faults []source.Diagnostic
+}
+
+// replay gives nil unless the start is valid and the run ends.
+func (a *analysis) replay(p *problem, found *smt.Model) *replay {
+	op, decoder := a.program.op, p.Decoder(found)
+	run := &replay{found: found, before: state.New(), objects: map[int]*value.Object{}, inputs: []value.Value{nil}}
+	run.build(decoder)
+	if op.Owner != nil {
+		run.inputs[0] = run.real(decoder.Value(p.inputs[0], op.Owner))
+	}
+	for i, parameter := range op.Parameters {
+		run.inputs = append(run.inputs, run.real(decoder.Value(p.inputs[1+i], parameter.Type)))
+	}
+	if start, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: run.before}); err != nil || len(start.Diagnostics) > 0 {
+		return nil
+	}
+	// The interpreter would undo a run that breaks a postcondition.
+	unconditional := *op
+	unconditional.Post = nil
+	outcome, err := interpret.Replay(a.ctx, run.before, &unconditional, run.inputs[0], run.inputs[1:])
+	if err != nil {
+		return nil
+	}
+	end, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: outcome.State, Name: "the state afterwards"})
+	if err != nil {
+		return nil
+	}
+	run.after, run.faults = outcome.State, end.Diagnostics
+	e := eval.New(a.ctx, run.after)
+	e.Before = func() *state.State { return run.before }
+	for _, post := range op.Post {
+		if !post.Code.Broken {
+			run.checkPost(e, Constraint{Post: post, Operation: op}, append(slices.Clip(run.inputs), outcome.Result))
+		}
+	}
+	run.findMade(p)
+	return run
+}
+
+func (r *replay) checkPost(e *eval.Evaluator, c Constraint, inputs []value.Value) {
+	var holds value.Value
+	d := source.Diagnostic{Code: source.PostconditionViolated, Subject: c.Name(), Message: "the postcondition " + c.Post.Name + " does not hold"}
+	if e.Try(func() { holds = e.Run(c.Post.Code, inputs...) }) != nil {
+		d.Code = source.NotEvaluable
+	} else if holds == value.True {
+		return
+	} else if why, failure := cause.Find(e, c.Post.Code, inputs...); failure == nil {
+		d.Message += ": " + why.Sentence()
+		why.Fill(&d)
+	}
+	r.faults = append(r.faults, d)
+}
+
+func (r *replay) build(decoder *encode.Decoder) {
+	sketch, s := decoder.Sketch(), r.before
+	counts := map[string]int{}
+	for _, sketched := range sketch.Objects {
+		class, width := sketched.Class, 1
+		// Objects are gone through in the order of their names, which must then hold across subclasses.
+		if sketch.Ranked {
+			class, width = class.Lineage()[len(class.Lineage())-1], len(strconv.Itoa(len(sketch.Objects)))
+		}
+		stem := stemOf(class)
+		counts[stem]++
+		object := s.Create(sketched.Class, fmt.Sprintf("%s%0*d", stem, width, counts[stem]), sketched.Class.At)
+		if mixins := decoder.Mixins(sketched.ID); len(mixins) > 0 {
+			s.Classify(object, nil, mixins)
+		}
+		r.objects[sketched.ID] = object
+	}
+	for _, v := range sketch.Values {
+		if object := r.objects[v.Object.ID]; s.IsKindOf(object, v.Attribute.Owner) {
+			s.Set(object, v.Attribute, r.real(v.Value), source.Span{})
+		}
+	}
+	for _, sketched := range sketch.Links {
+		link := &state.Link{Association: sketched.Association, Qualifiers: sketched.Qualifiers}
+		for _, end := range sketched.Objects {
+			link.Objects = append(link.Objects, r.objects[end.ID])
+		}
+		for _, key := range link.Qualifiers {
+			copy(key, r.allReal(key))
+		}
+		if sketched.Object != nil {
+			link.Object = r.objects[sketched.Object.ID]
+		}
+		s.Insert(link)
+	}
+}
+
+func stemOf(class *model.Class) string {
+	letters := []rune(class.Name + "_")
+	if letters[0] = unicode.ToLower(letters[0]); len(letters) > 1 && !unicode.IsDigit(letters[len(letters)-2]) {
+		letters = letters[:len(letters)-1]
+	}
+	return string(letters)
+}
+
+// real gives a decoded value with the state's objects in it.
+func (r *replay) real(v value.Value) value.Value {
+	switch v := v.(type) {
+	case *value.Object:
+		if object := r.objects[v.ID]; object != nil {
+			return object
+		}
+		return nil
+	case *value.Collection:
+		return value.Collect(v.Kind, r.allReal(v.Members))
+	case *value.Record:
+		return value.NewRecord(v.Class, v.Names, r.allReal(v.Values))
+	}
+	return v
+}
+
+func (r *replay) allReal(decoded []value.Value) []value.Value {
+	values := make([]value.Value, len(decoded))
+	for i, v := range decoded {
+		values[i] = r.real(v)
+	}
+	return values
+}
+
+// findMade pairs the atoms that the run creates with the interpreter's new objects, which come in the same order.
+func (r *replay) findMade(p *problem) {
+	made := slices.DeleteFunc(r.after.Objects(), r.before.Alive)
+	for atom, class := range p.Scope.Atoms {
+		if r.objects[atom] == nil && len(made) > 0 && made[0].Class == class && r.found.Bool(p.state.Is(atom, nil)) {
+			r.objects[atom], made = made[0], made[1:]
+		}
+	}
+}
+
+func (r *replay) good() bool { return len(r.faults) == 0 }
+
+// breaks gives the fault that says a rule is broken, by an atom if there is such a one, or nil.
+func (r *replay) breaks(broken *rule, atom int) *source.Diagnostic {
+	var first *source.Diagnostic
+	for i, d := range r.faults {
+		about := d.Subject == broken.Name() && d.Code != source.CompositionViolated
+		if broken.Parts != nil {
+			about = d.Code == source.CompositionViolated
+		}
+		if !about || d.Severity != source.Error || d.Code == source.NotEvaluable || d.Code == source.Limit {
+			continue
+		}
+		if object := r.objects[atom]; object != nil && object.Name == d.Object {
+			return &r.faults[i]
+		} else if first == nil {
+			first = &r.faults[i]
+		}
+	}
+	return first
+}
+
+func (r *replay) changes() bool { return !slices.Equal(describe(r.before), describe(r.after)) }
+
+// describe writes a state out: a line for each object, with its values and its partners.
+func describe(s *state.State) []string {
+	var lines []string
+	for _, object := range s.Objects() {
+		var classes, held []string
+		for _, class := range s.Classes(object) {
+			classes = append(classes, class.Name)
+		}
+		for _, cell := range s.Cells(object) {
+			if text := describeCell(s, object, cell); text != "" {
+				held = append(held, text)
+			}
+		}
+		slices.Sort(classes)
+		slices.Sort(held)
+		line := object.Name + " : " + strings.Join(classes, ", ")
+		if len(held) > 0 {
+			line += " { " + strings.Join(held, "; ") + " }"
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func describeCell(s *state.State, object *value.Object, cell state.Cell) string {
+	near := cell.Property
+	if near.Association == nil {
+		v := eval.Living(s, cell.Value)
+		if several, ok := v.(*value.Collection); v == nil || ok && near.ManyValued() && len(several.Members) == 0 {
+			return ""
+		}
+		return near.Name + " = " + value.Format(v)
+	}
+	if len(cell.Links) == 0 {
+		return ""
+	}
+	var partners []string
+	for _, link := range s.Links(object, near) {
+		var others []string
+		for i, other := range link.Objects {
+			if i != near.Index {
+				others = append(others, other.Name)
+			}
+		}
+		if link.Object != nil {
+			others[len(others)-1] += " through " + link.Object.Name
+		}
+		partners = append(partners, strings.Join(others, " with "))
+	}
+	name, ordered := near.Association.Name, false
+	if len(near.Association.Ends) == 2 {
+		name, ordered = near.Opposite().Name, near.Opposite().Ordered
+	}
+	if !ordered {
+		slices.Sort(partners)
+	}
+	return name + " = " + strings.Join(partners, ", ")
+}

@@ -1,0 +1,75 @@
+package executability
+
+import (
+	"umlls/analysis/constraint"
+	"umlls/lang/action"
+	"umlls/lang/model"
+)
+
+// slice is the part of a program that decides what some things hold in the end. What it leaves
+// out can only make a run fail, so it has every run of the whole, and what is proved of it holds.
+// The nil slice is the whole program.
+type slice struct {
+	kept  []bool // by step
+	needs constraint.Set[thing]
+}
+
+func (s *slice) keeps(at *step) bool { return s == nil || s.kept[at.index] }
+
+func (s *slice) needsInput(op *model.Operation, slot int) bool {
+	return s == nil || s.needs.Has(local{op: op, slot: slot})
+}
+
+// sliceFor gives the slice for some things. It also keeps a statement, if one is given.
+func (p *program) sliceFor(things []thing, also action.Stmt) *slice {
+	s := &slice{kept: make([]bool, len(p.steps))}
+	entered := map[*model.Operation]bool{}
+	var keep func(list ...*step)
+	keep = func(list ...*step) {
+		for _, at := range list {
+			for ; at != nil && !s.kept[at.index]; at = at.parent {
+				s.kept[at.index] = true
+				if s.needs.Add(at.reads...); !entered[at.op] {
+					entered[at.op] = true
+					keep(p.exits[at.op]...)
+					keep(p.callers[at.op]...)
+				}
+				if call, ok := at.stmt.(*action.Call); ok && call.Result != nil {
+					for _, callee := range versionsOf(call) {
+						keep(p.exits[callee]...)
+					}
+				}
+			}
+		}
+	}
+	s.needs.Add(things...)
+	keep(p.steps[0], p.stepOf[also])
+	keep(p.sweeping...)
+	for i := 0; i < len(s.needs.List); i++ {
+		keep(p.writers[s.needs.List[i]]...)
+	}
+	// The preconditions read the state before any write, so they bring in no step.
+	for _, pre := range p.op.Pre {
+		s.needs.Add(appendReads(nil, p.op, pre.Code.Expr)...)
+	}
+	return s
+}
+
+// touching lists the writes that can change whether a rule holds.
+func (p *program) touching(r *rule) []*step {
+	var steps constraint.Set[*step]
+	for _, read := range r.reads {
+		if _, isLocal := read.(local); !isLocal {
+			steps.Add(p.writers[read]...)
+		}
+	}
+	if len(p.upset.List) > 0 && r.Parts == nil {
+		for _, class := range r.footprint().Classes {
+			if p.upset.Has(class) {
+				steps.Add(p.sweeping...)
+				break
+			}
+		}
+	}
+	return steps.List
+}
