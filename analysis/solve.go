@@ -58,7 +58,7 @@ func (o SolveOptions) timeout() time.Duration {
 
 // timedOut is the reason for a verdict that more time might settle.
 func (o SolveOptions) timedOut() string {
-	return fmt.Sprintf("the solver needs more than %s; raise the limit with --timeout", o.timeout())
+	return fmt.Sprintf("the solver needs more than %s; `umlls check --timeout` raises that limit", o.timeout())
 }
 
 // solverMemory is what one slow pass leaves to the next, by the path of each model.
@@ -69,8 +69,9 @@ type solverMemory struct {
 
 // solvedModel is what is remembered of one model.
 type solvedModel struct {
-	// result is for the version decided, or nil.
+	// result is for the version decided. A time-out is kept too, so that a hard model does not hold up each edit to another file.
 	decided *loadedModel
+	timeout time.Duration
 	result  *consistency.Result
 	answers consistency.Cache
 
@@ -117,13 +118,13 @@ func (s *Snapshot) solveModel(ctx context.Context, loaded *loadedModel, remember
 
 func (s *Snapshot) solveConsistency(ctx context.Context, loaded *loadedModel, remembered *solvedModel, options SolveOptions) {
 	m, result := loaded.model, remembered.result
-	if remembered.decided != loaded {
+	if remembered.decided != loaded || remembered.timeout != options.timeout() {
 		limited, cancel := context.WithTimeout(ctx, options.timeout())
 		defer cancel()
 		before := remembered.answers.Solved
 		result = consistency.Check(limited, m, &remembered.answers)
-		if s.Work.Solved += remembered.answers.Solved - before; limited.Err() == nil {
-			remembered.decided, remembered.result = loaded, result
+		if s.Work.Solved += remembered.answers.Solved - before; ctx.Err() == nil {
+			remembered.decided, remembered.timeout, remembered.result = loaded, options.timeout(), result
 		}
 	}
 	verdict := Verdict{Kind: "consistency", Subject: m.Name, At: m.At, Verdict: string(result.Verdict), Bounds: result.Bounds}

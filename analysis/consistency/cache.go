@@ -10,13 +10,14 @@ import (
 	"umlls/analysis/encode"
 	"umlls/lang/expr"
 	"umlls/lang/model"
+	"umlls/lang/parallel"
 	"umlls/lang/value"
 )
 
 // Cache keeps the solver's answers for one model from one version to the next. An answer is
 // keyed by the meaning of the slice that it used. The zero Cache is ready; it serves one goroutine.
 type Cache struct {
-	sketches map[key]*encode.Sketch
+	atCounts map[key]*encode.Sketch
 	searches map[key]*searched
 	// Solved counts the questions that were not in the cache.
 	Solved int
@@ -44,8 +45,8 @@ func (c *Cache) open(m *model.Model) *memory {
 	if c == nil {
 		return nil
 	}
-	if c.sketches == nil {
-		c.sketches, c.searches = map[key]*encode.Sketch{}, map[key]*searched{}
+	if c.atCounts == nil {
+		c.atCounts, c.searches = map[key]*encode.Sketch{}, map[key]*searched{}
 	}
 	mem := &memory{Cache: c, used: map[key]bool{}, named: map[string]model.Type{}, constraints: map[string]constraint.Constraint{}}
 	for _, enum := range m.Enums {
@@ -92,7 +93,7 @@ func appendDataType(text []byte, class *model.Class) []byte {
 // close drops the answers that this version did not ask for.
 func (m *memory) close() {
 	if m != nil {
-		maps.DeleteFunc(m.sketches, func(k key, _ *encode.Sketch) bool { return !m.used[k] })
+		maps.DeleteFunc(m.atCounts, func(k key, _ *encode.Sketch) bool { return !m.used[k] })
 		maps.DeleteFunc(m.searches, func(k key, _ *searched) bool { return !m.used[k] })
 	}
 }
@@ -117,9 +118,7 @@ func (m *memory) keyOf(list constraints, size sizes, goals []goal) key {
 	for _, class := range concreteIn(f) {
 		text = fmt.Append(text, class.Lineage(), size.objects[class])
 	}
-	k := key(sha256.Sum256(text))
-	m.used[k] = true
-	return k
+	return sha256.Sum256(text)
 }
 
 func appendAssociation(text []byte, a *model.Association) []byte {
@@ -139,24 +138,33 @@ func appendAssociation(text []byte, a *model.Association) []byte {
 	return text
 }
 
-// sketch gives a group's state at fixed counts, or nil if it has none.
-func (m *memory) sketch(group constraints, size sizes, solve func(constraints, sizes) (*encode.Sketch, bool)) *encode.Sketch {
+// sketches gives each group's state at fixed counts, or nil if it has none.
+func (m *memory) sketches(groups []constraints, size sizes, solve func([]constraints, sizes) ([]*encode.Sketch, bool)) []*encode.Sketch {
 	if m == nil {
-		sketch, _ := solve(group, size)
-		return sketch
+		found, _ := solve(groups, size)
+		return found
 	}
-	k := m.keyOf(group, size, nil)
-	sketch, settled := m.sketches[k]
-	if !settled {
-		m.Solved++
-		sketch, settled = solve(group, size)
-	} else if sketch != nil {
-		sketch = m.carrySketch(sketch)
+	found, keys := make([]*encode.Sketch, len(groups)), make([]key, len(groups))
+	parallel.Each(len(groups), func(i int) { keys[i] = m.keyOf(groups[i], size, nil) })
+	var missing []int
+	var unsolved []constraints
+	for i, k := range keys {
+		m.used[k] = true
+		if known, ok := m.atCounts[k]; !ok {
+			missing, unsolved = append(missing, i), append(unsolved, groups[i])
+		} else if known != nil {
+			found[i] = m.carrySketch(known)
+			m.atCounts[k] = found[i]
+		}
 	}
-	if settled {
-		m.sketches[k] = sketch
+	solved, settled := solve(unsolved, size)
+	for n, i := range missing {
+		if found[i] = solved[n]; settled || found[i] != nil {
+			m.atCounts[keys[i]] = found[i]
+		}
 	}
-	return sketch
+	m.Solved += len(missing)
+	return found
 }
 
 // search runs a search for classes, or repeats its outcome.
@@ -166,9 +174,10 @@ func (m *memory) search(s *search, goals []goal) (*conflict, error) {
 	}
 	k := m.keyOf(s.constraints, s.sizes, goals)
 	if s.accept != nil {
+		// A search whose states are replayed answers another question.
 		k[0] ^= 1
-		m.used[k] = true
 	}
+	m.used[k] = true
 	known := m.searches[k]
 	if known == nil {
 		m.Solved++

@@ -195,6 +195,7 @@ const (
 // prove tries to show that no state of any size meets some constraints and a goal. If so, it gives those that it takes.
 func prove(ctx context.Context, list constraints, g goal) (constraints, bool) {
 	scope := openScope(footprintOf(list, g))
+	scope.Terms = maxAttemptTerms / 4
 	for range maxRefinements {
 		q, err := newQuery(ctx, scope, list, []goal{g}, nil)
 		if err != nil {

@@ -193,7 +193,10 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 		} else if err != nil {
 			break
 		}
-		tried, last = append(tried, wider), attempt
+		// Each step costs several times the one before.
+		if tried, last = append(tried, wider), attempt; len(tried) >= 2 && attempt.solver.Conflicts() > maxConflicts/20 {
+			break
+		}
 	}
 	if o.inexact || last.Narrowing() != nil {
 		return nil, last.whyInexact()
@@ -207,7 +210,10 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 	return s.conflictOf(q, o.goal, o.core, tried[len(tried)-1].objects), nil
 }
 
-const maxProofConstraints = 100
+const (
+	maxProofConstraints = 100
+	maxAttemptTerms     = 400_000
+)
 
 func countOf(atoms []*model.Class, class *model.Class) (count int) {
 	for _, own := range atoms {
@@ -223,6 +229,7 @@ func (s *search) attempt(o obstacle, wider sizes, footprint *constraint.Footprin
 	if err != nil {
 		return nil, smt.Unknown, err
 	}
+	scope.Terms = maxAttemptTerms
 	q, err := newQuery(s.ctx, scope, o.core, []goal{o.goal}, nil)
 	if err != nil {
 		return nil, smt.Unknown, err

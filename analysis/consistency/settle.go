@@ -1,12 +1,15 @@
 package consistency
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"umlls/analysis/bounds"
+	"umlls/analysis/constraint"
 	"umlls/analysis/encode"
 	"umlls/lang/model"
+	"umlls/lang/parallel"
 	"umlls/solver/smt"
 )
 
@@ -31,9 +34,14 @@ func (c *checker) settle(place *island) finding {
 	rest := *place
 	found := finding{sizes: c.leastSizes(place)}
 	tainted := len(c.counts.Conflicts) > 0
-	raised := 0
+	raised, sprawls := 0, place.sprawls(found.sizes)
+	var reached constraint.Set[*model.Class]
 	for range maxRounds {
-		whole, failed := c.atFixedCounts(&rest, found.sizes)
+		var whole *draft
+		var failed []constraints
+		if !sprawls {
+			whole, failed = c.atFixedCounts(&rest, found.sizes)
+		}
 		// Once constraints have been taken out, a state is only a sign that there are no more conflicts.
 		if whole != nil && (tainted || c.replays(&rest, whole)) {
 			if !tainted {
@@ -51,7 +59,12 @@ func (c *checker) settle(place *island) finding {
 			continue
 		} else if next == nil {
 			var one *conflict
-			if one, found.doubt = c.searchIsland(&rest, &found.sizes, tainted); one == nil {
+			if sprawls {
+				one, found.doubt = c.searchClassByClass(&rest, &reached, tainted)
+			} else {
+				one, found.doubt = c.searchIsland(&rest, &found.sizes, tainted)
+			}
+			if one == nil {
 				return found
 			}
 			next = append(next, one)
@@ -93,11 +106,11 @@ func (c *checker) atFixedCounts(place *island, size sizes) (*draft, []constraint
 	groups, plain := place.groups()
 	whole := &draft{objects: size.objects, plain: plain}
 	var failed []constraints
-	for _, group := range groups {
-		if sketch := c.memory.sketch(group, size, c.solveGroup); sketch != nil {
+	for i, sketch := range c.memory.sketches(groups, size, c.solveGroups) {
+		if sketch != nil {
 			whole.sketches = append(whole.sketches, sketch)
 		} else {
-			failed = append(failed, group)
+			failed = append(failed, groups[i])
 		}
 	}
 	if failed != nil || c.counts.Counts == nil {
@@ -106,22 +119,28 @@ func (c *checker) atFixedCounts(place *island, size sizes) (*draft, []constraint
 	return whole, nil
 }
 
-// solveGroup gives a group's state, or nil. settled says that more time would not change that.
-func (c *checker) solveGroup(group constraints, size sizes) (sketch *encode.Sketch, settled bool) {
+// solveGroups gives each group's state, or nil, on all cores. settled says that more time would not change that.
+func (c *checker) solveGroups(groups []constraints, size sizes) (sketches []*encode.Sketch, settled bool) {
+	sketches = make([]*encode.Sketch, len(groups))
+	parallel.Each(len(groups), func(i int) { sketches[i] = c.solveGroup(groups[i], size) })
+	return sketches, c.ctx.Err() == nil
+}
+
+func (c *checker) solveGroup(group constraints, size sizes) *encode.Sketch {
 	scope, err := size.scope(footprintOf(group))
 	if err != nil {
-		return nil, true
+		return nil
 	}
 	scope.Full = true
 	q, err := newQuery(c.ctx, scope, group, nil, nil)
 	if err != nil {
-		return nil, c.ctx.Err() == nil
+		return nil
 	}
 	q.solver.Assert(append(q.selectors.Switches, q.exact)...)
 	if q.solver.Limits.Conflicts = maxConflicts / 6; q.solver.Check(c.ctx) != smt.Sat {
-		return nil, c.ctx.Err() == nil
+		return nil
 	}
-	return numbered(q.Decoder(q.solver.Model()).Sketch()), true
+	return numbered(q.Decoder(q.solver.Model()).Sketch())
 }
 
 // roomy gives every class that can have objects room for one of its own.
@@ -170,4 +189,63 @@ func (c *checker) searchIsland(place *island, size *sizes, tainted bool) (*confl
 		*size = s.sizes
 	}
 	return found, err
+}
+
+// maxDenseLinks is the most possible links with which one state of all classes is sought.
+const maxDenseLinks = 20_000
+
+// sprawls reports whether an island is like a metamodel: a hierarchy so wide that one object of each
+// class already makes a vast number of possible links, though few are needed.
+func (place *island) sprawls(size sizes) bool {
+	if len(place.classes) <= smallIsland {
+		return false
+	}
+	totals, objects := map[*model.Class]float64{}, 0
+	for class, count := range size.objects {
+		objects += count
+		for _, ancestor := range class.Lineage() {
+			totals[ancestor] += float64(count)
+		}
+	}
+	if objects > 2*len(place.classes) {
+		return false
+	}
+	largest := 0.0
+	groups, _ := place.groups()
+	for _, group := range groups {
+		links := 0.0
+		for _, a := range footprintOf(group).Associations {
+			links += totals[a.Ends[0].Class()] * totals[a.Ends[1].Class()]
+		}
+		largest = max(largest, links)
+	}
+	return largest > maxDenseLinks
+}
+
+// searchClassByClass grows a small state for each class that no earlier one holds.
+func (c *checker) searchClassByClass(place *island, reached *constraint.Set[*model.Class], tainted bool) (*conflict, error) {
+	var doubt error
+	// A subclass's object serves for its ancestors too.
+	deepestFirst := func(a, b *model.Class) int { return len(b.Lineage()) - len(a.Lineage()) }
+	for _, class := range slices.SortedStableFunc(slices.Values(place.classes), deepestFirst) {
+		if reached.Has(class) {
+			continue
+		}
+		s := &search{ctx: c.ctx, constraints: place.binding, sizes: sizes{map[*model.Class]int{constraint.Concrete(class)[0]: 1}, 2}}
+		s.accept = func(sketch *encode.Sketch) bool {
+			if !tainted && !c.replays(place, draftOf(sketch)) {
+				return false
+			}
+			for _, object := range sketch.Objects {
+				reached.Add(object.Class.Lineage()...)
+			}
+			return true
+		}
+		found, err := s.cover([]goal{{class: class}})
+		if found != nil || c.ctx.Err() != nil {
+			return found, err
+		}
+		doubt = cmp.Or(doubt, err)
+	}
+	return nil, doubt
 }

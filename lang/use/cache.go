@@ -1,13 +1,10 @@
 package use
 
 import (
-	"fmt"
 	"maps"
-	"runtime"
 	"strings"
-	"sync"
-	"sync/atomic"
 
+	"umlls/lang/parallel"
 	"umlls/lang/source"
 )
 
@@ -97,29 +94,7 @@ func (c *Cache) parseAll(file *source.File, texts []string) []*declaration {
 			missing, texts[i] = append(missing, i), strings.Clone(text)
 		}
 	}
-	var next atomic.Int64
-	work := func() {
-		for n := int(next.Add(1)) - 1; n < len(missing); n = int(next.Add(1)) - 1 {
-			trees[missing[n]] = parseDeclaration(texts[missing[n]])
-		}
-	}
-	var workers sync.WaitGroup
-	var panicked atomic.Value
-	for range min(runtime.GOMAXPROCS(0)-1, len(missing)/100) {
-		workers.Go(func() {
-			defer func() {
-				if caught := recover(); caught != nil {
-					panicked.Store(fmt.Sprint(caught))
-				}
-			}()
-			work()
-		})
-	}
-	work()
-	// Only the caller's goroutine has someone above it who can recover.
-	if workers.Wait(); panicked.Load() != nil {
-		panic(panicked.Load())
-	}
+	parallel.Each(len(missing), func(n int) { trees[missing[n]] = parseDeclaration(texts[missing[n]]) })
 	for _, i := range missing {
 		declarations.put(entry[*declaration]{texts[i], trees[i]})
 	}

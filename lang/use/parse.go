@@ -47,6 +47,13 @@ var declarationKeywords = []string{"`class`", "`association`", "`enum`", "`conte
 	"`aggregation`", "`associationclass`", "`abstract`", "`dataType`", "`model`", "`import`"}
 
 func parseDeclaration(text string) *declaration {
+	if plain := plainAssociation(text); plain != nil {
+		return plain
+	}
+	return parseByGrammar(text)
+}
+
+func parseByGrammar(text string) *declaration {
 	p := declarationParser{&declaration{}, scan.Collect(&modelScanner{lexicon.Scan(text)})}
 	if err := refuseDeepNesting(*p.tokens); err != nil {
 		p.fail(err)

@@ -1,0 +1,32 @@
+package use
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestPlainAssociationsAgreeWithTheGrammar(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 11))
+	sound := strings.Fields("composition Holds between Box [ 0 .. 1 ] role box Pen [ * ] Lid [ 2 .. * ] role lids end")
+	spare := strings.Fields("role end union derived ordered qualifier [ ] .. * , 7 99999999999 ; X between constraints\n")
+	taken := 0
+	for range 20_000 {
+		words := append([]string(nil), sound...)
+		for range random.IntN(3) {
+			words[random.IntN(len(words))] = append(spare, "", "")[random.IntN(len(spare)+2)]
+		}
+		text := strings.Join(words, []string{" ", "\n"}[random.IntN(2)])
+		quick := plainAssociation(text)
+		if quick == nil {
+			continue
+		}
+		if taken++; !reflect.DeepEqual(quick, parseByGrammar(text)) {
+			t.Fatalf("the two routes differ on %q", text)
+		}
+	}
+	if taken < 5000 {
+		t.Errorf("the shortcut took only %d texts", taken)
+	}
+}
