@@ -67,7 +67,11 @@ func (s *Space) inLibrary(name string, wanted Wanted) []Ref {
 	found := wanted.filter(Ref{Element: s.library}.Inherited(name))
 	for _, implicit := range implicitImports {
 		// The text is searched first, so that a name which is not there has no unit parsed.
-		if len(found) == 0 && strings.Contains(libraryText, " "+name) {
+		mayHave := strings.Contains(libraryText, " "+name)
+		if implicit == "CollectionFunctions" {
+			mayHave = strings.Contains(libraryText, "activity "+name+"<T>")
+		}
+		if len(found) == 0 && mayHave {
 			found = wanted.filter(Ref{Element: s.libraryPackage(implicit)}.members(name, map[*Element]bool{}))
 		}
 	}
