@@ -113,7 +113,9 @@ func (m *ruleMaker) limitsAt(end *model.Property) limits {
 	}
 	upper := multiplicity.Upper()
 	if end.Association.Kind == model.Composition && end.Index == 0 && end.Association.Simple() {
-		upper = min(upper, 1)
+		if upper = 0; multiplicity.Allows(1) {
+			upper = 1
+		}
 	} else if len(near.Qualifiers) > 0 {
 		// The multiplicity holds for each key, and there can be any number of keys.
 		upper = model.Many

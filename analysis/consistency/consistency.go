@@ -9,6 +9,7 @@
 package consistency
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -65,18 +66,7 @@ func Check(ctx context.Context, m *model.Model, cache *Cache) *Result {
 		return &Result{Verdict: Unknown, Reason: errFaulty}
 	}
 	c := newChecker(ctx, m, cache)
-	var conflicts []*conflict
-	for _, counted := range c.counts.Conflicts {
-		conflicts = append(conflicts, &conflict{members: counted.Members, dead: counted.Dead, counted: counted})
-	}
-	var doubt error
-	for _, place := range islandsOf(c.counts.Classes, c.counts.Active) {
-		found := c.settle(place)
-		conflicts = append(conflicts, found.conflicts...)
-		if doubt == nil {
-			doubt = found.doubt
-		}
-	}
+	conflicts, doubt := c.conflicts()
 	if ctx.Err() != nil && doubt != nil {
 		doubt = ErrTimeOut
 	} else if ctx.Err() == nil {
@@ -86,6 +76,24 @@ func Check(ctx context.Context, m *model.Model, cache *Cache) *Result {
 		doubt = errFaulty
 	}
 	return c.conclude(conflicts, doubt)
+}
+
+func (c *checker) countedConflicts() []*conflict {
+	var conflicts []*conflict
+	for _, counted := range c.counts.Conflicts {
+		conflicts = append(conflicts, &conflict{members: counted.Members, dead: counted.Dead, counted: counted})
+	}
+	return conflicts
+}
+
+// conflicts finds the independent conflicts. doubt says why there may be more.
+func (c *checker) conflicts() (conflicts []*conflict, doubt error) {
+	conflicts = c.countedConflicts()
+	for _, place := range islandsOf(c.counts.Classes, c.counts.Active) {
+		found := c.settle(place)
+		conflicts, doubt = append(conflicts, found.conflicts...), cmp.Or(doubt, found.doubt)
+	}
+	return conflicts, doubt
 }
 
 // hidesClasses reports whether an error may hide a subclass, whose absence could look like a contradiction.
@@ -120,8 +128,8 @@ func (c *checker) conclude(conflicts []*conflict, doubt error) *Result {
 func Counted(ctx context.Context, m *model.Model) (*bounds.Counts, []source.Diagnostic) {
 	c := newChecker(ctx, m, nil)
 	var diagnostics []source.Diagnostic
-	for _, counted := range c.counts.Conflicts {
-		diagnostics = append(diagnostics, c.describe(&conflict{members: counted.Members, dead: counted.Dead, counted: counted}))
+	for _, counted := range c.countedConflicts() {
+		diagnostics = append(diagnostics, c.describe(counted))
 	}
 	if diagnostics != nil {
 		return nil, diagnostics

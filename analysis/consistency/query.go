@@ -188,20 +188,20 @@ func (q *query) whyInexact() error {
 
 // The size at which an attempt at a proof is given up.
 const (
-	maxProofAtoms  = 32
-	maxRefinements = 10
+	maxProofAtoms  = 24
+	maxRefinements = 8
 )
 
 // prove tries to show that no state of any size meets some constraints and a goal. If so, it gives those that it takes.
 func prove(ctx context.Context, list constraints, g goal) (constraints, bool) {
 	scope := openScope(footprintOf(list, g))
-	scope.Terms = maxAttemptTerms / 4
+	scope.Terms = maxAttemptTerms / 20
 	for range maxRefinements {
 		q, err := newQuery(ctx, scope, list, []goal{g}, nil)
 		if err != nil {
 			break
 		}
-		q.solver.Limits.Conflicts = maxConflicts / 10
+		q.solver.Limits = smt.Limits{Conflicts: 500, IntegerSteps: 100_000, Refinements: 20}
 		result := q.check(q.reached[g])
 		if result == smt.Unsat && q.Narrowing() == nil {
 			return q.minimalCore(), true

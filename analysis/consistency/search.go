@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"umlls/analysis/bounds"
 	"umlls/analysis/constraint"
 	"umlls/analysis/encode"
 	"umlls/lang/expr"
@@ -23,6 +24,8 @@ type search struct {
 	accept func(*encode.Sketch) bool
 	// balance, if set, adds what more objects of some classes need of the others.
 	balance func(objects map[*model.Class]int)
+	// blamed holds all that has stood in each goal's way. Widening for one core at a time could chase them in turn for ever.
+	blamed map[goal]*constraint.Set[constraint.Constraint]
 }
 
 // obstacle is why a goal was not reached in the present scope.
@@ -39,6 +42,7 @@ const maxWidenings = 24
 // cover reaches all goals, or gives the first conflict, or else says why it could do neither.
 func (s *search) cover(goals []goal) (*conflict, error) {
 	var doubt error
+	s.blamed = map[goal]*constraint.Set[constraint.Constraint]{}
 	for range maxWidenings {
 		scope, err := s.sizes.scope(footprintOf(s.constraints, goals...))
 		if err != nil {
@@ -176,6 +180,12 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 			return s.conflictOf(q, o.goal, core, nil), nil
 		}
 	}
+	minimal := len(o.core)
+	if s.blamed[o.goal] == nil {
+		s.blamed[o.goal] = &constraint.Set[constraint.Constraint]{}
+	}
+	s.blamed[o.goal].Add(o.core...)
+	o.core = s.blamed[o.goal].List
 	footprint := footprintOf(o.core, o.goal)
 	var tried []sizes
 	var last *query
@@ -201,9 +211,12 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 	if o.inexact || last.Narrowing() != nil {
 		return nil, last.whyInexact()
 	}
-	// A proof may need constraints that the bounds stood in for.
+	if len(o.core) > minimal {
+		o = s.root(last, o)
+	}
+	// A proof may go by other constraints. One that only adds to these is probably not minimal.
 	if len(s.constraints) <= maxProofConstraints {
-		if core, proved := prove(s.ctx, s.constraints, o.goal); proved {
+		if core, proved := prove(s.ctx, s.constraints, o.goal); proved && len(bounds.Without(o.core, core)) > 0 {
 			return s.conflictOf(q, o.goal, core, nil), nil
 		}
 	}

@@ -21,17 +21,48 @@ type choice struct {
 	outside smt.Bool
 }
 
-// choose notes a choice of count objects. outside says that some object to pick
-// lies outside, and inside that enough lie inside. An empty key is never pinned.
-func (e *Encoder) choose(key string, class *model.Class, count int, outside, inside smt.Bool) {
+// candidate is an atom that a choice may pick.
+type candidate struct {
+	atom  int
+	truth Truth
+}
+
+// candidatesIn lists a collection's members. One that is no atom stands for itself, as atom -1.
+func candidatesIn(members []Member) []candidate {
+	candidates := make([]candidate, len(members))
+	for i, member := range members {
+		candidates[i] = candidate{-1, Certainly(member.When)}
+		if atom, ok := member.Value.AsAtom(); ok {
+			candidates[i].atom = atom
+		}
+	}
+	return candidates
+}
+
+// choose notes a choice of count objects among some candidates and, if outside holds, some outside. It is
+// made only where meant holds. A pinned choice picks among the atoms up to its own, so that
+// it cannot escape to newer ones, whose own choices are not pinned yet. An empty key is never pinned.
+func (e *Encoder) choose(key string, class *model.Class, count int, meant, outside smt.Bool, candidates []candidate) {
 	if key == "" || outside == smt.False || e.chosen[key] {
 		return
 	}
-	if e.chosen[key] = true; e.Scope.pinned[key] {
-		e.Assume(e.Implies(outside, inside))
-	} else {
-		e.choices = append(e.choices, choice{key, class, count, e.And(outside, inside.Not())})
+	e.chosen[key] = true
+	limit, pinned := e.Scope.pinned[key]
+	var older []smt.Bool
+	elsewhere := []smt.Bool{outside}
+	for _, c := range candidates {
+		if c.atom < limit || e.Scope.unborn[c.atom] {
+			older = append(older, c.truth.May)
+		} else {
+			elsewhere = append(elsewhere, c.truth.Must)
+		}
 	}
+	if pinned {
+		e.Assume(e.Implies(e.And(meant, e.Or(elsewhere...)), e.AtLeast(count, older...)))
+		return
+	}
+	older = append(older, elsewhere[1:]...)
+	e.choices = append(e.choices, choice{key, class, count, e.And(meant, outside, e.AtLeast(count, older...).Not())})
 }
 
 // Refine sets atoms aside for each choice that a model of an open formula made outside, while the
@@ -47,9 +78,10 @@ func (e *Encoder) Refine(found *smt.Model, maxAtoms int) bool {
 			continue
 		}
 		if scope.pinned == nil {
-			scope.pinned = map[string]bool{}
+			scope.pinned = map[string]int{}
 		}
-		scope.Atoms, scope.pinned[c.key], grown = append(scope.Atoms, more...), true, true
+		scope.Atoms, grown = append(scope.Atoms, more...), true
+		scope.pinned[c.key] = len(scope.Atoms)
 	}
 	return grown
 }

@@ -64,24 +64,25 @@ func (e *Encoder) onCollection(x *expr.Apply, operands []Value, f *Frame) Value 
 	switch x.Op {
 	case expr.IncludesAll, expr.ExcludesAll, expr.Union, expr.Intersection, expr.Difference, expr.SymmetricDifference, expr.Product:
 		if result = ifUndefined; last.Sort == CollectionSort {
-			result = e.Choose(last.Null, ifUndefined, e.combine(x, receiver.List, last, f))
+			result = e.Choose(last.Null, ifUndefined, e.combine(x, receiver, last, f))
 		}
 	case expr.First, expr.Last, expr.At, expr.IndexOf, expr.Slice, expr.InsertAt:
 		result = e.byPosition(x, receiver.List, operands[1:], f.Dialect)
 	case expr.Convert, expr.Flatten, expr.Including, expr.Excluding, expr.Append, expr.Prepend, expr.Reverse:
 		result = e.rearrange(x, receiver.List, last, f.Dialect)
 	default:
-		result = e.measure(x, receiver.List, last, f)
+		result = e.measure(x, receiver, last, f)
 	}
 	return e.Choose(receiver.Null, ifUndefined, result)
 }
 
-func (e *Encoder) measure(x *expr.Apply, l *List, argument Value, f *Frame) Value {
+func (e *Encoder) measure(x *expr.Apply, receiver, argument Value, f *Frame) Value {
+	l := receiver.List
 	switch x.Op {
 	case expr.Size:
 		return Number(e.size(l))
 	case expr.NotEmpty, expr.IsEmpty:
-		some := Boolean(e.nonEmpty(l, objectsOf(x.Arguments[0].Type()), f.at(x)))
+		some := Boolean(e.nonEmpty(receiver, objectsOf(x.Arguments[0].Type()), f.at(x)))
 		return e.Choose(constant(x.Op == expr.NotEmpty), some, negation(some))
 	case expr.Includes:
 		return e.includes(l, argument)
@@ -127,8 +128,13 @@ func resultKind(x *expr.Apply, receiver *List) model.Kind {
 	return receiver.Kind
 }
 
-func (e *Encoder) combine(x *expr.Apply, l *List, other Value, f *Frame) Value {
-	own, path := Value{Sort: CollectionSort, List: l}, f.at(x)
+func (e *Encoder) combine(x *expr.Apply, own, other Value, f *Frame) Value {
+	l, path := own.List, f.at(x)
+	// What is looked for in a collection that means nothing is no choice to pin.
+	own.Vague = e.Or(own.Vague, other.Vague)
+	other.Vague = own.Vague
+	own.Null, own.Invalid = e.Or(own.Null, other.Null), e.Or(own.Invalid, other.Invalid)
+	other.Null, other.Invalid = own.Null, own.Invalid
 	keep := func(from Value, in *List, wanted bool, path string) Value {
 		kept, _ := e.filter(from, x.Arguments[0].Type(), path, func(member Value) Value {
 			has := e.includes(in, member)

@@ -50,8 +50,8 @@ type Scope struct {
 	// made holds the atom that each Create makes, and unborn those atoms, which are no objects at first.
 	made   map[string]int
 	unborn map[int]bool
-	// pinned holds the choices for which an open scope has atoms set aside.
-	pinned map[string]bool
+	// pinned holds the choices for which an open scope has atoms set aside, with the number of atoms up to theirs.
+	pinned map[string]int
 }
 
 // Gap is something that a formula does not say exactly.

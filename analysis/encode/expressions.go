@@ -201,6 +201,8 @@ func (e *Encoder) call(x *expr.Call, f *Frame) Value {
 	var result Value
 	if class, isRecord := receiver.Of.(*model.Class); isRecord {
 		result = e.strictly(run(class, e.whenDefined(receiver), f.at(x)), f.Dialect, receiver)
+	} else if e.dispatchesByMixin(x.Operation) {
+		return e.Unsupported(x.At, "which version of %s runs on an object that can change its class", x.Operation.Name)
 	} else {
 		result = e.ByAtom(receiver, f.Dialect, func(atom int) Value { return run(e.Scope.Atoms[atom], Atom(atom), subKey(f.at(x), atom)) })
 	}

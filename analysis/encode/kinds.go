@@ -84,3 +84,11 @@ func (d *Decoder) Mixins(atom int) []*model.Class {
 		return !d.found.Bool(d.mixed[kind{atom, mixin}])
 	})
 }
+
+// dispatchesByMixin reports whether gaining or losing a class can change which version of an operation an object runs.
+func (e *Encoder) dispatchesByMixin(op *model.Operation) bool {
+	return op.Owner != nil && slices.ContainsFunc(e.Scope.Mixins, func(mixin *model.Class) bool {
+		redefines := func(class *model.Class) bool { return class.Is(op.Owner) && class.Operation(op.Name) != op }
+		return slices.ContainsFunc(mixin.Family(), redefines)
+	})
+}

@@ -28,13 +28,15 @@ func objectsOf(t model.Type) *model.Class {
 }
 
 // nonEmpty says when a collection has a member. If its members are objects of a class, that is a choice.
-func (e *Encoder) nonEmpty(l *List, class *model.Class, key string) smt.Bool {
-	inside := e.Or(presences(l.Members)...)
-	if class != nil {
-		e.choose(key, class, 1, e.isOpen(l), inside)
+func (e *Encoder) nonEmpty(v Value, class *model.Class, key string) smt.Bool {
+	if class != nil && e.Scope.Open {
+		e.choose(key, class, 1, e.known(v), e.isOpen(v.List), candidatesIn(v.Members))
 	}
-	return e.Or(inside, e.isOpen(l))
+	return e.Or(e.Or(presences(v.Members)...), e.isOpen(v.List))
 }
+
+// known says when a value is defined and not vague, so that its content means something.
+func (e *Encoder) known(v Value) smt.Bool { return e.And(e.Defined(v), v.Vague.Not()) }
 
 func (l *List) before(i, j int) smt.Bool {
 	if l.Before == nil || i == j {

@@ -38,8 +38,12 @@ func (e *Encoder) keep(from Value, of model.Type, path string, tests []Value) (k
 	}
 	kept = Value{Sort: CollectionSort, List: from.with(members), Vague: e.Or(from.Vague, e.Or(doubts...))}
 	kept.Extra = e.someOf(from.Extra)
-	if class := objectsOf(of); class != nil {
-		e.choose(path, class, 1, e.And(e.isOpen(kept.List), from.Vague.Not()), e.Or(perhaps...))
+	if class := objectsOf(of); class != nil && e.Scope.Open {
+		candidates := candidatesIn(members)
+		for i := range candidates {
+			candidates[i].truth = Truth{surely[i], perhaps[i]}
+		}
+		e.choose(path, class, 1, e.known(from), e.isOpen(kept.List), candidates)
 	}
 	some = Boolean(e.Or(e.Or(surely...), e.isOpen(kept.List)))
 	some.Vague = e.Or(from.Vague, e.And(some.Bool.Not(), e.Or(doubts...)))
@@ -91,26 +95,26 @@ func (e *Encoder) loop(x *expr.Loop, f *Frame) Value {
 	if over.Sort != CollectionSort || over.Vague == smt.True {
 		return e.strictly(null, f.Dialect, over)
 	}
-	at, members := f.at(x), e.whenDefined(over)
+	at := f.at(x)
 	body := func(member Value) Value {
 		return e.bound(x.Variables[0], member, f, at, func() Value { return e.Eval(x.Body, f) })
 	}
 	var result Value
 	switch {
 	case x.Kind == expr.ForAll || x.Kind == expr.Exists:
-		result = e.Quantify(x.Kind == expr.Exists, members, x.Source.Type(), x.Variables, f, at, func() Value { return e.Eval(x.Body, f) })
+		result = e.Quantify(x.Kind == expr.Exists, over, x.Source.Type(), x.Variables, f, at, func() Value { return e.Eval(x.Body, f) })
 	case len(x.Variables) > 1 && x.Kind != expr.One:
 		result = e.unsupported(x)
 	case len(x.Variables) > 1:
-		result = e.oneOfSeveral(x, members, f)
+		result = e.oneOfSeveral(x, over, f)
 	case x.Kind == expr.Iterate:
-		result = e.iterate(x, members.List, f)
+		result = e.iterate(x, over.List, f)
 	case x.Kind == expr.Closure:
-		result = e.closure(x, members.List, body, f.Dialect)
+		result = e.closure(x, over.List, body, f.Dialect)
 	case x.Kind == expr.Select || x.Kind == expr.Reject || x.Kind == expr.One || x.Kind == expr.Any:
-		result = e.selection(x, members, each(members.List, body), at, f.Dialect)
+		result = e.selection(x, over, each(over.List, body), at, f.Dialect)
 	default:
-		result = e.mapped(x, members.List, each(members.List, body), f.Dialect)
+		result = e.mapped(x, over.List, each(over.List, body), at, f.Dialect)
 	}
 	return e.strictly(result, f.Dialect, over)
 }
@@ -169,7 +173,7 @@ func (e *Encoder) oneOfSeveral(x *expr.Loop, over Value, f *Frame) Value {
 	return Value{Sort: BoolSort, Bool: e.Eq(e.Count(ways...), e.Int(1)), Vague: unsure}
 }
 
-func (e *Encoder) mapped(x *expr.Loop, l *List, bodies []Value, dialect model.Dialect) Value {
+func (e *Encoder) mapped(x *expr.Loop, l *List, bodies []Value, at string, dialect model.Dialect) Value {
 	results := slices.Clone(l.Members)
 	for i, body := range bodies {
 		results[i].Value = body
@@ -177,7 +181,7 @@ func (e *Encoder) mapped(x *expr.Loop, l *List, bodies []Value, dialect model.Di
 	var result Value
 	switch x.Kind {
 	case expr.IsUnique:
-		result = e.isUnique(l, results)
+		result = e.isUnique(l, results, objectsOf(x.Source.Type()), at)
 	case expr.SortedBy:
 		result = e.sortedBy(x, l, bodies)
 	default:
@@ -199,7 +203,8 @@ func (e *Encoder) mapped(x *expr.Loop, l *List, bodies []Value, dialect model.Di
 	return e.blurred(e.undefinedIf(invalid, result, dialect), result)
 }
 
-func (e *Encoder) isUnique(l *List, keys []Member) Value {
+// isUnique compares the keys of some members, which are objects if a class is given.
+func (e *Encoder) isUnique(l *List, keys []Member, class *model.Class, at string) Value {
 	var clashes, doubts []smt.Bool
 	for i, first := range keys {
 		for _, second := range keys[:i] {
@@ -208,7 +213,15 @@ func (e *Encoder) isUnique(l *List, keys []Member) Value {
 		}
 	}
 	clash := e.Or(clashes...)
-	return Value{Sort: BoolSort, Bool: clash.Not(), Vague: e.And(clash.Not(), e.Or(e.Or(doubts...), e.isOpen(l)))}
+	// Members outside may clash, or have an invalid key. Two objects show either, so that is a choice.
+	outside, shown := e.maybe(e.isOpen(l)), []smt.Bool{clash, e.Or(doubts...)}
+	if class != nil && outside != smt.False {
+		for _, key := range keys {
+			shown = append(shown, e.And(key.When, e.Or(key.Value.Invalid, key.Value.Vague)))
+		}
+		e.choose(at, class, 2, smt.True, outside, slices.Repeat([]candidate{{-1, Certainly(e.Or(shown...))}}, 2))
+	}
+	return Value{Sort: BoolSort, Bool: clash.Not(), Vague: e.And(clash.Not(), e.Or(shown[1], outside))}
 }
 
 func (e *Encoder) sortedBy(x *expr.Loop, l *List, keys []Value) Value {

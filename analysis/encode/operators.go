@@ -16,7 +16,7 @@ func (e *Encoder) apply(x *expr.Apply, f *Frame) Value {
 		if set, ok := e.partnersOf(x.Arguments[0], f); ok && x.Op == expr.AsSingleton {
 			return set
 		} else if ok && set.Sort == CollectionSort {
-			some := e.And(e.Defined(set), e.nonEmpty(set.List, nil, ""))
+			some := e.And(e.Defined(set), e.nonEmpty(set, nil, ""))
 			return e.blurred(Boolean(e.Iff(some, constant(x.Op == expr.IsDefined))), set)
 		}
 	}

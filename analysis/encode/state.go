@@ -37,7 +37,7 @@ func (s *State) Extent(class *model.Class) Value {
 // Inhabited says when a class has an object.
 func (s *State) Inhabited(class *model.Class) smt.Bool {
 	extent := s.Extent(class)
-	return s.encoder.nonEmpty(extent.List, class, fmt.Sprintf("%s:%p", s.Name, class))
+	return s.encoder.nonEmpty(extent, class, fmt.Sprintf("%s:%p", s.Name, class))
 }
 
 // Pair is the tuple with an atom at one end of a binary association, and another at the other.
@@ -150,7 +150,7 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 		if upper := far.Multiplicity.Upper(); upper <= maxPinned {
 			count = max(1, upper)
 		}
-		e.choose(fmt.Sprintf("%d>%p", atom, near), far.Class(), count, e.positive(list.Extra), e.AtLeast(count, presences(list.Members)...))
+		e.choose(fmt.Sprintf("%d>%p", atom, near), far.Class(), count, v.Vague.Not(), e.positive(list.Extra), candidatesIn(list.Members))
 	}
 	if s.partners == nil {
 		s.partners = map[Slot]Value{}

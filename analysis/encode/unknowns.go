@@ -212,7 +212,11 @@ func (e *Encoder) freshObject(v Value, class *model.Class, key string) Value {
 		}
 	}
 	e.exactlyOne(v, v.Vague)
-	e.choose(key, class, 1, v.Vague, smt.False)
+	var candidates []candidate
+	for _, option := range v.Options {
+		candidates = append(candidates, candidate{option.Index, Certainly(option.When)})
+	}
+	e.choose(key, class, 1, smt.True, v.Vague, candidates)
 	return v
 }
 
@@ -230,7 +234,7 @@ func (e *Encoder) freshCollection(v Value, t *model.Collection, members int, at 
 			v.Members = append(v.Members, Member{e.maybe(e.Initial.Is(atom, class)), Atom(atom)})
 		}
 		v.Members = append(v.Members, Member{e.NewBool(), null})
-		e.choose(key, class, 1, e.positive(v.Extra), e.Or(presences(v.Members[:len(v.Members)-1])...))
+		e.choose(key, class, 1, smt.True, e.positive(v.Extra), candidatesIn(v.Members[:len(v.Members)-1]))
 		return v
 	}
 	list := &List{Kind: v.Kind}
