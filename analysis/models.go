@@ -16,6 +16,8 @@ type loadedModel struct {
 	parts  parts
 	model  *model.Model
 	counts use.Counts
+	// settled is nil until a snapshot has the model.
+	settled *settledOperations
 }
 
 // dialect is that of an expression typed beside the model.

@@ -55,6 +55,7 @@ func (p *pass) finish() {
 	for _, loaded := range s.models {
 		s.Models = append(s.Models, ModelSummary{loaded.file, loaded.counts})
 		s.Diagnostics = append(s.Diagnostics, loaded.report.Diagnostics...)
+		s.addSettled(loaded)
 	}
 	for _, ran := range s.scripts {
 		s.Diagnostics = append(append(s.Diagnostics, ran.report.Diagnostics...), ran.found...)

@@ -73,6 +73,7 @@ type solvedModel struct {
 	decided *loadedModel
 	timeout time.Duration
 	result  *consistency.Result
+	repairs knownRepairs
 	answers consistency.Cache
 
 	operations executability.Cache

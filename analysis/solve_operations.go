@@ -37,13 +37,14 @@ func (s *Snapshot) solveOperations(ctx context.Context, loaded *loadedModel, rem
 	if ctx.Err() != nil {
 		return
 	}
-	// Repairs go here: c.diagnostics[i] reports c.Findings[i].
+	remembered.repairs.attach(ctx, loaded, checked, options)
 	remembered.operations.Sweep()
 	for _, c := range checked {
-		if c.Verdict != executability.None {
+		if c.Verdict != executability.None && s.supersedes(c) {
 			s.addOperation(c, options)
 		}
 	}
+	s.reportMissing(loaded)
 }
 
 func (s *Snapshot) addOperation(c checkedOperation, options SolveOptions) {

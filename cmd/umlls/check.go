@@ -10,6 +10,9 @@ import (
 	"umlls/cmd/umlls/internal/render"
 )
 
+// mostNewOperations is the number of missing actions up to which a report holds their fixes, which are costly.
+const mostNewOperations = 40
+
 func (c console) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
@@ -27,6 +30,9 @@ func (c console) checkCommand() *cobra.Command {
 		}
 		if err != nil {
 			return err
+		}
+		if format.value == "json" {
+			snapshot = snapshot.WithAllFixes(command.Context(), mostNewOperations)
 		}
 		return cmp.Or(c.report(snapshot, format.value), verdictOn(snapshot))
 	}

@@ -58,6 +58,7 @@ const (
 
 // Codes of the checks on operations.
 const (
+	Incomplete     Code = "incomplete"
 	AlwaysViolates Code = "always-violates"
 	MayViolate     Code = "may-violate"
 )

@@ -1,0 +1,235 @@
+package analysis
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"strings"
+
+	"umlls/analysis/executability"
+	"umlls/analysis/executability/mend"
+	"umlls/analysis/executability/tables"
+	alfwrite "umlls/lang/alf/write"
+	"umlls/lang/model"
+	"umlls/lang/parallel"
+	"umlls/lang/repair"
+	"umlls/lang/source"
+	usewrite "umlls/lang/use/write"
+)
+
+const (
+	// maxForms bounds how many forms of one proposal are tried.
+	maxForms = 6
+	// maxFollowUps bounds the chain of fixes that one fix may call for.
+	maxFollowUps = 3
+)
+
+// version is one text of an operation, with what the engine says of it.
+type version struct {
+	loaded *loadedModel
+	op     *model.Operation
+	executability.Result
+}
+
+// knownRepairs keeps the fixes of a model's findings for as long as its text stays the same.
+type knownRepairs struct {
+	of    *loadedModel
+	fixes map[findingKey][]source.Fix
+	// results serves the trials, most of which an edit elsewhere leaves as they were.
+	results executability.Cache
+}
+
+type findingKey struct {
+	action     model.Stmt
+	constraint executability.Constraint
+}
+
+// attach gives the diagnostics of some operations their fixes. Each operation has the time of one verdict for all of its own.
+func (k *knownRepairs) attach(ctx context.Context, loaded *loadedModel, checked []checkedOperation, options SolveOptions) {
+	if k.of != loaded {
+		k.of, k.fixes = loaded, map[findingKey][]source.Fix{}
+		k.results.Sweep()
+	}
+	faulty := slices.DeleteFunc(slices.Clone(checked), func(c checkedOperation) bool { return len(c.Findings) == 0 })
+	parallel.Each(len(faulty), func(i int) {
+		limited, cancel := context.WithTimeout(ctx, options.timeout())
+		defer cancel()
+		c, m := faulty[i], &mender{results: &k.results}
+		for j, finding := range c.Findings {
+			fixes, known := k.fixes[findingKey{finding.Action, finding.Constraint}]
+			if !known {
+				fixes = m.fixes(limited, &version{loaded, c.op, c.Result}, finding)
+			}
+			c.diagnostics[j].Fixes = fixes
+		}
+	})
+	for _, c := range faulty {
+		for j, finding := range c.Findings {
+			if ctx.Err() == nil {
+				k.fixes[findingKey{finding.Action, finding.Constraint}] = c.diagnostics[j].Fixes
+			}
+		}
+	}
+}
+
+// mender tries repairs on copies of the text. It serves one goroutine.
+type mender struct {
+	scratch Workspace
+	// results may be nil.
+	results *executability.Cache
+}
+
+// trial is a fix that works, with the operation as it leaves it.
+type trial struct {
+	source.Fix
+	after *version
+	// binds says that the fix only passes the duty on to callers.
+	binds bool
+}
+
+// fixes gives the verified fixes of a finding, the preferred one first. If each would
+// only trade the finding for others that no fix ends, it gives none.
+func (m *mender) fixes(ctx context.Context, before *version, finding executability.Finding) []source.Fix {
+	trials := slices.Collect(m.trials(ctx, before, finding))
+	best := slices.IndexFunc(trials, func(t trial) bool { return m.settles(ctx, before, finding, t.after) != nil })
+	if best < 0 {
+		best = slices.IndexFunc(trials, func(t trial) bool {
+			return len(t.after.Findings) < len(before.Findings) || before.Verdict == executability.NonExecutable && finding.Always
+		})
+	}
+	if best < 0 {
+		return nil
+	}
+	fixes := []source.Fix{trials[best].Fix}
+	fixes[0].Preferred = true
+	for _, other := range slices.Delete(trials, best, best+1) {
+		fixes = append(fixes, other.Fix)
+	}
+	return fixes
+}
+
+// settles follows up on the fix of a finding until all findings that it brought are gone. It gives the operation then, or nil.
+func (m *mender) settles(ctx context.Context, before *version, mended executability.Finding, after *version) *version {
+	for left := maxFollowUps; after != nil; left-- {
+		i := slices.IndexFunc(after.Findings, func(f executability.Finding) bool {
+			more := countFindings(after, f) - countFindings(before, f)
+			return more > 0 || more == 0 && f.Constraint.Name() == mended.Constraint.Name()
+		})
+		if i < 0 {
+			return after
+		} else if left == 0 {
+			break
+		}
+		after = m.followUp(ctx, after, after.Findings[i])
+	}
+	return nil
+}
+
+// followUp applies the first fix within the operation's own text. It gives nil if there is none.
+func (m *mender) followUp(ctx context.Context, now *version, finding executability.Finding) *version {
+	for next := range m.trials(ctx, now, finding) {
+		if !next.binds {
+			return next.after
+		}
+	}
+	return nil
+}
+
+// countFindings counts an operation's findings about the constraint of another.
+func countFindings(in *version, like executability.Finding) (count int) {
+	for _, f := range in.Findings {
+		if f.Constraint.Name() == like.Constraint.Name() {
+			count++
+		}
+	}
+	return count
+}
+
+// trials yields, for each proposal, the first form that works.
+func (m *mender) trials(ctx context.Context, before *version, finding executability.Finding) iter.Seq[trial] {
+	return func(yield func(trial) bool) {
+		syntax, tried := syntaxOf(before, finding), map[string]bool{}
+		for _, proposal := range mend.Proposals(problemOf(before.op, finding)) {
+			forms := 0
+			for _, form := range proposal {
+				fix, err := form.Write(syntax)
+				if err != nil || tried[editsKey(fix)] || forms == maxForms || ctx.Err() != nil {
+					continue
+				}
+				tried[editsKey(fix)], forms = true, forms+1
+				if after := m.try(ctx, before, fix); after != nil && mends(ctx, before, after, finding) {
+					if !yield(trial{fix, after, form.Precondition != nil}) {
+						return
+					}
+					break
+				}
+			}
+		}
+	}
+}
+
+func editsKey(fix source.Fix) string {
+	var key strings.Builder
+	for _, edit := range fix.Edits {
+		key.WriteString(edit.Span.File.Line(edit.Span.Line()).Text() + "\x00" + edit.Text + "\x00")
+	}
+	return key.String()
+}
+
+// try checks an operation as a fix would leave it. It gives nil if the text then has a new error.
+func (m *mender) try(ctx context.Context, before *version, fix source.Fix) *version {
+	loaded := m.scratch.edited(ctx, before.loaded, fix)
+	if loaded == nil {
+		return nil
+	}
+	at := before.op.At
+	op := operationAt(tables.Operations(loaded.model), at.File.Path, moved(fix, at.File, at.Start))
+	if op == nil {
+		return nil
+	}
+	return &version{loaded, op, executability.Check(ctx, loaded.model, op, m.results)}
+}
+
+// mends reports whether a finding is gone, and the operation can still do something.
+func mends(ctx context.Context, before, after *version, finding executability.Finding) bool {
+	if countFindings(after, finding) >= countFindings(before, finding) {
+		return false
+	}
+	switch after.Verdict {
+	case executability.Strong:
+		return executability.CanChange(ctx, after.loaded.model, after.op)
+	case executability.NonExecutable:
+		// Its other findings show that it still does something, and each has fixes of its own.
+		return before.Verdict == executability.NonExecutable || slices.ContainsFunc(after.Findings, func(f executability.Finding) bool { return countFindings(before, f) == 0 })
+	}
+	return after.Verdict == executability.Weak
+}
+
+func problemOf(op *model.Operation, finding executability.Finding) mend.Problem {
+	problem := mend.Problem{Operation: op, Action: finding.Action}
+	switch c := finding.Constraint; {
+	case c.Invariant != nil:
+		problem.Name, problem.Rules = c.Invariant.Name, tables.OfInvariant(c.Invariant)
+	case c.Property != nil:
+		problem.Name, problem.Rules = c.Property.Name, tables.OfProperty(c.Property)
+	case c.Parts != nil:
+		problem.Name, problem.Rules = c.Parts.Name, tables.OfParts(c.Parts)
+	case c.Operation == op:
+		problem.Name, problem.Post = c.Post.Name, c.Post
+	}
+	return problem
+}
+
+// syntaxOf gives the notation of an operation. In Alf, a precondition goes beside the constraint, or else to the first document.
+func syntaxOf(checked *version, finding executability.Finding) repair.Syntax {
+	if checked.op.Notation == model.InUSE {
+		return usewrite.Syntax{}
+	}
+	var home *source.File
+	for _, document := range checked.loaded.parts.documents {
+		if home == nil || document.Source == finding.Constraint.At().File {
+			home = document.Source
+		}
+	}
+	return alfwrite.For(checked.op, home)
+}

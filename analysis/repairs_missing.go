@@ -1,0 +1,133 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"umlls/analysis/completeness"
+	"umlls/analysis/executability"
+	"umlls/analysis/executability/tables"
+	alfwrite "umlls/lang/alf/write"
+	"umlls/lang/model"
+	"umlls/lang/repair"
+	"umlls/lang/source"
+	usewrite "umlls/lang/use/write"
+)
+
+// maxDraftFixes bounds the fixes that a new operation may need to become strong.
+const maxDraftFixes = 12
+
+// reportMissing adds the changes that no operation can make, given the verdicts so far.
+func (s *Snapshot) reportMissing(loaded *loadedModel) {
+	cannot := map[source.Span]bool{}
+	for _, verdict := range s.Verdicts {
+		cannot[verdict.At] = verdict.Verdict == string(executability.NonExecutable)
+	}
+	for _, need := range completeness.Missing(loaded.model, func(op *model.Operation) bool { return !cannot[op.At] }) {
+		if d := need.Diagnostic(); d.Span.Known() && s.File(d.Span.File.Path) != nil {
+			s.Diagnostics = append(s.Diagnostics, d)
+		}
+	}
+}
+
+// Fixes gives all fixes of one of the snapshot's diagnostics. That for a missing action is
+// not in the diagnostic: it costs several runs of the solver, so it is made only when asked for.
+func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic) []source.Fix {
+	if d.Code != source.Incomplete || len(d.Fixes) > 0 {
+		return d.Fixes
+	}
+	ctx, cancel := context.WithTimeout(ctx, DefaultTimeout)
+	defer cancel()
+	for _, loaded := range s.models {
+		for _, need := range completeness.Needs(loaded.model) {
+			if need.Subject() == d.Subject && need.Diagnostic().Span == d.Span {
+				return new(mender).supply(ctx, loaded, need)
+			}
+		}
+	}
+	return nil
+}
+
+// WithAllFixes gives a snapshot whose diagnostics hold the fixes of Fixes, unless more than some number need one made.
+func (s *Snapshot) WithAllFixes(ctx context.Context, most int) *Snapshot {
+	missing := 0
+	for _, d := range s.Diagnostics {
+		if d.Code == source.Incomplete {
+			missing++
+		}
+	}
+	if missing > most {
+		return s
+	}
+	full := *s
+	full.Diagnostics = slices.Clone(s.Diagnostics)
+	for i, d := range full.Diagnostics {
+		full.Diagnostics[i].Fixes = s.Fixes(ctx, d)
+	}
+	return &full
+}
+
+// supply writes a draft of an operation, and mends it until it is strong.
+func (m *mender) supply(ctx context.Context, loaded *loadedModel, need completeness.Need) []source.Fix {
+	draft := need.Draft()
+	if draft == nil {
+		return nil
+	}
+	edit, err := declare(loaded, draft)
+	if err != nil {
+		return nil
+	}
+	drafted := m.scratch.edited(ctx, loaded, source.Fix{Edits: []source.Edit{edit}})
+	if drafted == nil {
+		return nil
+	}
+	name, operations := draft.Owner.Name+"::"+draft.Name, tables.Operations(drafted.model)
+	i := slices.IndexFunc(operations, func(op *model.Operation) bool { return op.FullName() == name })
+	if i < 0 {
+		return nil
+	}
+	now := &version{drafted, operations[i], executability.Check(ctx, drafted.model, operations[i], m.results)}
+	for fixes := 0; now != nil && len(now.Findings) > 0 && fixes < maxDraftFixes; fixes++ {
+		now = m.improve(ctx, now)
+	}
+	if now == nil || now.Verdict != executability.Strong || !executability.CanChange(ctx, now.loaded.model, now.op) {
+		return nil
+	}
+	home := edit.Span.File
+	title := "Add the operation " + name + ", which " + need.Deed()
+	return []source.Fix{{Title: title, Edits: []source.Edit{difference(home, now.loaded.inputs[home.Path].Text)}}}
+}
+
+// improve applies a fix within the operation's own text, for a finding of every run if there is one. It gives nil if none works.
+func (m *mender) improve(ctx context.Context, now *version) *version {
+	first := max(0, slices.IndexFunc(now.Findings, func(f executability.Finding) bool { return f.Always }))
+	for t := range m.trials(ctx, now, now.Findings[first]) {
+		if t.binds {
+			continue
+		}
+		if after := m.settles(ctx, now, now.Findings[first], t.after); after != nil {
+			return after
+		}
+	}
+	return nil
+}
+
+// declare puts a new operation in a sheet if the model has one, and else in its class.
+func declare(loaded *loadedModel, op *repair.Operation) (source.Edit, error) {
+	var sheet *source.File
+	if sheets := loaded.parts.sheets; len(sheets) > 0 {
+		sheet = sheets[0].Source
+	}
+	for _, sibling := range op.Owner.Operations {
+		if sibling.Notation == model.InSheet {
+			sheet = sibling.At.File
+		}
+	}
+	switch {
+	case sheet != nil:
+		return alfwrite.InSheet(op, sheet)
+	case notationOf(op.Owner.At.File.Path) == useModel:
+		return usewrite.Operation(op)
+	}
+	return alfwrite.InClass(op)
+}

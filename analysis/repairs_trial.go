@@ -1,0 +1,90 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"umlls/lang/alf/syntax"
+	"umlls/lang/model"
+	"umlls/lang/ocl/document"
+	"umlls/lang/source"
+)
+
+// edited loads a model anew with a fix applied to a copy of its text. It gives nil if the fix adds an error or a warning.
+// The workspace only lends its parsers' caches.
+func (w *Workspace) edited(ctx context.Context, loaded *loadedModel, fix source.Fix) *loadedModel {
+	p := &pass{Workspace: w, ctx: ctx, now: newMemory(), snapshot: &Snapshot{}, unreadable: map[string]error{}}
+	texts := applied([]source.Fix{fix})
+	for name, file := range loaded.inputs {
+		if text, changed := texts[file]; changed {
+			file = source.NewFile(name, text)
+		}
+		if p.now.files[name], p.now.seen[name] = file, file; file == nil {
+			p.unreadable[name] = errMissing
+		}
+	}
+	alfFiles := func(files []*syntax.File) []*syntax.File {
+		files = slices.Clone(files)
+		for i, file := range files {
+			if now := p.now.files[file.Source.Path]; now != file.Source {
+				files[i] = w.alfTrees.Parse(now)
+			}
+		}
+		return files
+	}
+	made := parts{units: alfFiles(loaded.parts.units), sheets: alfFiles(loaded.parts.sheets), documents: slices.Clone(loaded.parts.documents)}
+	for i, parsed := range made.documents {
+		if now := p.now.files[parsed.Source.Path]; now != parsed.Source {
+			made.documents[i] = document.Parse(now)
+		}
+	}
+	after := p.load(p.now.files[loaded.file.Path], made)
+	if after.report.Failures > loaded.report.Failures || len(after.report.Diagnostics) > len(loaded.report.Diagnostics) {
+		return nil
+	}
+	return after
+}
+
+// moved is where an offset of a file lies after a fix.
+func moved(fix source.Fix, file *source.File, offset int) int {
+	shift := 0
+	for _, edit := range fix.Edits {
+		if edit.Span.File == file && edit.Span.End <= offset {
+			shift += len(edit.Text) - (edit.Span.End - edit.Span.Start)
+		}
+	}
+	return offset + shift
+}
+
+// operationAt finds the operation whose name is at an offset, or gives nil.
+func operationAt(operations []*model.Operation, path string, offset int) *model.Operation {
+	for _, op := range operations {
+		if op.At.File.Path == path && op.At.Start == offset {
+			return op
+		}
+	}
+	return nil
+}
+
+// Edit is the change as one edit.
+func (c Change) Edit() source.Edit { return difference(c.Before, c.After) }
+
+// difference is the one edit that turns a file into another version of it.
+func difference(before *source.File, after string) source.Edit {
+	start, end := 0, 0
+	shared := min(len(before.Text), len(after))
+	for start < shared && before.Text[start] == after[start] {
+		start++
+	}
+	for start > 0 && before.Text[start-1] != '\n' {
+		start--
+	}
+	for end < shared-start && before.Text[len(before.Text)-1-end] == after[len(after)-1-end] {
+		end++
+	}
+	// Whole lines, so that no character and no line end is cut in two.
+	for end > 0 && end < len(before.Text) && before.Text[len(before.Text)-1-end] != '\n' {
+		end--
+	}
+	return source.Edit{Span: before.Span(start, len(before.Text)-end), Text: after[start : len(after)-end]}
+}
