@@ -84,7 +84,7 @@ func (a *analysis) counterexample(run *replay, r *rule, fault *source.Diagnostic
 	needed := a.program.sliceFor(r.reads, nil)
 	var arguments []string
 	for i, parameter := range op.Parameters {
-		if len(op.Parameters) <= maxArguments || needed.needsInput(op, 1+i) {
+		if len(op.Parameters) <= maxArguments || needed.needsInput(1+i) {
 			arguments = append(arguments, parameter.Name+" = "+value.Format(run.inputs[1+i]))
 		}
 	}

@@ -25,6 +25,7 @@ type analysis struct {
 	// readers holds the world's rules by what they read.
 	readers    map[thing][]*rule
 	characters int
+	scratch    []encode.Value
 }
 
 // newAnalysis gives nil for an operation that gets no verdict.

@@ -32,11 +32,12 @@ func localOf(op *model.Operation, v *model.Variable) local {
 
 // step is a statement with what it depends on.
 type step struct {
-	stmt   action.Stmt
-	index  int
-	op     *model.Operation
-	parent *step
-	reads  []thing
+	stmt     action.Stmt
+	index    int
+	op       *model.Operation
+	parent   *step
+	children []*step
+	reads    []thing
 }
 
 // program is an operation with all that it can call.
@@ -57,6 +58,8 @@ type program struct {
 	expressions []expr.Expr
 
 	writes, opaque, declassifies bool
+	// updates counts the steps that set a number from its old value.
+	updates int
 }
 
 func newProgram(m *model.Model, op *model.Operation) *program {
@@ -91,6 +94,9 @@ func runnable(op *model.Operation) bool {
 func (p *program) add(stmt action.Stmt, op *model.Operation, parent *step) {
 	s := &step{stmt: stmt, index: len(p.steps), op: op, parent: parent}
 	p.steps, p.stepOf[stmt] = append(p.steps, s), s
+	if parent != nil {
+		parent.children = append(parent.children, s)
+	}
 	action.Operands(stmt, func(x expr.Expr) {
 		s.reads, p.expressions = appendReads(s.reads, op, x), append(p.expressions, x)
 		p.footprint.AddExpr(x)
@@ -146,7 +152,9 @@ func (p *program) addWrite(s *step) {
 	}
 	switch stmt := s.stmt.(type) {
 	case *action.Set:
-		p.note(s, stmt.Property)
+		if p.note(s, stmt.Property); s.updates() {
+			p.updates++
+		}
 	case *action.Link:
 		relink(stmt.Association)
 	case *action.ClearLinks:

@@ -32,11 +32,11 @@ type claim struct {
 func (a *analysis) prove(c claim, limit effort) bool {
 	scope := &encode.Scope{Open: true, Values: 2, Characters: a.characters, Mixins: a.book.mixins, Terms: limit.terms + 500*len(a.program.steps)}
 	op, classes := a.program.op, slices.Clip(c.witnesses)
-	if op.Owner != nil && c.slice.needsInput(op, 0) {
+	if op.Owner != nil && c.slice.needsInput(0) {
 		classes = append(classes, objectClass(op.Owner))
 	}
 	for i, parameter := range op.Parameters {
-		if class := objectClass(parameter.Type); class != nil && c.slice.needsInput(op, 1+i) {
+		if class := objectClass(parameter.Type); class != nil && c.slice.needsInput(1+i) {
 			classes = append(classes, class)
 		}
 	}
@@ -45,12 +45,14 @@ func (a *analysis) prove(c claim, limit effort) bool {
 			scope.Atoms = append(scope.Atoms, encode.Hosts(class, scope.Mixins)...)
 		}
 	}
+	seeded := len(scope.Atoms)
 	for range limit.rounds {
 		e, before := encode.New(a.ctx, scope), len(scope.Atoms)
 		var found *smt.Model
 		var unsolved error
 		err := e.Try(func() {
-			p := a.newProblem(e, c.slice)
+			p := a.newProblem(e, c.slice, seeded)
+			p.allSubjects = c.witnesses == nil
 			if refuted := c.refuted(p); refuted != smt.False {
 				p.assume(c.assumed)
 				found, unsolved = p.check(refuted)
@@ -62,7 +64,7 @@ func (a *analysis) prove(c claim, limit effort) bool {
 		if limit.atoms += len(scope.Atoms) - before; found == nil {
 			return true
 		}
-		if !e.Refine(found, len(classes)+limit.atoms) {
+		if !e.Refine(found, seeded+limit.atoms) {
 			break
 		}
 	}
@@ -94,42 +96,13 @@ func (a *analysis) provesKept(r *rule, limit effort) bool {
 	}
 	c.witnesses = r.subjects
 	c.refuted = func(p *problem) smt.Bool {
-		p.proveStepwise(r, c.assumed)
+		if p.manyUpdates() && len(p.log) > maxUpdatesAtOnce {
+			p.assume(c.assumed)
+			p.addLemmas(r)
+		}
 		return p.perhaps(p.keeps(r).Must.Not())
 	}
 	return a.prove(c, limit)
-}
-
-// maxWritesAtOnce is the most writes over which a rule is proved in one check.
-const maxWritesAtOnce = 6
-
-// proveStepwise proves, write by write, that the objects of the start state meet a rule along the way. In one
-// check the solver would have to go through the sums of many conditional updates path by path.
-func (p *problem) proveStepwise(r *rule, assumed []*rule) {
-	if r.Post != nil || len(p.log) <= maxWritesAtOnce || !slices.ContainsFunc(p.log, func(w *write) bool { return updates(p.program.stepOf[w.stmt]) }) {
-		return
-	}
-	p.assume(assumed)
-	misses := 0
-	for _, w := range p.log {
-		var ways []smt.Bool
-		for _, atom := range p.subjectsOf(r) {
-			ways = append(ways, p.breaks(r, w.after, atom).May)
-		}
-		broken := p.And(p.failed.Not(), p.Or(ways...))
-		if found, err := p.check(broken); found == nil && err == nil {
-			p.Assume(broken.Not())
-			misses = 0
-		} else if misses++; misses > maxWritesAtOnce || err != nil {
-			return
-		}
-	}
-}
-
-// updates reports whether a step sets an attribute from its old value.
-func updates(s *step) bool {
-	set, ok := s.stmt.(*action.Set)
-	return ok && slices.Contains(s.reads, thing(set.Property))
 }
 
 // provesAlways tries to prove that every run in which an action has an effect breaks a rule.

@@ -1,6 +1,7 @@
 package executability
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,6 +17,7 @@ import (
 // is guarded by the condition under which it is reached, so no path is listed.
 type run struct {
 	*encode.Encoder
+	ctx     context.Context
 	model   *model.Model
 	program *program
 	slice   *slice
@@ -33,6 +35,8 @@ type run struct {
 	beyond smt.Bool
 
 	frames []*frame
+	// spare, if set, is room for the first frame.
+	spare []encode.Value
 	// current is the statement of the operation's own body that is under way.
 	current action.Stmt
 }
@@ -99,11 +103,16 @@ func (r *run) orNull(v encode.Value) encode.Value {
 	return v
 }
 
+func frameSize(op *model.Operation) int { return max(op.Body.Slots, resultSlot(op)+1) }
+
 // body runs an operation's actions, and gives its result.
 func (r *run) body(op *model.Operation, guard smt.Bool, path string, inputs []encode.Value) encode.Value {
-	f := &frame{op: op, Frame: encode.Frame{Slots: make([]encode.Value, max(op.Body.Slots, len(inputs)+1)), Dialect: op.Body.Dialect, Path: path}}
+	f := &frame{op: op, Frame: encode.Frame{Slots: r.spare, Dialect: op.Body.Dialect, Path: path}}
+	if r.spare = nil; f.Slots == nil {
+		f.Slots = make([]encode.Value, frameSize(op))
+	}
 	for i := copy(f.Slots, inputs); i < len(f.Slots); i++ {
-		f.Slots[i].Null = smt.True
+		f.Slots[i] = null
 	}
 	r.frames = append(r.frames, f)
 	r.do(op.Body.Stmt, guard)
@@ -116,7 +125,8 @@ func (r *run) body(op *model.Operation, guard smt.Bool, path string, inputs []en
 
 // do runs a statement where a guard holds, and says when the next one is reached.
 func (r *run) do(s action.Stmt, guard smt.Bool) smt.Bool {
-	if guard == smt.False || !r.slice.keeps(r.program.stepOf[s]) {
+	at := r.program.stepOf[s]
+	if guard == smt.False || !r.slice.keeps(at) {
 		return guard
 	}
 	if len(r.frames) == 1 {
@@ -124,8 +134,10 @@ func (r *run) do(s action.Stmt, guard smt.Bool) smt.Bool {
 	}
 	switch s := s.(type) {
 	case *action.Block:
-		for _, inner := range s.Stmts {
-			guard = r.do(inner, guard)
+		for _, inner := range at.children {
+			if r.slice.keeps(inner) {
+				guard = r.do(inner.stmt, guard)
+			}
 		}
 	case *action.If:
 		taken := r.decide(guard, r.Truth(r.eval(s.Condition)))

@@ -52,7 +52,7 @@ func (s *search) on(level int, work func(*closedProblem) error) error {
 
 func (s *search) encode(p *closedProblem, e *encode.Encoder) {
 	atoms := slices.Clone(e.Scope.Atoms)
-	p.problem = s.newProblem(e, nil)
+	p.problem = s.newProblem(e, nil, len(atoms))
 	p.assume(s.world.rules.List)
 	var defined []smt.Bool
 	for atom, class := range atoms {
@@ -210,6 +210,9 @@ func (s *search) violations(r *rule, from, to int) (found []violation, o outcome
 func (s *search) violationsIn(p *closedProblem, r *rule, found []violation) ([]violation, error) {
 	// strikes counts how often each action was blamed. The more often, the less it may do.
 	strikes := map[action.Stmt]int{}
+	if p.manyUpdates() {
+		p.addLemmas(r)
+	}
 	for _, known := range found {
 		strikes[known.Action] = 1
 	}

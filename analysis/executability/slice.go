@@ -10,15 +10,14 @@ import (
 // out can only make a run fail, so it has every run of the whole, and what is proved of it holds.
 // The nil slice is the whole program.
 type slice struct {
-	kept  []bool // by step
-	needs constraint.Set[thing]
+	kept   []bool // by step
+	needs  constraint.Set[thing]
+	inputs []bool // by slot
 }
 
 func (s *slice) keeps(at *step) bool { return s == nil || s.kept[at.index] }
 
-func (s *slice) needsInput(op *model.Operation, slot int) bool {
-	return s == nil || s.needs.Has(local{op: op, slot: slot})
-}
+func (s *slice) needsInput(slot int) bool { return s == nil || s.inputs[slot] }
 
 // sliceFor gives the slice for some things. It also keeps a statement, if one is given.
 func (p *program) sliceFor(things []thing, also action.Stmt) *slice {
@@ -51,6 +50,12 @@ func (p *program) sliceFor(things []thing, also action.Stmt) *slice {
 	// The preconditions read the state before any write, so they bring in no step.
 	for _, pre := range p.op.Pre {
 		s.needs.Add(appendReads(nil, p.op, pre.Code.Expr)...)
+	}
+	s.inputs = make([]bool, resultSlot(p.op))
+	for _, read := range s.needs.List {
+		if v, ok := read.(local); ok && v.op == p.op && v.slot < len(s.inputs) {
+			s.inputs[v.slot] = true
+		}
 	}
 	return s
 }

@@ -102,6 +102,9 @@ func (r *run) set(s *action.Set, w *write) {
 		}
 	}
 	r.state = r.state.Set(r.place(s), w.when, object, s.Property, v)
+	if r.manyUpdates() && r.program.stepOf[s].updates() {
+		r.nameUpdate(s, w)
+	}
 	w.alters = func() smt.Bool {
 		var ways []smt.Bool
 		for _, option := range object.Options {
