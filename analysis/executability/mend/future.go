@@ -91,6 +91,9 @@ func (f *future) run(s action.Stmt, vars frame, when expr.Expr, blamed bool) exp
 		f.forget(s, vars)
 		if blamed || contains(s, f.blamed) {
 			each := repair.NewVariable(s.Variable.Name, s.Variable.Type)
+			if repair.IsTemporary(s.Variable) {
+				each.Name = f.names.Take(repair.Initial(each.Type), "each")
+			}
 			f.loops = append(f.loops, repair.Quantify(expr.ForAll, f.now(s.Source, vars), each, repair.True).(*expr.Loop))
 			vars[keyOf(s.Variable)] = repair.Read(each)
 			f.run(s.Body, vars, when, blamed)

@@ -74,16 +74,29 @@ func (p *printer) list(list []expr.Expr) string {
 	return strings.Join(texts, ", ")
 }
 
-func (p *printer) write(e expr.Expr) (string, level) {
-	switch at := e.Span(); e.(type) {
+// quoted gives the operation's own text for what the core spells out in another way, or "".
+func (p *printer) quoted(e expr.Expr) string {
+	at := e.Span()
+	if !at.Known() || at.File != p.body.File || !p.body.Touches(at.Start) || strings.HasSuffix(at.Text(), ";") {
+		return ""
+	}
+	switch e := e.(type) {
 	case *expr.If, *expr.Let, *expr.Opaque:
-		// The core spells these out in a way of its own, so the operation's text says them best.
-		if at.Known() && at.File == p.body.File && p.body.Touches(at.Start) && !strings.HasSuffix(at.Text(), ";") {
-			if text := repair.Balanced(at).Text(); strings.Contains(text, " ") {
-				return text, loosest
-			}
-			return repair.Balanced(at).Text(), postfix
+		return repair.Balanced(at).Text()
+	case *expr.Var:
+		// The text of a call or a creation would do its work again.
+		if repair.IsTemporary(e.Variable) && !strings.Contains(at.Text(), "(") {
+			return at.Text()
 		}
+	}
+	return ""
+}
+
+func (p *printer) write(e expr.Expr) (string, level) {
+	if text := p.quoted(e); strings.Contains(text, " ") {
+		return text, loosest
+	} else if text != "" {
+		return text, postfix
 	}
 	switch e := e.(type) {
 	case *expr.Literal:
