@@ -3,6 +3,7 @@ package executability
 import (
 	"fmt"
 
+	"umlls/lang/action"
 	"umlls/lang/model"
 	"umlls/lang/source"
 )
@@ -13,9 +14,9 @@ const maxObjectsShown = 12
 // Diagnostic reports a finding of an operation on its action, with the counterexample as its explanation.
 func (f Finding) Diagnostic(op *model.Operation) source.Diagnostic {
 	at, c, example := f.Action.Span(), f.Constraint, f.Counterexample
-	d := source.Warningf(at, source.MayViolate, "`%s` can break %s, as in %s", at.Excerpt(60), c.inWords(), example.Call)
+	d := source.Warningf(at, source.MayViolate, "`%s` can break %s, as in %s", at.Excerpt(60), f.inWords(), example.Call)
 	if f.Always {
-		d = source.Errorf(at, source.AlwaysViolates, "`%s` always leaves %s broken", at.Excerpt(60), c.inWords())
+		d = source.Errorf(at, source.AlwaysViolates, "`%s` always leaves %s broken", at.Excerpt(60), f.inWords())
 		if !f.Proved {
 			d.Message += ", in every state that was searched"
 		}
@@ -37,7 +38,9 @@ func (f Finding) Diagnostic(op *model.Operation) source.Diagnostic {
 	return d.See(c.At(), "%s is declared here", c.Name())
 }
 
-func (c Constraint) inWords() string {
+func (f Finding) inWords() string {
+	c := f.Constraint
+	_, classifies := f.Action.(*action.Classify)
 	switch {
 	case c.Invariant != nil:
 		return "the invariant " + c.Name()
@@ -45,7 +48,7 @@ func (c Constraint) inWords() string {
 		return "the " + c.Parts.Kind.String() + " " + c.Name()
 	case c.Post != nil:
 		return "the postcondition " + c.Name()
-	case c.Property.Multiplicity.Free() || c.Property.Subsets != nil || c.Property.Redefined != nil:
+	case c.Property.Association != nil && classifies, c.Property.Multiplicity.Free() || c.Property.Subsets != nil || c.Property.Redefined != nil:
 		return "the association end " + c.Name()
 	}
 	return "the multiplicity " + c.Property.Multiplicity.String() + " of " + c.Name()

@@ -37,8 +37,15 @@ func (p *problem) breaches(r *rule) []breach {
 	return list
 }
 
-// subjectsOf lists the atoms that can break a rule, or noAtom for a rule that is not about one object.
+// subjectsOf lists the candidates that a breach of a rule is sought among.
 func (p *problem) subjectsOf(r *rule) []int {
+	return slices.DeleteFunc(p.candidatesFor(r), func(atom int) bool {
+		return !p.allSubjects && atom >= p.seeded && p.Initial.Is(atom, nil) != smt.False
+	})
+}
+
+// candidatesFor lists the atoms that a rule applies to, or noAtom for a rule that is not about one object.
+func (p *problem) candidatesFor(r *rule) []int {
 	var atoms []int
 	switch {
 	case r.Invariant != nil && !r.Invariant.Existential && len(r.Invariant.Code.Inputs) == 1:
@@ -51,7 +58,7 @@ func (p *problem) subjectsOf(r *rule) []int {
 	default:
 		return []int{noAtom}
 	}
-	return slices.DeleteFunc(slices.Compact(atoms), func(atom int) bool { return !p.allSubjects && atom >= p.seeded && p.Initial.Is(atom, nil) != smt.False })
+	return slices.Compact(atoms)
 }
 
 // breaks says whether one of a rule's subjects breaks it in a state.

@@ -116,6 +116,8 @@ func (g generator) statement(depth, op int) string {
 			body += fmt.Sprintf(" if (%s) { break; }", g.condition())
 		}
 		return fmt.Sprintf(g.either("for %s in %s do %s end", "for (%s in %s) { %s }"), fresh, over, body)
+	case choice == 12:
+		return fmt.Sprintf(g.either("while %[1]s.x > %[2]s do %[1]s.x := %[1]s.x - 1 end", "while (%[1]s.x > %[2]s) { %[1]s.x = %[1]s.x - 1; }"), box, g.pick("0", "1", "n"))
 	case choice == 8 && op > 0:
 		return fmt.Sprintf("%s.op%d(%s, self, item)%s", box, g.IntN(op), g.pick("n", "1"), g.either("", ";"))
 	case choice == 9 && g.alf:

@@ -26,6 +26,10 @@ func (r *run) loop(guard smt.Bool, rounds func()) smt.Bool {
 }
 
 func (r *run) while(s *action.While, guard smt.Bool) {
+	holds := func() smt.Bool { return r.decide(guard, r.Truth(r.eval(s.Condition))) }
+	if r.byInduction(s, s.Body, guard, holds) {
+		return
+	}
 	place, left := r.place(s), maxRounds
 	if r.Scope.Open {
 		left = maxOpenRounds
@@ -33,7 +37,7 @@ func (r *run) while(s *action.While, guard smt.Bool) {
 	f := r.frame()
 	for round := 0; guard != smt.False; round++ {
 		f.Path = place + "#" + strconv.Itoa(round)
-		again := r.decide(guard, r.Truth(r.eval(s.Condition)))
+		again := holds()
 		if guard = r.And(guard, again); again != smt.True {
 			left--
 		}
@@ -81,10 +85,14 @@ func (r *run) walk(root action.Stmt, visit func(action.Stmt)) {
 
 func (r *run) forEach(s *action.For, guard smt.Bool) {
 	over, place, f := r.eval(s.Source), r.place(s), r.frame()
+	commutes := over.Sort == encode.CollectionSort && (over.Kind.Unique() || !r.Scope.Open) && r.commutes(s)
+	if !commutes && r.byInduction(s, s.Body, guard, func() smt.Bool { return r.anyRound(s, over) }) {
+		return
+	}
 	unsure, rounds := smt.False, []encode.Member(nil)
 	defined := r.And(guard, r.Defined(over), over.Vague.Not())
 	if over.Sort == encode.CollectionSort {
-		if rounds = over.Members; (over.Kind.Unique() || !r.Scope.Open) && r.commutes(s) {
+		if rounds = over.Members; commutes {
 			r.roundsOutside(s, over.List, defined)
 		} else {
 			rounds, unsure = r.Rounds(over.List)

@@ -33,8 +33,9 @@ const maxConflicts = 20_000
 
 var errBudget = errors.New("the solver gave up")
 
-// newProblem runs a slice. Its methods that build formulas must run inside Try, as this must.
-func (a *analysis) newProblem(e *encode.Encoder, s *slice, seeded int) *problem {
+// newProblem runs a claim's slice. Its methods that build formulas must run inside Try, as this must.
+func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
+	s := c.slice
 	p := &problem{
 		run:  run{Encoder: e, ctx: a.ctx, model: a.book.model, program: a.program, slice: s, state: e.Initial},
 		book: a.book, seeded: seeded, exact: e.NewBool(), broken: map[*rule][]breach{}, instances: map[instance]encode.Truth{},
@@ -63,6 +64,9 @@ func (a *analysis) newProblem(e *encode.Encoder, s *slice, seeded int) *problem 
 		if !pre.Code.Broken {
 			p.require(p.condition(pre, nil, e.Initial, "pre", p.inputs))
 		}
+	}
+	if c.inductive != nil {
+		p.hypothesis = p.hypothesisOf(c.inductive)
 	}
 	p.result = p.body(op, smt.True, "op", p.inputs)
 	return p

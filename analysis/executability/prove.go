@@ -24,6 +24,8 @@ type claim struct {
 	assumed []*rule
 	// witnesses are the classes of the objects that a refutation would be about. Each gets atoms set aside.
 	witnesses []*model.Class
+	// inductive, if set, is a rule to prove of each round of a loop.
+	inductive *rule
 	// refuted says when a run refutes the claim.
 	refuted func(*problem) smt.Bool
 }
@@ -51,7 +53,7 @@ func (a *analysis) prove(c claim, limit effort) bool {
 		var found *smt.Model
 		var unsolved error
 		err := e.Try(func() {
-			p := a.newProblem(e, c.slice, seeded)
+			p := a.newProblem(e, c, seeded)
 			p.allSubjects = c.witnesses == nil
 			if refuted := c.refuted(p); refuted != smt.False {
 				p.assume(c.assumed)
@@ -102,7 +104,11 @@ func (a *analysis) provesKept(r *rule, limit effort) bool {
 		}
 		return p.perhaps(p.keeps(r).Must.Not())
 	}
-	return a.prove(c, limit)
+	if proved := a.prove(c, limit); proved || limit == quickly || r.Post != nil {
+		return proved
+	}
+	c.slice, c.inductive = a.program.sliceFor(r.reads, nil), r
+	return a.program.hasLoop(c.slice) && a.prove(c, limit)
 }
 
 // provesAlways tries to prove that every run in which an action has an effect breaks a rule.

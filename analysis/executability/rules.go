@@ -18,9 +18,9 @@ type rule struct {
 	reads    []thing
 	// demands says that an object may need others to meet it.
 	demands bool
-	// idle marks an end that only a lost class can break.
-	idle      bool
-	footprint func() *constraint.Footprint
+	// idle marks an end that only a lost class can break, and capped a rule that otherwise only a new link can.
+	idle, capped bool
+	footprint    func() *constraint.Footprint
 }
 
 // rulebook holds a model's rules. It does not change once made.
@@ -57,7 +57,7 @@ func newRulebook(m *model.Model) *rulebook {
 			}
 			if a := c.Association; a.Kind != model.PlainAssociation && !a.Computed() {
 				b.wholes = append(b.wholes, a)
-				b.add(footprint, &rule{Constraint: Constraint{Parts: a}, subjects: []*model.Class{a.Ends[1].Class()}, reads: []thing{a}})
+				b.add(footprint, &rule{Constraint: Constraint{Parts: a}, subjects: []*model.Class{a.Ends[1].Class()}, reads: []thing{a}, capped: true})
 			}
 		}
 	}
@@ -75,6 +75,7 @@ func endRule(end *model.Property) *rule {
 	r := &rule{Constraint: Constraint{Property: end}, demands: !end.Multiplicity.Allows(0)}
 	generals := slices.Concat(end.Subsets, end.Redefined)
 	r.idle = end.Multiplicity.Free() && len(generals) == 0
+	r.capped = len(end.Multiplicity) == 1 && !r.demands && len(generals) == 0 && end.Association.Simple()
 	for _, other := range end.Association.Ends {
 		// It takes two objects to break a subset.
 		if other != end || len(generals) > 0 {
@@ -132,10 +133,8 @@ func mixinsOf(m *model.Model) []*model.Class {
 func (b *rulebook) threatened(p *program) []*rule {
 	var rules []*rule
 	for _, r := range b.rules {
-		if r.idle && (!p.declassifies || !p.upset.Has(r.Property.Class())) {
-			continue
-		}
-		if slices.ContainsFunc(p.touching(r), func(s *step) bool { return r.Parts == nil || addsLink(s.stmt) }) {
+		strands := p.declassifies && r.Property != nil && p.upset.Has(r.Property.Class())
+		if (strands || !r.idle) && slices.ContainsFunc(p.touching(r), func(s *step) bool { return strands || !r.capped || addsLink(s.stmt) }) {
 			rules = append(rules, r)
 		}
 	}

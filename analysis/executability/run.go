@@ -34,6 +34,9 @@ type run struct {
 	// beyond says that it writes to objects outside an open scope.
 	beyond smt.Bool
 
+	// hypothesis, if set, asks for induction over loops.
+	hypothesis hypothesis
+
 	frames []*frame
 	// spare, if set, is room for the first frame.
 	spare []encode.Value

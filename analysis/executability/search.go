@@ -3,14 +3,17 @@ package executability
 import (
 	"slices"
 
+	"umlls/analysis/constraint"
 	"umlls/analysis/encode"
 	"umlls/lang/action"
+	"umlls/lang/model"
 	"umlls/solver/smt"
 )
 
 // search looks for runs from the states of closed scopes.
 type search struct {
 	*analysis
+	rules []*rule
 	world *world
 	sizes []size
 	// problems holds the problem of each size, once it is made.
@@ -26,7 +29,7 @@ type closedProblem struct {
 }
 
 func (a *analysis) newSearch(rules []*rule) *search {
-	s := &search{analysis: a, world: a.book.worldFor(a.program, rules)}
+	s := &search{analysis: a, rules: rules, world: a.book.worldFor(a.program, rules)}
 	s.sizes = a.sizesFor(s.world, rules)
 	s.problems = make([]*closedProblem, len(s.sizes))
 	return s
@@ -52,7 +55,7 @@ func (s *search) on(level int, work func(*closedProblem) error) error {
 
 func (s *search) encode(p *closedProblem, e *encode.Encoder) {
 	atoms := slices.Clone(e.Scope.Atoms)
-	p.problem = s.newProblem(e, nil, len(atoms))
+	p.problem = s.newProblem(e, claim{}, len(atoms))
 	p.assume(s.world.rules.List)
 	var defined []smt.Bool
 	for atom, class := range atoms {
@@ -110,10 +113,18 @@ func (s *search) find(p *closedProblem, t encode.Truth, accept func(*replay) boo
 			rejected = p.Or(rejected, p.Decoder(found).Differs().Not())
 		}
 	}
-	if gap := p.Narrowing(); doubt == nil && gap != nil {
-		doubt = reason("the solver cannot express " + gap.What)
+	if i := slices.IndexFunc(p.Gaps, s.hides); doubt == nil && i >= 0 {
+		doubt = reason("the solver cannot express " + p.Gaps[i].What)
 	}
 	return nil, doubt
+}
+
+// hides reports whether a gap leaves out states that differ in something that the actions or the rules in question read.
+func (s *search) hides(gap encode.Gap) bool {
+	reads := func(f *constraint.Footprint) bool {
+		return slices.ContainsFunc(f.Associations, func(a *model.Association) bool { return a.At == gap.At })
+	}
+	return gap.Narrows && (reads(&s.program.footprint) || slices.ContainsFunc(s.rules, func(r *rule) bool { return reads(r.footprint()) }))
 }
 
 // reason is why a question is left open.

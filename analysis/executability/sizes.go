@@ -75,7 +75,10 @@ func (a *analysis) sizesFor(w *world, rules []*rule) []size {
 			}
 		} else if r.Property == nil {
 			for _, code := range r.footprint().Code {
-				past.passCounts(code.Expr)
+				// A limit that is not in question asks for no objects.
+				if r.Invariant == nil || code != r.Invariant.Code || slices.Contains(rules, r) || !onlyLimits(code.Expr) {
+					past.passCounts(code.Expr)
+				}
 			}
 		}
 	}
@@ -85,6 +88,24 @@ func (a *analysis) sizesFor(w *world, rules []*rule) []size {
 	}
 	sizes[2].needed = !maps.Equal(past.objects, sizes[1].objects) || past.values > 2
 	return sizes
+}
+
+// onlyLimits reports whether a condition is made of upper limits on sizes.
+func onlyLimits(x expr.Expr) bool {
+	switch x := x.(type) {
+	case *expr.Loop:
+		return x.Kind == expr.ForAll && onlyLimits(x.Body)
+	case *expr.Apply:
+		switch x.Op {
+		case expr.And:
+			return onlyLimits(x.Arguments[0]) && onlyLimits(x.Arguments[1])
+		case expr.Less, expr.LessOrEqual:
+			return measured(x.Arguments[0]) != nil
+		case expr.Greater, expr.GreaterOrEqual:
+			return measured(x.Arguments[1]) != nil
+		}
+	}
+	return false
 }
 
 // raise makes room for so many objects of a type, of whichever class they are.
