@@ -154,9 +154,9 @@ func (c *checker) describe(found *conflict) source.Diagnostic {
 	if spent := bounds.Spent(found.members); len(spent) > 0 {
 		d.Span = spent[len(spent)-1].At()
 	}
-	clash := source.List(names, "and", 6) + " contradict each other"
+	clash, where := source.List(names, "and", 6)+" contradict each other", "every"
 	if len(names) == 1 {
-		clash = names[0] + " cannot be met"
+		clash, where = names[0]+" cannot be met", "any"
 	}
 	victims := source.List(classNames(dead), "and", 6)
 	switch {
@@ -168,7 +168,7 @@ func (c *checker) describe(found *conflict) source.Diagnostic {
 		d.Message = fmt.Sprintf("%s, so %s can never have an object (proved for any number of objects)", clash, victims)
 	default:
 		d.Severity = source.Warning
-		d.Message = fmt.Sprintf("%s in every state with %s, so %s can have no object there (not proved for larger states)", clash, scopeInWords(found.within), victims)
+		d.Message = fmt.Sprintf("%s in %s state with %s, so %s can have no object there (not proved for larger states)", clash, where, scopeInWords(found.within), victims)
 	}
 	for _, member := range found.members {
 		if member.At() != d.Span {
@@ -201,8 +201,8 @@ func (c *conflict) explanation(dead []*model.Class) []source.Step {
 	if len(c.members) > 1 {
 		steps = append(steps, source.Step{Text: "without any one of these, this conflict is gone"})
 	}
-	if len(c.candidates) > 0 {
-		steps = append(steps, source.Step{Text: c.dead[0].Name + " can have an object without"})
+	if len(c.candidates) > 0 && len(c.members) > 1 {
+		steps = append(steps, source.Step{Text: c.dead[0].Name + " can have an object if you give up any one of:"})
 		for _, candidate := range c.candidates {
 			steps = append(steps, source.Step{Depth: 1, Text: source.List(constraint.Names(candidate), "and", 3)})
 		}

@@ -112,6 +112,7 @@ func newQuery(ctx context.Context, scope *encode.Scope, list constraints, goals 
 		reach = heirs(q.selectors)
 	}
 	return q, e.Try(func() {
+		e.TieAllLinkObjects()
 		var associations []*model.Association
 		for _, c := range list {
 			switch s := e.Initial; {

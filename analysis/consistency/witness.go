@@ -51,9 +51,11 @@ type builder struct {
 	*state.State
 	made  map[*model.Class][]*value.Object
 	links int
+	// No script can make an object of an association class without its link, so the evaluator does not look for one.
+	linkObjects, linked int
 }
 
-// build makes one state of some drafts, or gives nil if it would be too large. If ranked, names sort as the sketches ask.
+// build makes one state of some drafts, or gives nil if it would be too large or ill-formed. If ranked, names sort as the sketches ask.
 func build(classes []*model.Class, drafts []*draft, ranked bool) *state.State {
 	b := &builder{State: state.New(), made: map[*model.Class][]*value.Object{}}
 	prefixes, total := map[[2]any]string{}, 0
@@ -84,6 +86,9 @@ func build(classes []*model.Class, drafts []*draft, ranked bool) *state.State {
 			return nil
 		}
 	}
+	if b.linked != b.linkObjects {
+		return nil
+	}
 	return b.State
 }
 
@@ -103,6 +108,9 @@ func (b *builder) create(class *model.Class, prefix string, index int) {
 	}
 	object := b.Create(class, name, class.At)
 	b.made[class] = append(b.made[class], object)
+	if class.Association != nil {
+		b.linkObjects++
+	}
 	for _, attribute := range class.AllAttributes() {
 		if v := plainValue(attribute.Type); v != nil && attribute.Derive == nil {
 			b.Set(object, attribute, v, source.Span{})
@@ -191,6 +199,9 @@ func (b *builder) copy(sketch *encode.Sketch) {
 	}
 	for _, sketched := range sketch.Links {
 		link := mappedLink(sketched, b.object, same)
+		if link.Object != nil {
+			b.linked++
+		}
 		b.Insert(&state.Link{Association: link.Association, Objects: link.Objects, Qualifiers: link.Qualifiers, Object: link.Object})
 	}
 }

@@ -187,11 +187,27 @@ func (d *Decoder) Differs() smt.Bool {
 	}
 	for _, slot := range d.slotOrder {
 		v := d.slots[slot]
-		if now, ok := d.Constant(d.Value(v, slot.Property.Type)); ok && v.Sort != StringSort && slot.Property.Type != model.Real {
+		if !readsBack(slot.Property.Type) {
+			continue
+		}
+		if now, ok := d.Constant(d.Value(v, slot.Property.Type)); ok {
 			ways = append(ways, d.And(d.exists[slot.Atom], d.Equal(v, now).Bool.Not()))
 		}
 	}
 	return d.Or(ways...)
+}
+
+// readsBack reports whether a decoded value encodes to what it was read from. A string is made up, and a Real is rounded.
+func readsBack(t model.Type) bool {
+	switch t := t.(type) {
+	case *model.Collection:
+		return readsBack(model.MemberOf(t))
+	case *model.Tuple:
+		return false
+	case *model.Class:
+		return t.Kind != model.DataType
+	}
+	return t != model.String && t != model.Real
 }
 
 // Outline lists numbers that two states share if they differ only in their objects' names: how many objects each class has, and how many links each association.

@@ -173,6 +173,15 @@ func (s *State) LinkEnd(atom, end int) Value {
 	return s.Get(atom, own.Ends[end])
 }
 
+// TieAllLinkObjects gives each atom of an association class its link, even if no formula reads one.
+func (e *Encoder) TieAllLinkObjects() {
+	for _, class := range e.Scope.Atoms {
+		if class.Association != nil {
+			e.tieLinkObjects(class.Association)
+		}
+	}
+}
+
 // tieLinkObjects assumes that the objects of an association class and its links are the same things.
 func (e *Encoder) tieLinkObjects(a *model.Association) {
 	if e.tiedToLink[a] {
