@@ -11,7 +11,6 @@ import (
 	"umlls/analysis/executability/tables"
 	alfwrite "umlls/lang/alf/write"
 	"umlls/lang/model"
-	"umlls/lang/parallel"
 	"umlls/lang/repair"
 	"umlls/lang/source"
 	usewrite "umlls/lang/use/write"
@@ -31,47 +30,6 @@ type version struct {
 	executability.Result
 }
 
-// knownRepairs keeps the fixes of a model's findings for as long as its text stays the same.
-type knownRepairs struct {
-	of    *loadedModel
-	fixes map[findingKey][]source.Fix
-	// results serves the trials, most of which an edit elsewhere leaves as they were.
-	results executability.Cache
-}
-
-type findingKey struct {
-	action     model.Stmt
-	constraint executability.Constraint
-}
-
-// attach gives the diagnostics of some operations their fixes. Each operation has the time of one verdict for all of its own.
-func (k *knownRepairs) attach(ctx context.Context, loaded *loadedModel, checked []checkedOperation, options SolveOptions) {
-	if k.of != loaded {
-		k.of, k.fixes = loaded, map[findingKey][]source.Fix{}
-		k.results.Sweep()
-	}
-	faulty := slices.DeleteFunc(slices.Clone(checked), func(c checkedOperation) bool { return len(c.Findings) == 0 })
-	parallel.Each(len(faulty), func(i int) {
-		limited, cancel := context.WithTimeout(ctx, options.timeout())
-		defer cancel()
-		c, m := faulty[i], &mender{results: &k.results}
-		for j, finding := range c.Findings {
-			fixes, known := k.fixes[findingKey{finding.Action, finding.Constraint}]
-			if !known {
-				fixes = m.fixes(limited, &version{loaded, c.op, c.Result}, finding)
-			}
-			c.diagnostics[j].Fixes = fixes
-		}
-	})
-	for _, c := range faulty {
-		for j, finding := range c.Findings {
-			if ctx.Err() == nil {
-				k.fixes[findingKey{finding.Action, finding.Constraint}] = c.diagnostics[j].Fixes
-			}
-		}
-	}
-}
-
 // mender tries repairs on copies of the text. It serves one goroutine.
 type mender struct {
 	scratch Workspace
@@ -87,25 +45,19 @@ type trial struct {
 	binds bool
 }
 
-// fixes gives the verified fixes of a finding, the preferred one first. If each would
-// only trade the finding for others that no fix ends, it gives none.
-func (m *mender) fixes(ctx context.Context, before *version, finding executability.Finding) []source.Fix {
-	trials := slices.Collect(m.trials(ctx, before, finding))
-	best := slices.IndexFunc(trials, func(t trial) bool { return m.settles(ctx, before, finding, t.after) != nil })
-	if best < 0 {
-		best = slices.IndexFunc(trials, func(t trial) bool {
-			return len(t.after.Findings) < len(before.Findings) || before.Verdict == executability.NonExecutable && finding.Always
-		})
+// preferred gives the first fix whose consequences further fixes can end or, failing that, the first that
+// makes things better. It gives none if each would only trade the finding for others.
+func (m *mender) preferred(ctx context.Context, before *version, finding executability.Finding) []source.Fix {
+	var better []source.Fix
+	for t := range m.trials(ctx, before, finding) {
+		if t.Preferred = true; m.settles(ctx, before, finding, t.after) != nil {
+			return []source.Fix{t.Fix}
+		}
+		if better == nil && (len(t.after.Findings) < len(before.Findings) || before.Verdict == executability.NonExecutable && finding.Always) {
+			better = []source.Fix{t.Fix}
+		}
 	}
-	if best < 0 {
-		return nil
-	}
-	fixes := []source.Fix{trials[best].Fix}
-	fixes[0].Preferred = true
-	for _, other := range slices.Delete(trials, best, best+1) {
-		fixes = append(fixes, other.Fix)
-	}
-	return fixes
+	return better
 }
 
 // settles follows up on the fix of a finding until all findings that it brought are gone. It gives the operation then, or nil.

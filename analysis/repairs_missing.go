@@ -30,14 +30,8 @@ func (s *Snapshot) reportMissing(loaded *loadedModel) {
 	}
 }
 
-// Fixes gives all fixes of one of the snapshot's diagnostics. That for a missing action is
-// not in the diagnostic: it costs several runs of the solver, so it is made only when asked for.
-func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic) []source.Fix {
-	if d.Code != source.Incomplete || len(d.Fixes) > 0 {
-		return d.Fixes
-	}
-	ctx, cancel := context.WithTimeout(ctx, DefaultTimeout)
-	defer cancel()
+// newOperation gives the fix for a missing action, if there is one.
+func (s *Snapshot) newOperation(ctx context.Context, d source.Diagnostic) []source.Fix {
 	for _, loaded := range s.models {
 		for _, need := range completeness.Needs(loaded.model) {
 			if need.Subject() == d.Subject && need.Diagnostic().Span == d.Span {
@@ -46,25 +40,6 @@ func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic) []source.Fix 
 		}
 	}
 	return nil
-}
-
-// WithAllFixes gives a snapshot whose diagnostics hold the fixes of Fixes, unless more than some number need one made.
-func (s *Snapshot) WithAllFixes(ctx context.Context, most int) *Snapshot {
-	missing := 0
-	for _, d := range s.Diagnostics {
-		if d.Code == source.Incomplete {
-			missing++
-		}
-	}
-	if missing > most {
-		return s
-	}
-	full := *s
-	full.Diagnostics = slices.Clone(s.Diagnostics)
-	for i, d := range full.Diagnostics {
-		full.Diagnostics[i].Fixes = s.Fixes(ctx, d)
-	}
-	return &full
 }
 
 // supply writes a draft of an operation, and mends it until it is strong.

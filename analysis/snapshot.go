@@ -19,6 +19,7 @@ type Snapshot struct {
 
 	models  []*loadedModel
 	scripts []*ranScript
+	offers  []map[offerKey]*offer
 	solver  *solverMemory
 }
 

@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"umlls/analysis/executability"
 	"umlls/lang/model"
@@ -37,7 +38,7 @@ func (s *Snapshot) solveOperations(ctx context.Context, loaded *loadedModel, rem
 	if ctx.Err() != nil {
 		return
 	}
-	remembered.repairs.attach(ctx, loaded, checked, options)
+	s.offers = append(slices.Clip(s.offers), remembered.repairs.attach(ctx, loaded, checked, options))
 	remembered.operations.Sweep()
 	for _, c := range checked {
 		if c.Verdict != executability.None && s.supersedes(c) {

@@ -83,6 +83,10 @@ func CanChange(ctx context.Context, m *model.Model, op *model.Operation) bool {
 	if a == nil {
 		return false
 	}
+	// Most who ask have a Strong operation, where any change is a good one and no rule needs a proof first.
+	if a.newSearch(nil).goodChange(nil).found {
+		return true
+	}
 	suspects := a.suspects()
 	return a.newSearch(suspects).goodChange(suspects).found
 }

@@ -10,8 +10,8 @@ import (
 	"umlls/cmd/umlls/internal/render"
 )
 
-// mostNewOperations is the number of missing actions up to which a report holds their fixes, which are costly.
-const mostNewOperations = 40
+// mostCostlyFixes is the number of findings about operations up to which a report holds every fix, and not just the preferred ones.
+const mostCostlyFixes = 60
 
 func (c console) checkCommand() *cobra.Command {
 	command := &cobra.Command{
@@ -32,7 +32,7 @@ func (c console) checkCommand() *cobra.Command {
 			return err
 		}
 		if format.value == "json" {
-			snapshot = snapshot.WithAllFixes(command.Context(), mostNewOperations)
+			snapshot = snapshot.WithAllFixes(command.Context(), mostCostlyFixes)
 		}
 		return cmp.Or(c.report(snapshot, format.value), verdictOn(snapshot))
 	}

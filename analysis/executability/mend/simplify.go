@@ -34,6 +34,9 @@ func not(e expr.Expr) expr.Expr {
 	if is(e, value.True) || is(e, value.False) {
 		return truth(is(e, value.False))
 	}
+	if either := repair.Operands(e, expr.Or); either != nil {
+		return and(not(either[0]), not(either[1]))
+	}
 	return repair.Not(e)
 }
 

@@ -204,7 +204,8 @@ func (r *rows) link(s *action.Link) {
 	case kind == Symmetric:
 		r.add(Row{After: one(LinkTo(to, end, from, s.Remove)), Completes: true})
 		if s.Remove {
-			r.declassify(from, r.rule.Context)
+			// Losing a class removes no link, so the one back would stay.
+			r.declassify(from, r.rule.Context, &action.ClearLinks{Association: s.Association, Object: from, Ends: s.Association.Ends})
 		}
 	case kind == Asymmetric && !s.Remove:
 		r.add(Row{After: one(LinkTo(to, end, from, true))})
@@ -221,7 +222,9 @@ func (r *rows) link(s *action.Link) {
 		parameters, next := r.parameter(end.Type, "new"+repair.Capital(end.Name))
 		row := Row{Parameters: parameters, After: one(LinkTo(from, end, next, false)), Completes: end.Multiplicity.IsOne()}
 		if r.rule.Bound > 1 {
-			row.When = repair.Test(expr.Excludes, linked, next)
+			if row.When = repair.Test(expr.Excludes, linked, next); end.Multiplicity.Upper() < model.Many {
+				row.When = repair.All(repair.Test(expr.Includes, linked, to), row.When)
+			}
 		} else if end.Multiplicity.IsOne() && !repair.Same(to, repair.Get(from, end)) {
 			row.When = repair.Test(expr.Equal, repair.Get(from, end), to)
 		}
@@ -231,10 +234,10 @@ func (r *rows) link(s *action.Link) {
 	}
 }
 
-// declassify takes an object out of the class that a rule is for.
-func (r *rows) declassify(object expr.Expr, class *model.Class) {
+// declassify takes an object out of the class that a rule is for, after some other actions.
+func (r *rows) declassify(object expr.Expr, class *model.Class, first ...action.Stmt) {
 	if len(class.Supers) > 0 {
-		r.add(Row{After: one(&action.Classify{Object: object, From: []*model.Class{class}})})
+		r.add(Row{After: append(first, &action.Classify{Object: object, From: []*model.Class{class}})})
 	}
 }
 

@@ -1,0 +1,131 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"umlls/analysis/executability"
+	"umlls/lang/parallel"
+	"umlls/lang/source"
+)
+
+// fixTime bounds the work on one operation's preferred fixes, and on one request for the others.
+const fixTime = 4 * time.Second
+
+// offer is the fixes of one finding. Each costs a run of the engine, so only the preferred one comes with the verdict.
+type offer struct {
+	before  *version
+	finding executability.Finding
+	// preferred holds one fix, or none.
+	preferred []source.Fix
+	all       atomic.Pointer[[]source.Fix]
+}
+
+type offerKey struct {
+	at         source.Span
+	constraint string
+}
+
+// knownRepairs keeps the offers for a model's findings for as long as its text stays the same.
+type knownRepairs struct {
+	of     *loadedModel
+	offers map[offerKey]*offer
+	// results serves the trials, most of which an edit elsewhere leaves as they were.
+	results executability.Cache
+}
+
+func offerKeyOf(d source.Diagnostic) offerKey { return offerKey{d.Span, strings.Join(d.Cause, " ")} }
+
+// attach gives the diagnostics of some operations their preferred fixes, and lists the offers.
+func (k *knownRepairs) attach(ctx context.Context, loaded *loadedModel, checked []checkedOperation, options SolveOptions) map[offerKey]*offer {
+	if k.of != loaded {
+		k.of, k.offers = loaded, nil
+		k.results.Sweep()
+	}
+	made := make([][]*offer, len(checked))
+	parallel.Each(len(checked), func(i int) {
+		limited, cancel := context.WithTimeout(ctx, min(fixTime, options.timeout()))
+		defer cancel()
+		c, m := checked[i], &mender{results: &k.results}
+		for j, finding := range c.Findings {
+			o := k.offers[offerKeyOf(c.diagnostics[j])]
+			if o == nil {
+				o = &offer{before: &version{loaded, c.op, c.Result}, finding: finding}
+				o.preferred = m.preferred(limited, o.before, finding)
+			}
+			made[i], c.diagnostics[j].Fixes = append(made[i], o), o.preferred
+		}
+	})
+	offers := map[offerKey]*offer{}
+	for i, c := range checked {
+		for j, o := range made[i] {
+			offers[offerKeyOf(c.diagnostics[j])] = o
+		}
+	}
+	if ctx.Err() == nil {
+		k.offers = offers
+	}
+	return offers
+}
+
+// fixes gives the preferred fix, and then the others that work.
+func (o *offer) fixes(ctx context.Context) []source.Fix {
+	if known := o.all.Load(); known != nil {
+		return *known
+	}
+	fixes := slices.Clone(o.preferred)
+	if len(fixes) == 0 {
+		return nil
+	}
+	for t := range new(mender).trials(ctx, o.before, o.finding) {
+		if !slices.Equal(t.Edits, fixes[0].Edits) {
+			fixes = append(fixes, t.Fix)
+		}
+	}
+	if ctx.Err() == nil {
+		o.all.Store(&fixes)
+	}
+	return fixes
+}
+
+func hasCostlyFixes(d source.Diagnostic) bool {
+	return d.Code == source.Incomplete || d.Code == source.MayViolate || d.Code == source.AlwaysViolates
+}
+
+// Fixes gives all fixes of one of the snapshot's diagnostics, with those that are made only when asked for:
+// the operation for a missing action, and the other ways to mend an action.
+func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic) []source.Fix {
+	ctx, cancel := context.WithTimeout(ctx, fixTime)
+	defer cancel()
+	if d.Code == source.Incomplete {
+		return s.newOperation(ctx, d)
+	}
+	for _, offers := range s.offers {
+		if o := offers[offerKeyOf(d)]; o != nil && hasCostlyFixes(d) {
+			return o.fixes(ctx)
+		}
+	}
+	return d.Fixes
+}
+
+// WithAllFixes gives a snapshot whose diagnostics hold all that Fixes gives, unless more than some number have costly ones.
+func (s *Snapshot) WithAllFixes(ctx context.Context, most int) *Snapshot {
+	var costly []int
+	for i, d := range s.Diagnostics {
+		if hasCostlyFixes(d) {
+			costly = append(costly, i)
+		}
+	}
+	if len(costly) > most {
+		return s
+	}
+	ctx, cancel := context.WithTimeout(ctx, fixTime)
+	defer cancel()
+	full := *s
+	full.Diagnostics = slices.Clone(s.Diagnostics)
+	parallel.Each(len(costly), func(i int) { full.Diagnostics[costly[i]].Fixes = s.Fixes(ctx, s.Diagnostics[costly[i]]) })
+	return &full
+}
