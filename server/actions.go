@@ -1,37 +1,58 @@
 package server
 
 import (
+	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"umlls/analysis"
 	"umlls/lang/source"
 )
 
-// codeActions offers the fixes of the diagnostics that touch a range.
-func (s *server) codeActions(f findings, params *protocol.CodeActionParams) []protocol.CodeAction {
+const fixAll = protocol.CodeActionKindSourceFixAll + "." + name
+
+// codeActions offers quick fixes, and "fix all" if the editor asks for that by name: it is too costly for every move of the cursor.
+func (s *server) codeActions(ctx context.Context, f findings, params *protocol.CodeActionParams) ([]protocol.CodeAction, error) {
 	actions := []protocol.CodeAction{}
-	file := f.fileAt(params.TextDocument.URI)
-	if file == nil || !wantsQuickFixes(params.Context.Only) {
-		return actions
+	file, only := f.fileAt(params.TextDocument.URI), params.Context.Only
+	if file == nil {
+		return actions, nil
 	}
-	selected := spanOf(file, params.Range)
+	if len(only) == 0 || wants(only, protocol.CodeActionKindQuickFix) {
+		actions = append(actions, s.quickFixes(ctx, f, spanOf(file, params.Range))...)
+	}
+	if !wants(only, fixAll) {
+		return actions, ctx.Err()
+	}
+	itself := func(other *source.File) bool { return other.Path == file.Path }
+	mended, err := analysis.NewWorkspace(s.fsys).Mend(ctx, f.request(), &analysis.SolveOptions{}, itself)
+	if err != nil || len(mended.Changes) == 0 {
+		return actions, err
+	}
+	return append(actions, protocol.CodeAction{
+		Title: "Apply all preferred fixes in " + file.Name(),
+		Kind:  new(fixAll),
+		Edit:  f.workspaceEdit([]source.Edit{mended.Changes[0].Edit()}, s.abilities.versionedEdits),
+	}), nil
+}
+
+// quickFixes lists the fixes of the diagnostics that touch a span.
+func (s *server) quickFixes(ctx context.Context, f findings, selected source.Span) (actions []protocol.CodeAction) {
 	for _, d := range f.snapshot.Diagnostics {
-		if len(d.Fixes) == 0 {
-			continue
-		}
 		var touched []protocol.Diagnostic
 		for _, mark := range marks(d) {
-			if at := mark.Span; at.File.Path == file.Path && at.Start <= selected.End && selected.Start <= at.End {
+			if at := mark.Span; at.File.Path == selected.File.Path && at.Start <= selected.End && selected.Start <= at.End {
 				touched = append(touched, f.diagnosticOf(mark))
 			}
 		}
 		if len(touched) == 0 {
 			continue
 		}
-		for _, fix := range d.Fixes {
+		for _, fix := range f.snapshot.Fixes(ctx, d) {
 			actions = append(actions, protocol.CodeAction{
 				Title:       fix.Title,
 				Kind:        new(protocol.CodeActionKindQuickFix),
@@ -44,8 +65,11 @@ func (s *server) codeActions(f findings, params *protocol.CodeActionParams) []pr
 	return actions
 }
 
-func wantsQuickFixes(only []protocol.CodeActionKind) bool {
-	return len(only) == 0 || slices.Contains(only, protocol.CodeActionKindQuickFix) || slices.Contains(only, protocol.CodeActionKindEmpty)
+// wants reports whether a kind is one of those asked for, or lies below one.
+func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
+	return slices.ContainsFunc(only, func(asked protocol.CodeActionKind) bool {
+		return asked == protocol.CodeActionKindEmpty || strings.HasPrefix(string(kind)+".", string(asked)+".")
+	})
 }
 
 // workspaceEdit names the versions of the documents if it may, so that the editor refuses a fix for older text.

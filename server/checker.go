@@ -21,9 +21,10 @@ const (
 
 // checker runs the rounds in the background and publishes what they find.
 type checker struct {
-	fsys          fs.FS
-	client        protocol.Client
-	showsProgress bool
+	fsys            fs.FS
+	client          protocol.Client
+	showsProgress   bool
+	refreshesLenses bool
 
 	check        func(*analysis.Workspace, context.Context, analysis.Request) (*analysis.Snapshot, error)
 	solve        func(*analysis.Snapshot, context.Context, func(subject string, done, total int)) (*analysis.Snapshot, error)
@@ -87,6 +88,7 @@ func (c *checker) run(r *round) {
 	r.snapshot.Store(snapshot)
 	c.forgetComplaint()
 	c.publish(r, snapshot.Diagnostics)
+	c.refreshLenses(r)
 }
 
 func (c *checker) fastPass(r *round) (*analysis.Snapshot, error) {

@@ -52,6 +52,11 @@ type question func(ctx context.Context, asked *round, params []byte) (any, error
 
 // asking makes a question that decodes its parameters and waits for the fast pass.
 func asking[Params, Result any](reply func(findings, *Params) Result) question {
+	return askingAtLength(func(_ context.Context, f findings, params *Params) (Result, error) { return reply(f, params), nil })
+}
+
+// askingAtLength is asking for a reply that may use the solver, and so can be cancelled.
+func askingAtLength[Params, Result any](reply func(context.Context, findings, *Params) (Result, error)) question {
 	return func(ctx context.Context, asked *round, raw []byte) (any, error) {
 		params, err := decode[Params](raw)
 		if err != nil {
@@ -67,7 +72,7 @@ func asking[Params, Result any](reply func(findings, *Params) Result) question {
 			// The check failed, and the user has been told once already.
 			return nil, nil
 		}
-		return reply(findings{asked.view, snapshot}, params), nil
+		return reply(ctx, findings{asked.view, snapshot}, params)
 	}
 }
 

@@ -176,7 +176,7 @@ func next[Params any](e *editor, method string, wanted func(Params) bool) Params
 			continue
 		}
 		var params Params
-		if err := json.Unmarshal(e.unread[i].params, &params); err != nil {
+		if err := json.Unmarshal(e.unread[i].params, &params); err != nil && len(e.unread[i].params) > 0 {
 			e.Fatalf("%s: %v", method, err)
 		}
 		if wanted == nil || wanted(params) {

@@ -47,7 +47,7 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 	}
 	s.initialized = true
 	s.abilities = abilitiesOf(params.Capabilities)
-	s.checker.showsProgress = s.abilities.progress
+	s.checker.showsProgress, s.checker.refreshesLenses = s.abilities.progress, s.abilities.lensRefresh
 
 	folders, _ := params.WorkspaceFolders.Get()
 	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // Some editors send nothing newer.
@@ -67,7 +67,8 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 			},
 			HoverProvider:      protocol.Boolean(true),
 			DefinitionProvider: protocol.Boolean(true),
-			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
+			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, fixAll}},
+			CodeLensProvider:   &protocol.CodeLensOptions{},
 			Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
 				Supported:           new(true),
 				ChangeNotifications: protocol.Boolean(true),
@@ -78,7 +79,7 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 
 // abilities are the optional parts of the protocol that the editor knows.
 type abilities struct {
-	markdown, definitionLinks, versionedEdits, watchers, progress bool
+	markdown, definitionLinks, versionedEdits, watchers, progress, lensRefresh bool
 }
 
 func abilitiesOf(client protocol.ClientCapabilities) abilities {
@@ -91,6 +92,7 @@ func abilitiesOf(client protocol.ClientCapabilities) abilities {
 		definitionLinks: orZero(orZero(text.Definition).LinkSupport),
 		versionedEdits:  orZero(orZero(workspace.WorkspaceEdit).DocumentChanges),
 		watchers:        orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
+		lensRefresh:     orZero(orZero(workspace.CodeLens).RefreshSupport),
 		progress:        orZero(orZero(client.Window).WorkDoneProgress),
 	}
 }

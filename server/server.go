@@ -51,7 +51,8 @@ func newServer(fsys fs.FS) *server {
 	s.questions = map[string]question{
 		protocol.MethodTextDocumentHover:      asking(s.hover),
 		protocol.MethodTextDocumentDefinition: asking(s.definition),
-		protocol.MethodTextDocumentCodeAction: asking(s.codeActions),
+		protocol.MethodTextDocumentCodeAction: askingAtLength(s.codeActions),
+		protocol.MethodTextDocumentCodeLens:   asking(s.codeLenses),
 	}
 	return s
 }

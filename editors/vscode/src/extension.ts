@@ -12,8 +12,10 @@ const documentSelector: LanguageClientOptions["documentSelector"] = [
   ...["file", "untitled"].flatMap((scheme) => [
     { scheme, language: "use" },
     { scheme, language: "soil" },
+    { scheme, language: "alf" },
+    { scheme, language: "ocl" },
   ]),
-  { scheme: "file", pattern: "**/*.{use,soil,cmd}" },
+  { scheme: "file", pattern: "**/*.{use,soil,cmd,alf,ocl}" },
 ];
 
 let client: LanguageClient | undefined;

@@ -96,3 +96,28 @@ test("the solver underlines invariants that contradict each other", async () => 
   assert.match(await hover.innerText(), /Member::young/);
   assert.match(await hover.innerText(), /Member::old\b/);
 });
+
+test("the guard fix takes a warning away, and the lens follows", { timeout: 300_000 }, async (t) => {
+  const second = new Installation();
+  t.after(() => second.close());
+  const harbour = await second.open(path.join(repository, "examples/ferry"));
+  const { page } = harbour;
+  const sheet = await harbour.openFile("operations.alf");
+  const [warning, weak] = [sheet.locator(".squiggly-warning"), sheet.locator(".codelens-decoration", { hasText: "weakly executable (proved)" })];
+  await weak.nth(1).waitFor();
+  await warning.nth(1).waitFor();
+
+  await sheet.getByText("litres", { exact: true }).nth(1).click();
+  await page.locator(".codicon-gutter-lightbulb-auto-fix, .codicon-lightbulb-autofix").first().waitFor();
+  await page.keyboard.press("Control+.");
+  await page.locator(".action-widget", { hasText: "Guard with" }).waitFor();
+  await page.keyboard.press("Enter");
+  await sheet.locator(".view-line", { hasText: /if\s\(self\.fuel\s-\slitres\s>=\sself\.reserve\)/ }).waitFor();
+  await sheet.locator(".codelens-decoration", { hasText: "strongly executable" }).nth(1).waitFor();
+  await sheet.locator(".view-line", { hasText: /^\s+self\.fuel\s=/ }).waitFor();
+  assert.equal(await weak.count(), 1);
+
+  await harbour.command("Fix All");
+  await sheet.locator(".codelens-decoration", { hasText: "strongly executable" }).nth(2).waitFor();
+  await warning.first().waitFor({ state: "detached" });
+});

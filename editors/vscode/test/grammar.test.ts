@@ -59,6 +59,18 @@ const cases: [language: string, text: string, word: string, scope: string][] = [
   ["soil", "!insert (ada, dune) into Borrows", "into", "keyword.other"],
   ["soil", "!ada.kind := #adult", "#adult", "variable.other.enummember"],
   ["soil", "open ../library.use -- the model", "../library.use", "string.unquoted"],
+  ["alf", "public class Ferry specializes Boat {", "Ferry", "entity.name.type"],
+  ["alf", "activity board(in car: Car[0..1]) {", "board", "entity.name.function"],
+  ["alf", "classify this from Ferry;", "classify", "keyword.control"],
+  ["alf", "cars->exists c (c.tons > 2.5)", "exists", "entity.name.function"],
+  ["alf", "n--; // one less", "n", "comment.line"],
+  ["alf", "n--; x = 3;", "3", "constant.numeric"],
+  ["alf", 'name = "a // b";', "// b", "string.quoted"],
+  ["alf", "context Ferry", "context", "storage.type"],
+  ["ocl", "context Ferry inv afloat: fuel >= 0", "afloat", "entity.name.function"],
+  ["ocl", "context Ferry::sail(n : Integer)", "Ferry", "entity.name.type"],
+  ["ocl", "  post: fuel = fuel@pre - n", "post", "storage.modifier"],
+  ["ocl", "-- context Ferry", "context", "comment.line"],
 ];
 
 for (const [language, text, word, scope] of cases) {
