@@ -111,7 +111,7 @@ func (r *run) spread(doomed map[int]smt.Bool, parts bool) {
 					}
 				}
 				if when != smt.False && a.Class != nil {
-					r.loseOutside(when, r.Outside(a.Class), a)
+					r.loseOutside(r.And(when, r.Initial.Is(atom, nil)), r.Outside(a.Class), a)
 					for _, object := range r.Could(a.Class) {
 						doom(object, r.And(when, r.state.Is(object, a.Class), r.state.LinkEnd(object, end.Index).Is(atom)))
 					}

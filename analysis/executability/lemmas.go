@@ -39,8 +39,8 @@ func (p *problem) addLemmas(r *rule) {
 // lemmaConflicts is the solver's budget for one lemma.
 const lemmaConflicts = 100
 
-// nameUpdate puts a variable in place of the number that an update has just left, and
-// notes if the update, by its guard alone, can only raise that number or only lower it.
+// nameUpdate puts a variable in place of the step that an update has just made, if its guard
+// alone gives that step's sign. Otherwise the variable stands for the number that it has left.
 func (r *run) nameUpdate(s *action.Set, w *write) {
 	for _, option := range w.objects[0].Options {
 		was, is := w.before.Get(option.Index, s.Property), r.state.Get(option.Index, s.Property)
@@ -51,12 +51,17 @@ func (r *run) nameUpdate(s *action.Set, w *write) {
 		if s.Property.Type != model.Real {
 			named = r.NewInt()
 		}
-		if r.Assume(r.Eq(named, is.Num)); r.evident(r.Le(was.Num, is.Num)) {
-			r.Assume(r.Le(was.Num, named))
-		} else if r.evident(r.Le(is.Num, was.Num)) {
-			r.Assume(r.Le(named, was.Num))
+		switch step, none := r.Sub(is.Num, was.Num), (smt.Num{}); {
+		case r.evident(r.Le(none, step)):
+			r.Assume(r.Eq(named, step), r.Le(none, named))
+			is.Num = r.Add(was.Num, named)
+		case r.evident(r.Le(step, none)):
+			r.Assume(r.Eq(named, step), r.Le(named, none))
+			is.Num = r.Add(was.Num, named)
+		default:
+			r.Assume(r.Eq(named, is.Num))
+			is.Num = named
 		}
-		is.Num = named
 		r.state = r.state.Set(r.state.Name+"'", smt.True, encode.Atom(option.Index), s.Property, is)
 	}
 }

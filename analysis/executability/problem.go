@@ -213,5 +213,5 @@ func (p *problem) whyOpen(found *smt.Model) string {
 	if len(p.Gaps) > 0 {
 		return "the solver cannot express " + p.Gaps[0].What
 	}
-	return "the interpreter does not confirm the run that the solver found"
+	return "the solver found a run that the interpreter cannot finish, or does not confirm"
 }

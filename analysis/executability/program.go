@@ -83,7 +83,11 @@ func newProgram(m *model.Model, op *model.Operation) *program {
 	for _, parameter := range op.Parameters {
 		p.footprint.AddType(parameter.Type)
 	}
-	p.spreadUpset(m)
+	// What a destruction takes with it depends on links.
+	carriers := p.spreadUpset(m)
+	for _, s := range p.sweeping {
+		s.reads = append(s.reads, carriers...)
+	}
 	return p
 }
 
@@ -172,6 +176,7 @@ func (p *program) addWrite(s *step) {
 		if a := stmt.Class.Association; a != nil {
 			p.note(s, a)
 			p.footprint.AddAssociation(a)
+			s.reads = append(s.reads, a)
 		}
 		for _, attribute := range stmt.Class.AllAttributes() {
 			s.reads = appendCodeReads(s.reads, attribute.Init)
@@ -216,21 +221,28 @@ func (p *program) addCall(s *step, call *action.Call) {
 	}
 }
 
-// spreadUpset adds what goes with a destroyed object: its parts, and the objects that its links are.
-func (p *program) spreadUpset(m *model.Model) {
+// spreadUpset adds what goes with a destroyed object: its parts, and the objects that
+// its links are. It gives the associations through which they go.
+func (p *program) spreadUpset(m *model.Model) []thing {
+	var carriers constraint.Set[thing]
+	carry := func(a *model.Association, class *model.Class) {
+		p.upset.Add(encode.Hierarchy(class)...)
+		p.footprint.AddAssociation(a)
+		carriers.Add(a)
+	}
+	isUpset := func(end *model.Property) bool { return p.upset.Has(end.Class()) }
 	for known := 0; known < len(p.upset.List); {
 		known = len(p.upset.List)
 		for _, a := range m.Associations {
-			if a.Kind == model.Composition && p.upset.Has(a.Ends[0].Class()) {
-				p.upset.Add(encode.Hierarchy(a.Ends[1].Class())...)
-				p.footprint.AddAssociation(a)
+			if a.Kind == model.Composition && isUpset(a.Ends[0]) {
+				carry(a, a.Ends[1].Class())
 			}
-			if a.Class != nil && slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return p.upset.Has(end.Class()) }) {
-				p.upset.Add(encode.Hierarchy(a.Class)...)
-				p.footprint.AddAssociation(a)
+			if a.Class != nil && (p.upset.Has(a.Class) || slices.ContainsFunc(a.Ends, isUpset)) {
+				carry(a, a.Class)
 			}
 		}
 	}
+	return carriers.List
 }
 
 // appendReads appends what an expression reads. Its variables count only if op, whose they are, is given.

@@ -34,7 +34,9 @@ func TestVerdictsAgreeWithEveryRun(t *testing.T) {
 		states := validStates(t, m, random)
 		for _, op := range executability.Operations(m) {
 			result := executability.Check(t.Context(), m, op, nil)
-			seen[strings.TrimSpace(fmt.Sprint(result.Verdict, " ", result.Basis, " ", result.Reason))]++
+			if seen[fmt.Sprint(result.Verdict, " ", result.Basis)]++; result.Verdict == executability.Unknown {
+				t.Logf("seed %d: %s is unknown, because %s", seed, op.Name, result.Reason)
+			}
 			if wrong := refute(t, m, op, result, states); wrong != "" {
 				t.Errorf("seed %d: %s is %s (%s), but %s\n%s\n%s", seed, op.Name, result.Verdict, result.Basis, wrong, text, sheet)
 			}

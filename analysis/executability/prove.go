@@ -114,8 +114,8 @@ func (a *analysis) provesKept(r *rule, limit effort) bool {
 // provesAlways tries to prove that every run in which an action has an effect breaks a rule.
 func (a *analysis) provesAlways(r *rule, s action.Stmt) bool {
 	c := a.claimOn(r, s)
-	if _, isCall := s.(*action.Call); isCall {
-		// Any write of the callee is an effect of the call, whether the rule reads it or not.
+	if _, isCall := s.(*action.Call); isCall || r.Post != nil {
+		// Whether these have an effect can depend on writes that the rule does not read.
 		c.slice = nil
 	}
 	c.refuted = func(p *problem) smt.Bool { return p.perhaps(p.And(p.acts(s), p.keeps(r).May)) }

@@ -85,6 +85,8 @@ var verdictCases = []struct {
 	{name: "recursion", soil: "run() begin if self.load > 0 then self.load := self.load - 1; self.run() end end",
 		want: "unknown the recursion of Van::run can go more than 4 calls deep"},
 	{name: "parts go with the whole", alf: "activity run() { self.destroy(); }", want: "strong bounded"},
+	{name: "a new part goes with the whole", alf: "activity run() { v = new Van(); w = new Wheel(); Fitted.createLink(v, w); v.destroy(); if (w == null) { self.load = -1; } }",
+		want: "non-executable proof; !self.load = -1;: Van::bearable"},
 	{name: "break", alf: "activity run() { self.load = 100; for (p in self.parcels) { self.load = 101; break; } self.load = 0; }", want: "strong proof"},
 	{name: "return from a loop", alf: "activity run() { for (p in self.parcels) { self.load = 101; return; } self.load = 0; }",
 		want: "weak proof; self.load = 101;: Van::bearable"},
