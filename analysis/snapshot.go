@@ -14,7 +14,7 @@ type Snapshot struct {
 	Files       []*source.File      // by path
 	Diagnostics []source.Diagnostic // by place
 	Models      []ModelSummary      // by path
-	Verdicts    []Verdict           // by model
+	Verdicts    []Verdict           // of models, then of operations
 	Work        Work
 
 	models  []*loadedModel

@@ -12,6 +12,7 @@ import (
 
 	"umlls/analysis/consistency"
 	"umlls/analysis/executability"
+	"umlls/lang/parallel"
 	"umlls/lang/source"
 )
 
@@ -43,6 +44,8 @@ const DefaultTimeout = 15 * time.Second
 type SolveOptions struct {
 	// Timeout is the time for one verdict; 0 means DefaultTimeout.
 	Timeout time.Duration
+	// oneFix asks for a fix of only one finding of each operation.
+	oneFix bool
 	// Redundant asks for the invariants that the others imply.
 	Redundant bool
 	// Progress, if set, hears of each model before the work on it starts.
@@ -113,8 +116,17 @@ func (s *Snapshot) SolveWith(ctx context.Context, options SolveOptions) (*Snapsh
 
 // solveModel adds to a snapshot that no one else has yet.
 func (s *Snapshot) solveModel(ctx context.Context, loaded *loadedModel, remembered *solvedModel, options SolveOptions) {
-	s.solveConsistency(ctx, loaded, remembered, options)
-	s.solveOperations(ctx, loaded, remembered, options)
+	var ofClasses Snapshot
+	jobs := []func(context.Context, *loadedModel, *solvedModel, SolveOptions){s.solveOperations, ofClasses.solveConsistency}
+	parallel.Each(len(jobs), func(i int) { jobs[i](ctx, loaded, remembered, options) })
+	s.Work.Solved += ofClasses.Work.Solved
+	s.Diagnostics = append(s.Diagnostics, ofClasses.Diagnostics...)
+	// The models' verdicts go before those of operations.
+	first := slices.IndexFunc(s.Verdicts, func(v Verdict) bool { return v.Kind != "consistency" })
+	if first < 0 {
+		first = len(s.Verdicts)
+	}
+	s.Verdicts = slices.Insert(s.Verdicts, first, ofClasses.Verdicts...)
 }
 
 func (s *Snapshot) solveConsistency(ctx context.Context, loaded *loadedModel, remembered *solvedModel, options SolveOptions) {

@@ -54,12 +54,16 @@ func (t Text) where(at source.Span) string {
 	return fmt.Sprintf("%s:%d:%d", Printable(t.Name(at.File)), line, column)
 }
 
+func (t Text) heading(d source.Diagnostic) string {
+	kind := t.paint(fmt.Sprintf("%s[%s]", d.Severity, d.Code), severityColours[d.Severity], color.Bold)
+	return fmt.Sprintf("%s: %s: %s\n", t.paint(t.where(d.Span), color.Bold), kind, t.paint(Printable(d.Message), color.Bold))
+}
+
 // Diagnostic writes one diagnostic and an empty line.
 func (t Text) Diagnostic(d source.Diagnostic) error {
 	var b strings.Builder
 	tint := severityColours[d.Severity]
-	fmt.Fprintf(&b, "%s: %s: %s\n", t.paint(t.where(d.Span), color.Bold),
-		t.paint(fmt.Sprintf("%s[%s]", d.Severity, d.Code), tint, color.Bold), t.paint(Printable(d.Message), color.Bold))
+	b.WriteString(t.heading(d))
 	number := strconv.Itoa(d.Span.Line())
 	margin := strings.Repeat(" ", len(number)+2)
 	if d.Span.File.Text != "" {
@@ -89,7 +93,7 @@ func (t Text) Diagnostic(d source.Diagnostic) error {
 func (t Text) step(s source.Step) string {
 	text := Printable(s.Text)
 	if s.Code != "" {
-		text = t.paint(Printable(s.Code), color.Bold) + "  " + text
+		text = strings.TrimRight(t.paint(Printable(s.Code), color.Bold)+"  "+text, " ")
 	}
 	return strings.Repeat("  ", s.Depth) + text
 }
@@ -124,14 +128,21 @@ func excerpt(at source.Span) (before, marked, after string) {
 	return Printable(before), Printable(cut(marked)), Printable(cut(after))
 }
 
-// Diagnostics writes several diagnostics.
+// Diagnostics writes several diagnostics. Missing operations come last, a line each, since most models have many.
 func (t Text) Diagnostics(list []source.Diagnostic) error {
+	var missing strings.Builder
 	for _, d := range list {
-		if err := t.Diagnostic(d); err != nil {
+		if d.Code == source.Incomplete {
+			missing.WriteString(t.heading(d))
+		} else if err := t.Diagnostic(d); err != nil {
 			return err
 		}
 	}
-	return nil
+	if missing.Len() == 0 {
+		return nil
+	}
+	_, err := fmt.Fprintln(t.Out, missing.String())
+	return err
 }
 
 // Verdict writes a verdict and its basis in one line.
