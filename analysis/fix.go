@@ -39,7 +39,9 @@ func (w *Workspace) Mend(ctx context.Context, request Request, options *SolveOpt
 		snapshot, err := w.Check(ctx, request)
 		// Typing slips go first: they are cheap, and what the solver says depends on them.
 		if err == nil && options != nil && preferredFixes(snapshot, editable) == nil {
-			snapshot, err = snapshot.SolveWith(ctx, *options)
+			quick := *options
+			quick.oneFix = true
+			snapshot, err = snapshot.SolveWith(ctx, quick)
 		}
 		if err != nil {
 			return nil, err

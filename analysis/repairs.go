@@ -30,6 +30,16 @@ type version struct {
 	executability.Result
 }
 
+// certain counts the findings that hold for every run.
+func (v *version) certain() (count int) {
+	for _, f := range v.Findings {
+		if f.Always {
+			count++
+		}
+	}
+	return count
+}
+
 // mender tries repairs on copies of the text. It serves one goroutine.
 type mender struct {
 	scratch Workspace
@@ -53,7 +63,7 @@ func (m *mender) preferred(ctx context.Context, before *version, finding executa
 		if t.Preferred = true; m.settles(ctx, before, finding, t.after) != nil {
 			return []source.Fix{t.Fix}
 		}
-		if better == nil && (len(t.after.Findings) < len(before.Findings) || before.Verdict == executability.NonExecutable && finding.Always) {
+		if better == nil && (len(t.after.Findings) < len(before.Findings) || t.after.certain() < before.certain()) {
 			better = []source.Fix{t.Fix}
 		}
 	}
@@ -100,6 +110,9 @@ func countFindings(in *version, like executability.Finding) (count int) {
 // trials yields, for each proposal, the first form that works.
 func (m *mender) trials(ctx context.Context, before *version, finding executability.Finding) iter.Seq[trial] {
 	return func(yield func(trial) bool) {
+		if ctx.Err() != nil {
+			return
+		}
 		syntax, tried := syntaxOf(before, finding), map[string]bool{}
 		for _, proposal := range mend.Proposals(problemOf(before.op, finding)) {
 			forms := 0
@@ -150,6 +163,9 @@ func mends(ctx context.Context, before, after *version, finding executability.Fi
 	switch after.Verdict {
 	case executability.Strong:
 		return executability.CanChange(ctx, after.loaded.model, after.op)
+	case executability.Unknown:
+		// The search that showed the finding no longer does, unless it was cut short.
+		return ctx.Err() == nil && executability.CanChange(ctx, after.loaded.model, after.op)
 	case executability.NonExecutable:
 		// Its other findings show that it still does something, and each has fixes of its own.
 		return before.Verdict == executability.NonExecutable || slices.ContainsFunc(after.Findings, func(f executability.Finding) bool { return countFindings(before, f) == 0 })

@@ -73,9 +73,9 @@ func (m *mender) supply(ctx context.Context, loaded *loadedModel, need completen
 	return []source.Fix{{Title: title, Edits: []source.Edit{difference(home, now.loaded.inputs[home.Path].Text)}}}
 }
 
-// improve applies a fix within the operation's own text, for a finding of every run if there is one. It gives nil if none works.
+// improve applies a fix within the operation's own text, for its most urgent finding. It gives nil if none works.
 func (m *mender) improve(ctx context.Context, now *version) *version {
-	first := max(0, slices.IndexFunc(now.Findings, func(f executability.Finding) bool { return f.Always }))
+	first := byUrgency(now.Findings)[0]
 	for t := range m.trials(ctx, now, now.Findings[first]) {
 		if t.binds {
 			continue

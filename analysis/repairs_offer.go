@@ -12,7 +12,7 @@ import (
 	"umlls/lang/source"
 )
 
-// fixTime bounds the work on one operation's preferred fixes, and on one request for the others.
+// fixTime bounds how long a model's verdicts wait for their preferred fixes, and one request for the others.
 const fixTime = 4 * time.Second
 
 // offer is the fixes of one finding. Each costs a run of the engine, so only the preferred one comes with the verdict.
@@ -21,7 +21,9 @@ type offer struct {
 	finding executability.Finding
 	// preferred holds one fix, or none.
 	preferred []source.Fix
-	all       atomic.Pointer[[]source.Fix]
+	// late says that the time ran out before the preferred one was found.
+	late bool
+	all  atomic.Pointer[[]source.Fix]
 }
 
 type offerKey struct {
@@ -45,24 +47,35 @@ func (k *knownRepairs) attach(ctx context.Context, loaded *loadedModel, checked 
 		k.of, k.offers = loaded, nil
 		k.results.Sweep()
 	}
-	made := make([][]*offer, len(checked))
+	made, end := make([][]*offer, len(checked)), time.Now().Add(min(fixTime, options.timeout()))
 	parallel.Each(len(checked), func(i int) {
-		limited, cancel := context.WithTimeout(ctx, min(fixTime, options.timeout()))
+		own := end
+		if options.oneFix {
+			// The fixes are what is asked for, so each operation has the time of a verdict.
+			own = time.Now().Add(options.timeout())
+		}
+		limited, cancel := context.WithDeadline(ctx, own)
 		defer cancel()
 		c, m := checked[i], &mender{results: &k.results}
-		for j, finding := range c.Findings {
+		made[i] = make([]*offer, len(c.Findings))
+		for _, j := range byUrgency(c.Findings) {
 			o := k.offers[offerKeyOf(c.diagnostics[j])]
 			if o == nil {
-				o = &offer{before: &version{loaded, c.op, c.Result}, finding: finding}
-				o.preferred = m.preferred(limited, o.before, finding)
+				o = &offer{before: &version{loaded, c.op, c.Result}, finding: c.Findings[j]}
+				o.preferred = m.preferred(limited, o.before, o.finding)
+				o.late = o.preferred == nil && limited.Err() != nil
 			}
-			made[i], c.diagnostics[j].Fixes = append(made[i], o), o.preferred
+			if made[i][j], c.diagnostics[j].Fixes = o, o.preferred; options.oneFix && o.preferred != nil {
+				break
+			}
 		}
 	})
 	offers := map[offerKey]*offer{}
 	for i, c := range checked {
 		for j, o := range made[i] {
-			offers[offerKeyOf(c.diagnostics[j])] = o
+			if o != nil {
+				offers[offerKeyOf(c.diagnostics[j])] = o
+			}
 		}
 	}
 	if ctx.Err() == nil {
@@ -71,12 +84,28 @@ func (k *knownRepairs) attach(ctx context.Context, loaded *loadedModel, checked 
 	return offers
 }
 
+// byUrgency lists the indices of some findings: first the values and links that are always missing, since guards depend on them.
+func byUrgency(findings []executability.Finding) []int {
+	var first, rest []int
+	for i, f := range findings {
+		if f.Always && f.Constraint.Property != nil {
+			first = append(first, i)
+		} else {
+			rest = append(rest, i)
+		}
+	}
+	return append(first, rest...)
+}
+
 // fixes gives the preferred fix, and then the others that work.
 func (o *offer) fixes(ctx context.Context) []source.Fix {
 	if known := o.all.Load(); known != nil {
 		return *known
 	}
 	fixes := slices.Clone(o.preferred)
+	if o.late {
+		fixes = new(mender).preferred(ctx, o.before, o.finding)
+	}
 	if len(fixes) == 0 {
 		return nil
 	}

@@ -44,6 +44,7 @@ const (
 
 	hire    = "Hall op() { s = new Soloist(); }"
 	retire  = "Soloist op() { self.destroy(); }"
+	raze    = "Hall op() { self.destroy(); }"
 	charge  = "Star op(in n: Integer) { self.fee = n; }"
 	book    = "Soloist op(in h: Hall) { Rehearses.createLink(self, h); }"
 	appoint = "Guest op(in g: Guest) { Covers.createLink(self, g); }"
@@ -107,6 +108,8 @@ var tableRows = []tableRow{
 	{"6.20 room", "", "Forms::trio", "Trio op() { classify self from Trio; }", never, "", demote, weak},
 	{"6.21 guard", disjoint, "Player::rule", invite, weak, "Guard with `!(self instanceof Soloist)`", "", strong},
 	{"6.21 classify", disjoint, "Player::rule", invite, weak, "Change to `classify self from Soloist to Guest;`", "", ""},
+	{"far end, guard", "Soloist inv rule: room->notEmpty()", "Soloist::rule", raze, weak, "Guard with `self.soloist->isEmpty()`", "", strong},
+	{"far end, cascade", "Soloist inv rule: room->notEmpty()", "Soloist::rule", raze, weak, "Add `for (s in self.soloist) { s.destroy(); }`", "", strong},
 	{"6.22", "Guest inv rule: oclIsKindOf(Visitor)", "Guest::rule", invite, never, "Change to `classify self to Visitor;`", "", strong},
 }
 

@@ -10,8 +10,12 @@ import (
 	"umlls/lang/source"
 )
 
-// titleCode is how many characters of code a title quotes.
-const titleCode = 90
+const (
+	// titleCode is how many characters of code a title quotes.
+	titleCode = 90
+	// wideLine is the length up to which a body on one line stays there.
+	wideLine = 80
+)
 
 // Quote puts code in a title.
 func Quote(code string) string { return "`" + source.Shorten(code, titleCode) + "`" }
@@ -36,6 +40,8 @@ func (r *Repair) Write(syntax Syntax) (source.Fix, error) {
 	wraps := r.Guard != nil && r.Guard.Extends == nil
 	depth, guarding := 0, ""
 	switch {
+	case wraps && w.outgrowsItsLine():
+		wraps, guarding = false, w.unfoldGuard()
 	case wraps:
 		depth, guarding = 1, w.openGuard()
 	case r.Guard != nil:
@@ -76,6 +82,32 @@ func (w *writing) openGuard() string {
 			w.insert(at.File, at.Start, layout.Step)
 		}
 	}
+	return "guard with " + Quote(condition)
+}
+
+// outgrowsItsLine reports whether the guard is for the whole of a body on one line, and would make that too long to read.
+func (w *writing) outgrowsItsLine() bool {
+	body, around := w.Operation.Body.At, w.Guard.Around
+	if w.Anchor.Known() || body.File != around.File || strings.ContainsAny(body.Text(), "\r\n") {
+		return false
+	}
+	before, after := body.File.Text[body.Start:around.Start], body.File.Text[around.End:body.End]
+	if len(strings.Fields(before)) != 1 || strings.TrimLeft(after, "; \t") != w.words.End || strings.Count(before, "{") > 1 {
+		return false
+	}
+	line := body.File.Line(body.Line())
+	return line.End-line.Start+len(w.words.If+w.words.End+w.must(w.syntax.Expr(w.Guard.Condition))) > wideLine
+}
+
+// unfoldGuard gives the guard, what it holds, and the end of the body a line each.
+func (w *writing) unfoldGuard() string {
+	body, around, condition := w.Operation.Body.At, w.Guard.Around, w.must(w.syntax.Expr(w.Guard.Condition))
+	layout, file := LayoutAt(body), body.File
+	layout.Inline = false
+	opened := body.Start + len(strings.TrimSpace(file.Text[body.Start:around.Start]))
+	w.edits = append(w.edits,
+		source.Edit{Span: file.Span(opened, around.Start), Text: layout.Break(1) + fmt.Sprintf(w.words.If, condition) + layout.Break(2)},
+		source.Edit{Span: file.Span(around.End, body.End-len(w.words.End)), Text: layout.Break(1) + w.words.End + layout.Break(0)})
 	return "guard with " + Quote(condition)
 }
 

@@ -50,17 +50,19 @@ type future struct {
 	// exact spells out that two names may stand for one object.
 	exact bool
 
-	blamed      action.Stmt
-	names       repair.Names
-	fresh       map[*model.Variable]bool
-	bound       map[*model.Variable]bool
+	blamed action.Stmt
+	names  repair.Names
+	fresh  map[*model.Variable]bool
+	bound  map[*model.Variable]bool
+	// ranges holds the role that a bound variable runs over, if it is one.
+	ranges      map[*model.Variable]*expr.Navigate
 	depth, work int
 }
 
 func newFuture(blamed action.Stmt, names repair.Names, exact bool) *future {
 	return &future{
 		blamed: blamed, names: maps.Clone(names), exact: exact, reaches: repair.True,
-		fresh: map[*model.Variable]bool{}, bound: map[*model.Variable]bool{},
+		fresh: map[*model.Variable]bool{}, bound: map[*model.Variable]bool{}, ranges: map[*model.Variable]*expr.Navigate{},
 	}
 }
 

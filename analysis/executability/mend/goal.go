@@ -18,6 +18,11 @@ func (f *future) goal(rule tables.Rule) expr.Expr {
 		if !effect.blamed {
 			continue
 		}
+		if destroy, ok := effect.Stmt.(*action.Destroy); ok && rule.Binds() {
+			dependents := repair.Members(repair.Get(destroy.Object, rule.Property.Opposite()))
+			parts = append(parts, implication(effect.when, repair.Test(expr.IsEmpty, dependents)))
+			continue
+		}
 		switch link, links := effect.Stmt.(*action.Link); {
 		case rule.Kind != tables.Acyclic && rule.Kind != tables.OneWhole:
 		case !links || link.Remove:
@@ -206,6 +211,7 @@ func (f *future) holdsFor(objects expr.Expr, rule tables.Rule) expr.Expr {
 	each := repair.NewVariable(f.names.Take(repair.Initial(rule.Context), "each"), model.MemberOf(objects.Type()))
 	defer delete(f.names, each.Name)
 	f.bound[each] = true
+	f.ranges[each], _ = objects.(*expr.Navigate)
 	body := f.meets(repair.Read(each), rule)
 	switch {
 	case is(body, value.False):

@@ -124,6 +124,9 @@ func (f *future) navigate(object expr.Expr, e *expr.Navigate, many bool) expr.Ex
 	linked := repair.Members(&path)
 	if f.isFresh(object) {
 		linked = none(role.Target())
+	} else if there := f.ranges[variableOf(object)]; there != nil && !model.IsCollection(e.Of) && there.Role.Association == role.Association && there.Role.From == role.To {
+		// The way back leads to where the way there began.
+		linked = change(expr.Including, none(role.Target()), there.Source, repair.True)
 	}
 	for _, effect := range f.effects {
 		switch s := effect.Stmt.(type) {

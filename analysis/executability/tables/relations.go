@@ -36,6 +36,9 @@ func (r reader) relation(c claim) []Rule {
 	if end := leadsTo(c.negated(), r.subject, r.subject); end != nil {
 		return r.one(Rule{Kind: Irreflexive, Property: end})
 	}
+	if end := r.returned(c); end != nil {
+		return r.one(Rule{Kind: Symmetric, Property: end})
+	}
 	if loop, body := c.universal(); loop != nil && endOf(loop.Source, r.subject) != nil {
 		end, body := endOf(loop.Source, r.subject), body.parts(true)
 		for kind, back := range map[Kind]claim{Symmetric: body[0], Asymmetric: body[0].negated()} {
@@ -52,6 +55,25 @@ func (r reader) relation(c claim) []Rule {
 		}
 	}
 	return r.bothEnds(c)
+}
+
+// returned reads "self has no partner, or is the partner's partner", and gives the end.
+func (r reader) returned(c claim) *model.Property {
+	choices := c.parts(false)
+	if len(choices) != 2 {
+		return nil
+	}
+	partner, least, most := choices[0].negated().counted()
+	end, sides := endOf(partner, r.subject), choices[1].tests(expr.Equal)
+	if end == nil || least != 1 || most != model.Many {
+		return nil
+	}
+	for i := range sides {
+		if self := repair.Read(r.subject); isVariable(sides[i], r.subject) && !end.ManyValued() && repair.Same(sides[1-i], repair.Get(repair.Get(self, end), end)) {
+			return end
+		}
+	}
+	return nil
 }
 
 // bothEnds reads claims that compare the objects at the two ends.

@@ -43,6 +43,7 @@ func Rows(op *model.Operation, s action.Stmt, rule Rule) []Row {
 		r.create(s)
 	case *action.Destroy:
 		r.leaving()
+		r.cascade()
 	case *action.Set:
 		r.set(s)
 	case *action.Link:
@@ -172,6 +173,16 @@ func (r *rows) leaving() {
 		outside := repair.Test(expr.Not, repair.IsKindOf(next, class))
 		r.add(Row{Parameters: parameters, Before: one(&action.Classify{Object: next, To: r.rule.Classes}), When: outside})
 	}
+}
+
+// cascade destroys the objects that cannot be without the one that is destroyed.
+func (r *rows) cascade() {
+	if !r.rule.Binds() || !model.Conforms(r.object.Type(), r.rule.Property.Type) {
+		return
+	}
+	each := repair.NewVariable(r.names.Free(repair.Initial(r.rule.Context), "each"), r.rule.Context)
+	dependents := repair.Members(repair.Get(r.object, r.rule.Property.Opposite()))
+	r.add(Row{Before: one(&action.For{Variable: each, Source: dependents, Body: &action.Destroy{Object: repair.Read(each)}})})
 }
 
 // set has the rows of Tables 6.10 and 6.11, and one for a constant that no guard could let through.

@@ -65,6 +65,9 @@ func (r Rule) At() source.Span {
 	return r.Property.At
 }
 
+// Binds reports whether the rule asks for as many links as the end allows, so that none is ever to spare.
+func (r Rule) Binds() bool { return r.Kind == MinLinks && r.Bound >= r.Property.Multiplicity.Upper() }
+
 // Rules lists all rules of a model.
 func Rules(m *model.Model) []Rule {
 	var rules []Rule
