@@ -68,6 +68,9 @@ func (c *Checker) Variable(name string) *model.Variable {
 	return nil
 }
 
+// Inputs lists the variables now in scope.
+func (c *Checker) Inputs() []*model.Variable { return slices.Clone(c.visible) }
+
 // Slots is the size of the frame so far.
 func (c *Checker) Slots() int { return c.slots }
 
@@ -75,7 +78,7 @@ func (c *Checker) Slots() int { return c.slots }
 // what names its place in a message, if it does not conform to want.
 func (c *Checker) Code(e Expr, want model.Type, what string) *model.Code {
 	failures := c.Report.Failures
-	code := &model.Code{Dialect: c.Dialect, Inputs: slices.Clone(c.visible)}
+	code := &model.Code{Dialect: c.Dialect, Inputs: c.Inputs()}
 	code.Expr = c.Expect(e, want, what)
 	code.Slots, code.Broken = c.slots, c.Report.Failures > failures
 	return code

@@ -12,8 +12,15 @@ import (
 // code gives the place for an expression's code at once, and fills it when all is declared.
 func (c *context) code(parameters []*model.Variable, written ocl.Expr, want model.Type, what string) *model.Code {
 	code := &model.Code{}
-	c.later = append(c.later, func() { *code = *c.inside(parameters).Code(written, want, what) })
+	c.later = append(c.later, func() { *code = *c.checked(c.inside(parameters), written, want, what) })
 	return code
+}
+
+func (c *context) checked(checker *ocl.Checker, written ocl.Expr, want model.Type, what string) *model.Code {
+	if written == nil {
+		return c.unreadable(checker)
+	}
+	return checker.Code(written, want, what)
 }
 
 func (c *context) define(d *definition) {
@@ -45,6 +52,9 @@ func (c *context) define(d *definition) {
 
 func (c *context) add(written *clause) {
 	keyword := c.named(written.Keyword)
+	if c.embedded != nil {
+		keyword.At = c.embedded.At
+	}
 	switch op, p := c.operation, c.property; {
 	case keyword.Name == "inv" && op == nil && p == nil:
 		c.addInvariant(written)
@@ -81,6 +91,9 @@ func (c *context) fill(slot **model.Code, taken bool, keyword model.Named, owner
 
 // nameOf gives a constraint with no name the first of `inv1`, `inv2`, ... that is free.
 func (c *context) nameOf(written *clause, taken func(name string) bool) model.Named {
+	if c.embedded != nil && (written.Name.Value == "" || taken(written.Name.Value)) {
+		return c.embedded.ownName(written.Keyword.Value, taken)
+	}
 	if written.Name.Value != "" {
 		return c.named(written.Name)
 	}
@@ -125,6 +138,6 @@ func (c *context) addCondition(written *clause) {
 		if checker.InPostcondition = post; post && op.Result != nil {
 			checker.Declare("result", op.At, op.Result)
 		}
-		*condition.Code = *checker.Code(written.Body, model.Boolean, what)
+		*condition.Code = *c.checked(checker, written.Body, model.Boolean, what)
 	})
 }

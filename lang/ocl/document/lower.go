@@ -29,27 +29,39 @@ type context struct {
 	operation  *model.Operation
 	parameters []*model.Variable
 	property   *model.Property
+	// embedded is set where a model file gives the context, and no line does.
+	embedded *Embedded
 }
 
 // Declare adds the definitions of some documents to a model, so that any text can use them.
 func Declare(documents []*Document, m *model.Model, report *source.Report) *Additions {
-	a := &Additions{model: m, report: report, invariants: map[string]source.Span{}}
-	for _, invariant := range m.Invariants {
-		a.invariants[invariant.FullName()] = invariant.At
-	}
+	a := newAdditions(m, report)
 	for _, d := range documents {
-		d.Report(report)
-		for _, name := range d.hidden {
-			m.Hidden[name] = true
-		}
+		a.admit(d)
 	}
 	// A `context` line may name what a later one defines.
 	for _, defining := range []bool{true, false} {
 		for _, d := range documents {
-			a.read(d, defining)
+			a.read(d, nil, defining)
 		}
 	}
 	return a
+}
+
+func newAdditions(m *model.Model, report *source.Report) *Additions {
+	a := &Additions{model: m, report: report, invariants: map[string]source.Span{}}
+	for _, invariant := range m.Invariants {
+		a.invariants[invariant.FullName()] = invariant.At
+	}
+	return a
+}
+
+// admit reports a document's syntax errors, and notes the names that they hide.
+func (a *Additions) admit(d *Document) {
+	d.Report(a.report)
+	for _, name := range d.hidden {
+		a.model.Hidden[name] = true
+	}
 }
 
 // Check checks every expression.
@@ -59,9 +71,12 @@ func (a *Additions) Check() {
 	}
 }
 
-func (a *Additions) read(d *Document, defining bool) {
-	var c *context
+// read adds a document's definitions, or else its other clauses. c is the context before the first line, or nil.
+func (a *Additions) read(d *Document, c *context, defining bool) {
 	var line *item
+	if c != nil && c.class != nil {
+		line = &item{}
+	}
 	inPackage := ""
 	for _, it := range d.items {
 		switch {

@@ -69,9 +69,13 @@ func atItem(tokens *scan.Tokens) bool {
 	return next.EOF() || next.Type == scan.Keyword && itemWords[next.Value]
 }
 
+func tokensOf(file *source.File) *scan.Tokens {
+	return scan.Collect(&scanner{Scanner: ocl.Lexicon.Scan(file.Text)})
+}
+
 // Parse reads a document.
 func Parse(file *source.File) *Document {
-	d, tokens := &Document{Source: file}, scan.Collect(&scanner{Scanner: ocl.Lexicon.Scan(file.Text)})
+	d, tokens := &Document{Source: file}, tokensOf(file)
 	for !tokens.Peek().EOF() {
 		start := *tokens
 		parsed, err := readItem(tokens)
