@@ -14,7 +14,7 @@ type Property struct {
 	// means no value. One that holds several has a collection type, and reads as empty while it is unset.
 	Type Type
 
-	Owner  *Class // for an attribute
+	Owner  *Class // for an attribute, and for an end that is a feature of its class alone, as an Ecore reference is
 	Init   *Code
 	Derive *Code // over self, or for an end over the objects at the other ends
 
@@ -28,6 +28,8 @@ type Property struct {
 	Index       int
 	Ordered     bool
 	Union       bool
+	// Implicit marks an end that nobody declared: the way back along a one-way reference.
+	Implicit bool
 	// Qualifiers are the keys by which an object at this end tells its links apart.
 	Qualifiers []*Variable
 	Subsets    []*Property
@@ -46,9 +48,9 @@ func (p *Property) ManyValued() bool { return p.Multiplicity.Upper() > 1 }
 // Opposite is the other end of a binary association.
 func (p *Property) Opposite() *Property { return p.Association.Ends[1-p.Index] }
 
-// FullName is "Class::attribute" or "Association::role".
+// FullName is "Class::attribute", "Class::reference" or "Association::role".
 func (p *Property) FullName() string {
-	if p.Association != nil {
+	if p.Owner == nil {
 		return p.Association.Name + "::" + p.Name
 	}
 	return p.Owner.Name + "::" + p.Name

@@ -82,6 +82,8 @@ type Invariant struct {
 	Code *Code
 	// Existential invariants need to hold for one combination only.
 	Existential bool
+	// Message, if there is one, gives the modeller's own words for a violation. Its inputs are those of Code.
+	Message *Code
 }
 
 // FullName is "Class::name".

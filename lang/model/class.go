@@ -22,6 +22,7 @@ func (k ClassKind) String() string { return [...]string{"class", "data type", "s
 // Class is a classifier with features.
 type Class struct {
 	Named
+	Package  *Package
 	Kind     ClassKind
 	Abstract bool
 

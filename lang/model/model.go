@@ -13,7 +13,8 @@ type Model struct {
 	Name string
 	At   source.Span
 
-	Classes      []*Class // with data types, signals and association classes
+	Packages     []*Package // all of them, each after its parent
+	Classes      []*Class   // with data types, signals and association classes
 	Enums        []*Enum
 	Associations []*Association
 	Invariants   []*Invariant
@@ -76,6 +77,7 @@ func (n *Named) Declared() source.Span { return n.At }
 // Enum is an enumeration.
 type Enum struct {
 	Named
+	Package  *Package
 	Literals []*Literal
 }
 

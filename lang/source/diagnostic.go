@@ -45,6 +45,7 @@ const (
 	PreconditionViolated  Code = "precondition-violated"
 	PostconditionViolated Code = "postcondition-violated"
 	ProtocolViolated      Code = "protocol-violated"
+	DesignRule            Code = "design-rule"
 	CommandFailed         Code = "command-failed"
 )
 
@@ -129,8 +130,11 @@ func (d Diagnostic) See(at Span, format string, args ...any) Diagnostic {
 	return d
 }
 
-// Sorted orders diagnostics by place and drops repeats.
+// Sorted places diagnostics in the files that the user sees, orders them by place and drops repeats.
 func Sorted(diagnostics []Diagnostic) []Diagnostic {
+	for i := range diagnostics {
+		diagnostics[i] = diagnostics[i].Outer()
+	}
 	order := func(a, b Diagnostic) int {
 		if a.Span.File != b.Span.File {
 			if byFile := cmp.Compare(a.Span.File.Path, b.Span.File.Path); byFile != 0 {

@@ -30,6 +30,8 @@ type File struct {
 	Path string // slash-separated, as in an fs.FS
 	Text string
 
+	host *host // of an embedded file
+
 	findLines  sync.Once
 	lineStarts []int
 }

@@ -47,7 +47,7 @@ func (r *Report) Warningf(at Span, code Code, format string, args ...any) {
 // Refer records that the name at a span stands for a symbol.
 func (r *Report) Refer(at Span, symbol Symbol) {
 	if r.Indexing {
-		r.References = append(r.References, Reference{at, symbol})
+		r.References = append(r.References, Reference{at.Outer(), symbol})
 	}
 }
 

@@ -29,7 +29,10 @@ func (s Span) To(other Span) Span {
 func (s Span) Touches(offset int) bool { return s.Start <= offset && offset <= s.End }
 
 // Line is the line that the span starts on.
-func (s Span) Line() int { return s.File.LineAt(s.Start) }
+func (s Span) Line() int {
+	s = s.Outer()
+	return s.File.LineAt(s.Start)
+}
 
 // Excerpt is the span's text on one line, without line comments, cut to about limit characters.
 func (s Span) Excerpt(limit int) string {

@@ -1,0 +1,43 @@
+package model
+
+// Package is a namespace of types. Only Ecore and UML files have packages in the core.
+type Package struct {
+	Named
+	Parent   *Package
+	URI      string
+	Packages []*Package
+}
+
+// QualifiedName is "outer::inner".
+func (p *Package) QualifiedName() string {
+	if p.Parent == nil {
+		return p.Name
+	}
+	return p.Parent.QualifiedName() + "::" + p.Name
+}
+
+// Signature is the declaration in one line.
+func (p *Package) Signature() string { return "package " + p.QualifiedName() }
+
+// AddPackage adds a package to the model, and to its parent if it has one.
+func (m *Model) AddPackage(p *Package) *Package {
+	m.Packages = append(m.Packages, p)
+	if p.Parent != nil {
+		p.Parent.Packages = append(p.Parent.Packages, p)
+	}
+	return p
+}
+
+// Declare makes a type known by every ending of its qualified name: "a::b::C", "b::C" and "C".
+// A shorter name stays with the first type that took it. pkg may be nil.
+func (m *Model) Declare(pkg *Package, name string, t Type) {
+	for {
+		if _, taken := m.Types[name]; !taken {
+			m.Types[name] = t
+		}
+		if pkg == nil {
+			return
+		}
+		name, pkg = pkg.Name+"::"+name, pkg.Parent
+	}
+}
