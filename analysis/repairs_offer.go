@@ -13,7 +13,10 @@ import (
 )
 
 // fixTime bounds how long a model's verdicts wait for their preferred fixes, and one request for the others.
-const fixTime = 4 * time.Second
+// It grows with the time-out, so that whoever can wait gets the same fixes on any machine.
+func (o SolveOptions) fixTime() time.Duration {
+	return max(min(4*time.Second, o.timeout()), o.timeout()/4)
+}
 
 // offer is the fixes of one finding. Each costs a run of the engine, so only the preferred one comes with the verdict.
 type offer struct {
@@ -47,7 +50,7 @@ func (k *knownRepairs) attach(ctx context.Context, loaded *loadedModel, checked 
 		k.of, k.offers = loaded, nil
 		k.results.Sweep()
 	}
-	made, end := make([][]*offer, len(checked)), time.Now().Add(min(fixTime, options.timeout()))
+	made, end := make([][]*offer, len(checked)), time.Now().Add(options.fixTime())
 	parallel.Each(len(checked), func(i int) {
 		own := end
 		if options.oneFix {
@@ -126,8 +129,8 @@ func hasCostlyFixes(d source.Diagnostic) bool {
 
 // Fixes gives all fixes of one of the snapshot's diagnostics, with those that are made only when asked for:
 // the operation for a missing action, and the other ways to mend an action.
-func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic) []source.Fix {
-	ctx, cancel := context.WithTimeout(ctx, fixTime)
+func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic, options SolveOptions) []source.Fix {
+	ctx, cancel := context.WithTimeout(ctx, options.fixTime())
 	defer cancel()
 	if d.Code == source.Incomplete {
 		return s.newOperation(ctx, d)
@@ -141,7 +144,7 @@ func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic) []source.Fix 
 }
 
 // WithAllFixes gives a snapshot whose diagnostics hold all that Fixes gives, unless more than some number have costly ones.
-func (s *Snapshot) WithAllFixes(ctx context.Context, most int) *Snapshot {
+func (s *Snapshot) WithAllFixes(ctx context.Context, most int, options SolveOptions) *Snapshot {
 	var costly []int
 	for i, d := range s.Diagnostics {
 		if hasCostlyFixes(d) {
@@ -151,10 +154,10 @@ func (s *Snapshot) WithAllFixes(ctx context.Context, most int) *Snapshot {
 	if len(costly) > most {
 		return s
 	}
-	ctx, cancel := context.WithTimeout(ctx, fixTime)
+	ctx, cancel := context.WithTimeout(ctx, options.fixTime())
 	defer cancel()
 	full := *s
 	full.Diagnostics = slices.Clone(s.Diagnostics)
-	parallel.Each(len(costly), func(i int) { full.Diagnostics[costly[i]].Fixes = s.Fixes(ctx, s.Diagnostics[costly[i]]) })
+	parallel.Each(len(costly), func(i int) { full.Diagnostics[costly[i]].Fixes = s.Fixes(ctx, s.Diagnostics[costly[i]], options) })
 	return &full
 }

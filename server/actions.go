@@ -29,7 +29,7 @@ func (s *server) codeActions(ctx context.Context, f findings, params *protocol.C
 		return actions, ctx.Err()
 	}
 	itself := func(other *source.File) bool { return other.Path == file.Path }
-	mended, err := analysis.NewWorkspace(s.fsys).Mend(ctx, f.request(), &analysis.SolveOptions{}, itself)
+	mended, err := analysis.NewWorkspace(s.fsys).Mend(ctx, f.request(), &analysis.SolveOptions{Timeout: s.checker.timeout}, itself)
 	if err != nil || len(mended.Changes) == 0 {
 		return actions, err
 	}
@@ -52,7 +52,7 @@ func (s *server) quickFixes(ctx context.Context, f findings, selected source.Spa
 		if len(touched) == 0 {
 			continue
 		}
-		for _, fix := range f.snapshot.Fixes(ctx, d) {
+		for _, fix := range f.snapshot.Fixes(ctx, d, analysis.SolveOptions{Timeout: s.checker.timeout}) {
 			actions = append(actions, protocol.CodeAction{
 				Title:       fix.Title,
 				Kind:        new(protocol.CodeActionKindQuickFix),

@@ -27,8 +27,9 @@ type checker struct {
 	refreshesLenses bool
 
 	check        func(*analysis.Workspace, context.Context, analysis.Request) (*analysis.Snapshot, error)
-	solve        func(*analysis.Snapshot, context.Context, func(subject string, done, total int)) (*analysis.Snapshot, error)
+	solve        func(*analysis.Snapshot, context.Context, analysis.SolveOptions) (*analysis.Snapshot, error)
 	pause, quiet time.Duration
+	timeout      time.Duration // of one verdict
 
 	latest *round // touched only while handling messages in order
 
@@ -45,7 +46,8 @@ func newChecker(fsys fs.FS) *checker {
 	c := &checker{
 		fsys:      fsys,
 		check:     (*analysis.Workspace).Check,
-		solve:     (*analysis.Snapshot).Solve,
+		solve:     (*analysis.Snapshot).SolveWith,
+		timeout:   analysis.DefaultTimeout,
 		pause:     typingPause,
 		quiet:     quietSolving,
 		workspace: make(chan *analysis.Workspace, 1),
@@ -115,13 +117,13 @@ func (c *checker) fastPass(r *round) (*analysis.Snapshot, error) {
 }
 
 func (c *checker) slowPass(r *round, checked *analysis.Snapshot) (*analysis.Snapshot, error) {
-	report := func(string, int, int) {}
+	options := analysis.SolveOptions{Timeout: c.timeout, Progress: func(string, int, int) {}}
 	if c.showsProgress {
 		bar := startProgress(r.current, c.client, c.quiet)
 		defer bar.end()
-		report = bar.report
+		options.Progress = bar.report
 	}
-	return contain(func() (*analysis.Snapshot, error) { return c.solve(checked, r.current, report) })
+	return contain(func() (*analysis.Snapshot, error) { return c.solve(checked, r.current, options) })
 }
 
 // complain logs a failure, and shows it unless it is the one that was shown last.

@@ -71,6 +71,8 @@ func connect(t testing.TB, onDisk files, adjust ...func(*server)) *editor {
 		e.disk.write(path, text)
 	}
 	s := newServer(e.disk)
+	// No answer may depend on the speed of the machine.
+	s.checker.timeout = time.Hour
 	s.checker.pause = 24 * time.Hour
 	for _, change := range adjust {
 		change(s)

@@ -24,11 +24,11 @@ type heldSolve struct {
 func holdSolver(held chan<- heldSolve) func(*server) {
 	return func(s *server) {
 		s.checker.pause, s.checker.quiet = 0, 0
-		s.checker.solve = func(checked *analysis.Snapshot, ctx context.Context, report func(string, int, int)) (*analysis.Snapshot, error) {
+		s.checker.solve = func(checked *analysis.Snapshot, ctx context.Context, options analysis.SolveOptions) (*analysis.Snapshot, error) {
 			if checked.File("w/shop.use") == nil {
 				return checked, nil
 			}
-			pass := heldSolve{ctx, report, make(chan struct{})}
+			pass := heldSolve{ctx, options.Progress, make(chan struct{})}
 			held <- pass
 			<-pass.resume
 			return withContradiction(checked), nil
@@ -144,7 +144,7 @@ func TestPlainEditorIsShownNoProgress(t *testing.T) {
 func TestPanicInTheSolverKeepsTheFastPass(t *testing.T) {
 	e := launch(t, nil, func(s *server) {
 		s.checker.pause = 0
-		s.checker.solve = func(checked *analysis.Snapshot, _ context.Context, _ func(string, int, int)) (*analysis.Snapshot, error) {
+		s.checker.solve = func(checked *analysis.Snapshot, _ context.Context, _ analysis.SolveOptions) (*analysis.Snapshot, error) {
 			if len(checked.Files) == 0 {
 				return checked, nil
 			}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
@@ -114,7 +115,8 @@ type commandRun struct {
 
 func (s *sandbox) run(arguments ...string) commandRun {
 	var stdout, stderr strings.Builder
-	exit := console{folder: s.folder, in: strings.NewReader(""), out: &stdout, err: &stderr}.run(s.t.Context(), arguments)
+	// With so long a time-out, no answer depends on the speed of the machine.
+	exit := console{timeout: time.Hour, folder: s.folder, in: strings.NewReader(""), out: &stdout, err: &stderr}.run(s.t.Context(), arguments)
 	return commandRun{stdout.String(), stderr.String(), exit}
 }
 

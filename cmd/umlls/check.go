@@ -20,7 +20,7 @@ func (c console) checkCommand() *cobra.Command {
 	}
 	format := addChoice(command, "format", "how to write the report", "text", "text", "json")
 	noSolve := command.Flags().Bool("no-solve", false, "leave out all that needs the solver")
-	options := addTimeout(command)
+	options := c.addTimeout(command)
 	command.Flags().BoolVar(&options.Redundant, "redundant", false, "also report the invariants that the others imply")
 	command.MarkFlagsMutuallyExclusive("no-solve", "redundant")
 	command.RunE = func(command *cobra.Command, paths []string) error {
@@ -32,7 +32,7 @@ func (c console) checkCommand() *cobra.Command {
 			return err
 		}
 		if format.value == "json" {
-			snapshot = snapshot.WithAllFixes(command.Context(), mostCostlyFixes)
+			snapshot = snapshot.WithAllFixes(command.Context(), mostCostlyFixes, *options)
 		}
 		return cmp.Or(c.report(snapshot, format.value), verdictOn(snapshot))
 	}

@@ -20,7 +20,7 @@ func (c console) fixCommand() *cobra.Command {
 	}
 	write := command.Flags().Bool("write", false, "change the files, and print no diff")
 	noSolve := command.Flags().Bool("no-solve", false, "use only the fixes that need no solver")
-	options := addTimeout(command)
+	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		if *noSolve {
 			options = nil

@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/fatih/color"
 	"github.com/spf13/cobra"
@@ -40,6 +41,8 @@ type console struct {
 	out, err io.Writer
 	// colour says that out is a terminal which wants it.
 	colour bool
+	// timeout is the default of --timeout.
+	timeout time.Duration
 	// searchPath is what -I gives.
 	searchPath *[]string
 }
@@ -54,7 +57,7 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300)
 	}
-	c := console{folder: folder, in: os.Stdin, out: color.Output, err: color.Error, colour: !color.NoColor}
+	c := console{folder: folder, in: os.Stdin, out: color.Output, err: color.Error, colour: !color.NoColor, timeout: analysis.DefaultTimeout}
 	os.Exit(c.run(context.Background(), os.Args[1:]))
 }
 
@@ -139,9 +142,9 @@ func (c console) inUsersTerms(err error) error {
 	return err
 }
 
-func addTimeout(command *cobra.Command) *analysis.SolveOptions {
+func (c console) addTimeout(command *cobra.Command) *analysis.SolveOptions {
 	options := &analysis.SolveOptions{}
-	command.Flags().DurationVar(&options.Timeout, "timeout", analysis.DefaultTimeout, "how long the solver may work on one verdict, as in 30s or 2m")
+	command.Flags().DurationVar(&options.Timeout, "timeout", c.timeout, "how long the solver may work on one verdict, as in 30s or 2m")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if options.Timeout <= 0 {
 			return errors.New("--timeout must be more than 0")

@@ -39,7 +39,7 @@ func (c console) boundsCommand() *cobra.Command {
 		Short: "Print the least number of objects that each class needs",
 	}
 	format := addChoice(command, "format", "how to write the counts", "text", "text", "json")
-	options := addTimeout(command)
+	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		subject, err := c.subject(command.Context(), paths)
 		if err != nil {
@@ -78,7 +78,7 @@ func (c console) findCommand() *cobra.Command {
 	format := addChoice(command, "format", "how to write the states", "soil", "soil", "json", "dot")
 	count := command.Flags().Int("count", 1, "how many different states to find")
 	where := command.Flags().String("where", "", "an OCL condition that each state must meet too")
-	options := addTimeout(command)
+	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		if *count < 1 || *count > maxStates {
 			return fmt.Errorf("--count must be from 1 to %d", maxStates)
