@@ -1,0 +1,131 @@
+// Package uml is the front end for Eclipse UML2 and Papyrus files. It lowers
+// their classifiers, associations, generalization sets and instances to the
+// core, and finds the OCL and Alf that they hold. It passes over all else, and
+// must not parse those languages, evaluate anything or touch the disk.
+package uml
+
+import (
+	"strings"
+
+	"umlls/lang/model"
+	"umlls/lang/ocl/document"
+	"umlls/lang/source"
+	"umlls/lang/xmi"
+)
+
+// Loaded is a file's model, with the texts that are still to be checked against it.
+type Loaded struct {
+	Model    *model.Model
+	Embedded []document.Embedded
+	// Classes and Associations count those of the file itself.
+	Classes, Associations int
+}
+
+type reader struct {
+	*Loaded
+	main   *xmi.Document
+	open   xmi.Opener
+	report *source.Report
+
+	documents map[*xmi.Document]bool
+	// dangling holds the references that have been reported as leading nowhere.
+	dangling map[target]bool
+
+	packages    map[*xmi.Element]*model.Package
+	types       map[*xmi.Element]model.Type
+	literals    map[*xmi.Element]*model.Literal
+	properties  map[*xmi.Element]*model.Property
+	operations  map[*xmi.Element]*model.Operation
+	relations   map[*xmi.Element]*model.Association
+	classifiers []classifier
+	// These list elements in the order of their files.
+	associations, generalizationSets, namespaces, instances, features []*xmi.Element
+	// lesserRoles are the ways to navigate that give way to a class's own features.
+	lesserRoles [2][]*model.Role
+	// invariantNames holds the full names of the invariants made here.
+	invariantNames map[string]bool
+}
+
+// classifier is a class of the core with the element that declares it.
+type classifier struct {
+	*xmi.Element
+	class *model.Class
+}
+
+// Declare lowers a file, together with the files whose elements it uses.
+func Declare(doc *xmi.Document, open xmi.Opener, report *source.Report) *Loaded {
+	r := &reader{
+		Loaded: &Loaded{Model: newModel(doc)}, main: doc, open: open, report: report,
+		documents: map[*xmi.Document]bool{}, dangling: map[target]bool{},
+		packages: map[*xmi.Element]*model.Package{}, types: map[*xmi.Element]model.Type{}, literals: map[*xmi.Element]*model.Literal{},
+		properties: map[*xmi.Element]*model.Property{}, operations: map[*xmi.Element]*model.Operation{},
+		relations: map[*xmi.Element]*model.Association{}, invariantNames: map[string]bool{},
+	}
+	r.checkRoots()
+	r.gather(doc)
+	r.followReferences()
+	r.inherit()
+	r.lowerAssociations()
+	for _, c := range r.classifiers {
+		r.lowerAttributes(c)
+		r.lowerOperations(c)
+	}
+	r.relateProperties()
+	r.addLesserRoles()
+	r.addConstructors()
+	r.lowerGeneralizationSets()
+	r.findConstraints()
+	return r.Loaded
+}
+
+func newModel(doc *xmi.Document) *model.Model {
+	for _, root := range doc.Roots {
+		if name := root.Get("name"); isUML(root) && name.Text != "" {
+			return model.New(name.Text, name.At)
+		}
+	}
+	return model.New(doc.File.Name(), doc.File.Span(0, 0))
+}
+
+// isUML tells the model from the stereotype applications that stand beside it.
+func isUML(root *xmi.Element) bool {
+	namespace := root.Namespace(root.Prefix).Text
+	return root.Prefix == "uml" || strings.Contains(namespace, "/uml2/") && strings.HasSuffix(namespace, "/UML")
+}
+
+func (r *reader) checkRoots() {
+	for _, root := range r.main.Roots {
+		if isUML(root) {
+			return
+		}
+	}
+	if top := r.main.Top; top != nil && !r.main.Broken {
+		r.report.Warningf(top.At, source.Unsupported, "this file holds no Eclipse UML2 model, such as `<uml:Model>`, so nothing in it is checked")
+		r.Model.Faulty, r.Model.Hidden["*"] = true, true
+	}
+}
+
+// named gives an element's name, or a stand-in if it has none.
+func named(e *xmi.Element, standIn string) model.Named {
+	if name := e.Get("name"); strings.TrimSpace(name.Text) != "" {
+		return model.Named{Name: strings.TrimSpace(name.Text), At: name.At}
+	}
+	return model.Named{Name: standIn, At: e.At}
+}
+
+func nameOf(e *xmi.Element) string { return named(e, "").Name }
+
+// flag reads a Boolean feature, which some exporters write as a child.
+func flag(e *xmi.Element, name string, absent bool) bool {
+	if written := strings.TrimSpace(e.Get(name).Text); written != "" {
+		return strings.EqualFold(written, "true")
+	}
+	return absent
+}
+
+// refer indexes a declaration that has a name of its own.
+func (r *reader) refer(e *xmi.Element, symbol source.Symbol) {
+	if nameOf(e) != "" {
+		r.report.Refer(symbol.Declared(), symbol)
+	}
+}
