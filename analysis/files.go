@@ -11,6 +11,7 @@ import (
 
 	"umlls/lang/source"
 	"umlls/lang/use"
+	"umlls/lang/xmi"
 )
 
 // PathError is a path of a request that cannot be checked.
@@ -94,7 +95,11 @@ func (p *pass) text(name string) (string, error) {
 	if err != nil {
 		return "", problem(err)
 	}
-	return source.Decode(data)
+	declared, err := xmi.Encoding(data)
+	if err != nil {
+		return "", err
+	}
+	return source.Decode(data, declared)
 }
 
 // discover reads the files that the request names, and those in its folders.

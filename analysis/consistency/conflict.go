@@ -240,10 +240,16 @@ func (c *conflict) fixes() []source.Fix {
 		if at.Start == at.End {
 			text = "[" + text + "]"
 		}
+		edits := []source.Edit{{Span: at, Text: text}}
+		if repair.End.SetMultiplicity != nil {
+			if edits = repair.End.SetMultiplicity(repair.To); edits == nil {
+				continue
+			}
+		}
 		fixes = append(fixes, source.Fix{
 			Title:     fmt.Sprintf("Change the multiplicity of %s from %s to %s", repair.End.FullName(), repair.End.Multiplicity, repair.To),
 			Preferred: fixes == nil,
-			Edits:     []source.Edit{{Span: at, Text: text}},
+			Edits:     edits,
 		})
 	}
 	return fixes

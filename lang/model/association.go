@@ -23,6 +23,9 @@ type Property struct {
 	Multiplicity Multiplicity
 	// MultiplicityAt is the text between the brackets or, if there are none, the empty span where they would go.
 	MultiplicityAt source.Span
+	// SetMultiplicity gives the edits that change the multiplicity, in a notation that writes it in no brackets.
+	// It gives none if that cannot be written.
+	SetMultiplicity func(Multiplicity) []source.Edit
 
 	Association *Association // for an end
 	Index       int

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -41,12 +42,12 @@ func NewFile(path, text string) *File {
 	return &File{Path: path, Text: text}
 }
 
-// Decode turns a file's bytes into text: UTF-8, unless a byte order mark says UTF-16.
-func Decode(data []byte) (string, error) {
+// Decode turns a file's bytes into text. A byte order mark overrules the given encoding.
+func Decode(data []byte, from encoding.Encoding) (string, error) {
 	if len(data) > MaxFileSize {
 		return "", ErrTooLarge
 	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(from.NewDecoder()), data)
 	if err != nil {
 		return "", err
 	}

@@ -1,0 +1,198 @@
+package ecore
+
+import (
+	"math/big"
+	"path"
+	"strconv"
+	"strings"
+
+	"umlls/lang/model"
+	"umlls/lang/source"
+	"umlls/lang/value"
+	"umlls/lang/xmi"
+)
+
+// dataType is a type, and whether it is one of Java's that cannot be null.
+type dataType struct {
+	model.Type
+	neverNull bool
+}
+
+// javaTypes holds what is not text, by the lower-case name that Java, Ecore, XML Schema or UML gives it.
+var javaTypes = map[string]model.Type{
+	"boolean": model.Boolean, "bool": model.Boolean,
+	"int": model.Integer, "integer": model.Integer, "long": model.Integer, "short": model.Integer, "byte": model.Integer,
+	"biginteger": model.Integer, "unlimitednatural": model.Integer,
+	"nonnegativeinteger": model.Integer, "positiveinteger": model.Integer, "negativeinteger": model.Integer, "nonpositiveinteger": model.Integer,
+	"unsignedint": model.Integer, "unsignedlong": model.Integer, "unsignedshort": model.Integer, "unsignedbyte": model.Integer,
+	"float": model.Real, "double": model.Real, "real": model.Real, "bigdecimal": model.Real, "decimal": model.Real, "number": model.Real,
+	"object": model.Any, "javaobject": model.Any, "oclany": model.Any, "anysimpletype": model.Any, "featuremapentry": model.Any,
+}
+
+// javaType gives String for a type that it does not know, such as a date: its values are kept as they are written.
+func javaType(name string) model.Type {
+	if t := javaTypes[strings.ToLower(name)]; t != nil {
+		return t
+	}
+	return model.String
+}
+
+func isJavaPrimitive(name string) bool {
+	switch name {
+	case "boolean", "int", "long", "short", "byte", "float", "double":
+		return true
+	}
+	return false
+}
+
+func dataTypeOf(e *xmi.Element) dataType {
+	java := e.Get("instanceClassName").Text + e.Get("instanceTypeName").Text
+	if java == "" {
+		return dataType{Type: javaType(e.Get("name").Text)}
+	}
+	return dataType{javaType(java[strings.LastIndex(java, ".")+1:]), isJavaPrimitive(java)}
+}
+
+// isPrimitiveLibrary reports whether a URI is that of XML Schema's, UML's or OCL's primitive types.
+func isPrimitiveLibrary(uri string) bool {
+	switch base := path.Base(uri); {
+	case base == "Types.ecore" || base == "Types":
+		return strings.Contains(uri, "uml2")
+	case base == "Library":
+		return strings.Contains(uri, "eclipse.org/ocl/")
+	default:
+		return base == "XMLType" || base == "XMLType.ecore" || base == "oclstdlib.ecore"
+	}
+}
+
+func libraryType(reference xmi.Reference) dataType {
+	name := lastSegment(reference.Fragment)
+	if name == "Object" || strings.HasPrefix(name, "Ocl") || name == "AnyType" {
+		return dataType{Type: model.Any}
+	}
+	plain, boxed := strings.CutSuffix(name, "Object")
+	t := javaType(plain)
+	if strings.Contains(reference.URI, "uml2") {
+		return dataType{t, t != model.String}
+	}
+	return dataType{t, !boxed && strings.Contains(reference.URI, "XMLType") && isJavaPrimitive(strings.ToLower(name))}
+}
+
+func isEObject(reference xmi.Reference) bool {
+	return IsEcore(reference.URI) && reference.Fragment == "//EObject"
+}
+
+// typeAt is the classifier that a reference means; Broken if there is none.
+func (l *loader) typeAt(from *xmi.Element, reference xmi.Reference) dataType {
+	switch {
+	case isEObject(reference):
+		return dataType{Type: model.Any}
+	case isPrimitiveLibrary(reference.URI):
+		return libraryType(reference)
+	case IsEcore(reference.URI):
+		// Most metamodels want only Ecore's data types, and are spared its classes.
+		if e := Builtin().Find(reference.Fragment); e != nil && e.TypeName("") == "EDataType" {
+			return dataTypeOf(e)
+		}
+	}
+	e := l.find(from, reference)
+	t := l.types[e]
+	switch {
+	case e == nil:
+		return dataType{Type: model.Broken}
+	case t == nil && IsMetamodel(e.Document):
+		l.report.Errorf(reference.At, source.Type, "`%s` is no class, enumeration or data type", reference.Fragment)
+		return dataType{Type: model.Broken}
+	case t == nil:
+		l.hideAll()
+		return dataType{Type: model.Broken}
+	case e.TypeName("") == "EDataType":
+		return dataTypeOf(e)
+	}
+	if symbol, ok := t.(source.Symbol); ok {
+		l.report.Refer(reference.At, symbol)
+	}
+	enum, isEnum := t.(*model.Enum)
+	return dataType{t, isEnum && len(enum.Literals) > 0}
+}
+
+// maxBounds ends the search through type parameters that are bounded by each other.
+const maxBounds = 20
+
+// typeOf is the type of a feature, operation or parameter, and the reference that gives it. A type parameter
+// stands for its bound. The type is nil if the element has none.
+func (l *loader) typeOf(e *xmi.Element) (dataType, xmi.Reference) {
+	if references := e.References("eType"); len(references) > 0 {
+		return l.typeAt(e, references[0]), references[0]
+	}
+	generic := e.Child("eGenericType")
+	if generic == nil {
+		return dataType{}, xmi.Reference{At: e.Place()}
+	}
+	for step := 0; generic != nil && step < maxBounds; step++ {
+		if references := generic.References("eClassifier"); len(references) > 0 {
+			return l.typeAt(generic, references[0]), references[0]
+		}
+		var bound *xmi.Element
+		for _, reference := range generic.References("eTypeParameter") {
+			if parameter := l.find(generic, reference); parameter != nil {
+				bound = parameter.Child("eBounds")
+			}
+		}
+		generic = bound
+	}
+	return dataType{Type: model.Any}, xmi.Reference{At: e.Place()}
+}
+
+// zero is what an unset feature of the type holds.
+func (t dataType) zero() value.Value {
+	if enum, isEnum := t.Type.(*model.Enum); isEnum && t.neverNull {
+		return value.Enum{Literal: enum.Literals[0]}
+	}
+	switch {
+	case !t.neverNull:
+		return nil
+	case t.Type == model.Boolean:
+		return value.False
+	case t.Type == model.Real:
+		return value.Real(0)
+	}
+	return value.Int(0)
+}
+
+// parse reads a value as XMI writes it. wanted completes "this is not ..." if it cannot.
+func (l *Loaded) parse(text string, t model.Type) (v value.Value, wanted string) {
+	if enum, isEnum := t.(*model.Enum); isEnum {
+		if literal := l.written[enum][text]; literal != nil {
+			return value.Enum{Literal: literal}, ""
+		}
+		if literal := enum.Literal(text); literal != nil {
+			return value.Enum{Literal: literal}, ""
+		}
+		return nil, "a literal of " + enum.Name + " (" + source.List(enum.LiteralNames(), "or", 6) + ")"
+	}
+	trimmed := strings.TrimSpace(text)
+	switch t {
+	case model.Boolean:
+		if truth, err := strconv.ParseBool(strings.ToLower(trimmed)); err == nil {
+			return value.Bool(truth), ""
+		}
+		return nil, "`true` or `false`"
+	case model.Integer:
+		if len(trimmed) <= maxDigits {
+			if n, ok := new(big.Int).SetString(strings.Replace(trimmed, "*", "-1", 1), 10); ok {
+				return value.Integer(n), ""
+			}
+		}
+		return nil, "an integer"
+	case model.Real:
+		if n, err := strconv.ParseFloat(strings.TrimRight(trimmed, "dDfF"), 64); err == nil && n-n == 0 {
+			return value.Real(n), ""
+		}
+		return nil, "a finite number"
+	}
+	return value.String(text), ""
+}
+
+// maxDigits keeps the reading of a number quick.
+const maxDigits = 10_000

@@ -1,0 +1,25 @@
+package xmi
+
+import (
+	"fmt"
+	"regexp"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+)
+
+var declaration = regexp.MustCompile(`^<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)
+
+// Encoding is the one that a file's XML declaration names; UTF-8 if it starts with none.
+func Encoding(data []byte) (encoding.Encoding, error) {
+	declared := declaration.FindSubmatch(data)
+	if declared == nil {
+		return unicode.UTF8, nil
+	}
+	named, err := htmlindex.Get(string(declared[1]))
+	if err != nil {
+		return nil, fmt.Errorf("declares the encoding `%s`, which umlls does not know", declared[1])
+	}
+	return named, nil
+}
