@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"umlls/analysis/executability"
+	"umlls/analysis/remedy"
 	"umlls/lang/parallel"
 	"umlls/lang/source"
 )
@@ -128,12 +129,14 @@ func hasCostlyFixes(d source.Diagnostic) bool {
 }
 
 // Fixes gives all fixes of one of the snapshot's diagnostics, with those that are made only when asked for:
-// the operation for a missing action, and the other ways to mend an action.
+// the operation for a missing action, the other ways to mend an action, and the changes to a state.
 func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic, options SolveOptions) []source.Fix {
 	ctx, cancel := context.WithTimeout(ctx, options.fixTime())
 	defer cancel()
 	if d.Code == source.Incomplete {
 		return s.newOperation(ctx, d)
+	} else if remedy.Mends(d) {
+		return s.stateFixes(ctx, d)
 	}
 	for _, offers := range s.offers {
 		if o := offers[offerKeyOf(d)]; o != nil && hasCostlyFixes(d) {
@@ -143,7 +146,8 @@ func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic, options Solve
 	return d.Fixes
 }
 
-// WithAllFixes gives a snapshot whose diagnostics hold all that Fixes gives, unless more than some number have costly ones.
+// WithAllFixes gives a snapshot whose diagnostics hold what Fixes gives: for states as far as their
+// budgets go, and for operations unless more than some number have findings.
 func (s *Snapshot) WithAllFixes(ctx context.Context, most int, options SolveOptions) *Snapshot {
 	var costly []int
 	for i, d := range s.Diagnostics {
@@ -152,12 +156,13 @@ func (s *Snapshot) WithAllFixes(ctx context.Context, most int, options SolveOpti
 		}
 	}
 	if len(costly) > most {
-		return s
+		costly = nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, options.fixTime())
 	defer cancel()
 	full := *s
 	full.Diagnostics = slices.Clone(s.Diagnostics)
+	full.addStateFixes(ctx)
 	parallel.Each(len(costly), func(i int) { full.Diagnostics[costly[i]].Fixes = s.Fixes(ctx, s.Diagnostics[costly[i]], options) })
 	return &full
 }

@@ -64,6 +64,8 @@ func runArchive(t *testing.T, archive *txtar.Archive) (updated bool) {
 			box.checkMarks(words(rest)...)
 		case "apply":
 			box.applyFixes(words(rest)...)
+		case "remedies":
+			golden(box.remedies(words(rest)...))
 		case "want":
 			golden(box.read(rest))
 		default:

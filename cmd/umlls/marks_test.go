@@ -55,9 +55,14 @@ type jsonPlace struct {
 
 type jsonDiagnostic struct {
 	jsonPlace
-	Severity, Code, Message, Subject string
-	Cause                            []string
-	Fixes                            []struct{ Edits []jsonEdit }
+	Severity, Code, Message, Subject, Object string
+	Cause                                    []string
+	Fixes                                    []jsonFix
+}
+
+type jsonFix struct {
+	Title string
+	Edits []jsonEdit
 }
 
 type jsonEdit struct {

@@ -13,25 +13,20 @@ import (
 
 // WriteState writes a script that builds a state: objects, then links in the order of their making, then values.
 func WriteState(m *model.Model, s *state.State) string {
-	w := &stateWriter{state: s, names: map[model.Type]string{}, written: map[*state.Link]bool{}}
-	for name, t := range m.Types {
-		if known, ok := w.names[t]; !ok || len(name) < len(known) || len(name) == len(known) && name < known {
-			w.names[t] = name
-		}
-	}
+	w := newStateWriter(m, s)
 	objects := s.Objects()
 	for _, object := range objects {
 		if s.LinkOf(object) == nil {
-			fmt.Fprintf(w, "!new %s('%s')\n", w.names[object.Class], object.Name)
+			w.create(object)
 		}
 	}
 	for _, link := range s.AllLinks() {
-		w.link(link)
+		w.linkAfterItsEnds(link)
 	}
 	for _, object := range objects {
 		for _, attribute := range object.Class.AllAttributes() {
 			if cell := s.Cell(object, attribute); cell.Value != nil || cell.Property != nil && attribute.Init != nil {
-				fmt.Fprintf(w, "!%s.%s := %s\n", object.Name, attribute.Name, w.literal(cell.Value))
+				w.set(object, attribute, cell.Value)
 			}
 		}
 	}
@@ -46,26 +41,54 @@ type stateWriter struct {
 	written map[*state.Link]bool
 }
 
-func (w *stateWriter) link(link *state.Link) {
+func newStateWriter(m *model.Model, s *state.State) *stateWriter {
+	w := &stateWriter{state: s, names: map[model.Type]string{}, written: map[*state.Link]bool{}}
+	for name, t := range m.Types {
+		if known, ok := w.names[t]; !ok || len(name) < len(known) || len(name) == len(known) && name < known {
+			w.names[t] = name
+		}
+	}
+	return w
+}
+
+func (w *stateWriter) create(object *value.Object) {
+	fmt.Fprintf(w, "!new %s('%s')\n", w.names[object.Class], object.Name)
+}
+
+func (w *stateWriter) set(object *value.Object, attribute *model.Property, v value.Value) {
+	fmt.Fprintf(w, "!%s.%s := %s\n", object.Name, attribute.Name, w.literal(v))
+}
+
+// linkAfterItsEnds writes a link once, after the links whose objects stand at its ends.
+func (w *stateWriter) linkAfterItsEnds(link *state.Link) {
 	if w.written[link] {
 		return
 	}
 	w.written[link] = true
+	for _, object := range link.Objects {
+		if own := w.state.LinkOf(object); own != nil {
+			w.linkAfterItsEnds(own)
+		}
+	}
+	w.link(link)
+}
+
+func (w *stateWriter) link(link *state.Link) {
+	if link.Object == nil {
+		fmt.Fprintf(w, "!insert (%s) into %s\n", w.ends(link), link.Association.Name)
+	} else {
+		fmt.Fprintf(w, "!new %s('%s') between (%s)\n", w.names[link.Object.Class], link.Object.Name, w.ends(link))
+	}
+}
+
+func (w *stateWriter) ends(link *state.Link) string {
 	ends := make([]string, len(link.Objects))
 	for i, object := range link.Objects {
-		// A link object at an end has to be made first.
-		if own := w.state.LinkOf(object); own != nil {
-			w.link(own)
-		}
 		if ends[i] = object.Name; len(link.QualifiersAt(i)) > 0 {
 			ends[i] += "{" + w.literals(nil, link.QualifiersAt(i)) + "}"
 		}
 	}
-	if link.Object == nil {
-		fmt.Fprintf(w, "!insert (%s) into %s\n", strings.Join(ends, ", "), link.Association.Name)
-	} else {
-		fmt.Fprintf(w, "!new %s('%s') between (%s)\n", w.names[link.Object.Class], link.Object.Name, strings.Join(ends, ", "))
-	}
+	return strings.Join(ends, ", ")
 }
 
 func (w *stateWriter) literals(names []string, values []value.Value) string {

@@ -1,0 +1,159 @@
+package remedy
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"umlls/lang/model"
+	"umlls/lang/state"
+	"umlls/lang/value"
+)
+
+// multiplicity gives the ways to bring the culprit's values or links for a property to the nearest count that is allowed.
+func (p *proposer) multiplicity(m *model.Model, name string) (ways []way) {
+	for _, attribute := range p.culprit.Class.AllAttributes() {
+		if attribute.FullName() == name && attribute.Multiplicity != nil {
+			count := len(members(p.state.Value(p.culprit, attribute)))
+			return p.resizeAttribute(p.culprit, attribute, nearest(attribute.Multiplicity, count))
+		}
+	}
+	for _, a := range m.Associations {
+		for _, end := range a.Ends {
+			if end.FullName() == name {
+				ways = append(ways, p.recount(end)...)
+			}
+		}
+	}
+	return ways
+}
+
+func (p *proposer) recount(end *model.Property) []way {
+	a := end.Association
+	toEnd := &model.Role{Name: end.Name, Association: a, To: end.Index}
+	if end.Index == 0 {
+		toEnd.From = 1
+	}
+	links := p.state.Links(p.culprit, a.Ends[toEnd.From])
+	removals := each(reversed(links), func(link *state.Link) []way { return []way{{removal(link)}} })
+	if !linkable(toEnd) {
+		// The links count apart for each qualifier or combination of objects.
+		return windows(removals, 1)
+	}
+	more := nearest(end.Multiplicity, len(links)) - len(links)
+	if more < 0 {
+		return windows(removals, -more)
+	}
+	return p.moreLinks(p.culprit, toEnd, more)
+}
+
+func nearest(allowed model.Multiplicity, count int) int {
+	best := allowed.Lower()
+	for _, interval := range allowed {
+		if within := min(max(count, interval.Lower), interval.Upper); max(within-count, count-within) < max(best-count, count-best) {
+			best = within
+		}
+	}
+	return best
+}
+
+// linkable reports whether two objects are all that a new link along a role needs.
+func linkable(r *model.Role) bool {
+	a := r.Association
+	return len(a.Ends) == 2 && r.From != model.LinkObject && r.To != model.LinkObject && !a.Computed() &&
+		len(a.Ends[0].Qualifiers)+len(a.Ends[1].Qualifiers) == 0
+}
+
+func removal(link *state.Link) step {
+	return step{Change: state.Change{Kind: state.RemoveLink, Link: link}}
+}
+
+// link gives the way to link two objects. Where either can have only one link, the new one replaces the old.
+func (p *proposer) link(object *value.Object, r *model.Role, partner *value.Object) []way {
+	if !linkable(r) || !partner.Class.Is(r.Target()) {
+		return nil
+	}
+	link := &state.Link{Association: r.Association, Objects: make([]*value.Object, 2)}
+	link.Objects[r.From], link.Objects[r.To] = object, partner
+	if p.state.Find(link) != nil {
+		return nil
+	}
+	var steps way
+	for i, end := range r.Association.Ends {
+		if old := p.state.Links(link.Objects[i], end); len(old) == 1 && end.Opposite().Multiplicity.Upper() == 1 {
+			steps = append(steps, removal(old[0]))
+		}
+	}
+	return []way{append(steps, step{Change: state.Change{Kind: state.AddLink, Link: link}})}
+}
+
+func (p *proposer) unlink(object *value.Object, r *model.Role, partner value.Value) []way {
+	if r.From == model.LinkObject {
+		return nil
+	}
+	var steps way
+	for _, link := range p.state.Links(object, r.Association.Ends[r.From]) {
+		if r.To == model.LinkObject && link.Object == partner || r.To != model.LinkObject && link.Objects[r.To] == partner {
+			steps = append(steps, removal(link))
+		}
+	}
+	if steps == nil {
+		return nil
+	}
+	return []way{steps}
+}
+
+// partners lists objects that one could be linked to, those with the fewest links first.
+func (p *proposer) partners(object *value.Object, r *model.Role) []*value.Object {
+	if !linkable(r) {
+		return nil
+	}
+	var found []*value.Object
+	for _, member := range p.state.Extent(r.Target()).Members {
+		if partner := member.(*value.Object); partner != object && p.link(object, r, partner) != nil {
+			found = append(found, partner)
+		}
+	}
+	end := r.Association.Ends[r.To]
+	slices.SortStableFunc(found, func(a, b *value.Object) int { return len(p.state.Links(a, end)) - len(p.state.Links(b, end)) })
+	return found[:min(len(found), maxWays)]
+}
+
+// moreLinks links an object to some number of others: those that are there or, as the last way, new ones.
+func (p *proposer) moreLinks(object *value.Object, r *model.Role, more int) []way {
+	if !linkable(r) || more > maxSteps || more == 0 {
+		return nil
+	}
+	ways := windows(each(p.partners(object, r), func(partner *value.Object) []way { return p.link(object, r, partner) }), more)
+	ways = ways[:min(len(ways), maxWays/2)]
+	for _, class := range r.Target().Family() {
+		if !class.Abstract && class.Association == nil && len(ways) < maxWays {
+			ways = append(ways, p.newPartners(object, r, class, more))
+		}
+	}
+	return ways
+}
+
+// newPartners makes objects, with a value for each attribute that needs one, and links them.
+func (p *proposer) newPartners(object *value.Object, r *model.Role, class *model.Class, count int) (steps way) {
+	letters := []rune(class.Name)
+	stem := strings.ToLower(string(letters[:min(1, len(letters))])) + string(letters[min(1, len(letters)):])
+	for n := 1; count > 0; n++ {
+		partner := &value.Object{Name: stem + strconv.Itoa(n), Class: class}
+		if p.state.Named(partner.Name) != nil {
+			continue
+		}
+		count--
+		steps = append(steps, step{Change: state.Change{Kind: state.AddObject, Object: partner}})
+		for _, attribute := range class.AllAttributes() {
+			if attribute.Multiplicity == nil || attribute.Multiplicity.Allows(0) || attribute.Init != nil || attribute.Derive != nil {
+				continue
+			}
+			if ways := p.resizeAttribute(partner, attribute, attribute.Multiplicity.Lower()); ways != nil {
+				steps = append(steps, ways[0]...)
+			}
+		}
+		steps = steps.and(p.link(object, r, partner)[0])
+	}
+	return steps
+}

@@ -1,0 +1,14 @@
+package server
+
+import "testing"
+
+func TestQuickFixesMendAState(t *testing.T) {
+	const script = "!new Kettle('k')\r\n!k.litres := /* 😀 */ 1; k.label := 'tea'\r\n!k.litres := 5 -- é\r\n!new Kettle('j')\r\n!j.litres := 2\r\n"
+	b := openSolved(t, kettle, "kitchen.soil", script)
+	wantCodes(t, b.found, "invariant-violated", "multiplicity-violated")
+	b.apply(b.fix("Set k.litres to 2"))
+	contains(t, b.text, "\r\n!k.litres := 2 -- é\r\n")
+	b.apply(b.fix("Set j.label to 'j'"))
+	contains(t, b.text, "!j.litres := 2\r\n!j.label := 'j'\r\n")
+	wantCodes(t, b.found)
+}
