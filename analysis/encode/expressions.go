@@ -172,6 +172,9 @@ func (e *Encoder) conditional(x *expr.If, f *Frame) Value {
 }
 
 func (e *Encoder) construct(x *expr.Construct, f *Frame) Value {
+	if x.Class != nil && x.Class.Constructor() == nil {
+		return e.Unsupported(x.At, "the shadow object `%s`", x.At.Excerpt(40))
+	}
 	v := Value{Sort: RecordSort, Names: x.Names, Parts: e.EvalAll(x.Parts, f)}
 	if x.Class != nil {
 		v.Of = x.Class
@@ -189,17 +192,14 @@ func (e *Encoder) call(x *expr.Call, f *Frame) Value {
 	}
 	receiver, arguments, s := e.Eval(x.Source, f), e.EvalAll(x.Arguments, f), f.stateFor(x.Pre)
 	run := func(class *model.Class, self Value, path string) Value {
-		op := class.Operation(x.Operation.Name)
-		if op == nil {
-			op = x.Operation
-		}
+		op := x.Operation.VersionIn(class)
 		if op.Query == nil || op.Broken {
 			return e.Unsupported(x.At, "a call of %s, which has no OCL body", op.FullName())
 		}
 		return e.inline(op.Query, s, f, path, append([]Value{self}, arguments...))
 	}
 	var result Value
-	if class, isRecord := receiver.Of.(*model.Class); isRecord {
+	if class, isRecord := receiver.Of.(*model.Class); isRecord || receiver.Sort != ObjectSort && receiver.Sort != NoSort {
 		result = e.strictly(run(class, e.whenDefined(receiver), f.at(x)), f.Dialect, receiver)
 	} else if e.dispatchesByMixin(x.Operation) {
 		return e.Unsupported(x.At, "which version of %s runs on an object that can change its class", x.Operation.Name)
@@ -256,7 +256,7 @@ func (e *Encoder) fits(v Value, static model.Type, x *expr.TypeTest, exact bool,
 			}
 			fits = e.Or(fits, e.And(option.When, is))
 		}
-	case !exact && model.Conforms(static, x.Target):
+	case !exact && (model.Conforms(static, x.Target) || v.Sort == ObjectSort && x.Target == model.Element):
 		fits = smt.True
 	case v.Of != nil:
 		fits = constant(v.Of == x.Target || !exact && model.Conforms(v.Of, x.Target))

@@ -88,7 +88,9 @@ func (d *Decoder) Mixins(atom int) []*model.Class {
 // dispatchesByMixin reports whether gaining or losing a class can change which version of an operation an object runs.
 func (e *Encoder) dispatchesByMixin(op *model.Operation) bool {
 	return op.Owner != nil && slices.ContainsFunc(e.Scope.Mixins, func(mixin *model.Class) bool {
-		redefines := func(class *model.Class) bool { return class.Is(op.Owner) && class.Operation(op.Name) != op }
+		redefines := func(class *model.Class) bool {
+			return op.VersionIn(class) != op && slices.Contains(op.Owner.Family(), class)
+		}
 		return slices.ContainsFunc(mixin.Family(), redefines)
 	})
 }

@@ -165,6 +165,10 @@ func (e *Encoder) onString(x *expr.Apply, operands []Value, dialect model.Dialec
 		return e.Equal(e.recased(x, t, 'A', 'a'), e.recased(x, last.Text, 'A', 'a'))
 	case expr.Find:
 		return e.find(x, t, last.Text)
+	case expr.StartsWith:
+		return e.holdsAt(x, t, last.Text, zero)
+	case expr.EndsWith:
+		return e.holdsAt(x, t, last.Text, e.Sub(t.Length, last.Text.Length))
 	case expr.Characters:
 		list := &List{Kind: model.Sequence}
 		for i, c := range t.Characters {
@@ -217,6 +221,16 @@ func (e *Encoder) find(x *expr.Apply, t, sought *Text) Value {
 		position = e.IteNum(here, e.Int(int64(start+1)), position)
 	}
 	return e.pastSpelling(x, Number(position), e.hasTail(t).Not())
+}
+
+// holdsAt says whether a string has another in it from an index on.
+func (e *Encoder) holdsAt(x *expr.Apply, t, sought *Text, start smt.Num) Value {
+	fits := e.Le(sought.Length, t.Length)
+	holds := fits
+	for i, c := range sought.Characters {
+		holds = e.And(holds, e.Implies(e.reaches(sought, i), e.Eq(c, e.character(t, e.Add(start, e.Int(int64(i)))))))
+	}
+	return e.pastSpelling(x, Boolean(holds), e.Or(fits.Not(), e.Le(e.Add(start, sought.Length), e.Int(int64(e.spelt())))))
 }
 
 // textBefore compares as a dictionary does.

@@ -81,6 +81,13 @@ func (e *Evaluator) onAny(x *expr.Apply, first, second value.Value, f *Frame) va
 			return value.Arranged(kind, nil)
 		}
 		return value.Arranged(kind, []value.Value{first})
+	case expr.ConformsTo:
+		own, isType := first.(value.Type)
+		other, bothAre := second.(value.Type)
+		if !isType || !bothAre {
+			return f.Undefined()
+		}
+		return value.Bool(model.Conforms(own.Type, other.Type))
 	case expr.IsNew:
 		object, ok := first.(*value.Object)
 		return value.Bool(ok && !e.StateFor(f, true).Alive(object))

@@ -6,6 +6,7 @@ package eval
 import (
 	"context"
 	"fmt"
+	"regexp"
 
 	"umlls/lang/expr"
 	"umlls/lang/model"
@@ -64,6 +65,7 @@ type Evaluator struct {
 	// remembered is nil unless the state is known not to change.
 	remembered map[any]any
 	sources    map[*model.Association][]model.View
+	patterns   map[string]*regexp.Regexp
 }
 
 // New makes an evaluator with MaxSteps to spend.

@@ -157,7 +157,11 @@ func (e *Evaluator) Follow(s *state.State, object *value.Object, role *model.Rol
 
 func (e *Evaluator) navigate(x *expr.Navigate, f *Frame) value.Value {
 	s := e.StateFor(f, x.Pre)
-	object, ok := e.Eval(x.Source, f).(*value.Object)
+	from := e.Eval(x.Source, f)
+	if record, isShadow := from.(*value.Record); isShadow {
+		return e.shadowRole(x, record, s)
+	}
+	object, ok := from.(*value.Object)
 	if !ok || !s.Alive(object) {
 		return f.Undefined()
 	}

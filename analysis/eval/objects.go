@@ -26,10 +26,43 @@ func (e *Evaluator) attribute(x *expr.Attribute, f *Frame) value.Value {
 	case x.Property.Derive != nil:
 		return e.Eval(x.Property.Derive.Expr, e.Enter(x.Property.Derive, s, owner))
 	case !isObject:
-		return owner.(*value.Record).Part(x.Property.Name)
+		return e.partOf(owner.(*value.Record), x.Property, s)
 	}
 	e.read(object.Name, x.Property)
 	return Living(s, s.Value(object, x.Property))
+}
+
+// partOf reads an attribute of a value. A shadow object that was not given it has what a new object would.
+func (e *Evaluator) partOf(record *value.Record, attribute *model.Property, s *state.State) value.Value {
+	of, many := attribute.Type.(*model.Collection)
+	switch {
+	case slices.Contains(record.Names, attribute.Name):
+	case attribute.Init != nil:
+		return e.Eval(attribute.Init.Expr, e.Enter(attribute.Init, s, record))
+	case many && attribute.ManyValued():
+		return value.Arranged(of.Kind, nil)
+	}
+	return record.Part(attribute.Name)
+}
+
+// shadowRole reads a role of a shadow object.
+func (e *Evaluator) shadowRole(x *expr.Navigate, record *value.Record, s *state.State) value.Value {
+	found := record.Part(x.Role.Name)
+	if far, ok := x.Role.Symbol().(*model.Property); ok && far.Derive != nil {
+		found = e.Eval(far.Derive.Expr, e.Enter(far.Derive, s, record))
+	} else if !slices.Contains(record.Names, x.Role.Name) && (!ok || !far.Opposite().Implicit) {
+		Stop(NotEvaluable, x.At, "a shadow object has no links, so its `%s` is known only if it is given", x.Role.Name)
+	}
+	of, many := x.Of.(*model.Collection)
+	switch members, several := found.(*value.Collection); {
+	case !many || value.IsInvalid(found):
+		return found
+	case several:
+		return members.As(of.Kind)
+	case found == nil:
+		return value.Arranged(of.Kind, nil)
+	}
+	return value.Arranged(of.Kind, []value.Value{found})
 }
 
 // Living gives a value with null in place of each object that has been destroyed.
@@ -59,12 +92,7 @@ func Living(s *state.State, v value.Value) value.Value {
 
 // Dispatch finds the version of an operation that a receiver runs.
 func Dispatch(op *model.Operation, receiver value.Value) *model.Operation {
-	if class := value.ClassOf(receiver); class != op.Owner {
-		if own := class.Operation(op.Name); own != nil {
-			return own
-		}
-	}
-	return op
+	return op.VersionIn(value.ClassOf(receiver))
 }
 
 // DispatchIn is Dispatch in a state where the receiver may have been reclassified. Of several classes, the first that redefines the operation counts.
@@ -74,7 +102,7 @@ func DispatchIn(s *state.State, op *model.Operation, receiver value.Value) *mode
 		return Dispatch(op, receiver)
 	}
 	for _, class := range s.Classes(object) {
-		if own := class.Operation(op.Name); class.Is(op.Owner) && own != op {
+		if own := op.VersionIn(class); own != op && slices.Contains(op.Owner.Family(), class) {
 			return own
 		}
 	}
@@ -119,8 +147,8 @@ func (e *Evaluator) construct(x *expr.Construct, f *Frame) value.Value {
 	if slices.ContainsFunc(parts, value.IsInvalid) {
 		return value.Invalid{}
 	}
-	if x.Class == nil {
-		return e.sized(value.NewRecord(nil, names, parts), x)
+	if x.Class == nil || x.Class.Constructor() == nil {
+		return e.sized(value.NewRecord(x.Class, names, parts), x)
 	}
 	// Each constructor up the chain gets its arguments from the one below, and may name them differently.
 	constructors, arguments := []*model.Operation{x.Class.Constructor()}, [][]value.Value{parts}

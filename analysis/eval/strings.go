@@ -23,9 +23,7 @@ func (e *Evaluator) onString(x *expr.Apply, s string, first, second value.Value,
 	case expr.Length:
 		return value.Int(utf8.RuneCountInString(s))
 	case expr.Concat:
-		if len(s)+len(other) > MaxStringBytes {
-			Stop(PastLimit, x.At, "it builds a string of more than %d MB, which is the limit", MaxStringBytes>>20)
-		}
+		refuseBytes(len(s)+len(other), x)
 		return value.String(s + other)
 	case expr.Substring, expr.CharacterAt:
 		if x.Op == expr.CharacterAt {
@@ -52,8 +50,11 @@ func (e *Evaluator) onString(x *expr.Apply, s string, first, second value.Value,
 		return value.Bool(strings.EqualFold(s, other))
 	case expr.Split:
 		return e.split(x, s, other)
-	default:
+	case expr.ToInteger, expr.ToReal, expr.ToBoolean:
 		return parsed(x.Op, s, dialect)
+	default:
+		replacement, _ := second.(value.String)
+		return e.searched(x, s, other, string(replacement))
 	}
 	return nil
 }
@@ -82,12 +83,7 @@ func stretch(first, last value.Value, size int) (from, to int, ok bool) {
 
 // split follows Java: the separator is a regular expression, and empty parts at the end are dropped.
 func (e *Evaluator) split(x *expr.Apply, s, separator string) value.Value {
-	pattern, err := regexp.Compile(separator)
-	if err != nil {
-		Stop(NotEvaluable, x.At, "%s is no regular expression that umlls can read", value.Brief(value.String(separator)))
-	}
-	e.Spend(100 + len(s))
-	parts := pattern.Split(s, -1)
+	parts := e.pattern(x, separator, s).Split(s, -1)
 	for s != "" && len(parts) > 0 && parts[len(parts)-1] == "" {
 		parts = parts[:len(parts)-1]
 	}

@@ -89,7 +89,8 @@ type (
 		Pre       bool
 	}
 
-	// Construct makes a tuple, or with Class a value of a data type.
+	// Construct makes a tuple, or with Class a value of a data type. That of any other class is a shadow
+	// object: it has only the properties that are given, and is in no state.
 	Construct struct {
 		Node
 		Class *model.Class

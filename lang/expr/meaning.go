@@ -44,7 +44,7 @@ func appendDetails(text []byte, e Expr) []byte {
 		return append(text, e.Name...)
 	case *Call:
 		for _, class := range e.Operation.Owner.Family() {
-			version := class.Operation(e.Operation.Name)
+			version := e.Operation.VersionIn(class)
 			text = fmt.Append(text, class.Name, " ", version.FullName(), version.Query != nil, version.Broken, e.Pre)
 		}
 	case *Construct:

@@ -17,6 +17,8 @@ const (
 	IsInvalid
 	IsNew
 	TypeOf
+	// ConformsTo compares two types that are values.
+	ConformsTo
 	ToString
 	// AsSingleton gives the set of its argument, or the empty set for null.
 	AsSingleton
@@ -61,6 +63,18 @@ const (
 	ToInteger
 	ToReal
 	ToBoolean
+	StartsWith
+	EndsWith
+	FindLast
+	Trim
+	CompareTexts
+	// Matches, ReplaceAll and ReplaceFirst take a regular expression, and the two Substitutes plain text.
+	Matches
+	ReplaceAll
+	ReplaceFirst
+	SubstituteAll
+	SubstituteFirst
+	Tokenize
 	Split
 )
 

@@ -96,7 +96,7 @@ func Runs(e Expr, visit func(*model.Code)) {
 		}
 	case *Call:
 		for _, class := range e.Operation.Owner.Family() {
-			visit(class.Operation(e.Operation.Name).Query)
+			visit(e.Operation.VersionIn(class).Query)
 		}
 	}
 }

@@ -20,6 +20,7 @@ type Model struct {
 	Invariants   []*Invariant
 	// Activities are the operations that belong to no class.
 	Activities []*Operation
+	Extensions []*Extension
 
 	// Types and AssociationsByName hold what the model's own text can name. An
 	// imported element is also there as "Model#Name".

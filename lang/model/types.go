@@ -28,6 +28,9 @@ var (
 	Any              = &Primitive{"OclAny"}
 	Void             = &Primitive{"OclVoid"}
 	Invalid          = &Primitive{"OclInvalid"}
+	// Element is the type of every object, and Classifier that of a type as a value. Only OCL has names for them.
+	Element    = &Primitive{"OclElement"}
+	Classifier = &Primitive{"OclType"}
 	// Broken is the type of what already has an error. It fits everywhere, so that no second error follows.
 	Broken = &Primitive{"?"}
 )
@@ -82,7 +85,42 @@ type Collection struct {
 	Member Type
 }
 
-func (c *Collection) String() string { return c.Kind.String() + "(" + c.Member.String() + ")" }
+func (c *Collection) String() string {
+	if key, value, ok := MapParts(c); ok {
+		return "Map(" + key.String() + "," + value.String() + ")"
+	}
+	return c.Kind.String() + "(" + c.Member.String() + ")"
+}
+
+// The parts of a map's entry, under names that no text would give a tuple's.
+const (
+	MapKey   = "(key)"
+	MapValue = "(value)"
+)
+
+// MapOf makes the type of a map, which is a set of entries with distinct keys.
+func MapOf(key, value Type) Type {
+	if key == Broken || value == Broken {
+		return Broken
+	}
+	return &Collection{Set, &Tuple{[]string{MapKey, MapValue}, []Type{key, value}}}
+}
+
+// MapParts gives the types of a map's keys and values.
+func MapParts(t Type) (key, value Type, isMap bool) {
+	if c, ok := t.(*Collection); ok && c.Kind == Set {
+		if entry, ok := c.Member.(*Tuple); ok && len(entry.Names) == 2 && entry.Names[0] == MapKey {
+			return entry.Types[0], entry.Types[1], true
+		}
+	}
+	return nil, nil, false
+}
+
+// IsMap reports whether a type is that of a map.
+func IsMap(t Type) bool {
+	_, _, isMap := MapParts(t)
+	return isMap
+}
 
 // CollectionOf makes a collection type.
 func CollectionOf(kind Kind, member Type) Type {
@@ -152,6 +190,8 @@ func Conforms(t, to Type) bool {
 	case *Class:
 		if other, ok := to.(*Class); ok {
 			return t.Is(other)
+		} else if to == Element {
+			return t.Kind == PlainClass
 		}
 	}
 	return to == Any || IsNumber(to) && (t == Integer || t == UnlimitedNatural)

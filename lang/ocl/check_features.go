@@ -2,6 +2,8 @@ package ocl
 
 import (
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"umlls/lang/expr"
 	"umlls/lang/model"
@@ -28,6 +30,9 @@ func (c *Checker) dot(from expr.Expr, a *Access, at source.Span) expr.Expr {
 			return c.arrow(from, a, at)
 		}
 	}
+	if model.IsMap(of) {
+		from = mapper{c, at}.keys(from)
+	}
 	if model.IsCollection(of) {
 		return c.collectEach(from, a, at)
 	}
@@ -38,6 +43,9 @@ func (c *Checker) dot(from expr.Expr, a *Access, at source.Span) expr.Expr {
 		if standard := c.standard(from, a, at); standard != nil {
 			return standard
 		}
+	}
+	if static := c.staticCall(of, a, at); static != nil {
+		return static
 	}
 	if class, ok := of.(*model.Class); !ok || !class.MayHaveMore() {
 		what := "property"
@@ -72,11 +80,46 @@ func (c *Checker) mayHave(of model.Type, a *Access) bool {
 			return true
 		}
 	case *model.Class:
-		if t.Attribute(name) != nil || t.Roles(name) != nil || t.Operation(name) != nil || t.MayHaveMore() {
+		if c.hasFeature(t, name) || t.MayHaveMore() {
 			return true
 		}
 	}
-	return of == model.Broken || c.hasStandard(of, name)
+	return of == model.Broken || c.hasStandard(of, name) || c.Model.Defined(of, name, false) != nil
+}
+
+func (c *Checker) hasFeature(class *model.Class, name string) bool {
+	name = c.featureName(class, name)
+	return class.Attribute(name) != nil || rolesNamed(class, name) != nil || class.Operation(name) != nil
+}
+
+// rolesNamed finds the roles of a name. The way back along a one-way reference is named after the class
+// that it leads to, with a capital or without, and counts only where no declared role has the name.
+func rolesNamed(class *model.Class, name string) []*model.Role {
+	roles := class.Roles(name)
+	if roles == nil && class.Package != nil {
+		for _, owner := range class.Lineage() {
+			for _, role := range owner.OwnRoles() {
+				if isImplicit(role) && sameButForInitial(role.Target().Name, name) {
+					roles = append(roles, role)
+				}
+			}
+		}
+	}
+	if slices.ContainsFunc(roles, isImplicit) {
+		if declared := slices.DeleteFunc(slices.Clone(roles), isImplicit); len(declared) > 0 {
+			return declared
+		}
+	}
+	return roles
+}
+
+func isImplicit(role *model.Role) bool {
+	return role.From != model.LinkObject && role.To != model.LinkObject && role.Association.Ends[role.To].Implicit
+}
+
+func sameButForInitial(a, b string) bool {
+	_, size := utf8.DecodeRuneInString(a)
+	return len(a) == len(b) && a[size:] == b[size:] && strings.EqualFold(a, b)
 }
 
 func (c *Checker) featureNames(of model.Type) []string {
@@ -97,13 +140,15 @@ func (c *Checker) ownFeature(from expr.Expr, a *Access, at source.Span) expr.Exp
 		return &expr.Part{Node: node(at, tuple.Part(name)), Source: from, Name: name}
 	}
 	class, ok := from.Type().(*model.Class)
-	if !ok {
-		return nil
+	var attribute *model.Property
+	var roles []*model.Role
+	if ok {
+		name = c.featureName(class, name)
+		attribute, roles = class.Attribute(name), rolesNamed(class, name)
 	}
-	attribute, roles, op := class.Attribute(name), class.Roles(name), class.Operation(name)
-	switch {
-	case op != nil && (a.Called || attribute == nil && roles == nil):
-		return c.call(from, op, a, at)
+	switch operations := c.operationsOf(from.Type(), name); {
+	case operations != nil && (a.Called || attribute == nil && roles == nil):
+		return c.call(from, operations, a, at)
 	case a.Called && (attribute != nil || roles != nil) && !c.hasStandard(class, name):
 		return c.fail(nameAt, "`%s` is a property of %s and not an operation, so it takes no parentheses", name, class.Name)
 	case a.Called:
@@ -117,40 +162,6 @@ func (c *Checker) ownFeature(from expr.Expr, a *Access, at source.Span) expr.Exp
 		return c.navigate(from, roles, a, at)
 	}
 	return nil
-}
-
-func (c *Checker) call(from expr.Expr, op *model.Operation, a *Access, at source.Span) expr.Expr {
-	c.Report.Refer(c.Piece.Span(a.Name.At), op)
-	arguments, ok := c.Arguments(op, a.Arguments, at)
-	result := op.Result
-	switch {
-	case !ok:
-		return bad(at)
-	case a != c.statement && op.Body != nil && op.Query == nil:
-		return c.fail(at, "%s can change the state, so it cannot be called inside an expression", op.FullName())
-	case a != c.statement && result == nil:
-		return c.fail(at, "%s has no result, so it cannot be called inside an expression", op.FullName())
-	case result == nil:
-		result = model.Void
-	}
-	return &expr.Call{Node: node(at, result), Source: from, Operation: op, Arguments: arguments, Pre: a.atPre()}
-}
-
-// Arguments checks the arguments of a call against an operation's parameters.
-func (c *Checker) Arguments(op *model.Operation, given []Expr, at source.Span) (arguments []expr.Expr, ok bool) {
-	arguments = c.checkAll(given)
-	if op.Broken {
-		c.Report.Failures++
-		return nil, false
-	}
-	if len(given) != len(op.Parameters) {
-		c.fail(at, "%s takes %s, but is given %d", op.Signature(), source.Count(len(op.Parameters), "argument"), len(given))
-		return nil, false
-	}
-	for i, parameter := range op.Parameters {
-		arguments[i] = c.Require(arguments[i], parameter.Type, "the argument `"+parameter.Name+"` of "+op.FullName())
-	}
-	return arguments, true
 }
 
 func (c *Checker) navigate(from expr.Expr, roles []*model.Role, a *Access, at source.Span) expr.Expr {
@@ -169,12 +180,15 @@ func (c *Checker) navigate(from expr.Expr, roles []*model.Role, a *Access, at so
 			navigation.Qualifiers = append(navigation.Qualifiers, c.Expect(key, qualifiers[i].Type, "the qualifier `"+qualifiers[i].Name+"`"))
 		}
 	}
-	var of model.Type = narrowestTarget(role, from.Type().(*model.Class))
-	if kind, single := role.Shape(len(keys) > 0); !single {
-		of = model.CollectionOf(kind, of)
-	}
-	navigation.Node = node(at, of)
+	navigation.Node = node(at, roleType(role, from.Type().(*model.Class), len(keys) > 0))
 	return navigation
+}
+
+func roleType(role *model.Role, from *model.Class, qualified bool) model.Type {
+	if kind, single := role.Shape(qualified); !single {
+		return model.CollectionOf(kind, narrowestTarget(role, from))
+	}
+	return narrowestTarget(role, from)
 }
 
 // narrowestTarget is the class at a role's far end, as redefined for objects of the class from.
@@ -196,11 +210,16 @@ func narrowestTarget(role *model.Role, from *model.Class) *model.Class {
 // It returns the brackets that are left, which hold qualifiers.
 func (c *Checker) chooseRole(roles []*model.Role, a *Access, at source.Span) (*model.Role, [][]Expr) {
 	association := roles[0].Association
-	roles = slices.DeleteFunc(slices.Clone(roles), func(r *model.Role) bool { return r.Association != association })
+	if !isImplicit(roles[0]) {
+		roles = slices.DeleteFunc(slices.Clone(roles), func(r *model.Role) bool { return r.Association != association })
+	}
 	// USE names the end at which the navigation starts, and the standard the far one.
 	naming := func(r *model.Role) string {
 		if r.From == model.LinkObject {
 			return ""
+		}
+		if isImplicit(r) {
+			return r.Association.Ends[r.From].Name
 		}
 		if c.Dialect == model.OCL && len(association.Ends) == 2 {
 			return association.Ends[1-r.From].Name
@@ -223,6 +242,10 @@ func (c *Checker) chooseRole(roles []*model.Role, a *Access, at source.Span) (*m
 	for _, role := range roles {
 		choices = append(choices, "`"+role.Name+"["+naming(role)+"]`")
 	}
+	if isImplicit(roles[0]) {
+		c.fail(at, "%s has several references to this class, so `%s` is ambiguous; write %s", roles[0].Target().Name, a.Name.Text, source.List(choices, "or", 4))
+		return nil, nil
+	}
 	c.fail(at, "the class stands at several ends of %s, so `%s` is ambiguous; write %s",
 		association.Name, a.Name.Text, source.List(choices, "or", 4))
 	return nil, nil
@@ -230,9 +253,9 @@ func (c *Checker) chooseRole(roles []*model.Role, a *Access, at source.Span) (*m
 
 // safely checks `x?.f` as null when x is, and `xs?.f` and `xs?->f()` without the nulls in xs.
 func (c *Checker) safely(from expr.Expr, a *Access, at source.Span) expr.Expr {
-	null := &expr.Literal{Node: node(at, model.Void)}
+	none := null(at)
 	if model.IsCollection(from.Type()) {
-		from = apply(from.Span(), from.Type(), expr.Excluding, from, null)
+		from = apply(from.Span(), from.Type(), expr.Excluding, from, none)
 	}
 	if a.arrow() {
 		return c.arrow(from, a, at)
@@ -244,7 +267,7 @@ func (c *Checker) safely(from expr.Expr, a *Access, at source.Span) expr.Expr {
 	held := c.Declare("", from.Span(), from.Type())
 	read := &expr.Var{Node: node(from.Span(), held.Type), Variable: held}
 	feature := c.dot(read, a, at)
-	guarded := &expr.If{Node: node(at, feature.Type()), Condition: apply(at, model.Boolean, expr.Equal, read, null), Then: null, Else: feature}
+	guarded := &expr.If{Node: node(at, feature.Type()), Condition: apply(at, model.Boolean, expr.Equal, read, none), Then: none, Else: feature}
 	return &expr.Let{Node: guarded.Node, Variable: held, Init: from, Body: guarded}
 }
 

@@ -7,6 +7,7 @@ import (
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/source"
+	"umlls/lang/value"
 )
 
 var typeTests = map[string]expr.Op{
@@ -24,6 +25,8 @@ func librariesOf(of model.Type) []library {
 		return []library{collectionLibrary, anyLibrary}
 	case model.IsNumber(of):
 		return []library{numberLibrary, anyLibrary}
+	case of == model.Classifier:
+		return []library{classifierLibrary, anyLibrary}
 	case of == model.String:
 		return []library{stringLibrary, anyLibrary}
 	case of == model.Void || of == model.Invalid:
@@ -43,7 +46,7 @@ func (c *Checker) signature(of model.Type, name string) (signature, bool) {
 
 func (c *Checker) hasStandard(of model.Type, name string) bool {
 	_, found := c.signature(of, name)
-	return found || slices.Contains(objectSpecials, name)
+	return found || slices.Contains(objectSpecials, name) || c.hasContainment(of, name)
 }
 
 func (c *Checker) standardNames(of model.Type) []string {
@@ -67,11 +70,17 @@ func (c *Checker) standard(from expr.Expr, a *Access, at source.Span) expr.Expr 
 	if name == "oclIsInState" || name == "oclInState" {
 		return c.inState(from, a, at)
 	}
+	if c.hasContainment(from.Type(), name) {
+		return c.containment(from, a, at)
+	}
 	s, found := c.signature(from.Type(), name)
 	if !found {
-		return nil
+		return c.onClassifier(from, a, at)
 	}
 	arguments := c.checkAll(a.Arguments)
+	if s.op == expr.Tokenize && len(arguments) == 0 {
+		arguments = []expr.Expr{&expr.Literal{Node: node(at, model.String), Value: value.String(" \t\n\r\f")}}
+	}
 	switch {
 	case s.op == expr.IsNew && !c.InPostcondition:
 		return c.fail(c.Piece.Span(a.Name.At), "`oclIsNew` can only be used in a postcondition")
@@ -89,6 +98,9 @@ func (c *Checker) standard(from expr.Expr, a *Access, at source.Span) expr.Expr 
 		return c.misapplied(name, from, types, at)
 	}
 	c.warnOfStrangers(s.op, from, arguments, at)
+	if s.spell != nil {
+		return s.spell(c, from, arguments[0], node(at, of))
+	}
 	return apply(at, of, s.op, append([]expr.Expr{from}, arguments...)...)
 }
 
@@ -120,10 +132,14 @@ func (c *Checker) warnOfStrangers(op expr.Op, from expr.Expr, arguments []expr.E
 }
 
 func (c *Checker) typeTest(op expr.Op, from expr.Expr, a *Access, at source.Span) expr.Expr {
-	if len(a.Arguments) != 1 || asType(a.Arguments[0]) == nil {
+	if len(a.Arguments) != 1 {
 		return c.fail(at, "`%s` takes the name of a type", a.Name.Text)
 	}
-	target := c.Type(asType(a.Arguments[0]))
+	written := asType(unmarked(a.Arguments[0]))
+	if written == nil {
+		return c.dynamicTest(op, from, a, at)
+	}
+	target := c.Type(written)
 	var of model.Type = model.Boolean
 	switch {
 	case target == model.Broken:
@@ -137,6 +153,36 @@ func (c *Checker) typeTest(op expr.Op, from expr.Expr, a *Access, at source.Span
 		of = model.CollectionOf(from.Type().(*model.Collection).Kind, target)
 	}
 	return &expr.TypeTest{Node: node(at, of), Op: op, Source: from, Target: target}
+}
+
+// unmarked drops the marker of `T[1]`, which the parser cannot tell from a qualifier.
+func unmarked(e Expr) Expr {
+	if a, ok := e.(*Access); ok && len(a.Brackets) == 1 && len(a.Brackets[0]) == 1 {
+		if bound, ok := a.Brackets[0][0].(*Literal); ok && bound.Value == value.Int(1) {
+			bare := *a
+			bare.Brackets = nil
+			return &bare
+		}
+	}
+	return e
+}
+
+// dynamicTest checks a test against a type that is worked out, as in `x.oclIsKindOf(y.oclType())`.
+func (c *Checker) dynamicTest(op expr.Op, from expr.Expr, a *Access, at source.Span) expr.Expr {
+	target := c.Check(a.Arguments[0])
+	switch {
+	case anyBroken(target):
+		return bad(at)
+	case target.Type() != model.Classifier || op != expr.IsKindOf && op != expr.IsTypeOf:
+		return c.fail(at, "`%s` takes the name of a type", a.Name.Text)
+	}
+	compare := map[expr.Op]expr.Op{expr.IsKindOf: expr.ConformsTo, expr.IsTypeOf: expr.Equal}[op]
+	return c.hold(from, at, func(v expr.Expr) expr.Expr {
+		// A test of null or invalid is invalid.
+		defined := &expr.TypeTest{Node: node(at, model.Boolean), Op: expr.IsKindOf, Source: v, Target: model.Any}
+		fits := apply(at, model.Boolean, compare, apply(v.Span(), model.Classifier, expr.TypeOf, v), target)
+		return &expr.If{Node: defined.Node, Condition: defined, Then: fits, Else: null(at)}
+	})
 }
 
 func (c *Checker) inState(from expr.Expr, a *Access, at source.Span) expr.Expr {

@@ -1,6 +1,7 @@
 package ocl
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -34,13 +35,26 @@ func (c *Checker) arrow(from expr.Expr, a *Access, at source.Span) expr.Expr {
 			return c.arrowOnSingle(from, a, at)
 		}
 	}
-	if kind := slices.Index(expr.LoopNames[:], name); kind >= 0 && a.Called {
+	switch kind := slices.Index(expr.LoopNames[:], name); {
+	case kind >= 0 && a.Called && model.IsMap(from.Type()):
+		return c.overMap(expr.LoopKind(kind), from, a, at)
+	case kind >= 0 && a.Called:
 		return c.loop(expr.LoopKind(kind), from, a, at)
-	}
-	if from.Type() == model.Broken {
+	case from.Type() == model.Broken:
 		return bad(at)
+	case name == "collectBy" && c.Dialect == model.OCL:
+		return c.collectBy(from, a, at)
 	}
 	if a.Variables == nil {
+		if defined := c.Model.Defined(from.Type(), name, false); defined != nil {
+			return c.call(from, defined, a, at)
+		}
+		if _, ofMap := mapOperations[name]; ofMap && !isCollectionFeature(name) {
+			from = cmp.Or(c.asMap(from), from)
+		}
+		if model.IsMap(from.Type()) {
+			return c.onMap(from, a, at)
+		}
 		if standard := c.standard(from, a, at); standard != nil {
 			return standard
 		}
@@ -99,7 +113,12 @@ func (c *Checker) loop(kind expr.LoopKind, from expr.Expr, a *Access, at source.
 	if a.Accumulator != nil {
 		loop.Init, want = c.initialised(*a.Accumulator)
 	}
-	loop.Variables = c.loopVariables(a.Variables, from)
+	var lets []*expr.Let
+	if model.IsMap(from.Type()) {
+		loop.Variables, lets = c.entryVariables(a.Variables, from)
+	} else {
+		loop.Variables = c.loopVariables(a.Variables, from)
+	}
 	switch kind {
 	case expr.Iterate:
 		loop.Accumulator = c.DeclareName(a.Accumulator.Name, want)
@@ -107,6 +126,10 @@ func (c *Checker) loop(kind expr.LoopKind, from expr.Expr, a *Access, at source.
 		want = model.Boolean
 	}
 	loop.Body = c.Expect(a.Arguments[0], want, "the body of `"+kind.String()+"`")
+	for _, let := range slices.Backward(lets) {
+		let.Node, let.Body = node(loop.Body.Span(), loop.Body.Type()), loop.Body
+		loop.Body = let
+	}
 	return c.finishLoop(loop, at)
 }
 
@@ -129,6 +152,11 @@ func (c *Checker) loopVariables(declared []Declaration, from expr.Expr) []*model
 			c.fail(c.Piece.Span(d.Name.At), "this iterator already has a variable `%s`", d.Name.Text)
 		}
 		variables = append(variables, c.DeclareName(d.Name, of))
+		if d.With != nil {
+			if c.DeclareName(d.With.Name, model.Broken); member != model.Broken {
+				c.fail(c.Piece.Span(d.With.Name.At), "only a map has values for `%s` to take, and `%s` is of type %s", d.With.Name.Text, excerpt(from), from.Type())
+			}
+		}
 	}
 	return variables
 }

@@ -2,6 +2,7 @@ package ocl
 
 import (
 	"slices"
+	"strings"
 
 	"umlls/lang/expr"
 	"umlls/lang/model"
@@ -22,6 +23,10 @@ func (c *Checker) access(a *Access, at source.Span) expr.Expr {
 	}
 	from := c.Check(a.Source)
 	switch {
+	case a.Qualifier.Text != "" && c.Dialect == model.OCL && a.Link.Value == ".":
+		if class, ok := c.Type(a.Qualifier).(*model.Class); ok {
+			return c.qualified(from, class, a, at)
+		}
 	case a.safe():
 		return c.safely(from, a, at)
 	case a.arrow():
@@ -32,16 +37,37 @@ func (c *Checker) access(a *Access, at source.Span) expr.Expr {
 
 // typeBefore resolves the T of `T::x`, `T.allInstances` and `T.byUseId`; it is nil for any other access.
 func (c *Checker) typeBefore(a *Access) model.Type {
-	if a.Source == nil && a.Qualifier.Text != "" {
+	if a.Source == nil && a.Qualifier.Text != "" && (a.Called || c.FindType(a.Qualifier) != nil || c.FindType(joined(a.Qualifier, a.Name)) == nil) {
 		return c.Type(a.Qualifier)
 	}
-	if a.Name.Text != "allInstances" && a.Name.Text != "byUseId" {
+	t := asType(a.Source)
+	name, isName := t.(Name)
+	switch {
+	case t == nil:
+		return nil
+	case a.Name.Text == "allInstances" || a.Name.Text == "byUseId":
+		return c.Type(t)
+	case !isName || c.Dialect == model.USE || a.arrow():
 		return nil
 	}
-	if t := asType(a.Source); t != nil {
+	// `C.f` is the older way to write `C::f`, unless C is also the name of a value.
+	of := c.FindType(name)
+	if of == nil || c.namesValue(a.Source.(*Access)) {
+		return nil
+	}
+	if class, ok := of.(*model.Class); ok && c.hasFeature(class, a.Name.Text) && !c.hasStandard(model.Classifier, a.Name.Text) || c.Model.Defined(of, a.Name.Text, true) != nil {
 		return c.Type(t)
 	}
 	return nil
+}
+
+func (c *Checker) namesValue(a *Access) bool {
+	if c.Globals != nil {
+		if of, _ := c.Globals.Lookup(a.Name.Text, false); of != nil {
+			return true
+		}
+	}
+	return a.Qualifier.Text == "" && (c.Variable(a.Name.Text) != nil || slices.ContainsFunc(c.implicit, func(v *model.Variable) bool { return c.mayHave(v.Type, a) }))
 }
 
 // asType reads an expression as the type that it spells, or gives nil.
@@ -69,8 +95,14 @@ func (c *Checker) static(owner model.Type, a *Access, at source.Span) expr.Expr 
 	case name == "byUseId" && class != nil && len(a.Arguments) == 1:
 		id := c.Expect(a.Arguments[0], model.String, "the name of an object")
 		return &expr.Apply{Node: node(at, class), Op: expr.ByName, Arguments: []expr.Expr{id}}
+	case c.Model.Defined(owner, name, true) != nil:
+		return c.staticCall(owner, a, at)
+	case class != nil && c.Dialect == model.OCL && (c.hasFeature(class, name) || class.MayHaveMore()):
+		return c.classFeature(class, a, at)
 	case enum == nil || a.Called:
 		return c.fail(nameAt, "`%s` cannot be used on the type %s", name, owner)
+	case enum.Literal(name) == nil && c.Dialect == model.OCL && enum.Literal(strings.TrimPrefix(name, "_")) != nil:
+		name = name[1:]
 	case enum.Literal(name) == nil:
 		c.Unknown(a.Name, enum.LiteralNames, "the enumeration %s has no literal `%s`", enum.Name, name)
 		return bad(at)
@@ -107,6 +139,9 @@ func (c *Checker) allInstances(of model.Type, a *Access, at source.Span) expr.Ex
 // unqualified checks a name with no source: a variable, a constructor, or a feature of an implicit variable.
 func (c *Checker) unqualified(a *Access, at source.Span) expr.Expr {
 	name, nameAt := a.Name.Text, c.Piece.Span(a.Name.At)
+	if a.Qualifier.Text != "" {
+		return c.typeValue(joined(a.Qualifier, a.Name), at)
+	}
 	if !a.Called && a.Brackets == nil {
 		if v := c.Variable(name); v != nil {
 			c.Report.Refer(nameAt, v)
@@ -116,9 +151,10 @@ func (c *Checker) unqualified(a *Access, at source.Span) expr.Expr {
 			return global
 		}
 	}
-	named := c.Model.Types[name]
-	if class, ok := named.(*model.Class); ok && a.Called && class.Kind == model.DataType {
-		return c.construct(class, a, at)
+	if a.Called {
+		if class, ok := c.FindType(a.Name).(*model.Class); ok && class.Kind == model.DataType {
+			return c.construct(class, a, at)
+		}
 	}
 	for _, v := range slices.Backward(c.implicit) {
 		implied := &expr.Var{Node: node(at.File.Span(at.Start, at.Start), v.Type), Variable: v}
@@ -129,18 +165,28 @@ func (c *Checker) unqualified(a *Access, at source.Span) expr.Expr {
 			return c.dot(implied, a, at)
 		}
 	}
+	if c.Statics != nil && c.Model.Defined(c.Statics, name, true) != nil {
+		return c.staticCall(c.Statics, a, at)
+	}
 	return c.unknown(a, at)
+}
+
+func (c *Checker) typeValue(name Name, at source.Span) expr.Expr {
+	if c.Dialect == model.USE {
+		return c.fail(at, "`%s` is a type, but a value is needed here", name.Text)
+	}
+	return &expr.Literal{Node: node(at, model.Classifier), Value: value.Type{Type: c.Type(name)}}
 }
 
 func (c *Checker) unknown(a *Access, at source.Span) expr.Expr {
 	name, nameAt := a.Name.Text, c.Piece.Span(a.Name.At)
-	switch named := c.Model.Type(name); {
+	switch named := c.FindType(a.Name); {
 	case named == model.Broken:
 		return bad(at)
 	case name == "oclLocale" && c.Dialect == model.OCL:
 		return &expr.Literal{Node: node(at, model.String), Value: value.String("en_us")}
 	case named != nil && c.Dialect == model.OCL && !a.Called:
-		return &expr.Literal{Node: node(at, model.Any), Value: value.Type{Type: c.Type(a.Name)}}
+		return c.typeValue(a.Name, at)
 	case named != nil && c.Globals == nil:
 		return c.fail(nameAt, "`%s` is a type, but a value is needed here", name)
 	}

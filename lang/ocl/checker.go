@@ -2,6 +2,7 @@ package ocl
 
 import (
 	"slices"
+	"strings"
 
 	"umlls/lang/expr"
 	"umlls/lang/model"
@@ -11,10 +12,13 @@ import (
 // Checker resolves and types the expressions of one piece of code, and numbers its variables.
 // An expression with an error has the type model.Broken, about which nothing more is said.
 type Checker struct {
-	Model   *model.Model
-	Dialect model.Dialect
-	Piece   source.Piece
-	Report  *source.Report
+	Model     *model.Model
+	Dialect   model.Dialect
+	Piece     source.Piece
+	Report    *source.Report
+	Namespace Namespace
+	// Statics, if set, is the type whose static definitions can be used without naming it.
+	Statics model.Type
 	// Globals, if set, knows the names of a script.
 	Globals Globals
 	// InPostcondition allows @pre and oclIsNew.
@@ -77,11 +81,33 @@ func (c *Checker) Slots() int { return c.slots }
 // Code checks an expression whose inputs are the variables now in scope.
 // what names its place in a message, if it does not conform to want.
 func (c *Checker) Code(e Expr, want model.Type, what string) *model.Code {
+	return c.CodeOf(func() expr.Expr { return c.Expect(e, want, what) })
+}
+
+// CodeOf makes code of the expression that check gives.
+func (c *Checker) CodeOf(check func() expr.Expr) *model.Code {
 	failures := c.Report.Failures
 	code := &model.Code{Dialect: c.Dialect, Inputs: c.Inputs()}
-	code.Expr = c.Expect(e, want, what)
+	code.Expr = check()
 	code.Slots, code.Broken = c.slots, c.Report.Failures > failures
 	return code
+}
+
+// PropertyCode is Code for the value of a property.
+func (c *Checker) PropertyCode(e Expr, want model.Type, what string) *model.Code {
+	return c.CodeOf(func() expr.Expr { return c.propertyValue(e, want, what) })
+}
+
+// propertyValue follows Eclipse, which fills a property that holds several values from a collection of any kind.
+func (c *Checker) propertyValue(e Expr, want model.Type, what string) expr.Expr {
+	checked := c.Check(e)
+	if many, ok := want.(*model.Collection); ok && c.onEclipse() && !model.Conforms(checked.Type(), want) && model.Conforms(model.MemberOf(checked.Type()), many.Member) {
+		if !model.IsCollection(checked.Type()) {
+			checked = singleton(checked)
+		}
+		checked = converted(checked, many.Kind)
+	}
+	return c.Require(checked, want, what)
 }
 
 // Expect checks an expression that must conform to a type; nil allows any.
@@ -94,6 +120,9 @@ func (c *Checker) Require(e expr.Expr, want model.Type, what string) expr.Expr {
 	if want == nil || model.Conforms(e.Type(), want) {
 		return e
 	}
+	if adapted := c.adapted(e, want, what); adapted != nil {
+		return adapted
+	}
 	have, _ := model.MemberOf(e.Type()).(*model.Class)
 	if _, ofClass := model.MemberOf(want).(*model.Class); ofClass && have != nil && have.MayHaveMore() {
 		// The generalization that would make it conform may be the one with an error.
@@ -101,6 +130,24 @@ func (c *Checker) Require(e expr.Expr, want model.Type, what string) expr.Expr {
 		return bad(e.Span())
 	}
 	return c.fail(e.Span(), "%s must be of type %s, but `%s` is of type %s", what, want, excerpt(e), e.Type())
+}
+
+// adapted converts a value of the wrong type where Eclipse would go on with it, and else gives nil.
+func (c *Checker) adapted(e expr.Expr, want model.Type, what string) expr.Expr {
+	if !c.onEclipse() {
+		return nil
+	}
+	if model.IsMap(want) {
+		if asMap := c.asMap(e); asMap != nil && model.Conforms(asMap.Type(), want) {
+			return asMap
+		}
+		return nil
+	}
+	if many, ok := want.(*model.Collection); ok && model.Conforms(converted(e, many.Kind).Type(), want) {
+		c.Report.Warningf(e.Span(), source.Type, "%s must be of type %s, but `%s` is of type %s; it is read as if `->as%s()` followed it", what, want, excerpt(e), e.Type(), many.Kind)
+		return converted(e, many.Kind)
+	}
+	return nil
 }
 
 // Statement checks an expression that stands as a statement or as the whole right
@@ -163,6 +210,10 @@ func (c *Checker) check(e Expr) expr.Expr {
 		return c.collection(e, at)
 	case *tupleLiteral:
 		return c.tuple(e, at)
+	case *mapLiteral:
+		return c.mapLiteral(e, at)
+	case *shadow:
+		return c.shadow(e, at)
 	}
 	return c.fail(at, "`%s` is a type, but a value is needed here", at.Excerpt(40))
 }
@@ -180,6 +231,8 @@ func (c *Checker) Type(t Type) model.Type {
 	switch t := t.(type) {
 	case *collectionType:
 		return model.CollectionOf(t.kind, c.Type(t.member))
+	case *mapType:
+		return model.MapOf(c.Type(t.key), c.Type(t.value))
 	case *tupleType:
 		tuple := &model.Tuple{}
 		for _, part := range t.parts {
@@ -190,7 +243,7 @@ func (c *Checker) Type(t Type) model.Type {
 		return tuple
 	case Name:
 		at := c.Piece.Span(t.At)
-		found := c.Model.Type(t.Text)
+		found := c.FindType(t)
 		if c.Dialect == model.USE && t.Text == model.UnlimitedNatural.String() {
 			// USE lets a class have this name, but the built-in type wins.
 			return model.UnlimitedNatural
@@ -228,12 +281,16 @@ func (c *Checker) common(a, b model.Type) model.Type {
 			return nil
 		}
 	}
-	return model.Common(a, b)
+	common := model.Common(a, b)
+	if common == model.Any && c.onEclipse() && model.Conforms(a, model.Element) && model.Conforms(b, model.Element) {
+		return model.Element
+	}
+	return common
 }
 
 // Unknown reports a name that stands for nothing, unless an earlier error may be the reason.
 func (c *Checker) Unknown(name Name, known func() []string, format string, args ...any) {
-	if c.Model.Hides(name.Text) {
+	if c.Model.Hides(name.Text) || c.Model.Hides(name.Text[strings.LastIndex(name.Text, ":")+1:]) {
 		c.Report.Failures++
 		return
 	}

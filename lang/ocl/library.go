@@ -12,6 +12,8 @@ type signature struct {
 	rule  rule
 	// standardOnly marks what USE lacks.
 	standardOnly bool
+	// spell, if set, writes an operation of one argument in terms of others.
+	spell func(c *Checker, receiver, argument expr.Expr, result expr.Node) expr.Expr
 }
 
 // rule gives an operation's result type, or nil if the types do not fit.
@@ -51,7 +53,7 @@ var anyLibrary = library{
 	"oclIsUndefined": fixed(expr.IsUndefined, model.Boolean),
 	"oclIsNew":       fixed(expr.IsNew, model.Boolean),
 	"oclIsInvalid":   notInUSE(fixed(expr.IsInvalid, model.Boolean)),
-	"oclType":        notInUSE(fixed(expr.TypeOf, model.Any)),
+	"oclType":        notInUSE(fixed(expr.TypeOf, model.Classifier)),
 	"oclAsSet": notInUSE(ruled(expr.AsSingleton, 0, func(_ *Checker, receiver model.Type, _ []model.Type) model.Type {
 		return model.CollectionOf(model.Set, receiver)
 	})),
@@ -63,6 +65,11 @@ var anyLibrary = library{
 		class, ok := receiver.(*model.Class)
 		return when(ok && class.Kind == model.PlainClass, model.String)
 	}),
+}
+
+var classifierLibrary = library{
+	"name":       fixed(expr.ToString, model.String),
+	"conformsTo": fixed(expr.ConformsTo, model.Boolean, model.Classifier),
 }
 
 var numberLibrary = library{
@@ -107,6 +114,17 @@ var stringLibrary = library{
 	"toReal":           fixed(expr.ToReal, model.Real),
 	"toBoolean":        fixed(expr.ToBoolean, model.Boolean),
 	"split":            fixed(expr.Split, sequenceOfStrings, model.String),
+	"startsWith":       notInUSE(fixed(expr.StartsWith, model.Boolean, model.String)),
+	"endsWith":         notInUSE(fixed(expr.EndsWith, model.Boolean, model.String)),
+	"lastIndexOf":      notInUSE(fixed(expr.FindLast, model.Integer, model.String)),
+	"trim":             notInUSE(fixed(expr.Trim, model.String)),
+	"compareTo":        notInUSE(fixed(expr.CompareTexts, model.Integer, model.String)),
+	"matches":          notInUSE(fixed(expr.Matches, model.Boolean, model.String)),
+	"replaceAll":       notInUSE(fixed(expr.ReplaceAll, model.String, model.String, model.String)),
+	"replaceFirst":     notInUSE(fixed(expr.ReplaceFirst, model.String, model.String, model.String)),
+	"substituteAll":    notInUSE(fixed(expr.SubstituteAll, model.String, model.String, model.String)),
+	"substituteFirst":  notInUSE(fixed(expr.SubstituteFirst, model.String, model.String, model.String)),
+	"tokenize":         notInUSE(fixed(expr.Tokenize, sequenceOfStrings, model.String)),
 }
 
 // collectionRule is a rule whose receiver is a collection.
@@ -156,6 +174,10 @@ var collectionLibrary = library{
 	"excluding": onCollection(expr.Excluding, 1, func(c *Checker, receiver *model.Collection, arguments []model.Type) model.Type {
 		return seeking(receiver)(c, receiver, arguments)
 	}),
+	"includingAll":  spelt(onCollection(expr.Union, 1, widenedByAll), includingAll),
+	"excludingAll":  spelt(onCollection(expr.ExcludesAll, 1, narrowedByAll), excludingAll),
+	"appendAll":     spelt(onOrdered(expr.Union, 0, 1, widenedByAll), appendAll),
+	"prependAll":    spelt(onOrdered(expr.Union, 0, 1, widenedByAll), prependAll),
 	"append":        onOrdered(expr.Append, 0, 1, widened),
 	"prepend":       onOrdered(expr.Prepend, 0, 1, widened),
 	"insertAt":      onOrdered(expr.InsertAt, 1, 2, widened),
@@ -253,4 +275,47 @@ func symmetricDifferenceOf(c *Checker, receiver *model.Collection, arguments []m
 		return nil
 	}
 	return model.CollectionOf(model.Set, member)
+}
+
+func spelt(s signature, spell func(c *Checker, receiver, argument expr.Expr, result expr.Node) expr.Expr) signature {
+	s.spell = spell
+	return notInUSE(s)
+}
+
+func widenedByAll(c *Checker, receiver *model.Collection, arguments []model.Type) model.Type {
+	if _, member := c.combined(receiver, arguments[0]); member != nil {
+		return model.CollectionOf(receiver.Kind, member)
+	}
+	return nil
+}
+
+func narrowedByAll(c *Checker, receiver *model.Collection, arguments []model.Type) model.Type {
+	return when(widenedByAll(c, receiver, arguments) != nil, receiver)
+}
+
+func includingAll(_ *Checker, receiver, more expr.Expr, result expr.Node) expr.Expr {
+	return apply(result.At, result.Of, expr.Union, receiver, converted(more, result.Of.(*model.Collection).Kind))
+}
+
+func excludingAll(c *Checker, receiver, unwanted expr.Expr, result expr.Node) expr.Expr {
+	if isUnique(result.Of) {
+		return apply(result.At, result.Of, expr.Difference, receiver, converted(unwanted, model.Set))
+	}
+	return c.strictIn(unwanted, result.At, func(unwanted expr.Expr) expr.Expr {
+		return c.over(expr.Reject, receiver, result.At, func(each expr.Expr) expr.Expr { return apply(result.At, model.Boolean, expr.Includes, unwanted, each) })
+	})
+}
+
+// appendAll moves to the end the members that an OrderedSet has already, as append does.
+func appendAll(c *Checker, receiver, more expr.Expr, result expr.Node) expr.Expr {
+	if !isUnique(result.Of) {
+		return includingAll(c, receiver, more, result)
+	}
+	return c.hold(more, result.At, func(more expr.Expr) expr.Expr {
+		return includingAll(c, excludingAll(c, receiver, more, result), more, result)
+	})
+}
+
+func prependAll(c *Checker, receiver, more expr.Expr, result expr.Node) expr.Expr {
+	return includingAll(c, converted(more, result.Of.(*model.Collection).Kind), receiver, result)
 }

@@ -9,6 +9,8 @@ import (
 	"umlls/lang/value"
 )
 
+const additive = 7
+
 // precedence is how tightly a binary operator binds, or 0 for any other token.
 func (p *parser) precedence() int {
 	switch operator := p.peek().Value; operator {
@@ -27,7 +29,7 @@ func (p *parser) precedence() int {
 	case "<", ">", "<=", ">=":
 		return 6
 	case "+", "-":
-		return 7
+		return additive
 	case "*", "/", "div":
 		return 8
 	}
@@ -127,6 +129,9 @@ func (p *parser) access(a *Access, start int) Expr {
 	} else {
 		a.Qualifier, a.Name = p.qualifiedName()
 	}
+	if p.at("[") && p.ahead(1) == "?" {
+		p.bounds()
+	}
 	for len(a.Brackets) < 2 && p.accept("[") {
 		var keys []Expr
 		if p.at("]") {
@@ -160,13 +165,17 @@ func (p *parser) iteratorVariables(a *Access) {
 		n += 2
 	}
 	after := p.ahead(n + 1)
-	declares := after == ":" || after == ";" || after == "|" && p.ahead(n+2) != "|" || after == "=" && a.Name.Text == "iterate"
+	declares := after == ":" || after == ";" || after == "|" && p.ahead(n+2) != "|" || after == "=" && a.Name.Text == "iterate" || p.atCoIterator(n+1)
 	if !declares || scan.Ahead(p.tokens, n).Type != scan.Ident {
 		return
 	}
 	p.brackets++
 	for more := true; more; more = p.accept(",") {
-		a.Variables = append(a.Variables, p.declaration(false))
+		variable := p.declaration(false)
+		if p.acceptWith() {
+			variable.With = new(p.declaration(false))
+		}
+		a.Variables = append(a.Variables, variable)
 	}
 	switch {
 	case p.accept(";"):
@@ -216,8 +225,14 @@ func (p *parser) primary() Expr {
 		return &Literal{p.since(start), nil, of}
 	case p.accept("oclEmpty"):
 		return p.emptyCollection(start)
+	case p.atMap():
+		return p.mapLiteral()
 	case token.Type == scan.Ident && !p.atNextDeclaration():
-		return p.access(&Access{}, start)
+		e := p.access(&Access{}, start)
+		if p.dialect == model.OCL && p.at("{") && asType(e) != nil {
+			return p.shadow(asType(e), start)
+		}
+		return e
 	case p.accept("!"):
 		err := scan.Errorf(token, "OCL has no `!`; write `not`")
 		err.Mend = "not "
@@ -289,9 +304,15 @@ func (p *parser) conditional() Expr {
 	e.condition = p.expression()
 	p.expect("then")
 	e.then = p.expression()
-	p.expect("else")
-	e.otherwise = p.expression()
-	p.expect("endif")
+	if p.dialect == model.OCL && p.at("elseif") {
+		p.descend()
+		e.otherwise = p.conditional()
+		p.depth--
+	} else {
+		p.expect("else")
+		e.otherwise = p.expression()
+		p.expect("endif")
+	}
 	e.Extent = p.since(start)
 	return e
 }
@@ -300,8 +321,11 @@ func (p *parser) collection() Expr {
 	e, start := &collectionLiteral{}, p.offset()
 	e.kind, _ = model.KindNamed(p.peek().Value)
 	if p.ahead(1) != "(" {
-		p.next()
-	} else if of, ok := p.typ().(*collectionType); !ok {
+		if p.next(); p.dialect == model.OCL && p.at(")") {
+			whole := p.since(start)
+			return &typeArgument{whole, &collectionType{whole, e.kind, Name{model.Any.String(), whole.At}}}
+		}
+	} else if of, ok := p.bareType().(*collectionType); !ok {
 		return &Literal{}
 	} else if p.at("{") {
 		e.member = of.member

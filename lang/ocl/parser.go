@@ -190,7 +190,7 @@ func (p *parser) qualifiedName() (qualifier, name Name) {
 	}
 	for p.accept("::") {
 		p.countOperator()
-		qualifier, name = joined(qualifier, name), p.name()
+		qualifier, name = joined(qualifier, name), p.anyName()
 	}
 	return qualifier, name
 }
@@ -203,15 +203,28 @@ func joined(qualifier, name Name) Name {
 }
 
 func (p *parser) typ() Type {
+	start := p.offset()
+	t := p.bareType()
+	if p.bounds() {
+		return &collectionType{p.since(start), model.Set, t}
+	}
+	return t
+}
+
+func (p *parser) bareType() Type {
 	p.descend()
 	defer func() { p.depth-- }()
 	start := p.offset()
 	if kind, ok := model.KindNamed(p.peek().Value); ok {
 		p.next()
 		p.expect("(")
-		member := p.typ()
+		member := p.bareType()
+		p.bounds()
 		p.expect(")")
 		return &collectionType{p.since(start), kind, member}
+	}
+	if p.dialect == model.OCL && p.at("Map") && p.ahead(1) == "(" {
+		return p.mapType()
 	}
 	if p.accept("Tuple") {
 		var parts []Declaration

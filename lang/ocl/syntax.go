@@ -89,6 +89,8 @@ type Declaration struct {
 	Name Name
 	Type Type
 	Init Expr
+	// With is the variable after `<-`, which takes the values of a map.
+	With *Declaration
 }
 
 type (
@@ -133,6 +135,25 @@ type (
 		parts []Declaration
 	}
 
+	mapLiteral struct {
+		Extent
+		of      *mapType // or nil
+		entries [][2]Expr
+	}
+
+	// shadow is `C{p = 1}` or `T{'text'}`.
+	shadow struct {
+		Extent
+		class Type
+		parts []Declaration
+		text  Expr
+	}
+
+	mapType struct {
+		Extent
+		key, value Type
+	}
+
 	// typeArgument is a collection or tuple type where an expression stands.
 	typeArgument struct {
 		Extent
@@ -153,3 +174,4 @@ type (
 
 func (*collectionType) isType() {}
 func (*tupleType) isType()      {}
+func (*mapType) isType()        {}

@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+
+	"umlls/lang/model"
 )
 
 // Equal reports whether two values are the same. An Integer equals the Real of the same size.
@@ -26,6 +28,10 @@ func Compare(a, b Value) int {
 	case String:
 		if b, ok := b.(String); ok {
 			return strings.Compare(string(a), string(b))
+		}
+	case Type:
+		if b, ok := b.(Type); ok {
+			return strings.Compare(qualifiedName(a.Type), qualifiedName(b.Type))
 		}
 	case *Collection:
 		if b, ok := b.(*Collection); ok {
@@ -125,4 +131,11 @@ func recordName(r *Record) string {
 		return "Tuple"
 	}
 	return r.Class.Name
+}
+
+func qualifiedName(t model.Type) string {
+	if class, ok := t.(*model.Class); ok && class.Package != nil {
+		return class.Package.QualifiedName() + "::" + class.Name
+	}
+	return t.String()
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"umlls/lang/model"
 	"umlls/lang/source"
 )
 
@@ -64,10 +65,25 @@ func (p *printer) write(v Value) {
 		if v.Class != nil {
 			separator = ", "
 		}
+		if isEntry(v) {
+			p.write(v.Values[0])
+			p.WriteString("<-")
+			p.write(v.Values[1])
+			return
+		}
 		p.writeParts(recordName(v), separator, v.Names, v.Values)
 	case *Collection:
-		p.writeParts(v.Kind.String(), ",", nil, v.Members)
+		title := v.Kind.String()
+		if len(v.Members) > 0 && isEntry(v.Members[0]) {
+			title = "Map"
+		}
+		p.writeParts(title, ",", nil, v.Members)
 	}
+}
+
+func isEntry(v Value) bool {
+	record, ok := v.(*Record)
+	return ok && len(record.Names) == 2 && record.Names[0] == model.MapKey
 }
 
 func (p *printer) writeParts(title, separator string, names []string, parts []Value) {

@@ -168,6 +168,8 @@ func TypeOf(v Value) model.Type {
 		return model.String
 	case Enum:
 		return v.Enum
+	case Type:
+		return model.Classifier
 	case *Record:
 		tuple := &model.Tuple{Names: v.Names}
 		for _, part := range v.Values {

@@ -48,7 +48,7 @@ func Versions(call *action.Call) []*model.Operation {
 		return versions
 	}
 	for _, class := range call.Operation.Owner.Family()[1:] {
-		if version := class.Operation(call.Operation.Name); version != nil && !slices.Contains(versions, version) {
+		if version := call.Operation.VersionIn(class); version != call.Operation && !slices.Contains(versions, version) {
 			versions = append(versions, version)
 		}
 	}

@@ -20,34 +20,10 @@ func (c *context) checked(checker *ocl.Checker, written ocl.Expr, want model.Typ
 	if written == nil {
 		return c.unreadable(checker)
 	}
+	if c.property != nil || c.embedded != nil && c.operation != nil {
+		return checker.PropertyCode(written, want, what)
+	}
 	return checker.Code(written, want, what)
-}
-
-func (c *context) define(d *definition) {
-	name, of := c.named(d.Name), c.checker().Type(d.Type)
-	taken := c.class.OwnOperation(name.Name) != nil
-	if !d.Called {
-		taken = c.class.Attribute(name.Name) != nil || len(c.class.Roles(name.Name)) > 0
-	}
-	switch {
-	case taken:
-		c.report.Errorf(name.At, source.WellFormedness, "%s already has a feature `%s`", c.class.Name, name.Name)
-	case d.Called:
-		op := &model.Operation{Named: name, Owner: c.class, Parameters: c.variables(d.Parameters), Result: of, Notation: model.InOCL}
-		same := func(a, b *model.Variable) bool { return model.Conforms(b.Type, a.Type) }
-		if old := c.class.Operation(name.Name); old != nil && (!slices.EqualFunc(op.Parameters, old.Parameters, same) || old.Result == nil || !model.Conforms(of, old.Result)) {
-			c.report.Errorf(name.At, source.WellFormedness, "%s does not fit the inherited %s", op.Signature(), old.Signature())
-			op.Broken = true
-		}
-		op.Query = c.code(op.Parameters, d.Body, of, "the result of "+op.FullName())
-		c.class.Operations = append(c.class.Operations, op)
-		c.report.Refer(name.At, op)
-	default:
-		attribute := &model.Property{Named: name, Owner: c.class, Type: of}
-		attribute.Derive = c.code(nil, d.Body, of, attribute.FullName())
-		c.class.Attributes = append(c.class.Attributes, attribute)
-		c.report.Refer(name.At, attribute)
-	}
 }
 
 func (c *context) add(written *clause) {
@@ -63,59 +39,64 @@ func (c *context) add(written *clause) {
 	case keyword.Name == "body" && op != nil && op.Result == nil:
 		c.report.Errorf(keyword.At, source.WellFormedness, "%s has no result, so it cannot have a `body`", op.FullName())
 	case keyword.Name == "body" && op != nil:
-		c.fill(&op.Query, op.Body != nil, keyword, op.FullName(), c.code(c.parameters, written.Body, op.Result, "the result of "+op.FullName()))
+		c.fill(&op.Query, op.Body != nil, keyword, op.FullName(), written, c.code(c.parameters, written.Body, op.Result, "the result of "+op.FullName()))
 	case keyword.Name == "derive" && p != nil:
-		c.fill(&p.Derive, false, keyword, p.FullName(), c.code(nil, written.Body, valueType(p), p.FullName()))
+		c.fill(&p.Derive, false, keyword, p.FullName(), written, c.code(nil, written.Body, valueType(p), p.FullName()))
 	case keyword.Name == "init" && p != nil && p.Association != nil:
 		c.code(nil, written.Body, valueType(p), p.FullName())
 		c.report.Warningf(keyword.At, source.Unsupported, "umlls gives no initial links to an association end, so this is checked but not used")
 	case keyword.Name == "init" && p != nil:
-		c.fill(&p.Init, false, keyword, p.FullName(), c.code(nil, written.Body, p.Type, p.FullName()))
+		c.fill(&p.Init, false, keyword, p.FullName(), written, c.code(nil, written.Body, p.Type, p.FullName()))
 	default:
 		example := map[string]string{"inv": "", "derive": "::property : Type", "init": "::property : Type"}
 		rest, known := example[keyword.Name]
 		if !known {
 			rest = "::operation()"
 		}
-		c.report.Errorf(keyword.At, source.WellFormedness, "`%s` belongs under a line such as `context %s%s`", keyword.Name, c.class.Name, rest)
+		c.report.Errorf(keyword.At, source.WellFormedness, "`%s` belongs under a line such as `context %s%s`", keyword.Name, c.of, rest)
 	}
 }
 
-func (c *context) fill(slot **model.Code, taken bool, keyword model.Named, owner string, code *model.Code) {
-	if taken || *slot != nil {
+func (c *context) fill(slot **model.Code, taken bool, keyword model.Named, owner string, written *clause, code *model.Code) {
+	_, fromClause := c.texts[*slot]
+	switch {
+	case c.repeats(*slot, written.Body):
+	// An `init` takes the place of the default value in an Ecore or UML file.
+	case taken || *slot != nil && (fromClause || keyword.Name != "init" || len(c.model.Packages) == 0):
 		c.report.Errorf(keyword.At, source.WellFormedness, "%s already has what `%s` would give it", owner, keyword.Name)
-		return
+	default:
+		*slot, c.texts[code] = code, c.textOf(written.Body)
 	}
-	*slot = code
 }
 
-// nameOf gives a constraint with no name the first of `inv1`, `inv2`, ... that is free.
+// nameOf gives a constraint its own name, or else a free one. A model file may use one name twice.
 func (c *context) nameOf(written *clause, taken func(name string) bool) model.Named {
-	if c.embedded != nil && (written.Name.Value == "" || taken(written.Name.Value)) {
-		return c.embedded.ownName(written.Keyword.Value, taken)
+	named := c.named(written.Name)
+	switch e := c.embedded; {
+	case e != nil && named.Name == "":
+		named = model.Named{Name: e.Name, At: e.At}
+	case named.Name == "":
+		named.At = c.named(written.Keyword).At
 	}
-	if written.Name.Value != "" {
-		return c.named(written.Name)
+	if named.Name != "" {
+		named.Name += written.suffix
 	}
-	named := c.named(written.Keyword)
-	for n := 1; ; n++ {
-		if name := named.Name + strconv.Itoa(n); !taken(name) {
-			return model.Named{Name: name, At: named.At}
-		}
+	if c.embedded != nil || named.Name == "" {
+		named.Name = freeName(named.Name, written.Keyword.Value, taken)
 	}
+	return named
 }
 
-func (c *context) addInvariant(written *clause) {
-	taken := func(name string) bool { return c.invariants[c.class.Name+"::"+name].Known() }
-	invariant := &model.Invariant{Named: c.nameOf(written, taken), Class: c.class, Code: c.code(nil, written.Body, model.Boolean, "an invariant")}
-	if taken(invariant.Name) {
-		d := source.Errorf(invariant.At, source.WellFormedness, "%s already has an invariant named `%s`", c.class.Name, invariant.Name)
-		c.report.Add(d.See(c.invariants[invariant.FullName()], "the other one is declared here"))
-		return
+// freeName gives the first that is free of `name`, `name_2`, ...; or for no name, of `inv1`, `inv2`, ...
+func freeName(name, keyword string, taken func(name string) bool) string {
+	stem := name + "_"
+	if name == "" {
+		stem, name = keyword, keyword+"1"
 	}
-	c.invariants[invariant.FullName()] = invariant.At
-	c.report.Refer(invariant.At, invariant)
-	c.model.Invariants = append(c.model.Invariants, invariant)
+	for n := 2; taken(name); n++ {
+		name = stem + strconv.Itoa(n)
+	}
+	return name
 }
 
 func (c *context) addCondition(written *clause) {
@@ -128,11 +109,16 @@ func (c *context) addCondition(written *clause) {
 		return slices.ContainsFunc(*list, func(other *model.Condition) bool { return other.Name == name })
 	}
 	condition := &model.Condition{Named: c.nameOf(written, taken), Code: &model.Code{}}
+	if slices.ContainsFunc(*list, func(other *model.Condition) bool {
+		return other.Name == condition.Name && c.repeats(other.Code, written.Body)
+	}) {
+		return
+	}
 	if taken(condition.Name) {
 		c.report.Errorf(condition.At, source.WellFormedness, "%s already has %s named `%s`", op.FullName(), what, condition.Name)
 		return
 	}
-	*list = append(*list, condition)
+	*list, c.texts[condition.Code] = append(*list, condition), c.textOf(written.Body)
 	c.later = append(c.later, func() {
 		checker := c.inside(c.parameters)
 		if checker.InPostcondition = post; post && op.Result != nil {

@@ -2,7 +2,6 @@ package document
 
 import (
 	"slices"
-	"strconv"
 
 	"umlls/lang/expr"
 	"umlls/lang/model"
@@ -50,11 +49,15 @@ func CheckEmbedded(m *model.Model, all []Embedded, report *source.Report) {
 	for _, e := range all {
 		a.embed(e)
 	}
+	a.settle()
 	a.Check()
 }
 
 func (a *Additions) embed(e Embedded) {
 	c := &context{Additions: a, piece: source.Piece{File: e.Text}, class: e.Class, self: model.Named{Name: "self", At: e.At}, embedded: &e}
+	if e.Class != nil {
+		c.of, c.names = e.Class, c.names.Within(e.Class.Package)
+	}
 	switch {
 	case e.Kind >= Body && e.Operation != nil:
 		c.operation, c.parameters = e.Operation, e.Operation.Parameters
@@ -124,16 +127,4 @@ func (a *Additions) parse(tokens *scan.Tokens, piece source.Piece) ocl.Expr {
 func (c *context) unreadable(checker *ocl.Checker) *model.Code {
 	bad := &expr.Bad{Node: expr.Node{At: c.piece.File.Span(0, len(c.piece.File.Text)), Of: model.Broken}}
 	return &model.Code{Expr: bad, Inputs: checker.Inputs(), Slots: checker.Slots(), Broken: true}
-}
-
-// ownName is the name that the model file gives a constraint, with a number after it if that is taken.
-func (e *Embedded) ownName(keyword string, taken func(name string) bool) model.Named {
-	stem, name, n := e.Name+"_", e.Name, 2
-	if name == "" {
-		stem, name = keyword, keyword+"1"
-	}
-	for ; taken(name); n++ {
-		name = stem + strconv.Itoa(n)
-	}
-	return model.Named{Name: name, At: e.At}
 }

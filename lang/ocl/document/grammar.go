@@ -16,7 +16,7 @@ import (
 
 type importLine struct {
 	Alias scan.Token `parser:"('import' | 'include' | 'library') (@Ident ':')?"`
-	File  scan.Token `parser:"@String ('::' '*')? ';'?"`
+	File  scan.Token `parser:"@String ('::' (Ident | '*'))* ';'?"`
 }
 
 type packageLine struct {
@@ -32,23 +32,28 @@ type parameter struct {
 type header struct {
 	Subject    ocl.Type    `parser:"'context' @@"`
 	Called     bool        `parser:"( @'('"`
-	Parameters []parameter `parser:"(@@ (',' @@)*)? ')' )?"`
-	Type       ocl.Type    `parser:"(':' @@)?"`
+	Parameters []parameter `parser:"(@@ (',' @@)*)? ')'"`
+	Result     ocl.Type    `parser:"(':' @@?)?"`
+	Type       ocl.Type    `parser:"| ':' @@ )?"`
 }
 
 type clause struct {
 	Keyword scan.Token `parser:"@('inv' | 'pre' | 'post' | 'body' | 'derive' | 'init')"`
-	Name    scan.Token `parser:"( @Ident"`
-	Message ocl.Expr   `parser:"('(' @@ ')')? )?"`
-	Body    ocl.Expr   `parser:"':' @@"`
+	Name    scan.Token `parser:"@Ident?"`
+	Message ocl.Expr   `parser:"('(' @@ ')')?"`
+	Body    ocl.Expr   `parser:"':' @@ ';'?"`
+
+	// suffix tells apart the invariants that one clause gives one class.
+	suffix string
 }
 
 type definition struct {
+	Static     bool        `parser:"@'static'?"`
 	Name       scan.Token  `parser:"'def' Ident? ':' @Ident"`
 	Called     bool        `parser:"( @'('"`
 	Parameters []parameter `parser:"(@@ (',' @@)*)? ')' )?"`
-	Type       ocl.Type    `parser:"':' @@"`
-	Body       ocl.Expr    `parser:"'=' @@"`
+	Type       ocl.Type    `parser:"(':' @@?)?"`
+	Body       ocl.Expr    `parser:"'=' @@ ';'?"`
 }
 
 // item is one line or clause.

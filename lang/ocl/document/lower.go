@@ -15,16 +15,25 @@ type Additions struct {
 	model  *model.Model
 	report *source.Report
 	later  []func()
-	// invariants holds the place of each, by its full name.
-	invariants map[string]source.Span
+	// untyped checks the definitions that state no type, which must come before all that uses them.
+	untyped    []func()
+	redefining []*model.Operation
+	invariants map[invariantKey]*model.Invariant
+	texts      map[*model.Code]text
 }
 
-// context is what a `context` line names. If that has an error, class is nil.
+// context is what a `context` line names. If that has an error, of is nil.
 type context struct {
 	*Additions
 	piece source.Piece
-	class *model.Class
-	self  model.Named
+	names ocl.Namespace
+	// of is the type of self. class is the same, if that is a class; for an association it is a tuple of its ends.
+	of          model.Type
+	class       *model.Class
+	association *model.Association
+	self        model.Named
+	// static code has no self.
+	static bool
 	// At most one of operation and property is set. parameters have the names that the line gives them.
 	operation  *model.Operation
 	parameters []*model.Variable
@@ -45,13 +54,14 @@ func Declare(documents []*Document, m *model.Model, report *source.Report) *Addi
 			a.read(d, nil, defining)
 		}
 	}
+	a.settle()
 	return a
 }
 
 func newAdditions(m *model.Model, report *source.Report) *Additions {
-	a := &Additions{model: m, report: report, invariants: map[string]source.Span{}}
+	a := &Additions{model: m, report: report, invariants: map[invariantKey]*model.Invariant{}, texts: map[*model.Code]text{}}
 	for _, invariant := range m.Invariants {
-		a.invariants[invariant.FullName()] = invariant.At
+		a.invariants[invariantKey{invariant.Class, invariant.Name}] = invariant
 	}
 	return a
 }
@@ -61,6 +71,16 @@ func (a *Additions) admit(d *Document) {
 	d.Report(a.report)
 	for _, name := range d.hidden {
 		a.model.Hidden[name] = true
+	}
+}
+
+// settle completes the signatures of the definitions.
+func (a *Additions) settle() {
+	for _, infer := range a.untyped {
+		infer()
+	}
+	for _, op := range a.redefining {
+		a.checkRedefinition(op)
 	}
 }
 
@@ -74,17 +94,17 @@ func (a *Additions) Check() {
 // read adds a document's definitions, or else its other clauses. c is the context before the first line, or nil.
 func (a *Additions) read(d *Document, c *context, defining bool) {
 	var line *item
+	outer, piece := d.namespace(a.model), source.Piece{File: d.Source}
 	if c != nil && c.class != nil {
-		line = &item{}
+		line, outer = &item{}, outer.Within(c.class.Package)
 	}
-	inPackage := ""
+	names := outer
 	for _, it := range d.items {
 		switch {
 		case it.Package != nil && !it.broken:
-			name, _ := it.Package.Name.(ocl.Name)
-			inPackage, line = name.Text+"::", nil
+			names, line = a.enter(outer, it.Package, piece, defining), nil
 		case it.EndPackage:
-			inPackage, line = "", nil
+			names, line = outer, nil
 		case it.Header != nil || it.broken && it.Clause == nil && it.Definition == nil && it.Import == nil:
 			line, c = it, nil
 		case it.Import != nil || defining != (it.Definition != nil):
@@ -98,13 +118,13 @@ func (a *Additions) read(d *Document, c *context, defining bool) {
 			continue
 		}
 		if c == nil {
-			c = a.contextOf(line.Header, inPackage, source.Piece{File: d.Source})
+			c = a.contextOf(line.Header, names, piece)
 		}
 		switch {
 		case it.broken || it == line:
-		case c.class == nil && it.Definition != nil:
+		case c.of == nil && it.Definition != nil:
 			a.model.Hidden[it.Definition.Name.Value] = true
-		case c.class == nil:
+		case c.of == nil:
 		case defining:
 			c.define(it.Definition)
 		default:
@@ -114,13 +134,17 @@ func (a *Additions) read(d *Document, c *context, defining bool) {
 }
 
 func (c *context) checker() *ocl.Checker {
-	return &ocl.Checker{Model: c.model, Dialect: model.OCL, Piece: c.piece, Report: c.report}
+	return &ocl.Checker{Model: c.model, Dialect: model.OCL, Piece: c.piece, Report: c.report, Namespace: c.names, Statics: c.of}
 }
 
 // inside makes a checker that sees the context's object and some parameters.
 func (c *context) inside(parameters []*model.Variable) *ocl.Checker {
 	checker := c.checker()
-	checker.Imply(checker.Declare(c.self.Name, c.self.At, c.class))
+	if c.static {
+		checker.Declare("", c.self.At, model.Boolean)
+	} else {
+		checker.Imply(checker.Declare(c.self.Name, c.self.At, c.of))
+	}
 	for _, p := range parameters {
 		checker.Declare(p.Name, p.At, p.Type)
 	}
@@ -131,39 +155,48 @@ func (c *context) named(token scan.Token) model.Named {
 	return model.Named{Name: ocl.NameOf(token).Text, At: c.piece.Span(scan.RangeOf(token))}
 }
 
-func (a *Additions) contextOf(h *header, inPackage string, piece source.Piece) *context {
-	c := &context{Additions: a, piece: piece, self: model.Named{Name: "self", At: piece.Span(h.Subject.Range())}}
+func (a *Additions) contextOf(h *header, names ocl.Namespace, piece source.Piece) *context {
+	c := &context{Additions: a, piece: piece, names: names, self: model.Named{Name: "self", At: piece.Span(h.Subject.Range())}}
 	subject, _ := h.Subject.(ocl.Name)
 	cut := strings.LastIndex(subject.Text, "::")
+	var owner, feature ocl.Name
+	if at := subject.At; cut >= 0 {
+		split := max(at.Start, at.Start+strings.LastIndex(c.self.At.Text(), "::"))
+		owner = ocl.Name{Text: subject.Text[:cut], At: source.Range{Start: at.Start, End: split}}
+		feature = ocl.Name{Text: subject.Text[cut+len("::"):], At: source.Range{Start: split + len("::"), End: at.End}}
+	}
+	_, ownerIsClass := c.checker().FindType(owner).(*model.Class)
 	switch {
 	case h.Called && cut < 0:
 		a.report.Errorf(c.self.At, source.Syntax, "name the operation with its class, as in `context Class::name()`")
-	case !h.Called && h.Type == nil:
-		c.findClass(h.Subject, inPackage)
+	case !h.Called && h.Type == nil && (!ownerIsClass || c.checker().FindType(subject) != nil):
+		c.findSelf(h.Subject)
 	case cut < 0:
 		c.self.Name = subject.Text
-		c.findClass(h.Type, inPackage)
+		c.findSelf(h.Type)
 	default:
-		at := subject.At
-		split := max(at.Start, at.Start+strings.LastIndex(c.self.At.Text(), "::"))
-		feature := ocl.Name{Text: subject.Text[cut+2:], At: source.Range{Start: split + len("::"), End: at.End}}
-		if c.findClass(ocl.Name{Text: subject.Text[:cut], At: source.Range{Start: at.Start, End: split}}, inPackage); c.class == nil {
-			break
+		if c.findSelf(owner); c.of != nil && c.class == nil {
+			c.report.Errorf(c.piece.Span(owner.At), source.Type, "only a class has features, and %s is none", owner.Text)
 		}
-		if h.Called && !c.findOperation(feature, h) || !h.Called && !c.findProperty(feature, h) {
-			c.class = nil
+		if c.class == nil || h.Called && !c.findOperation(feature, h) || !h.Called && !c.findProperty(feature, h) {
+			c.of = nil
 		}
 	}
 	return c
 }
 
-func (c *context) findClass(written ocl.Type, inPackage string) {
-	if name, ok := written.(ocl.Name); ok && c.model.Types[inPackage+name.Text] != nil {
-		written = ocl.Name{Text: inPackage + name.Text, At: name.At}
+func (c *context) findSelf(written ocl.Type) {
+	if name, ok := written.(ocl.Name); ok && c.checker().FindType(name) == nil {
+		if a := c.model.AssociationsByName[name.Text[strings.LastIndex(name.Text, ":")+1:]]; a != nil && len(a.Ends) == 2 {
+			c.report.Refer(c.piece.Span(name.At), a)
+			c.association, c.names = a, c.names.Within(a.Ends[0].Class().Package)
+			c.of = &model.Tuple{Names: []string{a.Ends[0].Name, a.Ends[1].Name}, Types: []model.Type{a.Ends[0].Type, a.Ends[1].Type}}
+			return
+		}
 	}
-	found := c.checker().Type(written)
-	if c.class, _ = found.(*model.Class); c.class == nil && found != model.Broken {
-		c.report.Errorf(c.piece.Span(written.Range()), source.Type, "a context must be a class, and %s is none", found)
+	if found := c.checker().Type(written); found != model.Broken {
+		c.of, c.names = found, c.names.Within(ocl.PackageOf(found))
+		c.class, _ = found.(*model.Class)
 	}
 }
 
@@ -184,11 +217,14 @@ func (c *context) findOperation(name ocl.Name, h *header) bool {
 	at := c.piece.Span(name.At)
 	c.parameters = c.variables(h.Parameters)
 	same := func(given, declared *model.Variable) bool { return model.Conforms(declared.Type, given.Type) }
-	for _, op := range c.class.Operations {
+	// Of several overloads that fit, the one with just these parameters is meant.
+	given := &model.Operation{Parameters: c.parameters}
+	exact := slices.DeleteFunc(slices.Clone(c.class.Operations), func(op *model.Operation) bool { return !op.SameParameters(given) })
+	for _, op := range slices.Concat(exact, c.class.Operations) {
 		if op.Name != name.Text || !slices.EqualFunc(c.parameters, op.Parameters, same) {
 			continue
 		}
-		if h.Type != nil && (op.Result == nil || !model.Conforms(op.Result, c.checker().Type(h.Type))) {
+		if h.Result != nil && !gives(op, c.checker().Type(h.Result)) {
 			continue
 		}
 		for i, p := range c.parameters {
@@ -209,6 +245,14 @@ func (c *context) findOperation(name ocl.Name, h *header) bool {
 	return false
 }
 
+// gives reports whether an operation has the result that a `context` line states.
+func gives(op *model.Operation, stated model.Type) bool {
+	if op.Result == nil {
+		return stated == model.Void || stated == model.Broken
+	}
+	return model.Conforms(op.Result, stated)
+}
+
 func (c *context) findProperty(name ocl.Name, h *header) bool {
 	at := c.piece.Span(name.At)
 	var owner *model.Class
@@ -226,6 +270,9 @@ func (c *context) findProperty(name ocl.Name, h *header) bool {
 	if owner != c.class {
 		c.report.Errorf(at, source.WellFormedness, "%s only inherits `%s`; write `context %s::%[2]s`", c.class.Name, name.Text, owner.Name)
 		return false
+	}
+	if h.Type == nil {
+		return true
 	}
 	if given := c.checker().Type(h.Type); !model.Conforms(model.MemberOf(of), model.MemberOf(given)) {
 		c.report.Errorf(c.piece.Span(h.Type.Range()), source.Type, "%s is of type %s, and not %s", c.property.FullName(), of, given)

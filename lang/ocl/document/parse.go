@@ -48,6 +48,8 @@ func (s *scanner) startsItem(word scan.Token) bool {
 	switch word.Value {
 	case "endpackage":
 		return true
+	case "static":
+		return rest.Token().Value == "def"
 	case "context", "package":
 		next := rest.Token()
 		return next.Type == scan.Ident && next.Pos.Line == word.Pos.Line || word.Value == "context" && s.before.Pos.Line < word.Pos.Line && next.Type != scan.Sign
@@ -62,7 +64,7 @@ func (s *scanner) startsItem(word scan.Token) bool {
 	return next.Value == ":" || word.Value == "inv" || next.Type == scan.Ident && next.Pos.Line == word.Pos.Line
 }
 
-var itemWords = scan.Words("import include library package endpackage context inv pre post body derive init def")
+var itemWords = scan.Words("import include library package endpackage context inv pre post body derive init def static")
 
 func atItem(tokens *scan.Tokens) bool {
 	next := tokens.Peek()
@@ -112,23 +114,6 @@ func readItem(tokens *scan.Tokens) (*item, *scan.Error) {
 		stray = scan.Errorf(found, "expected %s, but found `%s`", source.List(wanted, "or", 6), source.Shorten(found.Value, 30))
 	}
 	return parsed, stray
-}
-
-// Import is a file or URI that a document names.
-type Import struct {
-	Name string
-	At   source.Span
-}
-
-// Imports lists what the document imports.
-func (d *Document) Imports() []Import {
-	var imports []Import
-	for _, it := range d.items {
-		if it.Import != nil && !it.broken {
-			imports = append(imports, Import{scan.Unquote(it.Import.File.Value), source.Piece{File: d.Source}.Span(scan.RangeOf(it.Import.File))})
-		}
-	}
-	return imports
 }
 
 // Report adds the document's syntax errors to a report.

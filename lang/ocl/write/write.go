@@ -48,6 +48,9 @@ var names = map[expr.Op]string{
 	expr.Power: "pow", expr.SquareRoot: "sqrt", expr.Length: "size", expr.Concat: "concat", expr.Substring: "substring",
 	expr.CharacterAt: "at", expr.Characters: "characters", expr.Find: "indexOf", expr.ToUpper: "toUpperCase", expr.ToLower: "toLowerCase",
 	expr.EqualsIgnoreCase: "equalsIgnoreCase", expr.ToInteger: "toInteger", expr.ToReal: "toReal", expr.ToBoolean: "toBoolean",
+	expr.StartsWith: "startsWith", expr.EndsWith: "endsWith", expr.FindLast: "lastIndexOf", expr.Trim: "trim", expr.CompareTexts: "compareTo",
+	expr.Matches: "matches", expr.ReplaceAll: "replaceAll", expr.ReplaceFirst: "replaceFirst",
+	expr.SubstituteAll: "substituteAll", expr.SubstituteFirst: "substituteFirst",
 	expr.Size: "size", expr.IsEmpty: "isEmpty", expr.NotEmpty: "notEmpty", expr.Includes: "includes", expr.Excludes: "excludes",
 	expr.IncludesAll: "includesAll", expr.ExcludesAll: "excludesAll", expr.Count: "count", expr.Sum: "sum", expr.Least: "min",
 	expr.Greatest: "max", expr.Flatten: "flatten", expr.Union: "union", expr.Intersection: "intersection",
@@ -112,8 +115,13 @@ func (p *printer) write(e expr.Expr) (string, Level) {
 		}
 		return p.at(postfix, e.Source) + "." + e.Role.Name, postfix
 	case *expr.Part:
-		return p.at(postfix, e.Source) + "." + e.Name, postfix
+		if e.Name != model.MapKey && e.Name != model.MapValue {
+			return p.at(postfix, e.Source) + "." + e.Name, postfix
+		}
 	case *expr.Call:
+		if _, constant := e.Source.(*expr.Literal); constant && e.Source.Span().Text() == "" {
+			return e.Operation.FullName() + "(" + p.list(e.Arguments) + ")", postfix
+		}
 		return p.at(postfix, e.Source) + "." + e.Operation.Name + "(" + p.list(e.Arguments) + ")", postfix
 	case *expr.AllInstances:
 		return e.Class.Name + ".allInstances()", postfix
