@@ -50,6 +50,8 @@ func (r *reader) gatherElement(e *xmi.Element) {
 		}
 	case "GeneralizationSet":
 		r.generalizationSets = append(r.generalizationSets, e)
+	case "Activity":
+		r.activities = append(r.activities, e)
 	case "InstanceSpecification":
 		if own {
 			r.instances = append(r.instances, e)

@@ -65,7 +65,6 @@ func (r *reader) lowerOperations(c classifier) {
 		if c.class.Kind == model.DataType && op.Name == c.class.Name {
 			continue
 		}
-		op.Initialises = op.Name == c.class.Name && (op.Result == nil || op.Result == model.Type(c.class))
 		r.operations[e], c.class.Operations = op, append(c.class.Operations, op)
 		r.refer(e, op)
 	}

@@ -7,6 +7,7 @@ package uml
 import (
 	"strings"
 
+	"umlls/lang/alf"
 	"umlls/lang/model"
 	"umlls/lang/ocl/document"
 	"umlls/lang/source"
@@ -17,6 +18,9 @@ import (
 type Loaded struct {
 	Model    *model.Model
 	Embedded []document.Embedded
+	Alf      []alf.Embedded
+	// Objects is what the file's instance specifications describe, or nil if it has none.
+	Objects *Objects
 	// Classes and Associations count those of the file itself.
 	Classes, Associations int
 }
@@ -39,7 +43,7 @@ type reader struct {
 	relations   map[*xmi.Element]*model.Association
 	classifiers []classifier
 	// These list elements in the order of their files.
-	associations, generalizationSets, namespaces, instances, features []*xmi.Element
+	associations, generalizationSets, namespaces, activities, instances, features []*xmi.Element
 	// lesserRoles are the ways to navigate that give way to a class's own features.
 	lesserRoles [2][]*model.Role
 	// invariantNames holds the full names of the invariants made here.
@@ -75,6 +79,8 @@ func Declare(doc *xmi.Document, open xmi.Opener, report *source.Report) *Loaded 
 	r.addConstructors()
 	r.lowerGeneralizationSets()
 	r.findConstraints()
+	r.findAlf()
+	r.lowerInstances()
 	return r.Loaded
 }
 

@@ -36,6 +36,10 @@ func (s *Space) adoptNamed(name string) []Ref {
 	if a := s.adopted.AssociationsByName[name]; a != nil {
 		keep(s.associationOf(a))
 	}
+	// A class may be named like its package, and then the name means the class.
+	if packages := s.adoptPackages(nil, name); len(found) == 0 && len(packages) > 0 {
+		keep(packages[0])
+	}
 	return found
 }
 
@@ -94,6 +98,9 @@ func (s *Space) typedOf(t model.Type, multiplicity model.Multiplicity) Typed {
 }
 
 func (s *Space) adoptFeatures(owner *Element, name string) []*Element {
+	if owner.corePackage != nil {
+		return s.adoptMembers(owner.corePackage, name)
+	}
 	class := owner.CoreClass()
 	if class == nil {
 		return nil
@@ -104,7 +111,10 @@ func (s *Space) adoptFeatures(owner *Element, name string) []*Element {
 		e.CoreProperty, e.typed = attribute, s.typedOf(attribute.Type, attribute.Multiplicity)
 		owner.add(e)
 	}
-	if op := class.OwnOperation(name); op != nil && op != class.Constructor() {
+	for _, op := range class.Operations {
+		if op.Name != name || op == class.Constructor() {
+			continue
+		}
 		e := s.wrap(op, owner, Operation, op.Named)
 		e.CoreOperation = op
 		for _, variable := range op.Parameters {

@@ -74,6 +74,9 @@ type Element struct {
 
 	Core
 
+	// corePackage is set for a package of an adopted model.
+	corePackage *model.Package
+
 	space   *Space
 	byName  map[string][]*Element
 	hidden  map[string]bool
@@ -158,10 +161,16 @@ func (e *Element) Has(stereotype string) bool {
 }
 
 // IsConstructor reports whether the element is an operation marked @Create.
-func (e *Element) IsConstructor() bool { return e.Kind == Operation && e.Has("Create") }
+func (e *Element) IsConstructor() bool {
+	return e.Kind == Operation && (e.Has("Create") || e.isAdopted() && e.CoreOperation.Initialises)
+}
+
+func (e *Element) isAdopted() bool { return e.Written.Member == nil && e.CoreOperation != nil }
 
 // IsDestructor reports whether the element is an operation marked @Destroy.
-func (e *Element) IsDestructor() bool { return e.Kind == Operation && e.Has("Destroy") }
+func (e *Element) IsDestructor() bool {
+	return e.Kind == Operation && (e.Has("Destroy") || e.isAdopted() && e.CoreOperation.Finalises)
+}
 
 // IsComposite reports whether a property is marked `compose`.
 func (e *Element) IsComposite() bool {
