@@ -1,9 +1,9 @@
 package analysis
 
 import (
+	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"umlls/lang/alf"
 	"umlls/lang/alf/syntax"
@@ -15,10 +15,13 @@ import (
 type parts struct {
 	units, sheets []*syntax.File
 	documents     []*document.Document
+	// metamodels are the further `.ecore` files that its states need.
+	metamodels []string
 }
 
 func (a parts) equal(b parts) bool {
-	return slices.Equal(a.units, b.units) && slices.Equal(a.sheets, b.sheets) && slices.Equal(a.documents, b.documents)
+	return slices.Equal(a.units, b.units) && slices.Equal(a.sheets, b.sheets) && slices.Equal(a.documents, b.documents) &&
+		slices.Equal(a.metamodels, b.metamodels)
 }
 
 func addOnce[T comparable](list []T, item T) []T {
@@ -35,10 +38,10 @@ func (p *pass) partsOf(key string) *parts {
 	return p.parts[key]
 }
 
-// isModel reports whether a file declares classes: a `.use` file, or an Alf unit that is no sheet.
+// isModel reports whether a file declares classes: a `.use`, `.ecore` or `.uml` file, or an Alf unit that is no sheet.
 func (p *pass) isModel(name string) bool {
-	if notationOf(name) != alfText {
-		return notationOf(name) == useModel
+	if kind := p.holds(name); kind != alfText {
+		return kind == useModel || kind == ecoreModel || kind == umlModel
 	}
 	file := p.peek(name)
 	return file != nil && !p.alfTrees.Parse(file).Sheet
@@ -73,7 +76,9 @@ func (p *pass) assemble(files []*source.File) (models []*source.File) {
 			continue
 		}
 		var owner string
-		if notationOf(file.Path) != useScript {
+		if notationOf(file.Path) == xmiState {
+			owner = p.attachState(file)
+		} else if notationOf(file.Path) != useScript {
 			owner = p.attach(file, true)
 		} else if owner = p.scriptModel(file); !p.hasAdditions(path.Dir(owner)) {
 			continue
@@ -132,38 +137,13 @@ func (p *pass) document(file *source.File) *document.Document {
 	return parsed
 }
 
-// ownerOf finds a file of the model that a sheet or document joins, or says why there is none.
-func (p *pass) ownerOf(file *source.File) (string, *source.Diagnostic) {
-	noun, imports := "sheet", []document.Import(nil)
-	if notationOf(file.Path) == oclDocument {
-		noun, imports = "document", p.document(file).Imports()
-	} else if name, at := alf.ModelFile(p.alfTrees.Parse(file)); name != "" {
-		imports = []document.Import{{Name: name, At: at}}
-	}
-	for _, line := range imports {
-		name, _, _ := strings.Cut(line.Name, "#")
-		switch target := resolve(file.Path, name); {
-		case notationOf(name) == oclDocument:
-		case !Handles(name) || strings.Contains(name, "://"):
-			return "", new(source.Warningf(line.At, source.Unsupported, "umlls does not read models such as `%s`, so this %s is not checked", line.Name, noun))
-		case p.peek(target) == nil:
-			return "", new(source.Errorf(line.At, source.Unresolved, "the file `%s` %v", name, p.unreadable[target]))
-		case !p.isModel(target):
-			return "", new(source.Errorf(line.At, source.Unresolved, "`%s` declares no classes, so this %s cannot belong to it", name, noun))
-		default:
-			return target, nil
-		}
-	}
-	found, choices := p.modelFor(file)
-	if found == "" {
-		return "", new(unbound(file.Line(1), noun, choices))
-	}
-	return found, nil
-}
-
 // attach adds a sheet or document to its model, and gives a file of that. With tell, it reports one that has none.
 func (p *pass) attach(file *source.File, tell bool) string {
 	owner, problem := p.ownerOf(file)
+	if owner == ecoreItself {
+		p.ecoreRules(file)
+		return ""
+	}
 	if owner == "" {
 		if tell {
 			p.snapshot.Diagnostics = append(p.snapshot.Diagnostics, *problem)
@@ -189,7 +169,7 @@ func (p *pass) attachDocument(to *parts, file *source.File) {
 	}
 	to.documents = append(to.documents, parsed)
 	for _, line := range parsed.Imports() {
-		if target := resolve(file.Path, line.Name); notationOf(target) != oclDocument {
+		if target := cmp.Or(p.locate(locator{file.Path, line.Name}), resolve(file.Path, line.Name)); notationOf(target) != oclDocument {
 			continue
 		} else if imported := p.peek(target); imported != nil {
 			p.attachDocument(to, imported)

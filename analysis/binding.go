@@ -114,7 +114,7 @@ func unbound(at source.Span, noun string, choices []string) source.Diagnostic {
 	}
 	if len(choices) == 0 {
 		return source.Errorf(at, source.Unresolved,
-			"this %s has no model: put a `.use` file or Alf units in its folder, or start it with a line such as `%s`", noun, line("../shop.use"))
+			"this %s has no model: put a model in its folder, or start it with a line such as `%s`", noun, line("../shop.use"))
 	}
 	names := make([]string, len(choices))
 	for i, choice := range choices {

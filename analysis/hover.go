@@ -39,7 +39,7 @@ func (s *Snapshot) Hover(path string, offset int) *Hover {
 		return touches
 	}
 	if reference, ok := s.referenceAt(file, offset); ok {
-		h.Span, h.Signature, h.Doc = reference.Span, reference.Symbol.Signature(), docComment(reference.Symbol.Declared())
+		h.Span, h.Signature, h.Doc = reference.Span, reference.Symbol.Signature(), docComment(reference.Symbol.Declared().Outer())
 	}
 	for _, d := range s.Diagnostics {
 		blamed := slices.IndexFunc(d.Related, func(r source.Related) bool { return r.Blamed && under(r.Span) })
@@ -61,10 +61,10 @@ func (s *Snapshot) Hover(path string, offset int) *Hover {
 func (s *Snapshot) Definition(path string, offset int) (from, to source.Span, ok bool) {
 	reference, ok := s.referenceAt(s.File(path), offset)
 	// The standard library of Alf is in no file that an editor could open.
-	if !ok || s.File(reference.Symbol.Declared().File.Path) == nil {
+	if !ok || !reference.Symbol.Declared().Known() || s.File(reference.Symbol.Declared().File.Path) == nil {
 		return from, to, false
 	}
-	return reference.Span, reference.Symbol.Declared(), true
+	return reference.Span, reference.Symbol.Declared().Outer(), true
 }
 
 // referenceAt prefers the name that an offset is in to one that it only ends.
@@ -90,6 +90,9 @@ func (s *Snapshot) referenceAt(file *source.File, offset int) (found source.Refe
 
 // docComment is the comment that ends a declaration's line or, failing that, the comment lines above it.
 func docComment(declared source.Span) string {
+	if !declared.Known() || notationOf(declared.File.Path) >= ecoreModel {
+		return ""
+	}
 	file, line := declared.File, declared.Line()
 	comment := func(text string) (string, bool) {
 		text = strings.TrimSpace(text)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"umlls/lang/alf"
+	"umlls/lang/ecore"
 	"umlls/lang/model"
 	"umlls/lang/ocl/document"
 	"umlls/lang/source"
@@ -16,13 +17,14 @@ type loadedModel struct {
 	parts  parts
 	model  *model.Model
 	counts use.Counts
+	ecore  *ecore.Loaded // for a metamodel
 	// settled is nil until a snapshot has the model.
 	settled *settledOperations
 }
 
 // dialect is that of an expression typed beside the model.
 func (l *loadedModel) dialect() model.Dialect {
-	if l.parts.units != nil {
+	if notationOf(l.file.Path) != useModel {
 		return model.OCL
 	}
 	return model.USE
@@ -50,14 +52,10 @@ func (p *pass) model(file *source.File) *loadedModel {
 func (p *pass) load(file *source.File, made parts) *loadedModel {
 	loaded := &loadedModel{product: p.newProduct(file), file: file, parts: made}
 	report := &loaded.report
-	for _, part := range slices.Concat(made.units, made.sheets) {
-		loaded.inputs[part.Source.Path], _ = p.read(part.Source.Path)
-	}
-	for _, part := range made.documents {
-		loaded.inputs[part.Source.Path], _ = p.read(part.Source.Path)
-	}
 	var program *alf.Program
-	if made.units != nil {
+	var embedded []document.Embedded
+	switch p.holds(file.Path) {
+	case alfText:
 		program = alf.Declare(made.units, made.sheets, report)
 		loaded.model, loaded.file = program.Model, program.Model.At.File
 		for _, class := range loaded.model.Classes {
@@ -66,17 +64,36 @@ func (p *pass) load(file *source.File, made parts) *loadedModel {
 			}
 		}
 		loaded.counts.Associations = len(loaded.model.Associations)
-	} else {
+	case ecoreModel:
+		embedded = p.loadEcore(loaded, p.readXML(file.Path, &loaded.product))
+	case umlModel:
+		embedded = p.loadUML(loaded)
+	default:
 		loaded.model, loaded.counts = use.Load(file, p.opener(&loaded.product), &p.trees, report)
+	}
+	p.complete(loaded, program, embedded)
+	return loaded
+}
+
+// complete adds a model's sheets, documents and embedded OCL. program is nil unless the model is Alf.
+func (p *pass) complete(loaded *loadedModel, program *alf.Program, embedded []document.Embedded) {
+	made, report := loaded.parts, &loaded.report
+	for _, part := range slices.Concat(made.units, made.sheets) {
+		loaded.inputs[part.Source.Path], _ = p.read(part.Source.Path)
+	}
+	for _, part := range made.documents {
+		loaded.inputs[part.Source.Path], _ = p.read(part.Source.Path)
+	}
+	if program == nil {
 		program = alf.DeclareSheets(loaded.model, made.sheets, report)
 	}
 	invariants := len(loaded.model.Invariants)
 	additions := document.Declare(made.documents, loaded.model, report)
+	document.CheckEmbedded(loaded.model, embedded, report)
 	program.Lower()
 	additions.Check()
 	loaded.model.Faulty = loaded.model.Faulty || slices.ContainsFunc(report.Diagnostics, loaded.mayHideConstraint())
 	loaded.counts.Invariants += len(loaded.model.Invariants) - invariants
-	return loaded
 }
 
 // mayHideConstraint gives the test for an error that lies in no sheet and in no body of Alf, where it would spoil only one operation.

@@ -35,6 +35,8 @@ func (s *Snapshot) Calculator(ctx context.Context) (*Calculator, error) {
 	switch {
 	case len(s.scripts) > 1:
 		return nil, ambiguous("state", s.scripts, func(r *ranScript) *source.File { return r.file })
+	case len(s.scripts) == 1 && s.scripts[0].instance != nil:
+		return &Calculator{s.scripts[0].session.Model, s.scripts[0].runner, model.OCL}, nil
 	case len(s.scripts) == 1 && s.scripts[0].runner != nil:
 		return &Calculator{s.scripts[0].session.Model, s.scripts[0].runner, model.USE}, nil
 	}
@@ -50,7 +52,7 @@ func (s *Snapshot) Calculator(ctx context.Context) (*Calculator, error) {
 }
 
 // ErrNoModel is the error for a question about a model, when there is none.
-var ErrNoModel = errors.New("there is no model here; name a .use or .alf file")
+var ErrNoModel = errors.New("there is no model here; name a .use, .alf, .ecore or .uml file")
 
 // onlyModel is the one model that no other imports.
 func (s *Snapshot) onlyModel() (*loadedModel, error) {

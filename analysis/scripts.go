@@ -8,6 +8,7 @@ import (
 	"umlls/analysis/cause"
 	"umlls/analysis/interpret"
 	"umlls/analysis/validate"
+	"umlls/lang/ecore"
 	"umlls/lang/source"
 	"umlls/lang/use"
 )
@@ -25,6 +26,9 @@ type ranScript struct {
 	// session and runner are nil if the script never had a model.
 	session *use.Session
 	runner  *interpret.Runner
+	// instance is set for an `.xmi` file, and subjects for a document that constrains Ecore.
+	instance *ecore.Instance
+	subjects []*source.File
 	// found is what the check of the state found.
 	found []source.Diagnostic
 }

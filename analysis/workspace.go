@@ -50,12 +50,14 @@ type memory struct {
 	// seen holds the files that were read, be it only to learn that they are not needed.
 	seen      map[string]*source.File
 	documents map[string]*document.Document
+	xml       map[string]*xmlFile
 }
 
 func newMemory() memory {
 	return memory{
 		files: map[string]*source.File{}, models: map[string]*loadedModel{}, scripts: map[string]*ranScript{},
 		results: map[string]*validate.Result{}, seen: map[string]*source.File{}, documents: map[string]*document.Document{},
+		xml: map[string]*xmlFile{},
 	}
 }
 
@@ -70,10 +72,13 @@ const (
 	useScript
 	alfText // a unit or a sheet
 	oclDocument
+	ecoreModel
+	umlModel
+	xmiState
 )
 
 // Extensions lists the kinds of file that can be checked.
-var Extensions = []string{".use", ".soil", ".cmd", ".alf", ".ocl"}
+var Extensions = []string{".use", ".soil", ".cmd", ".alf", ".ocl", ".ecore", ".uml", ".xmi"}
 
 func notationOf(name string) notation {
 	switch strings.ToLower(path.Ext(name)) {
@@ -85,6 +90,12 @@ func notationOf(name string) notation {
 		return alfText
 	case ".ocl":
 		return oclDocument
+	case ".ecore":
+		return ecoreModel
+	case ".uml":
+		return umlModel
+	case ".xmi":
+		return xmiState
 	}
 	return foreign
 }
@@ -103,6 +114,10 @@ type pass struct {
 	// named holds the files that the request names itself.
 	named    map[string]bool
 	siblings map[string][]string
+	// requested holds the files that it names or that lie in its folders.
+	requested []*source.File
+	nearby    map[string][]string
+	located   map[locator]string
 	// parts holds what each model is given, by its key.
 	parts    map[string]*parts
 	snapshot *Snapshot
@@ -116,11 +131,13 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 	p := &pass{
 		Workspace: w, Request: request, ctx: ctx, now: newMemory(), snapshot: &Snapshot{},
 		unreadable: map[string]error{}, named: map[string]bool{}, siblings: map[string][]string{}, parts: map[string]*parts{},
+		nearby: map[string][]string{}, located: map[locator]string{},
 	}
 	files, err := p.discover()
 	if err != nil {
 		return nil, err
 	}
+	p.requested = files
 	parsedBefore := w.trees.Parsed + w.alfTrees.Parsed
 	var scripts []*source.File
 	for _, file := range files {
@@ -136,6 +153,11 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 	for _, script := range p.roots(scripts) {
 		if ctx.Err() == nil {
 			p.script(script)
+		}
+	}
+	for _, file := range files {
+		if ctx.Err() == nil && p.holds(file.Path) == xmiState {
+			p.instance(file)
 		}
 	}
 	if ctx.Err() != nil {
@@ -154,16 +176,23 @@ type product struct {
 	report source.Report
 	// inputs holds each file that was asked for; nil if it could not be read.
 	inputs map[string]*source.File
+	// located holds where each file that had to be searched for was found.
+	located map[locator]string
 }
 
 func (p *pass) newProduct(file *source.File) product {
-	return product{source.Report{Indexing: p.Editor}, map[string]*source.File{file.Path: file}}
+	return product{source.Report{Indexing: p.Editor}, map[string]*source.File{file.Path: file}, map[locator]string{}}
 }
 
 // current reports whether a product of an earlier check would come out the same now.
 func (p *pass) current(made *product) bool {
 	for name, then := range made.inputs {
 		if now, _ := p.read(name); now != then {
+			return false
+		}
+	}
+	for key, then := range made.located {
+		if p.locate(key) != then {
 			return false
 		}
 	}

@@ -55,7 +55,7 @@ func (l *loader) followImports(e *xmi.Element) {
 		if reference.URI == "" {
 			reference.URI = reference.Fragment
 		}
-		if IsEcore(reference.URI) || isPrimitiveLibrary(reference.URI) {
+		if IsEcore(reference.URI) || IsPrimitiveLibrary(reference.URI) {
 			continue
 		}
 		doc := l.open(e.Document.File, reference.URI, uri.At)

@@ -53,8 +53,8 @@ func dataTypeOf(e *xmi.Element) dataType {
 	return dataType{javaType(java[strings.LastIndex(java, ".")+1:]), isJavaPrimitive(java)}
 }
 
-// isPrimitiveLibrary reports whether a URI is that of XML Schema's, UML's or OCL's primitive types.
-func isPrimitiveLibrary(uri string) bool {
+// IsPrimitiveLibrary reports whether a URI is that of XML Schema's, UML's or OCL's primitive types.
+func IsPrimitiveLibrary(uri string) bool {
 	switch base := path.Base(uri); {
 	case base == "Types.ecore" || base == "Types":
 		return strings.Contains(uri, "uml2")
@@ -87,7 +87,7 @@ func (l *loader) typeAt(from *xmi.Element, reference xmi.Reference) dataType {
 	switch {
 	case isEObject(reference):
 		return dataType{Type: model.Any}
-	case isPrimitiveLibrary(reference.URI):
+	case IsPrimitiveLibrary(reference.URI):
 		return libraryType(reference)
 	case IsEcore(reference.URI):
 		// Most metamodels want only Ecore's data types, and are spared its classes.

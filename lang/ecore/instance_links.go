@@ -101,7 +101,7 @@ func (n *instantiator) follow(held list, reference xmi.Reference) *value.Object 
 	switch {
 	case IsEcore(reference.URI):
 		doc = Builtin()
-	case isPrimitiveLibrary(reference.URI):
+	case IsPrimitiveLibrary(reference.URI):
 		return nil
 	case reference.URI != "":
 		if doc = n.open(doc.File, reference.URI, reference.At); doc == nil {
