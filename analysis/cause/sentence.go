@@ -79,7 +79,7 @@ func (n *Node) decisive() (parts []*Node, premise *Node) {
 			return n.Children[1:], n.Children[0]
 		}
 	case *expr.If:
-		if len(n.Children) == 2 {
+		if len(n.Children) == 2 && !n.spellsOut(x.Condition) {
 			return n.Children[1:], n.Children[0]
 		}
 	case *expr.Loop:
@@ -210,7 +210,9 @@ func (t *teller) ofConditional(n *Node, x *expr.Apply) []fact {
 // speaksThroughOperands reports whether the node's own value would tell the reader nothing new.
 func speaksThroughOperands(n *Node) bool {
 	switch x := n.Expr.(type) {
-	case *expr.If, *expr.Collection, *expr.Construct:
+	case *expr.If:
+		return !n.spellsOut(x.Condition) || x.Of == model.Boolean
+	case *expr.Collection, *expr.Construct:
 		return true
 	case *expr.Attribute, *expr.Navigate:
 		// Either the source is undefined, which is the news, or this is a part of a record.

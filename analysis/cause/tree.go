@@ -35,9 +35,28 @@ type Binding struct {
 }
 
 func (n *Node) add(child *Node) {
-	if child != nil {
+	switch {
+	case child == nil:
+	case child.Read == nil && n.spellsOut(child.Expr):
+		n.Children = append(n.Children, child.Children...)
+	default:
 		n.Children = append(n.Children, child)
 	}
+}
+
+// spellsOut reports whether an operand is only a step in what the text says in one word, as in
+// `oclContainer()` or `x?.f`. It has no text of its own, so its value would mislead.
+func (n *Node) spellsOut(operand expr.Expr) bool {
+	switch x := n.Expr.(type) {
+	case *expr.If, *expr.Collection, *expr.Part:
+	case *expr.Apply:
+		if x.Op != expr.Flatten && x.Op != expr.IsInvalid && x.Op != expr.IsEmpty && x.Op != expr.Single {
+			return false
+		}
+	default:
+		return false
+	}
+	return operand.Span() == n.Expr.Span()
 }
 
 // demand says what about a value has to be explained. The zero demand is all of it.

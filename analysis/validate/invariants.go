@@ -184,7 +184,7 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 		if sentence == "" {
 			continue
 		}
-		d.Span, d.Object, d.Message = object.At, object.Name, object.Name+" breaks "+d.Subject+sentence
+		d.Span, d.Object, d.Message = object.At, object.Name, object.Name+" breaks "+d.Subject+c.ownWords(invariant, object)+sentence
 		c.report(d)
 		if reported = append(reported, object.Name); len(reported) <= 20 {
 			mark = mark.See(object.At, "%s breaks it", object.Name)

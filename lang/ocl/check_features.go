@@ -12,6 +12,9 @@ import (
 
 // dot checks a feature of a single value. On a collection it is short for a collect.
 func (c *Checker) dot(from expr.Expr, a *Access, at source.Span) expr.Expr {
+	if model.IsMap(from.Type()) && !isCollectionFeature(a.Name.Text) {
+		from = mapper{c, at}.keys(from)
+	}
 	of := from.Type()
 	if of == model.Broken {
 		return bad(at)
@@ -29,9 +32,6 @@ func (c *Checker) dot(from expr.Expr, a *Access, at source.Span) expr.Expr {
 			}
 			return c.arrow(from, a, at)
 		}
-	}
-	if model.IsMap(of) {
-		from = mapper{c, at}.keys(from)
 	}
 	if model.IsCollection(of) {
 		return c.collectEach(from, a, at)
