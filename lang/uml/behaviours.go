@@ -27,6 +27,15 @@ func (r *reader) stereotyped(name string) map[*xmi.Element]*xmi.Element {
 	return found
 }
 
+func mentionsAlf(doc *xmi.Document) bool {
+	for e := range doc.All() {
+		if strings.EqualFold(e.Get("language").Text, "Alf") || e.Name == "language" && strings.EqualFold(e.Content.Text, "Alf") {
+			return true
+		}
+	}
+	return false
+}
+
 // findAlf finds the methods of operations, and the texts in which Papyrus shows a class or an activity.
 func (r *reader) findAlf() {
 	representations := r.stereotyped("TextualRepresentation")
@@ -64,9 +73,42 @@ func (r *reader) findAlf() {
 			r.Alf = append(r.Alf, alf.Embedded{Text: text.Embedded(), Class: c.class})
 		}
 	}
+	r.findActivities(methods, textOf)
+	if r.Alf != nil {
+		r.lowerReceptions()
+	}
+}
+
+// findActivities declares the behaviours outside classes, so that Alf can call them.
+func (r *reader) findActivities(methods map[*xmi.Element]bool, textOf func(*xmi.Element) xmi.Value) {
 	for _, e := range r.activities {
-		if text := textOf(e); text.Present() && !methods[e] && r.packages[e.Parent] != nil {
+		if methods[e] || r.packages[e.Parent] == nil || nameOf(e) == "" {
+			continue
+		}
+		text := textOf(e)
+		if text.Present() && !bodyIn("Alf", e).Present() {
 			r.Alf = append(r.Alf, alf.Embedded{Text: text.Embedded()})
+			continue
+		}
+		op := r.operation(e, named(e, ""))
+		r.Model.Activities = append(r.Model.Activities, op)
+		if r.refer(e, op); text.Present() {
+			r.Alf = append(r.Alf, alf.Embedded{Text: text.Embedded(), Operation: op})
+		}
+	}
+}
+
+// lowerReceptions lets Alf send a signal, as a call of an operation whose effect is unknown.
+func (r *reader) lowerReceptions() {
+	for _, c := range r.classifiers {
+		for _, e := range owned(c.Element, "ownedReception") {
+			signal, _ := r.types[r.one(e, "signal")].(*model.Class)
+			if signal == nil {
+				r.Model.Hidden[nameOf(e)] = true
+				continue
+			}
+			op := &model.Operation{Named: named(e, signal.Name), Owner: c.class, Notation: model.InOCL, Parameters: oneForEachAttribute(signal)}
+			c.class.Operations = append(c.class.Operations, op)
 		}
 	}
 }
@@ -85,7 +127,7 @@ func methodsOf(operation *xmi.Element) []*xmi.Element {
 func inputNames(behaviour *xmi.Element) []string {
 	var inputs []string
 	for _, parameter := range owned(behaviour, "ownedParameter") {
-		if direction := parameter.Get("direction").Text; direction != "return" && direction != "out" && nameOf(parameter) != "" {
+		if direction := directionOf(parameter); direction != "return" && direction != "out" && nameOf(parameter) != "" {
 			inputs = append(inputs, nameOf(parameter))
 		}
 	}

@@ -17,10 +17,10 @@ func kindOf(e *xmi.Element) string {
 
 // gather declares the packages and types of a file, once.
 func (r *reader) gather(doc *xmi.Document) {
-	if r.documents[doc] {
+	if _, known := r.documents[doc]; known {
 		return
 	}
-	r.documents[doc] = true
+	r.documents[doc] = contents{hasAlf: mentionsAlf(doc)}
 	if doc.Broken {
 		r.Model.Faulty, r.Model.Hidden["*"] = true, true
 	}
@@ -50,8 +50,11 @@ func (r *reader) gatherElement(e *xmi.Element) {
 		}
 	case "GeneralizationSet":
 		r.generalizationSets = append(r.generalizationSets, e)
-	case "Activity":
-		r.activities = append(r.activities, e)
+	case "Activity", "OpaqueBehavior", "FunctionBehavior":
+		// They matter only to Alf, so what they refer to is otherwise not followed.
+		if r.documents[e.Document].hasAlf {
+			r.activities = append(r.activities, e)
+		}
 	case "InstanceSpecification":
 		if own {
 			r.instances = append(r.instances, e)
@@ -148,7 +151,10 @@ func (r *reader) enumeration(e *xmi.Element, enum *model.Enum) *model.Enum {
 // followReferences declares all that the classes depend on: other files, and
 // classifiers such as actors that are in the core only if a class is tied to them.
 func (r *reader) followReferences() {
-	for c, a, n := 0, 0, 0; c < len(r.classifiers) || a < len(r.associations) || n < len(r.namespaces); {
+	for c, a, n, b := 0, 0, 0, 0; c < len(r.classifiers) || a < len(r.associations) || n < len(r.namespaces) || b < len(r.activities); {
+		for ; b < len(r.activities); b++ {
+			r.followParameters(r.activities[b])
+		}
 		for ; n < len(r.namespaces); n++ {
 			r.followImports(r.namespaces[n])
 		}
@@ -162,9 +168,7 @@ func (r *reader) followReferences() {
 				r.include(r.one(attribute, "association"))
 			}
 			for _, operation := range owned(e, "ownedOperation") {
-				for _, parameter := range owned(operation, "ownedParameter") {
-					r.typeOf(parameter)
-				}
+				r.followParameters(operation)
 			}
 		}
 		for ; a < len(r.associations); a++ {
@@ -178,6 +182,12 @@ func (r *reader) followReferences() {
 				}
 			}
 		}
+	}
+}
+
+func (r *reader) followParameters(e *xmi.Element) {
+	for _, parameter := range owned(e, "ownedParameter") {
+		r.typeOf(parameter)
 	}
 }
 

@@ -1,6 +1,7 @@
 package uml
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -103,10 +104,21 @@ func (r *reader) findLooseConstraint(rule *xmi.Element) {
 
 func (r *reader) embed(rule *xmi.Element, about document.Embedded) {
 	if text := oclOf(rule.Child("specification")); text.Present() {
+		if about.Kind == document.Body && (about.Class.Attribute("result") != nil || about.Class.Roles("result") != nil) {
+			text = afterResult(text)
+		}
 		name := named(rule, "")
 		about.Name, about.At, about.Text = name.Name, name.At, text.Embedded()
 		r.Embedded = append(r.Embedded, about)
 	}
+}
+
+var resultIs = regexp.MustCompile(`^\s*result\s*=`)
+
+// afterResult drops the `result =` of a body condition, where it would be taken for a property of that name.
+func afterResult(text xmi.Value) xmi.Value {
+	text.At.Start += len(resultIs.FindString(text.At.Text()))
+	return text
 }
 
 func (r *reader) lowerDefault(e *xmi.Element) {

@@ -30,7 +30,12 @@ func (r *reader) lowerAttribute(owner *model.Class, e *xmi.Element, name model.N
 	r.properties[e], r.features = p, append(r.features, e)
 	r.refer(e, p)
 	class := plainClass(model.MemberOf(p.Type))
-	if class == nil || owner.Kind != model.PlainClass || p.ManyValued() && !flag(e, "isUnique", true) {
+	// A port's type says what can be asked there, and not that an object of that type is a part.
+	isPort := kindOf(e) == "Port"
+	if isPort && p.Multiplicity != nil {
+		p.Multiplicity[0].Lower = 0
+	}
+	if class == nil || isPort || owner.Kind != model.PlainClass || p.ManyValued() && !flag(e, "isUnique", true) {
 		owner.Attributes = append(owner.Attributes, p)
 		return
 	}
@@ -47,43 +52,60 @@ func (r *reader) lowerAttribute(owner *model.Class, e *xmi.Element, name model.N
 
 func (r *reader) lowerOperations(c classifier) {
 	for i, e := range owned(c.Element, "ownedOperation") {
-		op := &model.Operation{Named: named(e, "operation"+strconv.Itoa(i+1)), Owner: c.class, Notation: model.InOCL, Whole: e.Whole}
-		for _, parameter := range owned(e, "ownedParameter") {
-			t, counts := r.typed(parameter)
-			switch parameter.Get("direction").Text {
-			case "return":
-				op.Result = t
-			case "out":
-			default:
-				slot := len(op.Parameters) + 1
-				v := &model.Variable{Named: named(parameter, "parameter"+strconv.Itoa(slot)), Type: t, Slot: slot, Multiplicity: counts}
-				op.Parameters = append(op.Parameters, v)
-				r.refer(parameter, v)
-			}
-		}
+		op := r.operation(e, named(e, "operation"+strconv.Itoa(i+1)))
 		// The core keeps a data type's own name for the operation that makes its values.
-		if c.class.Kind == model.DataType && op.Name == c.class.Name {
-			continue
+		if c.class.Kind != model.DataType || op.Name != c.class.Name {
+			op.Owner, r.operations[e], c.class.Operations = c.class, op, append(c.class.Operations, op)
+			r.refer(e, op)
 		}
-		r.operations[e], c.class.Operations = op, append(c.class.Operations, op)
-		r.refer(e, op)
 	}
+}
+
+// operation reads the signature of an operation or behaviour. The core has no `out` parameters.
+func (r *reader) operation(e *xmi.Element, name model.Named) *model.Operation {
+	op := &model.Operation{Named: name, Notation: model.InOCL, Whole: e.Whole}
+	for _, parameter := range owned(e, "ownedParameter") {
+		t, counts := r.typed(parameter)
+		switch directionOf(parameter) {
+		case "return":
+			op.Result = t
+		case "out":
+		default:
+			slot := len(op.Parameters) + 1
+			v := &model.Variable{Named: named(parameter, "parameter"+strconv.Itoa(slot)), Type: t, Slot: slot, Multiplicity: counts}
+			op.Parameters = append(op.Parameters, v)
+			r.refer(parameter, v)
+		}
+	}
+	return op
+}
+
+// directionOf knows that some exporters leave out the direction of the `result` that a body condition gives.
+func directionOf(parameter *xmi.Element) string {
+	direction, operation := parameter.Get("direction"), parameter.Parent
+	hasBody := operation.Attribute("", "bodyCondition") != nil || operation.Child("bodyCondition") != nil
+	if hasBody && !direction.Present() && nameOf(parameter) == "result" {
+		return "return"
+	}
+	return direction.Text
 }
 
 // addConstructors lets the core make a data type's values, from one argument for each attribute.
 func (r *reader) addConstructors() {
 	for _, c := range r.classifiers {
-		if c.class.Kind != model.DataType {
-			continue
+		if c.class.Kind == model.DataType {
+			op := &model.Operation{Named: c.class.Named, Owner: c.class, Notation: model.InOCL, Parameters: oneForEachAttribute(c.class)}
+			c.class.Operations = append(c.class.Operations, op)
 		}
-		op := &model.Operation{Named: c.class.Named, Owner: c.class, Notation: model.InOCL}
-		for _, attribute := range c.class.AllAttributes() {
-			if !slices.ContainsFunc(op.Parameters, func(v *model.Variable) bool { return v.Name == attribute.Name }) {
-				op.Parameters = append(op.Parameters, &model.Variable{
-					Named: attribute.Named, Type: attribute.Type, Slot: len(op.Parameters) + 1, Multiplicity: attribute.Multiplicity,
-				})
-			}
-		}
-		c.class.Operations = append(c.class.Operations, op)
 	}
+}
+
+func oneForEachAttribute(class *model.Class) []*model.Variable {
+	var parameters []*model.Variable
+	for _, a := range class.AllAttributes() {
+		if !slices.ContainsFunc(parameters, func(v *model.Variable) bool { return v.Name == a.Name }) {
+			parameters = append(parameters, &model.Variable{Named: a.Named, Type: a.Type, Slot: len(parameters) + 1, Multiplicity: a.Multiplicity})
+		}
+	}
+	return parameters
 }

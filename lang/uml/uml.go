@@ -31,7 +31,7 @@ type reader struct {
 	open   xmi.Opener
 	report *source.Report
 
-	documents map[*xmi.Document]bool
+	documents map[*xmi.Document]contents
 	// dangling holds the references that have been reported as leading nowhere.
 	dangling map[target]bool
 
@@ -50,6 +50,8 @@ type reader struct {
 	invariantNames map[string]bool
 }
 
+type contents struct{ hasAlf bool }
+
 // classifier is a class of the core with the element that declares it.
 type classifier struct {
 	*xmi.Element
@@ -60,7 +62,7 @@ type classifier struct {
 func Declare(doc *xmi.Document, open xmi.Opener, report *source.Report) *Loaded {
 	r := &reader{
 		Loaded: &Loaded{Model: newModel(doc)}, main: doc, open: open, report: report,
-		documents: map[*xmi.Document]bool{}, dangling: map[target]bool{},
+		documents: map[*xmi.Document]contents{}, dangling: map[target]bool{},
 		packages: map[*xmi.Element]*model.Package{}, types: map[*xmi.Element]model.Type{}, literals: map[*xmi.Element]*model.Literal{},
 		properties: map[*xmi.Element]*model.Property{}, operations: map[*xmi.Element]*model.Operation{},
 		relations: map[*xmi.Element]*model.Association{}, invariantNames: map[string]bool{},
@@ -113,10 +115,16 @@ func (r *reader) checkRoots() {
 
 // named gives an element's name, or a stand-in if it has none.
 func named(e *xmi.Element, standIn string) model.Named {
-	if name := e.Get("name"); strings.TrimSpace(name.Text) != "" {
-		return model.Named{Name: strings.TrimSpace(name.Text), At: name.At}
+	name := e.Get("name")
+	text := strings.TrimSpace(name.Text)
+	// A label may have been broken into lines to fit a diagram.
+	if strings.ContainsAny(text, "\r\n\t") {
+		text = strings.Join(strings.Fields(text), " ")
 	}
-	return model.Named{Name: standIn, At: e.At}
+	if text == "" {
+		return model.Named{Name: standIn, At: e.At}
+	}
+	return model.Named{Name: text, At: name.At}
 }
 
 func nameOf(e *xmi.Element) string { return named(e, "").Name }

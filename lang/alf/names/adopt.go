@@ -9,12 +9,20 @@ import (
 // Adopt lets names stand for what a model has from other notations: all of a USE model, or what
 // an OCL document adds to Alf's classes. Each gets an element when it is first named.
 func (s *Space) Adopt(m *model.Model) {
+	if s.adopted == m {
+		return
+	}
 	s.adopted, s.wrappers = m, map[any]*Element{}
 	for _, e := range s.Elements {
 		if e.CoreType != nil {
 			s.wrappers[e.CoreType] = e
 		} else if e.CoreAssociation != nil {
 			s.wrappers[e.CoreAssociation] = e
+		}
+	}
+	for _, activity := range m.Activities {
+		if activity.Notation != model.InAlf {
+			s.adoptOperation(s.Root, Activity, activity)
 		}
 	}
 }
@@ -115,20 +123,24 @@ func (s *Space) adoptFeatures(owner *Element, name string) []*Element {
 		if op.Name != name || op == class.Constructor() {
 			continue
 		}
-		e := s.wrap(op, owner, Operation, op.Named)
-		e.CoreOperation = op
-		for _, variable := range op.Parameters {
-			p := s.wrap(variable, e, Parameter, variable.Named)
-			p.Direction, p.typed = "in", s.typedOf(variable.Type, variable.Multiplicity)
-			e.Parameters = append(e.Parameters, p)
-		}
-		if op.Result != nil {
-			e.Result = s.wrap(&op.Result, e, Parameter, op.Named)
-			e.Result.typed = s.typedOf(op.Result, nil)
-		}
-		owner.add(e)
+		s.adoptOperation(owner, Operation, op)
 	}
 	return owner.byName[name]
+}
+
+func (s *Space) adoptOperation(owner *Element, kind Kind, op *model.Operation) {
+	e := s.wrap(op, owner, kind, op.Named)
+	e.CoreOperation = op
+	for _, variable := range op.Parameters {
+		p := s.wrap(variable, e, Parameter, variable.Named)
+		p.Direction, p.typed = "in", s.typedOf(variable.Type, variable.Multiplicity)
+		e.Parameters = append(e.Parameters, p)
+	}
+	if op.Result != nil {
+		e.Result = s.wrap(&op.Result, e, Parameter, op.Named)
+		e.Result.typed = s.typedOf(op.Result, nil)
+	}
+	owner.add(e)
 }
 
 func (s *Space) associationOf(a *model.Association) *Element {

@@ -10,7 +10,11 @@ import (
 // GiveBody completes an operation of the adopted model with a body from that model's own file.
 // parameters holds the names by which the body knows them. It gives nil if the operation has a body already.
 func (s *Space) GiveBody(op *model.Operation, written Declaration, parameters []string, tree syntax.Placed) *Element {
-	own := s.ElementOf(op.Owner).Own(op.Name)
+	owner := s.Root
+	if op.Owner != nil {
+		owner = s.ElementOf(op.Owner).Element
+	}
+	own := owner.Own(op.Name)
 	i := slices.IndexFunc(own, func(e *Element) bool { return e.CoreOperation == op })
 	if i < 0 || own[i].Subunit.Member != nil {
 		return nil
