@@ -76,10 +76,10 @@ func (p *pass) modelFor(script *source.File) (found string, choices []string) {
 		return named[0], nil
 	}
 	beside := p.modelsIn(path.Dir(script.Path))
-	// `shop.sale.soil` belongs to `shop.sale.use`, or else to `shop.use`.
+	// `shop.sale.soil` belongs to `shop.sale.use`, or else to `shop.use`; and `shop.uml.ocl` to `shop.uml`.
 	for base := stem(script.Path); ; base = stem(base) {
 		for _, name := range slices.Concat(beside, named) {
-			if strings.EqualFold(stem(name), base) {
+			if strings.EqualFold(stem(name), base) || strings.EqualFold(path.Base(name), base) {
 				return name, nil
 			}
 		}

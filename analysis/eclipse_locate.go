@@ -30,6 +30,11 @@ func (l locator) inWorkspace() bool {
 	return slices.ContainsFunc([]string{"platform:", "pathmap:", "file:", "/", "../../"}, func(start string) bool { return strings.HasPrefix(l.uri, start) })
 }
 
+// inEclipse reports whether the URI leads into a plug-in, which Eclipse has without the user's project having it.
+func (l locator) inEclipse() bool {
+	return strings.HasPrefix(l.uri, "platform:/plugin/") || strings.HasPrefix(l.uri, "pathmap:") || strings.Contains(l.uri, "../../org.eclipse.")
+}
+
 // locate gives the path of the file that is meant, or "". It only ever looks on the disk.
 func (p *pass) locate(l locator) string {
 	found, known := p.located[l]
@@ -78,13 +83,15 @@ func (p *pass) byEnding(from string, segments []string) string {
 	segments = slices.DeleteFunc(segments, func(s string) bool { return s == "" || s == ".." || strings.HasSuffix(s, ":") })
 	for ; len(segments) > 0; segments = segments[1:] {
 		ending := path.Join(segments...)
+		// A file may name itself, but its name alone does not show that.
+		fits := func(name string) bool { return name != from || len(segments) > 1 }
 		for _, folder := range ancestors(from) {
-			if name := path.Join(folder, ending); name != from && p.peek(name) != nil {
+			if name := path.Join(folder, ending); fits(name) && p.peek(name) != nil {
 				return name
 			}
 		}
 		for _, name := range p.near(from) {
-			if name != from && strings.HasSuffix(name, "/"+ending) {
+			if fits(name) && strings.HasSuffix(name, "/"+ending) {
 				return name
 			}
 		}
@@ -139,10 +146,12 @@ func (p *pass) missing(l locator, at source.Span) source.Diagnostic {
 	case name != "":
 		d.Message = "the file `" + l.uri + "` " + p.unreadable[name].Error()
 		return d
+	case l.inEclipse():
+		d.Message = "the file `" + l.uri + "` comes with an Eclipse plug-in and is not here, so what it declares is not checked"
 	case l.hasScheme() && !l.inWorkspace():
 		d.Message = "no metamodel near this file has the nsURI `" + l.uri + "`, so what it declares is not checked; umlls fetches nothing, so put its `.ecore` file in this folder"
 	}
-	if l.hasScheme() && !strings.HasPrefix(l.uri, "platform:/resource/") || strings.HasPrefix(l.uri, "../../org.eclipse.") || notationOf(l.from) == umlModel {
+	if l.inEclipse() || l.hasScheme() && !l.inWorkspace() || notationOf(l.from) == umlModel {
 		d.Severity = source.Warning
 	}
 	return d

@@ -12,13 +12,13 @@ func (e *Element) Set(feature, text string) source.Edit {
 		return source.Edit{Span: a.At, Text: a.Escape(text)}
 	}
 	if old := e.Get(feature); old.Text != "" {
-		return source.Edit{Span: old.At, Text: Escape(text)}
+		return source.Edit{Span: old.At, Text: escapeFor(old.At.File, text)}
 	}
 	end := e.At.End
 	if len(e.Attributes) > 0 {
 		end = e.Attributes[len(e.Attributes)-1].At.End + 1
 	}
-	return source.Edit{Span: e.At.File.Span(end, end), Text: " " + feature + `="` + Escape(text) + `"`}
+	return source.Edit{Span: e.At.File.Span(end, end), Text: " " + feature + `="` + escapeFor(e.At.File, text) + `"`}
 }
 
 // Remove takes the attribute away, with the blanks before it.

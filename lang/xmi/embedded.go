@@ -4,6 +4,7 @@ import (
 	"html"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"umlls/lang/source"
 )
@@ -15,13 +16,30 @@ func Escape(text string) string { return escaper.Replace(text) }
 
 // Escape writes text so that it can stand where the value does.
 func (v Value) Escape(text string) string {
-	switch {
-	case strings.HasPrefix(strings.TrimSpace(v.At.Text()), cdataStart):
+	if strings.HasPrefix(strings.TrimSpace(v.At.Text()), cdataStart) {
 		return strings.ReplaceAll(text, cdataEnd, "]]"+cdataEnd+cdataStart+">")
-	case v.At.File.Text[v.At.Start-1] == '\'':
-		return strings.ReplaceAll(Escape(text), "'", "&apos;")
 	}
-	return Escape(text)
+	if text = escapeFor(v.At.File, text); v.At.File.Text[v.At.Start-1] == '\'' {
+		return strings.ReplaceAll(text, "'", "&apos;")
+	}
+	return text
+}
+
+// escapeFor also escapes all beyond ASCII, unless the file is in UTF-8.
+func escapeFor(file *source.File, text string) string {
+	text = Escape(text)
+	if declared := declaration.FindStringSubmatch(file.Text); declared == nil || strings.EqualFold(declared[1], "UTF-8") {
+		return text
+	}
+	var escaped strings.Builder
+	for _, r := range text {
+		if r < utf8.RuneSelf {
+			escaped.WriteRune(r)
+		} else {
+			escaped.WriteString("&#" + strconv.Itoa(int(r)) + ";")
+		}
+	}
+	return escaped.String()
 }
 
 const cdataStart, cdataEnd = "<![CDATA[", "]]>"
