@@ -8,6 +8,7 @@ import (
 	"umlls/lang/model"
 	"umlls/lang/ocl/document"
 	"umlls/lang/source"
+	"umlls/lang/uml"
 	"umlls/lang/use"
 )
 
@@ -18,6 +19,7 @@ type loadedModel struct {
 	model  *model.Model
 	counts use.Counts
 	ecore  *ecore.Loaded // for a metamodel
+	uml    *uml.Loaded
 	// settled is nil until a snapshot has the model.
 	settled *settledOperations
 }
@@ -86,6 +88,10 @@ func (p *pass) complete(loaded *loadedModel, program *alf.Program, embedded []do
 	}
 	if program == nil {
 		program = alf.DeclareSheets(loaded.model, made.sheets, report)
+	}
+	if loaded.uml != nil {
+		program.Embed(loaded.uml.Alf)
+		defer p.checkObjects(loaded)
 	}
 	invariants := len(loaded.model.Invariants)
 	additions := document.Declare(made.documents, loaded.model, report)

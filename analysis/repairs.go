@@ -118,7 +118,7 @@ func (m *mender) trials(ctx context.Context, before *version, finding executabil
 			forms := 0
 			for _, form := range proposal {
 				fix, err := form.Write(syntax)
-				if err != nil || tried[editsKey(fix)] || forms == maxForms || ctx.Err() != nil {
+				if fix = fix.Outer(); err != nil || tried[editsKey(fix)] || forms == maxForms || ctx.Err() != nil {
 					continue
 				}
 				tried[editsKey(fix)], forms = true, forms+1

@@ -1,13 +1,73 @@
 package analysis
 
 import (
+	"slices"
+
+	"umlls/analysis/cause"
+	"umlls/analysis/validate"
+	"umlls/lang/expr"
+	"umlls/lang/model"
 	"umlls/lang/ocl/document"
+	"umlls/lang/source"
 	"umlls/lang/uml"
 )
 
 // loadUML reads a UML model, and gives the OCL in it.
 func (p *pass) loadUML(loaded *loadedModel) []document.Embedded {
 	read := uml.Declare(p.readXML(loaded.file.Path, &loaded.product), p.xmlOpener(&loaded.product), &loaded.report)
-	loaded.model, loaded.counts.Classes, loaded.counts.Associations = read.Model, read.Classes, read.Associations
+	loaded.uml, loaded.model, loaded.counts.Classes, loaded.counts.Associations = read, read.Model, read.Classes, read.Associations
 	return read.Embedded
+}
+
+// checkObjects checks the instance specifications of a UML model. A diagram shows only a part of a state, so nothing is said
+// that rests on a property which it leaves out, and what further links or objects could mend is only a warning.
+func (p *pass) checkObjects(loaded *loadedModel) {
+	objects, report := loaded.uml.Objects, &loaded.report
+	if objects == nil {
+		return
+	}
+	report.References = append(report.References, objects.Report.References...)
+	for _, d := range objects.Report.Diagnostics {
+		report.Add(d)
+	}
+	partial := map[string]bool{}
+	doubtful := func(read *cause.Read) bool {
+		if read.Association == nil {
+			return read.Unset
+		}
+		links, complete := objects.Shown(read.Object, read.Property, read.Association)
+		partial[read.Name()] = !complete
+		return links == 0 && !complete
+	}
+	result, _ := validate.Check(p.ctx, validate.Job{Model: loaded.model, State: objects.State, Name: loaded.file.Name(), Doubtful: doubtful})
+	p.snapshot.Work.Evaluated += result.Evaluated
+	global := readingExtents(loaded.model)
+	for _, d := range result.Diagnostics {
+		if d.Code == source.NotEvaluable {
+			continue
+		}
+		mayBeMended := global[d.Subject] || slices.ContainsFunc(d.Cause, func(name string) bool { return partial[name] })
+		if mayBeMended && d.Severity == source.Error && d.Code != source.CompositionViolated {
+			d.Severity, d.Message = source.Warning, d.Message+", unless there are more objects or links than the model shows"
+		}
+		report.Add(d)
+	}
+}
+
+// readingExtents gives the full names of the invariants that use `allInstances`.
+func readingExtents(m *model.Model) map[string]bool {
+	names := map[string]bool{}
+	for _, invariant := range m.Invariants {
+		if invariant.Code.Broken {
+			continue
+		}
+		for _, code := range expr.Reach(invariant.Code) {
+			expr.Walk(code.Expr, func(e expr.Expr) {
+				if _, reads := e.(*expr.AllInstances); reads {
+					names[invariant.FullName()] = true
+				}
+			})
+		}
+	}
+	return names
 }

@@ -18,9 +18,10 @@ type Layout struct {
 
 // LayoutAt finds the layout of the code that starts a span.
 func LayoutAt(at source.Span) Layout {
-	before := at.File.Text[at.File.Line(at.Line()).Start:at.Start]
+	line := at.File.LineAt(at.Start)
+	before := at.File.Text[at.File.Line(line).Start:at.Start]
 	indent := indentOf(before)
-	return Layout{Indent: indent, Step: stepAt(at.File, at.Line()), LineEnd: at.File.LineEnd(), Inline: indent != before}
+	return Layout{Indent: indent, Step: stepAt(at.File, line), LineEnd: at.File.LineEnd(), Inline: indent != before}
 }
 
 func indentOf(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }

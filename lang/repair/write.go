@@ -77,7 +77,7 @@ func (w *writing) openGuard() string {
 	around, condition := w.Guard.Around, w.must(w.syntax.Expr(w.Guard.Condition))
 	layout := LayoutAt(around)
 	w.insert(around.File, around.Start, fmt.Sprintf(w.words.If, condition)+layout.Break(1))
-	for line := around.Line() + 1; line <= around.File.LineAt(around.End) && !layout.Inline; line++ {
+	for line := around.File.LineAt(around.Start) + 1; line <= around.File.LineAt(around.End) && !layout.Inline; line++ {
 		if at := around.File.Line(line); strings.TrimSpace(at.Text()) != "" {
 			w.insert(at.File, at.Start, layout.Step)
 		}
@@ -95,7 +95,7 @@ func (w *writing) outgrowsItsLine() bool {
 	if len(strings.Fields(before)) != 1 || strings.TrimLeft(after, "; \t") != w.words.End || strings.Count(before, "{") > 1 {
 		return false
 	}
-	line := body.File.Line(body.Line())
+	line := body.File.Line(body.File.LineAt(body.Start))
 	return line.End-line.Start+len(w.words.If+w.words.End+w.must(w.syntax.Expr(w.Guard.Condition))) > wideLine
 }
 

@@ -73,7 +73,7 @@ func (r *reader) gatherElement(e *xmi.Element) {
 		switch child.Name {
 		case "packagedElement", "nestedClassifier", "ownedType", "nestedPackage", "ownedStereotype", "ownedMember":
 			if reference, isProxy := child.Proxy(); isProxy {
-				r.include(r.resolve(e, reference))
+				r.includeWhole(e, reference)
 			} else {
 				r.gatherElement(child)
 			}
@@ -90,6 +90,16 @@ func isAssociation(e *xmi.Element) bool {
 func (r *reader) include(e *xmi.Element) {
 	if e != nil {
 		r.gather(e.Document)
+	}
+}
+
+// includeWhole takes in a package of another file. If that is missing, any name may be one of its.
+func (r *reader) includeWhole(from *xmi.Element, reference xmi.Reference) {
+	if e := r.resolve(from, reference); e != nil {
+		r.gather(e.Document)
+	} else if !isLibrary(reference.URI) {
+		// A part of the model itself may hold subclasses and constraints; an import changes nothing here.
+		r.Model.Hidden["*"], r.Model.Faulty = true, r.Model.Faulty || from.Name != "packageImport"
 	}
 }
 
@@ -202,7 +212,7 @@ func (r *reader) followImports(namespace *xmi.Element) {
 		for _, reference := range line.References("importedPackage") {
 			// A tool's own library matters only where one of its types is used.
 			if !strings.HasPrefix(reference.URI, "pathmap:") {
-				r.include(r.resolve(line, reference))
+				r.includeWhole(line, reference)
 			}
 		}
 	}

@@ -80,15 +80,16 @@ func (r *reader) operation(e *xmi.Element, name model.Named) *model.Operation {
 	return op
 }
 
-// directionOf knows that some exporters leave out the direction of the `result` that a body condition gives.
+// directionOf knows that some exporters leave out the direction of a query's `result`.
 func directionOf(parameter *xmi.Element) string {
 	direction, operation := parameter.Get("direction"), parameter.Parent
-	hasBody := operation.Attribute("", "bodyCondition") != nil || operation.Child("bodyCondition") != nil
-	if hasBody && !direction.Present() && nameOf(parameter) == "result" {
+	if !direction.Present() && nameOf(parameter) == "result" && flag(operation, "isQuery", false) && !slices.ContainsFunc(operation.Children, returns) {
 		return "return"
 	}
 	return direction.Text
 }
+
+func returns(parameter *xmi.Element) bool { return parameter.Get("direction").Text == "return" }
 
 // addConstructors lets the core make a data type's values, from one argument for each attribute.
 func (r *reader) addConstructors() {

@@ -14,8 +14,27 @@ import (
 // Objects is a state as an object diagram shows it: in part.
 type Objects struct {
 	State *state.State
-	// Slots holds "object.property" for each association end whose values an object's own slot lists.
-	Slots map[string]bool
+	// slots holds "object.property" for each association end whose values an object's own slot lists.
+	slots map[string]bool
+	// Report holds the errors in the instances, which leave the classes as sound as they were.
+	Report source.Report
+}
+
+// Shown counts the links that an object has by a role of an association, and reports whether it can have no others.
+func (o *Objects) Shown(object *value.Object, role string, a *model.Association) (links int, complete bool) {
+	far := slices.IndexFunc(a.Ends, func(end *model.Property) bool { return end.Name == role })
+	if link := o.State.LinkOf(object); link != nil && link.Association == a && far >= 0 {
+		return 1, true
+	}
+	for _, view := range a.Sources() {
+		for near, end := range view.Ends {
+			if near != far {
+				links += len(o.State.Links(object, view.Association.Ends[end]))
+			}
+		}
+	}
+	full := far >= 0 && len(a.Ends) == 2 && links >= a.Ends[far].Multiplicity.Upper()
+	return links, full || o.slots[object.Name+"."+role]
 }
 
 type instanceReader struct {
@@ -30,7 +49,8 @@ func (r *reader) lowerInstances() {
 	if len(r.instances) == 0 {
 		return
 	}
-	r.Objects = &Objects{State: state.New(), Slots: map[string]bool{}}
+	r.Objects = &Objects{State: state.New(), slots: map[string]bool{}}
+	r.Objects.Report.Indexing, r.report = r.report.Indexing, &r.Objects.Report
 	in := &instanceReader{r, map[*xmi.Element]*value.Object{}, map[*xmi.Element]bool{}, map[*xmi.Element]value.Value{}}
 	for _, e := range r.instances {
 		if classes := in.classesOf(e); len(classes) > 0 && !slices.ContainsFunc(classes, isLinkClass) {
@@ -50,9 +70,6 @@ func (r *reader) lowerInstances() {
 				in.readSlot(object, slot)
 			}
 		}
-	}
-	if len(in.objects) == 0 {
-		r.Objects = nil
 	}
 }
 
@@ -126,7 +143,7 @@ func (in *instanceReader) readSlot(object *value.Object, slot *xmi.Element) {
 		}
 		return
 	}
-	in.Objects.Slots[object.Name+"."+p.Name] = known
+	in.Objects.slots[object.Name+"."+p.Name] = known
 	for _, partner := range values {
 		link := &state.Link{Association: p.Association, Objects: make([]*value.Object, 2), At: slot.At}
 		if link.Objects[p.Index], link.Objects[1-p.Index] = partner.(*value.Object), object; s.Find(link) == nil {
