@@ -48,6 +48,9 @@ func (s *Snapshot) Calculator(ctx context.Context) (*Calculator, error) {
 	if err != nil {
 		return nil, err
 	}
+	if loaded.uml != nil && loaded.uml.Objects != nil {
+		empty.State = loaded.uml.Objects.State.Clone()
+	}
 	return &Calculator{loaded.model, empty, loaded.dialect()}, nil
 }
 

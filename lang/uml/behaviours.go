@@ -27,15 +27,6 @@ func (r *reader) stereotyped(name string) map[*xmi.Element]*xmi.Element {
 	return found
 }
 
-func mentionsAlf(doc *xmi.Document) bool {
-	for e := range doc.All() {
-		if strings.EqualFold(e.Get("language").Text, "Alf") || e.Name == "language" && strings.EqualFold(e.Content.Text, "Alf") {
-			return true
-		}
-	}
-	return false
-}
-
 // findAlf finds the methods of operations, and the texts in which Papyrus shows a class or an activity.
 func (r *reader) findAlf() {
 	representations := r.stereotyped("TextualRepresentation")
@@ -59,7 +50,7 @@ func (r *reader) findAlf() {
 			for _, method := range methodsOf(e) {
 				methods[method] = true
 				if text := textOf(method); text.Present() {
-					hasAlf, r.Alf = true, append(r.Alf, alf.Embedded{Text: text.Embedded(), Operation: op, Parameters: inputNames(method)})
+					hasAlf, r.Alf = true, append(r.Alf, alf.Embedded{Text: text.Embedded(), Operation: op, Parameters: r.inputNames(method)})
 					break
 				}
 			}
@@ -124,10 +115,10 @@ func methodsOf(operation *xmi.Element) []*xmi.Element {
 	return methods
 }
 
-func inputNames(behaviour *xmi.Element) []string {
+func (r *reader) inputNames(behaviour *xmi.Element) []string {
 	var inputs []string
 	for _, parameter := range owned(behaviour, "ownedParameter") {
-		if direction := directionOf(parameter); direction != "return" && direction != "out" && nameOf(parameter) != "" {
+		if direction := r.directionOf(parameter); direction != "return" && direction != "out" && nameOf(parameter) != "" {
 			inputs = append(inputs, nameOf(parameter))
 		}
 	}

@@ -20,7 +20,7 @@ func (r *reader) gather(doc *xmi.Document) {
 	if _, known := r.documents[doc]; known {
 		return
 	}
-	r.documents[doc] = contents{hasAlf: mentionsAlf(doc)}
+	r.documents[doc] = survey(doc)
 	if doc.Broken {
 		r.Model.Faulty, r.Model.Hidden["*"] = true, true
 	}
@@ -265,8 +265,8 @@ func (r *reader) inherit() {
 	}
 	for _, c := range r.classifiers {
 		c.class.Seal()
-		// An interface that nothing here realizes is realized elsewhere, so it must be able to have objects.
-		if kindOf(c.Element) == "Interface" {
+		// An interface or stereotype with nothing below it is there for other models, so it must be able to have objects.
+		if kind := kindOf(c.Element); kind == "Interface" || kind == "Stereotype" && c.class.Abstract {
 			c.class.Abstract = len(c.class.Subs) > 0
 		}
 	}

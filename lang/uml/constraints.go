@@ -10,20 +10,23 @@ import (
 	"umlls/lang/xmi"
 )
 
-// bodyIn gives the text that an opaque expression or behaviour has in a language, which may be spelt with a version after it.
+// bodyIn gives the text that an opaque expression or behaviour has in a language.
 func bodyIn(language string, opaque *xmi.Element) xmi.Value {
 	if opaque == nil {
 		return xmi.Value{}
 	}
 	bodies := texts(opaque, "body")
 	for i, written := range texts(opaque, "language") {
-		if name := strings.TrimRight(strings.TrimSpace(written.Text), "0123456789._- "); strings.EqualFold(name, language) && i < len(bodies) {
-			if strings.TrimSpace(bodies[i].Text) != "" {
-				return bodies[i]
-			}
+		if isLanguage(written, language) && i < len(bodies) && strings.TrimSpace(bodies[i].Text) != "" {
+			return bodies[i]
 		}
 	}
 	return xmi.Value{}
+}
+
+// isLanguage lets a version follow the name, as in `OCL2.0`.
+func isLanguage(written xmi.Value, language string) bool {
+	return strings.EqualFold(strings.TrimRight(strings.TrimSpace(written.Text), "0123456789._- "), language)
 }
 
 func texts(e *xmi.Element, feature string) []xmi.Value {

@@ -66,7 +66,7 @@ func (r *reader) operation(e *xmi.Element, name model.Named) *model.Operation {
 	op := &model.Operation{Named: name, Notation: model.InOCL, Whole: e.Whole}
 	for _, parameter := range owned(e, "ownedParameter") {
 		t, counts := r.typed(parameter)
-		switch directionOf(parameter) {
+		switch r.directionOf(parameter) {
 		case "return":
 			op.Result = t
 		case "out":
@@ -80,16 +80,13 @@ func (r *reader) operation(e *xmi.Element, name model.Named) *model.Operation {
 	return op
 }
 
-// directionOf knows that some exporters leave out the direction of a query's `result`.
-func directionOf(parameter *xmi.Element) string {
-	direction, operation := parameter.Get("direction"), parameter.Parent
-	if !direction.Present() && nameOf(parameter) == "result" && flag(operation, "isQuery", false) && !slices.ContainsFunc(operation.Children, returns) {
+func (r *reader) directionOf(parameter *xmi.Element) string {
+	direction := parameter.Get("direction")
+	if !direction.Present() && r.documents[parameter.Document].lostReturns && nameOf(parameter) == "result" {
 		return "return"
 	}
 	return direction.Text
 }
-
-func returns(parameter *xmi.Element) bool { return parameter.Get("direction").Text == "return" }
 
 // addConstructors lets the core make a data type's values, from one argument for each attribute.
 func (r *reader) addConstructors() {

@@ -5,6 +5,7 @@
 package uml
 
 import (
+	"slices"
 	"strings"
 
 	"umlls/lang/alf"
@@ -50,7 +51,22 @@ type reader struct {
 	invariantNames map[string]bool
 }
 
-type contents struct{ hasAlf bool }
+// contents is what must be known of a whole file before its parts are read.
+type contents struct {
+	hasAlf bool
+	// lostReturns says that operations have body conditions and yet none has a result: the exporter has dropped the directions.
+	lostReturns bool
+}
+
+func survey(doc *xmi.Document) contents {
+	var hasAlf, hasBodies, hasReturns bool
+	for e := range doc.All() {
+		hasAlf = hasAlf || slices.ContainsFunc(texts(e, "language"), func(v xmi.Value) bool { return isLanguage(v, "Alf") })
+		hasBodies = hasBodies || e.Name == "ownedOperation" && (e.Attribute("", "bodyCondition") != nil || e.Child("bodyCondition") != nil)
+		hasReturns = hasReturns || e.Name == "ownedParameter" && e.Get("direction").Text == "return"
+	}
+	return contents{hasAlf, hasBodies && !hasReturns}
+}
 
 // classifier is a class of the core with the element that declares it.
 type classifier struct {
