@@ -72,7 +72,7 @@ func (p *pass) assemble(files []*source.File) (models []*source.File) {
 		}
 	}
 	for _, file := range files {
-		if p.ctx.Err() != nil || p.isModel(file.Path) {
+		if p.ctx.Err() != nil || p.isModel(file.Path) || notationOf(file.Path) == studied {
 			continue
 		}
 		var owner string

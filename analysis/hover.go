@@ -85,6 +85,9 @@ func (s *Snapshot) referenceAt(file *source.File, offset int) (found source.Refe
 	for _, ran := range s.scripts {
 		search(&ran.product)
 	}
+	for _, asked := range s.studies {
+		search(&asked.product)
+	}
 	return found, ok
 }
 

@@ -39,16 +39,23 @@ func (p *pass) model(file *source.File) *loadedModel {
 	if loaded != nil {
 		return loaded
 	}
-	made := *p.partsOf(key)
-	if notationOf(file.Path) == alfText {
-		given := addOnce(slices.Clip(made.units), p.alfTrees.Parse(file))
-		made.units = alf.Gather(given, append([]string{key}, p.SearchPath...), p.unit)
-	}
+	made := p.gather(file)
 	if loaded = p.models[key]; loaded == nil || !loaded.parts.equal(made) || !p.current(&loaded.product) {
 		loaded = p.load(file, made)
 	}
 	p.now.models[key] = loaded
 	return loaded
+}
+
+// gather is what the model of a file is made of, with the Alf units that its own lead to.
+func (p *pass) gather(file *source.File) parts {
+	key := p.keyOf(file.Path)
+	made := *p.partsOf(key)
+	if notationOf(file.Path) == alfText {
+		given := addOnce(slices.Clip(made.units), p.alfTrees.Parse(file))
+		made.units = alf.Gather(given, append([]string{key}, p.SearchPath...), p.unit)
+	}
+	return made
 }
 
 func (p *pass) load(file *source.File, made parts) *loadedModel {

@@ -19,6 +19,7 @@ type Snapshot struct {
 
 	models  []*loadedModel
 	scripts []*ranScript
+	studies []*study
 	offers  []map[offerKey]*offer
 	solver  *solverMemory
 }
@@ -60,6 +61,10 @@ func (p *pass) finish() {
 	}
 	for _, ran := range s.scripts {
 		s.Diagnostics = append(append(s.Diagnostics, ran.report.Diagnostics...), ran.found...)
+	}
+	s.studies = byPath(p.now.studies)
+	for _, asked := range s.studies {
+		s.Diagnostics, s.Verdicts = append(s.Diagnostics, asked.report.Diagnostics...), append(s.Verdicts, asked.verdicts...)
 	}
 	s.Diagnostics = source.Sorted(s.Diagnostics)
 }

@@ -110,6 +110,14 @@ func (s *Snapshot) SolveWith(ctx context.Context, options SolveOptions) (*Snapsh
 			return nil, ctx.Err()
 		}
 	}
+	for i, asked := range s.studies {
+		if options.Progress != nil {
+			options.Progress(asked.file.Name(), i, len(s.studies))
+		}
+		if solved.solveStudy(ctx, asked, options); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
 	solved.Diagnostics = source.Sorted(solved.Diagnostics)
 	return &solved, nil
 }

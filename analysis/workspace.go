@@ -8,6 +8,7 @@ import (
 	"context"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -50,6 +51,7 @@ type memory struct {
 	// seen holds the files that were read, be it only to learn that they are not needed.
 	seen      map[string]*source.File
 	documents map[string]*document.Document
+	studies   map[string]*study
 	xml       map[string]*xmlFile
 }
 
@@ -57,7 +59,7 @@ func newMemory() memory {
 	return memory{
 		files: map[string]*source.File{}, models: map[string]*loadedModel{}, scripts: map[string]*ranScript{},
 		results: map[string]*validate.Result{}, seen: map[string]*source.File{}, documents: map[string]*document.Document{},
-		xml: map[string]*xmlFile{},
+		xml: map[string]*xmlFile{}, studies: map[string]*study{},
 	}
 }
 
@@ -72,13 +74,14 @@ const (
 	useScript
 	alfText // a unit or a sheet
 	oclDocument
+	studied // see studyExtensions
 	ecoreModel
 	umlModel
 	xmiState
 )
 
 // Extensions lists the kinds of file that can be checked.
-var Extensions = []string{".use", ".soil", ".cmd", ".alf", ".ocl", ".ecore", ".uml", ".xmi"}
+var Extensions = append([]string{".use", ".soil", ".cmd", ".alf", ".ocl", ".ecore", ".uml", ".xmi"}, studyExtensions...)
 
 func notationOf(name string) notation {
 	switch strings.ToLower(path.Ext(name)) {
@@ -96,6 +99,9 @@ func notationOf(name string) notation {
 		return umlModel
 	case ".xmi":
 		return xmiState
+	}
+	if slices.Contains(studyExtensions, strings.ToLower(path.Ext(name))) {
+		return studied
 	}
 	return foreign
 }
@@ -158,6 +164,8 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 	for _, file := range files {
 		if ctx.Err() == nil && p.holds(file.Path) == xmiState {
 			p.instance(file)
+		} else if ctx.Err() == nil && notationOf(file.Path) == studied {
+			p.study(file)
 		}
 	}
 	if ctx.Err() != nil {

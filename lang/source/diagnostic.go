@@ -61,6 +61,7 @@ const (
 const (
 	Incomplete     Code = "incomplete"
 	AlwaysViolates Code = "always-violates"
+	RuleConflict   Code = "rule-conflict"
 	MayViolate     Code = "may-violate"
 )
 
