@@ -147,7 +147,7 @@ func (m *mender) try(ctx context.Context, before *version, fix source.Fix) *vers
 	if loaded == nil {
 		return nil
 	}
-	at := before.op.At
+	at := before.op.At.Outer()
 	op := operationAt(tables.Operations(loaded.model), at.File.Path, moved(fix, at.File, at.Start))
 	if op == nil {
 		return nil

@@ -34,7 +34,7 @@ func (s *Snapshot) reportMissing(loaded *loadedModel) {
 func (s *Snapshot) newOperation(ctx context.Context, d source.Diagnostic) []source.Fix {
 	for _, loaded := range s.models {
 		for _, need := range completeness.Needs(loaded.model) {
-			if need.Subject() == d.Subject && need.Diagnostic().Span == d.Span {
+			if need.Subject() == d.Subject && need.Diagnostic().Span.Outer() == d.Span {
 				return new(mender).supply(ctx, loaded, need)
 			}
 		}
@@ -94,7 +94,7 @@ func declare(loaded *loadedModel, op *repair.Operation) (source.Edit, error) {
 		sheet = sheets[0].Source
 	}
 	for _, sibling := range op.Owner.Operations {
-		if sibling.Notation == model.InSheet {
+		if sibling.Notation == model.InSheet && notationOf(sibling.At.File.Path) == alfText {
 			sheet = sibling.At.File
 		}
 	}
@@ -103,6 +103,8 @@ func declare(loaded *loadedModel, op *repair.Operation) (source.Edit, error) {
 		return alfwrite.InSheet(op, sheet)
 	case notationOf(op.Owner.At.File.Path) == useModel:
 		return usewrite.Operation(op)
+	case notationOf(op.Owner.At.File.Path) == alfText:
+		return alfwrite.InClass(op)
 	}
-	return alfwrite.InClass(op)
+	return source.Edit{}, repair.ErrNoSyntax
 }

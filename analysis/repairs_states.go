@@ -6,6 +6,7 @@ import (
 
 	"umlls/analysis/remedy"
 	"umlls/lang/source"
+	"umlls/lang/xmi"
 )
 
 const (
@@ -30,7 +31,7 @@ type stateMender struct {
 // stateMenderFor finds the state in which a violation was found, or gives nil.
 func (s *Snapshot) stateMenderFor(d source.Diagnostic, budget int) *stateMender {
 	for _, ran := range s.scripts {
-		if slices.ContainsFunc(ran.found, func(found source.Diagnostic) bool { return found.Span == d.Span && found.Message == d.Message }) {
+		if ran.runner != nil && slices.ContainsFunc(ran.found, func(found source.Diagnostic) bool { return found.Span.Outer() == d.Span && found.Message == d.Message }) {
 			return newStateMender(ran, budget)
 		}
 	}
@@ -39,6 +40,9 @@ func (s *Snapshot) stateMenderFor(d source.Diagnostic, budget int) *stateMender 
 
 func newStateMender(ran *ranScript, budget int) *stateMender {
 	m := &stateMender{text: &scriptText{ran: ran}, budget: budget, weight: objectWeight * len(ran.runner.State.Objects())}
+	if ran.instance != nil {
+		m.text = &xmiText{ran: ran, others: map[string]*xmi.Document{}}
+	}
 	for _, file := range ran.inputs {
 		if file != nil && !slices.ContainsFunc(ran.used, func(used *loadedModel) bool { return used.inputs[file.Path] != nil }) {
 			m.weight += len(file.Text)
@@ -55,15 +59,28 @@ func (m *stateMender) affords(ctx context.Context) bool {
 	return ctx.Err() == nil && m.budget >= m.weight
 }
 
-func (m *stateMender) build(ctx context.Context, edits []source.Edit) *builtState {
+// try gives the fix for a proposal, if that ends a violation and does nothing else.
+func (m *stateMender) try(ctx context.Context, proposal remedy.Proposal, d source.Diagnostic) (fix source.Fix, works bool) {
+	fix = source.Fix{Title: proposal.Title, Edits: m.before.edit(proposal.Changes)}
+	if fix.Edits == nil {
+		return fix, false
+	}
 	m.budget -= m.weight
-	return m.text.build(ctx, edits)
+	after := m.text.build(ctx, proposal.Changes, fix.Edits)
+	if after == nil || !m.before.mendedBy(after, d) {
+		return fix, false
+	}
+	lost := m.before.lostIn(after)
+	if lost != nil {
+		fix.Title += ", which deletes " + source.List(lost, "and", 3)
+	}
+	return fix, !slices.Contains(lost, d.Object) && m.before.relinksJust(proposal.Changes, after, lost)
 }
 
 // fixes gives the changes that end a violation and bring no other. None is preferred: only the modeller knows which data is right.
 func (m *stateMender) fixes(ctx context.Context, d source.Diagnostic) (fixes []source.Fix) {
 	if m.before == nil && m.affords(ctx) {
-		m.before = m.build(ctx, nil)
+		m.before, m.budget = m.text.build(ctx, nil, nil), m.budget-m.weight
 	}
 	if m.before == nil || !m.affords(ctx) {
 		return nil
@@ -75,8 +92,8 @@ func (m *stateMender) fixes(ctx context.Context, d source.Diagnostic) (fixes []s
 		} else if slices.ContainsFunc(shown, proposal.Varies) {
 			continue
 		}
-		if edits := m.before.edit(proposal.Changes); edits != nil && m.before.mendedBy(m.build(ctx, edits), d) {
-			shown, fixes = append(shown, proposal), append(fixes, source.Fix{Title: proposal.Title, Edits: edits})
+		if fix, works := m.try(ctx, proposal, d); works {
+			shown, fixes = append(shown, proposal), append(fixes, fix)
 		}
 	}
 	return fixes
@@ -98,7 +115,7 @@ func (s *Snapshot) addStateFixes(ctx context.Context) {
 	}
 	fixes := map[violation][]source.Fix{}
 	for _, ran := range s.scripts {
-		if !slices.ContainsFunc(ran.found, remedy.Mends) {
+		if ran.runner == nil || !slices.ContainsFunc(ran.found, remedy.Mends) {
 			continue
 		}
 		m := newStateMender(ran, reportBudget)

@@ -1,22 +1,22 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
-	"embed"
 	"maps"
 	"slices"
+	"strings"
 
-	"umlls/analysis/validate"
 	"umlls/lang/model"
 	"umlls/lang/source"
 	"umlls/lang/state"
-	"umlls/lang/use"
+	"umlls/lang/value"
 )
 
 // stateText is a state in some notation.
 type stateText interface {
-	// build reads and checks a copy of the text with some edits. It gives nil if that makes no state.
-	build(ctx context.Context, edits []source.Edit) *builtState
+	// build reads and checks a copy of the text with the edits for some changes. It gives nil if that makes no state.
+	build(ctx context.Context, changes []state.Change, edits []source.Edit) *builtState
 }
 
 // builtState is one version of a state, with all that is wrong with it and with its text.
@@ -26,7 +26,11 @@ type builtState struct {
 	found []source.Diagnostic
 	// edit writes changes into the text. It gives nil if the notation cannot say them.
 	edit func([]state.Change) []source.Edit
+	// renamed holds the name before the edits of each object that now has another.
+	renamed map[string]string
 }
+
+func (b *builtState) formerName(object string) string { return cmp.Or(b.renamed[object], object) }
 
 // complaint is a diagnostic without what an edit moves or rewords.
 type complaint struct {
@@ -34,71 +38,77 @@ type complaint struct {
 	subject, object string
 }
 
-func complaintOf(d source.Diagnostic) complaint { return complaint{d.Code, d.Subject, d.Object} }
+func (b *builtState) complaintOf(d source.Diagnostic) complaint {
+	return complaint{d.Code, d.Subject, b.formerName(d.Object)}
+}
 
-// mendedBy reports whether another version has lost a violation but not its object, and has nothing new.
+// mendedBy reports whether another version has lost a violation and has no new diagnostic.
 func (b *builtState) mendedBy(after *builtState, violation source.Diagnostic) bool {
-	if after == nil || after.state.Named(violation.Object) == nil {
-		return false
-	}
 	allowed := map[complaint]int{}
 	for _, d := range b.found {
-		allowed[complaintOf(d)]++
+		allowed[b.complaintOf(d)]++
 	}
-	delete(allowed, complaintOf(violation))
+	delete(allowed, b.complaintOf(violation))
 	for _, d := range after.found {
-		if allowed[complaintOf(d)]--; allowed[complaintOf(d)] < 0 {
+		if allowed[after.complaintOf(d)]--; allowed[after.complaintOf(d)] < 0 {
 			return false
 		}
 	}
 	return true
 }
 
-// scriptText is a state that a script builds.
-type scriptText struct {
-	ran *ranScript
-	// scratch lends its parsers' caches, and first holds the check of the text as it is.
-	scratch *Workspace
-	first   *validate.Result
+// lostIn lists the objects that another version lacks.
+func (b *builtState) lostIn(after *builtState) (lost []string) {
+	kept := map[string]bool{}
+	for _, object := range after.state.Objects() {
+		kept[after.formerName(object.Name)] = true
+	}
+	for _, object := range b.state.Objects() {
+		if !kept[object.Name] {
+			lost = append(lost, object.Name)
+		}
+	}
+	return lost
 }
 
-func (t *scriptText) build(ctx context.Context, edits []source.Edit) *builtState {
-	if t.scratch == nil {
-		t.scratch = NewWorkspace(embed.FS{})
-	}
-	file := t.ran.file
-	if edits != nil {
-		file = source.NewFile(file.Path, applied([]source.Fix{{Edits: edits}})[file])
-	}
-	p := t.scratch.replay(ctx, t.ran, file)
-	ran := &ranScript{product: p.newProduct(file), file: file}
-	run := &scriptRun{pass: p, ranScript: ran}
-	if run.include(file); ran.runner == nil || run.stopped {
-		return nil
-	}
-	p.results = map[string]*validate.Result{file.Path: t.first}
-	result := run.check()
-	if ctx.Err() != nil {
-		return nil
-	} else if edits == nil {
-		t.first = result
-	}
-	m, s := ran.session.Model, ran.runner.State
-	edit := func(changes []state.Change) []source.Edit { return use.EditState(m, s, file, changes) }
-	return &builtState{m, s, slices.Concat(ran.report.Diagnostics, ran.found), edit}
+// linkName tells links apart across versions.
+type linkName struct {
+	association *model.Association
+	objects     string
 }
 
-// replay makes a pass that sees only what a script has read, with its models already loaded and another text for the script.
-func (w *Workspace) replay(ctx context.Context, ran *ranScript, text *source.File) *pass {
-	p := &pass{
-		Workspace: w, ctx: ctx, now: newMemory(), snapshot: &Snapshot{}, unreadable: map[string]error{},
-		named: map[string]bool{text.Path: true, ran.chosen: true}, siblings: map[string][]string{}, parts: map[string]*parts{},
+func (b *builtState) nameOf(link *state.Link) linkName {
+	var names strings.Builder
+	for _, object := range link.Objects {
+		names.WriteString(b.formerName(object.Name) + "\x00")
 	}
-	maps.Copy(p.now.seen, ran.inputs)
-	p.now.seen[text.Path] = text
-	for _, used := range ran.used {
-		maps.Copy(p.now.seen, used.inputs)
-		p.now.models[p.keyOf(used.file.Path)] = used
+	return linkName{link.Association, names.String()}
+}
+
+// relinksJust reports whether another version has the links that some changes give, and no others. An edit can
+// do more than it says: to remove an element from a list redirects the references that count on its position.
+func (b *builtState) relinksJust(changes []state.Change, after *builtState, lost []string) bool {
+	surplus := map[linkName]int{}
+	for _, link := range after.state.AllLinks() {
+		surplus[after.nameOf(link)]++
 	}
-	return p
+	links := b.state.AllLinks()
+	for _, change := range changes {
+		if change.Kind == state.AddLink {
+			links = append(links, change.Link)
+		} else if change.Kind == state.RemoveLink {
+			links = slices.DeleteFunc(links, func(link *state.Link) bool { return link == change.Link })
+		}
+	}
+	gone := map[string]bool{}
+	for _, name := range lost {
+		gone[name] = true
+	}
+	for _, link := range links {
+		if !slices.ContainsFunc(link.Objects, func(object *value.Object) bool { return gone[object.Name] }) {
+			surplus[b.nameOf(link)]--
+		}
+	}
+	maps.DeleteFunc(surplus, func(_ linkName, count int) bool { return count == 0 })
+	return len(surplus) == 0
 }

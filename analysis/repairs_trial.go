@@ -2,6 +2,8 @@ package analysis
 
 import (
 	"context"
+	"embed"
+	"maps"
 	"slices"
 
 	"umlls/lang/alf/syntax"
@@ -10,10 +12,22 @@ import (
 	"umlls/lang/source"
 )
 
+// detached makes a pass that reads nothing but what is put into its memory.
+func (w *Workspace) detached(ctx context.Context) *pass {
+	if w.fsys == nil {
+		w.fsys = embed.FS{}
+	}
+	return &pass{
+		Workspace: w, ctx: ctx, now: newMemory(), snapshot: &Snapshot{}, unreadable: map[string]error{}, named: map[string]bool{},
+		siblings: map[string][]string{}, parts: map[string]*parts{}, nearby: map[string][]string{}, located: map[locator]string{},
+	}
+}
+
 // edited loads a model anew with a fix applied to a copy of its text. It gives nil if the fix adds an error or a warning.
 // The workspace only lends its parsers' caches.
 func (w *Workspace) edited(ctx context.Context, loaded *loadedModel, fix source.Fix) *loadedModel {
-	p := &pass{Workspace: w, ctx: ctx, now: newMemory(), snapshot: &Snapshot{}, unreadable: map[string]error{}}
+	p := w.detached(ctx)
+	maps.Copy(p.located, loaded.located)
 	texts := applied([]source.Fix{fix})
 	for name, file := range loaded.inputs {
 		if text, changed := texts[file]; changed {
@@ -32,7 +46,8 @@ func (w *Workspace) edited(ctx context.Context, loaded *loadedModel, fix source.
 		}
 		return files
 	}
-	made := parts{units: alfFiles(loaded.parts.units), sheets: alfFiles(loaded.parts.sheets), documents: slices.Clone(loaded.parts.documents)}
+	made := loaded.parts
+	made.units, made.sheets, made.documents = alfFiles(made.units), alfFiles(made.sheets), slices.Clone(made.documents)
 	for i, parsed := range made.documents {
 		if now := p.now.files[parsed.Source.Path]; now != parsed.Source {
 			made.documents[i] = document.Parse(now)
@@ -59,7 +74,7 @@ func moved(fix source.Fix, file *source.File, offset int) int {
 // operationAt finds the operation whose name is at an offset, or gives nil.
 func operationAt(operations []*model.Operation, path string, offset int) *model.Operation {
 	for _, op := range operations {
-		if op.At.File.Path == path && op.At.Start == offset {
+		if at := op.At.Outer(); at.Known() && at.File.Path == path && at.Start == offset {
 			return op
 		}
 	}

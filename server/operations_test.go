@@ -114,7 +114,6 @@ func TestLensesShowTheTablesVerdictsFirst(t *testing.T) {
 }
 
 func TestFixAllGoesOnToAFixedPoint(t *testing.T) {
-	crlf := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
 	b := openSolved(t, kettle, "sheet.alf", crlf(kettleSheet))
 	for _, action := range b.codeActions(b.address, everywhere) {
 		equal(t, action.Kind, "quickfix")
@@ -151,3 +150,5 @@ func TestAMissingOperationIsWrittenWhenAskedFor(t *testing.T) {
 `)
 	wantCodes(t, b.found)
 }
+
+func crlf(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }

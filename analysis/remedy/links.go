@@ -34,9 +34,12 @@ func (p *proposer) recount(end *model.Property) []way {
 	if end.Index == 0 {
 		toEnd.From = 1
 	}
-	links := p.state.Links(p.culprit, a.Ends[toEnd.From])
+	var links []*state.Link
+	for _, r := range storedRoles(toEnd) {
+		links = append(links, p.state.Links(p.culprit, r.Association.Ends[r.From])...)
+	}
 	removals := each(reversed(links), func(link *state.Link) []way { return []way{{removal(link)}} })
-	if !linkable(toEnd) {
+	if !plain(a) {
 		// The links count apart for each qualifier or combination of objects.
 		return windows(removals, 1)
 	}
@@ -57,11 +60,24 @@ func nearest(allowed model.Multiplicity, count int) int {
 	return best
 }
 
-// linkable reports whether two objects are all that a new link along a role needs.
+// plain reports whether two objects are all that a link of an association needs.
+func plain(a *model.Association) bool {
+	return len(a.Ends) == 2 && len(a.Ends[0].Qualifiers)+len(a.Ends[1].Qualifiers) == 0
+}
+
 func linkable(r *model.Role) bool {
-	a := r.Association
-	return len(a.Ends) == 2 && r.From != model.LinkObject && r.To != model.LinkObject && !a.Computed() &&
-		len(a.Ends[0].Qualifiers)+len(a.Ends[1].Qualifiers) == 0
+	return plain(r.Association) && r.From != model.LinkObject && r.To != model.LinkObject && !r.Association.Computed()
+}
+
+// storedRoles lists a role and those that redefine it or make up its union.
+func storedRoles(r *model.Role) (roles []*model.Role) {
+	if r.From == model.LinkObject || r.To == model.LinkObject {
+		return []*model.Role{r}
+	}
+	for _, view := range r.Association.Sources() {
+		roles = append(roles, &model.Role{Name: r.Name, Association: view.Association, From: view.Ends[r.From], To: view.Ends[r.To]})
+	}
+	return roles
 }
 
 func removal(link *state.Link) step {
@@ -80,8 +96,11 @@ func (p *proposer) link(object *value.Object, r *model.Role, partner *value.Obje
 	}
 	var steps way
 	for i, end := range r.Association.Ends {
-		if old := p.state.Links(link.Objects[i], end); len(old) == 1 && end.Opposite().Multiplicity.Upper() == 1 {
+		switch old, room := p.state.Links(link.Objects[i], end), end.Opposite().Multiplicity.Upper(); {
+		case len(old) == 1 && room == 1:
 			steps = append(steps, removal(old[0]))
+		case len(old) >= room:
+			return nil
 		}
 	}
 	return []way{append(steps, step{Change: state.Change{Kind: state.AddLink, Link: link}})}
@@ -92,9 +111,11 @@ func (p *proposer) unlink(object *value.Object, r *model.Role, partner value.Val
 		return nil
 	}
 	var steps way
-	for _, link := range p.state.Links(object, r.Association.Ends[r.From]) {
-		if r.To == model.LinkObject && link.Object == partner || r.To != model.LinkObject && link.Objects[r.To] == partner {
-			steps = append(steps, removal(link))
+	for _, r := range storedRoles(r) {
+		for _, link := range p.state.Links(object, r.Association.Ends[r.From]) {
+			if r.To == model.LinkObject && link.Object == partner || r.To != model.LinkObject && link.Objects[r.To] == partner {
+				steps = append(steps, removal(link))
+			}
 		}
 	}
 	if steps == nil {
@@ -121,7 +142,11 @@ func (p *proposer) partners(object *value.Object, r *model.Role) []*value.Object
 
 // moreLinks links an object to some number of others: those that are there or, as the last way, new ones.
 func (p *proposer) moreLinks(object *value.Object, r *model.Role, more int) []way {
-	if !linkable(r) || more > maxSteps || more == 0 {
+	return either(each(storedRoles(r), func(r *model.Role) []way { return p.moreStoredLinks(object, r, more) })...)
+}
+
+func (p *proposer) moreStoredLinks(object *value.Object, r *model.Role, more int) []way {
+	if !linkable(r) || more > maxSteps || more == 0 || !object.Class.Is(r.Association.Ends[r.From].Class()) {
 		return nil
 	}
 	ways := windows(each(p.partners(object, r), func(partner *value.Object) []way { return p.link(object, r, partner) }), more)
@@ -153,7 +178,11 @@ func (p *proposer) newPartners(object *value.Object, r *model.Role, class *model
 				steps = append(steps, ways[0]...)
 			}
 		}
-		steps = steps.and(p.link(object, r, partner)[0])
+		linked := p.link(object, r, partner)
+		if linked == nil {
+			return nil
+		}
+		steps = steps.and(linked[0])
 	}
 	return steps
 }

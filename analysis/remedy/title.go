@@ -24,13 +24,20 @@ func phrase(change state.Change) string {
 	case change.Kind == state.AddObject:
 		return fmt.Sprintf("create the %s %s", change.Object.Class.Name, change.Object.Name)
 	case change.Kind == state.AddLink:
-		return fmt.Sprintf("link %s in %s", ends(change.Link), change.Link.Association.Name)
+		return fmt.Sprintf("link %s to %s", holder(change.Link), change.Link.Objects[1].Name)
+	case change.Kind == state.RemoveLink && len(change.Link.Objects) == 2:
+		return fmt.Sprintf("unlink %s from %s", change.Link.Objects[1].Name, holder(change.Link))
 	case change.Kind == state.RemoveLink:
 		return fmt.Sprintf("unlink %s in %s", ends(change.Link), change.Link.Association.Name)
 	case change.Value == nil:
 		return fmt.Sprintf("clear %s.%s", change.Object.Name, change.Attribute.Name)
 	}
 	return fmt.Sprintf("set %s.%s to %s", change.Object.Name, change.Attribute.Name, value.Brief(change.Value))
+}
+
+// holder is the role by which the first object of a binary link reaches the second.
+func holder(link *state.Link) string {
+	return link.Objects[0].Name + "." + link.Association.Ends[1].Name
 }
 
 func ends(link *state.Link) string {

@@ -22,8 +22,9 @@ func (s *sandbox) remedies(arguments ...string) string {
 			old, now := s.read(name), s.edited(fix)
 			fmt.Fprintf(&list, "  %s\n%s", fix.Title, changedLines(old, now))
 			s.write(name, now)
-			for _, left := range s.report(arguments...).Diagnostics {
-				if left.isLike(d) || !slices.ContainsFunc(before, left.isLike) {
+			after := s.report(arguments...).Diagnostics
+			for _, left := range after {
+				if more := left.countIn(after) - left.countIn(before); more > 0 || more == 0 && left.isLike(d) {
 					s.t.Errorf("%s leaves %v", fix.Title, left)
 				}
 			}
@@ -33,8 +34,13 @@ func (s *sandbox) remedies(arguments ...string) string {
 	return list.String()
 }
 
+// isLike leaves the object out, since a fix may rename it.
 func (d jsonDiagnostic) isLike(other jsonDiagnostic) bool {
-	return d.Code == other.Code && d.Subject == other.Subject && d.Object == other.Object
+	return d.Code == other.Code && d.Subject == other.Subject
+}
+
+func (d jsonDiagnostic) countIn(diagnostics []jsonDiagnostic) int {
+	return len(slices.DeleteFunc(slices.Clone(diagnostics), func(other jsonDiagnostic) bool { return !d.isLike(other) }))
 }
 
 // edited gives the text of the one file that a fix changes.
