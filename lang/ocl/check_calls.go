@@ -119,7 +119,14 @@ func (c *Checker) qualified(from expr.Expr, class *model.Class, a *Access, at so
 	if own, ok := from.Type().(*model.Class); ok && own != class && own.Is(class) {
 		from = &expr.TypeTest{Node: node(from.Span(), class), Op: expr.AsType, Source: from, Target: class}
 	}
-	return c.dot(from, &plain, at)
+	feature := c.dot(from, &plain, at)
+	if call, ok := feature.(*expr.Call); ok && call.Operation.Query != nil {
+		// Under a name that nothing redefines, the call runs this version whatever the receiver's class.
+		fixed := *call.Operation
+		fixed.Name = class.Name + "::" + fixed.Name
+		call.Operation = &fixed
+	}
+	return feature
 }
 
 // shadow checks `C{p = ...}`: a value with the properties of a class, which is in no state and equals every one like it.

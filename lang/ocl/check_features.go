@@ -105,10 +105,11 @@ func rolesNamed(class *model.Class, name string) []*model.Role {
 			}
 		}
 	}
-	if slices.ContainsFunc(roles, isImplicit) {
-		if declared := slices.DeleteFunc(slices.Clone(roles), isImplicit); len(declared) > 0 {
-			return declared
-		}
+	if len(roles) < 2 || !slices.ContainsFunc(roles, isImplicit) {
+		return roles
+	}
+	if declared := slices.DeleteFunc(slices.Clone(roles), isImplicit); len(declared) > 0 {
+		return declared
 	}
 	return roles
 }
@@ -235,7 +236,9 @@ func (c *Checker) chooseRole(roles []*model.Role, a *Access, at source.Span) (*m
 			}
 		}
 	}
-	if len(roles) == 1 || roles[0].From == model.LinkObject {
+	// A class's own way back hides one that it inherits.
+	start := func(r *model.Role) model.Type { return r.Association.Ends[r.From].Type }
+	if len(roles) == 1 || roles[0].From == model.LinkObject || isImplicit(roles[0]) && narrows(start(roles[0]), start(roles[1])) {
 		return roles[0], a.Brackets
 	}
 	var choices []string

@@ -38,6 +38,8 @@ func (c *Checker) arrow(from expr.Expr, a *Access, at source.Span) expr.Expr {
 	switch kind := slices.Index(expr.LoopNames[:], name); {
 	case kind >= 0 && a.Called && model.IsMap(from.Type()):
 		return c.overMap(expr.LoopKind(kind), from, a, at)
+	case kind == int(expr.Closure) && a.Called:
+		return c.closure(from, a, at)
 	case kind >= 0 && a.Called:
 		return c.loop(expr.LoopKind(kind), from, a, at)
 	case from.Type() == model.Broken:

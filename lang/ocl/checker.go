@@ -29,6 +29,8 @@ type Checker struct {
 	slots    int
 	// statement is the one access that may call an operation with side effects.
 	statement *Access
+	// widening is set while a closure is checked on trial, which must not nest.
+	widening bool
 }
 
 // Globals is the variables and objects that a script has made so far.
@@ -93,23 +95,6 @@ func (c *Checker) CodeOf(check func() expr.Expr) *model.Code {
 	return code
 }
 
-// PropertyCode is Code for the value of a property.
-func (c *Checker) PropertyCode(e Expr, want model.Type, what string) *model.Code {
-	return c.CodeOf(func() expr.Expr { return c.propertyValue(e, want, what) })
-}
-
-// propertyValue follows Eclipse, which fills a property that holds several values from a collection of any kind.
-func (c *Checker) propertyValue(e Expr, want model.Type, what string) expr.Expr {
-	checked := c.Check(e)
-	if many, ok := want.(*model.Collection); ok && c.onEclipse() && !model.Conforms(checked.Type(), want) && model.Conforms(model.MemberOf(checked.Type()), many.Member) {
-		if !model.IsCollection(checked.Type()) {
-			checked = singleton(checked)
-		}
-		checked = converted(checked, many.Kind)
-	}
-	return c.Require(checked, want, what)
-}
-
 // Expect checks an expression that must conform to a type; nil allows any.
 func (c *Checker) Expect(e Expr, want model.Type, what string) expr.Expr {
 	return c.Require(c.Check(e), want, what)
@@ -130,24 +115,6 @@ func (c *Checker) Require(e expr.Expr, want model.Type, what string) expr.Expr {
 		return bad(e.Span())
 	}
 	return c.fail(e.Span(), "%s must be of type %s, but `%s` is of type %s", what, want, excerpt(e), e.Type())
-}
-
-// adapted converts a value of the wrong type where Eclipse would go on with it, and else gives nil.
-func (c *Checker) adapted(e expr.Expr, want model.Type, what string) expr.Expr {
-	if !c.onEclipse() {
-		return nil
-	}
-	if model.IsMap(want) {
-		if asMap := c.asMap(e); asMap != nil && model.Conforms(asMap.Type(), want) {
-			return asMap
-		}
-		return nil
-	}
-	if many, ok := want.(*model.Collection); ok && model.Conforms(converted(e, many.Kind).Type(), want) {
-		c.Report.Warningf(e.Span(), source.Type, "%s must be of type %s, but `%s` is of type %s; it is read as if `->as%s()` followed it", what, want, excerpt(e), e.Type(), many.Kind)
-		return converted(e, many.Kind)
-	}
-	return nil
 }
 
 // Statement checks an expression that stands as a statement or as the whole right

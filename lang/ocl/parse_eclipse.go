@@ -3,6 +3,7 @@ package ocl
 import (
 	"umlls/lang/model"
 	"umlls/lang/scan"
+	"umlls/lang/source"
 )
 
 // bounds reads a marker such as `[1]`, `[?]` or `[1..*|1]` after a type, and reports whether it allows several values.
@@ -172,4 +173,12 @@ func Verdict(e Expr) (status, message Expr) {
 		}
 	}
 	return e, nil
+}
+
+// Equation is the expression `name = value`, at the place of the value.
+func Equation(name string, value Expr) Expr {
+	at := Extent{value.Range()}
+	property := &Access{Extent: Extent{source.Range{Start: at.At.Start, End: at.At.Start}}}
+	property.Name = Name{name, property.At}
+	return &operation{at, scan.Token{Value: "="}, []Expr{property, value}}
 }

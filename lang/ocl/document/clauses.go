@@ -34,6 +34,8 @@ func (c *context) add(written *clause) {
 	switch op, p := c.operation, c.property; {
 	case keyword.Name == "inv" && op == nil && p == nil:
 		c.addInvariant(written)
+	case c.inherited && (op != nil || keyword.Name == "derive" || keyword.Name == "init"):
+		c.addToInherited(written, keyword)
 	case (keyword.Name == "pre" || keyword.Name == "post") && op != nil:
 		c.addCondition(written)
 	case keyword.Name == "body" && op != nil && op.Result == nil:
@@ -57,10 +59,40 @@ func (c *context) add(written *clause) {
 	}
 }
 
+// addToInherited adds a clause about a feature that the context's class only inherits. It must not bind the other heirs.
+func (c *context) addToInherited(written *clause, keyword model.Named) {
+	own := *c
+	own.inherited = false
+	if op := c.operation; op != nil {
+		if own.operation = op.VersionIn(c.class); own.operation.Owner != c.class {
+			own.operation = &model.Operation{Named: model.Named{Name: op.Name, At: c.self.At}, Owner: c.class, Parameters: c.parameters, Result: op.Result, Notation: model.InOCL}
+			// Only a body makes it a version that calls run.
+			if keyword.Name == "body" {
+				c.class.Operations = append(c.class.Operations, own.operation)
+			} else {
+				c.report.Warningf(keyword.At, source.Unsupported, "%s only inherits `%s`, so this is checked but not used", c.class.Name, op.Name)
+			}
+		}
+		own.add(written)
+		return
+	}
+	if keyword.Name == "init" {
+		c.code(nil, written.Body, valueType(c.property), c.property.FullName())
+		c.report.Warningf(keyword.At, source.Unsupported, "%s only inherits `%s`, so this is checked but not used", c.class.Name, c.property.Name)
+		return
+	}
+	// The superclass stores the value, so the derivation is a rule that it must meet.
+	own.property = nil
+	rule := &clause{Keyword: written.Keyword, Body: ocl.Equation(c.property.Name, written.Body)}
+	own.addInvariant(rule)
+}
+
 func (c *context) fill(slot **model.Code, taken bool, keyword model.Named, owner string, written *clause, code *model.Code) {
 	_, fromClause := c.texts[*slot]
 	switch {
 	case c.repeats(*slot, written.Body):
+	case c.embedded != nil && *slot != nil && !fromClause:
+		c.report.Warningf(keyword.At, source.WellFormedness, "%s already has what `%s` would give it, so this is checked but not used", owner, keyword.Name)
 	// An `init` takes the place of the default value in an Ecore or UML file.
 	case taken || *slot != nil && (fromClause || keyword.Name != "init" || len(c.model.Packages) == 0):
 		c.report.Errorf(keyword.At, source.WellFormedness, "%s already has what `%s` would give it", owner, keyword.Name)

@@ -84,17 +84,22 @@ func (c *context) bareClause(e Embedded, tokens *scan.Tokens) *clause {
 	kind := e.Kind
 	if kind == Body || kind == Derive {
 		named := func(v *model.Variable) bool { return v.Name == "result" }
-		switch {
-		case slices.ContainsFunc(c.parameters, named) || c.class.Attribute("result") != nil || c.class.Roles("result") != nil:
-		case tokens.Peek().Value == "result" && scan.Ahead(tokens, 1).Value == "=" && !readsResult(*tokens, 2):
+		hasResult := slices.ContainsFunc(c.parameters, named) || c.class.Attribute("result") != nil || c.class.Roles("result") != nil
+		switch states := tokens.Peek().Value == "result" && scan.Ahead(tokens, 1).Value == "="; {
+		case states && (hasResult && !c.givesBoolean() || !hasResult && !readsResult(*tokens, 2)):
 			tokens.Next()
 			tokens.Next()
+		case hasResult:
 		case kind == Body && readsResult(*tokens, 0):
 			// UML's body condition may say what holds of the result in place of computing it.
 			kind = Post
 		}
 	}
 	return &clause{Keyword: scan.Token{Value: kind.String()}, Body: c.parse(tokens, c.piece)}
+}
+
+func (c *context) givesBoolean() bool {
+	return c.operation != nil && c.operation.Result == model.Boolean || c.property != nil && c.property.Type == model.Boolean
 }
 
 // readsResult reports whether the tokens after the first few use a `result` that they do not declare.

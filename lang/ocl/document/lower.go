@@ -38,6 +38,8 @@ type context struct {
 	operation  *model.Operation
 	parameters []*model.Variable
 	property   *model.Property
+	// inherited says that the class only inherits that operation or property.
+	inherited bool
 	// embedded is set where a model file gives the context, and no line does.
 	embedded *Embedded
 }
@@ -216,29 +218,27 @@ func (c *context) variables(written []parameter) []*model.Variable {
 func (c *context) findOperation(name ocl.Name, h *header) bool {
 	at := c.piece.Span(name.At)
 	c.parameters = c.variables(h.Parameters)
-	same := func(given, declared *model.Variable) bool { return model.Conforms(declared.Type, given.Type) }
 	// Of several overloads that fit, the one with just these parameters is meant.
 	given := &model.Operation{Parameters: c.parameters}
-	exact := slices.DeleteFunc(slices.Clone(c.class.Operations), func(op *model.Operation) bool { return !op.SameParameters(given) })
-	for _, op := range slices.Concat(exact, c.class.Operations) {
-		if op.Name != name.Text || !slices.EqualFunc(c.parameters, op.Parameters, same) {
-			continue
-		}
-		if h.Result != nil && !gives(op, c.checker().Type(h.Result)) {
-			continue
-		}
+	named := c.class.OperationsNamed(name.Text)
+	fitting := slices.DeleteFunc(slices.Clone(named), func(op *model.Operation) bool { return !given.Accepts(op) })
+	if i := slices.IndexFunc(fitting, given.SameParameters); i > 0 && fitting[i].Owner == fitting[0].Owner {
+		fitting = fitting[i:]
+	}
+	if len(named) == 0 {
+		c.checker().Unknown(name, c.class.FeatureNames, "%s has no operation `%s`", c.class.Name, name.Text)
+		return false
+	}
+	switch op := slices.Concat(fitting, named)[0]; {
+	case op.Owner != c.class && len(c.model.Packages) == 0:
+		c.report.Errorf(at, source.WellFormedness, "%s only inherits `%s`; write `context %s`", c.class.Name, name.Text, op.FullName())
+	case len(fitting) > 0 && (h.Result == nil || gives(op, c.checker().Type(h.Result))):
 		for i, p := range c.parameters {
 			p.Type = op.Parameters[i].Type
 		}
 		c.report.Refer(at, op)
-		c.operation = op
+		c.operation, c.inherited = op, op.Owner != c.class
 		return true
-	}
-	switch op := c.class.Operation(name.Text); {
-	case op == nil:
-		c.checker().Unknown(name, c.class.FeatureNames, "%s has no operation `%s`", c.class.Name, name.Text)
-	case op.Owner != c.class:
-		c.report.Errorf(at, source.WellFormedness, "%s only inherits `%s`; write `context %s`", c.class.Name, name.Text, op.FullName())
 	case !op.Broken:
 		c.report.Add(source.Errorf(at, source.Type, "this signature differs from that of %s", op.Signature()).See(op.At, "the operation is declared here"))
 	}
@@ -249,6 +249,10 @@ func (c *context) findOperation(name ocl.Name, h *header) bool {
 func gives(op *model.Operation, stated model.Type) bool {
 	if op.Result == nil {
 		return stated == model.Void || stated == model.Broken
+	}
+	// A model file's flags decide the kind of a collection, and documents seldom agree with them.
+	if op.Owner.Package != nil && model.IsCollection(op.Result) && model.IsCollection(stated) {
+		return model.Conforms(model.MemberOf(op.Result), model.MemberOf(stated))
 	}
 	return model.Conforms(op.Result, stated)
 }
@@ -267,7 +271,7 @@ func (c *context) findProperty(name ocl.Name, h *header) bool {
 		return false
 	}
 	c.report.Refer(at, c.property)
-	if owner != c.class {
+	if c.inherited = owner != c.class; c.inherited && len(c.model.Packages) == 0 {
 		c.report.Errorf(at, source.WellFormedness, "%s only inherits `%s`; write `context %s::%[2]s`", c.class.Name, name.Text, owner.Name)
 		return false
 	}
