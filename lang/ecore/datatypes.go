@@ -129,8 +129,15 @@ func (l *loader) typeOf(e *xmi.Element) (dataType, xmi.Reference) {
 	if generic == nil {
 		return dataType{}, xmi.Reference{At: e.Place()}
 	}
-	for step := 0; generic != nil && step < maxBounds; step++ {
+	return l.genericType(e, generic, 0)
+}
+
+func (l *loader) genericType(e, generic *xmi.Element, step int) (dataType, xmi.Reference) {
+	for ; generic != nil && step < maxBounds; step++ {
 		if references := generic.References("eClassifier"); len(references) > 0 {
+			if t := l.container(e, generic, references[0], step); t != nil {
+				return dataType{Type: t}, references[0]
+			}
 			return l.typeAt(generic, references[0]), references[0]
 		}
 		var bound *xmi.Element

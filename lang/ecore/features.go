@@ -148,6 +148,7 @@ func (l *loader) declareReference(f *feature, t model.Type, reference xmi.Refere
 	}
 	f.Type, f.containment = class, f.element.Flag("containment", false)
 	f.Ordered = f.ManyValued() && f.element.Flag("ordered", true)
+	f.NonUnique = !f.element.Flag("unique", true)
 	// Only here can the opposite's file still join the model.
 	for _, opposite := range f.element.References("eOpposite") {
 		if opposite.URI != "" {

@@ -31,6 +31,8 @@ type Property struct {
 	Index       int
 	Ordered     bool
 	Union       bool
+	// NonUnique makes an end read as a Bag or a Sequence. Two objects are still linked at most once.
+	NonUnique bool
 	// Implicit marks an end that nobody declared: the way back along a one-way reference.
 	Implicit bool
 	// Qualifiers are the keys by which an object at this end tells its links apart.
@@ -230,7 +232,7 @@ func (r *Role) Shape(qualified bool) (kind Kind, single bool) {
 		return KindOf(far.Ordered, false), false
 	}
 	// An object that the far end knows under several keys is linked to it several times.
-	return KindOf(far.Ordered, qualified || len(far.Qualifiers) == 0), far.Multiplicity.Upper() <= 1
+	return KindOf(far.Ordered, !far.NonUnique && (qualified || len(far.Qualifiers) == 0)), far.Multiplicity.Upper() <= 1
 }
 
 // Connect adds the association's roles to the classes at its ends. linkName names the step to the link object.

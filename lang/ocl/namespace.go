@@ -164,13 +164,13 @@ var libraryPackages = map[string]bool{"ocl": true, "oclstdlib": true, "ecore": t
 // libraryType finds a type that Eclipse users can name without declaring it, or gives nil.
 func libraryType(name string) model.Type {
 	switch name {
-	case "OclElement", "EObject":
+	case "OclElement":
 		return model.Element
 	case "OclType":
 		return model.Classifier
-	case "EJavaObject":
+	case "EJavaObject", "EObject":
 		return model.Any
-	case "EString", "EChar", "ECharacterObject":
+	case "EString", "EChar", "ECharacterObject", "EDate":
 		return model.String
 	case "EBoolean", "EBooleanObject":
 		return model.Boolean

@@ -175,10 +175,14 @@ func Verdict(e Expr) (status, message Expr) {
 	return e, nil
 }
 
-// Equation is the expression `name = value`, at the place of the value.
-func Equation(name string, value Expr) Expr {
-	at := Extent{value.Range()}
-	property := &Access{Extent: Extent{source.Range{Start: at.At.Start, End: at.At.Start}}}
-	property.Name = Name{name, property.At}
-	return &operation{at, scan.Token{Value: "="}, []Expr{property, value}}
+// Equation is the expression `name = value`, at the place of the value. Several values are compared in any order.
+func Equation(name string, value Expr, several bool) Expr {
+	at, start := Extent{value.Range()}, source.Range{Start: value.Range().Start, End: value.Range().Start}
+	sides := []Expr{&Access{Extent: Extent{start}, Name: Name{name, start}}, value}
+	for i, side := range sides {
+		if several {
+			sides[i] = &Access{Extent: Extent{side.Range()}, Source: side, Link: scan.Token{Value: "->"}, Name: Name{"asBag", start}, Called: true}
+		}
+	}
+	return &operation{at, scan.Token{Value: "="}, sides}
 }

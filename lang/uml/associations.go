@@ -66,7 +66,7 @@ func (r *reader) lowerAssociation(e *xmi.Element, ends []*xmi.Element) {
 	for _, written := range ends {
 		end := &model.Property{
 			Type: r.typeOf(written), Multiplicity: r.multiplicity(written), MultiplicityAt: written.At,
-			Ordered: flag(written, "isOrdered", false), Union: flag(written, "isDerivedUnion", false),
+			Ordered: flag(written, "isOrdered", false), NonUnique: !flag(written, "isUnique", true), Union: flag(written, "isDerivedUnion", false),
 		}
 		end.Named = named(written, lowerFirst(end.Type.String()))
 		for n, stem := 2, end.Name; nameOf(written) == "" && hasEnd(a, ends, end.Name); n++ {

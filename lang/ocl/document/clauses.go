@@ -83,7 +83,7 @@ func (c *context) addToInherited(written *clause, keyword model.Named) {
 	}
 	// The superclass stores the value, so the derivation is a rule that it must meet.
 	own.property = nil
-	rule := &clause{Keyword: written.Keyword, Body: ocl.Equation(c.property.Name, written.Body)}
+	rule := &clause{Keyword: written.Keyword, Body: ocl.Equation(c.property.Name, written.Body, model.IsCollection(valueType(c.property)))}
 	own.addInvariant(rule)
 }
 
