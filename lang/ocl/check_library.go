@@ -46,7 +46,7 @@ func (c *Checker) signature(of model.Type, name string) (signature, bool) {
 
 func (c *Checker) hasStandard(of model.Type, name string) bool {
 	_, found := c.signature(of, name)
-	return found || slices.Contains(objectSpecials, name) || c.hasContainment(of, name)
+	return found || slices.Contains(objectSpecials, name) || c.hasContainment(of, name) || c.isModelTypeOperation(name)
 }
 
 func (c *Checker) standardNames(of model.Type) []string {
@@ -69,6 +69,9 @@ func (c *Checker) standard(from expr.Expr, a *Access, at source.Span) expr.Expr 
 	}
 	if name == "oclIsInState" || name == "oclInState" {
 		return c.inState(from, a, at)
+	}
+	if c.isModelTypeOperation(name) {
+		return c.modelTypeOperation(from, a, at)
 	}
 	if c.hasContainment(from.Type(), name) {
 		return c.containment(from, a, at)

@@ -65,7 +65,7 @@ func (r *reader) lowerAssociation(e *xmi.Element, ends []*xmi.Element) {
 	standIn := "A"
 	for _, written := range ends {
 		end := &model.Property{
-			Type: r.typeOf(written), Multiplicity: r.multiplicity(written), MultiplicityAt: written.At,
+			Type: r.typeOf(written), Multiplicity: r.multiplicity(written),
 			Ordered: flag(written, "isOrdered", false), NonUnique: !flag(written, "isUnique", true), Union: flag(written, "isDerivedUnion", false),
 		}
 		end.Named = named(written, lowerFirst(end.Type.String()))
@@ -74,6 +74,7 @@ func (r *reader) lowerAssociation(e *xmi.Element, ends []*xmi.Element) {
 		}
 		a.Ends, standIn = append(a.Ends, end), standIn+"_"+end.Name
 		r.properties[written], r.features = end, append(r.features, written)
+		editable(end, written)
 		r.refer(written, end)
 		r.referToType(written, end.Type)
 	}

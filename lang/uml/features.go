@@ -25,9 +25,10 @@ func (r *reader) lowerAttributes(c classifier) {
 
 // lowerAttribute makes a one-way association of an attribute that holds objects, so that counts and wholes are known.
 func (r *reader) lowerAttribute(owner *model.Class, e *xmi.Element, name model.Named) {
-	p := &model.Property{Named: name, Owner: owner, MultiplicityAt: e.At, Ordered: flag(e, "isOrdered", false)}
+	p := &model.Property{Named: name, Owner: owner, Ordered: flag(e, "isOrdered", false)}
 	p.Type, p.Multiplicity = r.typed(e)
 	r.properties[e], r.features = p, append(r.features, e)
+	editable(p, e)
 	r.refer(e, p)
 	class := plainClass(model.MemberOf(p.Type))
 	// A port's type says what can be asked there, and not that an object of that type is a part.
@@ -41,7 +42,7 @@ func (r *reader) lowerAttribute(owner *model.Class, e *xmi.Element, name model.N
 	}
 	back := &model.Property{
 		Named: model.Named{Name: lowerFirst(owner.Name), At: name.At}, Type: owner, Implicit: true,
-		Multiplicity: model.Multiplicity{{Upper: model.Many}},
+		Multiplicity: model.Multiplicity{{Upper: model.Many}}, MultiplicityAt: name.At, SetMultiplicity: unchangeable,
 	}
 	p.Type, p.Union = class, flag(e, "isDerivedUnion", false)
 	a := &model.Association{Named: model.Named{Name: p.FullName(), At: name.At}, Kind: wholeness(e), Ends: []*model.Property{back, p}}
