@@ -2,10 +2,12 @@ package analysis
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"umlls/analysis/remedy"
 	"umlls/lang/source"
+	"umlls/lang/state"
 	"umlls/lang/xmi"
 )
 
@@ -28,27 +30,42 @@ type stateMender struct {
 	before *builtState
 }
 
-// stateMenderFor finds the state in which a violation was found, or gives nil.
-func (s *Snapshot) stateMenderFor(d source.Diagnostic, budget int) *stateMender {
-	for _, ran := range s.scripts {
-		if ran.runner != nil && slices.ContainsFunc(ran.found, func(found source.Diagnostic) bool { return found.Span.Outer() == d.Span && found.Message == d.Message }) {
-			return newStateMender(ran, budget)
+// stateMenders yields a mender for each state that has a certain diagnostic, with all that was found in that state.
+func (s *Snapshot) stateMenders(has func(source.Diagnostic) bool, budget int) iter.Seq2[*stateMender, []source.Diagnostic] {
+	return func(yield func(*stateMender, []source.Diagnostic) bool) {
+		for _, ran := range s.scripts {
+			if ran.runner == nil || !slices.ContainsFunc(ran.found, has) {
+				continue
+			}
+			m := &stateMender{text: &scriptText{ran: ran}, budget: budget, weight: weigh(ran.runner.State, ran.inputs, ran.used)}
+			if ran.instance != nil {
+				m.text = &xmiText{ran: ran, others: map[string]*xmi.Document{}}
+			}
+			if !yield(m, ran.found) {
+				return
+			}
+		}
+		for _, loaded := range s.models {
+			if loaded.uml == nil || loaded.uml.Objects == nil || !slices.ContainsFunc(loaded.report.Diagnostics, has) {
+				continue
+			}
+			m := &stateMender{text: &umlText{loaded: loaded}, budget: budget, weight: weigh(loaded.uml.Objects.State, loaded.inputs, nil)}
+			if !yield(m, loaded.report.Diagnostics) {
+				return
+			}
 		}
 	}
-	return nil
 }
 
-func newStateMender(ran *ranScript, budget int) *stateMender {
-	m := &stateMender{text: &scriptText{ran: ran}, budget: budget, weight: objectWeight * len(ran.runner.State.Objects())}
-	if ran.instance != nil {
-		m.text = &xmiText{ran: ran, others: map[string]*xmi.Document{}}
-	}
-	for _, file := range ran.inputs {
-		if file != nil && !slices.ContainsFunc(ran.used, func(used *loadedModel) bool { return used.inputs[file.Path] != nil }) {
-			m.weight += len(file.Text)
+// weigh estimates what it costs to build a state from some files, given the models that are already loaded.
+func weigh(built *state.State, inputs map[string]*source.File, ready []*loadedModel) int {
+	weight := objectWeight * len(built.Objects())
+	for _, file := range inputs {
+		if file != nil && !slices.ContainsFunc(ready, func(loaded *loadedModel) bool { return loaded.inputs[file.Path] != nil }) {
+			weight += len(file.Text)
 		}
 	}
-	return m
+	return weight
 }
 
 // affords reports whether the budget has room for a trial.
@@ -99,9 +116,19 @@ func (m *stateMender) fixes(ctx context.Context, d source.Diagnostic) (fixes []s
 	return fixes
 }
 
+// violation tells the diagnostics about states apart.
+type violation struct {
+	at source.Span
+	complaint
+}
+
+func violationOf(d source.Diagnostic) violation {
+	return violation{d.Span.Outer(), complaint{d.Code, d.Subject, d.Object}}
+}
+
 // stateFixes gives the fixes of one violation.
 func (s *Snapshot) stateFixes(ctx context.Context, d source.Diagnostic) []source.Fix {
-	if m := s.stateMenderFor(d, requestBudget); m != nil {
+	for m := range s.stateMenders(func(found source.Diagnostic) bool { return violationOf(found) == violationOf(d) }, requestBudget) {
 		return m.fixes(ctx, d)
 	}
 	return d.Fixes
@@ -109,28 +136,20 @@ func (s *Snapshot) stateFixes(ctx context.Context, d source.Diagnostic) []source
 
 // addStateFixes gives fixes to the violations in a snapshot that no one else has yet: to the first of each state, as far as its budget goes.
 func (s *Snapshot) addStateFixes(ctx context.Context) {
-	type violation struct {
-		at      source.Span
-		subject string
-	}
 	fixes := map[violation][]source.Fix{}
-	for _, ran := range s.scripts {
-		if ran.runner == nil || !slices.ContainsFunc(ran.found, remedy.Mends) {
-			continue
-		}
-		m := newStateMender(ran, reportBudget)
+	for m, found := range s.stateMenders(remedy.Mends, reportBudget) {
 		if !m.affords(ctx) {
 			continue
 		}
-		for _, d := range source.Sorted(slices.Clone(ran.found)) {
-			if key := (violation{d.Span, d.Object + " " + d.Subject}); remedy.Mends(d) && m.affords(ctx) && fixes[key] == nil {
-				fixes[key] = m.fixes(ctx, d)
+		for _, d := range source.Sorted(slices.Clone(found)) {
+			if remedy.Mends(d) && m.affords(ctx) && fixes[violationOf(d)] == nil {
+				fixes[violationOf(d)] = m.fixes(ctx, d)
 			}
 		}
 	}
 	for i, d := range s.Diagnostics {
-		if len(fixes) > 0 && remedy.Mends(d) {
-			s.Diagnostics[i].Fixes = fixes[violation{d.Span, d.Object + " " + d.Subject}]
+		if made := fixes[violationOf(d)]; made != nil {
+			s.Diagnostics[i].Fixes = made
 		}
 	}
 }

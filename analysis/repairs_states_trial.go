@@ -72,17 +72,14 @@ func (b *builtState) lostIn(after *builtState) (lost []string) {
 }
 
 // linkName tells links apart across versions.
-type linkName struct {
-	association *model.Association
-	objects     string
-}
+type linkName struct{ association, objects string }
 
 func (b *builtState) nameOf(link *state.Link) linkName {
 	var names strings.Builder
 	for _, object := range link.Objects {
 		names.WriteString(b.formerName(object.Name) + "\x00")
 	}
-	return linkName{link.Association, names.String()}
+	return linkName{link.Association.Name, names.String()}
 }
 
 // relinksJust reports whether another version has the links that some changes give, and no others. An edit can

@@ -31,7 +31,7 @@ func (t *xmiText) build(ctx context.Context, changes []state.Change, edits []sou
 		return nil
 	}
 	built := &builtState{model: loaded.model, state: instance.State, found: slices.Concat(report.Diagnostics, found)}
-	built.edit = func(changes []state.Change) []source.Edit { return instance.Edit(file, changes) }
+	built.edit = func(changes []state.Change) []source.Edit { return instance.Edit(doc, changes) }
 	if edits == nil {
 		t.first = instance
 	} else {

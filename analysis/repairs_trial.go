@@ -26,7 +26,14 @@ func (w *Workspace) detached(ctx context.Context) *pass {
 // edited loads a model anew with a fix applied to a copy of its text. It gives nil if the fix adds an error or a warning.
 // The workspace only lends its parsers' caches.
 func (w *Workspace) edited(ctx context.Context, loaded *loadedModel, fix source.Fix) *loadedModel {
-	p := w.detached(ctx)
+	after := w.detached(ctx).reload(loaded, fix)
+	if after.report.Failures > loaded.report.Failures || len(after.report.Diagnostics) > len(loaded.report.Diagnostics) {
+		return nil
+	}
+	return after
+}
+
+func (p *pass) reload(loaded *loadedModel, fix source.Fix) *loadedModel {
 	maps.Copy(p.located, loaded.located)
 	texts := applied([]source.Fix{fix})
 	for name, file := range loaded.inputs {
@@ -41,7 +48,7 @@ func (w *Workspace) edited(ctx context.Context, loaded *loadedModel, fix source.
 		files = slices.Clone(files)
 		for i, file := range files {
 			if now := p.now.files[file.Source.Path]; now != file.Source {
-				files[i] = w.alfTrees.Parse(now)
+				files[i] = p.alfTrees.Parse(now)
 			}
 		}
 		return files
@@ -53,11 +60,7 @@ func (w *Workspace) edited(ctx context.Context, loaded *loadedModel, fix source.
 			made.documents[i] = document.Parse(now)
 		}
 	}
-	after := p.load(p.now.files[loaded.file.Path], made)
-	if after.report.Failures > loaded.report.Failures || len(after.report.Diagnostics) > len(loaded.report.Diagnostics) {
-		return nil
-	}
-	return after
+	return p.load(p.now.files[loaded.file.Path], made)
 }
 
 // moved is where an offset of a file lies after a fix.

@@ -242,6 +242,9 @@ func unused(of model.Type, holder *value.Object, now value.Value, taken []value.
 		stem = value.String(holder.Name)
 	}
 	text := stem
+	if strings.TrimRight(string(stem), "0123456789") != string(stem) {
+		stem += "_"
+	}
 	for n := 2; used.Has(text); n++ {
 		text = stem + value.String(strconv.Itoa(n))
 	}

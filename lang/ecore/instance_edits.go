@@ -19,7 +19,7 @@ const schemaInstance = "http://www.w3.org/2001/XMLSchema-instance"
 // instanceEditor gathers changes by the place where they are written, since two may share one list.
 type instanceEditor struct {
 	*Instance
-	file  *source.File
+	doc   *xmi.Document
 	edits []source.Edit
 
 	lists []*relisting
@@ -40,8 +40,8 @@ type newChild struct{ tag, markup string }
 
 // Edit writes changes into the instance's own file. To unlink a part from its container deletes it. It gives nil
 // for changes that reach into another file, move a part, or make an object that nothing contains.
-func (i *Instance) Edit(file *source.File, changes []state.Change) []source.Edit {
-	w := &instanceEditor{Instance: i, file: file, children: map[*xmi.Element][]newChild{}, drafts: map[*value.Object]string{}}
+func (i *Instance) Edit(doc *xmi.Document, changes []state.Change) []source.Edit {
+	w := &instanceEditor{Instance: i, doc: doc, children: map[*xmi.Element][]newChild{}, drafts: map[*value.Object]string{}}
 	for _, change := range changes {
 		if !w.write(change) {
 			return nil
@@ -102,7 +102,7 @@ func (w *instanceEditor) write(change state.Change) bool {
 
 // own is an object's element, or nil if that is not in the file.
 func (w *instanceEditor) own(object *value.Object) *xmi.Element {
-	if e := w.Elements[object]; e != nil && e.Document.File == w.file {
+	if e := w.Elements[object]; e != nil && e.Document == w.doc {
 		return e
 	}
 	return nil
@@ -137,7 +137,7 @@ func (w *instanceEditor) setValue(object *value.Object, f *feature, v value.Valu
 		texts[i] = w.meta.text(member)
 	}
 	if isNew {
-		w.drafts[object] += fmt.Sprintf(` %s="%s"`, f.tag, xmi.Escape(strings.Join(texts, " ")))
+		w.drafts[object] += fmt.Sprintf(` %s="%s"`, f.tag, w.doc.Escape(strings.Join(texts, " ")))
 		return true
 	}
 	switch list := e.Attribute("", f.tag); {
@@ -161,7 +161,7 @@ func (w *instanceEditor) setChildren(e *xmi.Element, tag string, texts []string)
 		}
 	}
 	for _, text := range texts {
-		w.children[e] = append(w.children[e], newChild{tag, "<" + tag + ">" + xmi.Escape(text) + "</" + tag + ">"})
+		w.children[e] = append(w.children[e], newChild{tag, "<" + tag + ">" + w.doc.Escape(text) + "</" + tag + ">"})
 	}
 }
 
@@ -248,6 +248,6 @@ func (w *instanceEditor) key(object *value.Object) string {
 // means reports whether a reference in the file leads to an object.
 func (w *instanceEditor) means(reference xmi.Reference, target *value.Object) bool {
 	e := w.Elements[target]
-	elsewhere := reference.URI != "" && !strings.HasSuffix("/"+reference.URI, "/"+w.file.Name())
+	elsewhere := reference.URI != "" && !strings.HasSuffix("/"+reference.URI, "/"+w.doc.File.Name())
 	return elsewhere == (w.own(target) == nil) && (e.Document.Find(reference.Fragment) == e || reference.Fragment == w.key(target))
 }
