@@ -91,9 +91,10 @@ func (b *builtState) relinksJust(changes []state.Change, after *builtState, lost
 	}
 	links := b.state.AllLinks()
 	for _, change := range changes {
-		if change.Kind == state.AddLink {
+		switch change.Kind {
+		case state.AddLink:
 			links = append(links, change.Link)
-		} else if change.Kind == state.RemoveLink {
+		case state.RemoveLink:
 			links = slices.DeleteFunc(links, func(link *state.Link) bool { return link == change.Link })
 		}
 	}

@@ -40,8 +40,12 @@ func (s *server) codeActions(ctx context.Context, f findings, params *protocol.C
 	}), nil
 }
 
+// maxMended bounds the violations in states that one request mends: a selection, or one loop, can hold thousands.
+const maxMended = 10
+
 // quickFixes lists the fixes of the diagnostics that touch a span.
 func (s *server) quickFixes(ctx context.Context, f findings, selected source.Span) (actions []protocol.CodeAction) {
+	violations := 0
 	for _, d := range f.snapshot.Diagnostics {
 		var touched []protocol.Diagnostic
 		for _, mark := range marks(d) {
@@ -51,6 +55,11 @@ func (s *server) quickFixes(ctx context.Context, f findings, selected source.Spa
 		}
 		if len(touched) == 0 {
 			continue
+		}
+		if d.Object != "" {
+			if violations++; violations > maxMended {
+				continue
+			}
 		}
 		for _, fix := range f.snapshot.Fixes(ctx, d, analysis.SolveOptions{Timeout: s.checker.timeout}) {
 			actions = append(actions, protocol.CodeAction{

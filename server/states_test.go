@@ -12,3 +12,9 @@ func TestQuickFixesMendAState(t *testing.T) {
 	contains(t, b.text, "!j.litres := 2\r\n!j.label := 'j'\r\n")
 	wantCodes(t, b.found)
 }
+
+func TestOneRequestMendsOnlyTheFirstOfManyViolations(t *testing.T) {
+	b := openSolved(t, kettle, "kitchen.soil", "!for i in Sequence{1..100} do k := new Kettle; k.litres := 1 end\n")
+	equal(t, len(b.found), 100)
+	equal(t, len(b.codeActions(b.address, everywhere)), maxMended)
+}
