@@ -145,7 +145,7 @@ func (p *pass) attach(file *source.File, tell bool) string {
 		return ""
 	}
 	if owner == "" {
-		if tell {
+		if tell && problem != nil {
 			p.snapshot.Diagnostics = append(p.snapshot.Diagnostics, *problem)
 		}
 		return ""

@@ -13,6 +13,9 @@ import (
 
 // ownerOf finds a file of the model that a sheet or document joins, or says why there is none.
 func (p *pass) ownerOf(file *source.File) (string, *source.Diagnostic) {
+	if p.holdsDesignRules(file) {
+		return "", nil
+	}
 	noun, imports := "sheet", []document.Import(nil)
 	if notationOf(file.Path) == oclDocument {
 		noun, imports = "document", p.modelImports(file, map[*source.File]bool{})

@@ -34,6 +34,8 @@ type ModelSummary struct {
 type Work struct {
 	// Parsed counts declarations and commands, and Evaluated pairs of an invariant and an object.
 	Parsed, Evaluated int
+	// Rules counts pairs of a design rule and a model element.
+	Rules int
 	// Solved counts the questions that the solver was asked.
 	Solved int
 	// Operations counts the operations whose executability was worked out.

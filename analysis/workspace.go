@@ -53,13 +53,14 @@ type memory struct {
 	documents map[string]*document.Document
 	studies   map[string]*study
 	xml       map[string]*xmlFile
+	design    designMemory
 }
 
 func newMemory() memory {
 	return memory{
 		files: map[string]*source.File{}, models: map[string]*loadedModel{}, scripts: map[string]*ranScript{},
 		results: map[string]*validate.Result{}, seen: map[string]*source.File{}, documents: map[string]*document.Document{},
-		xml: map[string]*xmlFile{}, studies: map[string]*study{},
+		xml: map[string]*xmlFile{}, studies: map[string]*study{}, design: newDesignMemory(),
 	}
 }
 
@@ -143,6 +144,7 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 	if err != nil {
 		return nil, err
 	}
+	files = p.withGoverned(files)
 	p.requested = files
 	parsedBefore := w.trees.Parsed + w.alfTrees.Parsed
 	var scripts []*source.File
@@ -168,7 +170,7 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 			p.study(file)
 		}
 	}
-	if ctx.Err() != nil {
+	if p.checkDesign(); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	p.snapshot.Work.Parsed += w.trees.Parsed + w.alfTrees.Parsed - parsedBefore

@@ -65,7 +65,7 @@ func (s *server) matters(event protocol.FileEvent) bool {
 	}
 	snapshot := s.checker.latest.snapshot.Load()
 	switch {
-	case snapshot == nil, analysis.Handles(path), snapshot.File(path) != nil:
+	case snapshot == nil, analysis.Handles(path), analysis.IsSettings(path), snapshot.File(path) != nil:
 		return true
 	case event.Type == protocol.FileChangeTypeCreated:
 		info, err := fs.Stat(s.fsys, path)

@@ -41,14 +41,14 @@ const (
 	undecided
 )
 
-func (c *checker) invariants() {
+func (c *checker) invariants(all []*model.Invariant) {
 	c.Log = &eval.Log{}
 	var changed map[eval.Key]bool
 	if c.Earlier != nil {
 		changed = changes(c.Log, c.Earlier.state, c.Job.State)
 	}
 	digests := newDigester(c.Model)
-	for _, invariant := range c.Model.Invariants {
+	for _, invariant := range all {
 		if invariant.Code.Broken || invariant.Class.Kind != model.PlainClass || c.ctx.Err() != nil {
 			continue
 		}
@@ -82,6 +82,9 @@ func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, e
 	var failing []*value.Object
 	for _, member := range objects {
 		object := member.(*value.Object)
+		if c.Exempt != nil && c.Exempt(object) {
+			continue
+		}
 		for len(old) > 0 && old[0].object < object.Name {
 			old = old[1:]
 		}
@@ -113,7 +116,7 @@ func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, e
 		now.shared = slices.Compact(slices.Sorted(slices.Values(slices.Concat(now.shared, earlier.shared))))
 	}
 	c.Log = nil
-	c.explain(invariant, objects, failing, now.count[holds]+now.count[undecided] > 0)
+	c.failed(invariant, objects, failing, now.count[holds]+now.count[undecided] > 0)
 	c.Log = log
 	if now.unusable {
 		return nil
@@ -184,7 +187,7 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 		if sentence == "" {
 			continue
 		}
-		d.Span, d.Object, d.Message = object.At, object.Name, object.Name+" breaks "+d.Subject+c.ownWords(invariant, object)+sentence
+		d.Span, d.Object, d.Message = object.At, object.Name, object.Name+" breaks "+d.Subject+Quoted(OwnWords(c.Evaluator, invariant, object))+sentence
 		c.report(d)
 		if reported = append(reported, object.Name); len(reported) <= 20 {
 			mark = mark.See(object.At, "%s breaks it", object.Name)

@@ -12,6 +12,7 @@ import (
 	"umlls/lang/model"
 	"umlls/lang/source"
 	"umlls/lang/state"
+	"umlls/lang/value"
 )
 
 // Job is a state to check.
@@ -24,6 +25,8 @@ type Job struct {
 	Doubtful func(*cause.Read) bool
 	// Earlier, if set, is the result for the same state before an edit.
 	Earlier *Result
+	// Exempt, if set, reports whether an object is only there to be read, so that no invariant is asked of it.
+	Exempt func(*value.Object) bool
 }
 
 // Result is what a check found, and what the next check can reuse.
@@ -41,23 +44,42 @@ type checker struct {
 	*eval.Evaluator
 	result *Result
 	ctx    context.Context
+	// failed hears of the objects that break each invariant.
+	failed func(invariant *model.Invariant, objects []value.Value, failing []*value.Object, mayHold bool)
 }
 
-// Check checks a state. It fails only if the context ends.
-func Check(ctx context.Context, job Job) (*Result, error) {
+func newChecker(ctx context.Context, job Job) *checker {
 	c := &checker{Job: job, Evaluator: eval.New(ctx, job.State), ctx: ctx}
 	// A type test does not log what it reads, so nothing is reused where objects change their classes.
 	if job.Earlier != nil && (job.State.HasReclassified() || job.Earlier.state.HasReclassified()) {
 		c.Earlier = nil
 	}
 	c.result = &Result{state: job.State, invariants: map[digest]*verdicts{}}
+	return c
+}
+
+// Invariants decides some invariants and nothing else, and leaves it to the caller to explain the objects that fail.
+// The result's diagnostics are about what has no verdict.
+func Invariants(ctx context.Context, job Job, invariants []*model.Invariant, failed func(*model.Invariant, []*value.Object)) *Result {
+	c := newChecker(ctx, job)
+	c.failed = func(invariant *model.Invariant, _ []value.Value, failing []*value.Object, _ bool) {
+		failed(invariant, failing)
+	}
+	c.invariants(invariants)
+	return c.result
+}
+
+// Check checks a state. It fails only if the context ends.
+func Check(ctx context.Context, job Job) (*Result, error) {
+	c := newChecker(ctx, job)
+	c.failed = c.explain
 	for _, association := range job.Model.Associations {
 		c.association(association)
 	}
 	c.attributes()
 	c.strandedLinks()
 	c.wholesAndParts()
-	c.invariants()
+	c.invariants(job.Model.Invariants)
 	return c.result, ctx.Err()
 }
 

@@ -77,6 +77,7 @@ func (s *State) Classify(o *value.Object, from, to []*model.Class) {
 // Clone makes a state that holds the same, and that can be changed without changing this one. The two share their objects' identities.
 func (s *State) Clone() *State {
 	clone := New()
+	clone.Defaults = s.Defaults
 	clone.destroyed, clone.reclassified, clone.inserted = s.destroyed, s.reclassified, s.inserted
 	for _, stored := range s.records {
 		o := stored.object

@@ -68,7 +68,7 @@ func (s *State) Undo(mark Mark) {
 func (s *State) At(mark Mark) *State {
 	view := &State{
 		records: s.records[:mark.objects], named: s.named, byClass: s.byClass, destroyed: s.destroyed, reclassified: s.reclassified,
-		extents: map[*model.Class]*value.Collection{}, past: map[int]*record{},
+		extents: map[*model.Class]*value.Collection{}, past: map[int]*record{}, Defaults: s.Defaults,
 	}
 	for _, r := range slices.Backward(s.journal.saved[mark.saved:]) {
 		view.past[r.object.ID] = r

@@ -62,6 +62,9 @@ func (r *record) cell(property *model.Property) *Cell {
 
 // State is a set of objects. Reading it from several goroutines is safe once Extent has been asked for every class.
 type State struct {
+	// Defaults, if set, holds what some attributes read as while they are unset. It is shared, and never changed.
+	Defaults map[*model.Property]value.Value
+
 	records []*record
 	named   map[string]*value.Object
 	byClass map[*model.Class][]*value.Object // living or not
@@ -167,6 +170,9 @@ func (s *State) Cell(o *value.Object, property *model.Property) Cell {
 func (s *State) Value(o *value.Object, attribute *model.Property) value.Value {
 	if cell := s.record(o).cell(attribute); cell != nil && cell.Value != nil {
 		return cell.Value
+	}
+	if v := s.Defaults[attribute]; v != nil {
+		return v
 	}
 	if of, ok := attribute.Type.(*model.Collection); ok && attribute.ManyValued() {
 		return value.Arranged(of.Kind, nil)
