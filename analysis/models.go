@@ -98,7 +98,7 @@ func (p *pass) complete(loaded *loadedModel, program *alf.Program, embedded []do
 	}
 	if loaded.uml != nil {
 		program.Embed(loaded.uml.Alf)
-		defer p.checkObjects(loaded)
+		defer p.finishUML(loaded)
 	}
 	invariants := len(loaded.model.Invariants)
 	additions := document.Declare(made.documents, loaded.model, report)

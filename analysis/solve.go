@@ -152,6 +152,8 @@ func (s *Snapshot) solveConsistency(ctx context.Context, loaded *loadedModel, re
 	verdict.Proved = result.Verdict == consistency.Consistent || result.Verdict == consistency.Inconsistent
 	if errors.Is(result.Reason, consistency.ErrTimeOut) {
 		verdict.Reason = options.timedOut()
+	} else if result.Reason != nil && loaded.lacksParts() {
+		verdict.Reason = "a part of the model is missing"
 	} else if result.Reason != nil {
 		verdict.Reason = result.Reason.Error()
 	}

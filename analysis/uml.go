@@ -19,6 +19,41 @@ func (p *pass) loadUML(loaded *loadedModel) []document.Embedded {
 	return read.Embedded
 }
 
+// finishUML does what needs the model's constraints checked.
+func (p *pass) finishUML(loaded *loadedModel) {
+	m := loaded.model
+	// A type from a missing file gives its uses no error, but a constraint that uses it is still unknown.
+	for _, invariant := range m.Invariants {
+		m.Faulty = markUnreadable(invariant.Code) || m.Faulty
+	}
+	for _, class := range m.Classes {
+		for _, op := range class.Operations {
+			for _, condition := range slices.Concat(op.Pre, op.Post) {
+				markUnreadable(condition.Code)
+			}
+		}
+	}
+	p.checkObjects(loaded)
+}
+
+// markUnreadable marks code as broken if a part of it, or of what it calls, has no meaning.
+func markUnreadable(start *model.Code) bool {
+	if start.Broken {
+		return true
+	}
+	for _, code := range expr.Reach(start) {
+		if start.Broken = start.Broken || code.Broken; !code.Broken {
+			expr.Walk(code.Expr, func(e expr.Expr) { start.Broken = start.Broken || e.Type() == model.Broken })
+		}
+	}
+	return start.Broken
+}
+
+// lacksParts reports whether a model is faulty though it has no error, as it is without a file that it refers to.
+func (l *loadedModel) lacksParts() bool {
+	return l.model.Faulty && !slices.ContainsFunc(l.report.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error })
+}
+
 // checkObjects checks the instance specifications of a UML model. A diagram shows only a part of a state, so nothing is said
 // that rests on a property which it leaves out, and what further links or objects could mend is only a warning.
 func (p *pass) checkObjects(loaded *loadedModel) {

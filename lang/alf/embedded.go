@@ -79,13 +79,7 @@ func operationFor(class *model.Class, m *syntax.Member) *model.Operation {
 }
 
 func inputsOf(m *syntax.Member) []string {
-	var inputs []string
-	for _, parameter := range signatureOf(names.Declaration{Member: m}).Parameters {
-		if parameter.Direction != "out" {
-			inputs = append(inputs, parameter.Name.Text)
-		}
-	}
-	return inputs
+	return names.InputsOf(signatureOf(names.Declaration{Member: m}))
 }
 
 func (p *Program) giveBody(op *model.Operation, m *syntax.Member, tree syntax.Placed) {

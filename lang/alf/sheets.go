@@ -27,12 +27,15 @@ func (p *Program) declareSheets(sheets []*syntax.File) {
 	}
 	p.space.Settle()
 	for _, e := range operations {
-		if e.Subunit.Member != nil {
+		switch {
+		case e.Written.Member == nil:
+			// The model's own file has the signature.
+		case e.Subunit.Member != nil:
 			p.checkSubunit(e)
-		} else if !p.clashes(e) {
-			p.checkOperation(e)
-		} else {
+		case p.clashes(e):
 			continue
+		default:
+			p.checkOperation(e)
 		}
 		p.lowerOperation(e)
 	}

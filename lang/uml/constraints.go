@@ -89,7 +89,7 @@ func (r *reader) findConditions(e *xmi.Element, op *model.Operation) {
 	}
 }
 
-// findLooseConstraint takes a package's constraint as an invariant of the one class that it constrains.
+// findLooseConstraint takes a package's constraint as an invariant of the one class that it constrains, or whose objects it starts from.
 func (r *reader) findLooseConstraint(rule *xmi.Element) {
 	if rule.Name != "ownedRule" && kindOf(rule) != "Constraint" {
 		return
@@ -102,8 +102,13 @@ func (r *reader) findLooseConstraint(rule *xmi.Element) {
 		}
 		about.Class, _ = r.types[e].(*model.Class)
 	}
+	if extent := firstExtent.FindStringSubmatch(oclOf(rule.Child("specification")).Text); about.Class == nil && extent != nil {
+		about.Class = plainClass(r.Model.Types[extent[1]])
+	}
 	r.embed(rule, about)
 }
+
+var firstExtent = regexp.MustCompile(`^[\s(]*([\pL\pN_:]+?)(?:\.|::)allInstances\b`)
 
 func (r *reader) embed(rule *xmi.Element, about document.Embedded) {
 	if text := oclOf(rule.Child("specification")); text.Present() {

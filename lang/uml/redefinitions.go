@@ -112,7 +112,11 @@ func areAttributes(p, general *model.Property) bool {
 
 func (r *reader) redefine(e *xmi.Element, p, general *model.Property) {
 	if view := align(general, p); view != nil {
-		p.Redefined, general.Association.Specials = append(p.Redefined, general), addView(general.Association.Specials, view)
+		general.Association.Specials = addView(general.Association.Specials, view)
+		// An end that its association owns speaks only for that one's links, and not for all objects of an unchanged class.
+		if holder(p) != holder(general) {
+			p.Redefined = append(p.Redefined, general)
+		}
 		return
 	}
 	if !areAttributes(p, general) || !model.SameType(p.Type, general.Type) || p.Owner == general.Owner {

@@ -19,8 +19,13 @@ func (v Value) Escape(text string) string {
 	if strings.HasPrefix(strings.TrimSpace(v.At.Text()), cdataStart) {
 		return strings.ReplaceAll(text, cdataEnd, "]]"+cdataEnd+cdataStart+">")
 	}
-	if text = escapeFor(v.At.File, text); v.At.File.Text[v.At.Start-1] == '\'' {
+	switch text = escapeFor(v.At.File, text); v.At.File.Text[v.At.Start-1] {
+	case '\'':
 		return strings.ReplaceAll(text, "'", "&apos;")
+	case '>':
+		// Between tags, lines and quotes stand for themselves.
+		lineEnd := v.At.File.LineEnd()
+		return strings.NewReplacer("&#xD;&#xA;", lineEnd, "&#xA;", lineEnd, "&#x9;", "\t", "&quot;", `"`, "]]>", "]]&gt;").Replace(text)
 	}
 	return text
 }

@@ -240,6 +240,10 @@ func (s *Space) declareSignature(e *Element, written *syntax.Signature, piece so
 func (s *Space) DeclareInSheet(class *Element, written Declaration, imports []syntax.Placed) *Element {
 	var e *Element
 	for _, stub := range class.Own(written.Name().Text) {
+		if stub.awaitsBody() && len(stub.Parameters) == len(written.Activity.Signature.Parameters) {
+			e = s.complete(stub, written, InputsOf(written.Activity.Signature))
+			break
+		}
 		if stub.Kind == Operation && stub.IsStub() && stub.Subunit.Member == nil && len(stub.Parameters) == len(written.Activity.Signature.Parameters) {
 			e, stub.Subunit = stub, written
 			break

@@ -19,14 +19,33 @@ func (s *Space) GiveBody(op *model.Operation, written Declaration, parameters []
 	if i < 0 || own[i].Subunit.Member != nil {
 		return nil
 	}
-	e := own[i]
+	own[i].addImports(tree)
+	return s.complete(own[i], written, parameters)
+}
+
+// awaitsBody reports whether the element is an operation that an Ecore or UML file only declares.
+func (e *Element) awaitsBody() bool {
+	return e.isAdopted() && e.CoreOperation.Notation == model.InOCL && e.Subunit.Member == nil
+}
+
+// InputsOf lists the names of the parameters that the core has: all but the `out` ones.
+func InputsOf(signature *syntax.Signature) []string {
+	var inputs []string
+	for _, parameter := range signature.Parameters {
+		if parameter.Direction != "out" {
+			inputs = append(inputs, parameter.Name.Text)
+		}
+	}
+	return inputs
+}
+
+func (s *Space) complete(e *Element, written Declaration, parameters []string) *Element {
 	if len(parameters) == len(e.Parameters) {
 		for i, name := range parameters {
 			e.Parameters[i].Name = name
 		}
 	}
 	e.Subunit, e.InSheet, s.Elements = written, true, append(s.Elements, e)
-	e.addImports(tree)
 	return e
 }
 
