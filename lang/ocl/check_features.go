@@ -21,9 +21,9 @@ func (c *Checker) dot(from expr.Expr, a *Access, at source.Span) expr.Expr {
 	}
 	if a.Source != nil && !c.mayHave(of, a) && isCollectionFeature(a.Name.Text) && (a.Called || model.IsCollection(of)) {
 		if _, navigates := from.(*expr.Navigate); navigates || model.IsCollection(of) {
-			// USE takes an iterator after either sign.
+			// USE takes an iterator after either sign, and documents written for Dresden OCL have it too.
 			severity := source.Error
-			if c.Dialect == model.USE && slices.Contains(expr.LoopNames[:], a.Name.Text) && model.IsCollection(of) {
+			if (c.Dialect == model.USE || c.onEclipse()) && slices.Contains(expr.LoopNames[:], a.Name.Text) && model.IsCollection(of) {
 				severity = source.Warning
 			}
 			c.Report.Add(c.wrongLink(a, severity, "->", "`%s` works on a whole collection, so it is called with `->`", a.Name.Text))

@@ -46,7 +46,8 @@ func (c *Checker) signature(of model.Type, name string) (signature, bool) {
 
 func (c *Checker) hasStandard(of model.Type, name string) bool {
 	_, found := c.signature(of, name)
-	return found || slices.Contains(objectSpecials, name) || c.hasContainment(of, name) || c.isModelTypeOperation(name)
+	return found || slices.Contains(objectSpecials, name) ||
+		c.hasContainment(of, name) || c.isModelTypeOperation(name) || c.hasPivotConformance(of, name)
 }
 
 func (c *Checker) standardNames(of model.Type) []string {
@@ -76,6 +77,9 @@ func (c *Checker) standard(from expr.Expr, a *Access, at source.Span) expr.Expr 
 	if c.hasContainment(from.Type(), name) {
 		return c.containment(from, a, at)
 	}
+	if c.hasPivotConformance(from.Type(), name) {
+		return c.pivotConformance(a, at)
+	}
 	s, found := c.signature(from.Type(), name)
 	if !found {
 		return c.onClassifier(from, a, at)
@@ -101,6 +105,9 @@ func (c *Checker) standard(from expr.Expr, a *Access, at source.Span) expr.Expr 
 		return c.misapplied(name, from, types, at)
 	}
 	c.warnOfStrangers(s.op, from, arguments, at)
+	if (s.op == expr.Includes || s.op == expr.Excludes) && c.Dialect == model.OCL {
+		c.warnOfOwnClosure(from, arguments[0], at)
+	}
 	if s.spell != nil {
 		return s.spell(c, from, arguments[0], node(at, of))
 	}
@@ -131,6 +138,29 @@ func (c *Checker) warnOfStrangers(op expr.Op, from expr.Expr, arguments []expr.E
 	}
 	if member := model.MemberOf(from.Type()); disjoint(member, sought) {
 		c.Report.Warningf(at, source.Type, "the members of `%s` are of type %s, so no %s is among them", excerpt(from), member, sought)
+	}
+}
+
+// warnOfOwnClosure warns of a test for cycles that was written for the older closure, which left its source out.
+func (c *Checker) warnOfOwnClosure(from, sought expr.Expr, at source.Span) {
+	closure, isLoop := from.(*expr.Loop)
+	variable, isVariable := sought.(*expr.Var)
+	if !isLoop || !isVariable || closure.Kind != expr.Closure {
+		return
+	}
+	for start := closure.Source; ; {
+		switch e := start.(type) {
+		case *expr.Apply:
+			if e.Op == expr.AsSingleton || e.Op == expr.Convert {
+				start = e.Arguments[0]
+				continue
+			}
+		case *expr.Var:
+			if e.Variable == variable.Variable {
+				c.Report.Warningf(at, source.Type, "a closure holds what it starts from, so `%s` is always in this one; to look for a cycle, start it one step away from `%[1]s`", excerpt(sought))
+			}
+		}
+		return
 	}
 }
 

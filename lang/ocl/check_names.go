@@ -175,6 +175,9 @@ func (c *Checker) typeValue(name Name, at source.Span) expr.Expr {
 	if c.Dialect == model.USE {
 		return c.fail(at, "`%s` is a type, but a value is needed here", name.Text)
 	}
+	if classes := c.pivotClass("Class"); classes != nil {
+		return &expr.Opaque{Node: node(at, classes), Reason: "a state holds no object for the type " + c.Type(name).String()}
+	}
 	return &expr.Literal{Node: node(at, model.Classifier), Value: value.Type{Type: c.Type(name)}}
 }
 

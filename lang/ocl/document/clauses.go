@@ -83,7 +83,7 @@ func (c *context) addToInherited(written *clause, keyword model.Named) {
 	}
 	// The superclass stores the value, so the derivation is a rule that it must meet.
 	own.property = nil
-	rule := &clause{Keyword: written.Keyword, Body: ocl.Equation(c.property.Name, written.Body, model.IsCollection(valueType(c.property)))}
+	rule := &clause{Keyword: written.Keyword, implied: c.property.Name, Body: ocl.Equation(c.property.Name, written.Body, model.IsCollection(valueType(c.property)))}
 	own.addInvariant(rule)
 }
 
@@ -108,7 +108,7 @@ func (c *context) nameOf(written *clause, taken func(name string) bool) model.Na
 	case e != nil && named.Name == "":
 		named = model.Named{Name: e.Name, At: e.At}
 	case named.Name == "":
-		named.At = c.named(written.Keyword).At
+		named = model.Named{Name: written.implied, At: c.named(written.Keyword).At}
 	}
 	if named.Name != "" {
 		named.Name += written.suffix

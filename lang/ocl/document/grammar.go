@@ -43,8 +43,8 @@ type clause struct {
 	Message ocl.Expr   `parser:"('(' @@ ')')?"`
 	Body    ocl.Expr   `parser:"':' @@ ';'?"`
 
-	// suffix tells apart the invariants that one clause gives one class.
-	suffix string
+	// implied names a clause that no text spells out. suffix tells apart the invariants that one clause gives one class.
+	implied, suffix string
 }
 
 type definition struct {

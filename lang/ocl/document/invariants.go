@@ -18,8 +18,6 @@ func (c *context) addInvariant(written *clause) {
 	status, message := ocl.Verdict(written.Body)
 	if written.Message != nil {
 		message = written.Message
-	} else if e := c.embedded; e != nil && e.Message != nil {
-		message = nil
 	}
 	_, isEnum := c.of.(*model.Enum)
 	switch {
