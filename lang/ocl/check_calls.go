@@ -168,6 +168,25 @@ func (c *Checker) shadow(e *shadow, at source.Span) expr.Expr {
 	return made
 }
 
+// sent checks the test that an operation was called, or a signal sent, while another ran.
+func (c *Checker) sent(e *sent, at source.Span) expr.Expr {
+	target := c.Check(e.target)
+	c.checkAll(e.arguments)
+	class, _ := target.Type().(*model.Class)
+	switch operations := c.operationsOf(target.Type(), e.name.Text); {
+	case !c.InPostcondition:
+		return c.fail(at, "`^` can only be used in a postcondition")
+	case operations != nil:
+		c.Report.Refer(c.Piece.Span(e.name.At), operations[0])
+	case anyBroken(target) || class != nil && class.MayHaveMore():
+		return bad(at)
+	case c.FindType(e.name) == nil:
+		c.Unknown(e.name, func() []string { return c.featureNames(target.Type()) }, "%s has no operation `%s`", target.Type(), e.name.Text)
+		return bad(at)
+	}
+	return &expr.Opaque{Node: node(at, model.Boolean), Reason: "umlls keeps no record of the messages that an operation sends"}
+}
+
 // featureName drops the `_` by which older OCL escapes a reserved word, unless the class has a feature with it.
 func (c *Checker) featureName(class *model.Class, name string) string {
 	has := func(name string) bool {

@@ -179,6 +179,8 @@ func (c *Checker) check(e Expr) expr.Expr {
 		return c.tuple(e, at)
 	case *mapLiteral:
 		return c.mapLiteral(e, at)
+	case *sent:
+		return c.sent(e, at)
 	case *shadow:
 		return c.shadow(e, at)
 	}

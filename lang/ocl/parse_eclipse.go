@@ -119,6 +119,22 @@ func (p *parser) shadow(class Type, start int) Expr {
 	return e
 }
 
+// sent reads the `^op(...)` after a target, in which `?` or `? : T` stands for any argument.
+func (p *parser) sent(target Expr, start int) Expr {
+	p.next()
+	e := &sent{target: target, name: p.name()}
+	p.expect("(")
+	p.list(")", func() {
+		if !p.accept("?") {
+			e.arguments = append(e.arguments, p.expression())
+		} else if p.accept(":") {
+			p.typ()
+		}
+	})
+	e.Extent = p.since(start)
+	return e
+}
+
 // anyName reads a name where a reserved word can mean nothing else, as in `Kind::Set`.
 func (p *parser) anyName() Name {
 	if p.dialect == model.OCL && p.peek().Type == scan.Keyword && Lexicon.Reserved[p.peek().Value] {

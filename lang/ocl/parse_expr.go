@@ -116,6 +116,9 @@ func (p *parser) postfix() Expr {
 		p.countOperator()
 		e = p.access(&Access{Source: e, Link: p.next()}, start)
 	}
+	if p.at("^") && p.dialect == model.OCL && p.ahead(1) != "^" && p.ahead(2) == "(" {
+		return p.sent(e, start)
+	}
 	if p.at("^") {
 		p.fail(scan.Errorf(*p.peek(), "message expressions (`^` and `^^`) are not supported"))
 	}

@@ -149,6 +149,14 @@ type (
 		text  Expr
 	}
 
+	// sent is `target^name(...)`, without the arguments that are left open.
+	sent struct {
+		Extent
+		target    Expr
+		name      Name
+		arguments []Expr
+	}
+
 	mapType struct {
 		Extent
 		key, value Type
