@@ -11,6 +11,7 @@ import (
 	"umlls/lang/ecore"
 	"umlls/lang/source"
 	"umlls/lang/use"
+	"umlls/lang/value"
 	"umlls/lang/xmi"
 )
 
@@ -120,12 +121,14 @@ func (p *pass) validateInstance(instance *ecore.Instance, loaded *loadedModel, f
 		}
 		return unknown
 	}
-	result, _ := validate.Check(p.ctx, validate.Job{Model: loaded.model, State: instance.State, Name: file.Name(), Earlier: earlier, Doubtful: doubtful})
+	foreign := func(object *value.Object) bool { return object.At.File != file }
+	job := validate.Job{Model: loaded.model, State: instance.State, Name: file.Name(), Earlier: earlier, Doubtful: doubtful, Exempt: foreign}
+	result, _ := validate.Check(p.ctx, job)
 	p.snapshot.Work.Evaluated += result.Evaluated
 	builtin := ecore.Builtin().File
 	result.Diagnostics = slices.DeleteFunc(result.Diagnostics, func(d source.Diagnostic) bool {
 		object := instance.State.Named(d.Object)
-		return object != nil && object.At.File != file || d.Span.Outer().File == builtin
+		return object != nil && foreign(object) || d.Span.Outer().File == builtin
 	})
 	for i, d := range result.Diagnostics {
 		result.Diagnostics[i].Related = slices.DeleteFunc(slices.Clone(d.Related), func(r source.Related) bool { return r.Span.Outer().File == builtin })

@@ -42,7 +42,7 @@ type memory struct {
 }
 
 func (c *Cache) open(m *model.Model) *memory {
-	if c == nil {
+	if c == nil || m.HasNamesakes() {
 		return nil
 	}
 	if c.atCounts == nil {

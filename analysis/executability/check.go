@@ -63,6 +63,9 @@ func newAnalysis(ctx context.Context, m *model.Model, op *model.Operation, cache
 
 // Check gives an operation's verdict and findings. The cache may be nil.
 func Check(ctx context.Context, m *model.Model, op *model.Operation, cache *Cache) Result {
+	if m.HasNamesakes() {
+		cache = nil
+	}
 	a := newAnalysis(ctx, m, op, cache)
 	if a == nil {
 		return Result{}

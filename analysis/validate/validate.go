@@ -36,6 +36,7 @@ type Result struct {
 	Evaluated int
 
 	state      *state.State
+	namesakes  bool
 	invariants map[digest]*verdicts
 }
 
@@ -50,11 +51,12 @@ type checker struct {
 
 func newChecker(ctx context.Context, job Job) *checker {
 	c := &checker{Job: job, Evaluator: eval.New(ctx, job.State), ctx: ctx}
+	namesakes := job.Model.HasNamesakes()
 	// A type test does not log what it reads, so nothing is reused where objects change their classes.
-	if job.Earlier != nil && (job.State.HasReclassified() || job.Earlier.state.HasReclassified()) {
+	if job.Earlier != nil && (job.State.HasReclassified() || job.Earlier.state.HasReclassified() || job.Earlier.namesakes || namesakes) {
 		c.Earlier = nil
 	}
-	c.result = &Result{state: job.State, invariants: map[digest]*verdicts{}}
+	c.result = &Result{state: job.State, namesakes: namesakes, invariants: map[digest]*verdicts{}}
 	return c
 }
 

@@ -49,3 +49,17 @@ func TestTheWayAFileIsSavedChangesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixKeepsTheEncodingThatXMLDeclares(t *testing.T) {
+	const text = `<?xml version="1.0" encoding="ISO-8859-1"?>` + "\r\n" +
+		`<ecore:EPackage name="caf` + "\xe9" + `"><eClassifiers xsi:type="ecore:EClass" name="Th` + "\xe9" + `i` + "\xe8" + `re">` + "\r\n" +
+		`<eAnnotations source="OCL"><details key="pleine" value="0 &lt; lires"/></eAnnotations>` + "\r\n" +
+		`<eStructuralFeatures xsi:type="ecore:EAttribute" name="litres" eType="http://www.eclipse.org/emf/2002/Ecore#//EInt"/>` +
+		`</eClassifiers></ecore:EPackage>`
+	box := newSandbox(t)
+	box.write("salon.ecore", text)
+	box.run("fix", "--write", "salon.ecore")
+	if got, want := box.read("salon.ecore"), strings.Replace(text, "lires", "litres", 1); got != want {
+		t.Errorf("the fixed file is\n%q, want\n%q", got, want)
+	}
+}

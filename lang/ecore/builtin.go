@@ -76,6 +76,9 @@ func expandFeature(out *strings.Builder, words []string, ocl string) {
 		}
 	case "attribute":
 		more = ` xsi:type="ecore:EAttribute"` + optional("defaultValueLiteral", "", words[3])
+		if words[3] == "java" {
+			more = ` xsi:type="ecore:EAttribute" transient="true"`
+		}
 	default:
 		more = fmt.Sprintf(` xsi:type="ecore:EReference" containment="%t"%s`, kind == "contains", optional("eOpposite", "#//"+typeName+"/", words[3]))
 	}

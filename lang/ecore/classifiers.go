@@ -2,6 +2,7 @@ package ecore
 
 import (
 	"cmp"
+	"regexp"
 
 	"umlls/lang/model"
 	"umlls/lang/source"
@@ -48,12 +49,17 @@ func (l *loader) declarePackage(e *xmi.Element, parent *model.Package) {
 	l.followImports(e)
 }
 
+var namesEcoreClass = regexp.MustCompile(`ecore::E(Class|Package|StructuralFeature|Attribute|Reference|Operation|Annotation|(Model|Named|Typed)Element)`)
+
 // followImports reads the metamodels that OCLinEcore names for the sake of its constraints.
 func (l *loader) followImports(e *xmi.Element) {
 	for key, uri := range details(e, func(from string) bool { return from == "http://www.eclipse.org/OCL/Import" }) {
 		reference := uri.Reference()
 		if reference.URI == "" {
 			reference.URI = reference.Fragment
+		}
+		if IsEcore(reference.URI) && namesEcoreClass.MatchString(e.Document.File.Text) {
+			l.declareDocument(Builtin())
 		}
 		if IsEcore(reference.URI) || IsPrimitiveLibrary(reference.URI) {
 			continue

@@ -116,41 +116,6 @@ func (l *loader) typeAt(from *xmi.Element, reference xmi.Reference) dataType {
 	return dataType{t, isEnum && len(enum.Literals) > 0}
 }
 
-// maxBounds ends the search through type parameters that are bounded by each other.
-const maxBounds = 20
-
-// typeOf is the type of a feature, operation or parameter, and the reference that gives it. A type parameter
-// stands for its bound. The type is nil if the element has none.
-func (l *loader) typeOf(e *xmi.Element) (dataType, xmi.Reference) {
-	if references := e.References("eType"); len(references) > 0 {
-		return l.typeAt(e, references[0]), references[0]
-	}
-	generic := e.Child("eGenericType")
-	if generic == nil {
-		return dataType{}, xmi.Reference{At: e.Place()}
-	}
-	return l.genericType(e, generic, 0)
-}
-
-func (l *loader) genericType(e, generic *xmi.Element, step int) (dataType, xmi.Reference) {
-	for ; generic != nil && step < maxBounds; step++ {
-		if references := generic.References("eClassifier"); len(references) > 0 {
-			if t := l.container(e, generic, references[0], step); t != nil {
-				return dataType{Type: t}, references[0]
-			}
-			return l.typeAt(generic, references[0]), references[0]
-		}
-		var bound *xmi.Element
-		for _, reference := range generic.References("eTypeParameter") {
-			if parameter := l.find(generic, reference); parameter != nil {
-				bound = parameter.Child("eBounds")
-			}
-		}
-		generic = bound
-	}
-	return dataType{Type: model.Any}, xmi.Reference{At: e.Place()}
-}
-
 // zero is what an unset feature of the type holds.
 func (t dataType) zero() value.Value {
 	if enum, isEnum := t.Type.(*model.Enum); isEnum && t.neverNull {

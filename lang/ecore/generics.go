@@ -5,33 +5,49 @@ import (
 	"umlls/lang/xmi"
 )
 
-// containerKinds holds the generic collections of OCL's library and of Ecore.
-var containerKinds = map[string]model.Kind{
-	"Collection": model.AnyKind, "OrderedCollection": model.AnyKind, "UniqueCollection": model.AnyKind,
-	"Set": model.Set, "Bag": model.Bag, "Sequence": model.Sequence, "OrderedSet": model.OrderedSet, "EEList": model.Sequence,
+// maxGenerics ends the search through type parameters that are bounded by each other.
+const maxGenerics = 20
+
+// javaCollections holds the kinds of the generic data types that are collections.
+var javaCollections = map[string]model.Kind{
+	"EEList": model.Sequence, "EList": model.Sequence, "List": model.Sequence, "ArrayList": model.Sequence, "Sequence": model.Sequence,
+	"Set": model.Set, "HashSet": model.Set, "OrderedSet": model.OrderedSet, "Bag": model.Bag,
+	"Collection": model.AnyKind, "Iterable": model.AnyKind,
 }
 
-// container gives the OCL type of a generic type such as `Collection<T>` or `Map<K, V>`, or nil for any other.
-// Only operations have such types: an instance writes an attribute's value as one text.
-func (l *loader) container(typed, generic *xmi.Element, reference xmi.Reference, depth int) model.Type {
-	if typed.TypeName("") == "EAttribute" || typed.TypeName("") == "EReference" || !IsPrimitiveLibrary(reference.URI) && !IsEcore(reference.URI) {
-		return nil
+// typeOf is the type of a feature, operation or parameter, and the reference that gives it. The type is nil if the element has none.
+func (l *loader) typeOf(e *xmi.Element) (dataType, xmi.Reference) {
+	if references := e.References("eType"); len(references) > 0 {
+		return l.typeAt(e, references[0]), references[0]
 	}
-	var arguments []model.Type
-	for i, argument := range generic.Each("eTypeArguments") {
-		if i == 2 {
-			return nil
+	if generic := e.Child("eGenericType"); generic != nil {
+		return l.genericType(generic, 0)
+	}
+	return dataType{}, xmi.Reference{At: e.Place()}
+}
+
+// genericType drops the arguments of all but a collection, and lets a type parameter stand for its bound.
+func (l *loader) genericType(generic *xmi.Element, depth int) (dataType, xmi.Reference) {
+	if references := generic.References("eClassifier"); len(references) > 0 {
+		reference := references[0]
+		t := l.typeAt(generic, reference)
+		if _, isClass := t.Type.(*model.Class); isClass || t.Type == model.Broken || generic.Child("eTypeArguments") == nil {
+			return t, reference
 		}
-		// A bound can lead back to this type, so each level takes a large share of the steps.
-		t, _ := l.genericType(typed, argument, depth+maxBounds/4)
-		arguments = append(arguments, t.Type)
+		if kind, isCollection := javaCollections[lastSegment(reference.Fragment)]; isCollection && depth < maxGenerics {
+			member, _ := l.genericType(generic.Child("eTypeArguments"), depth+1)
+			return dataType{Type: model.CollectionOf(kind, member.Type)}, reference
+		}
+		return dataType{Type: model.Any}, reference
 	}
-	name := lastSegment(reference.Fragment)
-	if kind, known := containerKinds[name]; known {
-		return model.CollectionOf(kind, append(arguments, model.Any)[0])
+	bound := generic.Child("eUpperBound")
+	for _, reference := range generic.References("eTypeParameter") {
+		if parameter := l.find(generic, reference); parameter != nil {
+			bound = parameter.Child("eBounds")
+		}
 	}
-	if (name == "Map" || name == "EMap") && len(arguments) == 2 {
-		return model.MapOf(arguments[0], arguments[1])
+	if bound == nil || depth == maxGenerics {
+		return dataType{Type: model.Any}, xmi.Reference{At: generic.At}
 	}
-	return nil
+	return l.genericType(bound, depth+1)
 }

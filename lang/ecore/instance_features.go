@@ -129,6 +129,9 @@ func (n *instantiator) set(object *value.Object, f *feature, in *xmi.Element, te
 	}
 	switch collection, many := f.Type.(*model.Collection); {
 	case f.Derive != nil:
+	case many && !f.ManyValued():
+		// A Java collection is saved in a form that only its own code can read.
+		n.spoilt[slot{object, f.Property}] = true
 	case many:
 		n.State.Set(object, f.Property, value.Collect(collection.Kind, values), at)
 	case len(values) > 1:

@@ -41,3 +41,19 @@ func (m *Model) Declare(pkg *Package, name string, t Type) {
 		name, pkg = pkg.Name+"::"+name, pkg.Parent
 	}
 }
+
+// HasNamesakes reports whether two classes or enumerations have one name, in different packages.
+// What is remembered by name must then not be reused.
+func (m *Model) HasNamesakes() bool {
+	if len(m.Packages) < 2 {
+		return false
+	}
+	names := map[string]bool{}
+	for _, class := range m.Classes {
+		names[class.Name] = true
+	}
+	for _, enum := range m.Enums {
+		names[enum.Name] = true
+	}
+	return len(names) < len(m.Classes)+len(m.Enums)
+}
