@@ -67,6 +67,7 @@ func (p *pass) finish() {
 	s.studies = byPath(p.now.studies)
 	for _, asked := range s.studies {
 		s.Diagnostics, s.Verdicts = append(s.Diagnostics, asked.report.Diagnostics...), append(s.Verdicts, asked.verdicts...)
+		s.Diagnostics = append(s.Diagnostics, asked.provisional...)
 	}
 	s.Diagnostics = source.Sorted(s.Diagnostics)
 }

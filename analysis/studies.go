@@ -17,6 +17,8 @@ type study struct {
 	file *source.File
 	// verdicts are those that need no solver.
 	verdicts []Verdict
+	// provisional are the diagnostics that go with those verdicts, and that solve replaces too.
+	provisional []source.Diagnostic
 	// solve, if set, gives all of the file's verdicts in their place, and further diagnostics.
 	solve func(context.Context, SolveOptions) ([]Verdict, []source.Diagnostic)
 
@@ -34,11 +36,15 @@ type solvedStudy struct {
 }
 
 // studyExtensions lists the kinds of file that are studies.
-var studyExtensions = []string{}
+var studyExtensions = []string{".rules", ".henshin"}
 
 // read fills a new study in.
 func (s *study) read(p *pass) {
 	switch strings.ToLower(path.Ext(s.file.Path)) {
+	case ".rules":
+		s.readRules(p)
+	case ".henshin":
+		s.readHenshin(p)
 	}
 }
 
@@ -109,5 +115,8 @@ func (s *Snapshot) solveStudy(ctx context.Context, asked *study, options SolveOp
 		}
 	}
 	s.Verdicts = slices.DeleteFunc(s.Verdicts, func(v Verdict) bool { return v.At.File == asked.file })
+	s.Diagnostics = slices.DeleteFunc(s.Diagnostics, func(d source.Diagnostic) bool {
+		return slices.ContainsFunc(asked.provisional, func(early source.Diagnostic) bool { return early.Span == d.Span && early.Code == d.Code })
+	})
 	s.Verdicts, s.Diagnostics = append(s.Verdicts, answer.verdicts...), append(s.Diagnostics, answer.diagnostics...)
 }

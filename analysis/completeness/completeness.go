@@ -110,28 +110,39 @@ func Missing(m *model.Model, canRun func(*model.Operation) bool) []Need {
 	if m.Faulty || hasBrokenOperation(m) {
 		return nil
 	}
-	met, writes := map[Need]bool{}, false
-	for _, op := range tables.Operations(m) {
-		counts := canRun(op) && !op.Initialises && !op.Finalises
-		for _, n := range tables.GraphOf(op).Nodes {
-			if opaque, ok := n.Stmt.(*action.Opaque); ok && opaque.Writes {
-				return nil
-			}
-			if writes = writes || tables.Writes(n.Stmt); counts {
-				note(n.Stmt, met)
-			}
-		}
-	}
-	if !writes {
+	return missingAmong(m, tables.Operations(m), canRun)
+}
+
+func missingAmong(m *model.Model, operations []*model.Operation, canRun func(*model.Operation) bool) []Need {
+	met, known := deedsOf(operations, canRun)
+	if !known {
 		return nil
 	}
 	return slices.DeleteFunc(Needs(m), func(need Need) bool { return met[need] })
 }
 
+// deedsOf gives the needs that some operations meet. known says that some operation writes, and that none hides what it does.
+func deedsOf(operations []*model.Operation, canRun func(*model.Operation) bool) (met map[Need]bool, known bool) {
+	met = map[Need]bool{}
+	for _, op := range operations {
+		counts := canRun(op) && !op.Initialises && !op.Finalises
+		for _, n := range tables.GraphOf(op).Nodes {
+			if opaque, ok := n.Stmt.(*action.Opaque); ok && opaque.Writes {
+				return nil, false
+			}
+			if known = known || tables.Writes(n.Stmt); counts {
+				note(n.Stmt, met)
+			}
+		}
+	}
+	return met, known
+}
+
+func isBroken(op *model.Operation) bool { return op.Broken || op.Body != nil && op.Body.Broken }
+
 func hasBrokenOperation(m *model.Model) bool {
-	broken := func(op *model.Operation) bool { return op.Broken || op.Body != nil && op.Body.Broken }
-	return slices.ContainsFunc(m.Activities, broken) ||
-		slices.ContainsFunc(m.Classes, func(class *model.Class) bool { return slices.ContainsFunc(class.Operations, broken) })
+	return slices.ContainsFunc(m.Activities, isBroken) ||
+		slices.ContainsFunc(m.Classes, func(class *model.Class) bool { return slices.ContainsFunc(class.Operations, isBroken) })
 }
 
 // note marks the needs that an action meets.

@@ -13,10 +13,19 @@ const maxObjectsShown = 12
 
 // Diagnostic reports a finding of an operation on its action, with the counterexample as its explanation.
 func (f Finding) Diagnostic(op *model.Operation) source.Diagnostic {
+	return f.diagnostic(op, "`"+f.Action.Span().Excerpt(60)+"`", "Call:")
+}
+
+// RuleDiagnostic is Diagnostic for a graph rule. deed says what the action does.
+func (f Finding) RuleDiagnostic(op *model.Operation, deed string) source.Diagnostic {
+	return f.diagnostic(op, "in "+op.Name+", "+deed, "Apply the rule at this match:")
+}
+
+func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) source.Diagnostic {
 	at, c, example := f.Action.Span(), f.Constraint, f.Counterexample
-	d := source.Warningf(at, source.MayViolate, "`%s` can break %s, as in %s", at.Excerpt(60), f.inWords(), example.Call)
+	d := source.Warningf(at, source.MayViolate, "%s can break %s, as in %s", deed, f.inWords(), example.Call)
 	if f.Always {
-		d = source.Errorf(at, source.AlwaysViolates, "`%s` always leaves %s broken", at.Excerpt(60), f.inWords())
+		d = source.Errorf(at, source.AlwaysViolates, "%s always leaves %s broken", deed, f.inWords())
 		if !f.Proved {
 			d.Message += ", in every state that was searched"
 		}
@@ -33,7 +42,7 @@ func (f Finding) Diagnostic(op *model.Operation) source.Diagnostic {
 		d.Explanation = append(d.Explanation, source.Step{Depth: 1, Text: fmt.Sprintf("and %d more", more)})
 	}
 	d.Explanation = append(d.Explanation,
-		source.Step{Text: "Call:"}, source.Step{Depth: 1, Code: example.Call},
+		source.Step{Text: callHeading}, source.Step{Depth: 1, Code: example.Call},
 		source.Step{Text: "Afterwards:"}, source.Step{Depth: 1, Text: example.Breaks})
 	return d.See(c.At(), "%s is declared here", c.Name())
 }

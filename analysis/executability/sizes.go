@@ -56,6 +56,7 @@ func (a *analysis) sizesFor(w *world, rules []*rule) []size {
 				s.raise(model.MemberOf(parameter.Type), m.Lower()+n-1)
 			}
 		}
+		s.fitMatch(a.program.op, n-1)
 		s.support(w, n-1)
 		sizes = append(sizes, s)
 	}

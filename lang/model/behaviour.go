@@ -24,6 +24,7 @@ const (
 	InAlf                   // a standard Alf unit, where the receiver is `this`
 	InSheet                 // an operation sheet: Alf that also takes `self`, `and`, `or` and OCL's iterators
 	InOCL                   // an `.ocl` document
+	InRule                  // a graph rule, whose parameters are its match
 )
 
 // Expr is a typed expression. Package expr has the kinds.

@@ -62,6 +62,7 @@ const (
 	Incomplete     Code = "incomplete"
 	AlwaysViolates Code = "always-violates"
 	RuleConflict   Code = "rule-conflict"
+	NeverApplies   Code = "never-applies"
 	MayViolate     Code = "may-violate"
 )
 

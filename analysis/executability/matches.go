@@ -1,0 +1,57 @@
+package executability
+
+import (
+	"context"
+	"slices"
+
+	"umlls/analysis/constraint"
+	"umlls/lang/model"
+	"umlls/solver/smt"
+)
+
+// fitMatch makes room for all the objects of a graph rule's match at once, and for some to spare.
+func (s *size) fitMatch(op *model.Operation, spare int) {
+	if op.Notation != model.InRule {
+		return
+	}
+	wanted := map[*model.Class]int{}
+	for _, parameter := range op.Parameters {
+		if class := objectClass(parameter.Type); class != nil {
+			for _, own := range constraint.Concrete(class) {
+				wanted[own]++
+			}
+		}
+	}
+	for own, count := range wanted {
+		if known, inWorld := s.objects[own]; inWorld {
+			s.objects[own] = max(known, count+spare)
+		}
+	}
+}
+
+// NeverStarts reports whether it is proved that no valid state meets an operation's preconditions.
+// Such an operation is Strong only because it has no run.
+func NeverStarts(ctx context.Context, m *model.Model, op *model.Operation) bool {
+	a := newAnalysis(ctx, m, op, nil)
+	return a != nil && a.prove(claim{assumed: a.world.rules.List, refuted: func(*problem) smt.Bool { return smt.True }}, quickly)
+}
+
+// Reads is what the constraint reads, with the associations that its ends subset or redefine.
+func (c Constraint) Reads() *constraint.Footprint {
+	reads := &constraint.Footprint{}
+	switch {
+	case c.Invariant != nil:
+		reads.AddCode(c.Invariant.Code)
+	case c.Parts != nil:
+		reads.AddAssociation(c.Parts)
+	case c.Post != nil:
+		reads.AddCode(c.Post.Code)
+	case c.Property.Association == nil:
+		return constraint.FootprintOf(constraint.Constraint{Attribute: c.Property})
+	default:
+		for _, end := range slices.Concat([]*model.Property{c.Property}, c.Property.Subsets, c.Property.Redefined) {
+			reads.AddAssociation(end.Association)
+		}
+	}
+	return reads
+}

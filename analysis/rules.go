@@ -1,0 +1,173 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"umlls/analysis/completeness"
+	"umlls/analysis/executability"
+	"umlls/analysis/executability/tables"
+	"umlls/lang/graph"
+	"umlls/lang/model"
+	"umlls/lang/parallel"
+	"umlls/lang/rules"
+	"umlls/lang/source"
+)
+
+// ruleSet is the graph rules of one file.
+type ruleSet struct {
+	loaded *loadedModel
+	rules  []*graph.Lowered
+	// imported is where the file names its model.
+	imported source.Span
+	// text is nil for a notation in which no fix is written.
+	text *rules.File
+	// settled holds what the tables prove of each rule.
+	settled []tables.Answer
+}
+
+// readRules fills in the study of a `.rules` file.
+func (s *study) readRules(p *pass) {
+	text := rules.Parse(s.file, &s.report)
+	if len(text.Imports) == 0 {
+		if s.report.Failures == 0 && text.HasRules() {
+			s.report.Errorf(s.file.Line(1), source.Unresolved, "these rules name no model; start the file with a line such as `import 'shop.use'`")
+		}
+		return
+	}
+	for _, extra := range text.Imports[1:] {
+		s.report.Errorf(extra.At, source.WellFormedness, "a rules file works on one model, and this one already imports `%s`", text.Imports[0].Name)
+	}
+	if loaded := s.metamodel(p, text.Imports[0].Name, text.Imports[0].At); loaded != nil {
+		s.judge(&ruleSet{loaded: loaded, imported: text.Imports[0].At, text: text}, text.Check(loaded.model, loaded.dialect(), &s.report))
+	}
+}
+
+// judge gives the verdicts that need no solver, and leaves the rest to the slow pass.
+func (s *study) judge(set *ruleSet, all []*graph.Rule) {
+	table := tables.For(set.loaded.model)
+	for _, rule := range all {
+		lowered := rule.Lower(set.loaded.model)
+		// What holds for any objects holds for those of a match.
+		anywhere := *lowered.Operation
+		anywhere.Pre = nil
+		answer := table.Settle(&anywhere)
+		set.rules, set.settled = append(set.rules, lowered), append(set.settled, answer)
+		if result := settledResult(answer); result.Verdict != executability.None {
+			s.verdicts = append(s.verdicts, ruleVerdict(lowered, result))
+			s.provisional = append(s.provisional, lacks(lowered, answer)...)
+		}
+	}
+	s.solve = set.solve
+}
+
+func settledResult(answer tables.Answer) executability.Result {
+	switch {
+	case len(answer.Broken) > 0:
+		return executability.Result{Verdict: executability.NonExecutable, Basis: executability.Proof}
+	case answer.Strong:
+		return executability.Result{Verdict: executability.Strong, Basis: executability.Proof}
+	}
+	return executability.Result{}
+}
+
+func lacks(rule *graph.Lowered, answer tables.Answer) (found []source.Diagnostic) {
+	for _, threat := range answer.Broken {
+		found = append(found, alwaysLacks(rule.Operation, threat))
+	}
+	return found
+}
+
+func ruleVerdict(rule *graph.Lowered, result executability.Result) Verdict {
+	return Verdict{
+		Kind: "executability", Subject: rule.Rule.Name, Verdict: string(result.Verdict), At: rule.Rule.At,
+		Proved: result.Basis == executability.Proof, Bounds: result.Bounds, Reason: result.Reason,
+	}
+}
+
+// judgedRule is what the solver says of a rule.
+type judgedRule struct {
+	executability.Result
+	neverApplies bool
+}
+
+// decide shares half the time of a verdict among all the rules. Each gets a fair part first, and the hard ones what is then left.
+func (set *ruleSet) decide(ctx context.Context, options SolveOptions) []judgedRule {
+	judged, end := make([]judgedRule, len(set.rules)), time.Now().Add(options.timeout()/2)
+	var open []int
+	for i, rule := range set.rules {
+		if rule.Unknown != "" {
+			judged[i].Result = executability.Result{Verdict: executability.Unknown, Reason: rule.Unknown}
+		} else {
+			open = append(open, i)
+		}
+	}
+	for round := 0; round < 2 && len(open) > 0; round++ {
+		var started atomic.Int64
+		parallel.Each(len(open), func(i int) {
+			waiting := int64(len(open)) - started.Add(1)
+			limited, cancel := context.WithTimeout(ctx, time.Until(end)/time.Duration(1+waiting/2))
+			defer cancel()
+			op, j := set.rules[open[i]].Operation, &judged[open[i]]
+			if result := executability.Check(limited, set.loaded.model, op, nil); result.Reason != executability.TimedOut || len(result.Findings) >= len(j.Findings) {
+				j.Result = result
+			}
+			j.neverApplies = len(j.Findings) == 0 && j.Verdict != executability.None && executability.NeverStarts(limited, set.loaded.model, op)
+		})
+		open = slices.DeleteFunc(open, func(i int) bool { return judged[i].Reason != executability.TimedOut })
+	}
+	return judged
+}
+
+func (set *ruleSet) solve(ctx context.Context, options SolveOptions) (verdicts []Verdict, found []source.Diagnostic) {
+	judged := set.decide(ctx, options)
+	fixes := set.fixes(ctx, judged, options)
+	var operations []*model.Operation
+	cannot := map[*model.Operation]bool{}
+	for i, rule := range set.rules {
+		j := judged[i]
+		if settled := settledResult(set.settled[i]); j.Verdict == executability.Unknown && settled.Verdict != executability.None {
+			j.Result, found = settled, append(found, lacks(rule, set.settled[i])...)
+		}
+		if j.Reason == executability.TimedOut {
+			j.Reason = options.timedOut()
+		}
+		if j.Verdict != executability.None {
+			verdicts = append(verdicts, ruleVerdict(rule, j.Result))
+		}
+		found = append(found, j.diagnostics(rule, fixes[i])...)
+		operations, cannot[rule.Operation] = append(operations, rule.Operation), j.neverApplies || j.Verdict == executability.NonExecutable
+	}
+	for _, need := range completeness.MissingInRules(set.loaded.model, operations, func(op *model.Operation) bool { return !cannot[op] }) {
+		found = append(found, need.RuleDiagnostic(set.imported))
+	}
+	return verdicts, found
+}
+
+func (j judgedRule) diagnostics(rule *graph.Lowered, fixes map[int][]source.Fix) (found []source.Diagnostic) {
+	name, at := rule.Rule.Name, rule.Rule.At
+	for i, finding := range j.Findings {
+		d := finding.RuleDiagnostic(rule.Operation, cmp.Or(rule.Deeds[finding.Action], "the rule"))
+		if d.Fixes = fixes[i]; !slices.ContainsFunc(found, func(other source.Diagnostic) bool { return offerKeyOf(other) == offerKeyOf(d) }) {
+			found = append(found, d)
+		}
+	}
+	note := source.Diagnostic{Span: at, Severity: source.Information, Code: source.Undecided, Subject: name}
+	switch {
+	case j.neverApplies:
+		note.Severity, note.Code, note.Message = source.Warning, source.NeverApplies, "the rule "+name+" can never be applied: no valid state has a match for it"
+		if rule.Rule.DPO && len(rule.Rule.Delete) > 0 {
+			note.Message += " in which what it deletes has only the matched links"
+		}
+	case j.Verdict != executability.Unknown:
+		return found
+	case len(j.Findings) > 0:
+		note.Message = "it is unknown whether the rule " + name + " can ever change the state and keep it valid, because " + j.Reason
+	default:
+		note.Message = "it is unknown whether the rule " + name + " always keeps the state valid, because " + j.Reason
+	}
+	return append(found, note)
+}

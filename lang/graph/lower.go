@@ -1,0 +1,132 @@
+package graph
+
+import (
+	"slices"
+
+	"umlls/lang/action"
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/repair"
+	"umlls/lang/source"
+)
+
+// Lowered is a rule as an operation. A run of the operation is the rule applied at one match.
+type Lowered struct {
+	Rule      *Rule
+	Operation *model.Operation
+	// Deeds says what each action does, as in "creating `m : Machine`".
+	Deeds map[action.Stmt]string
+	// Unknown is the rule's, or says what the core cannot express of it.
+	Unknown string
+}
+
+type lowering struct {
+	*Rule
+	model   *model.Model
+	slots   int
+	stmts   []action.Stmt
+	deeds   map[action.Stmt]string
+	unknown string
+}
+
+// Lower gives the rule's operation, which belongs to no class.
+func (r *Rule) Lower(m *model.Model) *Lowered {
+	op := &model.Operation{Named: r.Named, Notation: model.InRule, Whole: r.Whole, Broken: r.Broken}
+	if r.Broken {
+		return &Lowered{Rule: r, Operation: op}
+	}
+	l := &lowering{Rule: r, model: m, slots: r.Slots, deeds: map[action.Stmt]string{}, unknown: r.Unknown}
+	op.Parameters = r.inputs()
+	match := &model.Code{Dialect: r.Dialect, Inputs: append([]*model.Variable{{Named: model.Named{Name: "self"}, Type: model.Void}}, op.Parameters...)}
+	if l.unknown == "" {
+		match.Expr = repair.All(l.applicable()...)
+		op.Pre = []*model.Condition{{Named: model.Named{Name: "match", At: r.At}, Code: match}}
+		l.rewrite()
+	}
+	if l.unknown != "" {
+		l.stmts = []action.Stmt{&action.Opaque{Node: action.Node{At: r.At}, Reason: l.unknown, Writes: true}}
+	}
+	match.Slots = l.slots
+	op.Body = &model.Body{Stmt: &action.Block{Node: action.Node{At: r.Whole}, Stmts: l.stmts}, Dialect: r.Dialect, Slots: l.slots, At: r.Whole}
+	return &Lowered{r, op, l.deeds, l.unknown}
+}
+
+func (l *lowering) variable(name string, of model.Type) *model.Variable {
+	l.slots++
+	return &model.Variable{Named: model.Named{Name: name}, Type: of, Slot: l.slots - 1}
+}
+
+func (l *lowering) add(s action.Stmt, verb, item string) {
+	l.stmts, l.deeds[s] = append(l.stmts, s), verb+" `"+item+"`"
+}
+
+func at(span source.Span) action.Node { return action.Node{At: span} }
+
+func read(v *model.Variable, span source.Span) expr.Expr {
+	return &expr.Var{Node: expr.Node{At: span, Of: v.Type}, Variable: v}
+}
+
+func endsOf(link Link) []action.LinkEnd {
+	ends := make([]action.LinkEnd, len(link.Ends))
+	for i, end := range link.Ends {
+		ends[i].Object = read(end, link.At)
+	}
+	return ends
+}
+
+func (l *lowering) rewrite() {
+	values := l.values()
+	for _, link := range l.Unlink {
+		l.add(&action.Link{Node: at(link.At), Association: link.Association, Ends: endsOf(link), Remove: true, Lenient: true}, "deleting", link.String())
+	}
+	for _, object := range l.Delete {
+		l.add(&action.Destroy{Node: at(object.At), Object: read(object.Variable, object.At), Lenient: true}, "deleting", object.Variable.Signature())
+	}
+	for _, object := range l.Create {
+		l.add(&action.Create{Node: at(object.At), Class: object.Class(), Result: object.Variable}, "creating", object.Variable.Signature())
+	}
+	for i, link := range l.Link {
+		if l.Displacing {
+			l.makeRoom(link, l.Link[:i])
+		}
+		if class := link.Association.Class; class != nil {
+			l.add(&action.Create{Node: at(link.At), Class: class, Ends: endsOf(link)}, "creating", link.String())
+		} else {
+			l.add(&action.Link{Node: at(link.At), Association: link.Association, Ends: endsOf(link), Lenient: true}, "creating", link.String())
+		}
+	}
+	for i, u := range l.Set {
+		l.add(&action.Set{Node: at(u.At), Object: read(u.Object, u.At), Property: u.Attribute, Value: values[i], Lenient: true}, "setting", u.Object.Name+"."+u.Attribute.Name)
+	}
+}
+
+// values gives the value of each update, and keeps in a variable each that the rule's own writes could change.
+func (l *lowering) values() []expr.Expr {
+	values := make([]expr.Expr, len(l.Set))
+	for i, u := range l.Set {
+		values[i] = u.Value
+		_, constant := u.Value.(*expr.Literal)
+		if !constant && !slices.ContainsFunc(l.Create, func(o Object) bool { return expr.Uses(u.Value, o.Variable) }) {
+			kept := l.variable("new "+u.Object.Name+"."+u.Attribute.Name, u.Value.Type())
+			l.stmts, values[i] = append(l.stmts, &action.Assign{Node: at(u.At), Variable: kept, Value: u.Value}), read(kept, u.Value.Span())
+		}
+	}
+	return values
+}
+
+// makeRoom empties the single-valued references that a new link fills, and takes a part out of its old container.
+func (l *lowering) makeRoom(link Link, earlier []Link) {
+	for i, v := range link.Ends {
+		near := link.Association.Ends[i]
+		for _, a := range l.model.Associations {
+			moves := i == 1 && link.Association.Kind == model.Composition && a.Kind == model.Composition && Overlap(ClassOf(v), a.Ends[1].Class())
+			if !moves && (a != link.Association || near.Opposite().ManyValued()) || a.Computed() {
+				continue
+			}
+			if !l.Creates(v) || slices.ContainsFunc(earlier, func(other Link) bool { return other.Association == a && other.Ends[i] == v }) {
+				emptied := &action.ClearLinks{Node: at(link.At), Association: a, Object: read(v, link.At), Ends: []*model.Property{a.Ends[i]}}
+				l.add(emptied, "removing the old link that gives way to", link.String())
+			}
+		}
+	}
+}

@@ -1,0 +1,78 @@
+package henshin
+
+import (
+	"slices"
+	"strings"
+
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/repair"
+	"umlls/lang/xmi"
+)
+
+// parameter is a name that the rule's expressions can use.
+type parameter struct {
+	element *xmi.Element
+	// incoming says that the caller gives it a value, and local that the caller cannot. In older files neither is said.
+	incoming, local bool
+}
+
+// bindings holds what each parameter stands for.
+type bindings map[string]expr.Expr
+
+func (r *reader) readParameters() {
+	r.parameters = map[string]*parameter{}
+	for _, e := range r.element.Each("parameters") {
+		kind := e.Get("kind").Text
+		r.parameters[e.Get("name").Text] = &parameter{e, kind == "IN" || kind == "INOUT", kind == "VAR" || kind == "OUT"}
+	}
+}
+
+// arguments makes an argument of each parameter whose value comes from the caller alone.
+func (r *reader) arguments(lhs, rhs *xmi.Element) bindings {
+	bound := bindings{}
+	for _, e := range r.element.Each("parameters") {
+		name := e.Get("name").Text
+		given := r.parameters[name]
+		isValue := func(s setting) bool { return s.value.only() == name }
+		written := slices.ContainsFunc(r.writtenIn(rhs), func(s setting) bool { return slices.Contains(s.value.parameters(), name) })
+		nested := slices.ContainsFunc(r.writtenIn(side(lhs, "formula")), isValue)
+		if given.local || r.names[name] || bound[name] != nil || slices.ContainsFunc(r.settings(lhs), isValue) || nested && !written && !given.incoming {
+			continue
+		}
+		if of := r.typeOfParameter(e, slices.DeleteFunc(r.writtenIn(r.element), func(s setting) bool { return !isValue(s) })); of != nil {
+			v := r.variable(model.Named{Name: name, At: e.Place()}, of)
+			r.report.Refer(v.At, v)
+			v.Multiplicity, r.Arguments, bound[name] = one, append(r.Arguments, v), repair.Read(v)
+		}
+	}
+	return bound
+}
+
+// writtenIn lists the settings at any depth below an element. Those of nodes that are not declared yet have no object.
+func (r *reader) writtenIn(e *xmi.Element) []setting {
+	all := r.settings(e)
+	for _, child := range e.Children {
+		all = append(all, r.writtenIn(child)...)
+	}
+	return all
+}
+
+var dataTypes = map[string]model.Type{
+	"EString": model.String, "EBoolean": model.Boolean, "EDouble": model.Real, "EFloat": model.Real, "EBigDecimal": model.Real,
+	"EInt": model.Integer, "EInteger": model.Integer, "ELong": model.Integer, "EShort": model.Integer, "EByte": model.Integer, "EBigInteger": model.Integer,
+}
+
+// typeOfParameter is the type of an attribute that has the parameter as its value, or else the declared one, or nil.
+func (r *reader) typeOfParameter(e *xmi.Element, uses []setting) model.Type {
+	if len(uses) > 0 && uses[0].attribute.Type != model.Any && uses[0].attribute.Type != model.Broken {
+		return uses[0].attribute.Type
+	}
+	if enum, ok := r.lookUp(e).(*model.Enum); ok {
+		return enum
+	}
+	for _, reference := range e.References("type") {
+		return dataTypes[strings.TrimSuffix(strings.TrimLeft(reference.Fragment, "/"), "Object")]
+	}
+	return nil
+}
