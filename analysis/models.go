@@ -106,6 +106,11 @@ func (p *pass) complete(loaded *loadedModel, program *alf.Program, embedded []do
 	program.Lower()
 	additions.Check()
 	loaded.model.Faulty = loaded.model.Faulty || slices.ContainsFunc(report.Diagnostics, loaded.mayHideConstraint())
+	for i, d := range report.Diagnostics {
+		if loaded.ecore != nil && loaded.ecore.NotRun[d.Span.File] && d.Severity == source.Error {
+			report.Diagnostics[i].Severity = source.Warning
+		}
+	}
 	loaded.counts.Invariants += len(loaded.model.Invariants) - invariants
 }
 

@@ -8,11 +8,12 @@ import (
 
 	"umlls/lang/model"
 	"umlls/lang/ocl/document"
+	"umlls/lang/source"
 	"umlls/lang/xmi"
 )
 
 // details goes through the keys and values of an element's annotations from some sources.
-func details(e *xmi.Element, from func(source string) bool) iter.Seq2[xmi.Value, xmi.Value] {
+func details(e *xmi.Element, from func(string) bool) iter.Seq2[xmi.Value, xmi.Value] {
 	return func(yield func(key, value xmi.Value) bool) {
 		for _, annotation := range e.Each("eAnnotations") {
 			if !from(annotation.Get("source").Text) {
@@ -28,9 +29,21 @@ func details(e *xmi.Element, from func(source string) bool) iter.Seq2[xmi.Value,
 }
 
 // holdsOCL reports whether an annotation's source ends in OCL, or in one of Eclipse's evaluators for it.
-func holdsOCL(source string) bool {
-	source = "/" + strings.ToUpper(strings.TrimSuffix(source, "/"))
-	return slices.ContainsFunc([]string{"/OCL", "/OCL/PIVOT", "/OCL/LPG", "/OCL/DEBUG"}, func(end string) bool { return strings.HasSuffix(source, end) })
+func holdsOCL(from string) bool {
+	from = "/" + strings.ToUpper(strings.TrimSuffix(from, "/"))
+	return slices.ContainsFunc([]string{"/OCL", "/OCL/PIVOT", "/OCL/LPG", "/OCL/DEBUG"}, func(end string) bool { return strings.HasSuffix(from, end) })
+}
+
+// embed gives the OCL of a detail, and notes it if it is under a source that no evaluator of Eclipse answers to.
+func (l *loader) embed(in *xmi.Element, text xmi.Value) *source.File {
+	file := text.Embedded()
+	for _, other := range details(in, func(from string) bool { return strings.HasPrefix(from, URI+"/OCL") || from == "OCL" }) {
+		if other.At == text.At {
+			return file
+		}
+	}
+	l.NotRun[file] = true
+	return file
 }
 
 func (l *loader) collectOCL(class declaredClass) {
@@ -51,7 +64,7 @@ func (l *loader) collectOCL(class declaredClass) {
 			} else {
 				f.Init, f.unset = nil, nil
 			}
-			l.Embedded = append(l.Embedded, document.Embedded{Kind: kind, Name: f.Name, At: f.At, Text: text.Embedded(), Class: class.Class, Property: f.Property})
+			l.Embedded = append(l.Embedded, document.Embedded{Kind: kind, Name: f.Name, At: f.At, Text: l.embed(f.element, text), Class: class.Class, Property: f.Property})
 			break
 		}
 	}
@@ -78,7 +91,7 @@ func (l *loader) collectInvariants(class declaredClass) {
 		if strings.HasSuffix(key.Text, "$message") {
 			continue
 		}
-		invariant := document.Embedded{Kind: document.Invariant, Name: key.Text, At: cmp.Or(key.At, text.At), Text: text.Embedded(), Class: class.Class}
+		invariant := document.Embedded{Kind: document.Invariant, Name: key.Text, At: cmp.Or(key.At, text.At), Text: l.embed(class.element, text), Class: class.Class}
 		if message := messages[key.Text]; message.Present() {
 			invariant.Message = message.Embedded()
 		}
@@ -88,7 +101,7 @@ func (l *loader) collectInvariants(class declaredClass) {
 
 func (l *loader) collectConditions(op *model.Operation, e *xmi.Element) {
 	for key, text := range details(e, holdsOCL) {
-		clause := document.Embedded{Kind: document.Body, At: cmp.Or(key.At, text.At), Text: text.Embedded(), Class: op.Owner, Operation: op}
+		clause := document.Embedded{Kind: document.Body, At: cmp.Or(key.At, text.At), Text: l.embed(e, text), Class: op.Owner, Operation: op}
 		word, name, _ := strings.Cut(key.Text, "_")
 		switch {
 		case strings.HasSuffix(key.Text, "$message"):

@@ -50,7 +50,7 @@ func dataTypeOf(e *xmi.Element) dataType {
 	if java == "" {
 		return dataType{Type: javaType(e.Get("name").Text)}
 	}
-	return dataType{javaType(java[strings.LastIndex(java, ".")+1:]), isJavaPrimitive(java)}
+	return dataType{javaType(strings.TrimPrefix(path.Ext("."+java), ".")), isJavaPrimitive(java)}
 }
 
 // IsPrimitiveLibrary reports whether a URI is that of XML Schema's, UML's or OCL's primitive types.

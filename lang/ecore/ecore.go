@@ -17,6 +17,8 @@ import (
 type Loaded struct {
 	Model    *model.Model
 	Embedded []document.Embedded
+	// NotRun holds the embedded texts that are only comments to Eclipse, so that a metamodel works in spite of their errors.
+	NotRun map[*source.File]bool
 	// Classes and Associations count those of the first file alone.
 	Classes, Associations int
 
@@ -51,6 +53,7 @@ func Declare(documents []*xmi.Document, open xmi.Opener, report *source.Report) 
 	l := &loader{
 		Loaded: &Loaded{
 			Model:    model.New(strings.TrimSuffix(first.File.Name(), ".ecore"), first.File.Span(0, 0)),
+			NotRun:   map[*source.File]bool{},
 			features: map[*model.Class][]*feature{}, written: map[*model.Enum]map[string]*model.Literal{},
 		},
 		open: open, report: report, documents: map[*xmi.Document]bool{}, types: map[*xmi.Element]model.Type{},

@@ -65,6 +65,10 @@ func (c *Checker) adapted(e expr.Expr, want model.Type, what string) expr.Expr {
 		}
 		return nil
 	}
+	if asNull := emptyAsNull(e, want); asNull != nil && !model.IsCollection(want) {
+		c.Report.Warningf(e.Span(), source.Type, "%s must be of type %s, so an empty collection here is read as `null`, as older UML meant it", what, want)
+		return asNull
+	}
 	fitted, missing := e, ""
 	wanted, many := want.(*model.Collection)
 	if member := model.MemberOf(want); many == model.IsCollection(e.Type()) && narrows(member, model.MemberOf(e.Type())) {
@@ -85,6 +89,28 @@ func (c *Checker) adapted(e expr.Expr, want model.Type, what string) expr.Expr {
 	}
 	c.Report.Warningf(e.Span(), source.Type, "%s must be of type %s, but `%s` is of type %s; it is read as if `%s` followed it", what, want, excerpt(e), e.Type(), missing)
 	return fitted
+}
+
+// emptyAsNull puts null for each `Set{}` that an expression can give. It gives nil if that does not make it fit.
+func emptyAsNull(e expr.Expr, want model.Type) expr.Expr {
+	if model.Conforms(e.Type(), want) {
+		return e
+	}
+	switch e := e.(type) {
+	case *expr.Collection:
+		if len(e.Items) == 0 {
+			return null(e.At)
+		}
+	case *expr.If:
+		if then, otherwise := emptyAsNull(e.Then, want), emptyAsNull(e.Else, want); then != nil && otherwise != nil {
+			return &expr.If{Node: node(e.At, want), Condition: e.Condition, Then: then, Else: otherwise}
+		}
+	case *expr.Let:
+		if body := emptyAsNull(e.Body, want); body != nil {
+			return &expr.Let{Node: node(e.At, want), Variable: e.Variable, Init: e.Init, Body: body}
+		}
+	}
+	return nil
 }
 
 // closure checks that iterator. One whose body leads to a superclass of the members is checked again with that class for its variable.
