@@ -79,3 +79,16 @@ func TestAGuardComesFromEmbeddedOCL(t *testing.T) {
 	b.apply(actions[0])
 	contains(t, b.lenses(b.address)[0], "strongly executable")
 }
+
+func TestUnsavedSettingsAreCheckedAndObeyed(t *testing.T) {
+	const settings, address = "file:///w/umlls.toml", "file:///w/tools.uml"
+	e := launch(t, files{"w/tools.uml": `<uml:Model xmlns:xmi="http://www.omg.org/spec/XMI/20131001" xmlns:uml="http://www.eclipse.org/uml2/5.0.0/UML" name="Tools">
+  <packagedElement xmi:type="uml:Interface" xmi:id="a" name="Sharp"><ownedOperation xmi:id="b" name="cut" visibility="private"/></packagedElement>
+</uml:Model>`})
+	wantCodes(t, e.published(address).Diagnostics, "design-rule")
+	e.open(settings, "plaintext", "[design-rules]\npublicInterfaceOperation = false\n")
+	equal(t, e.diagnostics(settings, 1)[0].Range, span(1, 0, 1, 24))
+	e.change(settings, 2, replace(span(1, 0, 1, 24), "publicInterfaceOperations"))
+	wantCodes(t, e.diagnostics(settings, 2))
+	wantCodes(t, e.published(address).Diagnostics)
+}

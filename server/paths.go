@@ -28,6 +28,9 @@ func documentPath(address uri.URI, language string) (string, bool) {
 	if !onDisk {
 		file = "(" + address.Scheme() + ")" + path.Clean("/"+address.Authority()+"/"+address.Path())
 	}
+	if analysis.IsSettings(file) {
+		return file, onDisk
+	}
 	if !analysis.Handles(file) && !strings.ContainsAny(language, "./") {
 		// A language's id is its usual extension.
 		file += "." + language

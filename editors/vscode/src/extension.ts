@@ -7,7 +7,7 @@ import { LanguageClient, type LanguageClientOptions, TransportKind } from "vscod
 
 const serverPathSetting = "umlls.serverPath";
 
-// `.cmd` is VS Code's extension for batch files, so those scripts are chosen by name and keep their language.
+// Files that have a language already are chosen by name, and keep it: `.cmd` is batch, and Eclipse's files are XML.
 const documentSelector: LanguageClientOptions["documentSelector"] = [
   ...["file", "untitled"].flatMap((scheme) => [
     { scheme, language: "use" },
@@ -15,7 +15,8 @@ const documentSelector: LanguageClientOptions["documentSelector"] = [
     { scheme, language: "alf" },
     { scheme, language: "ocl" },
   ]),
-  { scheme: "file", pattern: "**/*.{use,soil,cmd,alf,ocl}" },
+  { scheme: "file", pattern: "**/*.{use,soil,cmd,alf,ocl,ecore,uml,xmi}" },
+  { scheme: "file", pattern: "**/umlls.toml" },
 ];
 
 let client: LanguageClient | undefined;

@@ -121,3 +121,12 @@ test("the guard fix takes a warning away, and the lens follows", { timeout: 300_
   await sheet.locator(".codelens-decoration", { hasText: "strongly executable" }).nth(2).waitFor();
   await warning.first().waitFor({ state: "detached" });
 });
+
+test("an Ecore file stays XML, and an error in its OCL is underlined", { timeout: 300_000 }, async (t) => {
+  const third = new Installation();
+  t.after(() => third.close());
+  const eclipse = await third.open(path.join(__dirname, "hive"));
+  const metamodel = await eclipse.openFile("hive.ecore");
+  await eclipse.hover(metamodel.locator(".squiggly-error"), "framse");
+  await eclipse.page.locator(".statusbar").getByText("XML", { exact: true }).waitFor();
+});
