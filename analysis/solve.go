@@ -153,7 +153,7 @@ func (s *Snapshot) solveConsistency(ctx context.Context, loaded *loadedModel, re
 	if errors.Is(result.Reason, consistency.ErrTimeOut) {
 		verdict.Reason = options.timedOut()
 	} else if result.Reason != nil && loaded.lacksParts() {
-		verdict.Reason = "a part of the model is missing"
+		verdict.Reason = "a part of the model is missing or cannot be read"
 	} else if result.Reason != nil {
 		verdict.Reason = result.Reason.Error()
 	}

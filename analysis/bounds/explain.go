@@ -16,7 +16,7 @@ func (c *Conflict) explain(rules []*rule) {
 	var claims []string
 	for _, r := range rules {
 		c.Steps = append(c.Steps, source.Step{Code: strings.Join(constraint.Names(r.members), ", "), Text: r.why() + ", so " + r.claim()})
-		if claim := r.claim(); r.terms == nil {
+		if claim := r.claim(); r.terms == nil || len(rules) == 1 && r.countsTwice() {
 			claims = append(claims, r.why())
 		} else if !slices.Contains(claims, claim) {
 			claims = append(claims, claim)
@@ -49,6 +49,9 @@ func (c *Conflict) explain(rules []*rule) {
 		c.Reason = strings.Join(claims, "; ")
 	}
 }
+
+// countsTwice reports whether a class stands on both sides of a rule, whose claim then reads like a riddle.
+func (r *rule) countsTwice() bool { return len(mentioned([]*rule{r})) < len(r.terms) }
 
 // ratio reads a rule as "every per objects of from need count of to".
 type ratio struct {
