@@ -33,10 +33,10 @@ type designRun struct {
 }
 
 // decidedByNotation lists the built-in rules on whose matter a notation has a rule of its own: its front end
-// knows the scopes of names, Alf tells operations apart by their results too, and USE checks the wholes of a part in each state.
+// knows the scopes of names and who sees them, Alf tells operations apart by their results too, and USE checks the wholes of a part in each state.
 var decidedByNotation = map[notation][]string{
 	useModel: {"uniqueMemberNames", "oneOwnerPerPart"},
-	alfText:  {"uniqueMemberNames", "uniqueSignatures", "noHiddenAttribute"},
+	alfText:  {"uniqueMemberNames", "uniqueSignatures", "noHiddenAttribute", "visibleParameterTypes", "visibleEndTypes"},
 }
 
 // checkDesign checks the built-in rules on each model, and a team's on those that they govern.

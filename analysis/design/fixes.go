@@ -65,7 +65,7 @@ func (c *checker) fixes(found finding) (fixes []source.Fix) {
 			}
 		}
 	}
-	return fixes
+	return append(fixes, c.removals(found, maxFixes-len(fixes))...)
 }
 
 // newestFirst orders the blamed properties: those in the element at fault, and of those the last in the text, come first.
@@ -187,12 +187,20 @@ func (c *checker) otherTexts(e *element, f *metamodel.Feature, old string, compa
 	return append(append(texts, nearest), asked...)
 }
 
-// mends makes a change in the state for a moment. The violation must go, and nothing near the change may start to fail.
-func (c *checker) mends(v violation, ch change) bool {
+// mends makes changes in the state for a moment. The violation must go, and nothing near them may start to fail.
+func (c *checker) mends(v violation, changes ...change) bool {
+	touched := []*element{v.element}
+	for _, ch := range changes {
+		for _, e := range []*element{ch.element, ch.element.owner} {
+			if e != nil && !slices.Contains(touched, e) {
+				touched = append(touched, e)
+			}
+		}
+	}
 	var near []violation
-	for _, e := range []*element{ch.element, ch.element.owner, v.element} {
+	for _, e := range touched {
 		for _, rule := range c.active {
-			if e != nil && e.class.Is(rule.Class) && !rule.Code.Broken {
+			if e.class.Is(rule.Class) && !rule.Code.Broken {
 				near = append(near, violation{rule, e})
 			}
 		}
@@ -201,10 +209,17 @@ func (c *checker) mends(v violation, ch change) bool {
 		_ = c.Try(func() { result = c.Run(v.rule.Code, v.element.object) == value.True })
 		return result
 	}
-	object, before := ch.element.object, c.state.Cell(ch.element.object, ch.feature.Property).Value
-	c.state.Set(object, ch.feature.Property, ch.to, source.Span{})
+	// The same call makes the changes and takes them back.
+	changes = slices.Clone(changes)
+	swap := func() {
+		for i, ch := range changes {
+			changes[i].to = c.state.Cell(ch.element.object, ch.feature.Property).Value
+			c.state.Set(ch.element.object, ch.feature.Property, ch.to, source.Span{})
+		}
+	}
+	swap()
 	mended := holds(v)
 	near = slices.DeleteFunc(near, func(other violation) bool { return !mended || holds(other) })
-	c.state.Set(object, ch.feature.Property, before, source.Span{})
+	swap()
 	return mended && !slices.ContainsFunc(near, holds) && c.Spent() <= maxTrialSteps
 }

@@ -12,19 +12,24 @@ import (
 // corePresenter makes the elements that a UML tool would have for a model of any other notation.
 type corePresenter struct {
 	*instance
-	files map[*source.File]bool
-	root  *element
+	files    map[*source.File]bool
+	outlines map[source.Span]*model.Outline
+	root     *element
 	// made is keyed by the core's packages, types, associations, properties and operations.
 	made map[any]*element
 }
 
 func presentCore(uml *metamodel.UML, m *model.Model, files []*source.File) *instance {
-	p := &corePresenter{instance: newInstance(uml), files: map[*source.File]bool{}, made: map[any]*element{}}
+	p := &corePresenter{instance: newInstance(uml), files: map[*source.File]bool{}, outlines: m.Outlines, made: map[any]*element{}}
 	for _, file := range files {
 		p.files[file] = true
 	}
 	if len(m.Packages) == 0 {
-		p.root = p.part(nil, "", "Model", model.Named{Name: m.Name, At: m.At})
+		p.root = p.add(uml.Class("Model"), m.At, checked)
+		// Alf has no name for the model around its outermost units.
+		if m.Outlines == nil {
+			p.set(p.root, "name", value.String(m.Name), m.At)
+		}
 	}
 	p.types(m)
 	for _, class := range m.Classes {
@@ -44,7 +49,7 @@ func presentCore(uml *metamodel.UML, m *model.Model, files []*source.File) *inst
 		}
 	}
 	for _, activity := range m.Activities {
-		p.parameters(p.part(p.root, "packagedElement", "Activity", activity.Named), activity)
+		p.parameters(p.packaged(nil, "Activity", activity.Named), activity)
 	}
 	return p.finish()
 }
@@ -57,6 +62,11 @@ func (p *corePresenter) part(owner *element, feature, metaclass string, named mo
 	}
 	if named.Name != "" {
 		p.set(e, "name", value.String(named.Name), named.At)
+	}
+	if outline := p.outlines[named.At]; outline != nil && outline.Name == named.Name {
+		if p.literal(e, "visibility", outline.Visibility); metaclass == "Operation" {
+			p.flag(e, "isAbstract", outline.Abstract)
+		}
 	}
 	if owner != nil {
 		p.own(owner, feature, e)
@@ -78,9 +88,22 @@ func (p *corePresenter) literal(e *element, feature, name string) {
 func (p *corePresenter) packaged(pkg *model.Package, metaclass string, named model.Named) *element {
 	owner := p.made[pkg]
 	if owner == nil {
-		owner = p.root
+		owner = p.around(p.outlines[named.At])
 	}
 	return p.part(owner, "packagedElement", metaclass, named)
+}
+
+// around gives the nearest package that an outline lies in.
+func (p *corePresenter) around(outline *model.Outline) *element {
+	switch {
+	case outline == nil || outline.Owner == nil:
+		return p.root
+	case !outline.Owner.IsPackage:
+		return p.around(outline.Owner)
+	case p.made[outline.Owner] == nil:
+		p.made[outline.Owner] = p.packaged(nil, "Package", outline.Owner.Named)
+	}
+	return p.made[outline.Owner]
 }
 
 func (p *corePresenter) types(m *model.Model) {

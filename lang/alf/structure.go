@@ -18,6 +18,7 @@ func (p *Program) lowerStructure(all []*names.Element) {
 	})
 	for _, e := range elements {
 		p.lowerType(e)
+		p.outline(e)
 	}
 	for _, e := range elements {
 		if class := e.CoreClass(); class != nil {

@@ -27,6 +27,9 @@ type Model struct {
 	Types              map[string]Type
 	AssociationsByName map[string]*Association
 
+	// Outlines, which only Alf has, are keyed by the place of each declaration's name.
+	Outlines map[source.Span]*Outline
+
 	// Hidden holds the names that broken declarations may have declared, or "*" for any name.
 	Hidden map[string]bool
 	// Faulty says that the text has errors, so the model may allow states that the modeller means to forbid.
