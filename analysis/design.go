@@ -3,6 +3,7 @@ package analysis
 import (
 	"path"
 	"slices"
+	"sync"
 
 	"umlls/analysis/design"
 	"umlls/analysis/settings"
@@ -38,6 +39,9 @@ var decidedByNotation = map[notation][]string{
 	useModel: {"uniqueMemberNames", "oneOwnerPerPart"},
 	alfText:  {"uniqueMemberNames", "uniqueSignatures", "noHiddenAttribute", "visibleParameterTypes", "visibleEndTypes"},
 }
+
+// prepareDesign has the built-in rules typed while the first files are read.
+var prepareDesign = sync.OnceFunc(func() { go design.BuiltIn() })
 
 // checkDesign checks the built-in rules on each model, and a team's on those that they govern.
 func (p *pass) checkDesign() {

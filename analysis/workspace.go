@@ -140,6 +140,7 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 		unreadable: map[string]error{}, named: map[string]bool{}, siblings: map[string][]string{}, parts: map[string]*parts{},
 		nearby: map[string][]string{}, located: map[locator]string{},
 	}
+	prepareDesign()
 	files, err := p.discover()
 	if err != nil {
 		return nil, err

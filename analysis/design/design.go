@@ -105,9 +105,10 @@ type checker struct {
 	Job
 	*instance
 	*eval.Evaluator
-	active []*model.Invariant
-	result *Result
-	mender mender
+	active   []*model.Invariant
+	result   *Result
+	mender   mender
+	reported places
 }
 
 type violation struct {
@@ -142,7 +143,7 @@ func Check(ctx context.Context, job Job) *Result {
 }
 
 func newChecker(ctx context.Context, job Job) *checker {
-	c := &checker{Job: job, instance: job.present(job.Rules.uml), result: &Result{}}
+	c := &checker{Job: job, instance: job.present(job.Rules.uml), result: &Result{}, reported: illFormedPlaces(job.Reported)}
 	c.Evaluator = eval.New(ctx, c.state)
 	c.active = slices.DeleteFunc(slices.Clone(c.uml.Invariants), func(rule *model.Invariant) bool { return slices.Contains(job.Off, rule.Name) })
 	return c

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 
 	"umlls/analysis/cause"
 	"umlls/analysis/validate"
@@ -33,7 +34,8 @@ func (c *checker) explain(v violation) (found finding, counts bool) {
 		d.Message += "; its cause was not worked out, because " + failure.Message
 		return found, true
 	}
-	if slices.ContainsFunc(why.Reads, c.doubtful) {
+	// A built-in rule that has no value has met an unfinished element, and not a fault.
+	if slices.ContainsFunc(why.Reads, c.doubtful) || c.Rules.builtIn && why.Tree.Value != value.False {
 		return found, false
 	}
 	c.locate(why)
@@ -85,14 +87,35 @@ func (c *checker) doubtful(read *cause.Read) bool {
 
 // repeats reports whether the front end has said something about the element, or about a place in the cause.
 func (c *checker) repeats(d *source.Diagnostic) bool {
-	return slices.ContainsFunc(c.Reported, func(said source.Diagnostic) bool {
-		at := said.Span.Outer()
-		overlaps := func(other source.Span) bool {
-			return at.File == other.File && at.Start < other.End && other.Start < at.End
+	return c.reported.overlaps(d.Span) || slices.ContainsFunc(d.Related, func(r source.Related) bool { return c.reported.overlaps(r.Span) })
+}
+
+// places holds, for each file, spans in order that do not touch.
+type places map[*source.File][]source.Span
+
+func illFormedPlaces(said []source.Diagnostic) places {
+	var spans []source.Span
+	for _, d := range said {
+		if d.Code == source.WellFormedness {
+			spans = append(spans, d.Span.Outer())
 		}
-		return said.Code == source.WellFormedness &&
-			(overlaps(d.Span) || slices.ContainsFunc(d.Related, func(r source.Related) bool { return overlaps(r.Span) }))
-	})
+	}
+	slices.SortFunc(spans, func(a, b source.Span) int { return a.Start - b.Start })
+	found := places{}
+	for _, at := range spans {
+		if list := found[at.File]; len(list) > 0 && at.Start <= list[len(list)-1].End {
+			list[len(list)-1].End = max(at.End, list[len(list)-1].End)
+		} else {
+			found[at.File] = append(list, at)
+		}
+	}
+	return found
+}
+
+func (p places) overlaps(at source.Span) bool {
+	list := p[at.File]
+	i := sort.Search(len(list), func(i int) bool { return list[i].End > at.Start })
+	return i < len(list) && list[i].Start < at.End
 }
 
 // maxMembersShown bounds the places of one collection, all of which is to blame.

@@ -27,8 +27,9 @@ type element struct {
 	standing standing
 	// partial marks an element that lacks something because of an error.
 	partial bool
-	name    string
-	slots   []slot
+	// name is the one in the model, and label that of its object.
+	name, label string
+	slots       []slot
 	// owner holds the element in its feature heldBy, as the value number position.
 	owner    *element
 	heldBy   string
@@ -60,14 +61,21 @@ func (e *element) find(name string) *slot {
 	return nil
 }
 
+// carve cuts an empty slice with some room from a block, as a large model would else cost several allocations for each link.
+func carve[T any](block *[]T, room int) []T {
+	if len(*block) < room {
+		*block = make([]T, max(room, 256))
+	}
+	cut := (*block)[:0:room]
+	*block = (*block)[room:]
+	return cut
+}
+
 func (e *element) slot(f *metamodel.Feature) *slot {
 	for i := range e.slots {
 		if e.slots[i].feature == f {
 			return &e.slots[i]
 		}
-	}
-	if e.slots == nil {
-		e.slots = make([]slot, 0, 4)
 	}
 	e.slots = append(e.slots, slot{feature: f})
 	return &e.slots[len(e.slots)-1]
@@ -83,7 +91,11 @@ type instance struct {
 	stated     []statedLink
 	features   map[featureKey]*metamodel.Feature
 	primitives map[string]*element
+	slotBlock  []slot
+	linkBlock  []link
 }
+
+const usualSlots = 6
 
 type statedLink struct {
 	from    *element
@@ -111,7 +123,7 @@ func (in *instance) feature(class *model.Class, name string) *metamodel.Feature 
 }
 
 func (in *instance) add(class *model.Class, at source.Span, standing standing) *element {
-	e := &element{class: class, at: at.Outer(), standing: standing}
+	e := &element{class: class, at: at.Outer(), standing: standing, slots: carve(&in.slotBlock, usualSlots)}
 	in.elements = append(in.elements, e)
 	return e
 }
@@ -145,8 +157,11 @@ func (in *instance) link(from *element, feature string, to *element, at source.S
 	if f == nil || !fits(to, f) {
 		return
 	}
-	s, stated := from.slot(f), link{to, at.Outer()}
-	s.links, in.stated = append(s.links, stated), append(in.stated, statedLink{from, f, stated})
+	stated := link{to, at.Outer()}
+	in.hold(from, f, stated)
+	if f.Inverse != nil || f.Supersets != nil {
+		in.stated = append(in.stated, statedLink{from, f, stated})
+	}
 }
 
 // own makes one element a part of another.
@@ -165,22 +180,24 @@ func fits(e *element, f *metamodel.Feature) bool {
 }
 
 // imply adds what follows from a link: the way back, and the same link in each superset.
-func imply(from *element, f *metamodel.Feature, l link, back bool) {
+func (in *instance) imply(from *element, f *metamodel.Feature, l link, back bool) {
 	if inverse := f.Inverse; inverse != nil && !back && l.to.class.Is(inverse.Owner) && fits(from, inverse) {
-		l.to.add(inverse, link{from, l.at})
-		imply(l.to, inverse, link{from, l.at}, true)
+		in.hold(l.to, inverse, link{from, l.at})
+		in.imply(l.to, inverse, link{from, l.at}, true)
 	}
 	for _, superset := range f.Supersets {
 		if fits(l.to, superset) {
-			from.add(superset, l)
-			imply(from, superset, l, false)
+			in.hold(from, superset, l)
+			in.imply(from, superset, l, false)
 		}
 	}
 }
 
-// add keeps a link unless it has just been added. Other repeats go when the links become a collection.
-func (e *element) add(f *metamodel.Feature, l link) {
-	if s := e.slot(f); len(s.links) == 0 || s.links[len(s.links)-1].to != l.to {
+// hold keeps a link unless it has just been added. Other repeats go when the links become a collection.
+func (in *instance) hold(e *element, f *metamodel.Feature, l link) {
+	if s := e.slot(f); s.links == nil {
+		s.links = append(carve(&in.linkBlock, 1), l)
+	} else if s.links[len(s.links)-1].to != l.to {
 		s.links = append(s.links, l)
 	}
 }
@@ -188,13 +205,13 @@ func (e *element) add(f *metamodel.Feature, l link) {
 // finish makes the state. What a file states comes before what follows from it, and so decides the order of a list.
 func (in *instance) finish() *instance {
 	for _, s := range in.stated {
-		imply(s.from, s.feature, s.link, false)
+		in.imply(s.from, s.feature, s.link, false)
 	}
 	in.stated, in.state = nil, state.New()
 	in.state.Defaults = in.uml.Defaults
 	names := newNamer(in)
-	for i, e := range in.elements {
-		e.object = in.state.Create(e.class, names.names[i], e.at)
+	for _, e := range in.elements {
+		e.object = in.state.Create(e.class, names.of(e), e.at)
 	}
 	for _, e := range in.elements {
 		cells := make([]state.Cell, len(e.slots))

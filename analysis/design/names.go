@@ -9,36 +9,28 @@ import (
 
 // namer gives each element a name of its own that an edit elsewhere leaves alone: `Bird`, `Bird::colour`, `Bird.generalization`.
 type namer struct {
-	names []string
-	given map[*element]string
 	taken map[string]int
 	// packages is the metaclass whose name its members leave out.
 	packages *model.Class
 }
 
 func newNamer(in *instance) *namer {
-	n := &namer{
-		names: make([]string, len(in.elements)), packages: in.uml.Class("Package"),
-		given: make(map[*element]string, len(in.elements)), taken: make(map[string]int, len(in.elements)),
-	}
+	n := &namer{packages: in.uml.Class("Package"), taken: make(map[string]int, len(in.elements))}
 	// A class keeps its plain name before a package of that name, or a borrowed element.
 	for _, e := range in.elements {
 		if e.standing == checked && e.name != "" && !e.class.Is(n.packages) {
 			n.of(e)
 		}
 	}
-	for i, e := range in.elements {
-		n.names[i] = n.of(e)
-	}
 	return n
 }
 
 func (n *namer) of(e *element) string {
-	name, known := n.given[e]
-	if known {
-		return name
+	if e.label != "" {
+		return e.label
 	}
-	switch name = source.Shorten(e.name, maxNameLength); {
+	name := source.Shorten(e.name, maxNameLength)
+	switch {
 	case e.owner == nil && name == "":
 		name = "(" + e.class.Name + ")"
 	case name == "" && e.position > 1:
@@ -55,7 +47,7 @@ func (n *namer) of(e *element) string {
 		n.taken[plain]++
 		name = plain + "#" + strconv.Itoa(n.taken[plain])
 	}
-	n.taken[name], n.given[e] = 1, name
+	n.taken[name], e.label = 1, name
 	return name
 }
 

@@ -118,6 +118,22 @@ func (c comparison) sameValue(old, now value.Value) bool {
 // digest stands for what an invariant means. Two invariants with one digest give the same verdict on the same state.
 type digest [sha256.Size]byte
 
+// recaller gives the way to find what a result, which may be nil, knows of an invariant of a model.
+// Only another model costs any digests.
+func (r *Result) recaller(m *model.Model) func(*model.Invariant) *verdicts {
+	switch {
+	case r == nil:
+		return func(*model.Invariant) *verdicts { return nil }
+	case r.model == m:
+		return func(invariant *model.Invariant) *verdicts { return r.invariants[invariant] }
+	}
+	before, after, known := newDigester(r.model), newDigester(m), map[digest]*verdicts{}
+	for invariant, kept := range r.invariants {
+		known[before.of(invariant)] = kept
+	}
+	return func(invariant *model.Invariant) *verdicts { return known[after.of(invariant)] }
+}
+
 type digester struct{ hierarchy []byte }
 
 func newDigester(m *model.Model) digester {

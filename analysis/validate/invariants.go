@@ -47,7 +47,7 @@ func (c *checker) invariants(all []*model.Invariant) {
 	if c.Earlier != nil {
 		changed = changes(c.Log, c.Earlier.state, c.Job.State)
 	}
-	digests := newDigester(c.Model)
+	recall := c.Earlier.recaller(c.Model)
 	for _, invariant := range all {
 		if invariant.Code.Broken || invariant.Class.Kind != model.PlainClass || c.ctx.Err() != nil {
 			continue
@@ -56,14 +56,11 @@ func (c *checker) invariants(all []*model.Invariant) {
 		if len(objects) == 0 && !invariant.Existential {
 			continue
 		}
-		key := digests.of(invariant)
-		earlier := &verdicts{}
-		if c.Earlier != nil {
-			if known := c.Earlier.invariants[key]; known != nil && !touches(known.shared, changed) {
-				earlier = known
-			}
+		earlier := recall(invariant)
+		if earlier == nil || touches(earlier.shared, changed) {
+			earlier = &verdicts{}
 		}
-		c.result.invariants[key] = c.invariant(invariant, objects, earlier, changed)
+		c.result.invariants[invariant] = c.invariant(invariant, objects, earlier, changed)
 	}
 }
 

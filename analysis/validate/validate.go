@@ -36,8 +36,9 @@ type Result struct {
 	Evaluated int
 
 	state      *state.State
+	model      *model.Model
 	namesakes  bool
-	invariants map[digest]*verdicts
+	invariants map[*model.Invariant]*verdicts
 }
 
 type checker struct {
@@ -56,7 +57,7 @@ func newChecker(ctx context.Context, job Job) *checker {
 	if job.Earlier != nil && (job.State.HasReclassified() || job.Earlier.state.HasReclassified() || job.Earlier.namesakes || namesakes) {
 		c.Earlier = nil
 	}
-	c.result = &Result{state: job.State, namesakes: namesakes, invariants: map[digest]*verdicts{}}
+	c.result = &Result{state: job.State, model: job.Model, namesakes: namesakes, invariants: map[*model.Invariant]*verdicts{}}
 	return c
 }
 
