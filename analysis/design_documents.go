@@ -14,12 +14,12 @@ import (
 
 // teamRules is the documents of design rules in one folder, with those that they import.
 type teamRules struct {
+	product
 	folder    string
 	documents []*document.Document
 	// named says that the request names one of them, which then governs all of its models.
-	named  bool
-	rules  *design.Rules
-	report source.Report
+	named bool
+	rules *design.Rules
 }
 
 // holdsDesignRules reports whether a file is a document that imports the UML metamodel, itself or through another.
@@ -61,12 +61,12 @@ func (p *pass) teamRules() []*teamRules {
 	}
 	for folder, made := range gathered {
 		team := p.design.teams[folder]
-		if team == nil || team.named != named[folder] || !slices.Equal(team.documents, made.documents) {
-			team = &teamRules{folder: folder, documents: made.documents, named: named[folder]}
+		if team == nil || team.named != named[folder] || !slices.Equal(team.documents, made.documents) || !p.current(&team.product) {
+			team = &teamRules{product: p.newProduct(made.documents[0].Source), folder: folder, documents: made.documents, named: named[folder]}
+			for _, part := range team.documents {
+				team.inputs[part.Source.Path], _ = p.read(part.Source.Path)
+			}
 			team.declare()
-		}
-		for _, part := range team.documents {
-			_, _ = p.read(part.Source.Path)
 		}
 		p.now.design.teams[folder] = team
 		p.snapshot.Diagnostics = append(p.snapshot.Diagnostics, team.report.Diagnostics...)

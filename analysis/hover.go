@@ -88,6 +88,9 @@ func (s *Snapshot) referenceAt(file *source.File, offset int) (found source.Refe
 	for _, asked := range s.studies {
 		search(&asked.product)
 	}
+	for _, team := range s.teams {
+		search(&team.product)
+	}
 	return found, ok
 }
 

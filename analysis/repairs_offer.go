@@ -43,7 +43,9 @@ type knownRepairs struct {
 	results executability.Cache
 }
 
-func offerKeyOf(d source.Diagnostic) offerKey { return offerKey{d.Span.Outer(), strings.Join(d.Cause, " ")} }
+func offerKeyOf(d source.Diagnostic) offerKey {
+	return offerKey{d.Span.Outer(), strings.Join(d.Cause, " ")}
+}
 
 // attach gives the diagnostics of some operations their preferred fixes, and lists the offers.
 func (k *knownRepairs) attach(ctx context.Context, loaded *loadedModel, checked []checkedOperation, options SolveOptions) map[offerKey]*offer {

@@ -20,6 +20,7 @@ type Snapshot struct {
 	models  []*loadedModel
 	scripts []*ranScript
 	studies []*study
+	teams   []*teamRules
 	offers  []map[offerKey]*offer
 	solver  *solverMemory
 }
@@ -64,7 +65,7 @@ func (p *pass) finish() {
 	for _, ran := range s.scripts {
 		s.Diagnostics = append(append(s.Diagnostics, ran.report.Diagnostics...), ran.found...)
 	}
-	s.studies = byPath(p.now.studies)
+	s.studies, s.teams = byPath(p.now.studies), byPath(p.now.design.teams)
 	for _, asked := range s.studies {
 		s.Diagnostics, s.Verdicts = append(s.Diagnostics, asked.report.Diagnostics...), append(s.Verdicts, asked.verdicts...)
 		s.Diagnostics = append(s.Diagnostics, asked.provisional...)
