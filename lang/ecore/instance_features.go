@@ -12,7 +12,7 @@ import (
 // fill gives an object the values that its element writes, and notes its references for later.
 func (n *instantiator) fill(object *value.Object, e *xmi.Element) {
 	for _, a := range e.Attributes {
-		if a.Prefix != "" || a.Name == "xmlns" {
+		if a.Prefix != "" || a.Name == "xmlns" || e.Attribute("", a.Name).At != a.At {
 			continue
 		}
 		switch f := n.featureOf(object, e, a.Name, a.NameAt); {

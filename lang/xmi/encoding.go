@@ -1,6 +1,8 @@
 package xmi
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"regexp"
 
@@ -16,6 +18,9 @@ func Encoding(data []byte) (encoding.Encoding, error) {
 	declared := declaration.FindSubmatch(data)
 	if declared == nil {
 		return unicode.UTF8, nil
+	}
+	if bytes.HasPrefix(bytes.ToUpper(declared[1]), []byte("UTF-16")) {
+		return nil, errors.New("declares the encoding UTF-16 but is not saved in it; change its first line to say `UTF-8`")
 	}
 	named, err := htmlindex.Get(string(declared[1]))
 	if err != nil {

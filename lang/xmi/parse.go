@@ -12,6 +12,9 @@ import (
 // MaxDepth is how deeply elements may nest.
 const MaxDepth = 500
 
+// maxCompared bounds the search for a repeated attribute, whose cost is the square of their number.
+const maxCompared = 200
+
 type parser struct {
 	*Document
 	report *source.Report
@@ -42,7 +45,9 @@ func Parse(file *source.File, report *source.Report) *Document {
 }
 
 func (p *parser) run() bool {
-	decoder := xml.NewDecoder(strings.NewReader(p.File.Text))
+	// EMF can write XML 1.1, which the decoder refuses, and which differs only in characters that no model needs.
+	head := min(len(p.File.Text), len(`<?xml version="1.1"`))
+	decoder := xml.NewDecoder(strings.NewReader(strings.Replace(p.File.Text[:head], "1.1", "1.0", 1) + p.File.Text[head:]))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	for {
 		start := int(decoder.InputOffset())
@@ -124,6 +129,9 @@ func (p *parser) start(token xml.StartElement, at source.Span) bool {
 		next = quote + 2 + strings.IndexByte(tag[quote+1:], tag[quote])
 		value := Value{a.Value, p.File.Span(at.Start+quote+1, at.Start+next-1)}
 		e.Attributes[i] = Attribute{a.Name.Space, a.Name.Local, p.File.Span(nameStart, nameStart+len(name)), value}
+		if i < maxCompared && e.Attribute(a.Name.Space, a.Name.Local) != &e.Attributes[i] {
+			p.fail(e.Attributes[i].NameAt, "`<%s>` is given `%s` twice; the first one counts", e.At.Text(), name)
+		}
 	}
 	if id := e.ID(); id != "" && p.ids[id] == nil {
 		p.ids[id] = e
