@@ -150,17 +150,25 @@ func BenchmarkAfterAnEdit(b *testing.B) {
 func BenchmarkCauses(b *testing.B) {
 	c := newChecker(b.Context(), jobFor(b, generated(largestStudied)))
 	violations := c.decide(b.Context())
-	var times []time.Duration
+	byCause := make([][]time.Duration, len(violations))
 	for b.Loop() {
-		for _, v := range violations {
+		for i, v := range violations {
 			c.Allow(eval.MaxSteps)
 			start := time.Now()
 			if _, failure := cause.Find(c.Evaluator, v.rule.Code, v.element.object); failure != nil {
 				b.Fatal(failure)
 			}
-			times = append(times, time.Since(start))
+			byCause[i] = append(byCause[i], time.Since(start))
 		}
 	}
+	// A single run can be held up by the collector or by another process, which the median of a cause's runs is not.
+	var slowest time.Duration
+	for _, runs := range byCause {
+		slices.Sort(runs)
+		slowest = max(slowest, runs[len(runs)/2])
+	}
+	b.ReportMetric(float64(slowest.Microseconds()), "slowest-cause-µs")
+	times := slices.Concat(byCause...)
 	slices.Sort(times)
 	fast, _ := slices.BinarySearch(times, time.Millisecond)
 	b.ReportMetric(100*float64(fast)/float64(len(times)), "%<1ms")

@@ -18,9 +18,10 @@ import (
 
 // The bounds on the search for fixes: for one finding, and for one model.
 const (
-	maxFixes      = 3
-	maxChanges    = 24
-	maxTrialSteps = 1_000_000
+	maxFixes        = 3
+	maxChanges      = 24
+	maxPartsInTrial = 200
+	maxTrialSteps   = 1_000_000
 )
 
 // change gives one feature of one element another value.
@@ -187,12 +188,18 @@ func (c *checker) otherTexts(e *element, f *metamodel.Feature, old string, compa
 	return append(append(texts, nearest), asked...)
 }
 
+// isCrowded reports whether an element has so many parts that its rules would use up the budget in a few trials.
+func (e *element) isCrowded() bool {
+	parts := e.find("ownedElement")
+	return parts != nil && len(parts.links) > maxPartsInTrial
+}
+
 // mends makes changes in the state for a moment. The violation must go, and nothing near them may start to fail.
 func (c *checker) mends(v violation, changes ...change) bool {
 	touched := []*element{v.element}
 	for _, ch := range changes {
 		for _, e := range []*element{ch.element, ch.element.owner} {
-			if e != nil && !slices.Contains(touched, e) {
+			if e != nil && !slices.Contains(touched, e) && !e.isCrowded() {
 				touched = append(touched, e)
 			}
 		}

@@ -60,6 +60,15 @@ func sameProperty(a, b *model.Property) bool {
 }
 
 func (c comparison) cells(before, after []state.Cell, differs func(*model.Property)) {
+	// Most objects are as they were, and then their cells stand in the same order.
+	alike := len(before) == len(after)
+	for i := 0; alike && i < len(after); i++ {
+		old, now := &before[i], &after[i]
+		alike = old.Property == now.Property && c.sameValue(old.Value, now.Value) && slices.EqualFunc(old.Links, now.Links, c.sameLink)
+	}
+	if alike {
+		return
+	}
 	find := func(cells []state.Cell, property *model.Property) state.Cell {
 		if i := slices.IndexFunc(cells, func(cell state.Cell) bool { return sameProperty(cell.Property, property) }); i >= 0 {
 			return cells[i]
