@@ -48,6 +48,8 @@ type SolveOptions struct {
 	oneFix bool
 	// Redundant asks for the invariants that the others imply.
 	Redundant bool
+	// Scope is how many objects of each class may be added to a refinement rule; 0 means DefaultScope.
+	Scope int
 	// Progress, if set, hears of each model before the work on it starts.
 	Progress func(subject string, done, total int)
 }

@@ -22,6 +22,9 @@ type study struct {
 	// solve, if set, gives all of the file's verdicts in their place, and further diagnostics.
 	solve func(context.Context, SolveOptions) ([]Verdict, []source.Diagnostic)
 
+	// partials is set for a `.mavo` file.
+	partials *partials
+
 	// given holds what each model that it uses was made of, by a file of that model.
 	given map[string]parts
 	// solved is the last answer of solve, guarded by the solver's mutex.
@@ -31,16 +34,19 @@ type study struct {
 type solvedStudy struct {
 	timeout     time.Duration
 	oneFix      bool
+	scope       int
 	verdicts    []Verdict
 	diagnostics []source.Diagnostic
 }
 
 // studyExtensions lists the kinds of file that are studies.
-var studyExtensions = []string{".rules", ".henshin"}
+var studyExtensions = []string{".mavo", ".rules", ".henshin"}
 
 // read fills a new study in.
 func (s *study) read(p *pass) {
 	switch strings.ToLower(path.Ext(s.file.Path)) {
+	case ".mavo":
+		s.readPartials(p)
 	case ".rules":
 		s.readRules(p)
 	case ".henshin":
@@ -108,8 +114,8 @@ func (s *Snapshot) solveStudy(ctx context.Context, asked *study, options SolveOp
 		return
 	}
 	answer := asked.solved
-	if answer == nil || answer.timeout != options.timeout() || answer.oneFix != options.oneFix {
-		answer = &solvedStudy{timeout: options.timeout(), oneFix: options.oneFix}
+	if answer == nil || answer.timeout != options.timeout() || answer.oneFix != options.oneFix || answer.scope != options.Scope {
+		answer = &solvedStudy{timeout: options.timeout(), oneFix: options.oneFix, scope: options.Scope}
 		if answer.verdicts, answer.diagnostics = asked.solve(ctx, options); ctx.Err() == nil {
 			asked.solved = answer
 		}

@@ -25,6 +25,12 @@ func (s *server) codeActions(ctx context.Context, f findings, params *protocol.C
 	if len(only) == 0 || wants(only, protocol.CodeActionKindQuickFix) {
 		actions = append(actions, s.quickFixes(ctx, f, spanOf(file, params.Range))...)
 	}
+	if len(only) == 0 || wants(only, protocol.CodeActionKindRefactorRewrite) {
+		for _, offer := range f.snapshot.Rewrites(ctx, spanOf(file, params.Range), analysis.SolveOptions{Timeout: s.checker.timeout}) {
+			edit := f.workspaceEdit(offer.Edits, s.abilities.versionedEdits)
+			actions = append(actions, protocol.CodeAction{Title: offer.Title, Kind: new(protocol.CodeActionKindRefactorRewrite), Edit: edit})
+		}
+	}
 	if !wants(only, fixAll) {
 		return actions, ctx.Err()
 	}

@@ -22,8 +22,12 @@ func (c console) checkCommand() *cobra.Command {
 	noSolve := command.Flags().Bool("no-solve", false, "leave out all that needs the solver")
 	options := c.addTimeout(command)
 	command.Flags().BoolVar(&options.Redundant, "redundant", false, "also report the invariants that the others imply")
+	command.Flags().IntVar(&options.Scope, "scope", analysis.DefaultScope, "how many objects of each class to try around a refinement rule")
 	command.MarkFlagsMutuallyExclusive("no-solve", "redundant")
 	command.RunE = func(command *cobra.Command, paths []string) error {
+		if options.Scope < 1 || options.Scope > maxScope {
+			return fmt.Errorf("--scope must be from 1 to %d", maxScope)
+		}
 		snapshot, err := c.load(command.Context(), paths)
 		if err == nil && !*noSolve {
 			snapshot, err = snapshot.SolveWith(command.Context(), *options)

@@ -19,17 +19,25 @@ import (
 func (c console) evalCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "eval [PATH...] -e EXPR",
-		Short:   "Evaluate OCL expressions on a state",
+		Short:   "Evaluate OCL expressions on a state, or on all that a partial model stands for",
 		Example: "  umlls eval shop.use shop.soil -e 'Order.allInstances()->size()'",
 	}
 	expressions := command.Flags().StringArrayP("expr", "e", nil, "an expression; can be given several times")
 	format := addChoice(command, "format", "how to write the values", "text", "text", "json")
 	dialect := addChoice(command, "dialect", "which OCL is meant (default: the model's own, or ocl with no model)", "", "ocl", "use")
+	name, options := addPartial(command), c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		if len(*expressions) == 0 {
 			return errors.New("eval needs an expression, as in -e '1 + 1'")
 		}
 		ctx := command.Context()
+		if meansPartial(paths, *name) {
+			subject, err := c.partial(ctx, paths, *name)
+			if err != nil {
+				return err
+			}
+			return c.questions(ctx, subject, *expressions, dialect.value, format.value, *options)
+		}
 		snapshot, err := c.load(ctx, paths)
 		if err != nil {
 			return err

@@ -78,10 +78,18 @@ func (c console) findCommand() *cobra.Command {
 	format := addChoice(command, "format", "how to write the states", "soil", "soil", "json", "dot")
 	count := command.Flags().Int("count", 1, "how many different states to find")
 	where := command.Flags().String("where", "", "an OCL condition that each state must meet too")
+	name := addPartial(command)
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		if *count < 1 || *count > maxStates {
 			return fmt.Errorf("--count must be from 1 to %d", maxStates)
+		}
+		if meansPartial(paths, *name) {
+			subject, err := c.partial(command.Context(), paths, *name)
+			if err != nil {
+				return err
+			}
+			return c.concretizations(command.Context(), subject, *count, *where, format.value, *options)
 		}
 		subject, err := c.subject(command.Context(), paths)
 		if err != nil {
@@ -101,7 +109,7 @@ func (c console) findCommand() *cobra.Command {
 		if format.value == "json" {
 			return cmp.Or(render.StatesAsJSON(c.out, states, render.Namer(c.name).Diagnostics(problems)), outcome)
 		}
-		c.writeStates(subject, states, format.value)
+		c.writeStates(subject.Script, states, format.value)
 		return cmp.Or(c.text(c.err).Diagnostics(problems), outcome)
 	}
 	return command
@@ -131,9 +139,9 @@ func (c console) tellOfShortfall(subject *analysis.Subject, states []*state.Stat
 	return errFound
 }
 
-func (c console) writeStates(subject *analysis.Subject, states []*state.State, format string) {
+func (c console) writeStates(script func(*state.State) string, states []*state.State, format string) {
 	for i, found := range states {
-		text := subject.Script(found)
+		text := script(found)
 		switch {
 		case format == "dot":
 			text = render.StateAsDOT(found)

@@ -57,6 +57,12 @@ const (
 	Undecided     Code = "undecided"
 )
 
+// Codes of the checks on partial models.
+const (
+	Refinement Code = "refinement"
+	Decided    Code = "decided"
+)
+
 // Codes of the checks on operations.
 const (
 	Incomplete     Code = "incomplete"

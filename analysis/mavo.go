@@ -1,0 +1,262 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"umlls/analysis/constraint"
+	"umlls/analysis/partial"
+	"umlls/lang/mavo"
+	"umlls/lang/metamodel"
+	"umlls/lang/model"
+	"umlls/lang/source"
+	"umlls/lang/uncertain"
+)
+
+// partials is a `.mavo` file.
+type partials struct {
+	*mavo.File
+	dialect model.Dialect
+}
+
+// DefaultScope is how many objects of each class the search for a counterexample adds to a refinement rule.
+const DefaultScope = 4
+
+func (s *study) readPartials(p *pass) {
+	f := &partials{}
+	f.File = mavo.Read(s.file, func(uri string, at source.Span) *model.Model {
+		if metamodel.IsURI(uri) {
+			return metamodel.New().Linked(mavo.Words(s.file))
+		}
+		loaded := s.metamodel(p, uri, at)
+		if loaded == nil {
+			return nil
+		}
+		f.dialect = loaded.dialect()
+		return loaded.model
+	}, &s.report)
+	s.partials = f
+	for _, claim := range f.Refinements {
+		if !claim.Broken {
+			s.addRef2(claim, partial.Ref2(claim), nil)
+		}
+	}
+	for _, rule := range f.Rules {
+		if !rule.Broken {
+			s.addRef2(&rule.Refinement, partial.TRef2(rule), rule)
+		}
+	}
+	s.solve = func(ctx context.Context, options SolveOptions) ([]Verdict, []source.Diagnostic) {
+		run := &partialRun{partials: f, options: options, verdicts: slices.Clone(s.verdicts), outcomes: map[*uncertain.Model]partial.Outcome{}}
+		run.all(ctx)
+		slices.SortStableFunc(run.verdicts, func(a, b Verdict) int { return cmp.Or(a.At.Start-b.At.Start, strings.Compare(a.Kind, b.Kind)) })
+		return run.verdicts, run.diagnostics
+	}
+}
+
+// addRef2 reports the faults of a refinement, which is that of a rule unless rule is nil.
+func (s *study) addRef2(claim *uncertain.Refinement, faults []partial.Fault, rule *uncertain.Rule) {
+	verdict := Verdict{Kind: "ref2", Subject: claim.Name, At: claim.At, Verdict: "pass", Proved: true}
+	for i, fault := range faults {
+		verdict.Verdict = "fail"
+		d := source.Errorf(claim.At, source.Refinement, "%s does not reduce uncertainty (Ref2): %s", claim.Name, fault.Words)
+		d.Subject, d.Cause = claim.Name, partial.Names(fault.Atoms)
+		for _, atom := range fault.Atoms {
+			side := claim.To
+			if slices.Contains(claim.From.Atoms, atom) {
+				side = claim.From
+			}
+			d.Related = append(d.Related, source.Related{Span: atom.At, Message: fmt.Sprintf("%s is [%s] in `%s`", atom.Name, atom.Marks.Letters(false), side.Name), Blamed: true})
+		}
+		if i < mostRepairedFaults {
+			d.Fixes = s.partials.ref2Fixes(claim, rule, fault, len(faults))
+		}
+		s.report.Add(d)
+	}
+	s.verdicts = append(s.verdicts, verdict)
+}
+
+// partialRun is the solver's work on one file.
+type partialRun struct {
+	*partials
+	options     SolveOptions
+	outcomes    map[*uncertain.Model]partial.Outcome
+	verdicts    []Verdict
+	diagnostics []source.Diagnostic
+}
+
+var errFaultyMetamodel = errors.New("the metamodel has an error")
+
+func (r *partialRun) all(ctx context.Context) {
+	timed := func(work func(context.Context)) {
+		limited, cancel := context.WithTimeout(ctx, r.options.timeout())
+		defer cancel()
+		work(limited)
+	}
+	for _, m := range r.Models {
+		if !m.Broken {
+			timed(func(ctx context.Context) { r.consistency(ctx, m) })
+		}
+	}
+	for _, claim := range r.Refinements {
+		if !claim.Broken {
+			r.ref1(claim)
+		}
+	}
+	for _, rule := range r.Rules {
+		if !rule.Broken {
+			timed(func(ctx context.Context) { r.tref1(ctx, rule) })
+		}
+	}
+}
+
+func (o SolveOptions) explain(reason error) string {
+	if errors.Is(reason, context.DeadlineExceeded) {
+		return o.timedOut()
+	}
+	return reason.Error()
+}
+
+func (r *partialRun) unknown(kind string, of model.Named, reason error, question string) {
+	verdict := Verdict{Kind: kind, Subject: of.Name, At: of.At, Verdict: "unknown", Reason: r.options.explain(reason)}
+	if r.verdicts = append(r.verdicts, verdict); question != "" && !r.Metamodel.Faulty {
+		message := fmt.Sprintf("it is unknown whether %s %s, because %s", of.Name, question, verdict.Reason)
+		r.diagnostics = append(r.diagnostics, source.Diagnostic{Span: of.At, Severity: source.Information, Code: source.Undecided, Subject: of.Name, Message: message})
+	}
+}
+
+func (r *partialRun) consistency(ctx context.Context, m *uncertain.Model) {
+	subject, outcome := partial.Subject{Metamodel: r.Metamodel, Model: m}, partial.Outcome{Reason: errFaultyMetamodel}
+	if !r.Metamodel.Faulty {
+		outcome = subject.Check(ctx)
+	}
+	r.outcomes[m] = outcome
+	verdict := Verdict{Kind: "consistency", Subject: m.Name, At: m.At, Verdict: "consistent", Proved: outcome.Proved, Bounds: outcome.Bounds}
+	switch {
+	case outcome.Reason != nil:
+		r.unknown(verdict.Kind, m.Named, outcome.Reason, "has a concretization")
+		return
+	case outcome.Found != nil:
+		for _, decided := range subject.Decided(ctx) {
+			r.diagnostics = append(r.diagnostics, decidedHint(m, decided))
+		}
+	default:
+		if verdict.Verdict = "inconsistent"; !outcome.Proved {
+			verdict.Verdict = "no-state-within-bounds"
+		}
+		d := refutation(m.Named, source.Contradiction, outcome, m.Name+" has")
+		d.Cause, d.MarkRelated = append(d.Cause, constraint.Names(outcome.Core.Constraints)...), true
+		r.diagnostics = append(r.diagnostics, d)
+	}
+	r.verdicts = append(r.verdicts, verdict)
+}
+
+// refutation says, after a subject with its verb, that there is no concretization, and why.
+func refutation(of model.Named, code source.Code, outcome partial.Outcome, lead string) source.Diagnostic {
+	core := *outcome.Core
+	verb := "cannot all hold"
+	if len(coreNames(core)) == 1 {
+		verb = "cannot hold"
+	}
+	d := source.Errorf(of.At, code, "%s no concretization (%s): %s %s", lead, basisOf(outcome), source.List(coreNames(core), "and", 8), verb)
+	if d.Subject, d.Cause, d.Related = of.Name, partial.Names(core.Atoms), corePlaces(core); !outcome.Proved {
+		d.Severity = source.Warning
+	}
+	return d
+}
+
+func basisOf(outcome partial.Outcome) string {
+	if outcome.Proved {
+		return "proved"
+	}
+	var counts []string
+	for _, class := range slices.Sorted(maps.Keys(outcome.Bounds)) {
+		counts = append(counts, fmt.Sprint(outcome.Bounds[class], " ", class))
+	}
+	return "within the bounds of " + cmp.Or(source.List(counts, "and", 6), "no objects")
+}
+
+func coreNames(core partial.Core) []string {
+	names := append(partial.Names(core.Atoms), constraint.Names(core.Constraints)...)
+	if core.Complete {
+		names = append(names, "the model's being complete (no [INC])")
+	}
+	return names
+}
+
+func corePlaces(core partial.Core) (places []source.Related) {
+	for _, atom := range core.Atoms {
+		places = append(places, source.Related{Span: atom.At, Message: atom.Name + " takes part", Blamed: true})
+	}
+	for _, c := range core.Constraints {
+		places = append(places, source.Related{Span: c.At(), Message: c.Name() + " takes part"})
+	}
+	return slices.DeleteFunc(places, func(place source.Related) bool { return !place.Span.Known() })
+}
+
+func decidedHint(m *uncertain.Model, decided partial.Decided) source.Diagnostic {
+	atom, letter := decided.Atom, decided.Axis.Letter(uncertain.Loose)
+	fact := []string{"exists in every concretization", "is never more than one " + atom.Noun(), "is never the same " + atom.Noun() + " as another atom"}[decided.Axis]
+	d := source.Diagnostic{Span: atom.At, Severity: source.Information, Code: source.Decided, Subject: m.Name, Cause: partial.Names(decided.Core.Atoms), Related: corePlaces(decided.Core)}
+	d.Message = fmt.Sprintf("%s is marked %s, but it %s (proved)", atom.Name, letter, fact)
+	if reasons := coreNames(decided.Core); reasons != nil {
+		d.Message += ", because of " + source.List(reasons, "and", 6)
+	}
+	d.Fixes = []source.Fix{{Title: fmt.Sprintf("Remove the %s of %s", letter, atom.Name), Edits: []source.Edit{mavo.Remark(atom, decided.Axis, uncertain.Strict, false)}}}
+	return d
+}
+
+func (r *partialRun) ref1(claim *uncertain.Refinement) {
+	outcome := r.outcomes[claim.To]
+	if outcome.Reason != nil {
+		r.unknown("ref1", claim.Named, outcome.Reason, "")
+		return
+	}
+	verdict := Verdict{Kind: "ref1", Subject: claim.Name, At: claim.At, Verdict: "pass", Proved: outcome.Proved, Bounds: outcome.Bounds}
+	if outcome.Core != nil {
+		verdict.Verdict = "fail"
+		r.diagnostics = append(r.diagnostics, refutation(claim.Named, source.Refinement, outcome, fmt.Sprintf("%s decides too much (Ref1), since %s has", claim.Name, claim.To.Name)))
+	}
+	r.verdicts = append(r.verdicts, verdict)
+}
+
+func (r *partialRun) scope() int { return cmp.Or(r.options.Scope, DefaultScope) }
+
+func (r *partialRun) tref1(ctx context.Context, rule *uncertain.Rule) {
+	outcome := partial.RuleOutcome{Reason: errFaultyMetamodel}
+	if !r.Metamodel.Faulty {
+		outcome = partial.TRef1(ctx, r.Metamodel, rule, r.scope())
+	}
+	verdict := Verdict{Kind: "ref1", Subject: rule.Name, At: rule.At, Verdict: "pass", Bounds: outcome.Bounds}
+	switch example := outcome.Counterexample; {
+	case example != nil:
+		verdict.Verdict, verdict.Proved, verdict.Bounds = "fail", example.Outcome.Proved, example.Outcome.Bounds
+		r.diagnostics = append(r.diagnostics, r.counterexample(ctx, rule, example))
+	case outcome.Reason != nil:
+		question := "keeps every model consistent"
+		if outcome.Scope > 0 {
+			question += fmt.Sprintf(" beyond scope %d", outcome.Scope)
+		}
+		r.unknown(verdict.Kind, rule.Named, outcome.Reason, question)
+		return
+	}
+	r.verdicts = append(r.verdicts, verdict)
+}
+
+func (r *partialRun) counterexample(ctx context.Context, rule *uncertain.Rule, example *partial.Counterexample) source.Diagnostic {
+	before, after, which := *example.Before, *example.After, "this model"
+	if before.Name, after.Name = "Before", "After"; example.Smallest {
+		which = "the smallest such model"
+	}
+	lead := fmt.Sprintf("%s can make a consistent model inconsistent (Ref1): applied to `%s`, it leaves", rule.Name, r.OneLine(&before))
+	d := refutation(rule.Named, source.Refinement, example.Outcome, lead)
+	d.Related = corePlaces(partial.Core{Constraints: example.Outcome.Core.Constraints})
+	d.Explanation = []source.Step{{Code: r.OneLine(&before), Text: which + " has a concretization"}, {Code: r.OneLine(&after), Text: "the result has none"}}
+	d.Fixes = r.forbidFixes(ctx, rule, example)
+	return d
+}

@@ -1,0 +1,88 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"umlls/analysis/partial"
+	"umlls/lang/mavo"
+	"umlls/lang/model"
+	"umlls/lang/source"
+	"umlls/lang/uncertain"
+)
+
+// mostRepairedFaults is how many faults of one refinement get fixes, each of which costs a reading of the file.
+const mostRepairedFaults = 10
+
+// edited reads the file again with some edits made.
+func (f *partials) edited(edits ...source.Edit) *mavo.File {
+	text := applied([]source.Fix{{Edits: edits}})[f.Source]
+	return mavo.Read(source.NewFile(f.Source.Path, text), func(string, source.Span) *model.Model { return f.Metamodel }, &source.Report{})
+}
+
+// ref2Fixes offers the changes of annotation that leave a refinement, or a rule if that is not nil, with fewer faults than it has.
+func (f *partials) ref2Fixes(claim *uncertain.Refinement, rule *uncertain.Rule, fault partial.Fault, faults int) []source.Fix {
+	var fixes []source.Fix
+	inRule := rule != nil
+	if fault.NeedsOpen {
+		fix := source.Fix{Title: "Mark " + claim.From.Name + " as incomplete (INC)", Edits: []source.Edit{mavo.Reopen(claim.From, uncertain.Loose)}}
+		// A `?` that becomes INC only keeps the rule from the models on which it is wrong.
+		if fix.Preferred = claim.From.Open == uncertain.Either; inRule {
+			fix.Title = "Apply " + claim.Name + " only to incomplete models (INC)"
+		}
+		if claim.To.Open == uncertain.Either {
+			fix.Edits = append(fix.Edits, mavo.Reopen(claim.To, uncertain.Loose))
+		}
+		fixes = append(fixes, fix)
+	}
+	remark := func(atom *uncertain.Atom, side *uncertain.Model, mark uncertain.Mark) {
+		title := fmt.Sprintf("Mark %s as %s in `%s`", atom.Name, fault.Axis.Letter(mark), side.Name)
+		fixes = append(fixes, source.Fix{Title: title, Edits: []source.Edit{mavo.Remark(atom, fault.Axis, mark, inRule)}})
+	}
+	for _, atom := range fault.Tighten {
+		remark(atom, claim.To, uncertain.Strict)
+	}
+	if fault.Loosen != nil {
+		remark(fault.Loosen, claim.From, uncertain.Loose)
+	}
+	return slices.DeleteFunc(fixes, func(fix source.Fix) bool {
+		var left []partial.Fault
+		if again := f.edited(fix.Edits...); inRule {
+			left = partial.TRef2(again.Rules[slices.Index(f.Rules, rule)])
+		} else {
+			left = partial.Ref2(again.Refinements[slices.Index(f.Refinements, claim)])
+		}
+		return len(left) >= faults || slices.ContainsFunc(left, func(other partial.Fault) bool { return other.Words == fault.Words })
+	})
+}
+
+// mostForbids is how many patterns one fix may add.
+const mostForbids = 4
+
+// forbidFixes cuts a pattern from each counterexample in turn, and offers them if the rule then passes.
+func (r *partialRun) forbidFixes(ctx context.Context, rule *uncertain.Rule, example *partial.Counterexample) []source.Fix {
+	var patterns []*uncertain.Model
+	var texts []string
+	for range mostForbids {
+		pattern := example.Slice()
+		if pattern == nil {
+			break
+		}
+		patterns, texts = append(patterns, pattern), append(texts, "`forbid "+r.Items(pattern, false)+"`")
+		edit := r.Forbid(rule, patterns)
+		mended := r.edited(edit).Rules[slices.Index(r.Rules, rule)]
+		if mended.Broken {
+			break
+		}
+		outcome := partial.TRef1(ctx, r.Metamodel, mended, r.scope())
+		if example = outcome.Counterexample; outcome.Reason != nil {
+			break
+		}
+		if example == nil {
+			return []source.Fix{{Title: fmt.Sprintf("Add %s (passes up to scope %d)", strings.Join(texts, " and "), outcome.Scope), Edits: []source.Edit{edit}}}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,282 @@
+package partial
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"umlls/analysis/constraint"
+	"umlls/analysis/eval"
+	"umlls/lang/model"
+	"umlls/lang/uncertain"
+	"umlls/lang/value"
+	"umlls/solver/smt"
+)
+
+// Counterexample is a consistent model that a rule makes inconsistent.
+type Counterexample struct {
+	Before, After *uncertain.Model
+	// Outcome says why After has no concretization.
+	Outcome Outcome
+	// Smallest says that none has fewer objects, or as many and fewer links.
+	Smallest bool
+	rule     *uncertain.Rule
+	found    match
+}
+
+// RuleOutcome is what a search of a rule's extensions came to.
+type RuleOutcome struct {
+	Counterexample *Counterexample
+	// Scope is the greatest that was searched to its end, or 0. Bounds holds it for each class that was added.
+	Scope  int
+	Bounds map[string]int
+	// Reason says why the search stopped short of the scope that was asked for.
+	Reason error
+}
+
+// The budgets of TRef1: the choices of classes for a rule's objects, and the candidates for one choice at one scope.
+const (
+	maxSites  = 256
+	maxRounds = 300
+)
+
+// TRef1 searches the ground extensions of a rule, with up to scope further objects of each class, for one that it makes inconsistent.
+//
+// That asks for a model with no concretization, which one formula cannot say. So the solver proposes an extension with a
+// concretization from before. If the result is consistent after all, a strategy that explains this rules out every proposal that it mends.
+func TRef1(ctx context.Context, meta *model.Model, rule *uncertain.Rule, scope int) (outcome RuleOutcome) {
+	sites, err := sitesOf(meta, rule)
+	if err != nil {
+		return RuleOutcome{Reason: err}
+	}
+	for outcome.Scope < scope {
+		size, bounds := min(max(1, 2*outcome.Scope), scope), map[string]int{}
+		for _, s := range sites {
+			x, err := s.extend(ctx, size)
+			if err == nil {
+				outcome.Counterexample, err = x.hunt()
+			}
+			if outcome.Reason = err; err != nil {
+				return outcome
+			}
+			if outcome.Counterexample != nil {
+				outcome.Counterexample = smallest(ctx, sites, outcome.Counterexample)
+				outcome.Counterexample.simplify(ctx, meta)
+				return outcome
+			}
+			for _, class := range s.further() {
+				bounds[class.Name] = size
+			}
+		}
+		outcome.Scope, outcome.Bounds = size, bounds
+	}
+	return outcome
+}
+
+func sitesOf(meta *model.Model, rule *uncertain.Rule) ([]*site, error) {
+	objects, count := rule.From.Objects(), 1
+	lists := make([][]*model.Class, len(objects))
+	for i, object := range objects {
+		if lists[i] = slices.Clone(meta.Classes); object.Class != nil {
+			lists[i] = constraint.Concrete(object.Class)
+		}
+		lists[i] = slices.DeleteFunc(lists[i], func(c *model.Class) bool { return c.Abstract || c.Kind != model.PlainClass || c.Association != nil })
+		if count *= len(lists[i]); count > maxSites {
+			return nil, fmt.Errorf("its objects can match more than %d combinations of classes", maxSites)
+		}
+	}
+	var sites []*site
+	for classes := range eval.Combinations(lists) {
+		s := &site{meta: meta, rule: rule, classes: map[*uncertain.Atom]*model.Class{}}
+		for i, object := range objects {
+			s.classes[object] = classes[i]
+		}
+		if s.wellTyped() {
+			sites = append(sites, s)
+		}
+	}
+	return sites, nil
+}
+
+func (s *site) wellTyped() bool {
+	for _, atom := range slices.Concat(s.rule.From.Atoms, s.rule.To.Atoms) {
+		for i, end := range atom.Ends {
+			if !s.classOf(end).Is(atom.Association.Ends[i].Class()) {
+				return false
+			}
+		}
+		if slices.ContainsFunc(s.rule.Origins(atom), func(origin *uncertain.Atom) bool { return s.classes[origin] != s.classOf(atom) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// hunt gives a counterexample in which some facts hold, or nil if there is none.
+func (x *extensions) hunt(facts ...smt.Bool) (*Counterexample, error) {
+	for range maxRounds {
+		switch result := x.check(facts...); {
+		case result == smt.Unknown:
+			return nil, x.whyUnknown()
+		case result == smt.Unsat && x.Narrowing() != nil:
+			return nil, x.whyInexact()
+		case result == smt.Unsat:
+			return nil, nil
+		}
+		solution := x.solver.Model()
+		c := x.decode(solution)
+		step, made := rewrite(x.rule, c.Model, c.found)
+		after := Subject{x.site.meta, step.To}.Check(x.ctx)
+		if after.Reason != nil {
+			return nil, after.Reason
+		}
+		if after.Found == nil {
+			if before := (Subject{x.site.meta, c.Model}).Check(x.ctx); before.Found == nil {
+				return nil, cmp.Or(before.Reason, x.whyInexact())
+			}
+			return &Counterexample{Before: c.Model, After: step.To, Outcome: after, rule: x.rule, found: c.found}, nil
+		}
+		if err := x.Try(func() { x.learn(solution, c, step, made, after.Found) }); err != nil {
+			return nil, err
+		}
+	}
+	return nil, errors.New("the rule's extensions are too many to try one by one")
+}
+
+// learn rules out a candidate whose result has a concretization, and with it as many others as it can.
+func (x *extensions) learn(solution *smt.Model, c candidate, step *uncertain.Refinement, made match, witness *Concretization) {
+	values := map[*uncertain.Atom]map[*model.Property]value.Value{}
+	for _, to := range x.rule.To.Objects() {
+		if members := witness.Members[made[to]]; len(members) > 0 && members[0].Class == x.Scope.Atoms[x.homes[to]] {
+			values[to] = map[*model.Property]value.Value{}
+			for _, cell := range witness.State.Cells(members[0]) {
+				if cell.Value != nil {
+					values[to][cell.Property] = cell.Value
+				}
+			}
+		}
+	}
+	for s := range x.strategies(values) {
+		if works := x.succeeds(s); solution.Bool(works) {
+			x.Assume(works.Not())
+			x.learnt = append(x.learnt, s)
+			break
+		}
+	}
+	// The witness also does for the same atoms with any values that it has.
+	same := func(fact smt.Bool) smt.Bool { return x.Iff(fact, constant(solution.Bool(fact))) }
+	alike := []smt.Bool{same(x.open)}
+	for _, n := range x.nodes {
+		alike = append(alike, same(n.present), same(n.loose[0]), same(n.loose[1]), same(n.loose[2]))
+		for _, g := range n.values[len(n.Settings):] {
+			for _, image := range step.Images(c.atoms[n]) {
+				for _, member := range witness.Members[image] {
+					alike = append(alike, x.Implies(g.when, x.has(n, uncertain.Setting{Attribute: g.attribute, Value: witness.State.Value(member, g.attribute)})))
+				}
+			}
+		}
+	}
+	x.Assume(x.And(alike...).Not())
+}
+
+func presences(nodes []*node) (facts []smt.Bool) {
+	for _, n := range nodes {
+		facts = append(facts, n.present)
+	}
+	return facts
+}
+
+// size counts the objects and the links that the extension adds.
+func (c *Counterexample) size() (objects, links int) {
+	return len(c.Before.Objects()) - len(c.rule.From.Objects()), len(c.Before.Links()) - len(c.rule.From.Links())
+}
+
+func smallest(ctx context.Context, sites []*site, best *Counterexample) *Counterexample {
+	for _, s := range sites {
+		objects, _ := best.size()
+		x, err := s.extend(ctx, objects)
+		for smaller := best; err == nil && smaller != nil; {
+			best = smaller
+			objects, links := best.size()
+			added := presences(x.added)
+			smaller, err = x.hunt(x.AtMost(objects, added...), x.Or(x.AtMost(objects-1, added...), x.AtMost(links-1, presences(x.links)...)))
+		}
+		if err != nil {
+			return best
+		}
+	}
+	best.Smallest = true
+	return best
+}
+
+// simplify takes away the values and the letters that a counterexample does not need.
+func (c *Counterexample) simplify(ctx context.Context, meta *model.Model) {
+	stillFails := func() bool {
+		if !c.rule.From.Open.Admits(c.Before.Open) || !(matcher{ctx, c.rule, c.Before}).allows(c.found) ||
+			slices.ContainsFunc(c.rule.From.Atoms, func(pattern *uncertain.Atom) bool { return !fits(pattern, c.found[pattern]) }) {
+			return false
+		}
+		step, _ := rewrite(c.rule, c.Before, c.found)
+		after := Subject{meta, step.To}.Check(ctx)
+		if after.Core == nil || c.Outcome.Proved && !after.Proved || (Subject{meta, c.Before}).Check(ctx).Found == nil {
+			return false
+		}
+		c.After, c.Outcome = step.To, after
+		return true
+	}
+	tighten := func(mark *uncertain.Mark) {
+		if *mark == uncertain.Loose {
+			if *mark = uncertain.Strict; !stillFails() {
+				*mark = uncertain.Loose
+			}
+		}
+	}
+	tighten(&c.Before.Open)
+	for _, atom := range c.Before.Atoms {
+		for axis := range atom.Marks {
+			tighten(&atom.Marks[axis])
+		}
+		for i := len(atom.Settings) - 1; i >= 0; i-- {
+			all := atom.Settings
+			if atom.Settings = slices.Delete(slices.Clone(all), i, i+1); !stillFails() {
+				atom.Settings = all
+			}
+		}
+	}
+}
+
+// Slice is the pattern that keeps the rule from the counterexample: what the extension adds to the conflict. It is nil if that is nothing.
+func (c *Counterexample) Slice() *uncertain.Model {
+	blamed := Names(c.Outcome.Core.Atoms)
+	pattern, copies := &uncertain.Model{}, match{}
+	anyMarks := uncertain.Marks{uncertain.Either, uncertain.Either, uncertain.Either}
+	include := func(object *uncertain.Atom) *uncertain.Atom {
+		if copies[object] == nil {
+			copies[object] = &uncertain.Atom{Named: object.Named, Marks: anyMarks, Class: object.Class, Settings: object.Settings}
+			if own := c.rule.From.Object(object.Name); own == nil || len(object.Settings) > len(own.Settings) {
+				pattern.Atoms = append(pattern.Atoms, copies[object])
+			}
+		}
+		return copies[object]
+	}
+	for _, atom := range c.Before.Atoms {
+		// A link at a matched object may have another name after the rule is applied.
+		switch kept := slices.Contains(Names(c.After.Atoms), atom.Name); {
+		case kept && !slices.Contains(blamed, atom.Name):
+		case !atom.IsLink():
+			include(atom)
+		case !c.found.uses(atom):
+			ends := make([]*uncertain.Atom, len(atom.Ends))
+			for i, end := range atom.Ends {
+				ends[i] = include(end)
+			}
+			pattern.Atoms = append(pattern.Atoms, uncertain.NewLink(atom.Association, anyMarks, ends...))
+		}
+	}
+	if pattern.Atoms == nil {
+		return nil
+	}
+	return pattern
+}
