@@ -2,6 +2,8 @@ package server
 
 import (
 	"cmp"
+	"path"
+	"strings"
 
 	"go.lsp.dev/protocol"
 
@@ -12,12 +14,15 @@ var verdictWords = map[string]string{
 	"strong": "strongly executable", "weak": "weakly executable", "non-executable": "non-executable", "unknown": "executability unknown",
 }
 
-// codeLenses puts each operation's verdict above it.
+// codeLenses puts the verdicts of each operation, partial model, refinement and rule above it.
 func (s *server) codeLenses(f findings, params *protocol.CodeLensParams) []protocol.CodeLens {
 	lenses := []protocol.CodeLens{}
 	file := f.fileAt(params.TextDocument.URI)
 	for _, verdict := range f.snapshot.Verdicts {
-		if file != nil && verdict.Kind == "executability" && verdict.At.File.Path == file.Path {
+		if file == nil || !verdict.At.Known() || verdict.At.File.Path != file.Path {
+			continue
+		}
+		if verdict.Kind == "executability" || strings.EqualFold(path.Ext(file.Path), ".mavo") {
 			lenses = append(lenses, protocol.CodeLens{Range: rangeOf(verdict.At), Command: protocol.Command{Title: lensTitle(verdict)}})
 		}
 	}
@@ -29,7 +34,11 @@ func lensTitle(verdict analysis.Verdict) string {
 	if verdict.Proved {
 		basis = "proved"
 	}
-	return verdictWords[verdict.Verdict] + " (" + cmp.Or(verdict.Reason, basis) + ")"
+	words := verdictWords[verdict.Verdict]
+	if verdict.Kind != "executability" {
+		words = verdict.Kind + ": " + verdict.Verdict
+	}
+	return words + " (" + cmp.Or(verdict.Reason, basis) + ")"
 }
 
 // refreshLenses has the editor ask for the lenses again, now that the solver's verdicts are in.
