@@ -76,6 +76,9 @@ func (c *checker) doubtful(read *cause.Read) bool {
 	if c.feature(e.class, read.Property) == nil {
 		return false
 	}
+	if c.Rules.builtIn && e.roughlyTyped && read.Property == "type" {
+		return true
+	}
 	s := e.find(read.Property)
 	if e.standing == unknown {
 		return s == nil || s.links != nil

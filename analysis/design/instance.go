@@ -27,6 +27,8 @@ type element struct {
 	standing standing
 	// partial marks an element that lacks something because of an error.
 	partial bool
+	// roughlyTyped marks an element of Ecore whose primitive type may stand for any of several, as EInt and ELong.
+	roughlyTyped bool
 	// name is the one in the model, and label that of its object.
 	name, label string
 	slots       []slot

@@ -196,13 +196,16 @@ func (p *corePresenter) property(owner *element, feature string, property *model
 // typed gives an element its type and multiplicity. Where the notation has no multiplicities, any value may be missing.
 func (p *corePresenter) typed(e *element, t model.Type, count model.Multiplicity, at source.Span) {
 	p.link(e, "type", p.typeOf(t), e.at)
+	_, isPrimitive := model.MemberOf(t).(*model.Primitive)
+	e.roughlyTyped = isPrimitive && p.root == nil
 	lower, upper := 0, 1
 	if of, several := t.(*model.Collection); several {
 		upper = model.Many
 		p.flag(e, "isOrdered", of.Kind.Ordered())
 		p.set(e, "isUnique", value.Bool(of.Kind.Unique()), e.at)
 	}
-	if count != nil {
+	// A single value that is itself a collection still holds many of the member type.
+	if count != nil && (upper == 1 || count.Upper() > 1) {
 		lower, upper = count.Lower(), count.Upper()
 	}
 	p.set(e, "lower", value.Int(lower), at)
