@@ -18,7 +18,7 @@ func TestInitializeAnnouncesTheFeatures(t *testing.T) {
 		"textDocumentSync":   object{"openClose": true, "change": 2.0},
 		"hoverProvider":      true,
 		"definitionProvider": true,
-		"codeActionProvider": object{"codeActionKinds": []any{"quickfix", "source.fixAll.umlls"}},
+		"codeActionProvider": object{"codeActionKinds": []any{"quickfix", "refactor.rewrite", "source.fixAll.umlls"}},
 		"codeLensProvider":   object{},
 		"workspace":          object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
 	})
