@@ -115,13 +115,14 @@ func states(atom *uncertain.Atom, attribute *model.Property) bool {
 }
 
 // rewrite applies a rule at a match. It also gives what each atom of the rule's To has become.
-func rewrite(rule *uncertain.Rule, before *uncertain.Model, found match) (*uncertain.Refinement, match) {
+// A new object takes no name of a reserved atom.
+func rewrite(rule *uncertain.Rule, before *uncertain.Model, found match, reserved ...*uncertain.Atom) (*uncertain.Refinement, match) {
 	after := &uncertain.Model{Named: before.Named, Open: rule.To.Open}
 	if after.Open == uncertain.Either {
 		after.Open = before.Open
 	}
 	step, made, heirs := &uncertain.Refinement{From: before, To: after}, match{}, match{}
-	taken := &uncertain.Model{Atoms: slices.Clone(before.Atoms)}
+	taken := &uncertain.Model{Atoms: slices.Concat(before.Atoms, reserved)}
 	for _, to := range slices.Concat(rule.To.Objects(), rule.To.Links()) {
 		made[to] = instance(rule, to, found, made, taken)
 		taken.Atoms = append(taken.Atoms, made[to])
@@ -190,21 +191,20 @@ func unchanged(step *uncertain.Refinement) bool {
 	same := func(a, b *uncertain.Atom) bool {
 		return a.Name == b.Name && a.Marks == b.Marks && len(a.Settings) == len(b.Settings)
 	}
-	kept := func(pair uncertain.Pair) bool {
-		return !slices.ContainsFunc(pair.From.Settings, func(s uncertain.Setting) bool { return !pair.To.Has(s) })
+	losesValue := func(pair uncertain.Pair) bool {
+		return slices.ContainsFunc(pair.From.Settings, func(s uncertain.Setting) bool { return !pair.To.Has(s) })
 	}
-	return step.From.Open == step.To.Open && slices.EqualFunc(step.From.Atoms, step.To.Atoms, same) &&
-		!slices.ContainsFunc(step.Pairs, func(pair uncertain.Pair) bool { return !kept(pair) })
+	return step.From.Open == step.To.Open && slices.EqualFunc(step.From.Atoms, step.To.Atoms, same) && !slices.ContainsFunc(step.Pairs, losesValue)
 }
 
 // firstStep applies a rule where it first changes a model, or gives nil.
-func firstStep(ctx context.Context, rule *uncertain.Rule, to *uncertain.Model) (step *uncertain.Refinement) {
+func firstStep(ctx context.Context, rule *uncertain.Rule, to *uncertain.Model, reserved []*uncertain.Atom) (step *uncertain.Refinement) {
 	m, found := matcher{ctx, rule, to}, match{}
 	if rule.From.Open.Admits(to.Open) && m.extend(found, inOrder(rule.From), func() bool {
 		if !m.wellTyped(found) || !m.allows(found) {
 			return false
 		}
-		step, _ = rewrite(rule, to, found)
+		step, _ = rewrite(rule, to, found, reserved...)
 		return !unchanged(step)
 	}) {
 		return step
@@ -240,7 +240,8 @@ func Apply(ctx context.Context, rules []*uncertain.Rule, to *uncertain.Model) (*
 	for limit := leastSteps + stepsPerAtom*len(to.Atoms); ; {
 		var step *uncertain.Refinement
 		i := slices.IndexFunc(rules, func(rule *uncertain.Rule) bool {
-			step = firstStep(ctx, rule, whole.To)
+			// Under the name of a dropped object, a new one would read as its image.
+			step = firstStep(ctx, rule, whole.To, to.Atoms)
 			return step != nil
 		})
 		switch {

@@ -65,6 +65,12 @@ func (s *site) further() []*model.Class {
 	for _, object := range slices.Concat(s.rule.From.Objects(), s.rule.To.Objects()) {
 		atoms = append(atoms, &uncertain.Atom{Class: s.classOf(object)})
 	}
+	// A rule that declares a model complete reaches every object.
+	for _, class := range s.meta.Classes {
+		if s.rule.From.Open != uncertain.Strict && s.rule.To.Open == uncertain.Strict && class.Kind == model.PlainClass {
+			atoms = append(atoms, &uncertain.Atom{Class: class})
+		}
+	}
 	return slices.DeleteFunc(around(s.meta, atoms, nil), func(c *model.Class) bool { return c.Association != nil })
 }
 

@@ -193,22 +193,28 @@ func (c *Counterexample) size() (objects, links int) {
 	return len(c.Before.Objects()) - len(c.rule.From.Objects()), len(c.Before.Links()) - len(c.rule.From.Links())
 }
 
+// smallest tries ever more objects until there is a counterexample, and then ever fewer links. If it is cut short, it gives the best so far.
 func smallest(ctx context.Context, sites []*site, best *Counterexample) *Counterexample {
-	for _, s := range sites {
-		objects, _ := best.size()
-		x, err := s.extend(ctx, objects)
-		for smaller := best; err == nil && smaller != nil; {
-			best = smaller
-			objects, links := best.size()
-			added := presences(x.added)
-			smaller, err = x.hunt(x.AtMost(objects, added...), x.Or(x.AtMost(objects-1, added...), x.AtMost(links-1, presences(x.links)...)))
+	for objects := 0; ; objects++ {
+		for _, s := range sites {
+			x, err := s.extend(ctx, objects)
+			for smaller := best; err == nil && smaller != nil; {
+				best = smaller
+				facts := []smt.Bool{x.AtMost(objects, presences(x.added)...)}
+				if added, links := best.size(); added == objects {
+					facts = append(facts, x.AtMost(links-1, presences(x.links)...))
+				}
+				smaller, err = x.hunt(facts...)
+			}
+			if err != nil {
+				return best
+			}
 		}
-		if err != nil {
+		if added, _ := best.size(); added == objects {
+			best.Smallest = true
 			return best
 		}
 	}
-	best.Smallest = true
-	return best
 }
 
 // simplify takes away the values and the letters that a counterexample does not need.

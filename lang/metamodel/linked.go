@@ -38,7 +38,7 @@ func (u *UML) Linked(names map[string]bool) *model.Model {
 		for _, attribute := range class.Attributes {
 			if f := u.features[attribute]; f != nil && !f.holdsElements() && f.Member != model.UnlimitedNatural {
 				own := *attribute
-				own.Owner = copies[class]
+				own.Owner, own.Multiplicity = copies[class], nil
 				own.Owner.Attributes = append(own.Owner.Attributes, &own)
 			}
 		}

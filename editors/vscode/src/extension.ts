@@ -13,9 +13,10 @@ const documentSelector: LanguageClientOptions["documentSelector"] = [
     { scheme, language: "use" },
     { scheme, language: "soil" },
     { scheme, language: "alf" },
+    { scheme, language: "mavo" },
     { scheme, language: "ocl" },
   ]),
-  { scheme: "file", pattern: "**/*.{use,soil,cmd,alf,ocl,ecore,uml,xmi}" },
+  { scheme: "file", pattern: "**/*.{use,soil,cmd,mavo,alf,ocl,ecore,uml,xmi}" },
   { scheme: "file", pattern: "**/umlls.toml" },
 ];
 
