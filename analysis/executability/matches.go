@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"umlls/analysis/constraint"
+	"umlls/lang/action"
+	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/solver/smt"
 )
@@ -15,8 +17,16 @@ func (s *size) fitMatch(op *model.Operation, spare int) {
 		return
 	}
 	wanted := map[*model.Class]int{}
-	for _, parameter := range op.Parameters {
-		if class := objectClass(parameter.Type); class != nil {
+	var matched constraint.Set[*model.Variable]
+	matched.Add(op.Parameters...)
+	action.Walk(op.Body.Stmt, func(s action.Stmt) {
+		// These are the objects of its inner rules.
+		if assign, ok := s.(*action.Assign); ok {
+			matched.Add(assign.Variable)
+		}
+	})
+	for _, v := range matched.List {
+		if class := objectClass(v.Type); class != nil {
 			for _, own := range constraint.Concrete(class) {
 				wanted[own]++
 			}
@@ -27,6 +37,26 @@ func (s *size) fitMatch(op *model.Operation, spare int) {
 			s.objects[own] = max(known, count+spare)
 		}
 	}
+}
+
+// addsOnlyNewParts reports whether the program is a graph rule that gives wholes no parts but
+// those that it creates. A circle of parts could then only pass through new objects.
+func (p *program) addsOnlyNewParts() bool {
+	made := map[*model.Variable]bool{}
+	for _, s := range p.steps {
+		switch stmt := s.stmt.(type) {
+		case *action.Create:
+			if made[stmt.Result] = true; stmt.Class.Association != nil {
+				return false
+			}
+		case *action.Link:
+			part, named := stmt.Ends[1].Object.(*expr.Var)
+			if !stmt.Remove && stmt.Association.Kind != model.PlainAssociation && (!named || !made[part.Variable]) {
+				return false
+			}
+		}
+	}
+	return p.op.Notation == model.InRule
 }
 
 // NeverStarts reports whether it is proved that no valid state meets an operation's preconditions.

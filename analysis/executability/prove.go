@@ -89,7 +89,7 @@ func (a *analysis) claimOn(r *rule, also action.Stmt) claim {
 
 // provesKept tries to prove that no run breaks a rule.
 func (a *analysis) provesKept(r *rule, limit effort) bool {
-	if r.Parts != nil && !a.book.locallyChecked(r.Parts) {
+	if r.Parts != nil && !a.book.locallyChecked(r.Parts, a.program) {
 		return false
 	}
 	c := a.claimOn(r, nil)
@@ -130,7 +130,7 @@ func (a *analysis) provesNoGoodChange(rules []*rule) bool {
 
 // locallyChecked reports whether the atoms of an open scope show every way in which a new link of an association
 // can break the rules of whole and part. They do not if it can close a circle, which may pass through objects outside.
-func (b *rulebook) locallyChecked(a *model.Association) bool {
+func (b *rulebook) locallyChecked(a *model.Association, p *program) bool {
 	var below constraint.Set[*model.Class]
 	below.Add(encode.Hierarchy(a.Ends[1].Class())...)
 	for known := 0; known < len(below.List); {
@@ -144,5 +144,5 @@ func (b *rulebook) locallyChecked(a *model.Association) bool {
 	shares := func(other *model.Association) bool {
 		return !other.Simple() || len(other.Subsetters) > 0 || slices.ContainsFunc(other.Ends, func(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil })
 	}
-	return !below.Has(a.Ends[0].Class()) && !slices.ContainsFunc(b.wholes, shares)
+	return (!below.Has(a.Ends[0].Class()) || p.addsOnlyNewParts()) && !slices.ContainsFunc(b.wholes, shares)
 }

@@ -30,6 +30,8 @@ type Rule struct {
 	Create []Object
 	Link   []Link
 	Set    []Update
+	// Each holds the inner rules. They share the frame, and are applied with this one at all matches that extend its own.
+	Each []*Rule
 
 	// DPO refuses a match in which a deleted object has a link that the match lacks.
 	DPO bool

@@ -6,7 +6,6 @@ import (
 	"umlls/lang/action"
 	"umlls/lang/expr"
 	"umlls/lang/model"
-	"umlls/lang/repair"
 	"umlls/lang/source"
 )
 
@@ -21,7 +20,6 @@ type Lowered struct {
 }
 
 type lowering struct {
-	*Rule
 	model   *model.Model
 	slots   int
 	stmts   []action.Stmt
@@ -35,13 +33,13 @@ func (r *Rule) Lower(m *model.Model) *Lowered {
 	if r.Broken {
 		return &Lowered{Rule: r, Operation: op}
 	}
-	l := &lowering{Rule: r, model: m, slots: r.Slots, deeds: map[action.Stmt]string{}, unknown: r.Unknown}
+	l := &lowering{model: m, slots: r.Slots, deeds: map[action.Stmt]string{}, unknown: r.Unknown}
 	op.Parameters = r.inputs()
 	match := &model.Code{Dialect: r.Dialect, Inputs: append([]*model.Variable{{Named: model.Named{Name: "self"}, Type: model.Void}}, op.Parameters...)}
 	if l.unknown == "" {
-		match.Expr = repair.All(l.applicable()...)
+		match.Expr = l.applicable(r, nil)
 		op.Pre = []*model.Condition{{Named: model.Named{Name: "match", At: r.At}, Code: match}}
-		l.rewrite()
+		l.rewrite(r)
 	}
 	if l.unknown != "" {
 		l.stmts = []action.Stmt{&action.Opaque{Node: action.Node{At: r.At}, Reason: l.unknown, Writes: true}}
@@ -74,20 +72,33 @@ func endsOf(link Link) []action.LinkEnd {
 	return ends
 }
 
-func (l *lowering) rewrite() {
-	values := l.values()
-	for _, link := range l.Unlink {
+// rewrite reads all that it needs, then deletes, and then creates and sets.
+func (l *lowering) rewrite(r *Rule) {
+	p := l.planOf(r, r.inputs()[:len(r.Match.Objects)], nil)
+	for i, v := range p.kept {
+		l.stmts = append(l.stmts, &action.Assign{Node: at(r.At), Variable: v, Value: p.reads[i]})
+	}
+	l.everywhere(p, l.remove)
+	l.everywhere(p, l.build)
+}
+
+func (l *lowering) remove(p *plan) {
+	for _, link := range p.rule.Unlink {
 		l.add(&action.Link{Node: at(link.At), Association: link.Association, Ends: endsOf(link), Remove: true, Lenient: true}, "deleting", link.String())
 	}
-	for _, object := range l.Delete {
+	for _, object := range p.rule.Delete {
 		l.add(&action.Destroy{Node: at(object.At), Object: read(object.Variable, object.At), Lenient: true}, "deleting", object.Variable.Signature())
 	}
-	for _, object := range l.Create {
+}
+
+func (l *lowering) build(p *plan) {
+	r := p.rule
+	for _, object := range r.Create {
 		l.add(&action.Create{Node: at(object.At), Class: object.Class(), Result: object.Variable}, "creating", object.Variable.Signature())
 	}
-	for i, link := range l.Link {
-		if l.Displacing {
-			l.makeRoom(link, l.Link[:i])
+	for i, link := range r.Link {
+		if r.Displacing {
+			l.makeRoom(r, link, r.Link[:i])
 		}
 		if class := link.Association.Class; class != nil {
 			l.add(&action.Create{Node: at(link.At), Class: class, Ends: endsOf(link)}, "creating", link.String())
@@ -95,27 +106,13 @@ func (l *lowering) rewrite() {
 			l.add(&action.Link{Node: at(link.At), Association: link.Association, Ends: endsOf(link), Lenient: true}, "creating", link.String())
 		}
 	}
-	for i, u := range l.Set {
-		l.add(&action.Set{Node: at(u.At), Object: read(u.Object, u.At), Property: u.Attribute, Value: values[i], Lenient: true}, "setting", u.Object.Name+"."+u.Attribute.Name)
+	for i, u := range r.Set {
+		l.add(&action.Set{Node: at(u.At), Object: read(u.Object, u.At), Property: u.Attribute, Value: p.values[i], Lenient: true}, "setting", u.Object.Name+"."+u.Attribute.Name)
 	}
-}
-
-// values gives the value of each update, and keeps in a variable each that the rule's own writes could change.
-func (l *lowering) values() []expr.Expr {
-	values := make([]expr.Expr, len(l.Set))
-	for i, u := range l.Set {
-		values[i] = u.Value
-		_, constant := u.Value.(*expr.Literal)
-		if !constant && !slices.ContainsFunc(l.Create, func(o Object) bool { return expr.Uses(u.Value, o.Variable) }) {
-			kept := l.variable("new "+u.Object.Name+"."+u.Attribute.Name, u.Value.Type())
-			l.stmts, values[i] = append(l.stmts, &action.Assign{Node: at(u.At), Variable: kept, Value: u.Value}), read(kept, u.Value.Span())
-		}
-	}
-	return values
 }
 
 // makeRoom empties the single-valued references that a new link fills, and takes a part out of its old container.
-func (l *lowering) makeRoom(link Link, earlier []Link) {
+func (l *lowering) makeRoom(r *Rule, link Link, earlier []Link) {
 	for i, v := range link.Ends {
 		near := link.Association.Ends[i]
 		for _, a := range l.model.Associations {
@@ -123,7 +120,7 @@ func (l *lowering) makeRoom(link Link, earlier []Link) {
 			if !moves && (a != link.Association || near.Opposite().ManyValued()) || a.Computed() {
 				continue
 			}
-			if !l.Creates(v) || slices.ContainsFunc(earlier, func(other Link) bool { return other.Association == a && other.Ends[i] == v }) {
+			if !r.Creates(v) || slices.ContainsFunc(earlier, func(other Link) bool { return other.Association == a && other.Ends[i] == v }) {
 				emptied := &action.ClearLinks{Node: at(link.At), Association: a, Object: read(v, link.At), Ends: []*model.Property{a.Ends[i]}}
 				l.add(emptied, "removing the old link that gives way to", link.String())
 			}

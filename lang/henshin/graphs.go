@@ -16,8 +16,8 @@ import (
 
 var one = model.Multiplicity{{Lower: 1, Upper: 1}}
 
-// read lowers a rule whose types are sound.
-func (r *reader) read() {
+// read lowers a rule whose types are sound. bound holds the parameters of the rules around it.
+func (r *reader) read(bound bindings) {
 	lhs, rhs := side(r.element, "lhs"), side(r.element, "rhs")
 	r.readParameters()
 	for _, e := range r.element.Each("attributeConditions") {
@@ -27,14 +27,16 @@ func (r *reader) read() {
 	for _, object := range r.Match.Objects {
 		object.Variable.Multiplicity = one
 	}
-	bound := r.arguments(lhs, rhs)
+	if r.Rule == r.kernel {
+		r.addArguments(lhs, rhs, bound)
+	}
 	r.fill(&r.Match, lhs, bound)
 	for _, condition := range r.waiting {
 		if !condition.placed {
 			r.leaveOpen("its condition `" + condition.text.Text + "` uses a parameter whose value or type is not known")
 		}
 	}
-	r.mapNodes(r.element)
+	r.mapNodes(r.element.Each("mappings"))
 	r.Create = r.declare(rhs)
 	for _, object := range r.Create {
 		if object.Class().Abstract {
@@ -49,6 +51,36 @@ func (r *reader) read() {
 	before, after := r.edges(lhs), r.edges(rhs)
 	r.Unlink, r.Link = r.changed(before, after), r.changed(after, before)
 	r.updates(lhs, rhs, bound)
+	for _, e := range r.element.Each("multiRules") {
+		r.readMultiRule(e, maps.Clone(bound))
+	}
+}
+
+func (r *reader) readMultiRule(e *xmi.Element, bound bindings) {
+	if r.DPO && len(r.Delete) > 0 {
+		r.leaveOpen("whether a node that it deletes has dangling edges depends on its multi-rule")
+	}
+	inner := &reader{module: r.module, Rule: newRule(e), kernel: r.kernel, element: e, parameters: r.parameters, objects: r.objects, names: r.names}
+	inner.mapNodes(e.Each("multiMappings"))
+	for _, node := range side(e, "lhs").Each("nodes") {
+		if r.Creates(r.objects[node]) {
+			r.leaveOpen("its multi-rule matches a node that the rule creates")
+		}
+	}
+	if r.kernel.Unknown != "" {
+		return
+	}
+	inner.read(bound)
+	for _, node := range side(e, "lhs").Each("nodes") {
+		v := r.objects[node]
+		if !inner.Deletes(v) && !r.Deletes(v) && !slices.ContainsFunc(side(e, "rhs").Each("nodes"), func(image *xmi.Element) bool { return r.objects[image] == v }) {
+			r.leaveOpen("its multi-rule deletes `" + v.Name + "`, which the rule around it keeps")
+		}
+	}
+	// A multi-rule repeats the edges of the rule around it.
+	inner.Link = slices.DeleteFunc(inner.Link, func(link graph.Link) bool { return slices.ContainsFunc(r.Link, link.Same) })
+	inner.Unlink = slices.DeleteFunc(inner.Unlink, func(link graph.Link) bool { return slices.ContainsFunc(r.Unlink, link.Same) })
+	r.Each = append(r.Each, inner.Rule)
 }
 
 // side gives an empty graph for one that is left out.
@@ -60,8 +92,8 @@ func side(e *xmi.Element, name string) *xmi.Element {
 }
 
 func (r *reader) variable(named model.Named, of model.Type) *model.Variable {
-	r.Slots++
-	return &model.Variable{Named: named, Type: of, Slot: r.Slots - 1}
+	r.kernel.Slots++
+	return &model.Variable{Named: named, Type: of, Slot: r.kernel.Slots - 1}
 }
 
 // declare gives a variable to each node of a graph that is mapped from none.
@@ -91,8 +123,8 @@ func (r *reader) nameOf(node *xmi.Element, class *model.Class) string {
 	return name
 }
 
-func (r *reader) mapNodes(owner *xmi.Element) {
-	for _, mapping := range owner.Each("mappings") {
+func (r *reader) mapNodes(mappings []*xmi.Element) {
+	for _, mapping := range mappings {
 		origin, image := r.objects[r.node(mapping, "origin")], r.node(mapping, "image")
 		switch class, _ := r.lookUp(image).(*model.Class); {
 		case origin == nil || class == nil:
@@ -196,7 +228,7 @@ func (r *reader) formula(e *xmi.Element, bound bindings) graph.Formula {
 	if kind != "NestedCondition" && kind != "True" {
 		r.leaveOpen("a part of its formula is missing, or of a kind that umlls does not read")
 	}
-	r.mapNodes(e)
+	r.mapNodes(e.Each("mappings"))
 	p.Objects = r.declare(side(e, "conclusion"))
 	// A condition on a parameter that several nested graphs bind holds in each.
 	waiting := slices.Clone(r.waiting)

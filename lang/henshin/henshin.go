@@ -5,6 +5,7 @@ package henshin
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -37,11 +38,13 @@ type module struct {
 	report *source.Report
 	// declared holds the model's classes, enumerations and properties by the place of their names.
 	declared map[source.Span]source.Symbol
+	// mixedUp holds the pairs of metamodels whose confusion has been reported.
+	mixedUp map[[2]*source.File]bool
 }
 
 // Read gives a module's rules, over the model that its Metamodels make up.
 func Read(doc *xmi.Document, m *model.Model, open xmi.Opener, report *source.Report) []*graph.Rule {
-	mod := &module{doc, open, report, declarations(m)}
+	mod := &module{doc, open, report, declarations(m), map[[2]*source.File]bool{}}
 	var all []*graph.Rule
 	for e := range doc.All() {
 		if isRule(e) {
@@ -96,6 +99,8 @@ func declarations(m *model.Model) map[source.Span]source.Symbol {
 type reader struct {
 	*module
 	*graph.Rule
+	// kernel is the outermost rule, which is Rule itself but for a multi-rule.
+	kernel     *graph.Rule
 	element    *xmi.Element
 	parameters map[string]*parameter
 	// objects holds the variable of each node, which those that are mapped to each other share.
@@ -105,22 +110,26 @@ type reader struct {
 	waiting []*script
 }
 
-func (m *module) rule(e *xmi.Element) *graph.Rule {
-	rule := &graph.Rule{
+func newRule(e *xmi.Element) *graph.Rule {
+	return &graph.Rule{
 		Named: model.Named{Name: cmp.Or(e.Get("name").Text, "unnamed"), At: e.Place()}, Whole: e.Whole, Slots: 1,
 		DPO: e.Flag("checkDangling", true), Overlapping: !e.Flag("injectiveMatching", true), Displacing: true,
 	}
-	r := &reader{module: m, Rule: rule, element: e, objects: map[*xmi.Element]*model.Variable{}, names: map[string]bool{}}
+}
+
+func (m *module) rule(e *xmi.Element) *graph.Rule {
+	rule := newRule(e)
+	r := &reader{module: m, Rule: rule, kernel: rule, element: e, objects: map[*xmi.Element]*model.Variable{}, names: map[string]bool{}}
 	failures := m.report.Failures
 	m.report.Refer(rule.At, rule)
 	if r.checkGraphs(e); rule.Unknown == "" && m.report.Failures == failures {
-		r.read()
+		r.read(bindings{})
 	}
 	rule.Broken = m.report.Failures > failures
 	return rule
 }
 
-func (r *reader) leaveOpen(reason string) { r.Unknown = cmp.Or(r.Unknown, reason) }
+func (r *reader) leaveOpen(reason string) { r.kernel.Unknown = cmp.Or(r.kernel.Unknown, reason) }
 
 // checkGraphs checks the types and the ends of all that a rule draws, in its multi-rules too.
 func (r *reader) checkGraphs(e *xmi.Element) {
@@ -136,9 +145,6 @@ func (r *reader) checkGraphs(e *xmi.Element) {
 		default:
 			r.checkGraphs(child)
 		}
-	}
-	if e == r.element && e.Child("multiRules") != nil {
-		r.leaveOpen("it has a multi-rule, which changes any number of matches at once")
 	}
 }
 
@@ -171,10 +177,24 @@ func (r *reader) checkEdge(edge *xmi.Element) {
 	for i, node := range []*xmi.Element{from, to} {
 		want := []*model.Class{end.Owner, end.Class()}[i]
 		if class, ok := r.lookUp(node).(*model.Class); ok && !class.Is(want) && !class.MayHaveMore() && !want.Incomplete {
-			r.report.Errorf(typeAt(edge), source.Type, "an edge of %s must %s an object of %s, but this one is of %s",
-				end.FullName(), []string{"start at", "lead to"}[i], want.Name, class.Name)
+			r.misfit(edge, end, []string{"start at", "lead to"}[i], want, class)
 		}
 	}
+}
+
+// misfit reports an edge at a node of the wrong class. A class from the wrong one of two like metamodels is one fault, however many edges it has.
+func (r *reader) misfit(edge *xmi.Element, end *model.Property, verb string, want, class *model.Class) {
+	d := source.Errorf(typeAt(edge), source.Type, "an edge of %s must %s an object of %s, but this one is of %s", end.FullName(), verb, want.Name, class.Name)
+	if slices.ContainsFunc(class.Lineage(), func(c *model.Class) bool { return c.Name == want.Name }) {
+		files := [2]*source.File{want.At.File, class.At.File}
+		if r.mixedUp[files] || r.mixedUp[[2]*source.File{files[1], files[0]}] {
+			r.report.Failures++
+			return
+		}
+		r.mixedUp[files] = true
+		d.Message += fmt.Sprintf("; %s and %s each declare a class %s, and no rule that mixes their classes is checked", files[0].Name(), files[1].Name(), want.Name)
+	}
+	r.report.Add(d.See(want.At, "%s is declared here", want.Name).See(class.At, "the node's class is declared here"))
 }
 
 // node follows a reference to a node. If there is none, it says so.

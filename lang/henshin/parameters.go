@@ -1,6 +1,7 @@
 package henshin
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,22 +22,25 @@ type parameter struct {
 type bindings map[string]expr.Expr
 
 func (r *reader) readParameters() {
+	around := r.parameters
 	r.parameters = map[string]*parameter{}
+	maps.Copy(r.parameters, around)
 	for _, e := range r.element.Each("parameters") {
 		kind := e.Get("kind").Text
 		r.parameters[e.Get("name").Text] = &parameter{e, kind == "IN" || kind == "INOUT", kind == "VAR" || kind == "OUT"}
 	}
 }
 
-// arguments makes an argument of each parameter whose value comes from the caller alone.
-func (r *reader) arguments(lhs, rhs *xmi.Element) bindings {
-	bound := bindings{}
+// addArguments makes an argument of each parameter whose value comes from the caller alone.
+func (r *reader) addArguments(lhs, rhs *xmi.Element, bound bindings) {
 	for _, e := range r.element.Each("parameters") {
 		name := e.Get("name").Text
 		given := r.parameters[name]
 		isValue := func(s setting) bool { return s.value.only() == name }
 		written := slices.ContainsFunc(r.writtenIn(rhs), func(s setting) bool { return slices.Contains(s.value.parameters(), name) })
-		nested := slices.ContainsFunc(r.writtenIn(side(lhs, "formula")), isValue)
+		nested := slices.ContainsFunc(r.writtenIn(side(lhs, "formula")), isValue) || slices.ContainsFunc(r.element.Each("multiRules"), func(multi *xmi.Element) bool {
+			return r.binds(multi, isValue)
+		})
 		if given.local || r.names[name] || bound[name] != nil || slices.ContainsFunc(r.settings(lhs), isValue) || nested && !written && !given.incoming {
 			continue
 		}
@@ -46,7 +50,12 @@ func (r *reader) arguments(lhs, rhs *xmi.Element) bindings {
 			v.Multiplicity, r.Arguments, bound[name] = one, append(r.Arguments, v), repair.Read(v)
 		}
 	}
-	return bound
+}
+
+// binds reports whether the left-hand side of a rule, or of one of its multi-rules, has some setting.
+func (r *reader) binds(rule *xmi.Element, wanted func(setting) bool) bool {
+	return slices.ContainsFunc(r.writtenIn(side(rule, "lhs")), wanted) ||
+		slices.ContainsFunc(rule.Each("multiRules"), func(multi *xmi.Element) bool { return r.binds(multi, wanted) })
 }
 
 // writtenIn lists the settings at any depth below an element. Those of nodes that are not declared yet have no object.

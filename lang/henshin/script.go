@@ -9,6 +9,7 @@ import (
 	"umlls/lang/model"
 	"umlls/lang/repair"
 	"umlls/lang/scan"
+	"umlls/lang/source"
 	"umlls/lang/value"
 	"umlls/lang/xmi"
 )
@@ -58,15 +59,25 @@ func (s *script) parameters() (names []string) {
 // as gives the script's value as one of a type. What goes past literals, parameters and operators has an unknown value.
 func (s *script) as(want model.Type, bound bindings) expr.Expr {
 	p := &scriptParser{tokens: s.tokens, bound: bound}
+	var at source.Span
+	if s.text.Present() {
+		at = s.text.Embedded().Span(0, len(s.text.Text))
+	}
 	p.enum, _ = want.(*model.Enum)
 	if len(s.tokens) <= maxTokens {
 		if parsed := p.conditional(); parsed != nil && len(p.tokens) == 0 {
 			if converted := convert(parsed, want); converted != nil {
+				expr.Walk(converted, func(e expr.Expr) {
+					// The solver names by its text what it cannot express.
+					if apply, ok := e.(*expr.Apply); ok {
+						apply.At = at
+					}
+				})
 				return converted
 			}
 		}
 	}
-	return &expr.Opaque{Node: expr.Node{At: s.text.At, Of: want}, Reason: "it is JavaScript that umlls does not run"}
+	return &expr.Opaque{Node: expr.Node{At: at, Of: want}, Reason: "it is JavaScript that umlls does not run"}
 }
 
 func literal(v value.Value) expr.Expr {
@@ -110,9 +121,10 @@ func asText(e expr.Expr) expr.Expr {
 	switch e.Type() {
 	case model.String:
 	case model.Integer, model.Boolean:
-		if text = repair.Apply(model.String, expr.ToString, e); isConstant(e) {
-			return literal(value.String(value.Format(e.(*expr.Literal).Value)))
+		if constant, ok := e.(*expr.Literal); ok {
+			return literal(value.String(value.Format(constant.Value)))
 		}
+		text = repair.Apply(model.String, expr.ToString, e)
 	default:
 		return nil
 	}
@@ -120,11 +132,6 @@ func asText(e expr.Expr) expr.Expr {
 		return repair.Choose(repair.Test(expr.IsUndefined, e), literal(value.String("null")), text)
 	}
 	return text
-}
-
-func isConstant(e expr.Expr) bool {
-	_, is := e.(*expr.Literal)
-	return is
 }
 
 // scriptParser types as it parses. Each method gives nil for what it cannot read.
