@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -94,9 +95,12 @@ type judgedRule struct {
 	neverApplies bool
 }
 
-// decide shares half the time of a verdict among all the rules. Each gets a fair part first, and the hard ones what is then left.
+// ruleTime is the time for all the rules of one file.
+func (o SolveOptions) ruleTime() time.Duration { return o.timeout() / 3 }
+
+// decide shares the time among the rules. Each gets a fair part first, and the hard ones what is then left.
 func (set *ruleSet) decide(ctx context.Context, options SolveOptions) []judgedRule {
-	judged, end := make([]judgedRule, len(set.rules)), time.Now().Add(options.timeout()/2)
+	judged, end := make([]judgedRule, len(set.rules)), time.Now().Add(options.ruleTime())
 	var open []int
 	for i, rule := range set.rules {
 		if rule.Unknown != "" {
@@ -133,7 +137,7 @@ func (set *ruleSet) solve(ctx context.Context, options SolveOptions) (verdicts [
 			j.Result, found = settled, append(found, lacks(rule, set.settled[i])...)
 		}
 		if j.Reason == executability.TimedOut {
-			j.Reason = options.timedOut()
+			j.Reason = fmt.Sprintf("the solver needs more than the %s that the rules of a file share; `umlls check --timeout` raises that limit", options.ruleTime().Round(time.Millisecond))
 		}
 		if j.Verdict != executability.None {
 			verdicts = append(verdicts, ruleVerdict(rule, j.Result))

@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"umlls/analysis/constraint"
+	"umlls/analysis/encode"
 	"umlls/lang/action"
 	"umlls/lang/expr"
 	"umlls/lang/model"
+	"umlls/lang/repair"
 	"umlls/solver/smt"
 )
 
@@ -20,9 +22,12 @@ func (s *size) fitMatch(op *model.Operation, spare int) {
 	var matched constraint.Set[*model.Variable]
 	matched.Add(op.Parameters...)
 	action.Walk(op.Body.Stmt, func(s action.Stmt) {
-		// These are the objects of its inner rules.
 		if assign, ok := s.(*action.Assign); ok {
+			// It may hold an object of an inner rule.
 			matched.Add(assign.Variable)
+		} else if _, loops := s.(*action.For); loops {
+			// An inner rule is tried on every combination of objects.
+			spare = 0
 		}
 	})
 	for _, v := range matched.List {
@@ -57,6 +62,28 @@ func (p *program) addsOnlyNewParts() bool {
 		}
 	}
 	return p.op.Notation == model.InRule
+}
+
+// assigned gives the value of an assignment. Where a graph rule joins strings into one that is too
+// long to spell out, that may be any string, which is still enough to fill a mandatory attribute.
+func (r *run) assigned(s *action.Assign, guard smt.Bool) encode.Value {
+	v := r.eval(s.Value)
+	if r.program.op.Notation != model.InRule || v.Vague == smt.False || repair.Operands(s.Value, expr.Concat) == nil {
+		return v
+	}
+	long, some := r.And(v.Vague, r.joinsStrings(s.Value)), r.Fresh(model.String, 0, s.At, r.place(s))
+	r.Assume(some.Null.Not())
+	r.guessed = r.Or(r.guessed, r.And(guard, long))
+	return r.Choose(long, some, v)
+}
+
+// joinsStrings says when each piece of a concatenation is sure to be a string.
+func (r *run) joinsStrings(x expr.Expr) smt.Bool {
+	if both := repair.Operands(x, expr.Concat); both != nil {
+		return r.And(r.joinsStrings(both[0]), r.joinsStrings(both[1]))
+	}
+	piece := r.eval(x)
+	return r.And(r.Defined(piece), piece.Vague.Not())
 }
 
 // NeverStarts reports whether it is proved that no valid state meets an operation's preconditions.

@@ -153,7 +153,7 @@ func (r *run) do(s action.Stmt, guard smt.Bool) smt.Bool {
 	case *action.For:
 		return r.loop(guard, func() { r.forEach(s, guard) })
 	case *action.Assign:
-		r.assign(guard, s.Variable.Slot, r.eval(s.Value))
+		r.assign(guard, s.Variable.Slot, r.assigned(s, guard))
 	case *action.Return:
 		f := r.frame()
 		if s.Value != nil && f.op.Result != nil {

@@ -44,7 +44,7 @@ func (r *reader) addArguments(lhs, rhs *xmi.Element, bound bindings) {
 		if given.local || r.names[name] || bound[name] != nil || slices.ContainsFunc(r.settings(lhs), isValue) || nested && !written && !given.incoming {
 			continue
 		}
-		if of := r.typeOfParameter(e, slices.DeleteFunc(r.writtenIn(r.element), func(s setting) bool { return !isValue(s) })); of != nil {
+		if of := r.typeOfParameter(e, name); of != nil {
 			v := r.variable(model.Named{Name: name, At: e.Place()}, of)
 			r.report.Refer(v.At, v)
 			v.Multiplicity, r.Arguments, bound[name] = one, append(r.Arguments, v), repair.Read(v)
@@ -72,16 +72,23 @@ var dataTypes = map[string]model.Type{
 	"EInt": model.Integer, "EInteger": model.Integer, "ELong": model.Integer, "EShort": model.Integer, "EByte": model.Integer, "EBigInteger": model.Integer,
 }
 
-// typeOfParameter is the type of an attribute that has the parameter as its value, or else the declared one, or nil.
-func (r *reader) typeOfParameter(e *xmi.Element, uses []setting) model.Type {
-	if len(uses) > 0 && uses[0].attribute.Type != model.Any && uses[0].attribute.Type != model.Broken {
-		return uses[0].attribute.Type
+// typeOfParameter is the type of an attribute that has the parameter as its value, else the declared
+// one, else that of a string or a number that is computed from it. It is nil if there is none.
+func (r *reader) typeOfParameter(e *xmi.Element, name string) model.Type {
+	var computed model.Type
+	for _, s := range r.writtenIn(r.element) {
+		switch of := s.attribute.Type; {
+		case s.value.only() == name && of != model.Any && of != model.Broken:
+			return of
+		case slices.Contains(s.value.parameters(), name) && (of == model.String || isNumber(of)):
+			computed = of
+		}
 	}
 	if enum, ok := r.lookUp(e).(*model.Enum); ok {
 		return enum
 	}
-	for _, reference := range e.References("type") {
-		return dataTypes[strings.TrimSuffix(strings.TrimLeft(reference.Fragment, "/"), "Object")]
+	if declared := e.References("type"); len(declared) > 0 {
+		return dataTypes[strings.TrimSuffix(strings.TrimLeft(declared[0].Fragment, "/"), "Object")]
 	}
-	return nil
+	return computed
 }

@@ -15,8 +15,9 @@ const documentSelector: LanguageClientOptions["documentSelector"] = [
     { scheme, language: "alf" },
     { scheme, language: "mavo" },
     { scheme, language: "ocl" },
+    { scheme, language: "rules" },
   ]),
-  { scheme: "file", pattern: "**/*.{use,soil,cmd,mavo,alf,ocl,ecore,uml,xmi}" },
+  { scheme: "file", pattern: "**/*.{use,soil,cmd,alf,ocl,ecore,uml,xmi,atl,rules,henshin,mavo}" },
   { scheme: "file", pattern: "**/umlls.toml" },
 ];
 

@@ -38,6 +38,9 @@ async function scopeOf(language: string, text: string, word: string): Promise<st
 }
 
 const cases: [language: string, text: string, word: string, scope: string][] = [
+  ["rules", "dpo rule scrap {", "scrap", "entity.name.function"],
+  ["rules", "  forbid { w : Wagon }", "forbid", "keyword.control"],
+  ["rules", "  forbid { w : Wagon }", "Wagon", "entity.name.type"],
   ["use", "abstract class Größe < Item", "class", "storage.type"],
   ["use", "abstract class Größe < Item", "Größe", "entity.name.type"],
   ["use", "context Loan inv inTime: days <= 28", "inTime", "entity.name.function"],

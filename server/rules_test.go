@@ -1,0 +1,28 @@
+package server
+
+import "testing"
+
+var yard = files{"w/yard.use": `model Yard
+class Engine end
+class Wagon end
+association Pulls between Engine[0..1] role engine Wagon[*] role train end
+`}
+
+const couple = `import 'yard.use'
+rule couple {
+	match { e : Engine; w : Wagon }
+	create { Pulls(e, w) }
+}
+`
+
+func TestAGraphRuleHasALensNamesAndFixes(t *testing.T) {
+	b := openSolved(t, yard, "yard.rules", crlf(couple))
+	equal(t, b.lenses(b.address), []string{"weakly executable (proved)"})
+	contains(t, b.hover(b.address, 3, 11).Contents.Value, "association Pulls between")
+	contains(t, b.hover(b.address, 1, 6).Contents.Value, "rule couple(e : Engine, w : Wagon)")
+	equal(t, len(b.definition(b.address, 2, 14)), 1)
+
+	b.apply(b.fix("Forbid `engine : Engine; Pulls(engine, w)`"))
+	contains(t, b.text, crlf("}\n\tforbid { engine : Engine; Pulls(engine, w) }\n\tcreate"))
+	equal(t, b.lenses(b.address), []string{"strongly executable (proved)"})
+}
