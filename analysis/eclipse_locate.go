@@ -46,6 +46,9 @@ func (p *pass) locate(l locator) string {
 }
 
 func (p *pass) search(l locator) string {
+	if name, byName := strings.CutPrefix(l.uri, namePrefix); byName {
+		return p.namesake(l.from, name)
+	}
 	plain, err := url.PathUnescape(l.uri)
 	if err != nil {
 		plain = l.uri

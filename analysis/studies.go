@@ -40,11 +40,13 @@ type solvedStudy struct {
 }
 
 // studyExtensions lists the kinds of file that are studies.
-var studyExtensions = []string{".mavo", ".rules", ".henshin"}
+var studyExtensions = []string{".atl", ".mavo", ".rules", ".henshin"}
 
 // read fills a new study in.
 func (s *study) read(p *pass) {
 	switch strings.ToLower(path.Ext(s.file.Path)) {
+	case ".atl":
+		s.readATL(p)
 	case ".mavo":
 		s.readPartials(p)
 	case ".rules":

@@ -27,7 +27,7 @@ type feature struct {
 func (l *loader) declareMembers(class declaredClass) {
 	l.inherit(class)
 	for _, e := range class.element.Each("eStructuralFeatures") {
-		f := &feature{Property: &model.Property{Owner: class.Class}, element: e, key: e.Flag("iD", false)}
+		f := &feature{Property: &model.Property{Owner: class.Class, Supplied: e.Flag("derived", false)}, element: e, key: e.Flag("iD", false)}
 		f.Named, f.tag = l.named(e, f.Property), e.Get("name").Text
 		for key, name := range details(e, func(from string) bool { return from == extendedMetaData }) {
 			if key.Text == "name" {

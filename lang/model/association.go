@@ -33,6 +33,8 @@ type Property struct {
 	Union       bool
 	// NonUnique makes an end read as a Bag or a Sequence. Two objects are still linked at most once.
 	NonUnique bool
+	// Supplied marks a property that is derived by code which the model does not hold.
+	Supplied bool
 	// Implicit marks an end that nobody declared: the way back along a one-way reference.
 	Implicit bool
 	// Qualifiers are the keys by which an object at this end tells its links apart.

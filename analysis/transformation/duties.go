@@ -1,0 +1,255 @@
+package transformation
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"umlls/analysis/executability"
+	"umlls/lang/action"
+	"umlls/lang/expr"
+	"umlls/lang/mapping"
+	"umlls/lang/model"
+	"umlls/lang/repair"
+	"umlls/lang/source"
+	"umlls/lang/value"
+)
+
+// duty is a condition that every run of a rule must meet, with the finding for one that does not.
+type duty struct {
+	Finding
+	condition expr.Expr
+	// always is the message if no run meets it.
+	always string
+}
+
+// inquiry is the work on one rule.
+type inquiry struct {
+	builder
+	*run
+	parameters []*model.Variable
+	// open holds the duties that are left for the solver, and broken those that no run meets.
+	open, broken []duty
+	// doubt is the first reason why a duty cannot be decided.
+	doubt string
+	// actions make the target objects that the open duties read, and fresh lists their classes.
+	actions []action.Stmt
+	fresh   []*model.Class
+}
+
+func (c *Checker) newInquiry(r *mapping.Rule) *inquiry {
+	q := &inquiry{builder: builder{Checker: c, room: maxNodes}}
+	var inputs []expr.Expr
+	for _, input := range r.Inputs {
+		if c.inputClass(input) == nil {
+			inputs = append(inputs, unknown(input.At, input.Type, "only a run can tell the value of `"+input.Name+"`"))
+			continue
+		}
+		parameter := q.variable(input.Name, input.Type, true)
+		parameter.At = input.At
+		q.parameters, inputs = append(q.parameters, parameter), append(inputs, repair.Read(parameter))
+	}
+	q.run = newRun(r, inputs)
+	return q
+}
+
+func (c *Checker) inquire(r *mapping.Rule) *inquiry {
+	q := c.newInquiry(r)
+	if len(r.Elements) == 0 {
+		q.doubt = "it removes an object that others may need"
+	}
+	for _, e := range r.Elements {
+		if e.Class == nil {
+			q.doubt = cmp.Or(q.doubt, "the class of `"+e.Variable.Name+"` is not known")
+			continue
+		}
+		for _, feature := range mapping.Features(e.Class) {
+			if feature.Derive == nil && !feature.Supplied && (feature.Association == nil || !feature.Association.Computed()) {
+				q.feature(e, feature)
+			}
+		}
+	}
+	q.keepInvariants()
+	return q
+}
+
+func (q *inquiry) owe(d duty) {
+	d.Rule, d.Subject = q.rule, q.rule.Name
+	if d.condition != no && d.Element != nil && d.Element.Each != nil && d.condition != yes {
+		d.condition = unknown(d.Span, model.Boolean, "`"+d.Element.Variable.Name+"` is made once for each member of a collection")
+	}
+	switch reason := doubtIn(d.condition); {
+	case reason != "":
+		q.doubt = cmp.Or(q.doubt, reason)
+	case d.condition == no:
+		q.broken = append(q.broken, d)
+	case d.condition != yes:
+		q.open = append(q.open, d)
+	}
+	q.room = maxNodes
+}
+
+// feature adds the duties that an element has towards one of its features.
+func (q *inquiry) feature(e *mapping.Element, feature *model.Property) {
+	var bindings []*mapping.Binding
+	for _, binding := range e.Bindings {
+		if binding.Feature == feature {
+			bindings = append(bindings, binding)
+		}
+	}
+	m := feature.Multiplicity
+	if m != nil && !m.Free() && (m.Upper() > 1 || m.Lower() > 0) && (bindings != nil || !q.inherits(e, feature)) {
+		q.multiplicity(e, feature, bindings)
+	}
+	if feature.Association == nil {
+		return
+	}
+	for _, binding := range bindings {
+		if q.module.Refining && mandatory(feature.Opposite()) {
+			q.doubt = cmp.Or(q.doubt, "`"+binding.At.Excerpt(50)+"` may take a link away from "+feature.Opposite().FullName())
+		}
+		d := duty{Finding: about(Unresolved, e, feature, binding)}
+		d.Message = fmt.Sprintf("`%s` can give an object that no rule turns into a %s, so %s does not get it", binding.At.Excerpt(60), feature.Type, feature.FullName())
+		d.always = fmt.Sprintf("`%s` always gives an object that is no %s and that no rule turns into one", binding.At.Excerpt(60), feature.Type)
+		d.condition = not(q.some(binding.Value, q.scope, func(it item) expr.Expr {
+			if it.name != "" && it.source != nil {
+				// A look-up that finds nothing gives no value.
+				return q.resolves(it, func(found *mapping.Element) bool { return !mapping.Alike(found.Class, feature.Class()) })
+			}
+			return not(q.fits(it, binding))
+		}))
+		q.owe(d)
+	}
+}
+
+func about(fault Fault, e *mapping.Element, feature *model.Property, binding *mapping.Binding) Finding {
+	f := Finding{Fault: fault, Element: e, Feature: feature, Binding: binding}
+	if f.Span, f.Cause = e.At, []string{feature.FullName()}; binding != nil {
+		f.Span = binding.At
+	}
+	f.Diagnostic = f.See(feature.At, "%s is declared here", feature.FullName())
+	return f
+}
+
+// inherits reports whether an element keeps a feature's values from the object that it refines.
+func (q *inquiry) inherits(e *mapping.Element, feature *model.Property) bool {
+	if !q.module.Refining || tracedElement(q.rule, "") != e {
+		return false
+	}
+	class := q.inputClass(q.rule.Inputs[0])
+	return class == nil || slices.ContainsFunc(mapping.Features(class), func(old *model.Property) bool { return old.Name == feature.Name })
+}
+
+func (q *inquiry) multiplicity(e *mapping.Element, feature *model.Property, bindings []*mapping.Binding) {
+	m := feature.Multiplicity
+	if feature.Init != nil && !feature.ManyValued() {
+		return
+	}
+	d := duty{Finding: about(Unbound, e, feature, nil)}
+	if bindings != nil {
+		d.Finding = about(Empty, e, feature, bindings[0])
+	}
+	var ways []expr.Expr
+	for _, binding := range bindings {
+		ways = append(ways, q.fills(binding))
+	}
+	bound, back := or(ways...), no
+	counted := m.Lower() > 1 || len(m) > 1 || m.Upper() > 1 && m.Upper() != model.Many
+	if feature.Association != nil && (bound != yes || counted) {
+		back = q.linkedBack(q.run, e, feature)
+	}
+	switch d.condition = or(bound, back); {
+	case q.assigned(feature) && (d.condition != yes || counted || !feature.ManyValued()):
+		d.condition = unknown(d.Span, model.Boolean, "a statement may set "+feature.FullName())
+	case counted && d.condition == no:
+		d.condition = constant(m.Allows(0))
+	case counted && (back != no || len(bindings) > 1):
+		d.condition = unknown(d.Span, model.Boolean, "several bindings add to "+feature.FullName()+", which needs "+m.InWords())
+	case counted:
+		d.Fault, d.condition = Miscounted, allowed(q.count(bindings[0], q.scope), m)
+	}
+	what, need := "`"+d.Span.Excerpt(60)+"`", fmt.Sprintf("%s, which needs %s", feature.FullName(), m.InWords())
+	switch d.Fault {
+	case Unbound:
+		d.always = fmt.Sprintf("%s has no binding for %s", what, need)
+		d.Message = fmt.Sprintf("%s, and no binding of the opposite end is sure to link it", d.always)
+	case Empty:
+		d.Message, d.always = fmt.Sprintf("%s can give no value to %s", what, need), fmt.Sprintf("%s never gives a value to %s", what, need)
+	default:
+		d.Message = fmt.Sprintf("%s can give a wrong number of values to %s", what, need)
+		d.always = fmt.Sprintf("%s always gives a wrong number of values to %s", what, need)
+	}
+	q.owe(d)
+}
+
+// fills says whether a binding gives its feature a value.
+func (q *inquiry) fills(binding *mapping.Binding) expr.Expr {
+	feature := binding.Feature
+	if feature.Association == nil && !model.IsCollection(binding.Value.Type()) {
+		return q.defined(binding.Value, q.scope)
+	}
+	return q.some(binding.Value, q.scope, func(it item) expr.Expr {
+		if it.shared && mandatory(feature) && feature.Association != nil && feature.Opposite().Multiplicity.Upper() == 1 {
+			q.doubt = cmp.Or(q.doubt, "another run may take away what `"+binding.At.Excerpt(50)+"` gives")
+		}
+		return q.fits(it, binding)
+	})
+}
+
+func (c *Checker) assigned(feature *model.Property) bool {
+	names := c.module.Usage.Assigned
+	return names["*"] || names[feature.Name] || feature.Association != nil && names[feature.Opposite().Name]
+}
+
+func allowed(count expr.Expr, m model.Multiplicity) expr.Expr {
+	if literal, ok := count.(*expr.Literal); ok {
+		n, _ := literal.Value.(value.Int)
+		return constant(m.Allows(int(n)))
+	}
+	var ways []expr.Expr
+	for _, interval := range m {
+		within := repair.Test(expr.GreaterOrEqual, count, repair.Integer(interval.Lower))
+		if interval.Upper != model.Many {
+			within = and(within, repair.Test(expr.LessOrEqual, count, repair.Integer(interval.Upper)))
+		}
+		ways = append(ways, within)
+	}
+	return or(ways...)
+}
+
+// settled is the outcome as far as it needs no solver.
+func (q *inquiry) settled() Outcome {
+	o := Outcome{Rule: q.rule}
+	for _, d := range q.broken {
+		o.report(d.finding(true))
+		// An element that is made for each member of a collection is not made at all for an empty one.
+		if d.Element == nil || d.Element.Each == nil {
+			o.Verdict, o.Basis = executability.NonExecutable, executability.Proof
+		} else {
+			q.doubt = cmp.Or(q.doubt, "`"+d.Element.Variable.Name+"` is made once for each member of a collection")
+		}
+	}
+	switch {
+	case o.Verdict != executability.None || len(q.open) > 0:
+	case q.doubt != "":
+		o.Verdict, o.Reason = executability.Unknown, q.doubt
+	default:
+		o.Verdict, o.Basis = executability.Strong, executability.Proof
+	}
+	return o
+}
+
+// report adds a finding, unless its place already has one for the same constraint.
+func (o *Outcome) report(f Finding) {
+	if !slices.ContainsFunc(o.Findings, func(known Finding) bool { return known.Span == f.Span && slices.Equal(known.Cause, f.Cause) }) {
+		o.Findings = append(o.Findings, f)
+	}
+}
+
+func (d duty) finding(always bool) Finding {
+	f := d.Finding
+	if f.Severity, f.Code = source.Warning, source.MayViolate; always {
+		f.Severity, f.Code, f.Message = source.Error, source.AlwaysViolates, d.always
+	}
+	return f
+}

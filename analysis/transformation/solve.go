@@ -1,0 +1,179 @@
+package transformation
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"umlls/analysis/executability"
+	"umlls/lang/action"
+	"umlls/lang/expr"
+	"umlls/lang/mapping"
+	"umlls/lang/model"
+	"umlls/lang/repair"
+	"umlls/lang/source"
+)
+
+// Decide gives a rule's verdict and all its findings.
+func (c *Checker) Decide(ctx context.Context, r *mapping.Rule) Outcome {
+	q := c.inquire(r)
+	o := q.settled()
+	if len(q.open) == 0 {
+		return o
+	}
+	result, findings := q.ask(ctx)
+	for _, f := range findings {
+		o.report(f)
+	}
+	switch {
+	case o.Verdict == executability.NonExecutable:
+	case q.doubt != "" && result.Verdict != executability.NonExecutable:
+		o.Verdict, o.Reason = executability.Unknown, q.doubt
+	default:
+		o.Result = result
+	}
+	return o
+}
+
+// ask has the open duties decided.
+func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
+	// A condition that cannot be followed is left out. That adds runs, so only a verdict of strong still stands.
+	var starts []expr.Expr
+	loosened := ""
+	for _, condition := range q.starts(q.rule, q.inputs) {
+		if reason := doubtIn(condition); reason == "" {
+			starts = append(starts, condition)
+		} else {
+			loosened = reason
+		}
+	}
+	if q.sources.Faulty {
+		loosened = "a source metamodel has an error"
+	}
+	op := q.operation(starts)
+	result := executability.Check(ctx, q.sources, op, nil)
+	found := result.Findings
+	result.Findings = nil
+	maps.DeleteFunc(result.Bounds, func(name string, _ int) bool {
+		return !slices.ContainsFunc(q.sources.Classes, func(class *model.Class) bool { return class.Name == name })
+	})
+	if loosened != "" && result.Verdict != executability.Strong {
+		return executability.Result{Verdict: executability.Unknown, Reason: loosened}, nil
+	}
+	var findings []Finding
+	for i, post := range op.Post {
+		if at := slices.IndexFunc(found, func(f executability.Finding) bool { return f.Constraint.Post == post }); at >= 0 {
+			findings = append(findings, q.explain(q.open[i], found[at], result.Verdict == executability.NonExecutable))
+		}
+	}
+	return result, findings
+}
+
+// operation is the rule as an operation on the source model: it starts on a match, and has the open duties as its postconditions.
+func (q *inquiry) operation(starts []expr.Expr) *model.Operation {
+	// A run counts as a change of the state, whichever of its objects the duties read.
+	mark := &model.Class{Named: model.Named{Name: "(run)", At: q.rule.At}}
+	mark.Seal()
+	at := action.Node{At: q.rule.At}
+	body := &action.Block{Node: at, Stmts: append([]action.Stmt{&action.Create{Node: at, Class: mark}}, q.actions...)}
+	op := &model.Operation{Named: q.rule.Named, Parameters: q.parameters, Body: &model.Body{Stmt: body, Slots: q.slots + 2, At: q.rule.At}}
+	inputs := append([]*model.Variable{{Named: model.Named{Name: "self"}, Type: model.Void}}, q.parameters...)
+	condition := func(name string, e expr.Expr) *model.Condition {
+		return &model.Condition{Named: model.Named{Name: name, At: q.rule.At}, Code: &model.Code{Expr: e, Inputs: inputs, Slots: q.slots + 2}}
+	}
+	for _, class := range append(q.fresh, mark) {
+		starts = append(starts, repair.Test(expr.IsEmpty, repair.Instances(class)))
+	}
+	op.Pre = []*model.Condition{condition("match", and(starts...))}
+	for i, d := range q.open {
+		op.Post = append(op.Post, condition(strconv.Itoa(i), d.condition))
+	}
+	return op
+}
+
+// maxObjectsShown is the most objects of a source model that an explanation lists.
+const maxObjectsShown = 12
+
+func (q *inquiry) explain(d duty, found executability.Finding, doomed bool) Finding {
+	always := found.Always && doomed && d.Fault != Conflict
+	f, example := d.finding(always), found.Counterexample
+	if !always {
+		f.Message += ", as in " + example.Call
+	} else if !found.Proved {
+		f.Message += ", in every source model that was searched"
+	}
+	f.Explanation = []source.Step{{Text: "Take this valid source model:"}}
+	for _, line := range example.Before[:min(len(example.Before), maxObjectsShown)] {
+		f.Explanation = append(f.Explanation, source.Step{Depth: 1, Code: line})
+	}
+	if more := len(example.Before) - maxObjectsShown; more > 0 {
+		f.Explanation = append(f.Explanation, source.Step{Depth: 1, Text: fmt.Sprintf("and %d more", more)})
+	}
+	f.Explanation = append(f.Explanation, source.Step{Text: "Run:"}, source.Step{Depth: 1, Code: example.Call})
+	if d.Fault == Conflict {
+		f.Severity, f.Code, f.Subject = source.Error, source.RuleConflict, q.module.Name
+	} else if _, why, ok := strings.Cut(example.Breaks, ": "); ok && d.Fault == Invariant {
+		f.Explanation = append(f.Explanation, source.Step{Text: "Afterwards:"}, source.Step{Depth: 1, Text: why})
+	}
+	return f
+}
+
+// Conflicts finds the rules that can match the same objects as one which is declared after them. The result
+// is strong if there is none.
+func (c *Checker) Conflicts(ctx context.Context, r *mapping.Rule) Outcome {
+	o := Outcome{Rule: r, Result: executability.Result{Verdict: executability.Strong, Basis: executability.Proof}}
+	q := c.newInquiry(r)
+	if !claims(r) || len(q.parameters) != len(r.Inputs) {
+		return o
+	}
+	own := q.conditions(r, q.inputs)
+	for _, rival := range c.module.Rules {
+		if rival == r || rival.At.File == r.At.File && rival.At.Start > r.At.Start || !c.compete(r, rival) {
+			continue
+		}
+		q.room = maxNodes
+		if slices.ContainsFunc(q.conditions(rival, q.inputs), func(theirs expr.Expr) bool {
+			return theirs == no || slices.ContainsFunc(own, func(mine expr.Expr) bool { return exclusive(mine, theirs) })
+		}) {
+			continue
+		}
+		d := duty{Finding: Finding{Fault: Conflict, Rule: r, Rival: rival}, condition: not(and(q.starts(rival, q.inputs)...))}
+		d.Span, d.Cause = r.At, []string{rival.Name, r.Name}
+		d.Message = fmt.Sprintf("%s and %s can both match the same %s, which stops the transformation", rival.Name, r.Name, r.Inputs[0].Type)
+		d.Diagnostic = d.See(rival.At, "%s is declared here", rival.Name)
+		if reason := doubtIn(d.condition); reason != "" {
+			q.doubt = cmp.Or(q.doubt, reason)
+		} else if d.condition != yes {
+			q.open = append(q.open, d)
+		}
+	}
+	if len(q.open) > 0 {
+		o.Result, o.Findings = q.ask(ctx)
+	}
+	if q.doubt != "" && o.Verdict == executability.Strong {
+		o.Result = executability.Result{Verdict: executability.Unknown, Reason: q.doubt}
+	}
+	return o
+}
+
+// claims reports whether a rule takes the objects that it matches for itself.
+func claims(r *mapping.Rule) bool {
+	return r.Kind == mapping.Matched && !r.Abstract && !r.Untraced && !r.Broken
+}
+
+func (c *Checker) compete(a, b *mapping.Rule) bool {
+	if !claims(b) || len(a.Inputs) != len(b.Inputs) || a.Extends(b) || b.Extends(a) {
+		return false
+	}
+	for i, models := range a.From {
+		theirs := strings.Split(b.From[i], ",")
+		if models != "" && b.From[i] != "" && !slices.ContainsFunc(strings.Split(models, ","), func(m string) bool { return slices.Contains(theirs, m) }) {
+			return false
+		}
+	}
+	return c.module.SiblingsConflict || !slices.ContainsFunc(c.module.Rules, func(root *mapping.Rule) bool { return a.Extends(root) && b.Extends(root) })
+}
