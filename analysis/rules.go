@@ -27,7 +27,7 @@ type ruleSet struct {
 	// text is nil for a notation in which no fix is written.
 	text *rules.File
 	// settled holds what the tables prove of each rule.
-	settled []tables.Answer
+	settled []settledRule
 }
 
 // readRules fills in the study of a `.rules` file.
@@ -52,34 +52,13 @@ func (s *study) judge(set *ruleSet, all []*graph.Rule) {
 	table := tables.For(set.loaded.model)
 	for _, rule := range all {
 		lowered := rule.Lower(set.loaded.model)
-		// What holds for any objects holds for those of a match.
-		anywhere := *lowered.Operation
-		anywhere.Pre = nil
-		answer := table.Settle(&anywhere)
-		set.rules, set.settled = append(set.rules, lowered), append(set.settled, answer)
-		if result := settledResult(answer); result.Verdict != executability.None {
-			s.verdicts = append(s.verdicts, ruleVerdict(lowered, result))
-			s.provisional = append(s.provisional, lacks(lowered, answer)...)
+		settled := settleRule(table, lowered)
+		set.rules, set.settled = append(set.rules, lowered), append(set.settled, settled)
+		if settled.Verdict != executability.None {
+			s.verdicts, s.provisional = append(s.verdicts, ruleVerdict(lowered, settled.Result)), append(s.provisional, settled.broken...)
 		}
 	}
 	s.solve = set.solve
-}
-
-func settledResult(answer tables.Answer) executability.Result {
-	switch {
-	case len(answer.Broken) > 0:
-		return executability.Result{Verdict: executability.NonExecutable, Basis: executability.Proof}
-	case answer.Strong:
-		return executability.Result{Verdict: executability.Strong, Basis: executability.Proof}
-	}
-	return executability.Result{}
-}
-
-func lacks(rule *graph.Lowered, answer tables.Answer) (found []source.Diagnostic) {
-	for _, threat := range answer.Broken {
-		found = append(found, alwaysLacks(rule.Operation, threat))
-	}
-	return found
 }
 
 func ruleVerdict(rule *graph.Lowered, result executability.Result) Verdict {
@@ -128,14 +107,16 @@ func (set *ruleSet) decide(ctx context.Context, options SolveOptions) []judgedRu
 
 func (set *ruleSet) solve(ctx context.Context, options SolveOptions) (verdicts []Verdict, found []source.Diagnostic) {
 	judged := set.decide(ctx, options)
+	for i := range judged {
+		if !judged[i].neverApplies {
+			found = append(found, set.settled[i].strengthen(&judged[i].Result)...)
+		}
+	}
 	fixes := set.fixes(ctx, judged, options)
 	var operations []*model.Operation
 	cannot := map[*model.Operation]bool{}
 	for i, rule := range set.rules {
 		j := judged[i]
-		if settled := settledResult(set.settled[i]); j.Verdict == executability.Unknown && settled.Verdict != executability.None {
-			j.Result, found = settled, append(found, lacks(rule, set.settled[i])...)
-		}
 		if j.Reason == executability.TimedOut {
 			j.Reason = fmt.Sprintf("the solver needs more than the %s that the rules of a file share; `umlls check --timeout` raises that limit", options.ruleTime().Round(time.Millisecond))
 		}

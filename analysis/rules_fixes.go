@@ -51,12 +51,13 @@ func (set *ruleSet) fixesFor(ctx context.Context, index int, before *version, fi
 				break
 			}
 			fix, err := set.text.Write(index, form, set.loaded.dialect())
-			if err != nil || tried[fix.Title] {
+			// Fewer matches are of no help where every match is bad.
+			if err != nil || tried[fix.Title] || form.Narrows() && finding.Always {
 				continue
 			}
 			tried[fix.Title] = true
 			after := set.try(ctx, index, fix)
-			if after == nil || !mends(ctx, before, after, finding) && !frees(before, after, finding) {
+			if after == nil || !mends(ctx, before, after, finding) && !frees(before, after, finding) || form.Narrows() && after.certain() > before.certain() {
 				continue
 			}
 			if fix.Preferred = preferred == nil && improves(before, after); fix.Preferred {

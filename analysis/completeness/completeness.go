@@ -40,7 +40,7 @@ func (n Need) element() (string, source.Span) {
 	case n.Attribute != nil:
 		return n.Attribute.FullName(), n.Attribute.At
 	case n.Association != nil:
-		return n.Association.Name, n.Association.At
+		return n.Association.FullName(), n.Association.At
 	}
 	return n.Class.Name, n.Class.At
 }

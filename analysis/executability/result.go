@@ -83,7 +83,7 @@ func (c Constraint) Name() string {
 	case c.Property != nil:
 		return c.Property.FullName()
 	case c.Parts != nil:
-		return c.Parts.Name
+		return c.Parts.FullName()
 	}
 	return c.Operation.FullName() + "::" + c.Post.Name
 }

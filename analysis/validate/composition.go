@@ -47,7 +47,7 @@ func (c *checker) sharedPart(part *value.Object, links []*state.Link) {
 				continue
 			}
 			c.reportParts(part, []*state.Link{first, second}, "%s is a part of %s through %s and of %s through %s, but a composition does not share its parts",
-				part.Name, first.Objects[wholeEnd].Name, a.Name, second.Objects[wholeEnd].Name, b.Name)
+				part.Name, first.Objects[wholeEnd].Name, a.FullName(), second.Objects[wholeEnd].Name, b.FullName())
 			return
 		}
 	}
@@ -104,12 +104,12 @@ func (c *checker) reportCycle(object *value.Object, circle []*state.Link) {
 	}
 	a := circle[0].Association
 	c.reportParts(object, circle, "%s breaks the %s %s: it is a part of %s, but nothing can be a part of itself",
-		object.Name, a.Kind, a.Name, strings.Join(steps, ", which is a part of "))
+		object.Name, a.Kind, a.FullName(), strings.Join(steps, ", which is a part of "))
 }
 
 func (c *checker) reportParts(object *value.Object, links []*state.Link, format string, args ...any) {
 	d := source.Errorf(object.At, source.CompositionViolated, format, args...)
-	d.Subject, d.Object = links[0].Association.Name, object.Name
+	d.Subject, d.Object = links[0].Association.FullName(), object.Name
 	for _, link := range links[:min(len(links), 100)] {
 		part := link.Objects[partEnd].Name
 		if name := part + "." + link.Association.Ends[wholeEnd].Name; !slices.Contains(d.Cause, name) {

@@ -129,7 +129,7 @@ func (p *Program) lowerAssociation(e *names.Element) {
 	a := &model.Association{Named: e.Named}
 	if len(ends) == 2 && slices.ContainsFunc(ends, (*names.Element).IsComposite) {
 		// The core has the whole first, and Alf marks the part.
-		if a.Kind = model.Composition; ends[0].IsComposite() {
+		if a.Kind, a.Reversed = model.Composition, ends[0].IsComposite(); a.Reversed {
 			slices.Reverse(ends)
 		}
 	}

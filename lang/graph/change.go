@@ -18,6 +18,12 @@ type Change struct {
 	Allow   source.Span
 }
 
+// Narrows reports whether a change only asks more of a match.
+func (c Change) Narrows() bool {
+	updates := len(c.Set) + len(c.Create.Objects) + len(c.Create.Links) + len(c.Delete.Objects) + len(c.Delete.Links)
+	return updates == 0 && c.Unmatch == nil && !c.Allow.Known()
+}
+
 // Survivors lists the objects that are there after the rule, the new ones first.
 func (r *Rule) Survivors() []*model.Variable {
 	var all []*model.Variable

@@ -97,6 +97,13 @@ type Link struct {
 	Label string
 }
 
+// LinkTo is the binary link that puts one object at an end, as seen from another.
+func LinkTo(from *model.Variable, end *model.Property, to *model.Variable) Link {
+	ends := make([]*model.Variable, 2)
+	ends[1-end.Index], ends[end.Index] = from, to
+	return Link{Association: end.Association, Ends: ends}
+}
+
 // Same reports whether two items name one link.
 func (l Link) Same(other Link) bool {
 	return l.Association == other.Association && slices.Equal(l.Ends, other.Ends)
@@ -110,7 +117,13 @@ func (l Link) String() string {
 	for i, end := range l.Ends {
 		names[i] = end.Name
 	}
-	return l.Association.Name + "(" + strings.Join(names, ", ") + ")"
+	name := l.Association.Name
+	if reference := l.Association.Reference(); reference != nil {
+		name = reference.Name
+	} else if l.Association.Reversed {
+		slices.Reverse(names)
+	}
+	return name + "(" + strings.Join(names, ", ") + ")"
 }
 
 // Update gives an attribute a value. The value is taken in the matched state, unless it uses a new object.

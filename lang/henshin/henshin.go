@@ -36,6 +36,8 @@ type module struct {
 	doc    *xmi.Document
 	open   xmi.Opener
 	report *source.Report
+	// faulty says that the metamodels have an error, so that the model may lack what they declare.
+	faulty bool
 	// declared holds the model's classes, enumerations and properties by the place of their names.
 	declared map[source.Span]source.Symbol
 	// mixedUp holds the pairs of metamodels whose confusion has been reported.
@@ -44,7 +46,7 @@ type module struct {
 
 // Read gives a module's rules, over the model that its Metamodels make up.
 func Read(doc *xmi.Document, m *model.Model, open xmi.Opener, report *source.Report) []*graph.Rule {
-	mod := &module{doc, open, report, declarations(m), map[[2]*source.File]bool{}}
+	mod := &module{doc, open, report, m.Faulty, declarations(m), map[[2]*source.File]bool{}}
 	var all []*graph.Rule
 	for e := range doc.All() {
 		if isRule(e) {
@@ -259,6 +261,8 @@ func typeOf[T source.Symbol](r *reader, e *xmi.Element, kind string) T {
 		r.leaveOpen("it uses `" + name + "`, which umlls's own copy of Ecore lacks")
 	case doc.Find(reference.Fragment) == nil:
 		r.report.Errorf(reference.At, source.Unresolved, "%s has no `%s`", doc.File.Name(), name)
+	case r.faulty && r.lookUp(e) == nil:
+		r.leaveOpen("`" + name + "` has an error in " + doc.File.Name())
 	default:
 		r.report.Errorf(reference.At, source.Type, "`%s` must be %s here", name, kind)
 	}

@@ -97,6 +97,8 @@ type Association struct {
 	Named
 	Kind AssociationKind
 	Ends []*Property
+	// Reversed says that the two ends are declared the other way round, with the part before the whole.
+	Reversed bool
 	// Class is set for an association class.
 	Class *Class
 
@@ -113,11 +115,30 @@ type View struct {
 	Ends []int
 }
 
+// Reference is the Ecore reference that declares the association, or nil.
+func (a *Association) Reference() *Property {
+	if len(a.Ends) == 2 && a.Ends[1].Owner != nil && a.Ends[1].At == a.At {
+		return a.Ends[1]
+	}
+	return nil
+}
+
+// FullName is how a message names the association: by its name, or as "Class::reference".
+func (a *Association) FullName() string {
+	if reference := a.Reference(); reference != nil {
+		return reference.FullName()
+	}
+	return a.Name
+}
+
 // Signature is the declaration in one line.
 func (a *Association) Signature() string {
 	ends := make([]string, len(a.Ends))
 	for i, end := range a.Ends {
 		ends[i] = end.Type.String() + "[" + end.Multiplicity.String() + "] role " + end.Name
+	}
+	if a.Reversed {
+		slices.Reverse(ends)
 	}
 	return a.Kind.String() + " " + a.Name + " between " + strings.Join(ends, ", ")
 }

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"maps"
 	"slices"
 
 	"umlls/lang/expr"
@@ -142,57 +141,6 @@ func (c *checker) objectNames() (names []string) {
 		names = append(names, v.Name)
 	}
 	return names
-}
-
-func (c *checker) link(it *item) (link graph.Link, ok bool) {
-	link.At = c.Piece.Span(it.at)
-	for _, end := range it.ends {
-		link.Ends = append(link.Ends, c.object(end))
-	}
-	if link.Association = c.association(it.name, link.Ends); link.Association == nil {
-		return link, false
-	}
-	a := link.Association
-	if len(link.Ends) != len(a.Ends) {
-		c.errorf(it.at, source.Type, "%s has %s, but this link has %d", a.Name, source.Count(len(a.Ends), "end"), len(link.Ends))
-		return link, false
-	}
-	if slices.Contains(link.Ends, nil) {
-		return link, false
-	}
-	for i, v := range link.Ends {
-		if end := a.Ends[i]; !model.Conforms(v.Type, end.Type) {
-			d := source.Errorf(c.Piece.Span(it.ends[i].At), source.Type, "the end `%s` of %s takes an object of %s, but `%s` is of class %s", end.Name, a.Name, end.Type, v.Name, v.Type)
-			if len(a.Ends) == 2 && model.Conforms(link.Ends[0].Type, a.Ends[1].Type) && model.Conforms(link.Ends[1].Type, a.Ends[0].Type) {
-				first, second := c.Piece.Span(it.ends[0].At), c.Piece.Span(it.ends[1].At)
-				d.Fixes = []source.Fix{{Title: "Swap the two ends", Preferred: true, Edits: []source.Edit{{Span: first, Text: second.Text()}, {Span: second, Text: first.Text()}}}}
-			}
-			c.Report.Add(d)
-			return link, false
-		}
-	}
-	return link, true
-}
-
-// association also takes an Ecore reference, which leads from the first object to the second, and then puts those in the order of its ends.
-func (c *checker) association(name ocl.Name, ends []*model.Variable) *model.Association {
-	if a := c.Model.AssociationsByName[name.Text]; a != nil {
-		c.Report.Refer(c.Piece.Span(name.At), a)
-		return a
-	}
-	for _, a := range c.Model.Associations {
-		for _, end := range a.Ends {
-			inherited := end.Owner != nil && end.Name == name.Text && (ends[0] == nil || model.Conforms(ends[0].Type, end.Owner))
-			if inherited || end.Owner != nil && end.FullName() == name.Text {
-				if c.Report.Refer(c.Piece.Span(name.At), end); end.Index == 0 {
-					slices.Reverse(ends)
-				}
-				return a
-			}
-		}
-	}
-	c.Unknown(name, func() []string { return slices.Sorted(maps.Keys(c.Model.AssociationsByName)) }, "there is no association `%s`", name.Text)
-	return nil
 }
 
 func (c *checker) forbid(p *part) {

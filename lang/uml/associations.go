@@ -57,7 +57,7 @@ func (r *reader) lowerAssociation(e *xmi.Element, ends []*xmi.Element) {
 	a := &model.Association{Class: plainClass(r.types[e])}
 	if len(ends) == 2 {
 		// The core has the whole first, and UML marks the end of the part.
-		if wholeness(ends[0]) > wholeness(ends[1]) {
+		if a.Reversed = wholeness(ends[0]) > wholeness(ends[1]); a.Reversed {
 			slices.Reverse(ends)
 		}
 		a.Kind = wholeness(ends[1])

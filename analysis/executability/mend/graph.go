@@ -34,7 +34,7 @@ func Changes(rule *graph.Rule, p Problem, reads *constraint.Footprint, names rep
 			}
 			if forms := r.values(v, attribute); rule.Creates(v) {
 				ideas = append(ideas, forms)
-			} else if attribute.Type == model.Boolean {
+			} else if _, isEnum := attribute.Type.(*model.Enum); isEnum || attribute.Type == model.Boolean {
 				late = append(late, forms)
 			}
 		}
@@ -105,12 +105,6 @@ func (r *rewriting) values(v *model.Variable, attribute *model.Property) []graph
 	return forms
 }
 
-func linkAt(near *model.Property, v, other *model.Variable) graph.Link {
-	ends := make([]*model.Variable, 2)
-	ends[near.Index], ends[1-near.Index] = v, other
-	return graph.Link{Association: near.Association, Ends: ends}
-}
-
 // partners makes some new objects for the far end, each linked to one at the near end.
 func (r *rewriting) partners(v *model.Variable, near *model.Property, count int) (objects, links, both graph.Pattern) {
 	class, names := near.Opposite().Class(), repair.Names{}
@@ -119,7 +113,7 @@ func (r *rewriting) partners(v *model.Variable, near *model.Property, count int)
 	}
 	for range min(count, maxPartners) {
 		other := repair.NewVariable(names.Take(repair.Small(class.Name)), class)
-		objects.Objects, links.Links = append(objects.Objects, graph.Object{Variable: other}), append(links.Links, linkAt(near, v, other))
+		objects.Objects, links.Links = append(objects.Objects, graph.Object{Variable: other}), append(links.Links, graph.LinkTo(v, near.Opposite(), other))
 	}
 	return objects, links, graph.Pattern{Objects: objects.Objects, Links: links.Links}
 }
@@ -138,7 +132,7 @@ func (r *rewriting) relink(v *model.Variable, near *model.Property) {
 	objects, links, both := r.partners(v, near, lacking)
 	if len(made)+len(kept) < far.Multiplicity.Upper() {
 		for _, other := range r.Survivors() {
-			link := linkAt(near, v, other)
+			link := graph.LinkTo(v, far, other)
 			if other != v && graph.ClassOf(other).Is(far.Class()) && !slices.ContainsFunc(slices.Concat(r.Link, r.Match.Links), link.Same) {
 				r.missing = append(r.missing, graph.Change{Create: graph.Pattern{Links: []graph.Link{link}}})
 			}
@@ -154,6 +148,13 @@ func (r *rewriting) relink(v *model.Variable, near *model.Property) {
 		r.missing = append(r.missing, graph.Change{Delete: graph.Pattern{Links: []graph.Link{link}}})
 		if len(made) > 0 {
 			r.loosening = append(r.loosening, graph.Change{Unmatch: &link})
+		}
+	}
+	for _, other := range r.Match.Objects {
+		// The match may have a link that the rule does not name.
+		link := graph.LinkTo(v, far, other.Variable)
+		if other.Variable != v && other.Class().Is(far.Class()) && !slices.ContainsFunc(slices.Concat(r.Link, r.Match.Links), link.Same) {
+			r.narrowing = append(r.narrowing, graph.Change{Forbid: graph.Pattern{Links: []graph.Link{link}}})
 		}
 	}
 	r.narrowing = append(r.narrowing, graph.Change{Match: both})

@@ -176,6 +176,9 @@ func compare(op expr.Op, left, right expr.Expr) expr.Expr {
 			expr.LessOrEqual: order <= 0, expr.Greater: order > 0, expr.GreaterOrEqual: order >= 0,
 		}[op])
 	}
+	if op == expr.Equal && repair.Operands(left, expr.Equal) != nil && (b == value.True || b == value.False) {
+		return choose(left, truth(b == value.True), truth(b == value.False))
+	}
 	term, shift := offset(left)
 	limit, limitShift := offset(right)
 	if term == nil && limit != nil {
@@ -248,6 +251,9 @@ func fold(e expr.Expr) expr.Expr {
 	case expr.IsDefined, expr.IsUndefined:
 		if known {
 			return truth(v == nil == (apply.Op == expr.IsUndefined))
+		}
+		if read, ok := first.(*expr.Var); ok && read.Variable.Multiplicity.IsOne() {
+			return truth(apply.Op == expr.IsDefined)
 		}
 	}
 	return e

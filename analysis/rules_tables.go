@@ -1,0 +1,74 @@
+package analysis
+
+import (
+	"slices"
+
+	"umlls/analysis/executability"
+	"umlls/analysis/executability/tables"
+	"umlls/lang/graph"
+	"umlls/lang/source"
+)
+
+// settledRule is what the tables prove of a graph rule.
+type settledRule struct {
+	executability.Result
+	// broken has a diagnostic for each constraint that the rule always breaks.
+	broken []source.Diagnostic
+}
+
+func settleRule(table *tables.Table, rule *graph.Lowered) (s settledRule) {
+	// What holds for any objects holds for those of a match.
+	anywhere := *rule.Operation
+	anywhere.Pre = nil
+	answer := table.Settle(&anywhere)
+	if rule.Unknown == "" {
+		for _, doom := range table.Dooms(rule.Rule) {
+			s.broken = append(s.broken, doomed(rule.Rule.Name, doom))
+		}
+	}
+	for _, threat := range answer.Broken {
+		if at := threat.Node.Site.Span(); !s.breaks(threat.Rule.Name(), at) {
+			s.broken = append(s.broken, alwaysLacks(rule.Operation, threat))
+		}
+	}
+	if len(s.broken) > 0 {
+		s.Result = executability.Result{Verdict: executability.NonExecutable, Basis: executability.Proof}
+	} else if answer.Strong {
+		s.Result = executability.Result{Verdict: executability.Strong, Basis: executability.Proof}
+	}
+	return s
+}
+
+func (s settledRule) breaks(constraint string, at source.Span) bool {
+	return slices.ContainsFunc(s.broken, func(d source.Diagnostic) bool { return d.Cause[0] == constraint && d.Span == at })
+}
+
+func doomed(rule string, doom tables.Doom) source.Diagnostic {
+	constraint := doom.Rule.Name()
+	d := source.Errorf(doom.At, source.AlwaysViolates, "%s always breaks %s: afterwards %s", rule, constraint, doom.Why)
+	d.Subject, d.Cause = rule, []string{constraint}
+	if d = d.See(doom.Rule.At(), "%s is declared here", constraint); doom.Forbidden.Known() {
+		d = d.See(doom.Forbidden, "this forbids the matches that would keep it")
+	}
+	return d
+}
+
+// strengthen adds what the tables prove to the solver's result, and gives the diagnostics that its findings lack.
+func (s settledRule) strengthen(r *executability.Result) (missing []source.Diagnostic) {
+	if s.Verdict == executability.None || r.Verdict != executability.Unknown && r.Verdict != s.Verdict {
+		return nil
+	}
+	r.Verdict, r.Basis, r.Bounds, r.Reason = s.Verdict, s.Basis, nil, ""
+	for _, d := range s.broken {
+		found := false
+		for i, f := range r.Findings {
+			if f.Constraint.Name() == d.Cause[0] {
+				found, r.Findings[i].Always, r.Findings[i].Proved = true, true, true
+			}
+		}
+		if !found {
+			missing = append(missing, d)
+		}
+	}
+	return missing
+}
