@@ -310,3 +310,23 @@ func TestEveryPrefixOfSomeRulesIsChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestARuleWithTooManyObjectsIsUnknown(t *testing.T) {
+	var objects strings.Builder
+	for i := range 201 {
+		fmt.Fprintf(&objects, "a%d : A\n", i)
+	}
+	snapshot, err := emptyWorkspace().Check(t.Context(), analysis.Request{Overlay: map[string]string{
+		"toy.use": "model Toy class A end", "toy.rules": "import 'toy.use' rule r { match { " + objects.String() + "} delete { a0 } }",
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	solved, err := snapshot.SolveWith(t.Context(), analysis.SolveOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if verdict := verdictOfRule(solved); verdict != "unknown" {
+		t.Errorf("the verdict is %q", verdict)
+	}
+}

@@ -26,3 +26,21 @@ func TestAGraphRuleHasALensNamesAndFixes(t *testing.T) {
 	contains(t, b.text, crlf("}\n\tforbid { engine : Engine; Pulls(engine, w) }\n\tcreate"))
 	equal(t, b.lenses(b.address), []string{"strongly executable (proved)"})
 }
+
+func TestAHenshinModuleHasALensAndLeadsToItsMetamodel(t *testing.T) {
+	metamodel := files{"w/yard.ecore": `<ecore:EPackage xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xmlns:ecore="http://www.eclipse.org/emf/2002/Ecore" name="yard" nsURI="urn:yard">
+<eClassifiers xsi:type="ecore:EClass" name="Wagon">
+<eStructuralFeatures xsi:type="ecore:EReference" name="next" lowerBound="1" eType="#//Wagon"/>
+</eClassifiers>
+</ecore:EPackage>
+`}
+	b := openSolved(t, metamodel, "yard.henshin", `<henshin:Module xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xmlns:henshin="http://www.eclipse.org/emf/2011/Henshin">
+<units xsi:type="henshin:Rule" name="build"><rhs><nodes name="w">
+<type href="yard.ecore#//Wagon"/>
+</nodes></rhs></units>
+</henshin:Module>
+`)
+	equal(t, b.lenses(b.address), []string{"non-executable (proved)"})
+	contains(t, b.hover(b.address, 2, 27).Contents.Value, "class Wagon")
+	equal(t, len(b.definition(b.address, 2, 27)), 1)
+}

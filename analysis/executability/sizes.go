@@ -6,6 +6,7 @@ import (
 
 	"umlls/analysis/constraint"
 	"umlls/analysis/encode"
+	"umlls/lang/action"
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/value"
@@ -22,6 +23,8 @@ type size struct {
 	needed bool
 	// cut says that some number in the model asks for more than maxObjects.
 	cut bool
+	// limits holds the largest constant that the operation gives an attribute or compares it with.
+	limits map[*model.Property]int
 }
 
 func (a *analysis) scopeOf(s size, w *world) *encode.Scope {
@@ -61,7 +64,7 @@ func (a *analysis) sizesFor(w *world, rules []*rule) []size {
 		sizes = append(sizes, s)
 	}
 	last := sizes[len(sizes)-1]
-	past := size{objects: maps.Clone(sizes[1].objects), values: 2, needed: true}
+	past := size{objects: maps.Clone(sizes[1].objects), values: 2, needed: true, limits: a.program.limits()}
 	past.passCounts(a.program.expressions...)
 	for _, code := range a.program.footprint.Code {
 		past.passCounts(code.Expr)
@@ -134,11 +137,10 @@ func (s *size) pass(t model.Type, count int) {
 func (s *size) passCounts(roots ...expr.Expr) {
 	for _, root := range roots {
 		expr.Walk(root, func(x expr.Expr) {
-			comparison, ok := x.(*expr.Apply)
-			if !ok || comparison.Op != expr.Equal && comparison.Op != expr.NotEqual && (comparison.Op < expr.Less || comparison.Op > expr.GreaterOrEqual) {
+			if !isComparison(x) {
 				return
 			}
-			counted, largest := countsIn(comparison)
+			counted, largest := s.countsIn(x)
 			for _, t := range counted {
 				s.pass(t, largest)
 			}
@@ -146,8 +148,48 @@ func (s *size) passCounts(roots ...expr.Expr) {
 	}
 }
 
+func isComparison(x expr.Expr) bool {
+	apply, ok := x.(*expr.Apply)
+	return ok && (apply.Op == expr.Equal || apply.Op == expr.NotEqual || expr.Less <= apply.Op && apply.Op <= expr.GreaterOrEqual)
+}
+
+// limits finds the constants that an attribute stands for where a size is compared with it, as in `capacity := 5`.
+func (p *program) limits() map[*model.Property]int {
+	limits := map[*model.Property]int{}
+	note := func(attribute *model.Property, x expr.Expr) {
+		_, largest := new(size).countsIn(x)
+		if isComparison(x) && largest > 1 {
+			// The attribute may have to lie above the constant.
+			largest++
+		}
+		limits[attribute] = max(limits[attribute], largest)
+	}
+	for _, at := range p.steps {
+		if set, ok := at.stmt.(*action.Set); ok {
+			note(set.Property, set.Value)
+		}
+	}
+	roots := slices.Clip(p.expressions)
+	for _, code := range p.footprint.Code {
+		roots = append(roots, code.Expr)
+	}
+	for _, root := range roots {
+		expr.Walk(root, func(x expr.Expr) {
+			if !isComparison(x) {
+				return
+			}
+			expr.Children(x, func(side expr.Expr) {
+				if read, ok := side.(*expr.Attribute); ok {
+					note(read.Property, x)
+				}
+			})
+		})
+	}
+	return limits
+}
+
 // countsIn gives the member types of the collections that some arithmetic measures, and its largest constant.
-func countsIn(x expr.Expr) (counted []model.Type, largest int) {
+func (s *size) countsIn(x expr.Expr) (counted []model.Type, largest int) {
 	switch x := x.(type) {
 	case *expr.Literal:
 		n, _ := x.Value.(value.Int)
@@ -160,12 +202,13 @@ func countsIn(x expr.Expr) (counted []model.Type, largest int) {
 		if derive := x.Property.Derive; derive != nil {
 			return measured(derive.Expr), 0
 		}
+		return nil, s.limits[x.Property]
 	case *expr.Apply:
 		if counted = measured(x); counted != nil {
 			return counted, 0
 		}
 		for _, argument := range x.Arguments {
-			more, constant := countsIn(argument)
+			more, constant := s.countsIn(argument)
 			counted, largest = append(counted, more...), max(largest, constant)
 		}
 	}

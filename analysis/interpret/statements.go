@@ -234,6 +234,9 @@ func (r *Runner) nameFor(s *action.Create, f *eval.Frame) string {
 			return name
 		}
 	}
+	if s.Alias != "" && r.State.Named(s.Alias) == nil {
+		return s.Alias
+	}
 	for n := r.counters[s.Class.Name] + 1; ; n++ {
 		if name := s.Class.Name + strconv.Itoa(n); r.State.Named(name) == nil {
 			put(r, r.counters, s.Class.Name, n, true)

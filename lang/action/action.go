@@ -105,6 +105,8 @@ type (
 		Class  *model.Class
 		Name   expr.Expr // or nil
 		NameAt source.Span
+		// Alias, if set, names an object that has no Name, unless another has taken it.
+		Alias  string
 		Ends   []LinkEnd
 		Result *model.Variable // or nil
 	}

@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"umlls/lang/action"
@@ -8,6 +10,9 @@ import (
 	"umlls/lang/model"
 	"umlls/lang/source"
 )
+
+// maxVariables bounds a rule, since each two objects of a match need a condition that keeps them apart.
+const maxVariables = 200
 
 // Lowered is a rule as an operation. A run of the operation is the rule applied at one match.
 type Lowered struct {
@@ -34,6 +39,9 @@ func (r *Rule) Lower(m *model.Model) *Lowered {
 		return &Lowered{Rule: r, Operation: op}
 	}
 	l := &lowering{model: m, slots: r.Slots, deeds: map[action.Stmt]string{}, unknown: r.Unknown}
+	if r.Slots-1 > maxVariables {
+		l.unknown = cmp.Or(l.unknown, fmt.Sprintf("it has more than %d objects and variables", maxVariables))
+	}
 	op.Parameters = r.inputs()
 	match := &model.Code{Dialect: r.Dialect, Inputs: append([]*model.Variable{{Named: model.Named{Name: "self"}, Type: model.Void}}, op.Parameters...)}
 	if l.unknown == "" {
@@ -94,7 +102,7 @@ func (l *lowering) remove(p *plan) {
 func (l *lowering) build(p *plan) {
 	r := p.rule
 	for _, object := range r.Create {
-		l.add(&action.Create{Node: at(object.At), Class: object.Class(), Result: object.Variable}, "creating", object.Variable.Signature())
+		l.add(&action.Create{Node: at(object.At), Class: object.Class(), Alias: object.Variable.Name, Result: object.Variable}, "creating", object.Variable.Signature())
 	}
 	for i, link := range r.Link {
 		if r.Displacing {
