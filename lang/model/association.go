@@ -137,9 +137,6 @@ func (a *Association) Signature() string {
 	for i, end := range a.Ends {
 		ends[i] = end.Type.String() + "[" + end.Multiplicity.String() + "] role " + end.Name
 	}
-	if a.Reversed {
-		slices.Reverse(ends)
-	}
 	return a.Kind.String() + " " + a.Name + " between " + strings.Join(ends, ", ")
 }
 
