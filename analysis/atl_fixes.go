@@ -7,6 +7,7 @@ import (
 	"umlls/analysis/executability"
 	"umlls/analysis/transformation"
 	"umlls/lang/atl"
+	"umlls/lang/expr"
 	"umlls/lang/mapping"
 	"umlls/lang/model"
 	"umlls/lang/source"
@@ -137,12 +138,21 @@ func (a *atlStudy) checkedFixes(ctx context.Context, f transformation.Finding) (
 			continue
 		}
 		after := tried.answer(ctx, tried.ruleNamed(f.Rule.Name), conflicts)
-		decided := after.Verdict != executability.Unknown || before.Verdict == executability.Unknown && after.Reason == before.Reason
-		if decided && losesFault(before.Findings, after, f) && tried.addsSoundRules(ctx, a) && ctx.Err() == nil {
+		decided := after.Doubt == "" || after.Doubt == before.Doubt && after.Doubt != executability.TimedOut
+		if decided && losesFault(before.Findings, after, f) && tried.addsSoundRules(ctx, a) && !tried.silencesRule(ctx, a) && ctx.Err() == nil {
 			checked = append(checked, fix)
 		}
 	}
 	return checked
+}
+
+// silencesRule reports whether a rule whose filter differs in an earlier text has no match left.
+func (a *atlStudy) silencesRule(ctx context.Context, earlier *atlStudy) bool {
+	sameText := func(x, y expr.Expr) bool { return x.Span().Text() == y.Span().Text() }
+	return slices.ContainsFunc(a.checker.Rules(), func(r *mapping.Rule) bool {
+		old := earlier.ruleNamed(r.Name)
+		return old != nil && !slices.EqualFunc(old.Filters, r.Filters, sameText) && a.checker.NeverMatches(ctx, r)
+	})
 }
 
 // addsSoundRules reports whether the rules that an earlier text lacks are free of conflicts and findings.

@@ -19,6 +19,7 @@ type atlQuestion struct {
 	rule      *mapping.Rule
 	conflicts bool
 	transformation.Outcome
+	neverMatches bool
 }
 
 func (a *atlStudy) answer(ctx context.Context, r *mapping.Rule, conflicts bool) transformation.Outcome {
@@ -28,13 +29,13 @@ func (a *atlStudy) answer(ctx context.Context, r *mapping.Rule, conflicts bool) 
 	return a.checker.Decide(ctx, r)
 }
 
-// solve asks every question. A module can have hundreds, so they share two fifths of one time-out, and their fixes a tenth.
+// solve asks every question. A module can have hundreds, so they share a third of one time-out, and their fixes a tenth.
 func (a *atlStudy) solve(ctx context.Context, options SolveOptions) (verdicts []Verdict, diagnostics []source.Diagnostic) {
 	var questions []*atlQuestion
 	for _, r := range a.checker.Rules() {
 		questions = append(questions, &atlQuestion{rule: r}, &atlQuestion{rule: r, conflicts: true})
 	}
-	a.answerAll(ctx, questions, options.timeout()*2/5)
+	a.answerAll(ctx, questions, options.timeout()/3)
 	var findings []transformation.Finding
 	for _, q := range questions {
 		if q.Reason == executability.TimedOut {
@@ -47,7 +48,12 @@ func (a *atlStudy) solve(ctx context.Context, options SolveOptions) (verdicts []
 		} else {
 			verdicts = append(verdicts, atlVerdict(q.Outcome))
 		}
-		if q.Verdict == executability.Unknown && (!q.conflicts || len(q.Findings) == 0) {
+		if q.neverMatches {
+			d := source.Warningf(q.rule.At, source.NeverApplies, "the rule %s can never be applied: no valid source model meets its filter", q.rule.Name)
+			d.Subject = q.rule.Name
+			diagnostics = append(diagnostics, d)
+		}
+		if q.Verdict == executability.Unknown && a.hasMetamodels() && (!q.conflicts || len(q.Findings) == 0) {
 			message := fmt.Sprintf("it is unknown whether "+question+", because %s", q.rule.Name, q.Reason)
 			diagnostics = append(diagnostics, source.Diagnostic{Span: q.rule.At, Severity: source.Information, Code: source.Undecided, Subject: q.rule.Name, Message: message})
 		}
@@ -59,6 +65,11 @@ func (a *atlStudy) solve(ctx context.Context, options SolveOptions) (verdicts []
 		diagnostics = append(diagnostics, f.Diagnostic)
 	}
 	return verdicts, diagnostics
+}
+
+// hasMetamodels is false if a file is missing, which is said once and not for each rule.
+func (a *atlStudy) hasMetamodels() bool {
+	return !slices.ContainsFunc(slices.Concat(a.module.Sources, a.module.Targets), func(m *mapping.Metamodel) bool { return m.Model == nil })
 }
 
 // settledFindings counts the findings of a question that the check without the solver has reported.
@@ -89,6 +100,7 @@ func (a *atlStudy) answerAll(ctx context.Context, questions []*atlQuestion, budg
 			if o := a.answer(limited, q.rule, q.conflicts); len(o.Findings) >= len(q.Findings) {
 				q.Outcome = o
 			}
+			q.neverMatches = !q.conflicts && q.Verdict == executability.Strong && a.checker.NeverMatches(limited, q.rule)
 			late[i] = limited.Err() != nil
 		})
 		var again []*atlQuestion

@@ -46,8 +46,8 @@ func (p *pass) locate(l locator) string {
 }
 
 func (p *pass) search(l locator) string {
-	if name, byName := strings.CutPrefix(l.uri, namePrefix); byName {
-		return p.namesake(l.from, name)
+	if found, searched := p.searchProject(l); searched {
+		return found
 	}
 	plain, err := url.PathUnescape(l.uri)
 	if err != nil {
@@ -62,11 +62,16 @@ func (p *pass) search(l locator) string {
 		}
 	}
 	for _, name := range p.near(l.from) {
-		if file := p.peekModel(name); file != nil && strings.Contains(file.Text, l.uri) && slices.Contains(ecore.NamespaceURIs(p.xml(file).Document), l.uri) {
+		if p.declaresNamespace(name, l.uri) {
 			return name
 		}
 	}
 	return ""
+}
+
+func (p *pass) declaresNamespace(name, uri string) bool {
+	file := p.peekModel(name)
+	return file != nil && strings.Contains(file.Text, uri) && slices.Contains(ecore.NamespaceURIs(p.xml(file).Document), uri)
 }
 
 func (p *pass) peekModel(name string) *source.File {

@@ -155,6 +155,9 @@ func (e *Encoder) Eval(x expr.Expr, f *Frame) Value {
 }
 
 func (e *Encoder) unsupported(x expr.Expr) Value {
+	if !x.Span().Known() {
+		return e.Unsupported(x.Span(), "a value of type %s", x.Type())
+	}
 	return e.Unsupported(x.Span(), "`%s`", x.Span().Excerpt(60))
 }
 

@@ -217,7 +217,7 @@ func describeCell(s *state.State, object *value.Object, cell state.Cell) string 
 		}
 		return near.Name + " = " + value.Format(v)
 	}
-	if len(cell.Links) == 0 {
+	if len(cell.Links) == 0 || len(near.Association.Ends) == 2 && near.Opposite().Implicit {
 		return ""
 	}
 	var partners []string

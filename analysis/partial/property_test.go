@@ -131,7 +131,9 @@ func TestRef2KeepsEveryConcretization(t *testing.T) {
 			if Ref2(claim) != nil {
 				continue
 			}
-			if passed++; slices.ContainsFunc(valid, func(g graph) bool { return g.concretizes(claim.To, anyLabelling) && !g.concretizes(claim.From, anyLabelling) }) {
+			if passed++; slices.ContainsFunc(valid, func(g graph) bool {
+				return g.concretizes(claim.To, anyLabelling) && !g.concretizes(claim.From, anyLabelling)
+			}) {
 				t.Errorf("Q has a concretization that P lacks\n%s\n%s", metaText, text)
 			}
 		}

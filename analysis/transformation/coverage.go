@@ -91,11 +91,7 @@ func (c *Checker) unwritten(metamodel *mapping.Metamodel) (gaps []Gap) {
 	written := map[source.Span]bool{}
 	for _, r := range c.module.Rules {
 		for _, e := range r.Elements {
-			if !r.Abstract {
-				for _, class := range e.Class.Lineage() {
-					written[class.At] = true
-				}
-			}
+			written[e.Class.At] = written[e.Class.At] || !r.Abstract
 			for _, binding := range e.Bindings {
 				written[binding.Feature.At] = true
 			}
@@ -104,7 +100,11 @@ func (c *Checker) unwritten(metamodel *mapping.Metamodel) (gaps []Gap) {
 	isWritten := func(p *model.Property) bool { return written[p.At] || c.assigned(p) }
 	for _, need := range needsOf(metamodel.Model) {
 		if features := featuresOf(need); len(features) > 0 {
-			if !slices.ContainsFunc(features, isWritten) {
+			if slices.ContainsFunc(features, isWritten) {
+				continue
+			} else if a := need.Association; features[0].Owner == nil {
+				gaps = append(gaps, gap(metamodel, "link", "creates a link of %s", a.Name, a.At))
+			} else {
 				gaps = append(gaps, gap(metamodel, "set", "gives %s a value", features[0].FullName(), features[0].At))
 			}
 		} else if !written[need.Class.At] {

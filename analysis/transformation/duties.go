@@ -32,6 +32,8 @@ type inquiry struct {
 	open, broken []duty
 	// doubt is the first reason why a duty cannot be decided.
 	doubt string
+	// member stands for what the element in hand is made for, if that is made for each of a collection.
+	member *model.Variable
 	// actions make the target objects that the open duties read, and fresh lists their classes.
 	actions []action.Stmt
 	fresh   []*model.Class
@@ -58,30 +60,57 @@ func (c *Checker) inquire(r *mapping.Rule) *inquiry {
 	if len(r.Elements) == 0 {
 		q.doubt = "it removes an object that others may need"
 	}
+	q.doubt = cmp.Or(r.Stops, q.doubt)
 	for _, e := range r.Elements {
-		if e.Class == nil {
-			q.doubt = cmp.Or(q.doubt, "the class of `"+e.Variable.Name+"` is not known")
-			continue
-		}
-		for _, feature := range mapping.Features(e.Class) {
-			if feature.Derive == nil && !feature.Supplied && (feature.Association == nil || !feature.Association.Computed()) {
-				q.feature(e, feature)
-			}
+		q.element(e)
+	}
+	if r.Stops == "" {
+		q.keepInvariants()
+	}
+	return q
+}
+
+func (q *inquiry) element(e *mapping.Element) {
+	if e.Class == nil {
+		q.doubt = cmp.Or(q.doubt, "the class of `"+e.Variable.Name+"` is not known")
+		return
+	}
+	if outer := q.scope; e.Each != nil {
+		q.member = q.variable(e.Each.Variable.Name, e.Each.Variable.Type, false)
+		q.scope = q.scope.with(e.Each.Variable, repair.Read(q.member), nil)
+		defer func() { q.scope, q.member = outer, nil }()
+	}
+	for _, feature := range mapping.Features(e.Class) {
+		if feature.Derive == nil && !feature.Supplied && (feature.Association == nil || !feature.Association.Computed()) {
+			q.feature(e, feature)
 		}
 	}
-	q.keepInvariants()
-	return q
+}
+
+// forEachMember is a duty's condition on all the objects that its element makes.
+func (q *inquiry) forEachMember(d duty) expr.Expr {
+	if d.Binding != nil && dealt(d.Binding) && d.Fault != Unresolved {
+		return dealtOut(d.Binding)
+	} else if d.condition == yes {
+		return yes
+	}
+	over := q.members(d.Element.Each, q.scope)
+	return or(not(isDefined(over)), repair.Quantify(expr.ForAll, over, q.member, d.condition))
 }
 
 func (q *inquiry) owe(d duty) {
 	d.Rule, d.Subject = q.rule, q.rule.Name
-	if d.condition != no && d.Element != nil && d.Element.Each != nil && d.condition != yes {
-		d.condition = unknown(d.Span, model.Boolean, "`"+d.Element.Variable.Name+"` is made once for each member of a collection")
+	if q.member != nil {
+		// The objects are invalid whenever there are any, but the rule may also run for an empty collection.
+		if d.condition == no && d.Fault != Miscounted && d.Fault != Taken {
+			q.broken = append(q.broken, d)
+		}
+		d.condition = q.forEachMember(d)
 	}
 	switch reason := doubtIn(d.condition); {
 	case reason != "":
 		q.doubt = cmp.Or(q.doubt, reason)
-	case d.condition == no:
+	case d.condition == no && d.Fault != Taken:
 		q.broken = append(q.broken, d)
 	case d.condition != yes:
 		q.open = append(q.open, d)
@@ -104,13 +133,19 @@ func (q *inquiry) feature(e *mapping.Element, feature *model.Property) {
 	if feature.Association == nil {
 		return
 	}
+	if mandatory(feature) && isContainment(feature.Opposite()) {
+		q.keepsContainer(e, feature)
+	}
 	for _, binding := range bindings {
 		if q.module.Refining && mandatory(feature.Opposite()) {
 			q.doubt = cmp.Or(q.doubt, "`"+binding.At.Excerpt(50)+"` may take a link away from "+feature.Opposite().FullName())
 		}
+		if mandatory(feature) {
+			q.keepsValue(setter{q.rule, e, binding})
+		}
 		d := duty{Finding: about(Unresolved, e, feature, binding)}
-		d.Message = fmt.Sprintf("`%s` can give an object that no rule turns into a %s, so %s does not get it", binding.At.Excerpt(60), feature.Type, feature.FullName())
-		d.always = fmt.Sprintf("`%s` always gives an object that is no %s and that no rule turns into one", binding.At.Excerpt(60), feature.Type)
+		d.Message = fmt.Sprintf("`%s` can give an object for which no rule makes any %s, so %s does not get it", binding.At.Excerpt(60), feature.Type, feature.FullName())
+		d.always = fmt.Sprintf("`%s` always gives an object that is no %s, and for which no rule makes one", binding.At.Excerpt(60), feature.Type)
 		d.condition = not(q.some(binding.Value, q.scope, func(it item) expr.Expr {
 			if it.name != "" && it.source != nil {
 				// A look-up that finds nothing gives no value.
@@ -142,7 +177,7 @@ func (q *inquiry) inherits(e *mapping.Element, feature *model.Property) bool {
 
 func (q *inquiry) multiplicity(e *mapping.Element, feature *model.Property, bindings []*mapping.Binding) {
 	m := feature.Multiplicity
-	if feature.Init != nil && !feature.ManyValued() {
+	if feature.Init != nil && !feature.ManyValued() || e.Misspelt && bindings == nil {
 		return
 	}
 	d := duty{Finding: about(Unbound, e, feature, nil)}
@@ -157,6 +192,9 @@ func (q *inquiry) multiplicity(e *mapping.Element, feature *model.Property, bind
 	counted := m.Lower() > 1 || len(m) > 1 || m.Upper() > 1 && m.Upper() != model.Many
 	if feature.Association != nil && (bound != yes || counted) {
 		back = q.linkedBack(q.run, e, feature)
+		if back != no && bindings == nil && len(q.setters[feature]) > 0 && feature.Opposite().Multiplicity.Upper() == 1 {
+			q.doubt = cmp.Or(q.doubt, "another binding of "+feature.FullName()+" may take the link of `"+e.Variable.Name+"` away")
+		}
 	}
 	switch d.condition = or(bound, back); {
 	case q.assigned(feature) && (d.condition != yes || counted || !feature.ManyValued()):
@@ -188,12 +226,7 @@ func (q *inquiry) fills(binding *mapping.Binding) expr.Expr {
 	if feature.Association == nil && !model.IsCollection(binding.Value.Type()) {
 		return q.defined(binding.Value, q.scope)
 	}
-	return q.some(binding.Value, q.scope, func(it item) expr.Expr {
-		if it.shared && mandatory(feature) && feature.Association != nil && feature.Opposite().Multiplicity.Upper() == 1 {
-			q.doubt = cmp.Or(q.doubt, "another run may take away what `"+binding.At.Excerpt(50)+"` gives")
-		}
-		return q.fits(it, binding)
-	})
+	return q.some(binding.Value, q.scope, func(it item) expr.Expr { return q.fits(it, binding) })
 }
 
 func (c *Checker) assigned(feature *model.Property) bool {
@@ -219,14 +252,11 @@ func allowed(count expr.Expr, m model.Multiplicity) expr.Expr {
 
 // settled is the outcome as far as it needs no solver.
 func (q *inquiry) settled() Outcome {
-	o := Outcome{Rule: q.rule}
+	o := Outcome{Rule: q.rule, Doubt: q.doubt}
 	for _, d := range q.broken {
 		o.report(d.finding(true))
-		// An element that is made for each member of a collection is not made at all for an empty one.
 		if d.Element == nil || d.Element.Each == nil {
 			o.Verdict, o.Basis = executability.NonExecutable, executability.Proof
-		} else {
-			q.doubt = cmp.Or(q.doubt, "`"+d.Element.Variable.Name+"` is made once for each member of a collection")
 		}
 	}
 	switch {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"umlls/lang/expr"
+	"umlls/lang/mapping"
 	"umlls/lang/model"
 	"umlls/lang/repair"
 	"umlls/lang/source"
@@ -134,7 +135,7 @@ func isA(object expr.Expr, class *model.Class) expr.Expr {
 	switch own, known := object.Type().(*model.Class); {
 	case known && own.Is(class):
 		return yes
-	case known && !slices.ContainsFunc(own.Family(), func(c *model.Class) bool { return c.Is(class) }):
+	case known && !mapping.Overlap(own, class):
 		return no
 	}
 	return repair.IsKindOf(object, class)

@@ -151,7 +151,7 @@ func (b *builder) called(r *mapping.Rule, inputs []expr.Expr) expr.Expr {
 		for _, e := range caller.Elements {
 			for _, binding := range e.Bindings {
 				if !caller.Abstract && holdsAny(binding.At, calls) {
-					ways = append(ways, b.anyRun(caller, func(other *run) expr.Expr { return b.some(binding.Value, other.scope, passes) }))
+					ways = append(ways, b.anyRun(caller, func(other *run) expr.Expr { return b.gives(setter{caller, e, binding}, other, passes) }))
 				}
 			}
 		}
@@ -230,32 +230,25 @@ func (b *builder) linkedBack(own *run, e *mapping.Element, end *model.Property) 
 	r, unseen := own.rule, callsOf(own.rule)
 	calls := len(unseen)
 	isIt := func(it item) expr.Expr {
-		class, isObject := it.of.(*model.Class)
-		switch {
-		case it.vague != nil && (!isObject || mapping.Alike(e.Class, class) || mapping.Alike(class, e.Class)):
-			return it.vague
-		case it.call != nil && it.call.Rule.Kind == mapping.Called && it.call.Rule.Result == nil:
-			return unfollowed(it.call, model.Boolean)
-		case it.call != nil && e == r.Result:
+		if it.call != nil && e == r.Result && (it.call.Rule == r || r.Extends(it.call.Rule)) {
 			delete(unseen, it.call.At)
-		case it.source != nil && tracedElement(r, it.name) == e && len(r.Inputs) > 1:
-			return unknown(r.At, model.Boolean, r.Name+" matches several objects")
-		case it.source != nil && tracedElement(r, it.name) == e:
-			return same(it.source, own.inputs[0])
+			return no
+		} else if it.element != nil {
+			return no
 		}
-		return no
+		return sameTarget(it, item{element: e, run: own})
 	}
 	var ways []expr.Expr
 	for _, back := range b.setters[end.Opposite()] {
 		if back.rule == r {
-			if ways = append(ways, b.some(back.Value, own.scope, func(it item) expr.Expr { return constant(it.element == e) })); ways[len(ways)-1] == yes {
+			if ways = append(ways, b.gives(back, own, func(it item) expr.Expr { return constant(it.element == e) })); ways[len(ways)-1] == yes {
 				return yes
 			}
 		}
 	}
 	for _, back := range b.setters[end.Opposite()] {
 		b.room = maxNodes
-		ways = append(ways, b.anyRun(back.rule, func(other *run) expr.Expr { return b.some(back.Value, other.scope, isIt) }))
+		ways = append(ways, b.anyRun(back.rule, func(other *run) expr.Expr { return b.gives(back, other, isIt) }))
 	}
 	switch {
 	case calls > 0 && len(unseen) == 0:

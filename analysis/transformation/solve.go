@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,6 +29,9 @@ func (c *Checker) Decide(ctx context.Context, r *mapping.Rule) Outcome {
 	result, findings := q.ask(ctx)
 	for _, f := range findings {
 		o.report(f)
+	}
+	if result.Verdict == executability.Unknown {
+		o.Doubt = cmp.Or(result.Reason, o.Doubt)
 	}
 	switch {
 	case o.Verdict == executability.NonExecutable:
@@ -63,6 +67,9 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 	})
 	if loosened != "" && result.Verdict != executability.Strong {
 		return executability.Result{Verdict: executability.Unknown, Reason: loosened}, nil
+	}
+	if result.Verdict == executability.NonExecutable && slices.ContainsFunc(q.open, func(d duty) bool { return d.Fault == Taken }) {
+		result = executability.Result{Verdict: executability.Unknown, Reason: "which of two links stays depends on the order in which rules run"}
 	}
 	var findings []Finding
 	for i, post := range op.Post {
@@ -102,7 +109,7 @@ func (q *inquiry) explain(d duty, found executability.Finding, doomed bool) Find
 	always := found.Always && doomed && d.Fault != Conflict
 	f, example := d.finding(always), found.Counterexample
 	if !always {
-		f.Message += ", as in " + example.Call
+		f.Message += occasion(example)
 	} else if !found.Proved {
 		f.Message += ", in every source model that was searched"
 	}
@@ -117,9 +124,37 @@ func (q *inquiry) explain(d duty, found executability.Finding, doomed bool) Find
 	if d.Fault == Conflict {
 		f.Severity, f.Code, f.Subject = source.Error, source.RuleConflict, q.module.Name
 	} else if _, why, ok := strings.Cut(example.Breaks, ": "); ok && d.Fault == Invariant {
+		why, _, _ = strings.Cut(why, ", but "+d.Invariant.Name+" is required")
+		why = regexp.MustCompile(`\S+\.`+regexp.QuoteMeta(q.rule.Name)+`\.`).ReplaceAllString(why, "")
 		f.Explanation = append(f.Explanation, source.Step{Text: "Afterwards:"}, source.Step{Depth: 1, Text: why})
 	}
 	return f
+}
+
+// occasion shows the object that a rule matches with its values or, if that is not one short line, names the match.
+func occasion(example *executability.Counterexample) string {
+	for _, line := range example.Before {
+		name, _, _ := strings.Cut(line, " ")
+		if strings.HasSuffix(example.Call, " = "+name+")") && !strings.Contains(example.Call, ",") && len(line) <= 100 {
+			return ", as for " + line
+		}
+	}
+	return ", as in " + example.Call
+}
+
+// NeverMatches reports whether it is proved that no valid source model has a match for a rule.
+func (c *Checker) NeverMatches(ctx context.Context, r *mapping.Rule) bool {
+	if len(r.Filters) == 0 {
+		return false
+	}
+	q := c.newInquiry(r)
+	var known []expr.Expr
+	for _, condition := range q.conditions(r, q.inputs) {
+		if doubtIn(condition) == "" {
+			known = append(known, holds(condition))
+		}
+	}
+	return len(known) > 0 && executability.NeverStarts(ctx, q.sources, q.operation(known))
 }
 
 // Conflicts finds the rules that can match the same objects as one which is declared after them. The result
@@ -157,6 +192,7 @@ func (c *Checker) Conflicts(ctx context.Context, r *mapping.Rule) Outcome {
 	if q.doubt != "" && o.Verdict == executability.Strong {
 		o.Result = executability.Result{Verdict: executability.Unknown, Reason: q.doubt}
 	}
+	o.Doubt = cmp.Or(o.Reason, q.doubt)
 	return o
 }
 

@@ -23,6 +23,8 @@ type Outcome struct {
 	// Result has no verdict while the solver is still to be asked, and never any findings.
 	executability.Result
 	Findings []Finding
+	// Doubt is the first reason why a duty was not decided, whatever the verdict.
+	Doubt string
 }
 
 // Fault is a way in which a rule goes wrong.
@@ -34,6 +36,7 @@ const (
 	Empty                   // a mandatory feature may stay without a value
 	Miscounted              // a feature may have a number of values that it does not allow
 	Unresolved              // a binding may give a source object that no fitting target stands for
+	Taken                   // a mandatory feature may lose its value to another link
 	Invariant
 	Conflict
 )
@@ -59,6 +62,8 @@ type Checker struct {
 	invariants  []*model.Invariant
 	// setters holds the bindings of each feature, in the rules that can run.
 	setters map[*model.Property][]setter
+	// containers holds the bindings that put objects into others.
+	containers []setter
 	// partial says that some rule is not fully known, so it may make or link anything.
 	partial bool
 }
@@ -97,6 +102,9 @@ func New(module *mapping.Module) *Checker {
 			c.partial = c.partial || e.Class == nil
 			for _, b := range e.Bindings {
 				c.setters[b.Feature] = append(c.setters[b.Feature], setter{r, e, b})
+				if isContainment(b.Feature) {
+					c.containers = append(c.containers, setter{r, e, b})
+				}
 			}
 		}
 	}

@@ -20,8 +20,6 @@ type item struct {
 	// source is a defined value on the source model. With name, the item is the element of that name which was made for it.
 	source expr.Expr
 	name   string
-	// shared says that other source objects may lead to the source too.
-	shared bool
 	// vague is an unknown condition, for a value of the type of that cannot be followed.
 	vague expr.Expr
 	of    model.Type
@@ -30,7 +28,7 @@ type item struct {
 // some says whether any of the values of an expression, with nested collections flattened, meets a condition.
 func (b *builder) some(e expr.Expr, s *scope, meets func(item) expr.Expr) expr.Expr {
 	if e, s = b.unfold(e, s); s == nil {
-		return b.someSource(e, !owned(e), meets)
+		return b.someSource(e, meets)
 	}
 	switch x := e.(type) {
 	case *expr.Var:
@@ -73,7 +71,7 @@ func (b *builder) some(e expr.Expr, s *scope, meets func(item) expr.Expr) expr.E
 		}
 	}
 	e = b.copy(e, s)
-	return b.someSource(e, !owned(e), meets)
+	return b.someSource(e, meets)
 }
 
 func firstOf(e, otherwise expr.Expr) expr.Expr {
@@ -83,7 +81,7 @@ func firstOf(e, otherwise expr.Expr) expr.Expr {
 	return otherwise
 }
 
-func (b *builder) someSource(e expr.Expr, shared bool, meets func(item) expr.Expr) expr.Expr {
+func (b *builder) someSource(e expr.Expr, meets func(item) expr.Expr) expr.Expr {
 	member := e.Type()
 	for model.IsCollection(member) {
 		member = model.MemberOf(member)
@@ -94,27 +92,43 @@ func (b *builder) someSource(e expr.Expr, shared bool, meets func(item) expr.Exp
 		}
 	}
 	if model.IsCollection(e.Type()) {
-		return b.exists(e, func(member expr.Expr) expr.Expr { return b.someSource(member, shared, meets) })
+		return b.exists(e, func(member expr.Expr) expr.Expr { return b.someSource(member, meets) })
 	}
 	if defined := isDefined(e); defined != no {
-		return and(defined, meets(item{source: e, shared: shared}))
+		return and(defined, meets(item{source: e}))
 	}
 	return no
 }
 
-// owned reports whether an expression only gives objects that belong to the one object that it starts from.
-func owned(e expr.Expr) bool {
-	switch e := repair.Uncast(e).(type) {
-	case *expr.Var:
-		return true
-	case *expr.Navigate:
-		return e.Role.Association.Ends[e.Role.From].Multiplicity.Upper() == 1 && owned(e.Source)
-	case *expr.Loop:
-		return (e.Kind == expr.Select || e.Kind == expr.Reject || e.Kind == expr.Any) && owned(e.Source)
-	case *expr.Apply:
-		return slices.Contains([]expr.Op{expr.Convert, expr.First, expr.Last, expr.At, expr.Slice}, e.Op) && owned(e.Arguments[0])
+// gives says whether any value that a binding gives in some run meets a condition.
+func (b *builder) gives(by setter, in *run, meets func(item) expr.Expr) expr.Expr {
+	each := by.element.Each
+	if each == nil {
+		return b.some(by.Value, in.scope, meets)
 	}
-	return false
+	if dealt(by.Binding) {
+		return and(b.some(by.Value, in.scope, meets), dealtOut(by.Binding))
+	}
+	return b.exists(b.members(each, in.scope), func(member expr.Expr) expr.Expr {
+		return b.some(by.Value, in.scope.with(each.Variable, member, nil), meets)
+	})
+}
+
+// members is the collection for each member of which an element is made.
+func (b *builder) members(each *mapping.Local, s *scope) expr.Expr {
+	if over := b.expand(each.Value, s); model.IsCollection(over.Type()) {
+		return over
+	}
+	return unfollowed(each.Value, model.CollectionOf(model.Sequence, model.Broken))
+}
+
+// dealt reports whether a binding of an element that is made many times may deal its values out among those objects.
+func dealt(binding *mapping.Binding) bool {
+	return model.IsCollection(binding.Value.Type()) || binding.Value.Type() == model.Broken
+}
+
+func dealtOut(binding *mapping.Binding) expr.Expr {
+	return unknown(binding.At, model.Boolean, "`"+binding.At.Excerpt(50)+"` deals its values out among several objects")
 }
 
 // fits says whether an item ends up as a value of a feature.

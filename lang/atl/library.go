@@ -12,7 +12,7 @@ import (
 
 var (
 	typeTests      = map[string]expr.Op{"oclIsKindOf": expr.IsKindOf, "oclIsTypeOf": expr.IsTypeOf, "oclAsType": expr.AsType}
-	moduleBuiltIns = scan.Words("resolveTemp traces matches links debug toString getClass")
+	moduleBuiltIns = scan.Words("resolveTemp refGetValue refSetValue traces matches links debug toString getClass")
 	// spellings gives OCL's names for ATL's operations.
 	spellings = map[string]string{"regexReplaceAll": "replaceAll"}
 	// sequenceOperations need an order, or would tell a set from the sequence that a feature is in ATL.

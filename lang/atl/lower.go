@@ -1,6 +1,7 @@
 package atl
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -20,8 +21,6 @@ type Request struct {
 	At       source.Span
 	// Target asks for the classes that rules make, which must not be those that they match.
 	Target bool
-	// Required says that the header names the metamodel, so the module cannot run without it.
-	Required bool
 }
 
 // Surroundings finds what a file names. Each method gives nil for what is not there, and has then said so.
@@ -56,6 +55,8 @@ type lowerer struct {
 	// open says that a library is missing, or that the file is one, so an unknown helper may well exist.
 	open bool
 
+	// rule is the one in hand.
+	rule    *mapping.Rule
 	visible []*model.Variable
 	// uses collects what the code in hand touches.
 	uses *usage
@@ -81,7 +82,7 @@ type declaredHelper struct {
 // Lower checks a file, and gives its rules with those of the modules that it uses.
 func Lower(u *Unit, around Surroundings, report *source.Report) *mapping.Module {
 	l := &lowerer{
-		unit: u, around: around, report: report, emftvm: emftvmComment.MatchString(u.File.Text), open: !u.module, uses: newUsage(),
+		unit: u, around: around, report: report, emftvm: emftvmComment.MatchString(u.File.Text), open: !u.module && u.query == nil, uses: newUsage(),
 		models: map[metamodelKey]*model.Model{}, helpers: map[string][]*declaredHelper{}, rules: map[string]*declaredRule{},
 	}
 	l.module = &mapping.Module{Named: u.name.named(), Refining: u.refining, SiblingsConflict: l.emftvm}
@@ -168,7 +169,7 @@ func (l *lowerer) metamodel(n name, target bool) *model.Model {
 	key := metamodelKey{n.text, target || isTarget && !isSource}
 	found, known := l.models[key]
 	if !known {
-		request := Request{Name: n.text, At: n.at, Target: key.target, Required: isSource || isTarget}
+		request := Request{Name: n.text, At: n.at, Target: key.target}
 		for _, u := range slices.Backward(l.units) {
 			for _, at := range locationComment.FindAllStringSubmatchIndex(u.File.Text, -1) {
 				if u.File.Text[at[2]:at[3]] == n.text {
@@ -177,13 +178,33 @@ func (l *lowerer) metamodel(n name, target bool) *model.Model {
 				}
 			}
 		}
-		found = l.around.Metamodel(request)
+		if isSource || isTarget || request.Location != "" || !l.unit.module {
+			found = l.around.Metamodel(request)
+		}
 		l.models[key] = found
 	}
 	if found != nil {
 		l.report.Refer(n.at, symbol{found.At, "metamodel " + n.text})
 	}
 	return found
+}
+
+func (l *lowerer) metamodelNames() (names []string) {
+	for _, n := range slices.Concat(l.unit.sources, l.unit.targets) {
+		names = append(names, n.text)
+	}
+	return names
+}
+
+// spell writes a type as ATL does, since two metamodels often have a class of one name.
+func (l *lowerer) spell(t model.Type) string {
+	switch t := t.(type) {
+	case *model.Collection:
+		return t.Kind.String() + "(" + l.spell(t.Member) + ")"
+	case *model.Class:
+		return cmp.Or(className(l.module.Sources, t), className(l.module.Targets, t), t.Name)
+	}
+	return t.String()
 }
 
 // resolve gives the type that a name stands for. ATL never looks at the types that declarations give, so a wrong one is a warning.
@@ -218,6 +239,9 @@ func (l *lowerer) resolveIn(t *typeName, target bool, severity source.Severity) 
 func (l *lowerer) classifier(t *typeName, target bool, severity source.Severity) model.Type {
 	m := l.metamodel(t.metamodel, target)
 	if m == nil {
+		if names := l.metamodelNames(); l.unit.module && !l.lost(t.metamodel.text) && !slices.Contains(names, t.metamodel.text) {
+			l.unknown(t.metamodel, severity, l.metamodelNames, "the header of the module names no metamodel `%s`", t.metamodel.text)
+		}
 		return dynamic
 	}
 	found := m.Types[t.name.text]
@@ -284,12 +308,16 @@ func (l *lowerer) lowerHelper(h *declaredHelper) {
 	}
 	h.Body = l.expression(h.syntax.body)
 	l.expect(h.Body, h.Result, "the result of "+h.Name)
+	if !mayBe(h.Body.Type(), h.Result) {
+		// Its callers get what the body gives.
+		h.Result = h.Body.Type()
+	}
 }
 
 // expect warns of a value that cannot be of a type.
 func (l *lowerer) expect(e expr.Expr, want model.Type, what string) {
 	if !mayBe(e.Type(), want) {
-		l.report.Warningf(e.Span(), source.Type, "%s should be of type %s, but `%s` is of type %s", what, want, e.Span().Excerpt(50), e.Type())
+		l.report.Warningf(e.Span(), source.Type, "%s should be of type %s, but `%s` is of type %s", what, l.spell(want), e.Span().Excerpt(50), l.spell(e.Type()))
 	}
 }
 

@@ -139,6 +139,9 @@ func (l *lowerer) variable(n name) expr.Expr {
 
 func (l *lowerer) literalOf(enum *model.Enum, n *node) expr.Expr {
 	literal := enum.Literal(n.name.text)
+	if i := slices.IndexFunc(enum.Literals, func(other *model.Literal) bool { return other.Written == n.name.text }); literal == nil && i >= 0 {
+		literal = enum.Literals[i]
+	}
 	if literal == nil {
 		l.unknown(n.name, source.Warning, enum.LiteralNames, "%s has no literal `%s`", enum.Name, n.name.text)
 		return opaque(n.at, enum)

@@ -1,6 +1,7 @@
 package atl
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -21,7 +22,7 @@ func (l *lowerer) declareRules() (all []*declaredRule) {
 	for _, u := range l.units {
 		for _, syntax := range u.rules {
 			r := &declaredRule{syntax: syntax, Rule: &mapping.Rule{
-				Named: syntax.name.named(), Abstract: syntax.modifiers["abstract"], Untraced: syntax.modifiers["nodefault"],
+				Named: syntax.name.named(), Abstract: syntax.modifiers["abstract"], Untraced: syntax.modifiers["nodefault"], Unique: syntax.modifiers["unique"],
 				Automatic: syntax.modifiers["entrypoint"] || syntax.modifiers["endpoint"], Calls: map[source.Span]bool{},
 			}}
 			if syntax.called {
@@ -127,7 +128,8 @@ func (l *lowerer) declarePatterns(r *declaredRule) {
 				e = &mapping.Element{}
 				r.Elements = append(r.Elements, e)
 			} else if seen[syntax.name.text] {
-				l.report.Errorf(syntax.name.at, source.WellFormedness, "%s already has an element named `%s`", r.Name, syntax.name.text)
+				l.report.Warningf(syntax.name.at, source.WellFormedness, "%s already has an element named `%s`", r.Name, syntax.name.text)
+				r.Broken = true
 			}
 			of := l.resolveIn(syntax.typ, true, source.Error)
 			if e.Class, _ = of.(*model.Class); syntax.each != nil {
@@ -136,15 +138,27 @@ func (l *lowerer) declarePatterns(r *declaredRule) {
 			e.Variable, e.At, seen[syntax.name.text] = l.declare(syntax.name, of), syntax.name.at.To(syntax.typ.at), true
 		}
 	})
-	if actions := r.syntax.actions; r.Kind == mapping.Lazy && len(r.Elements) > 0 {
-		r.Result = r.Elements[0]
-	} else if len(actions) > 0 && actions[len(actions)-1].kind == variableNode {
-		r.Result = elementNamed(r.Rule, actions[len(actions)-1].name.text)
+	r.Result = l.resultOf(r)
+}
+
+// resultOf is the element that a call gives: the value of the last statement or, for a lazy rule, its first element.
+// EMFTVM lets the last statement count for a lazy rule too.
+func (l *lowerer) resultOf(r *declaredRule) *mapping.Element {
+	last := &node{kind: assignStatement}
+	if actions := r.syntax.actions; len(actions) > 0 {
+		last = actions[len(actions)-1]
 	}
+	switch {
+	case r.Kind == mapping.Lazy && len(r.Elements) > 0 && (!l.emftvm || last.kind >= assignStatement):
+		return r.Elements[0]
+	case last.kind == variableNode:
+		return elementNamed(r.Rule, last.name.text)
+	}
+	return nil
 }
 
 func (l *lowerer) lowerRule(r *declaredRule) {
-	l.visible = slices.Clone(r.Inputs)
+	l.rule, l.visible = r.Rule, slices.Clone(r.Inputs)
 	l.eachLevel(r, func(level *rule) {
 		if level.filter != nil {
 			r.Filters = append(r.Filters, l.condition(level.filter, "a filter"))
@@ -225,6 +239,7 @@ func (l *lowerer) binding(e *mapping.Element, b binding) *mapping.Binding {
 		if l.expression(b.value); e.Class != nil && !e.Class.MayHaveMore() && b.feature.text != "__xmiID__" {
 			// Only a rule that runs fails on it, and a subrule may narrow the class.
 			l.unknown(b.feature, source.Warning, func() []string { return featureNames(e.Class) }, "%s has no feature `%s`", e.Class.Name, b.feature.text)
+			e.Misspelt, l.rule.Stops = true, cmp.Or(l.rule.Stops, "it binds `"+b.feature.text+"`, which "+e.Class.Name+" lacks")
 		}
 		return nil
 	}
@@ -238,7 +253,8 @@ func (l *lowerer) binding(e *mapping.Element, b binding) *mapping.Binding {
 		l.report.Warningf(given.Span(), source.Type, "%s holds one value, but `%s` is a collection", feature.FullName(), given.Span().Excerpt(50))
 	case ofObjects && toObjects && !l.isTarget(have), toLiterals && have == model.String:
 	case !mayBe(have, want):
-		l.report.Warningf(given.Span(), source.Type, "%s holds values of type %s, but `%s` is of type %s", feature.FullName(), want, given.Span().Excerpt(50), given.Type())
+		l.report.Warningf(given.Span(), source.Type, "%s holds values of type %s, but `%s` is of type %s", feature.FullName(), l.spell(want), given.Span().Excerpt(50), l.spell(given.Type()))
+		l.rule.Stops = cmp.Or(l.rule.Stops, "it gives "+feature.FullName()+" a value of the wrong type")
 	}
 	if enum, ok := want.(*model.Enum); ok && b.value.kind == enumNode {
 		given = l.literalOf(enum, b.value)

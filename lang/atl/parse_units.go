@@ -1,6 +1,7 @@
 package atl
 
 import (
+	"regexp"
 	"strings"
 
 	"umlls/lang/scan"
@@ -132,7 +133,7 @@ func (p *parser) typed() declaration {
 }
 
 func (p *parser) rule() *rule {
-	r := &rule{modifiers: map[string]bool{}}
+	r := &rule{modifiers: map[string]bool{}, parents: p.annotatedParents()}
 	for ruleModifiers[p.peek().Value] {
 		r.modifiers[p.word().text] = true
 	}
@@ -142,7 +143,9 @@ func (p *parser) rule() *rule {
 		p.list(")", func() { r.inputs = append(r.inputs, p.typed()) })
 	}
 	for more := p.accept("extends"); more; more = p.accept(",") {
-		r.parents = append(r.parents, p.name())
+		if parent := p.name(); !hasName(r.parents, parent.text) {
+			r.parents = append(r.parents, parent)
+		}
 	}
 	if p.expect("{"); !r.called {
 		p.sourcePattern(r)
@@ -164,6 +167,24 @@ func (p *parser) rule() *rule {
 	}
 	p.expect("}")
 	return r
+}
+
+var (
+	extendsComment = regexp.MustCompile(`--[ \t]*@extends[ \t]+([^\r\n]*)`)
+	listedName     = regexp.MustCompile(`[^\s,]+`)
+)
+
+// annotatedParents reads the comment `-- @extends A, B` before a rule, which is how EMFTVM gives it several parents.
+func (p *parser) annotatedParents() (parents []name) {
+	gap := p.file.Span(scan.RangeOf(scan.Last(p.tokens)).End, p.offset())
+	if found := extendsComment.FindStringSubmatchIndex(gap.Text()); found != nil {
+		list := p.file.Span(gap.Start+found[2], gap.Start+found[3])
+		for _, word := range listedName.FindAllStringIndex(list.Text(), -1) {
+			at := p.file.Span(list.Start+word[0], list.Start+word[1])
+			parents = append(parents, name{at.Text(), at})
+		}
+	}
+	return parents
 }
 
 func (p *parser) sourcePattern(r *rule) {

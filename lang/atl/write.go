@@ -247,7 +247,7 @@ func (w *Writer) AddRule(from, want *model.Class) (source.Fix, string) {
 	edit := repair.Appendix(w.unit.File, append(lines, repair.Line{Text: "}"}))
 	// An insertion, unlike a replacement of the last line end, can be combined with others.
 	edit.Span.End, edit.Text = edit.Span.Start, strings.TrimRight(edit.Text, "\r\n")
-	return source.Fix{Title: fmt.Sprintf("Add a rule that turns each %s into a %s", from.Name, to.Name), Edits: []source.Edit{edit}}, text
+	return source.Fix{Title: fmt.Sprintf("Add a rule from %s to %s", from.Name, to.Name), Edits: []source.Edit{edit}}, text
 }
 
 // onlyUnmade is the one concrete target class that no rule makes, or nil.

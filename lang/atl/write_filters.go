@@ -55,6 +55,8 @@ func (w *Writer) operand(r *mapping.Rule, b *mapping.Binding) string {
 			for _, own := range e.bindings {
 				if own.feature.at.Start != b.At.Start {
 					continue
+				} else if readsTargets(b.Value) {
+					return ""
 				} else if kind := own.value.kind; kind == operatorNode || kind == letNode || kind == ifNode {
 					return "(" + rewritten(own.value.at, nil) + ")"
 				}
@@ -63,6 +65,17 @@ func (w *Writer) operand(r *mapping.Rule, b *mapping.Binding) string {
 		}
 	}
 	return ""
+}
+
+// readsTargets reports whether a value needs what rules make, of which there is nothing yet when a filter runs.
+func readsTargets(e expr.Expr) (reads bool) {
+	expr.Walk(e, func(part expr.Expr) {
+		switch part.(type) {
+		case *mapping.Lookup, *mapping.RuleCall:
+			reads = true
+		}
+	})
+	return reads
 }
 
 // Require makes a rule match only where a binding has a value.
@@ -97,6 +110,9 @@ func (w *Writer) Exclude(r, rival *mapping.Rule) []source.Fix {
 		}
 		return "", 0
 	})
+	if kept, negated := strings.CutPrefix(filter, "not "); negated && !narrower && theirs.filter.name.text == "not" && theirs.filter.operands[0].kind != operatorNode {
+		return w.tighten(r, kept)
+	}
 	if narrower {
 		// ATL evaluates both sides of an `and`.
 		filter = "if " + test + " then " + filter + " else false endif"

@@ -106,14 +106,14 @@ func (l *loader) declareEnum(e *xmi.Element, pkg *model.Package) *model.Enum {
 	enum.Named = l.named(e, enum)
 	l.Model.Enums, l.written[enum] = append(l.Model.Enums, enum), map[string]*model.Literal{}
 	for _, child := range e.Each("eLiterals") {
-		literal := &model.Literal{Enum: enum}
+		literal := &model.Literal{Enum: enum, Written: child.Get("literal").Text}
 		literal.Named = l.named(child, literal)
 		if earlier := enum.Literal(literal.Name); earlier != nil {
 			l.clash(literal.At, earlier.At, "%s already has a literal named `%s`", enum.Name, literal.Name)
 			continue
 		}
 		enum.Literals = append(enum.Literals, literal)
-		l.written[enum][cmp.Or(child.Get("literal").Text, literal.Name)] = literal
+		l.written[enum][cmp.Or(literal.Written, literal.Name)] = literal
 	}
 	return enum
 }

@@ -65,6 +65,10 @@ type Rule struct {
 	Untraced bool
 	// Automatic marks a called rule that runs once, before or after all others.
 	Automatic bool
+	// Unique marks a lazy rule that gives the same objects whenever it is called with the same match.
+	Unique bool
+	// Stops, if set, says why every run is likely to fail before it ends.
+	Stops string
 	// Broken marks a rule with an error.
 	Broken  bool
 	Parents []*Rule
@@ -114,6 +118,8 @@ type Element struct {
 	// Each, if set, is a collection, for each member of which one object is made.
 	Each     *Local
 	Bindings []*Binding
+	// Misspelt says that a binding names no feature of the class, so it may be meant for any.
+	Misspelt bool
 	// StandsFor, if set, is an input that stands for this element, whatever its place.
 	StandsFor *model.Variable
 }
@@ -189,7 +195,7 @@ func EndOf(role *model.Role) *model.Property {
 
 // Overlap reports whether an object can be of both of two classes.
 func Overlap(a, b *model.Class) bool {
-	return a.Is(b) || slices.ContainsFunc(a.Family(), func(c *model.Class) bool { return c.Is(b) })
+	return a.Is(b) || b.Is(a) || slices.ContainsFunc(a.Family(), func(c *model.Class) bool { return c.Is(b) })
 }
 
 // Alike reports whether a class is a kind of another, where the two may come from two readings of one file.

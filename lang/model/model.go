@@ -115,6 +115,8 @@ func (e *Enum) LiteralNames() []string {
 type Literal struct {
 	Named
 	Enum *Enum
+	// Written, if set, is how files of objects spell it.
+	Written string
 }
 
 // Signature is the literal's full name.

@@ -15,6 +15,7 @@ const documentSelector: LanguageClientOptions["documentSelector"] = [
     { scheme, language: "alf" },
     { scheme, language: "mavo" },
     { scheme, language: "ocl" },
+    { scheme, language: "atl" },
     { scheme, language: "rules" },
   ]),
   { scheme: "file", pattern: "**/*.{use,soil,cmd,alf,ocl,ecore,uml,xmi,atl,rules,henshin,mavo}" },

@@ -38,6 +38,12 @@ async function scopeOf(language: string, text: string, word: string): Promise<st
 }
 
 const cases: [language: string, text: string, word: string, scope: string][] = [
+  ["atl", "unique lazy rule Dish2Line extends Any {", "Dish2Line", "entity.name.function"],
+  ["atl", "unique lazy rule Dish2Line extends Any {", "lazy", "storage.modifier"],
+  ["atl", "  from d : Kitchen!Dish (d.from > 0)", "Dish", "entity.name.type"],
+  ["atl", "  to l : Menu!Line (grams <- 1)", "to", "keyword.control"],
+  ["atl", "  to l : Menu!Line (grams <- 1)", "<-", "keyword.operator"],
+  ["atl", "helper def : heavy : Integer = 5; -- a rule", "rule", "comment.line"],
   ["rules", "dpo rule scrap {", "scrap", "entity.name.function"],
   ["rules", "  forbid { w : Wagon }", "forbid", "keyword.control"],
   ["rules", "  forbid { w : Wagon }", "Wagon", "entity.name.type"],
