@@ -32,7 +32,7 @@ func (s *study) readATL(p *pass) {
 	parallel.Each(len(rules), func(i int) { outcomes[i] = a.checker.Settle(rules[i]) })
 	for _, o := range outcomes {
 		if a.settled[o.Rule], findings = o, append(findings, o.Findings...); o.Verdict != executability.None {
-			s.verdicts = append(s.verdicts, atlVerdict(o))
+			s.verdicts = append(s.verdicts, executabilityVerdict(o.Rule.Name, o.Rule.At, o.Result))
 		}
 	}
 	s.report.Diagnostics = slices.Concat(s.report.Diagnostics, a.withCompletions(findings), a.withRules(a.checker.Gaps()))
@@ -46,9 +46,3 @@ func newATLStudy(file *source.File, found *atlSurroundings, report *source.Repor
 	return a
 }
 
-func atlVerdict(o transformation.Outcome) Verdict {
-	return Verdict{
-		Kind: "executability", Subject: o.Rule.Name, Verdict: string(o.Verdict), At: o.Rule.At,
-		Proved: o.Basis == executability.Proof, Bounds: o.Bounds, Reason: o.Reason,
-	}
-}

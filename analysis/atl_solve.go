@@ -3,9 +3,7 @@ package analysis
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
-	"time"
 
 	"umlls/analysis/executability"
 	"umlls/analysis/transformation"
@@ -29,24 +27,30 @@ func (a *atlStudy) answer(ctx context.Context, r *mapping.Rule, conflicts bool) 
 	return a.checker.Decide(ctx, r)
 }
 
-// solve asks every question. A module can have hundreds, so they share a third of one time-out, and their fixes a tenth.
+// solve asks every question. Their fixes share a tenth of one time-out.
 func (a *atlStudy) solve(ctx context.Context, options SolveOptions) (verdicts []Verdict, diagnostics []source.Diagnostic) {
 	var questions []*atlQuestion
 	for _, r := range a.checker.Rules() {
 		questions = append(questions, &atlQuestion{rule: r}, &atlQuestion{rule: r, conflicts: true})
 	}
-	a.answerAll(ctx, questions, options.timeout()/3)
+	shareTime(ctx, options.ruleTime(), len(questions), func(ctx context.Context, i int) {
+		q := questions[i]
+		if o := a.answer(ctx, q.rule, q.conflicts); len(o.Findings) >= len(q.Findings) {
+			q.Outcome = o
+		}
+		q.neverMatches = !q.conflicts && q.Verdict == executability.Strong && a.checker.NeverMatches(ctx, q.rule)
+	})
 	var findings []transformation.Finding
 	for _, q := range questions {
 		if q.Reason == executability.TimedOut {
-			q.Reason = "the time for the module ran out"
+			q.Reason = options.outOfRuleTime()
 		}
 		findings = append(findings, q.Findings[min(len(q.Findings), a.settledFindings(q)):]...)
 		question := "all that %s makes is valid"
 		if q.conflicts {
 			question = "%s can match the same object as an earlier rule"
 		} else {
-			verdicts = append(verdicts, atlVerdict(q.Outcome))
+			verdicts = append(verdicts, executabilityVerdict(q.rule.Name, q.rule.At, q.Result))
 		}
 		if q.neverMatches {
 			d := source.Warningf(q.rule.At, source.NeverApplies, "the rule %s can never be applied: no valid source model meets its filter", q.rule.Name)
@@ -78,37 +82,4 @@ func (a *atlStudy) settledFindings(q *atlQuestion) int {
 		return 0
 	}
 	return len(a.settled[q.rule].Findings)
-}
-
-// answerAll gives each question an equal share of the time, and then shares what is left among those that used theirs up.
-func (a *atlStudy) answerAll(ctx context.Context, questions []*atlQuestion, budget time.Duration) {
-	ctx, cancel := context.WithTimeout(ctx, budget)
-	defer cancel()
-	deadline, _ := ctx.Deadline()
-	questions = slices.Clone(questions)
-	for share := time.Duration(0); len(questions) > 0; {
-		next := time.Until(deadline) * time.Duration(runtime.GOMAXPROCS(0)) / time.Duration(len(questions))
-		if share > 0 && next < share*3/2 {
-			return
-		}
-		share = max(next, time.Millisecond)
-		late := make([]bool, len(questions))
-		parallel.Each(len(questions), func(i int) {
-			limited, cancel := context.WithTimeout(ctx, share)
-			defer cancel()
-			q := questions[i]
-			if o := a.answer(limited, q.rule, q.conflicts); len(o.Findings) >= len(q.Findings) {
-				q.Outcome = o
-			}
-			q.neverMatches = !q.conflicts && q.Verdict == executability.Strong && a.checker.NeverMatches(limited, q.rule)
-			late[i] = limited.Err() != nil
-		})
-		var again []*atlQuestion
-		for i, q := range questions {
-			if late[i] {
-				again = append(again, q)
-			}
-		}
-		questions = again
-	}
 }

@@ -3,17 +3,13 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"sync/atomic"
-	"time"
 
 	"umlls/analysis/completeness"
 	"umlls/analysis/executability"
 	"umlls/analysis/executability/tables"
 	"umlls/lang/graph"
 	"umlls/lang/model"
-	"umlls/lang/parallel"
 	"umlls/lang/rules"
 	"umlls/lang/source"
 )
@@ -55,17 +51,10 @@ func (s *study) judge(set *ruleSet, all []*graph.Rule) {
 		settled := settleRule(table, lowered)
 		set.rules, set.settled = append(set.rules, lowered), append(set.settled, settled)
 		if settled.Verdict != executability.None {
-			s.verdicts, s.provisional = append(s.verdicts, ruleVerdict(lowered, settled.Result)), append(s.provisional, settled.broken...)
+			s.verdicts, s.provisional = append(s.verdicts, executabilityVerdict(lowered.Rule.Name, lowered.Rule.At, settled.Result)), append(s.provisional, settled.broken...)
 		}
 	}
 	s.solve = set.solve
-}
-
-func ruleVerdict(rule *graph.Lowered, result executability.Result) Verdict {
-	return Verdict{
-		Kind: "executability", Subject: rule.Rule.Name, Verdict: string(result.Verdict), At: rule.Rule.At,
-		Proved: result.Basis == executability.Proof, Bounds: result.Bounds, Reason: result.Reason,
-	}
 }
 
 // judgedRule is what the solver says of a rule.
@@ -74,34 +63,19 @@ type judgedRule struct {
 	neverApplies bool
 }
 
-// ruleTime is the time for all the rules of one file.
-func (o SolveOptions) ruleTime() time.Duration { return o.timeout() / 3 }
-
-// decide shares the time among the rules. Each gets a fair part first, and the hard ones what is then left.
 func (set *ruleSet) decide(ctx context.Context, options SolveOptions) []judgedRule {
-	judged, end := make([]judgedRule, len(set.rules)), time.Now().Add(options.ruleTime())
-	var open []int
-	for i, rule := range set.rules {
-		if rule.Unknown != "" {
-			judged[i].Result = executability.Result{Verdict: executability.Unknown, Reason: rule.Unknown}
-		} else {
-			open = append(open, i)
+	judged := make([]judgedRule, len(set.rules))
+	shareTime(ctx, options.ruleTime(), len(set.rules), func(ctx context.Context, i int) {
+		op, j := set.rules[i].Operation, &judged[i]
+		if reason := set.rules[i].Unknown; reason != "" {
+			j.Result = executability.Result{Verdict: executability.Unknown, Reason: reason}
+			return
 		}
-	}
-	for round := 0; round < 2 && len(open) > 0; round++ {
-		var started atomic.Int64
-		parallel.Each(len(open), func(i int) {
-			waiting := int64(len(open)) - started.Add(1)
-			limited, cancel := context.WithTimeout(ctx, time.Until(end)/time.Duration(1+waiting/2))
-			defer cancel()
-			op, j := set.rules[open[i]].Operation, &judged[open[i]]
-			if result := executability.Check(limited, set.loaded.model, op, nil); result.Reason != executability.TimedOut || len(result.Findings) >= len(j.Findings) {
-				j.Result = result
-			}
-			j.neverApplies = len(j.Findings) == 0 && j.Verdict != executability.None && executability.NeverStarts(limited, set.loaded.model, op)
-		})
-		open = slices.DeleteFunc(open, func(i int) bool { return judged[i].Reason != executability.TimedOut })
-	}
+		if result := executability.Check(ctx, set.loaded.model, op, nil); result.Reason != executability.TimedOut || len(result.Findings) >= len(j.Findings) {
+			j.Result = result
+		}
+		j.neverApplies = len(j.Findings) == 0 && j.Verdict != executability.None && executability.NeverStarts(ctx, set.loaded.model, op)
+	})
 	return judged
 }
 
@@ -118,10 +92,10 @@ func (set *ruleSet) solve(ctx context.Context, options SolveOptions) (verdicts [
 	for i, rule := range set.rules {
 		j := judged[i]
 		if j.Reason == executability.TimedOut {
-			j.Reason = fmt.Sprintf("the solver needs more than the %s that the rules of a file share; `umlls check --timeout` raises that limit", options.ruleTime().Round(time.Millisecond))
+			j.Reason = options.outOfRuleTime()
 		}
 		if j.Verdict != executability.None {
-			verdicts = append(verdicts, ruleVerdict(rule, j.Result))
+			verdicts = append(verdicts, executabilityVerdict(rule.Rule.Name, rule.Rule.At, j.Result))
 		}
 		found = append(found, j.diagnostics(rule, fixes[i])...)
 		operations, cannot[rule.Operation] = append(operations, rule.Operation), j.neverApplies || j.Verdict == executability.NonExecutable

@@ -52,10 +52,7 @@ func (s *Snapshot) addOperation(c checkedOperation, options SolveOptions) {
 	if !c.Reused {
 		s.Work.Operations++
 	}
-	verdict := Verdict{
-		Kind: "executability", Subject: c.op.FullName(), Verdict: string(c.Verdict), At: c.op.At,
-		Proved: c.Basis == executability.Proof, Bounds: c.Bounds, Reason: c.Reason,
-	}
+	verdict := executabilityVerdict(c.op.FullName(), c.op.At, c.Result)
 	if c.Reason == executability.TimedOut {
 		verdict.Reason = options.timedOut()
 	}
@@ -67,5 +64,12 @@ func (s *Snapshot) addOperation(c checkedOperation, options SolveOptions) {
 		}
 		message := fmt.Sprintf("it is unknown whether "+question+", because %s", verdict.Subject, verdict.Reason)
 		s.Diagnostics = append(s.Diagnostics, source.Diagnostic{Span: c.op.At, Severity: source.Information, Code: source.Undecided, Subject: verdict.Subject, Message: message})
+	}
+}
+
+func executabilityVerdict(subject string, at source.Span, result executability.Result) Verdict {
+	return Verdict{
+		Kind: "executability", Subject: subject, Verdict: string(result.Verdict), At: at,
+		Proved: result.Basis == executability.Proof, Bounds: result.Bounds, Reason: result.Reason,
 	}
 }

@@ -55,10 +55,10 @@ func dataTypeOf(e *xmi.Element) dataType {
 
 // IsPrimitiveLibrary reports whether a URI is that of XML Schema's, UML's or OCL's primitive types.
 func IsPrimitiveLibrary(uri string) bool {
-	switch base := path.Base(uri); {
-	case base == "Types.ecore" || base == "Types":
+	switch base := path.Base(uri); base {
+	case "Types.ecore", "Types":
 		return strings.Contains(uri, "uml2")
-	case base == "Library":
+	case "Library":
 		return strings.Contains(uri, "eclipse.org/ocl/")
 	default:
 		return base == "XMLType" || base == "XMLType.ecore" || base == "oclstdlib.ecore"
