@@ -82,6 +82,9 @@ func (m matcher) allows(found match) bool {
 			}
 		}
 	}
+	if slices.ContainsFunc(rule.To.Objects(), func(merged *uncertain.Atom) bool { return m.clashes(merged, found) }) {
+		return false
+	}
 	for _, link := range rule.To.Links() {
 		parallel := func(other *uncertain.Atom) bool {
 			return other.Association == link.Association && !found.uses(other) && slices.EqualFunc(link.Ends, other.Ends, func(end, theirs *uncertain.Atom) bool {
@@ -101,6 +104,20 @@ func (m matcher) allows(found match) bool {
 		}
 		return m.extend(wider, inOrder(forbid), func() bool { return true })
 	})
+}
+
+// clashes reports whether an object of To would inherit two values of one attribute.
+func (m matcher) clashes(merged *uncertain.Atom, found match) bool {
+	inherited := &uncertain.Atom{}
+	for _, origin := range m.rule.Origins(merged) {
+		for _, s := range found[origin].Settings {
+			if states(inherited, s.Attribute) && !inherited.Has(s) && !states(merged, s.Attribute) {
+				return true
+			}
+			inherited.Settings = append(inherited.Settings, s)
+		}
+	}
+	return false
 }
 
 // overwrites reports whether an image would change a value of a matched atom that its origin in the rule does not mention.

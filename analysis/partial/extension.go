@@ -26,6 +26,8 @@ type site struct {
 	classes map[*uncertain.Atom]*model.Class
 	// learnt holds the strategies that have served at any scope.
 	learnt []strategy
+	// exhausted says that a search has run out of candidates, and abandoned that the solver has given up.
+	exhausted, abandoned bool
 }
 
 // extensions is all the ground extensions of a site up to a scope, each with a concretization from before the rule is applied.
@@ -175,6 +177,9 @@ func (x *extensions) addMatched() {
 		x.matched[object], x.nodes = n, append(x.nodes, n)
 		x.forbidOverwriting(n)
 	}
+	for _, merged := range x.rule.To.Objects() {
+		x.forbidClashes(merged)
+	}
 	for _, link := range x.rule.From.Links() {
 		n := x.newNode(link)
 		for _, end := range link.Ends {
@@ -193,6 +198,21 @@ func (x *extensions) forbidOverwriting(n *node) {
 					x.Assume(x.Implies(g.when, x.has(n, s)))
 				}
 			}
+		}
+	}
+}
+
+// forbidClashes is the formula of clashes.
+func (x *extensions) forbidClashes(merged *uncertain.Atom) {
+	var earlier []given
+	for _, origin := range x.rule.Origins(merged) {
+		for _, g := range x.matched[origin].values {
+			for _, other := range earlier {
+				if other.attribute == g.attribute && !states(merged, g.attribute) {
+					x.Assume(x.Implies(x.And(g.when, other.when), x.Truth(x.Equal(g.value, other.value)).May))
+				}
+			}
+			earlier = append(earlier, g)
 		}
 	}
 }

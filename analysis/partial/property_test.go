@@ -25,7 +25,7 @@ func (d dice) metamodel() string {
 	bounds := []string{"*", "*", "*", "0..1", "0..1", "1", "1..*", "0..2"}
 	return fmt.Sprintf("model M class N attributes on : Boolean end %s R between N[%s] role prev N[%s] role next end constraints context N inv i: %s",
 		d.pick("association", "association", "association", "composition"), d.pick("*", "*", "0..1"), d.pick(bounds...),
-		d.pick("true", "on = true implies next->size() <= 1", "next->excludes(self)", "next->forAll(n | (n.on = true) <> (self.on = true))",
+		d.pick("true", "on = true implies next->asSet()->size() <= 1", "next->asSet()->excludes(self)", "next->asSet()->forAll(n | (n.on = true) <> (self.on = true))",
 			"on = true implies prev->notEmpty()", "N.allInstances()->select(on = true)->size() <= 1", "N.allInstances()->size() <= 2"))
 }
 
@@ -105,7 +105,7 @@ func TestConcretizationsAgreeWithEnumeration(t *testing.T) {
 					t.Errorf("the state found is no concretization\n%s\n%s", metaText, text)
 				}
 				for _, decided := range s.Decided(t.Context()) {
-					if seen["decided"]++; some(s.Model, func(l labelling) bool { return l.uses(decided.Atom, decided.Axis) }) {
+					if seen["decided"]++; some(s.Model, func(l labelling) bool { return l.uses(decided.Atom, decided.Axis) != decided.Absent }) {
 						t.Errorf("%s is not decided on axis %d\n%s\n%s", decided.Atom.Name, decided.Axis, metaText, text)
 					}
 				}

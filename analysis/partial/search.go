@@ -191,7 +191,9 @@ func shapeOf(c *Concretization) string {
 type Decided struct {
 	Atom *uncertain.Atom
 	Axis uncertain.Axis
-	Core Core
+	// Absent says that an M is decided the other way: the atom stands for nothing.
+	Absent bool
+	Core   Core
 }
 
 // Decided lists the annotations of a consistent model for which that is proved.
@@ -209,9 +211,13 @@ func (s Subject) Decided(ctx context.Context) []Decided {
 	q.solver.Limits.Conflicts = proofConflicts
 	var decided []Decided
 	for _, n := range q.nodes {
+		if n.Is(uncertain.May) && q.ask(q.Or(n.whens()...)) == smt.Unsat {
+			decided = append(decided, Decided{n.Atom, uncertain.May, true, q.core()})
+			continue
+		}
 		for _, axis := range uncertain.Axes {
 			if n.Is(axis) && q.ask(q.uses(n, axis)) == smt.Unsat {
-				decided = append(decided, Decided{n.Atom, axis, q.core()})
+				decided = append(decided, Decided{n.Atom, axis, false, q.core()})
 			}
 		}
 	}

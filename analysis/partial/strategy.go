@@ -30,10 +30,14 @@ type strategy struct {
 	// trimmed loses its links that have no atom. bare loses all such links and objects.
 	trimmed *model.Association
 	bare    bool
+	// local trims only at the rule's objects, and there every association if trimmed is nil.
+	local bool
+	// member, from 1, says which member of a set stays when it becomes one object. At 0 they all do.
+	member int
 }
 
 func (s strategy) key() string {
-	return fmt.Sprintf("%v %v %v %v %p %v %v", s.still, s.gathered, s.reset, s.thin, s.trimmed, s.bare, s.values)
+	return fmt.Sprintf("%v %v %v %v %p %v %v %v %v", s.still, s.gathered, s.reset, s.thin, s.trimmed, s.bare, s.local, s.member, s.values)
 }
 
 // maxStrategies is how many are tried on one candidate.
@@ -64,27 +68,42 @@ func (x *extensions) strategies(values map[*uncertain.Atom]map[*model.Property]v
 	if x.open != smt.False {
 		for _, a := range x.site.meta.Associations {
 			if !slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(x.Could(end.Class())) == 0 }) {
-				trims = append(trims, strategy{trimmed: a})
+				trims = append(trims, strategy{trimmed: a, local: true}, strategy{trimmed: a})
 			}
 		}
-		trims = append(trims, strategy{bare: true})
+		trims = append(trims, strategy{local: true}, strategy{bare: true})
 	}
 	return func(yield func(strategy) bool) {
-		if must == nil && !yield(strategy{still: true}) || !x.rebuildable() || len(x.homes) < len(objects) {
+		if must == nil && !yield(strategy{still: true}) {
 			return
 		}
-		tried := 0
+		rebuilds := x.rebuildable() && len(x.homes) == len(objects)
+		var all []strategy
+		for member := 1; member <= setRoom && slices.ContainsFunc(objects, x.narrows); member++ {
+			if must == nil {
+				all = append(all, strategy{still: true, member: member})
+			}
+			if rebuilds {
+				all = append(all, strategy{gathered: masks[0], thin: true, member: member, values: values})
+			}
+		}
 		for _, variant := range []struct{ reset, thin bool }{{false, true}, {true, true}, {false, false}} {
 			for _, mask := range masks {
 				for _, s := range trims {
-					s.gathered, s.reset, s.thin, s.values = mask, variant.reset, variant.thin, values
-					if tried++; tried > maxStrategies || !yield(s) {
-						return
+					if s.gathered, s.reset, s.thin, s.values = mask, variant.reset, variant.thin, values; rebuilds && len(all) < maxStrategies {
+						all = append(all, s)
 					}
 				}
 			}
 		}
+		slices.Values(all)(yield)
 	}
+}
+
+// narrows reports whether an object of To is one that may have been a set.
+func (x *extensions) narrows(to *uncertain.Atom) bool {
+	return to.Marks[uncertain.Set] == uncertain.Strict &&
+		slices.ContainsFunc(x.rule.Origins(to), func(origin *uncertain.Atom) bool { return origin.Marks[uncertain.Set] != uncertain.Strict })
 }
 
 // rebuildable reports whether objects can be moved without leaving a value or a link object behind that points at them.
@@ -195,6 +214,10 @@ func (p *play) object(to *uncertain.Atom, gathered bool) {
 	if n.labels = p.joined(n.labels); gathered {
 		exists := p.Or(p.Or(n.whens()...), n.loose[uncertain.May].Not(), constant(origins == nil))
 		n.labels, p.gatheredAt[to] = []label{{objectAt(p.homes[to]), exists}}, int32(p.homes[to])
+	} else if p.member > 0 && p.narrows(to) {
+		// The atom's own slots come last.
+		start := max(0, len(n.labels)-p.member)
+		n.labels = p.firsts(slices.Concat(n.labels[start:], n.labels[:start]), smt.False)
 	}
 }
 
@@ -204,6 +227,8 @@ func (p *play) carried(from *node, ends []*node) (labels []label) {
 		for i, end := range ends {
 			if home, gathered := p.gatheredAt[end.Atom]; gathered {
 				l.Atoms[i] = home
+			} else if p.member > 0 {
+				l.when = p.And(l.when, end.holds(int(l.Atoms[i])))
 			}
 		}
 		labels = append(labels, l)
@@ -289,10 +314,13 @@ func (p *play) state() *encode.State {
 		steady = steady && object.Marks[uncertain.Variable] == uncertain.Strict
 	}
 	for _, a := range p.site.meta.Associations {
-		if a.Computed() || a == p.trimmed {
+		if a.Computed() {
 			continue
 		}
 		for t := range p.Tuples(a, nil, 0) {
+			if p.trims(t) {
+				continue
+			}
 			there := p.Initial.Stored(t)
 			if steady && int(slices.Max(t.Atoms[:])) < ground {
 				stored[t] = there
@@ -306,6 +334,15 @@ func (p *play) state() *encode.State {
 		}
 	}
 	return p.Initial.Rebuilt("after", exists, p.valueAt, func(t encode.Tuple) smt.Bool { return stored[t] })
+}
+
+// trims reports whether the strategy drops a link that has no atom.
+func (p *play) trims(t encode.Tuple) bool {
+	if !p.local {
+		return t.Association == p.trimmed
+	}
+	return (p.trimmed == nil || t.Association == p.trimmed) &&
+		slices.ContainsFunc(t.Atoms[:len(t.Association.Ends)], func(slot int32) bool { return int(slot) < len(p.owners) && p.owners[slot] != nil })
 }
 
 // destination is where the links of a slot go that have no atom.

@@ -36,11 +36,15 @@ type RuleOutcome struct {
 	Reason error
 }
 
-// The budgets of TRef1: the choices of classes for a rule's objects, and the candidates for one choice at one scope.
+// The budgets of TRef1: the choices of classes for a rule's objects, and the candidates for one choice at one scope,
+// which are fewer once they have run out for that choice.
 const (
-	maxSites  = 256
-	maxRounds = 300
+	maxSites   = 256
+	maxRounds  = 300
+	lateRounds = 30
 )
+
+var errTooMany = errors.New("the models around the rule are too many to try one by one, and no general argument covers them")
 
 // TRef1 searches the ground extensions of a rule, with up to scope further objects of each class, for one that it makes inconsistent.
 //
@@ -51,28 +55,44 @@ func TRef1(ctx context.Context, meta *model.Model, rule *uncertain.Rule, scope i
 	if err != nil {
 		return RuleOutcome{Reason: err}
 	}
-	for outcome.Scope < scope {
-		size, bounds := min(max(1, 2*outcome.Scope), scope), map[string]int{}
+	for size := 0; size < scope; {
+		size = nextSize(size, scope)
+		bounds := map[string]int{}
 		for _, s := range sites {
+			if s.abandoned {
+				continue
+			}
 			x, err := s.extend(ctx, size)
 			if err == nil {
 				outcome.Counterexample, err = x.hunt()
 			}
-			if outcome.Reason = err; err != nil {
+			if outcome.Counterexample != nil {
+				outcome.Counterexample, outcome.Reason = smallest(ctx, sites, outcome.Counterexample), nil
+				outcome.Counterexample.simplify(ctx, meta)
 				return outcome
 			}
-			if outcome.Counterexample != nil {
-				outcome.Counterexample = smallest(ctx, sites, outcome.Counterexample)
-				outcome.Counterexample.simplify(ctx, meta)
+			// The rule can no longer pass, but another site or a greater scope may still show that it fails.
+			outcome.Reason, s.abandoned = cmp.Or(outcome.Reason, err), err != nil && !errors.Is(err, errTooMany)
+			if err != nil && ctx.Err() != nil {
 				return outcome
 			}
 			for _, class := range s.further() {
 				bounds[class.Name] = size
 			}
 		}
-		outcome.Scope, outcome.Bounds = size, bounds
+		if outcome.Reason == nil {
+			outcome.Scope, outcome.Bounds = size, bounds
+		}
 	}
 	return outcome
+}
+
+// nextSize doubles a scope, since small ones find counterexamples and strategies cheaply. It skips one that is nearly the last.
+func nextSize(size, last int) int {
+	if size = max(1, 2*size); size > 1 && 2*size > last {
+		return last
+	}
+	return size
 }
 
 func sitesOf(meta *model.Model, rule *uncertain.Rule) ([]*site, error) {
@@ -116,7 +136,27 @@ func (s *site) wellTyped() bool {
 
 // hunt gives a counterexample in which some facts hold, or nil if there is none.
 func (x *extensions) hunt(facts ...smt.Bool) (*Counterexample, error) {
-	for range maxRounds {
+	if x.open == smt.True || x.open == smt.False {
+		return x.huntAmong(facts)
+	}
+	// Complete models go first: they break more readily, and have fewer concretizations to explain.
+	example, early := x.huntAmong(append(slices.Clip(facts), x.open.Not()))
+	if example != nil || early != nil && !errors.Is(early, errTooMany) {
+		return example, early
+	}
+	example, err := x.huntAmong(append(slices.Clip(facts), x.open))
+	if example != nil {
+		return example, nil
+	}
+	return nil, cmp.Or(err, early)
+}
+
+func (x *extensions) huntAmong(facts []smt.Bool) (*Counterexample, error) {
+	rounds := maxRounds
+	if x.exhausted {
+		rounds = lateRounds
+	}
+	for range rounds {
 		switch result := x.check(facts...); {
 		case result == smt.Unknown:
 			return nil, x.whyUnknown()
@@ -142,7 +182,8 @@ func (x *extensions) hunt(facts ...smt.Bool) (*Counterexample, error) {
 			return nil, err
 		}
 	}
-	return nil, errors.New("the rule's extensions are too many to try one by one")
+	x.exhausted = true
+	return nil, errTooMany
 }
 
 // learn rules out a candidate whose result has a concretization, and with it as many others as it can.
@@ -195,7 +236,7 @@ func (c *Counterexample) size() (objects, links int) {
 
 // smallest tries ever more objects until there is a counterexample, and then ever fewer links. If it is cut short, it gives the best so far.
 func smallest(ctx context.Context, sites []*site, best *Counterexample) *Counterexample {
-	for objects := 0; ; objects++ {
+	for objects, complete := 0, true; ; objects++ {
 		for _, s := range sites {
 			x, err := s.extend(ctx, objects)
 			for smaller := best; err == nil && smaller != nil; {
@@ -206,12 +247,12 @@ func smallest(ctx context.Context, sites []*site, best *Counterexample) *Counter
 				}
 				smaller, err = x.hunt(facts...)
 			}
-			if err != nil {
+			if complete = complete && err == nil; ctx.Err() != nil {
 				return best
 			}
 		}
 		if added, _ := best.size(); added == objects {
-			best.Smallest = true
+			best.Smallest = complete
 			return best
 		}
 	}

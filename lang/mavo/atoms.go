@@ -1,6 +1,7 @@
 package mavo
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -25,6 +26,7 @@ func (r *reader) atoms(m, outer *uncertain.Model, inRule bool) {
 	r.block(func() {
 		atom := r.marks(inRule)
 		atom.Named = r.path("an object or a link")
+		defer func() { atom.Text = atom.MarksAt.To(r.last()) }()
 		if scan.Accept(r.tokens, "(") {
 			link := writtenLink{head: atom}
 			for more := true; more; more = scan.Accept(r.tokens, ",") {
@@ -235,7 +237,10 @@ func (r *reader) association(name model.Named, first *model.Class) (a *model.Ass
 		r.report.Failures++
 		return nil, false
 	}
-	r.report.Unknown(name.At, func() []string { return slices.Sorted(maps.Keys(r.Metamodel.AssociationsByName)) },
-		"%s has no association `%s`, and no such role leads from this link's first object", r.Metamodel.Name, name.Name)
+	known, owner := slices.Sorted(maps.Keys(r.Metamodel.AssociationsByName)), ""
+	if first != nil {
+		known, owner = append(known, first.FeatureNames()...), fmt.Sprintf(", and %s has no stored role of that name", first.Name)
+	}
+	r.report.Unknown(name.At, func() []string { return known }, "%s has no association `%s`%s", r.Metamodel.Name, name.Name, owner)
 	return nil, false
 }

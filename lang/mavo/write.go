@@ -106,6 +106,24 @@ func Remark(atom *uncertain.Atom, axis uncertain.Axis, mark uncertain.Mark, inRu
 	return source.Edit{Span: atom.MarksAt, Text: annotation(marks, !inRule)}
 }
 
+// Remove gives the edits that take an atom out of a model, with the links at it. An atom takes along the lines that it has to itself.
+func Remove(atom *uncertain.Atom, from *uncertain.Model) (edits []source.Edit) {
+	for _, other := range from.Atoms {
+		if other != atom && !slices.Contains(other.Ends, atom) {
+			continue
+		}
+		file, start := other.Text.File, other.Text.Start
+		rest := strings.TrimLeft(file.Text[other.Text.End:], " \t;")
+		before := strings.TrimRight(file.Text[:start], " \t")
+		if next, endsLine := strings.CutPrefix(strings.TrimPrefix(rest, "\r"), "\n"); endsLine && strings.HasSuffix(before, "\n") {
+			start, rest = len(before), next
+		}
+		edits = append(edits, source.Edit{Span: file.Span(start, len(file.Text)-len(rest))})
+	}
+	slices.SortFunc(edits, func(a, b source.Edit) int { return a.Span.Start - b.Span.Start })
+	return edits
+}
+
 // Reopen gives the edit that changes the annotation of a whole model.
 func Reopen(m *uncertain.Model, mark uncertain.Mark) source.Edit {
 	text := "[" + (&uncertain.Model{Open: mark}).World() + "]"

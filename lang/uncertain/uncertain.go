@@ -74,6 +74,8 @@ type Atom struct {
 	Marks Marks
 	// MarksAt is the brackets with the blanks after them, or the empty span where they would go.
 	MarksAt source.Span
+	// Text is all that is written of the atom.
+	Text source.Span
 
 	// Class is nil for a link, and for a rule's object of any class.
 	Class    *model.Class
