@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -22,6 +21,8 @@ import (
 type partials struct {
 	*mavo.File
 	dialect model.Dialect
+	// builtIn says that the metamodel is UML's, of which the file has only the part that it names.
+	builtIn bool
 }
 
 // DefaultScope is how many objects of each class the search for a counterexample adds to a refinement rule.
@@ -30,8 +31,8 @@ const DefaultScope = 4
 func (s *study) readPartials(p *pass) {
 	f := &partials{}
 	f.File = mavo.Read(s.file, func(uri string, at source.Span) *model.Model {
-		if metamodel.IsURI(uri) {
-			return metamodel.New().Linked(mavo.Words(s.file))
+		if f.builtIn = metamodel.IsURI(uri); f.builtIn {
+			return metamodel.New().Linked(mavo.Words(s.file), false)
 		}
 		loaded := s.metamodel(p, uri, at)
 		if loaded == nil {
@@ -143,72 +144,17 @@ func (r *partialRun) consistency(ctx context.Context, m *uncertain.Model) {
 		return
 	case outcome.Found != nil:
 		for _, decided := range subject.Decided(ctx) {
-			r.diagnostics = append(r.diagnostics, decidedHint(m, decided))
+			r.diagnostics = append(r.diagnostics, r.decidedHint(m, decided))
 		}
 	default:
 		if verdict.Verdict = "inconsistent"; !outcome.Proved {
 			verdict.Verdict = "no-state-within-bounds"
 		}
-		d := refutation(m.Named, source.Contradiction, outcome, m.Name+" has")
+		d := r.refutation(m.Named, source.Contradiction, outcome, m.Name+" has")
 		d.Cause, d.MarkRelated = append(d.Cause, constraint.Names(outcome.Core.Constraints)...), true
 		r.diagnostics = append(r.diagnostics, d)
 	}
 	r.verdicts = append(r.verdicts, verdict)
-}
-
-// refutation says, after a subject with its verb, that there is no concretization, and why.
-func refutation(of model.Named, code source.Code, outcome partial.Outcome, lead string) source.Diagnostic {
-	core := *outcome.Core
-	verb := "cannot all hold"
-	if len(coreNames(core)) == 1 {
-		verb = "cannot hold"
-	}
-	d := source.Errorf(of.At, code, "%s no concretization (%s): %s %s", lead, basisOf(outcome), source.List(coreNames(core), "and", 8), verb)
-	if d.Subject, d.Cause, d.Related = of.Name, partial.Names(core.Atoms), corePlaces(core); !outcome.Proved {
-		d.Severity = source.Warning
-	}
-	return d
-}
-
-func basisOf(outcome partial.Outcome) string {
-	if outcome.Proved {
-		return "proved"
-	}
-	var counts []string
-	for _, class := range slices.Sorted(maps.Keys(outcome.Bounds)) {
-		counts = append(counts, fmt.Sprint(outcome.Bounds[class], " ", class))
-	}
-	return "within the bounds of " + cmp.Or(source.List(counts, "and", 6), "no objects")
-}
-
-func coreNames(core partial.Core) []string {
-	names := append(partial.Names(core.Atoms), constraint.Names(core.Constraints)...)
-	if core.Complete {
-		names = append(names, "the model's being complete (no [INC])")
-	}
-	return names
-}
-
-func corePlaces(core partial.Core) (places []source.Related) {
-	for _, atom := range core.Atoms {
-		places = append(places, source.Related{Span: atom.At, Message: atom.Name + " takes part", Blamed: true})
-	}
-	for _, c := range core.Constraints {
-		places = append(places, source.Related{Span: c.At(), Message: c.Name() + " takes part"})
-	}
-	return slices.DeleteFunc(places, func(place source.Related) bool { return !place.Span.Known() })
-}
-
-func decidedHint(m *uncertain.Model, decided partial.Decided) source.Diagnostic {
-	atom, letter := decided.Atom, decided.Axis.Letter(uncertain.Loose)
-	fact := []string{"exists in every concretization", "is never more than one " + atom.Noun(), "is never the same " + atom.Noun() + " as another atom"}[decided.Axis]
-	d := source.Diagnostic{Span: atom.At, Severity: source.Information, Code: source.Decided, Subject: m.Name, Cause: partial.Names(decided.Core.Atoms), Related: corePlaces(decided.Core)}
-	d.Message = fmt.Sprintf("%s is marked %s, but it %s (proved)", atom.Name, letter, fact)
-	if reasons := coreNames(decided.Core); reasons != nil {
-		d.Message += ", because of " + source.List(reasons, "and", 6)
-	}
-	d.Fixes = []source.Fix{{Title: fmt.Sprintf("Remove the %s of %s", letter, atom.Name), Edits: []source.Edit{mavo.Remark(atom, decided.Axis, uncertain.Strict, false)}}}
-	return d
 }
 
 func (r *partialRun) ref1(claim *uncertain.Refinement) {
@@ -220,7 +166,7 @@ func (r *partialRun) ref1(claim *uncertain.Refinement) {
 	verdict := Verdict{Kind: "ref1", Subject: claim.Name, At: claim.At, Verdict: "pass", Proved: outcome.Proved, Bounds: outcome.Bounds}
 	if outcome.Core != nil {
 		verdict.Verdict = "fail"
-		r.diagnostics = append(r.diagnostics, refutation(claim.Named, source.Refinement, outcome, fmt.Sprintf("%s decides too much (Ref1), since %s has", claim.Name, claim.To.Name)))
+		r.diagnostics = append(r.diagnostics, r.refutation(claim.Named, source.Refinement, outcome, fmt.Sprintf("%s decides too much (Ref1), since %s has", claim.Name, claim.To.Name)))
 	}
 	r.verdicts = append(r.verdicts, verdict)
 }
@@ -232,10 +178,10 @@ func (r *partialRun) tref1(ctx context.Context, rule *uncertain.Rule) {
 	if !r.Metamodel.Faulty {
 		outcome = partial.TRef1(ctx, r.Metamodel, rule, r.scope())
 	}
-	verdict := Verdict{Kind: "ref1", Subject: rule.Name, At: rule.At, Verdict: "pass", Bounds: outcome.Bounds}
+	verdict := Verdict{Kind: "ref1", Subject: rule.Name, At: rule.At, Verdict: "pass", Bounds: outcome.Bounds, Scope: outcome.Scope}
 	switch example := outcome.Counterexample; {
 	case example != nil:
-		verdict.Verdict, verdict.Proved, verdict.Bounds = "fail", example.Outcome.Proved, example.Outcome.Bounds
+		verdict.Verdict, verdict.Proved, verdict.Bounds, verdict.Scope = "fail", example.Outcome.Proved, example.Outcome.Bounds, 0
 		r.diagnostics = append(r.diagnostics, r.counterexample(ctx, rule, example))
 	case outcome.Reason != nil:
 		question := "keeps every model consistent"
@@ -254,9 +200,12 @@ func (r *partialRun) counterexample(ctx context.Context, rule *uncertain.Rule, e
 		which = "the smallest such model"
 	}
 	lead := fmt.Sprintf("%s can make a consistent model inconsistent (Ref1): applied to `%s`, it leaves", rule.Name, r.OneLine(&before))
-	d := refutation(rule.Named, source.Refinement, example.Outcome, lead)
+	d := r.refutation(rule.Named, source.Refinement, example.Outcome, lead)
 	d.Related = corePlaces(partial.Core{Constraints: example.Outcome.Core.Constraints})
-	d.Explanation = []source.Step{{Code: r.OneLine(&before), Text: which + " has a concretization"}, {Code: r.OneLine(&after), Text: "the result has none"}}
+	for i := range d.Explanation {
+		d.Explanation[i].Depth++
+	}
+	d.Explanation = append([]source.Step{{Code: r.OneLine(&before), Text: which + " has a concretization"}, {Code: r.OneLine(&after), Text: "the result has none"}}, d.Explanation...)
 	d.Fixes = r.forbidFixes(ctx, rule, example)
 	return d
 }

@@ -5,11 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"umlls/analysis/constraint"
 	"umlls/analysis/partial"
 	"umlls/lang/mavo"
+	"umlls/lang/metamodel"
 	"umlls/lang/model"
 	"umlls/lang/source"
 	"umlls/lang/state"
@@ -61,9 +64,22 @@ func (s *Snapshot) Partial(name string) (*Partial, error) {
 func (p *Partial) Dialect() model.Dialect { return p.file.dialect }
 
 // Question reads a Boolean expression, in which the model's objects go by their names. It gives nil if that has errors.
+// Only the last one that was read can be asked.
 func (p *Partial) Question(name, text string, dialect model.Dialect) (*model.Code, []source.Diagnostic) {
 	var report source.Report
-	return p.file.Question(source.NewFile(name, text), p.subject.Model, dialect, &report), report.Diagnostics
+	file := source.NewFile(name, text)
+	if p.file.builtIn {
+		p.widen(mavo.Words(file))
+	}
+	return p.file.Question(file, p.subject.Model, dialect, &report), report.Diagnostics
+}
+
+// widen reads the file again, with all of UML's metaclasses and with the features that some further words name.
+func (p *Partial) widen(words map[string]bool) {
+	maps.Copy(words, mavo.Words(p.file.Source))
+	linked := metamodel.New().Linked(words, true)
+	p.file = &partials{File: mavo.Read(p.file.Source, func(string, source.Span) *model.Model { return linked }, &source.Report{}), builtIn: true}
+	p.subject = partial.Subject{Metamodel: linked, Model: p.file.Model(p.subject.Name)}
 }
 
 // Reply says in which concretizations a question is true.
@@ -131,6 +147,36 @@ type Application struct {
 	Edit source.Edit
 	// Steps holds the name of the rule of each step.
 	Steps []string
+
+	step *uncertain.Refinement
+}
+
+// Tally says how often each rule was applied.
+func (a Application) Tally() string {
+	var rules constraint.Set[string]
+	counts := map[string]int{}
+	for _, rule := range a.Steps {
+		rules.Add(rule)
+		counts[rule]++
+	}
+	for i, rule := range rules.List {
+		rules.List[i] += " " + cmp.Or(map[int]string{1: "once", 2: "twice"}[counts[rule]], fmt.Sprint(counts[rule], " times"))
+	}
+	return source.List(rules.List, "and", 8)
+}
+
+// Doubts lists the ways in which an application is no refinement.
+func (p *Partial) Doubts(ctx context.Context, done Application, options SolveOptions) (doubts []string) {
+	ctx, cancel := context.WithTimeout(ctx, options.timeout())
+	defer cancel()
+	result := partial.Subject{Metamodel: p.file.Metamodel, Model: done.step.To}
+	if outcome := result.Check(ctx); outcome.Core != nil {
+		doubts = append(doubts, p.file.refutation(result.Named, source.Refinement, outcome, "the result has").Message)
+	}
+	if faults := partial.Ref2(done.step); faults != nil {
+		doubts = append(doubts, "the result does not reduce uncertainty (Ref2): "+faults[0].Words)
+	}
+	return doubts
 }
 
 // Rules finds rules of the model's file by name, or gives all for no names.
@@ -177,11 +223,18 @@ func (p *Partial) Apply(ctx context.Context, rules []*uncertain.Rule, options So
 		gap += "\n"
 	}
 	edit := source.Edit{Span: file.Span(len(file.Text), len(file.Text)), Text: strings.ReplaceAll(gap+text, "\n", file.LineEnd())}
-	return Application{text, edit, steps}, nil
+	whole.Complete()
+	return Application{text, edit, steps, whole}, nil
+}
+
+// Rewrite is an offer to apply rules. It has no edits if they do not terminate, and Refusal then says so.
+type Rewrite struct {
+	source.Fix
+	Refusal error
 }
 
 // Rewrites offers, at the name of a partial model, each rule of its file that changes it, and all of them together.
-func (s *Snapshot) Rewrites(ctx context.Context, at source.Span, options SolveOptions) (offers []source.Fix) {
+func (s *Snapshot) Rewrites(ctx context.Context, at source.Span, options SolveOptions) (offers []Rewrite) {
 	for _, asked := range s.studies {
 		if asked.partials == nil || asked.file.Path != at.File.Path {
 			continue
@@ -193,9 +246,12 @@ func (s *Snapshot) Rewrites(ctx context.Context, at source.Span, options SolveOp
 				continue
 			}
 			offer := func(title string, rules ...*uncertain.Rule) {
+				title = "Apply " + title + " to " + m.Name
 				p := &Partial{file: f, subject: partial.Subject{Metamodel: f.Metamodel, Model: m}}
-				if done, err := p.Apply(ctx, rules, options); err == nil && done.Steps != nil {
-					offers = append(offers, source.Fix{Title: "Apply " + title + " to " + m.Name, Edits: []source.Edit{done.Edit}})
+				if done, err := p.Apply(ctx, rules, options); err != nil {
+					offers = append(offers, Rewrite{source.Fix{Title: title}, err})
+				} else if done.Steps != nil {
+					offers = append(offers, Rewrite{Fix: source.Fix{Title: title, Edits: []source.Edit{done.Edit}}})
 				}
 			}
 			for _, rule := range rules {

@@ -22,6 +22,20 @@ func (f *partials) edited(edits ...source.Edit) *mavo.File {
 	return mavo.Read(source.NewFile(f.Source.Path, text), func(string, source.Span) *model.Model { return f.Metamodel }, &source.Report{})
 }
 
+// removal offers to take an atom out of its model, unless a mapping names it.
+func (f *partials) removal(atom *uncertain.Atom, from *uncertain.Model) []source.Fix {
+	fix := source.Fix{Title: "Remove " + atom.Name, Edits: mavo.Remove(atom, from)}
+	if len(fix.Edits) > 1 {
+		fix.Title += " and its links"
+	}
+	for i, claim := range f.edited(fix.Edits...).Refinements {
+		if claim.Broken && !f.Refinements[i].Broken {
+			return nil
+		}
+	}
+	return []source.Fix{fix}
+}
+
 // ref2Fixes offers the changes of annotation that leave a refinement, or a rule if that is not nil, with fewer faults than it has.
 func (f *partials) ref2Fixes(claim *uncertain.Refinement, rule *uncertain.Rule, fault partial.Fault, faults int) []source.Fix {
 	var fixes []source.Fix

@@ -18,13 +18,15 @@ import (
 
 // Verdict is the answer to one question about a model or an operation.
 type Verdict struct {
-	// Kind is "consistency" or "executability".
+	// Kind is "consistency", "executability", "ref1" or "ref2".
 	Kind, Subject, Verdict string
 	// At is the subject's name in its declaration.
 	At source.Span
 	// Proved says that the verdict holds for states of any size. Else Bounds, if set, holds the most objects of each class that were tried.
 	Proved bool
 	Bounds map[string]int
+	// Scope, for a rule that passes Ref1, is how many further objects of each class were tried around it.
+	Scope int
 	// Reason says why the verdict is "unknown".
 	Reason string
 }
@@ -35,6 +37,19 @@ func (v Verdict) Basis() string {
 		return "proof"
 	}
 	return "bounded"
+}
+
+// Grounds says in a few words what the verdict rests on, or why it is "unknown".
+func (v Verdict) Grounds() string {
+	switch {
+	case v.Reason != "":
+		return v.Reason
+	case v.Proved:
+		return "proved"
+	case v.Scope > 0:
+		return fmt.Sprint("up to scope ", v.Scope)
+	}
+	return "within bounds"
 }
 
 // DefaultTimeout is how long the solver may work on one question.

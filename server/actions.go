@@ -27,8 +27,13 @@ func (s *server) codeActions(ctx context.Context, f findings, params *protocol.C
 	}
 	if len(only) == 0 || wants(only, protocol.CodeActionKindRefactorRewrite) {
 		for _, offer := range f.snapshot.Rewrites(ctx, spanOf(file, params.Range), analysis.SolveOptions{Timeout: s.checker.timeout}) {
-			edit := f.workspaceEdit(offer.Edits, s.abilities.versionedEdits)
-			actions = append(actions, protocol.CodeAction{Title: offer.Title, Kind: new(protocol.CodeActionKindRefactorRewrite), Edit: edit})
+			action := protocol.CodeAction{Title: offer.Title, Kind: new(protocol.CodeActionKindRefactorRewrite)}
+			if offer.Refusal == nil {
+				action.Edit = f.workspaceEdit(offer.Edits, s.abilities.versionedEdits)
+			} else if action.Disabled.Reason = offer.Refusal.Error(); !s.abilities.disabledActions {
+				continue
+			}
+			actions = append(actions, action)
 		}
 	}
 	if !wants(only, fixAll) {

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"path"
 	"strings"
 
@@ -30,15 +29,11 @@ func (s *server) codeLenses(f findings, params *protocol.CodeLensParams) []proto
 }
 
 func lensTitle(verdict analysis.Verdict) string {
-	basis := "within bounds"
-	if verdict.Proved {
-		basis = "proved"
-	}
 	words := verdictWords[verdict.Verdict]
 	if verdict.Kind != "executability" {
 		words = verdict.Kind + ": " + verdict.Verdict
 	}
-	return words + " (" + cmp.Or(verdict.Reason, basis) + ")"
+	return words + " (" + verdict.Grounds() + ")"
 }
 
 // refreshLenses has the editor ask for the lenses again, now that the solver's verdicts are in.

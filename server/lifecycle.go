@@ -79,7 +79,7 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 
 // abilities are the optional parts of the protocol that the editor knows.
 type abilities struct {
-	markdown, definitionLinks, versionedEdits, watchers, progress, lensRefresh bool
+	markdown, definitionLinks, versionedEdits, watchers, progress, lensRefresh, disabledActions bool
 }
 
 func abilitiesOf(client protocol.ClientCapabilities) abilities {
@@ -93,6 +93,7 @@ func abilitiesOf(client protocol.ClientCapabilities) abilities {
 		versionedEdits:  orZero(orZero(workspace.WorkspaceEdit).DocumentChanges),
 		watchers:        orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
 		lensRefresh:     orZero(orZero(workspace.CodeLens).RefreshSupport),
+		disabledActions: orZero(orZero(text.CodeAction).DisabledSupport),
 		progress:        orZero(orZero(client.Window).WorkDoneProgress),
 	}
 }

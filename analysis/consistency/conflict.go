@@ -195,7 +195,7 @@ func (c *conflict) explanation(dead []*model.Class) []source.Step {
 		steps = slices.Clone(c.counted.Steps)
 	} else {
 		for _, member := range c.members {
-			steps = append(steps, demandOf(member))
+			steps = append(steps, member.Demand())
 		}
 	}
 	if len(c.members) > 1 {
@@ -208,26 +208,6 @@ func (c *conflict) explanation(dead []*model.Class) []source.Step {
 		}
 	}
 	return append(steps, source.Step{Text: "ruled out: " + source.List(classNames(dead), "and", 40)})
-}
-
-func demandOf(member constraint.Constraint) source.Step {
-	step := source.Step{Code: member.Name()}
-	switch {
-	case member.Invariant != nil:
-		each := map[bool]string{false: "each ", true: "some "}[member.Invariant.Existential]
-		step.Text = "requires of " + each + member.Invariant.Class.Name + ": " + member.Invariant.Code.Expr.Span().Excerpt(160)
-	case member.Attribute != nil:
-		step.Text = "requires " + member.Attribute.Multiplicity.InWords() + " as its number of values"
-	case member.Association != nil:
-		var ends []string
-		for _, end := range member.Association.Ends {
-			ends = append(ends, fmt.Sprintf("%s[%s] %s", end.Type, end.Multiplicity, end.Name))
-		}
-		step.Text = "is the " + member.Association.Kind.String() + " between " + source.List(ends, "and", 6)
-	default:
-		step.Text = "hands the constraints of " + member.Super.Name + " down to " + member.Sub.Name
-	}
-	return step
 }
 
 func (c *conflict) fixes() []source.Fix {

@@ -5,6 +5,7 @@ package constraint
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"umlls/lang/expr"
@@ -47,6 +48,27 @@ func (c Constraint) At() source.Span {
 	}
 	i := slices.IndexFunc(c.Sub.Supers, func(g model.Generalization) bool { return g.Class == c.Super })
 	return cmp.Or(c.Sub.Supers[i].At, c.Sub.At)
+}
+
+// Demand says in words what the constraint asks for.
+func (c Constraint) Demand() source.Step {
+	step := source.Step{Code: c.Name()}
+	switch {
+	case c.Invariant != nil:
+		each := map[bool]string{false: "each ", true: "some "}[c.Invariant.Existential]
+		step.Text = "requires of " + each + c.Invariant.Class.Name + ": " + c.Invariant.Code.Expr.Span().Excerpt(160)
+	case c.Attribute != nil:
+		step.Text = "requires " + c.Attribute.Multiplicity.InWords() + " as its number of values"
+	case c.Association != nil:
+		var ends []string
+		for _, end := range c.Association.Ends {
+			ends = append(ends, fmt.Sprintf("%s[%s] %s", end.Type, end.Multiplicity, end.Name))
+		}
+		step.Text = "is the " + c.Association.Kind.String() + " between " + source.List(ends, "and", 6)
+	default:
+		step.Text = "hands the constraints of " + c.Super.Name + " down to " + c.Sub.Name
+	}
+	return step
 }
 
 // Of lists a model's constraints, but not its generalizations, which only hand the others down.

@@ -138,22 +138,29 @@ func (c console) applyCommand() *cobra.Command {
 			_, _ = fmt.Fprintln(c.err, "umlls:", render.Printable(err.Error()))
 			return errFound
 		}
-		return c.deliver(done, *write)
+		if done.Steps == nil {
+			_, _ = fmt.Fprintln(c.err, "umlls: no rule changes this partial model")
+			return nil
+		}
+		if err := c.deliver(done, *write); err != nil {
+			return err
+		}
+		for _, doubt := range subject.Doubts(command.Context(), done, *options) {
+			_, _ = fmt.Fprintln(c.err, "umlls:", render.Printable(doubt))
+			err = errFound
+		}
+		return err
 	}
 	return command
 }
 
 func (c console) deliver(done analysis.Application, write bool) error {
-	if done.Steps == nil {
-		_, _ = fmt.Fprintln(c.err, "umlls: no rule changes this partial model")
-		return nil
-	}
 	if file := done.Edit.Span.File; !write {
 		_, _ = fmt.Fprint(c.out, done.Text)
 	} else if err := disk.Rewrite(file.Path, file.Text, file.Text+done.Edit.Text); err != nil {
 		return fmt.Errorf("%s is as it was, because it %w", render.Printable(c.name(file)), err)
 	}
-	_, _ = fmt.Fprintf(c.err, "umlls: %s: %s\n", source.Count(len(done.Steps), "step"), render.Printable(source.List(done.Steps, "and", 8)))
+	_, _ = fmt.Fprintf(c.err, "umlls: applied %s\n", render.Printable(done.Tally()))
 	return nil
 }
 

@@ -14,7 +14,7 @@ import (
 func (f *File) Write(m *uncertain.Model) string {
 	text := heading(m) + "{\n"
 	for _, atom := range slices.Concat(m.Objects(), m.Links()) {
-		text += "  " + f.atom(atom, true) + "\n"
+		text += "  " + f.Atom(atom, true) + "\n"
 	}
 	return text + "}\n"
 }
@@ -33,7 +33,7 @@ func (f *File) OneLine(m *uncertain.Model) string { return heading(m) + f.Items(
 func (f *File) Items(m *uncertain.Model, brief bool) string {
 	var items []string
 	for _, atom := range slices.Concat(m.Objects(), m.Links()) {
-		items = append(items, f.atom(atom, brief))
+		items = append(items, f.Atom(atom, brief))
 	}
 	return "{ " + strings.Join(items, "; ") + " }"
 }
@@ -60,7 +60,8 @@ func annotation(marks uncertain.Marks, brief bool) string {
 	return ""
 }
 
-func (f *File) atom(atom *uncertain.Atom, brief bool) string {
+// Atom writes one atom with all its letters or, if brief, with those that are not the default.
+func (f *File) Atom(atom *uncertain.Atom, brief bool) string {
 	if atom.IsLink() {
 		return annotation(atom.Marks, brief) + atom.Name
 	}

@@ -69,7 +69,9 @@ func (u *UML) Feature(class *model.Class, name string) *Feature {
 }
 
 // Holds reports whether a place lies in the metamodel's own text, which no user can open.
-func Holds(at source.Span) bool { return at.File == classesFile || at.File == libraryFile }
+func Holds(at source.Span) bool {
+	return at.File == classesFile || at.File == libraryFile || at.Known() && at.File.Path == linkedPath
+}
 
 var names = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(https?://www\.eclipse\.org/uml2/[\d.]+/UML|https?://(www|schema)\.omg\.org/spec/UML/[\d.]+(/UML\.xmi)?|` +

@@ -3,6 +3,7 @@
 package uncertain
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -146,6 +147,16 @@ func (a *Atom) Signature() string {
 	}
 	for _, axis := range Axes {
 		text += "\n-- " + axis.Letter(a.Marks[axis]) + ": " + meanings[axis][a.Marks[axis]]
+	}
+	return text
+}
+
+// Demand says how many things an atom of a partial model stands for.
+func (a *Atom) Demand() string {
+	counts := [2][2]string{{"exactly one %s", "one %s or more"}, {"at most one %s", "any number of %ss"}}
+	text := "stands for " + fmt.Sprintf(counts[a.Marks[May]][a.Marks[Set]], a.Noun())
+	if a.Settings != nil {
+		text += " with these values"
 	}
 	return text
 }

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -147,11 +146,7 @@ func (t Text) Diagnostics(list []source.Diagnostic) error {
 
 // Verdict writes a verdict and its basis in one line.
 func Verdict(v analysis.Verdict) string {
-	basis := "within bounds"
-	if v.Proved {
-		basis = "proved"
-	}
-	return Printable(fmt.Sprintf("%s of %s: %s (%s)", v.Kind, v.Subject, v.Verdict, cmp.Or(v.Reason, basis)))
+	return Printable(fmt.Sprintf("%s of %s: %s (%s)", v.Kind, v.Subject, v.Verdict, v.Grounds()))
 }
 
 // Summary counts the problems in one line.

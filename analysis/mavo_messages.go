@@ -1,0 +1,100 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"umlls/analysis/partial"
+	"umlls/lang/mavo"
+	"umlls/lang/metamodel"
+	"umlls/lang/model"
+	"umlls/lang/source"
+	"umlls/lang/uncertain"
+)
+
+// refutation says, after a subject with its verb, that there is no concretization, and why.
+func (f *partials) refutation(of model.Named, code source.Code, outcome partial.Outcome, lead string) source.Diagnostic {
+	core := *outcome.Core
+	names := coreNames(core)
+	verb := []string{"cannot hold", "cannot both hold", "cannot all hold"}[min(max(len(names), 1), 3)-1]
+	d := source.Errorf(of.At, code, "%s no concretization (%s): %s %s%s", lead, basisOf(outcome), cmp.Or(source.List(names, "and", 8), "its atoms"), verb, inWorld(core))
+	if d.Subject, d.Cause, d.Related, d.Explanation = of.Name, partial.Names(core.Atoms), corePlaces(core), f.demands(core); !outcome.Proved {
+		d.Severity = source.Warning
+	}
+	return d
+}
+
+func basisOf(outcome partial.Outcome) string {
+	if outcome.Proved {
+		return "proved"
+	}
+	var counts []string
+	for _, class := range slices.Sorted(maps.Keys(outcome.Bounds)) {
+		counts = append(counts, fmt.Sprint(outcome.Bounds[class], " ", class))
+	}
+	return "within the bounds of " + cmp.Or(source.List(counts, "and", 6), "no objects")
+}
+
+func coreNames(core partial.Core) []string {
+	names := partial.Names(core.Atoms)
+	for _, c := range core.Constraints {
+		switch {
+		case c.Invariant != nil:
+			names = append(names, "invariant "+c.Name())
+		case c.Association != nil:
+			names = append(names, c.Association.Kind.String()+" "+c.Name())
+		default:
+			names = append(names, "the multiplicity of "+c.Name())
+		}
+	}
+	return names
+}
+
+func inWorld(core partial.Core) string {
+	if core.Complete {
+		return " in a complete model (one without [INC])"
+	}
+	return ""
+}
+
+// demands says what each member of a core asks for.
+func (f *partials) demands(core partial.Core) (steps []source.Step) {
+	for _, atom := range core.Atoms {
+		steps = append(steps, source.Step{Code: f.Atom(atom, true), Text: atom.Demand()})
+	}
+	for _, c := range core.Constraints {
+		steps = append(steps, c.Demand())
+	}
+	if core.Complete {
+		steps = append(steps, source.Step{Code: "COMP", Text: "allows no object or link besides the atoms"})
+	}
+	return steps
+}
+
+func corePlaces(core partial.Core) (places []source.Related) {
+	for _, atom := range core.Atoms {
+		places = append(places, source.Related{Span: atom.At, Message: atom.Name + " takes part", Blamed: true})
+	}
+	for _, c := range core.Constraints {
+		places = append(places, source.Related{Span: c.At(), Message: c.Name() + " takes part"})
+	}
+	return slices.DeleteFunc(places, func(place source.Related) bool { return !place.Span.Known() || metamodel.Holds(place.Span) })
+}
+
+func (f *partials) decidedHint(m *uncertain.Model, decided partial.Decided) source.Diagnostic {
+	atom, letter := decided.Atom, decided.Axis.Letter(uncertain.Loose)
+	fact := []string{"exists in every concretization", "is never more than one " + atom.Noun(), "is never the same " + atom.Noun() + " as another atom"}[decided.Axis]
+	d := source.Diagnostic{Span: atom.At, Severity: source.Information, Code: source.Decided, Subject: m.Name, Cause: partial.Names(decided.Core.Atoms), Related: corePlaces(decided.Core)}
+	d.Fixes = []source.Fix{{Title: fmt.Sprintf("Remove the %s of %s", letter, atom.Name), Edits: []source.Edit{mavo.Remark(atom, decided.Axis, uncertain.Strict, false)}}}
+	if decided.Absent {
+		fact, d.Fixes = "exists in no concretization", f.removal(atom, m)
+	}
+	d.Message = fmt.Sprintf("%s is marked %s, but it %s (proved)", atom.Name, letter, fact)
+	if reasons := coreNames(decided.Core); reasons != nil {
+		d.Message += ", because of " + source.List(reasons, "and", 6)
+	}
+	d.Message += inWorld(decided.Core)
+	return d
+}
