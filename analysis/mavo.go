@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"umlls/analysis/constraint"
 	"umlls/analysis/partial"
 	"umlls/lang/mavo"
 	"umlls/lang/metamodel"
 	"umlls/lang/model"
+	"umlls/lang/parallel"
 	"umlls/lang/source"
 	"umlls/lang/uncertain"
 )
@@ -23,6 +25,8 @@ type partials struct {
 	dialect model.Dialect
 	// builtIn says that the metamodel is UML's, of which the file has only the part that it names.
 	builtIn bool
+	// deferred holds a *forbidding for the message of each counterexample whose repair waits until it is asked for.
+	deferred sync.Map
 }
 
 // DefaultScope is how many objects of each class the search for a counterexample adds to a refinement rule.
@@ -109,10 +113,14 @@ func (r *partialRun) all(ctx context.Context) {
 			r.ref1(claim)
 		}
 	}
-	for _, rule := range r.Rules {
-		if !rule.Broken {
-			timed(func(ctx context.Context) { r.tref1(ctx, rule) })
+	apart := make([]partialRun, len(r.Rules))
+	parallel.Each(len(r.Rules), func(i int) {
+		if apart[i] = (partialRun{partials: r.partials, options: r.options}); !r.Rules[i].Broken {
+			timed(func(ctx context.Context) { apart[i].tref1(ctx, r.Rules[i]) })
 		}
+	})
+	for _, run := range apart {
+		r.verdicts, r.diagnostics = append(r.verdicts, run.verdicts...), append(r.diagnostics, run.diagnostics...)
 	}
 }
 
@@ -206,6 +214,10 @@ func (r *partialRun) counterexample(ctx context.Context, rule *uncertain.Rule, e
 		d.Explanation[i].Depth++
 	}
 	d.Explanation = append([]source.Step{{Code: r.OneLine(&before), Text: which + " has a concretization"}, {Code: r.OneLine(&after), Text: "the result has none"}}, d.Explanation...)
-	d.Fixes = r.forbidFixes(ctx, rule, example)
+	if repair := (&forbidding{partials: r.partials, rule: rule, example: example, scope: r.scope(), time: r.options.fixTime()}); r.options.Hasty {
+		r.deferred.Store(d.Message, repair)
+	} else {
+		d.Fixes = repair.fixes(ctx)
+	}
 	return d
 }

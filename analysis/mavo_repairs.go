@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"umlls/analysis/partial"
 	"umlls/lang/mavo"
@@ -75,8 +77,44 @@ func (f *partials) ref2Fixes(claim *uncertain.Refinement, rule *uncertain.Rule, 
 // mostForbids is how many patterns one fix may add.
 const mostForbids = 4
 
-// forbidFixes cuts a pattern from each counterexample in turn, and offers them if the rule then passes.
-func (r *partialRun) forbidFixes(ctx context.Context, rule *uncertain.Rule, example *partial.Counterexample) []source.Fix {
+// forbidding is the search for patterns that keep a rule from its counterexamples.
+type forbidding struct {
+	*partials
+	rule    *uncertain.Rule
+	example *partial.Counterexample
+	scope   int
+	time    time.Duration
+	// found is set once a search has run to its end.
+	found atomic.Pointer[[]source.Fix]
+}
+
+func (s *Snapshot) deferredForbids(ctx context.Context, d source.Diagnostic) []source.Fix {
+	for _, asked := range s.studies {
+		if asked.partials != nil && asked.file == d.Span.File {
+			if repair, waits := asked.partials.deferred.Load(d.Message); waits {
+				return repair.(*forbidding).fixes(ctx)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *forbidding) fixes(ctx context.Context) []source.Fix {
+	if known := r.found.Load(); known != nil {
+		return *known
+	}
+	ctx, cancel := context.WithTimeout(ctx, r.time)
+	defer cancel()
+	fixes := r.search(ctx)
+	if ctx.Err() == nil {
+		r.found.Store(&fixes)
+	}
+	return fixes
+}
+
+// search cuts a pattern from each counterexample in turn, and offers them if the rule then passes.
+func (r *forbidding) search(ctx context.Context) []source.Fix {
+	rule, example := r.rule, r.example
 	var patterns []*uncertain.Model
 	var texts []string
 	for range mostForbids {
@@ -90,7 +128,7 @@ func (r *partialRun) forbidFixes(ctx context.Context, rule *uncertain.Rule, exam
 		if mended.Broken {
 			break
 		}
-		outcome := partial.TRef1(ctx, r.Metamodel, mended, r.scope())
+		outcome := partial.TRef1(ctx, r.Metamodel, mended, r.scope)
 		if example = outcome.Counterexample; outcome.Reason != nil {
 			break
 		}

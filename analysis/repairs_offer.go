@@ -139,6 +139,8 @@ func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic, options Solve
 		return s.newOperation(ctx, d)
 	} else if remedy.Mends(d) {
 		return s.stateFixes(ctx, d)
+	} else if d.Code == source.Refinement && d.Fixes == nil {
+		return s.deferredForbids(ctx, d)
 	}
 	for _, offers := range s.offers {
 		if o := offers[offerKeyOf(d)]; o != nil && hasCostlyFixes(d) {

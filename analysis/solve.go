@@ -61,6 +61,8 @@ type SolveOptions struct {
 	Timeout time.Duration
 	// oneFix asks for a fix of only one finding of each operation.
 	oneFix bool
+	// Hasty leaves the repair of a refinement rule to Snapshot.Fixes, so that its verdict comes sooner.
+	Hasty bool
 	// Redundant asks for the invariants that the others imply.
 	Redundant bool
 	// Scope is how many objects of each class may be added to a refinement rule; 0 means DefaultScope.

@@ -117,7 +117,7 @@ func (c *checker) fastPass(r *round) (*analysis.Snapshot, error) {
 }
 
 func (c *checker) slowPass(r *round, checked *analysis.Snapshot) (*analysis.Snapshot, error) {
-	options := analysis.SolveOptions{Timeout: c.timeout, Progress: func(string, int, int) {}}
+	options := analysis.SolveOptions{Timeout: c.timeout, Hasty: true, Progress: func(string, int, int) {}}
 	if c.showsProgress {
 		bar := startProgress(r.current, c.client, c.quiet)
 		defer bar.end()

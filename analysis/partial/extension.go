@@ -10,6 +10,7 @@ import (
 	"umlls/analysis/eval"
 	"umlls/lang/model"
 	"umlls/lang/uncertain"
+	"umlls/lang/value"
 	"umlls/solver/smt"
 )
 
@@ -26,8 +27,9 @@ type site struct {
 	classes map[*uncertain.Atom]*model.Class
 	// learnt holds the strategies that have served at any scope.
 	learnt []strategy
-	// exhausted says that a search has run out of candidates, and abandoned that the solver has given up.
-	exhausted, abandoned bool
+	effort *effort
+	// abandoned says why the solver has given up on the site.
+	abandoned error
 }
 
 // extensions is all the ground extensions of a site up to a scope, each with a concretization from before the rule is applied.
@@ -48,6 +50,9 @@ type extensions struct {
 	// read lists the attributes whose values can matter.
 	read  []*model.Property
 	works map[string]smt.Bool
+	// lent are the values that the strategies now give to new objects, and valuations counts the witnesses that have offered some.
+	lent       map[*uncertain.Atom]map[*model.Property]value.Value
+	valuations int
 }
 
 type linkKey struct {

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"umlls/analysis/encode"
+	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/uncertain"
+	"umlls/lang/value"
 	"umlls/solver/smt"
 )
 
@@ -23,7 +25,30 @@ type Outcome struct {
 }
 
 // widths are the closed scopes of a search, in the terms of lay.
-var widths = []struct{ members, perLink, spare int }{{1, 0, 0}, {2, 0, 1}, {2, 1, 2}, {4, 1, 4}, {8, 1, 8}}
+var widths = []width{{1, 0, 0}, {2, 0, 1}, {2, 1, 2}, {4, 1, 4}, {8, 1, 8}}
+
+type width struct{ members, perLink, spare int }
+
+// widest is the greatest number in a question that a search makes room for.
+const widest = 40
+
+// widthsFor adds a scope with room past the greatest number in a question, which may be a count of objects.
+func widthsFor(question *model.Code) []width {
+	usual, room := widths[len(widths)-1].members, 0
+	if question != nil {
+		expr.Walk(question.Expr, func(e expr.Expr) {
+			if literal, ok := e.(*expr.Literal); ok {
+				if n, ok := literal.Value.(value.Int); ok && n <= widest {
+					room = max(room, int(n)+1)
+				}
+			}
+		})
+	}
+	if room <= usual {
+		return widths
+	}
+	return append(slices.Clip(widths), width{room, 1, room})
+}
 
 // Check looks for a concretization.
 func (s Subject) Check(ctx context.Context) Outcome { return s.search(ctx, goal{}) }
@@ -35,7 +60,7 @@ func (s Subject) Ask(ctx context.Context, question *model.Code) (yes, no Outcome
 
 func (s Subject) search(ctx context.Context, g goal) Outcome {
 	var last Outcome
-	for step, width := range widths {
+	for step, width := range widthsFor(g.question) {
 		q, err := s.newQuery(ctx, s.lay(width.members, width.perLink, width.spare, g.question), g.question)
 		now := Outcome{Reason: err}
 		if err == nil {
@@ -134,7 +159,7 @@ func (s Subject) Find(ctx context.Context, count int, where *model.Code) ([]*Con
 	}
 	var found []*Concretization
 	seen := map[string]bool{}
-	for _, width := range widths {
+	for _, width := range widthsFor(where) {
 		q, err := s.newQuery(ctx, s.lay(width.members, width.perLink, width.spare, where), where)
 		if err != nil {
 			return found, err

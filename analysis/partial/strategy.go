@@ -32,7 +32,7 @@ type strategy struct {
 	bare    bool
 	// local trims only at the rule's objects, and there every association if trimmed is nil.
 	local bool
-	// member, from 1, says which member of a set stays when it becomes one object. At 0 they all do.
+	// member, from 1, says which member of a set stays when it becomes one object, or lends its values if the set is gathered.
 	member int
 }
 
@@ -47,7 +47,11 @@ const maxStrategies = 120
 func (x *extensions) strategies(values map[*uncertain.Atom]map[*model.Property]value.Value) iter.Seq[strategy] {
 	objects := x.rule.To.Objects()
 	var must, optional []uint
+	var narrowed uint
 	for i, object := range objects {
+		if x.narrows(object) {
+			narrowed |= 1 << i
+		}
 		origins := x.rule.Origins(object)
 		if origins == nil {
 			must = append(must, 1<<i)
@@ -79,12 +83,13 @@ func (x *extensions) strategies(values map[*uncertain.Atom]map[*model.Property]v
 		}
 		rebuilds := x.rebuildable() && len(x.homes) == len(objects)
 		var all []strategy
-		for member := 1; member <= setRoom && slices.ContainsFunc(objects, x.narrows); member++ {
+		for member := 1; member <= setRoom && narrowed != 0; member++ {
 			if must == nil {
 				all = append(all, strategy{still: true, member: member})
 			}
 			if rebuilds {
 				all = append(all, strategy{gathered: masks[0], thin: true, member: member, values: values})
+				all = append(all, strategy{gathered: masks[0] | narrowed, thin: true, member: member, values: values})
 			}
 		}
 		for _, variant := range []struct{ reset, thin bool }{{false, true}, {true, true}, {false, false}} {
@@ -215,10 +220,14 @@ func (p *play) object(to *uncertain.Atom, gathered bool) {
 		exists := p.Or(p.Or(n.whens()...), n.loose[uncertain.May].Not(), constant(origins == nil))
 		n.labels, p.gatheredAt[to] = []label{{objectAt(p.homes[to]), exists}}, int32(p.homes[to])
 	} else if p.member > 0 && p.narrows(to) {
-		// The atom's own slots come last.
-		start := max(0, len(n.labels)-p.member)
-		n.labels = p.firsts(slices.Concat(n.labels[start:], n.labels[:start]), smt.False)
+		n.labels = p.firsts(p.fromMember(n.labels), smt.False)
 	}
+}
+
+// fromMember puts the label of the strategy's member first. An atom's own slots come last.
+func (p *play) fromMember(labels []label) []label {
+	start := max(0, len(labels)-p.member)
+	return slices.Concat(labels[start:], labels[:start])
 }
 
 // carried gives a link's labels with each end that is gathered at its new place.
@@ -304,14 +313,16 @@ func (p *play) state() *encode.State {
 	keeps, ground := p.And(p.openAfter, constant(!p.bare)), len(p.added)+p.spares
 	exists := make([]smt.Bool, len(p.Scope.Atoms))
 	for slot := range exists {
-		if exists[slot] = stored[objectAt(slot)]; len(p.added) <= slot && slot < ground {
-			exists[slot] = p.And(p.Initial.Is(slot, nil), constant(!p.bare && p.rule.To.Open != uncertain.Strict))
+		if exists[slot] = stored[objectAt(slot)]; slot < ground {
+			exists[slot] = p.And(p.Initial.Is(slot, nil), constant(slot < len(p.added) || !p.bare && p.rule.To.Open != uncertain.Strict))
 		}
 	}
 	// Where a link is sure to stay, it keeps its term, and so do the constraints that read only such links.
 	steady := !p.bare && p.rule.To.Open != uncertain.Strict || p.open == smt.False
-	for _, object := range p.rule.From.Objects() {
-		steady = steady && object.Marks[uncertain.Variable] == uncertain.Strict
+	moves := func(slot int32) bool {
+		return int(slot) >= ground || slices.ContainsFunc(p.rule.From.Atoms, func(a *uncertain.Atom) bool {
+			return a.Marks[uncertain.Variable] != uncertain.Strict && p.classes[a] == p.Scope.Atoms[slot]
+		})
 	}
 	for _, a := range p.site.meta.Associations {
 		if a.Computed() {
@@ -322,7 +333,7 @@ func (p *play) state() *encode.State {
 				continue
 			}
 			there := p.Initial.Stored(t)
-			if steady && int(slices.Max(t.Atoms[:])) < ground {
+			if steady && !slices.ContainsFunc(t.Atoms[:len(a.Ends)], moves) {
 				stored[t] = there
 			} else if kept := p.And(keeps, there, before[t].Not()); kept != smt.False {
 				for i := range a.Ends {
@@ -366,7 +377,7 @@ func (p *play) valueAt(slot encode.Slot, v encode.Value) encode.Value {
 				}
 			}
 			for _, origin := range p.rule.Origins(to) {
-				for _, l := range slices.Backward(p.matched[origin].labels) {
+				for _, l := range slices.Backward(p.fromMember(p.matched[origin].labels)) {
 					v = p.Choose(p.And(l.when, constant(!p.reset)), p.Initial.Get(l.slot(), slot.Property), v)
 				}
 			}

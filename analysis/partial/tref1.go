@@ -36,12 +36,16 @@ type RuleOutcome struct {
 	Reason error
 }
 
-// The budgets of TRef1: the choices of classes for a rule's objects, and the candidates for one choice at one scope,
-// which are fewer once they have run out for that choice.
+// maxSites is the most choices of classes for a rule's objects.
+const maxSites = 256
+
+// effort is how many candidates one hunt may rule out singly, for want of a strategy. The sites of a rule share it, so that it can drop for all once one has run out.
+type effort int
+
 const (
-	maxSites   = 256
-	maxRounds  = 300
-	lateRounds = 30
+	glance   effort = 8
+	middling effort = 40
+	thorough effort = 200
 )
 
 var errTooMany = errors.New("the models around the rule are too many to try one by one, and no general argument covers them")
@@ -55,27 +59,47 @@ func TRef1(ctx context.Context, meta *model.Model, rule *uncertain.Rule, scope i
 	if err != nil {
 		return RuleOutcome{Reason: err}
 	}
+	if len(sites) == 0 {
+		return RuleOutcome{Scope: scope}
+	}
+	// A glance at every site and scope comes first, so that a hard one does not hide a plain counterexample at the next.
+	*sites[0].effort = glance
+	if outcome = sweep(ctx, sites, scope); errors.Is(outcome.Reason, errTooMany) {
+		*sites[0].effort = thorough
+		outcome = sweep(ctx, sites, scope)
+	}
+	if outcome.Counterexample != nil {
+		*sites[0].effort = middling
+		outcome.Counterexample = smallest(ctx, sites, outcome.Counterexample)
+		outcome.Counterexample.simplify(ctx, meta)
+	}
+	return outcome
+}
+
+// sweep hunts at every site, at ever greater scopes.
+func sweep(ctx context.Context, sites []*site, scope int) (outcome RuleOutcome) {
 	for size := 0; size < scope; {
 		size = nextSize(size, scope)
 		bounds := map[string]int{}
 		for _, s := range sites {
-			if s.abandoned {
+			if s.abandoned != nil {
+				outcome.Reason = cmp.Or(outcome.Reason, s.abandoned)
 				continue
 			}
 			x, err := s.extend(ctx, size)
 			if err == nil {
 				outcome.Counterexample, err = x.hunt()
 			}
-			if outcome.Counterexample != nil {
-				outcome.Counterexample, outcome.Reason = smallest(ctx, sites, outcome.Counterexample), nil
-				outcome.Counterexample.simplify(ctx, meta)
+			switch {
+			case outcome.Counterexample != nil:
+				return RuleOutcome{Counterexample: outcome.Counterexample}
+			case err != nil && ctx.Err() != nil:
+				outcome.Reason = ctx.Err()
 				return outcome
+			case !errors.Is(err, errTooMany):
+				s.abandoned = err
 			}
-			// The rule can no longer pass, but another site or a greater scope may still show that it fails.
-			outcome.Reason, s.abandoned = cmp.Or(outcome.Reason, err), err != nil && !errors.Is(err, errTooMany)
-			if err != nil && ctx.Err() != nil {
-				return outcome
-			}
+			outcome.Reason = cmp.Or(outcome.Reason, err)
 			for _, class := range s.further() {
 				bounds[class.Name] = size
 			}
@@ -108,8 +132,9 @@ func sitesOf(meta *model.Model, rule *uncertain.Rule) ([]*site, error) {
 		}
 	}
 	var sites []*site
+	shared := new(thorough)
 	for classes := range eval.Combinations(lists) {
-		s := &site{meta: meta, rule: rule, classes: map[*uncertain.Atom]*model.Class{}}
+		s := &site{meta: meta, rule: rule, effort: shared, classes: map[*uncertain.Atom]*model.Class{}}
 		for i, object := range objects {
 			s.classes[object] = classes[i]
 		}
@@ -152,11 +177,7 @@ func (x *extensions) hunt(facts ...smt.Bool) (*Counterexample, error) {
 }
 
 func (x *extensions) huntAmong(facts []smt.Bool) (*Counterexample, error) {
-	rounds := maxRounds
-	if x.exhausted {
-		rounds = lateRounds
-	}
-	for range rounds {
+	for singly := effort(0); singly < *x.effort; {
 		switch result := x.check(facts...); {
 		case result == smt.Unknown:
 			return nil, x.whyUnknown()
@@ -178,13 +199,20 @@ func (x *extensions) huntAmong(facts []smt.Bool) (*Counterexample, error) {
 			}
 			return &Counterexample{Before: c.Model, After: step.To, Outcome: after, rule: x.rule, found: c.found}, nil
 		}
+		known := len(x.learnt)
 		if err := x.Try(func() { x.learn(solution, c, step, made, after.Found) }); err != nil {
 			return nil, err
 		}
+		if len(x.learnt) == known {
+			singly++
+		}
 	}
-	x.exhausted = true
+	*x.effort = glance
 	return nil, errTooMany
 }
+
+// maxValuations is how many witnesses at one scope lend their values to the strategies.
+const maxValuations = 6
 
 // learn rules out a candidate whose result has a concretization, and with it as many others as it can.
 func (x *extensions) learn(solution *smt.Model, c candidate, step *uncertain.Refinement, made match, witness *Concretization) {
@@ -199,7 +227,11 @@ func (x *extensions) learn(solution *smt.Model, c candidate, step *uncertain.Ref
 			}
 		}
 	}
-	for s := range x.strategies(values) {
+	// Values that differ each time would have every strategy built again and again.
+	if x.valuations++; x.valuations <= maxValuations {
+		x.lent = values
+	}
+	for s := range x.strategies(x.lent) {
 		if works := x.succeeds(s); solution.Bool(works) {
 			x.Assume(works.Not())
 			x.learnt = append(x.learnt, s)

@@ -35,7 +35,9 @@ func (r *reader) world(m *uncertain.Model, inRule bool) {
 	if m.OpenAt = r.Source.Span(r.last().End, r.last().End); !inRule && !r.at("[") {
 		return
 	}
-	r.expect("[")
+	if !scan.Accept(r.tokens, "[") {
+		r.fail("`[COMP]`", "`[INC]`", "`[?]`")
+	}
 	start := r.last()
 	switch {
 	case scan.Accept(r.tokens, "INC"):

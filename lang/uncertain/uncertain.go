@@ -91,7 +91,10 @@ func NewLink(a *model.Association, marks Marks, ends ...*Atom) *Atom {
 	name, order := Spell(a.Name), slices.Clone(ends)
 	// A reference has no name but that of its feature, and is read from the object that holds it.
 	for _, end := range slices.Backward(a.Ends) {
-		if len(ends) == 2 && end.Owner != nil && !end.Implicit && !scan.IsName(a.Name) && (name == Spell(a.Name) || end.FullName() == a.Name) {
+		if len(ends) != 2 || end.Owner == nil || end.Implicit {
+			continue
+		}
+		if a.Name == end.Owner.Name+"_"+end.Name || !scan.IsName(a.Name) && (name == Spell(a.Name) || end.FullName() == a.Name) {
 			name, order = Spell(end.Owner.Name)+"::"+Spell(end.Name), []*Atom{ends[1-end.Index], ends[end.Index]}
 		}
 	}
@@ -155,8 +158,11 @@ func (a *Atom) Signature() string {
 func (a *Atom) Demand() string {
 	counts := [2][2]string{{"exactly one %s", "one %s or more"}, {"at most one %s", "any number of %ss"}}
 	text := "stands for " + fmt.Sprintf(counts[a.Marks[May]][a.Marks[Set]], a.Noun())
+	if a.Class != nil && !a.Class.Abstract && len(a.Class.Subs) > 0 {
+		text += " of class " + a.Class.Name + " itself, and of no subclass"
+	}
 	if a.Settings != nil {
-		text += " with these values"
+		text += ", with these values"
 	}
 	return text
 }
