@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"umlls/analysis/constraint"
 	"umlls/analysis/partial"
@@ -139,6 +140,14 @@ func (r *partialRun) unknown(kind string, of model.Named, reason error, question
 	}
 }
 
+// hintTime keeps the hints of a large model from holding back the verdicts.
+func (r *partialRun) hintTime() time.Duration {
+	if r.options.Hasty {
+		return time.Second
+	}
+	return r.options.fixTime()
+}
+
 func (r *partialRun) consistency(ctx context.Context, m *uncertain.Model) {
 	subject, outcome := partial.Subject{Metamodel: r.Metamodel, Model: m}, partial.Outcome{Reason: errFaultyMetamodel}
 	if !r.Metamodel.Faulty {
@@ -151,7 +160,9 @@ func (r *partialRun) consistency(ctx context.Context, m *uncertain.Model) {
 		r.unknown(verdict.Kind, m.Named, outcome.Reason, "has a concretization")
 		return
 	case outcome.Found != nil:
-		for _, decided := range subject.Decided(ctx) {
+		soon, cancel := context.WithTimeout(ctx, r.hintTime())
+		defer cancel()
+		for _, decided := range subject.Decided(soon) {
 			r.diagnostics = append(r.diagnostics, r.decidedHint(m, decided))
 		}
 	default:
@@ -198,6 +209,9 @@ func (r *partialRun) tref1(ctx context.Context, rule *uncertain.Rule) {
 		}
 		r.unknown(verdict.Kind, rule.Named, outcome.Reason, question)
 		return
+	case outcome.Vacuous:
+		message := fmt.Sprintf("%s passes Ref1 only because it applies to no consistent model up to scope %d; --scope widens the search", rule.Name, outcome.Scope)
+		r.diagnostics = append(r.diagnostics, source.Diagnostic{Span: rule.At, Severity: source.Warning, Code: source.NeverApplies, Subject: rule.Name, Message: message})
 	}
 	r.verdicts = append(r.verdicts, verdict)
 }

@@ -93,6 +93,9 @@ func (f *partials) decidedHint(m *uncertain.Model, decided partial.Decided) sour
 	}
 	d.Message = fmt.Sprintf("%s is marked %s, but it %s (proved)", atom.Name, letter, fact)
 	if reasons := coreNames(decided.Core); reasons != nil {
+		if i := slices.Index(reasons, atom.Name); i >= 0 && atom.Settings != nil {
+			reasons[i] = "its values"
+		}
 		d.Message += ", because of " + source.List(reasons, "and", 6)
 	}
 	d.Message += inWorld(decided.Core)

@@ -129,7 +129,7 @@ func (r *forbidding) search(ctx context.Context) []source.Fix {
 			break
 		}
 		outcome := partial.TRef1(ctx, r.Metamodel, mended, r.scope)
-		if example = outcome.Counterexample; outcome.Reason != nil {
+		if example = outcome.Counterexample; outcome.Reason != nil || outcome.Vacuous {
 			break
 		}
 		if example == nil {

@@ -61,7 +61,7 @@ type SolveOptions struct {
 	Timeout time.Duration
 	// oneFix asks for a fix of only one finding of each operation.
 	oneFix bool
-	// Hasty leaves the repair of a refinement rule to Snapshot.Fixes, so that its verdict comes sooner.
+	// Hasty leaves the repair of a refinement rule to Snapshot.Fixes, and spends less on hints, so that verdicts come sooner.
 	Hasty bool
 	// Redundant asks for the invariants that the others imply.
 	Redundant bool

@@ -15,10 +15,23 @@ import (
 )
 
 // The room that a concretization of an extension has: for the members of a set, and under INC for objects of each class that have no atom.
+// A multiplicity that asks for more widens it, up to mostRoom.
 const (
 	setRoom   = 3
 	spareRoom = 2
+	mostRoom  = 12
 )
+
+func (s *site) room(class *model.Class, least int) int {
+	for _, a := range s.meta.Associations {
+		for _, end := range a.Ends {
+			if end.Multiplicity != nil && class.Is(end.Class()) {
+				least = max(least, min(end.Multiplicity.Lower(), mostRoom))
+			}
+		}
+	}
+	return least
+}
 
 // site is a rule with a class for each object that it matches.
 type site struct {
@@ -28,6 +41,8 @@ type site struct {
 	// learnt holds the strategies that have served at any scope.
 	learnt []strategy
 	effort *effort
+	// applies says that a consistent extension has been seen.
+	applies bool
 	// abandoned says why the solver has given up on the site.
 	abandoned error
 }
@@ -94,12 +109,14 @@ func (s *site) extend(ctx context.Context, scope int) (*extensions, error) {
 		slots = append(slots, slices.Repeat([]*model.Class{class}, scope)...)
 	}
 	ground := len(slots)
-	if s.rule.From.Open != uncertain.Strict {
-		slots = append(slots, slices.Repeat(further, spareRoom)...)
+	for _, class := range further {
+		if s.rule.From.Open != uncertain.Strict {
+			slots = append(slots, slices.Repeat([]*model.Class{class}, s.room(class, spareRoom))...)
+		}
 	}
 	x.spares, x.owners = len(slots)-ground, make([]*uncertain.Atom, len(slots))
 	for _, object := range s.rule.From.Objects() {
-		for i := 0; i == 0 || i < setRoom && object.Marks[uncertain.Set] != uncertain.Strict; i++ {
+		for i := 0; i == 0 || i < s.room(s.classes[object], setRoom) && object.Marks[uncertain.Set] != uncertain.Strict; i++ {
 			slots, x.owners = append(slots, s.classes[object]), append(x.owners, object)
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/uncertain"
+	"umlls/lang/value"
 	"umlls/solver/smt"
 )
 
@@ -89,14 +90,48 @@ const (
 	maxTerms     = 1_000_000
 )
 
-func newScope(meta *model.Model, classes []*model.Class, question *model.Code) *encode.Scope {
+func footprint(meta *model.Model, question *model.Code) *constraint.Footprint {
 	read := constraint.FootprintOf(constraint.Of(meta)...)
 	read.AddCode(question)
+	return read
+}
+
+// readsCollections reports whether an attribute matters whose values a closed scope bounds in number.
+func readsCollections(read *constraint.Footprint) bool {
+	return slices.ContainsFunc(read.Attributes, func(attribute *model.Property) bool {
+		class, isClass := attribute.Type.(*model.Class)
+		return !uncertain.Settable(attribute) && (!isClass || class.Kind != model.PlainClass)
+	})
+}
+
+// greatestNumber is the greatest Integer up to a limit that some code spells out, or 0.
+func greatestNumber(limit int, code ...*model.Code) (greatest int) {
+	for _, piece := range code {
+		if piece == nil {
+			continue
+		}
+		expr.Walk(piece.Expr, func(e expr.Expr) {
+			if literal, ok := e.(*expr.Literal); ok {
+				if n, ok := literal.Value.(value.Int); ok && int64(n) <= int64(limit) {
+					greatest = max(greatest, int(n))
+				}
+			}
+		})
+	}
+	return greatest
+}
+
+// mostValues is the greatest number in a constraint that an attribute of a collection type gets room for.
+const mostValues = 10
+
+func newScope(meta *model.Model, classes []*model.Class, question *model.Code) *encode.Scope {
+	read := footprint(meta, question)
 	var roots []expr.Expr
 	for _, code := range read.Code {
 		roots = append(roots, code.Expr)
 	}
-	return &encode.Scope{Atoms: classes, Values: 2, Characters: encode.Spelling(roots...), Terms: maxTerms}
+	values := max(2, 1+greatestNumber(mostValues, read.Code...))
+	return &encode.Scope{Atoms: classes, Values: values, Characters: encode.Spelling(roots...), Terms: maxTerms}
 }
 
 func newFormula(ctx context.Context, meta *model.Model, scope *encode.Scope, firstUnborn int) *formula {

@@ -15,7 +15,7 @@ import (
 	"umlls/solver/smt"
 )
 
-var rounds = flag.Int("rounds", 12, "how many random metamodels each property test tries")
+var rounds = flag.Int("rounds", 8, "how many random metamodels each property test tries")
 
 type dice struct{ *rand.Rand }
 

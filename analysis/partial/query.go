@@ -18,8 +18,9 @@ type Subject struct {
 }
 
 // finite reports whether the atoms bound the number of objects, so that one closed scope holds every concretization.
-func (s Subject) finite() bool {
-	return s.Open == uncertain.Strict && !slices.ContainsFunc(s.Objects(), func(a *uncertain.Atom) bool { return a.Is(uncertain.Set) })
+func (s Subject) finite(question *model.Code) bool {
+	return s.Open == uncertain.Strict && !slices.ContainsFunc(s.Objects(), func(a *uncertain.Atom) bool { return a.Is(uncertain.Set) }) &&
+		!readsCollections(footprint(s.Metamodel, question))
 }
 
 // layout gives each object atom slots of its own. The slots after those belong to no atom.
@@ -105,7 +106,8 @@ func (q *query) add(atom *uncertain.Atom) {
 	q.require(q.switches[atom], q.meets(q.Initial, n))
 }
 
-// labelObject takes an object that several atoms share to lie in a slot of the C atom, or else of one of the others.
+// labelObject takes an object that several atoms share to lie in a slot of the C atom, or else of one of the others:
+// in a closed scope, of the first.
 func (q *query) labelObject(n *node) {
 	classes, before := kinds(n.Class), map[*model.Class]smt.Bool{}
 	for slot, class := range q.Scope.Atoms {
@@ -115,13 +117,14 @@ func (q *query) labelObject(n *node) {
 		}
 		// An open scope holds only some members of a set, and another atom or a choice may have brought one in.
 		strays := q.Scope.Open && n.Is(uncertain.Set) && (owner == nil || owner.Is(uncertain.Variable))
+		shares := q.Scope.Open || owner != nil && (!owner.Is(uncertain.Variable) || q.nodeOf[owner] != nil)
 		switch exists := q.Initial.Is(slot, nil); {
 		case owner == n.Atom:
 			if earlier, known := before[class]; known && !q.Scope.Open {
 				q.Assume(q.Implies(exists, earlier))
 			}
 			n.labels, before[class] = append(n.labels, label{objectAt(slot), exists}), exists
-		case slices.Contains(classes, class) && (strays || n.Is(uncertain.Variable) && (owner != nil || q.Scope.Open)):
+		case slices.Contains(classes, class) && (strays || n.Is(uncertain.Variable) && shares):
 			n.labels = append(n.labels, label{objectAt(slot), q.implying(exists)})
 		}
 	}

@@ -6,11 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/analysis/encode"
-	"umlls/lang/expr"
 	"umlls/lang/model"
-	"umlls/lang/uncertain"
-	"umlls/lang/value"
 	"umlls/solver/smt"
 )
 
@@ -34,16 +30,7 @@ const widest = 40
 
 // widthsFor adds a scope with room past the greatest number in a question, which may be a count of objects.
 func widthsFor(question *model.Code) []width {
-	usual, room := widths[len(widths)-1].members, 0
-	if question != nil {
-		expr.Walk(question.Expr, func(e expr.Expr) {
-			if literal, ok := e.(*expr.Literal); ok {
-				if n, ok := literal.Value.(value.Int); ok && n <= widest {
-					room = max(room, int(n)+1)
-				}
-			}
-		})
-	}
+	usual, room := widths[len(widths)-1].members, 1+greatestNumber(widest, question)
 	if room <= usual {
 		return widths
 	}
@@ -75,7 +62,7 @@ func (s Subject) search(ctx context.Context, g goal) Outcome {
 			}
 		}
 		switch {
-		case now.Core != nil && s.finite():
+		case now.Core != nil && s.finite(g.question):
 			// A scope with no spare objects takes COMP for granted.
 			now.Proved, now.Bounds, now.Core.Complete = true, nil, true
 			return now
@@ -164,7 +151,7 @@ func (s Subject) Find(ctx context.Context, count int, where *model.Code) ([]*Con
 		if err != nil {
 			return found, err
 		}
-		exhaustive := s.finite() && len(q.Gaps) == 0
+		exhaustive := s.finite(where) && len(q.Gaps) == 0
 		for result := q.ask(g.in(q).May); result != smt.Unsat; result = q.ask(g.in(q).May) {
 			if result == smt.Unknown {
 				return found, q.whyUnknown()
@@ -210,62 +197,4 @@ func shapeOf(c *Concretization) string {
 	}
 	slices.Sort(parts)
 	return strings.Join(parts, "\n")
-}
-
-// Decided is an M, S or V that no concretization makes use of.
-type Decided struct {
-	Atom *uncertain.Atom
-	Axis uncertain.Axis
-	// Absent says that an M is decided the other way: the atom stands for nothing.
-	Absent bool
-	Core   Core
-}
-
-// Decided lists the annotations of a consistent model for which that is proved.
-func (s Subject) Decided(ctx context.Context) []Decided {
-	if !slices.ContainsFunc(s.Atoms, func(a *uncertain.Atom) bool { return a.Marks != uncertain.Marks{} }) {
-		return nil
-	}
-	// There is room for two things of each atom, which shows any use of S or V.
-	l := s.lay(2, 2, 0, nil)
-	l.scope.Open = !s.finite()
-	q, err := s.newQuery(ctx, l, nil)
-	if err != nil || q.Narrowing() != nil {
-		return nil
-	}
-	q.solver.Limits.Conflicts = proofConflicts
-	var decided []Decided
-	for _, n := range q.nodes {
-		if n.Is(uncertain.May) && q.ask(q.Or(n.whens()...)) == smt.Unsat {
-			decided = append(decided, Decided{n.Atom, uncertain.May, true, q.core()})
-			continue
-		}
-		for _, axis := range uncertain.Axes {
-			if n.Is(axis) && q.ask(q.uses(n, axis)) == smt.Unsat {
-				decided = append(decided, Decided{n.Atom, axis, false, q.core()})
-			}
-		}
-	}
-	return decided
-}
-
-// uses says when an atom is absent, is several things, or shares a thing.
-func (q *query) uses(n *node, axis uncertain.Axis) smt.Bool {
-	switch axis {
-	case uncertain.May:
-		return q.Or(n.whens()...).Not()
-	case uncertain.Set:
-		return q.AtLeast(2, n.whens()...)
-	}
-	own := map[encode.Tuple]smt.Bool{}
-	for _, l := range n.labels {
-		own[l.Tuple] = l.when
-	}
-	var ways []smt.Bool
-	for _, other := range q.nodes {
-		for _, l := range other.labels {
-			ways = append(ways, q.And(constant(other != n), own[l.Tuple], l.when))
-		}
-	}
-	return q.Or(ways...)
 }

@@ -32,12 +32,14 @@ type strategy struct {
 	bare    bool
 	// local trims only at the rule's objects, and there every association if trimmed is nil.
 	local bool
+	// leaves keeps the members of a gathered object in the state, with their links that have no atom.
+	leaves bool
 	// member, from 1, says which member of a set stays when it becomes one object, or lends its values if the set is gathered.
 	member int
 }
 
 func (s strategy) key() string {
-	return fmt.Sprintf("%v %v %v %v %p %v %v %v %v", s.still, s.gathered, s.reset, s.thin, s.trimmed, s.bare, s.local, s.member, s.values)
+	return fmt.Sprintf("%v %v %v %v %p %v %v %v %v %v", s.still, s.gathered, s.reset, s.thin, s.trimmed, s.bare, s.local, s.leaves, s.member, s.values)
 }
 
 // maxStrategies is how many are tried on one candidate.
@@ -75,7 +77,7 @@ func (x *extensions) strategies(values map[*uncertain.Atom]map[*model.Property]v
 				trims = append(trims, strategy{trimmed: a, local: true}, strategy{trimmed: a})
 			}
 		}
-		trims = append(trims, strategy{local: true}, strategy{bare: true})
+		trims = append(trims, strategy{local: true}, strategy{leaves: true}, strategy{bare: true})
 	}
 	return func(yield func(strategy) bool) {
 		if must == nil && !yield(strategy{still: true}) {
@@ -315,6 +317,8 @@ func (p *play) state() *encode.State {
 	for slot := range exists {
 		if exists[slot] = stored[objectAt(slot)]; slot < ground {
 			exists[slot] = p.And(p.Initial.Is(slot, nil), constant(slot < len(p.added) || !p.bare && p.rule.To.Open != uncertain.Strict))
+		} else if p.leaves {
+			exists[slot] = p.Or(exists[slot], p.And(keeps, p.Initial.Is(slot, nil)))
 		}
 	}
 	// Where a link is sure to stay, it keeps its term, and so do the constraints that read only such links.
@@ -358,7 +362,7 @@ func (p *play) trims(t encode.Tuple) bool {
 
 // destination is where the links of a slot go that have no atom.
 func (p *play) destination(slot int32) int32 {
-	if owner := p.owners[slot]; owner != nil {
+	if owner := p.owners[slot]; owner != nil && !p.leaves {
 		if home, gathered := p.gatheredAt[cmp.Or(p.rule.Heir(owner), append(p.rule.Images(owner), nil)[0])]; gathered {
 			return home
 		}

@@ -32,6 +32,8 @@ type RuleOutcome struct {
 	// Scope is the greatest that was searched to its end, or 0. Bounds holds it for each class that was added.
 	Scope  int
 	Bounds map[string]int
+	// Vacuous says that the rule passes only because no extension within the scope is consistent.
+	Vacuous bool
 	// Reason says why the search stopped short of the scope that was asked for.
 	Reason error
 }
@@ -60,7 +62,7 @@ func TRef1(ctx context.Context, meta *model.Model, rule *uncertain.Rule, scope i
 		return RuleOutcome{Reason: err}
 	}
 	if len(sites) == 0 {
-		return RuleOutcome{Scope: scope}
+		return RuleOutcome{Scope: scope, Vacuous: true}
 	}
 	// A glance at every site and scope comes first, so that a hard one does not hide a plain counterexample at the next.
 	*sites[0].effort = glance
@@ -73,6 +75,7 @@ func TRef1(ctx context.Context, meta *model.Model, rule *uncertain.Rule, scope i
 		outcome.Counterexample = smallest(ctx, sites, outcome.Counterexample)
 		outcome.Counterexample.simplify(ctx, meta)
 	}
+	outcome.Vacuous = outcome.Reason == nil && !slices.ContainsFunc(sites, func(s *site) bool { return s.applies })
 	return outcome
 }
 
@@ -161,6 +164,29 @@ func (s *site) wellTyped() bool {
 
 // hunt gives a counterexample in which some facts hold, or nil if there is none.
 func (x *extensions) hunt(facts ...smt.Bool) (*Counterexample, error) {
+	example, err := x.huntInWorlds(facts)
+	if !errors.Is(err, errTooMany) {
+		return example, err
+	}
+	// The solver may have dwelt on loose letters and on values, of which there is no end.
+	var valueless, strict []smt.Bool
+	for _, n := range x.nodes {
+		for _, g := range n.values[len(n.Settings):] {
+			valueless = append(valueless, g.when.Not())
+		}
+		for axis, mark := range n.Marks {
+			if mark == uncertain.Either {
+				strict = append(strict, n.loose[axis].Not())
+			}
+		}
+	}
+	if example, _ = x.huntInWorlds(append(slices.Clip(facts), x.And(valueless...), x.And(strict...))); example != nil {
+		return example, nil
+	}
+	return nil, err
+}
+
+func (x *extensions) huntInWorlds(facts []smt.Bool) (*Counterexample, error) {
 	if x.open == smt.True || x.open == smt.False {
 		return x.huntAmong(facts)
 	}
@@ -187,6 +213,7 @@ func (x *extensions) huntAmong(facts []smt.Bool) (*Counterexample, error) {
 			return nil, nil
 		}
 		solution := x.solver.Model()
+		x.applies = true
 		c := x.decode(solution)
 		step, made := rewrite(x.rule, c.Model, c.found)
 		after := Subject{x.site.meta, step.To}.Check(x.ctx)

@@ -161,7 +161,9 @@ func (r *reader) checkRule(rule *uncertain.Rule) {
 		}
 	}
 	for _, forbid := range rule.Forbids {
-		if !slices.ContainsFunc(forbid.Atoms, func(a *uncertain.Atom) bool { return a.IsLink() || a.Settings != nil || rule.From.Object(a.Name) == nil }) {
+		if !slices.ContainsFunc(forbid.Atoms, func(a *uncertain.Atom) bool {
+			return a.IsLink() || a.Settings != nil || rule.From.Object(a.Name) == nil
+		}) {
 			r.report.Errorf(forbid.At, source.WellFormedness, "this `forbid` adds no object, link or value to `from`")
 		}
 	}

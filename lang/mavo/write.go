@@ -35,6 +35,9 @@ func (f *File) Items(m *uncertain.Model, brief bool) string {
 	for _, atom := range slices.Concat(m.Objects(), m.Links()) {
 		items = append(items, f.Atom(atom, brief))
 	}
+	if items == nil {
+		return "{ }"
+	}
 	return "{ " + strings.Join(items, "; ") + " }"
 }
 

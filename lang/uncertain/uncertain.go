@@ -160,6 +160,8 @@ func (a *Atom) Demand() string {
 	text := "stands for " + fmt.Sprintf(counts[a.Marks[May]][a.Marks[Set]], a.Noun())
 	if a.Class != nil && !a.Class.Abstract && len(a.Class.Subs) > 0 {
 		text += " of class " + a.Class.Name + " itself, and of no subclass"
+	} else if a.Class != nil && a.Class.Abstract {
+		text += " of a subclass of the abstract " + a.Class.Name
 	}
 	if a.Settings != nil {
 		text += ", with these values"
