@@ -75,7 +75,7 @@ func (f *partials) ref2Fixes(claim *uncertain.Refinement, rule *uncertain.Rule, 
 }
 
 // mostForbids is how many patterns one fix may add.
-const mostForbids = 4
+const mostForbids = 6
 
 // forbidding is the search for patterns that keep a rule from its counterexamples.
 type forbidding struct {

@@ -132,6 +132,7 @@ func (s *site) extend(ctx context.Context, scope int) (*extensions, error) {
 		x.addObjects(ground)
 		x.addMatched()
 		x.addLinks()
+		x.sortAdded()
 		for _, n := range x.nodes {
 			x.Assume(x.meets(x.Initial, n).May)
 		}
@@ -164,9 +165,6 @@ func (s *site) attributes() []*model.Property {
 func (x *extensions) addObjects(count int) {
 	for slot, class := range x.Scope.Atoms[:count] {
 		exists := x.Initial.Is(slot, nil)
-		if slot > 0 && x.Scope.Atoms[slot-1] == class {
-			x.Assume(x.Implies(exists, x.Initial.Is(slot-1, nil)))
-		}
 		n := &node{Atom: &uncertain.Atom{Class: class}, present: exists, labels: []label{{objectAt(slot), exists}}}
 		for _, attribute := range x.read {
 			if class.Is(attribute.Owner) {
@@ -174,6 +172,34 @@ func (x *extensions) addObjects(count int) {
 			}
 		}
 		x.added, x.nodes = append(x.added, n), append(x.nodes, n)
+	}
+}
+
+// sortAdded orders the added objects of each class by their ties to the rule's atoms. Any extension has such an order,
+// and the solver is spared its permutations.
+func (x *extensions) sortAdded() {
+	ties := map[*node][]smt.Bool{}
+	for _, n := range x.added {
+		ties[n] = []smt.Bool{n.present}
+	}
+	for _, link := range x.links {
+		if added := slices.DeleteFunc(slices.Clone(link.ends), func(end *node) bool { return !x.isAdded(end) }); len(added) == 1 {
+			ties[added[0]] = append(ties[added[0]], link.present)
+		}
+	}
+	for slot, n := range x.added {
+		for _, object := range x.rule.From.Objects() {
+			ties[n] = append(ties[n], x.matched[object].holds(slot))
+		}
+		if slot == 0 || x.added[slot-1].Class != n.Class {
+			continue
+		}
+		tied := smt.True
+		for i, own := range ties[n] {
+			earlier := ties[x.added[slot-1]][i]
+			x.Assume(x.Implies(x.And(tied, own), earlier))
+			tied = x.And(tied, x.Iff(own, earlier))
+		}
 	}
 }
 
