@@ -222,8 +222,28 @@ func (p *play) object(to *uncertain.Atom, gathered bool) {
 		exists := p.Or(p.Or(n.whens()...), n.loose[uncertain.May].Not(), constant(origins == nil))
 		n.labels, p.gatheredAt[to] = []label{{objectAt(p.homes[to]), exists}}, int32(p.homes[to])
 	} else if p.member > 0 && p.narrows(to) {
-		n.labels = p.firsts(p.fromMember(n.labels), smt.False)
+		n.labels = p.firsts(p.linkedOnly(p.fromMember(n.labels), origins), smt.False)
 	}
+}
+
+// linkedOnly keeps the members of some objects at which a link atom ends, if there are any.
+func (p *play) linkedOnly(labels []label, objects []*uncertain.Atom) []label {
+	linked, anyLinked := map[int]smt.Bool{}, smt.False
+	for _, link := range p.nodes {
+		for i, end := range link.ends {
+			if !slices.Contains(objects, end.Atom) {
+				continue
+			}
+			for _, l := range link.labels {
+				slot := int(l.Atoms[i])
+				linked[slot], anyLinked = p.Or(linked[slot], l.when), p.Or(anyLinked, l.when)
+			}
+		}
+	}
+	for i, l := range labels {
+		labels[i].when = p.And(l.when, p.Or(linked[l.slot()], anyLinked.Not()))
+	}
+	return labels
 }
 
 // fromMember puts the label of the strategy's member first. An atom's own slots come last.
