@@ -212,7 +212,7 @@ func (p *Partial) Apply(ctx context.Context, rules []*uncertain.Rule, options So
 	file, taken := p.file.Source, mavo.Words(p.file.Source)
 	free := func(stem string) string {
 		name := stem
-		for n := 2; taken[uncertain.Spell(name)]; n++ {
+		for n := 2; taken[name]; n++ {
 			name = fmt.Sprint(stem, n)
 		}
 		return name

@@ -33,10 +33,11 @@ func (s *site) room(class *model.Class, least int) int {
 	return least
 }
 
-// site is a rule with a class for each object that it matches.
+// site is a rule with a class for each object that it matches, in a complete or an incomplete model.
 type site struct {
 	meta    *model.Model
 	rule    *uncertain.Rule
+	world   uncertain.Mark
 	classes map[*uncertain.Atom]*model.Class
 	// learnt holds the strategies that have served at any scope.
 	learnt []strategy
@@ -89,7 +90,7 @@ func (s *site) further() []*model.Class {
 	}
 	// A rule that declares a model complete reaches every object.
 	for _, class := range s.meta.Classes {
-		if s.rule.From.Open != uncertain.Strict && s.rule.To.Open == uncertain.Strict && class.Kind == model.PlainClass {
+		if s.world == uncertain.Loose && s.rule.To.Open == uncertain.Strict && class.Kind == model.PlainClass {
 			atoms = append(atoms, &uncertain.Atom{Class: class})
 		}
 	}
@@ -110,7 +111,7 @@ func (s *site) extend(ctx context.Context, scope int) (*extensions, error) {
 	}
 	ground := len(slots)
 	for _, class := range further {
-		if s.rule.From.Open != uncertain.Strict {
+		if s.world == uncertain.Loose {
 			slots = append(slots, slices.Repeat([]*model.Class{class}, s.room(class, spareRoom))...)
 		}
 	}
@@ -128,7 +129,7 @@ func (s *site) extend(ctx context.Context, scope int) (*extensions, error) {
 	x.formula = newFormula(ctx, s.meta, newScope(s.meta, slots, nil), len(x.owners))
 	return x, x.Try(func() {
 		x.TieAllLinkObjects()
-		x.open, x.read = x.unknown(s.rule.From.Open), s.attributes()
+		x.open, x.read = x.unknown(s.world), s.attributes()
 		x.addObjects(ground)
 		x.addMatched()
 		x.addLinks()
@@ -382,7 +383,7 @@ func (x *extensions) decode(solution *smt.Model) candidate {
 		}
 		return uncertain.Strict
 	}
-	c := candidate{&uncertain.Model{Open: markOf(x.open)}, match{}, map[*node]*uncertain.Atom{}}
+	c := candidate{&uncertain.Model{Open: x.world}, match{}, map[*node]*uncertain.Atom{}}
 	decoder, names := x.Decoder(solution), &uncertain.Model{}
 	for _, side := range append([]*uncertain.Model{x.rule.From, x.rule.To}, x.rule.Forbids...) {
 		names.Atoms = append(names.Atoms, side.Atoms...)

@@ -206,10 +206,13 @@ func TestTRef1AgreesWithEnumeration(t *testing.T) {
 				}
 			})
 			sites, _ := sitesOf(meta, rule)
-			x, err := sites[0].extend(t.Context(), scope)
 			var example *Counterexample
-			if err == nil {
-				example, err = x.hunt()
+			var err error
+			for i := 0; i < len(sites) && example == nil && err == nil; i++ {
+				var x *extensions
+				if x, err = sites[i].extend(t.Context(), scope); err == nil {
+					example, err = x.hunt()
+				}
 			}
 			var got []int
 			if example != nil {

@@ -136,13 +136,16 @@ func sitesOf(meta *model.Model, rule *uncertain.Rule) ([]*site, error) {
 	}
 	var sites []*site
 	shared := new(thorough)
-	for classes := range eval.Combinations(lists) {
-		s := &site{meta: meta, rule: rule, effort: shared, classes: map[*uncertain.Atom]*model.Class{}}
-		for i, object := range objects {
-			s.classes[object] = classes[i]
-		}
-		if s.wellTyped() {
-			sites = append(sites, s)
+	// Complete models go first: they break more readily, and have fewer concretizations to explain.
+	for _, world := range []uncertain.Mark{uncertain.Strict, uncertain.Loose} {
+		for classes := range eval.Combinations(lists) {
+			s := &site{meta: meta, rule: rule, world: world, effort: shared, classes: map[*uncertain.Atom]*model.Class{}}
+			for i, object := range objects {
+				s.classes[object] = classes[i]
+			}
+			if rule.From.Open.Admits(world) && s.wellTyped() {
+				sites = append(sites, s)
+			}
 		}
 	}
 	return sites, nil
@@ -164,7 +167,7 @@ func (s *site) wellTyped() bool {
 
 // hunt gives a counterexample in which some facts hold, or nil if there is none.
 func (x *extensions) hunt(facts ...smt.Bool) (*Counterexample, error) {
-	example, err := x.huntInWorlds(facts)
+	example, err := x.huntAmong(facts)
 	if !errors.Is(err, errTooMany) {
 		return example, err
 	}
@@ -180,26 +183,10 @@ func (x *extensions) hunt(facts ...smt.Bool) (*Counterexample, error) {
 			}
 		}
 	}
-	if example, _ = x.huntInWorlds(append(slices.Clip(facts), x.And(valueless...), x.And(strict...))); example != nil {
+	if example, _ = x.huntAmong(append(slices.Clip(facts), x.And(valueless...), x.And(strict...))); example != nil {
 		return example, nil
 	}
 	return nil, err
-}
-
-func (x *extensions) huntInWorlds(facts []smt.Bool) (*Counterexample, error) {
-	if x.open == smt.True || x.open == smt.False {
-		return x.huntAmong(facts)
-	}
-	// Complete models go first: they break more readily, and have fewer concretizations to explain.
-	example, early := x.huntAmong(append(slices.Clip(facts), x.open.Not()))
-	if example != nil || early != nil && !errors.Is(early, errTooMany) {
-		return example, early
-	}
-	example, err := x.huntAmong(append(slices.Clip(facts), x.open))
-	if example != nil {
-		return example, nil
-	}
-	return nil, cmp.Or(err, early)
 }
 
 func (x *extensions) huntAmong(facts []smt.Bool) (*Counterexample, error) {
@@ -267,7 +254,7 @@ func (x *extensions) learn(solution *smt.Model, c candidate, step *uncertain.Ref
 	}
 	// The witness also does for the same atoms with any values that it has.
 	same := func(fact smt.Bool) smt.Bool { return x.Iff(fact, constant(solution.Bool(fact))) }
-	alike := []smt.Bool{same(x.open)}
+	var alike []smt.Bool
 	for _, n := range x.nodes {
 		alike = append(alike, same(n.present), same(n.loose[0]), same(n.loose[1]), same(n.loose[2]))
 		for _, g := range n.values[len(n.Settings):] {

@@ -30,7 +30,7 @@ var lexicon = &scan.Lexicon{LineComments: []string{"--"}, Signs: []string{"->", 
 func Words(file *source.File) map[string]bool {
 	words := map[string]bool{}
 	for tokens := lexicon.Tokens(file.Text); !tokens.Peek().EOF(); {
-		words[tokens.Next().Value] = true
+		words[unescaped(tokens.Next().Value)] = true
 	}
 	return words
 }

@@ -53,10 +53,14 @@ func (r *reader) name(what string) model.Named {
 		r.fail(what)
 	}
 	token := *r.tokens.Next()
-	if strings.HasPrefix(token.Value, "_'") {
-		return model.Named{Name: scan.Unquote(token.Value[1:]), At: r.span(token)}
+	return model.Named{Name: unescaped(token.Value), At: r.span(token)}
+}
+
+func unescaped(word string) string {
+	if len(word) > len("_''") && strings.HasPrefix(word, "_'") && strings.HasSuffix(word, "'") {
+		return scan.Unquote(word[1:])
 	}
-	return model.Named{Name: token.Value, At: r.span(token)}
+	return word
 }
 
 // path reads a name that may be qualified.
