@@ -31,6 +31,11 @@ type layout struct {
 
 // lay makes a layout with room in each set for some members, and for some more for each link at it.
 func (s Subject) lay(members, perLink, spare int, question *model.Code) layout {
+	return s.layAmong(kinds, members, perLink, spare, question)
+}
+
+// layAmong is lay for some choice of the classes that an atom's objects can have.
+func (s Subject) layAmong(kinds func(*model.Class) []*model.Class, members, perLink, spare int, question *model.Code) layout {
 	var l layout
 	var classes []*model.Class
 	degree := map[*uncertain.Atom]int{}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"umlls/lang/model"
+	"umlls/lang/uncertain"
 	"umlls/solver/smt"
 )
 
@@ -46,6 +47,9 @@ func (s Subject) Ask(ctx context.Context, question *model.Code) (yes, no Outcome
 }
 
 func (s Subject) search(ctx context.Context, g goal) Outcome {
+	if found := s.searchFewKinds(ctx, g); found != nil {
+		return Outcome{Found: found, Proved: true}
+	}
 	var last Outcome
 	for step, width := range widthsFor(g.question) {
 		q, err := s.newQuery(ctx, s.lay(width.members, width.perLink, width.spare, g.question), g.question)
@@ -74,6 +78,19 @@ func (s Subject) search(ctx context.Context, g goal) Outcome {
 		last = now
 	}
 	return last
+}
+
+// searchFewKinds tries only the first subclasses of an atom's class, where all of them may make the formula too large.
+func (s Subject) searchFewKinds(ctx context.Context, g goal) *Concretization {
+	if !slices.ContainsFunc(s.Objects(), func(a *uncertain.Atom) bool { return len(kinds(a.Class)) > maxKinds }) {
+		return nil
+	}
+	few := func(class *model.Class) []*model.Class { return kinds(class)[:min(2, len(kinds(class)))] }
+	q, err := s.newQuery(ctx, s.layAmong(few, 1, 1, 0, g.question), g.question)
+	if err != nil {
+		return nil
+	}
+	return q.decide(g).Found
 }
 
 // decide searches a closed scope.

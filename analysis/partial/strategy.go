@@ -343,21 +343,17 @@ func (p *play) state() *encode.State {
 	}
 	// Where a link is sure to stay, it keeps its term, and so do the constraints that read only such links.
 	steady := !p.bare && p.rule.To.Open != uncertain.Strict || p.open == smt.False
-	moves := func(slot int32) bool {
-		return int(slot) >= ground || slices.ContainsFunc(p.rule.From.Atoms, func(a *uncertain.Atom) bool {
-			return a.Marks[uncertain.Variable] != uncertain.Strict && p.classes[a] == p.Scope.Atoms[slot]
-		})
-	}
 	for _, a := range p.site.meta.Associations {
 		if a.Computed() {
 			continue
 		}
+		moves := p.moving(a)
 		for t := range p.Tuples(a, nil, 0) {
 			if p.trims(t) {
 				continue
 			}
 			there := p.Initial.Stored(t)
-			if steady && !slices.ContainsFunc(t.Atoms[:len(a.Ends)], moves) {
+			if steady && !slices.ContainsFunc(t.Atoms[:len(a.Ends)], func(slot int32) bool { return moves[slot] }) {
 				stored[t] = there
 			} else if kept := p.And(keeps, there, before[t].Not()); kept != smt.False {
 				for i := range a.Ends {
@@ -369,6 +365,23 @@ func (p *play) state() *encode.State {
 		}
 	}
 	return p.Initial.Rebuilt("after", exists, p.valueAt, func(t encode.Tuple) smt.Bool { return stored[t] })
+}
+
+// moving says for each slot whether the rule or the strategy can change its links of an association.
+func (p *play) moving(a *model.Association) []bool {
+	mentioned := slices.ContainsFunc(slices.Concat(p.rule.From.Atoms, p.rule.To.Atoms), func(link *uncertain.Atom) bool { return link.Association == a })
+	moves := make([]bool, len(p.Scope.Atoms))
+	for slot, class := range p.Scope.Atoms {
+		moves[slot] = slot >= len(p.owners) || slices.ContainsFunc(p.rule.From.Atoms, func(object *uncertain.Atom) bool {
+			return object.Marks[uncertain.Variable] != uncertain.Strict && p.classes[object] == class
+		})
+		if !moves[slot] && p.owners[slot] != nil {
+			heir := p.rule.Heir(p.owners[slot])
+			_, gathered := p.gatheredAt[heir]
+			moves[slot] = mentioned || heir == nil || gathered || p.member > 0
+		}
+	}
+	return moves
 }
 
 // trims reports whether the strategy drops a link that has no atom.
