@@ -89,7 +89,7 @@ var wellFormedness = []struct {
 	class, name, text string
 	needs             [][]string
 }{
-	{"Classifier", "noInheritanceCycle", "generalization.general->excluding(null)->closure(c | c.generalization.general->excluding(null))->excludes(self)",
+	{"Generalization", "noInheritanceCycle", "self->closure(g | g.general->excluding(null).generalization)->forAll(g | g.general = null or g.general <> specific)",
 		[][]string{{"Generalization"}, {"generalization", "specific"}, {"general"}}},
 	{"Class", "uniqueAttributeNames", "ownedAttribute->forAll(a, b | a = b or a.name = null or a.name <> b.name)",
 		[][]string{{"Property"}, {"ownedAttribute", "class"}, {"name"}}},
