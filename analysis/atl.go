@@ -45,4 +45,3 @@ func newATLStudy(file *source.File, found *atlSurroundings, report *source.Repor
 	a.checker = transformation.New(a.module)
 	return a
 }
-

@@ -50,9 +50,9 @@ func EditState(m *model.Model, s *state.State, script *source.File, changes []st
 }
 
 var (
-	beforeCommand = regexp.MustCompile(`^[\s\x{FEFF}]*!+\s*$`)
-	afterCommand  = regexp.MustCompile(`^[\s;]*(--.*|//.*)?$`)
-	assignmentStart    = regexp.MustCompile(`^(set\s+)?[\pL\pN_@]+\s*\.\s*[\pL\pN_]+\s*:=\s*`)
+	beforeCommand   = regexp.MustCompile(`^[\s\x{FEFF}]*!+\s*$`)
+	afterCommand    = regexp.MustCompile(`^[\s;]*(--.*|//.*)?$`)
+	assignmentStart = regexp.MustCompile(`^(set\s+)?[\pL\pN_@]+\s*\.\s*[\pL\pN_]+\s*:=\s*`)
 )
 
 // ownLine gives the line, with its end, of a statement that is a whole command of the script; or nowhere.

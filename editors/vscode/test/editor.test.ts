@@ -49,9 +49,7 @@ test("a quick fix mends a misspelt name", async () => {
   await page.keyboard.insertText("allowence");
   await page.locator(".codicon-gutter-lightbulb-auto-fix, .codicon-lightbulb-autofix").first().waitFor();
 
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget", { hasText: "Change to" }).waitFor();
-  await page.keyboard.press("Enter");
+  await workbench.quickFix("Change to");
   await state.locator(".view-line", { hasText: /mia\.allowance\s:=\s12/ }).waitFor();
 
   await workbench.command("File: Revert File");
@@ -109,9 +107,7 @@ test("the guard fix takes a warning away, and the lens follows", { timeout: 300_
 
   await sheet.getByText("litres", { exact: true }).nth(1).click();
   await page.locator(".codicon-gutter-lightbulb-auto-fix, .codicon-lightbulb-autofix").first().waitFor();
-  await page.keyboard.press("Control+.");
-  await page.locator(".action-widget", { hasText: "Guard with" }).waitFor();
-  await page.keyboard.press("Enter");
+  await harbour.quickFix("Guard with");
   await sheet.locator(".view-line", { hasText: /if\s\(self\.fuel\s-\slitres\s>=\sself\.reserve\)/ }).waitFor();
   await sheet.locator(".codelens-decoration", { hasText: "strongly executable" }).nth(1).waitFor();
   await sheet.locator(".view-line", { hasText: /^\s+self\.fuel\s=/ }).waitFor();

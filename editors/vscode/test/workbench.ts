@@ -157,11 +157,23 @@ export class Workbench {
 
   /** Rests the mouse on something in an editor, and gives the hover once it shows a text. */
   async hover(target: Locator, text: string): Promise<Locator> {
-    // Squiggles take no mouse events, and the editor ignores a mouse that only jumps.
-    await this.page.mouse.move(...(await centreOf(target)), { steps: 5 });
     const hover = this.page.locator(".monaco-hover:visible", { hasText: text });
-    await hover.waitFor();
+    await repeatUntil(hover, async () => {
+      await this.page.mouse.move(0, 0, { steps: 5 });
+      // Squiggles take no mouse events, and the editor ignores a mouse that only jumps.
+      await this.page.mouse.move(...(await centreOf(target)), { steps: 5 });
+    });
     return hover;
+  }
+
+  /** Applies the first quick fix at the cursor, once the list has one with a title. */
+  async quickFix(title: string): Promise<void> {
+    const { keyboard } = this.page;
+    await repeatUntil(this.page.locator(".action-widget", { hasText: title }), async () => {
+      await keyboard.press("Escape");
+      await keyboard.press("Control+.");
+    });
+    await keyboard.press("Enter");
   }
 
   /** Drags the upper edge of the hover until all of it shows. The hover closes, but the next one has the new size. */
@@ -172,6 +184,21 @@ export class Workbench {
     await mouse.down();
     await mouse.move(x, 0, { steps: 5 });
     await mouse.up();
+  }
+}
+
+/** A hover or a menu shows what was known when it opened, and closes when the editor is redrawn. So it is opened again. */
+async function repeatUntil(shown: Locator, open: () => Promise<void>): Promise<void> {
+  for (let attemptsLeft = 12; ; attemptsLeft--) {
+    try {
+      await open();
+      await shown.waitFor({ timeout: 5000 });
+      return;
+    } catch (error: unknown) {
+      if (attemptsLeft === 0) {
+        throw error;
+      }
+    }
   }
 }
 

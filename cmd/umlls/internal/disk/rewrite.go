@@ -28,7 +28,9 @@ func encoder(name, text string) (func(string) (string, error), error) {
 		return nil, err
 	}
 	mark := string(data[:len(data)-len(bytes.TrimPrefix(data, []byte(byteOrderMark)))])
-	encode := func(text string) (string, error) { return encoding.HTMLEscapeUnsupported(declared.NewEncoder()).String(mark + text) }
+	encode := func(text string) (string, error) {
+		return encoding.HTMLEscapeUnsupported(declared.NewEncoder()).String(mark + text)
+	}
 	if same, err := encode(text); err != nil || same != string(data) {
 		return nil, errors.New("is not valid UTF-8, or has changed meanwhile")
 	}
