@@ -86,7 +86,8 @@ test("the solver underlines invariants that contradict each other", async () => 
   const { keyboard } = workbench.page;
   await model.click();
   await keyboard.press("Control+End");
-  await keyboard.insertText("context Member inv young: self.age < 5 inv old: self.age > 90");
+  // The scroll bar covers the last line on the screen.
+  await keyboard.insertText("context Member inv young: self.age < 5 inv old: self.age > 90\n\n\n");
 
   const members = model.locator(".squiggly-error");
   await members.nth(1).waitFor();
