@@ -23,7 +23,7 @@ func (p *parser) expression() *node {
 func (p *parser) binary(loosest int) *node {
 	start := p.offset()
 	left := p.unary()
-	for level := precedence[p.peek().Value]; level >= loosest; level = precedence[p.peek().Value] {
+	for level := precedence[p.Peek().Value]; level >= loosest; level = precedence[p.Peek().Value] {
 		p.countOperator()
 		operator := p.word()
 		operands := []*node{left, p.binary(level + 1)}
@@ -34,17 +34,17 @@ func (p *parser) binary(loosest int) *node {
 
 func (p *parser) unary() *node {
 	start := p.offset()
-	if p.at("not") || p.at("-") {
+	if p.At("not") || p.At("-") {
 		defer p.descend()()
 		n := &node{kind: operatorNode, name: p.word()}
 		n.operands, n.at = []*node{p.unary()}, p.since(start)
 		return n
 	}
 	n := p.primary()
-	for n.at = p.since(start); p.at(".") || p.at("->"); n.at = p.since(start) {
+	for n.at = p.since(start); p.At(".") || p.At("->"); n.at = p.since(start) {
 		p.countOperator()
 		n = &node{kind: featureNode, arrow: p.word().text == "->", operands: []*node{n}}
-		if n.name = p.member(); n.arrow || p.at("(") {
+		if n.name = p.member(); n.arrow || p.At("(") {
 			p.arguments(n)
 		}
 	}
@@ -52,7 +52,7 @@ func (p *parser) unary() *node {
 }
 
 func (p *parser) arguments(n *node) {
-	p.expect("(")
+	p.Expect("(")
 	ahead := 1
 	for ahead < 16 && p.ahead(ahead) == "," {
 		ahead += 2
@@ -63,70 +63,70 @@ func (p *parser) arguments(n *node) {
 		return
 	}
 	n.kind = loopNode
-	for more := true; more; more = p.accept(",") {
+	for more := true; more; more = p.Accept(",") {
 		d := declaration{name: p.name()}
-		if p.accept(":") {
+		if p.Accept(":") {
 			d.typ = p.typeName()
 		}
 		n.variables = append(n.variables, d)
 	}
 	if n.name.text == "iterate" {
-		p.expect(";")
+		p.Expect(";")
 		n.variables = append(n.variables, p.initialised())
 	}
-	p.expect("|")
+	p.Expect("|")
 	n.operands = append(n.operands, p.expression())
-	p.expect(")")
+	p.Expect(")")
 }
 
 // initialised reads `name [: Type] = value`.
 func (p *parser) initialised() declaration {
 	d := declaration{name: p.name()}
-	if p.accept(":") {
+	if p.Accept(":") {
 		d.typ = p.typeName()
 	}
-	p.expect("=")
+	p.Expect("=")
 	d.value = p.expression()
 	return d
 }
 
 func (p *parser) primary() *node {
-	token := *p.peek()
+	token := *p.Peek()
 	_, isCollection := model.KindNamed(token.Value)
-	if literal, err := ocl.LiteralOf(token); literal != nil && !p.at("*") {
+	if literal, err := ocl.LiteralOf(token); literal != nil && !p.At("*") {
 		p.word()
-		p.err = err
+		p.Err = err
 		return &node{kind: literalNode, value: literal.Value}
 	}
 	switch n := (&node{}); {
-	case p.accept("OclUndefined"):
+	case p.Accept("OclUndefined"):
 		return n
-	case p.accept("("):
+	case p.Accept("("):
 		n = p.expression()
-		p.expect(")")
+		p.Expect(")")
 		return n
-	case p.accept("#"):
+	case p.Accept("#"):
 		return &node{kind: enumNode, name: p.member()}
-	case p.accept("if"):
+	case p.Accept("if"):
 		n.kind = ifNode
 		for _, closer := range []string{"then", "else", "endif"} {
 			n.operands = append(n.operands, p.expression())
-			p.expect(closer)
+			p.Expect(closer)
 		}
 		return n
-	case p.accept("let"):
+	case p.Accept("let"):
 		n.kind, n.variables = letNode, []declaration{p.initialised()}
-		p.expect("in")
+		p.Expect("in")
 		n.operands = []*node{p.expression()}
 		return n
-	case p.ahead(1) == "{" && (isCollection || p.at("Map") || p.at("Tuple")):
+	case p.ahead(1) == "{" && (isCollection || p.At("Map") || p.At("Tuple")):
 		return p.composite()
-	case p.atName() && p.ahead(1) == "!", primitives[token.Value] != nil, p.ahead(1) == "(" && (isCollection || p.at("Map") || p.at("TupleType")):
+	case p.atName() && p.ahead(1) == "!", primitives[token.Value] != nil, p.ahead(1) == "(" && (isCollection || p.At("Map") || p.At("TupleType")):
 		return &node{kind: typeNode, typ: p.typeName()}
 	case p.atName():
 		return &node{kind: variableNode, name: p.word()}
 	}
-	p.expected("an expression")
+	p.Expected("an expression")
 	return &node{}
 }
 
@@ -140,11 +140,11 @@ func (p *parser) composite() *node {
 		case "Tuple":
 			n.variables = append(n.variables, p.initialised())
 		case "Map":
-			p.expect("(")
+			p.Expect("(")
 			n.operands = append(n.operands, p.expression())
-			p.expect(",")
+			p.Expect(",")
 			n.operands = append(n.operands, p.expression())
-			p.expect(")")
+			p.Expect(")")
 		default:
 			n.operands = append(n.operands, p.expression())
 		}
@@ -156,19 +156,19 @@ func (p *parser) typeName() *typeName {
 	defer p.descend()()
 	t, start := &typeName{}, p.offset()
 	if !p.atName() {
-		p.expected("a type")
+		p.Expected("a type")
 	}
 	t.name = p.word()
 	_, isCollection := model.KindNamed(t.name.text)
 	switch word := t.name.text; {
-	case p.accept("!"):
-		for t.metamodel, t.name = t.name, p.member(); p.accept("::"); {
+	case p.Accept("!"):
+		for t.metamodel, t.name = t.name, p.member(); p.Accept("::"); {
 			last := p.member()
 			t.name = name{t.name.text + "::" + last.text, t.name.at.To(last.at)}
 		}
-	case (word == "TupleType" || word == "Tuple") && p.accept("("):
+	case (word == "TupleType" || word == "Tuple") && p.Accept("("):
 		p.list(")", func() { t.parts = append(t.parts, p.typed()) })
-	case (isCollection || word == "Map" || word == "Lambda") && p.accept("("):
+	case (isCollection || word == "Map" || word == "Lambda") && p.Accept("("):
 		p.list(")", func() { t.parts = append(t.parts, declaration{typ: p.typeName()}) })
 	}
 	t.at = p.since(start)

@@ -17,16 +17,16 @@ var (
 // Parse reads a file. A declaration with a syntax error is left out, and the others are kept.
 func Parse(file *source.File, report *source.Report) *Unit {
 	u := &Unit{File: file, lost: map[string]bool{}, assigned: map[string]bool{}}
-	p := &parser{file: file, tokens: lexicon.Tokens(file.Text), assigned: u.assigned}
-	for first := true; first || !p.peek().EOF(); first = false {
-		start := *p.tokens
+	p := &parser{file: file, Reader: scan.Reader{Tokens: lexicon.Tokens(file.Text)}, assigned: u.assigned}
+	for first := true; first || !p.Peek().EOF(); first = false {
+		start := *p.Tokens
 		if p.operators = 0; first {
 			p.header(u)
 		} else {
 			p.declaration(u)
 		}
-		if p.err != nil {
-			report.Add(p.err.Diagnostic(source.Piece{File: file}))
+		if p.Err != nil {
+			report.Add(p.Err.Diagnostic(source.Piece{File: file}))
 			p.recover(u, start, first)
 		}
 	}
@@ -35,14 +35,14 @@ func Parse(file *source.File, report *source.Report) *Unit {
 
 // recover goes on to the next declaration, and notes the names that it passes.
 func (p *parser) recover(u *Unit, start scan.Tokens, inHeader bool) {
-	failed := p.tokens.Cursor()
-	*p.tokens, p.err, u.lost[""] = start, nil, true
-	for !inHeader && ruleModifiers[p.peek().Value] {
+	failed := p.Tokens.Cursor()
+	*p.Tokens, p.Err, u.lost[""] = start, nil, true
+	for !inHeader && ruleModifiers[p.Peek().Value] {
 		p.word()
 	}
-	for moved := inHeader; !p.peek().EOF(); moved = true {
-		before := scan.Last(p.tokens).Value
-		if moved && p.tokens.Cursor() >= failed && starters[p.peek().Value] && (scan.StartsLine(p.tokens) || before == "}" || before == ";") && p.ahead(1) != "<-" {
+	for moved := inHeader; !p.Peek().EOF(); moved = true {
+		before := scan.Last(p.Tokens).Value
+		if moved && p.Tokens.Cursor() >= failed && starters[p.Peek().Value] && (scan.StartsLine(p.Tokens) || before == "}" || before == ";") && p.ahead(1) != "<-" {
 			return
 		}
 		u.lost[p.word().text] = true
@@ -51,34 +51,34 @@ func (p *parser) recover(u *Unit, start scan.Tokens, inHeader bool) {
 
 func (p *parser) header(u *Unit) {
 	switch {
-	case p.accept("library"):
+	case p.Accept("library"):
 		u.name = p.name()
-	case p.accept("query"):
+	case p.Accept("query"):
 		u.name = p.name()
-		p.expect("=")
-		if query := p.expression(); p.err == nil {
+		p.Expect("=")
+		if query := p.expression(); p.Err == nil {
 			u.query = query
 		}
-	case p.accept("module"):
+	case p.Accept("module"):
 		u.name, u.module = p.name(), true
-		p.expect(";")
-		p.expect("create")
+		p.Expect(";")
+		p.Expect("create")
 		u.targets = p.models()
-		if u.refining = p.accept("refining"); !u.refining {
-			p.expect("from")
+		if u.refining = p.Accept("refining"); !u.refining {
+			p.Expect("from")
 		}
 		u.sources = p.models()
 	default:
-		p.expected("`module`", "`library`", "`query`")
+		p.Expected("`module`", "`library`", "`query`")
 	}
-	p.expect(";")
+	p.Expect(";")
 }
 
 func (p *parser) models() (metamodels []name) {
-	for more := true; more; more = p.accept(",") {
+	for more := true; more; more = p.Accept(",") {
 		p.name()
-		p.expect(":")
-		if metamodel := p.name(); p.err == nil {
+		p.Expect(":")
+		if metamodel := p.name(); p.Err == nil {
 			metamodels = append(metamodels, metamodel)
 		}
 	}
@@ -87,85 +87,85 @@ func (p *parser) models() (metamodels []name) {
 
 func (p *parser) declaration(u *Unit) {
 	switch {
-	case p.accept("uses"):
+	case p.Accept("uses"):
 		used := p.name()
-		if p.expect(";"); p.err == nil {
+		if p.Expect(";"); p.Err == nil {
 			u.uses = append(u.uses, used)
 		}
-	case p.at("helper"):
-		if h := p.helper(); p.err == nil {
+	case p.At("helper"):
+		if h := p.helper(); p.Err == nil {
 			u.helpers = append(u.helpers, h)
 		}
-	case p.at("rule") || ruleModifiers[p.peek().Value]:
-		if r := p.rule(); p.err == nil {
+	case p.At("rule") || ruleModifiers[p.Peek().Value]:
+		if r := p.rule(); p.Err == nil {
 			u.rules = append(u.rules, r)
 		}
 	default:
-		p.err = scan.Errorf(*p.peek(), "expected `rule` or `helper`, but found `%s`", source.Shorten(p.peek().Value, 30))
+		p.Err = scan.Errorf(*p.Peek(), "expected `rule` or `helper`, but found `%s`", source.Shorten(p.Peek().Value, 30))
 	}
 }
 
 func (p *parser) helper() *helper {
 	h, start := &helper{}, p.offset()
-	if p.word(); p.accept("context") {
+	if p.word(); p.Accept("context") {
 		h.context = p.typeName()
 	}
-	p.expect("def")
-	p.expect(":")
+	p.Expect("def")
+	p.Expect(":")
 	h.name = p.name()
-	if h.called = p.accept("("); h.called {
+	if h.called = p.Accept("("); h.called {
 		p.list(")", func() { h.parameters = append(h.parameters, p.typed()) })
 	}
-	p.expect(":")
+	p.Expect(":")
 	h.result, h.heading = p.typeName(), p.since(start)
-	p.expect("=")
+	p.Expect("=")
 	h.body = p.expression()
-	p.expect(";")
+	p.Expect(";")
 	return h
 }
 
 // typed reads `name : Type`.
 func (p *parser) typed() declaration {
 	d := declaration{name: p.name()}
-	p.expect(":")
+	p.Expect(":")
 	d.typ = p.typeName()
 	return d
 }
 
 func (p *parser) rule() *rule {
 	r := &rule{modifiers: map[string]bool{}, parents: p.annotatedParents()}
-	for ruleModifiers[p.peek().Value] {
+	for ruleModifiers[p.Peek().Value] {
 		r.modifiers[p.word().text] = true
 	}
-	p.expect("rule")
+	p.Expect("rule")
 	r.name = p.name()
-	if r.called = p.accept("("); r.called {
+	if r.called = p.Accept("("); r.called {
 		p.list(")", func() { r.inputs = append(r.inputs, p.typed()) })
 	}
-	for more := p.accept("extends"); more; more = p.accept(",") {
+	for more := p.Accept("extends"); more; more = p.Accept(",") {
 		if parent := p.name(); !hasName(r.parents, parent.text) {
 			r.parents = append(r.parents, parent)
 		}
 	}
-	if p.expect("{"); !r.called {
+	if p.Expect("{"); !r.called {
 		p.sourcePattern(r)
 	}
-	if p.accept("using") {
-		for p.expect("{"); p.atName(); p.expect(";") {
+	if p.Accept("using") {
+		for p.Expect("{"); p.atName(); p.Expect(";") {
 			r.locals = append(r.locals, p.initialised())
 		}
-		p.expect("}")
+		p.Expect("}")
 	}
-	for more := p.accept("to") && !p.at("}") && !p.at("do"); more; more = p.accept(",") {
-		if p.ahead(1) != ":" && p.accept("drop") {
+	for more := p.Accept("to") && !p.At("}") && !p.At("do"); more; more = p.Accept(",") {
+		if p.ahead(1) != ":" && p.Accept("drop") {
 			continue
 		}
 		r.elements = append(r.elements, p.element())
 	}
-	if p.accept("do") {
+	if p.Accept("do") {
 		r.actions = p.block()
 	}
-	p.expect("}")
+	p.Expect("}")
 	return r
 }
 
@@ -176,7 +176,7 @@ var (
 
 // annotatedParents reads the comment `-- @extends A, B` before a rule, which is how EMFTVM gives it several parents.
 func (p *parser) annotatedParents() (parents []name) {
-	gap := p.file.Span(scan.RangeOf(scan.Last(p.tokens)).End, p.offset())
+	gap := p.file.Span(scan.RangeOf(scan.Last(p.Tokens)).End, p.offset())
 	if found := extendsComment.FindStringSubmatchIndex(gap.Text()); found != nil {
 		list := p.file.Span(gap.Start+found[2], gap.Start+found[3])
 		for _, word := range listedName.FindAllStringIndex(list.Text(), -1) {
@@ -188,12 +188,12 @@ func (p *parser) annotatedParents() (parents []name) {
 }
 
 func (p *parser) sourcePattern(r *rule) {
-	p.expect("from")
-	for more := true; more; more = p.accept(",") {
+	p.Expect("from")
+	for more := true; more; more = p.Accept(",") {
 		r.inputs = append(r.inputs, p.typed())
 		var models []string
-		if p.accept("in") {
-			for models = append(models, p.name().text); p.at(",") && p.ahead(2) != ":"; {
+		if p.Accept("in") {
+			for models = append(models, p.name().text); p.At(",") && p.ahead(2) != ":"; {
 				p.word()
 				models = append(models, p.name().text)
 			}
@@ -202,39 +202,39 @@ func (p *parser) sourcePattern(r *rule) {
 	}
 	r.inputsEnd = p.since(0)
 	r.inputsEnd.Start = r.inputsEnd.End
-	if p.accept("(") {
-		if !p.at(")") {
+	if p.Accept("(") {
+		if !p.At(")") {
 			r.filter = p.expression()
 		}
-		p.expect(")")
+		p.Expect(")")
 	}
 }
 
 func (p *parser) element() *element {
 	e, start := &element{}, p.offset()
 	e.name = p.name()
-	p.expect(":")
-	distinct := p.accept("distinct")
-	if e.typ = p.typeName(); p.accept("in") {
+	p.Expect(":")
+	distinct := p.Accept("distinct")
+	if e.typ = p.typeName(); p.Accept("in") {
 		p.name()
 	}
 	if distinct {
-		p.expect("foreach")
+		p.Expect("foreach")
 		e.each = new(p.membership())
 	}
-	if p.accept("mapsTo") {
+	if p.Accept("mapsTo") {
 		e.mapsTo = p.name()
 	}
-	if e.bracketed = p.accept("("); e.bracketed {
+	if e.bracketed = p.Accept("("); e.bracketed {
 		p.list(")", func() {
 			var b binding
-			if p.peek().Type == scan.Keyword && p.ahead(1) == "<-" {
+			if p.Peek().Type == scan.Keyword && p.ahead(1) == "<-" {
 				b.feature = p.word()
 			} else {
 				b.feature = p.name()
 			}
-			if b.verbatim = p.accept("<:="); !b.verbatim {
-				p.expect("<-")
+			if b.verbatim = p.Accept("<:="); !b.verbatim {
+				p.Expect("<-")
 			}
 			b.value = p.expression()
 			e.bindings = append(e.bindings, b)
@@ -246,24 +246,24 @@ func (p *parser) element() *element {
 
 // membership reads `(name in collection)`.
 func (p *parser) membership() declaration {
-	p.expect("(")
+	p.Expect("(")
 	d := declaration{name: p.name()}
-	p.expect("in")
+	p.Expect("in")
 	d.value = p.expression()
-	p.expect(")")
+	p.Expect(")")
 	return d
 }
 
 func (p *parser) block() (statements []*node) {
-	for p.expect("{"); !p.at("}") && !p.peek().EOF() && !starters[p.peek().Value]; {
+	for p.Expect("{"); !p.At("}") && !p.Peek().EOF() && !starters[p.Peek().Value]; {
 		statements = append(statements, p.statement())
 	}
-	p.expect("}")
+	p.Expect("}")
 	return statements
 }
 
 func (p *parser) branch() []*node {
-	if p.at("{") {
+	if p.At("{") {
 		return p.block()
 	}
 	return []*node{p.statement()}
@@ -271,34 +271,34 @@ func (p *parser) branch() []*node {
 
 func (p *parser) statement() *node {
 	defer p.descend()()
-	start, before := p.offset(), *p.tokens
-	if p.accept("for") {
+	start, before := p.offset(), *p.Tokens
+	if p.Accept("for") {
 		s := &node{kind: forStatement, variables: []declaration{p.membership()}}
 		s.operands, s.at = p.branch(), p.since(start)
 		return s
 	}
-	if p.at("if") && p.ahead(1) == "(" {
+	if p.At("if") && p.ahead(1) == "(" {
 		p.word()
 		p.word()
 		condition := p.expression()
-		if p.expect(")"); p.err != nil || p.at("{") || p.atName() || p.at("if") || p.at("for") {
+		if p.Expect(")"); p.Err != nil || p.At("{") || p.atName() || p.At("if") || p.At("for") {
 			s := &node{kind: ifStatement, operands: append([]*node{condition}, p.branch()...)}
-			if p.accept("else") {
+			if p.Accept("else") {
 				s.operands = append(s.operands, p.branch()...)
 			}
 			s.at = p.since(start)
 			return s
 		}
 		// It is an `if` expression whose condition starts with a bracket.
-		*p.tokens = before
+		*p.Tokens = before
 	}
 	s := p.expression()
-	if p.accept("<-") || p.accept("<:=") {
+	if p.Accept("<-") || p.Accept("<:=") {
 		if s.kind == variableNode || s.kind == featureNode && s.operands[0].name.text == "thisModule" {
 			p.assigned[s.name.text] = true
 		}
 		s = &node{kind: assignStatement, operands: []*node{s, p.expression()}, at: p.since(start)}
 	}
-	p.expect(";")
+	p.Expect(";")
 	return s
 }

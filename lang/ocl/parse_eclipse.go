@@ -8,64 +8,64 @@ import (
 
 // bounds reads a marker such as `[1]`, `[?]` or `[1..*|1]` after a type, and reports whether it allows several values.
 func (p *parser) bounds() (many bool) {
-	if p.dialect != model.OCL || !p.accept("[") {
+	if p.dialect != model.OCL || !p.Accept("[") {
 		return false
 	}
-	for more := true; more; more = p.accept("..") {
-		bound := p.peek()
-		if bound.Type != scan.Int && !p.at("*") && !p.at("+") && !p.at("?") {
-			p.expected("a multiplicity such as `1`, `?` or `*`")
+	for more := true; more; more = p.Accept("..") {
+		bound := p.Peek()
+		if bound.Type != scan.Int && !p.At("*") && !p.At("+") && !p.At("?") {
+			p.Expected("a multiplicity such as `1`, `?` or `*`")
 		}
 		many = bound.Value != "0" && bound.Value != "1" && bound.Value != "?"
-		p.next()
+		p.Next()
 	}
-	if p.accept("|") && !p.accept("1") && !p.accept("?") {
-		p.expected("`1`", "`?`")
+	if p.Accept("|") && !p.Accept("1") && !p.Accept("?") {
+		p.Expected("`1`", "`?`")
 	}
-	p.expect("]")
+	p.Expect("]")
 	return many
 }
 
 func (p *parser) mapType() *mapType {
 	start := p.offset()
-	p.next()
-	p.expect("(")
+	p.Next()
+	p.Expect("(")
 	key := p.typ()
-	p.expect(",")
+	p.Expect(",")
 	of := p.typ()
-	p.expect(")")
+	p.Expect(")")
 	return &mapType{p.since(start), key, of}
 }
 
 // atMap tells a map from a shadow object, or an operation, of the name `Map`.
 func (p *parser) atMap() bool {
-	if p.dialect != model.OCL || !p.at("Map") {
+	if p.dialect != model.OCL || !p.At("Map") {
 		return false
 	}
 	if p.ahead(1) == "{" {
 		return p.ahead(3) != "="
 	}
-	cursor := *p.tokens
-	trial := parser{tokens: &cursor, dialect: p.dialect, depth: p.depth, brackets: 1}
+	cursor := *p.Tokens
+	trial := parser{Reader: scan.Reader{Tokens: &cursor}, dialect: p.dialect, depth: p.depth, brackets: 1}
 	trial.mapType()
-	return trial.err == nil
+	return trial.Err == nil
 }
 
 func (p *parser) mapLiteral() Expr {
 	e, start := &mapLiteral{}, p.offset()
 	if p.ahead(1) == "{" {
-		p.next()
-	} else if e.of = p.mapType(); !p.at("{") {
+		p.Next()
+	} else if e.of = p.mapType(); !p.At("{") {
 		return &typeArgument{p.since(start), e.of}
 	}
-	p.expect("{")
+	p.Expect("{")
 	p.list("}", func() {
 		p.countOperator()
 		p.descend()
 		key := p.binary(additive)
 		p.depth--
 		if !p.acceptWith() {
-			p.expected("`<-`")
+			p.Expected("`<-`")
 		}
 		e.entries = append(e.entries, [2]Expr{key, p.expression()})
 	})
@@ -75,7 +75,7 @@ func (p *parser) mapLiteral() Expr {
 
 // withLength counts the tokens of the `<-` or `with` that lies n tokens ahead; it is 0 if none does.
 func (p *parser) withLength(n int) int {
-	switch first, second := scan.Ahead(p.tokens, n), scan.Ahead(p.tokens, n+1); {
+	switch first, second := scan.Ahead(p.Tokens, n), scan.Ahead(p.Tokens, n+1); {
 	case p.dialect != model.OCL:
 	case first.Value == "with":
 		return 1
@@ -88,7 +88,7 @@ func (p *parser) withLength(n int) int {
 func (p *parser) acceptWith() bool {
 	length := p.withLength(0)
 	for range length {
-		p.next()
+		p.Next()
 	}
 	return length > 0
 }
@@ -103,14 +103,14 @@ func (p *parser) atCoIterator(n int) bool {
 // shadow reads the `{name = value, ...}` after a class's name.
 func (p *parser) shadow(class Type, start int) Expr {
 	e := &shadow{class: class}
-	p.expect("{")
-	if p.peek().Type == scan.String {
+	p.Expect("{")
+	if p.Peek().Type == scan.String {
 		e.text = p.expression()
-		p.expect("}")
+		p.Expect("}")
 	} else {
 		p.list("}", func() {
 			part := Declaration{Name: p.anyName()}
-			p.expect("=")
+			p.Expect("=")
 			part.Init = p.expression()
 			e.parts = append(e.parts, part)
 		})
@@ -121,13 +121,13 @@ func (p *parser) shadow(class Type, start int) Expr {
 
 // sent reads the `^op(...)` after a target, in which `?` or `? : T` stands for any argument.
 func (p *parser) sent(target Expr, start int) Expr {
-	p.next()
+	p.Next()
 	e := &sent{target: target, name: p.name()}
-	p.expect("(")
+	p.Expect("(")
 	p.list(")", func() {
-		if !p.accept("?") {
+		if !p.Accept("?") {
 			e.arguments = append(e.arguments, p.expression())
-		} else if p.accept(":") {
+		} else if p.Accept(":") {
 			p.typ()
 		}
 	})
@@ -137,8 +137,8 @@ func (p *parser) sent(target Expr, start int) Expr {
 
 // anyName reads a name where a reserved word can mean nothing else, as in `Kind::Set`.
 func (p *parser) anyName() Name {
-	if p.dialect == model.OCL && p.peek().Type == scan.Keyword && Lexicon.Reserved[p.peek().Value] {
-		return NameOf(p.next())
+	if p.dialect == model.OCL && p.Peek().Type == scan.Keyword && Lexicon.Reserved[p.Peek().Value] {
+		return NameOf(p.Next())
 	}
 	return p.name()
 }

@@ -13,7 +13,7 @@ const additive = 7
 
 // precedence is how tightly a binary operator binds, or 0 for any other token.
 func (p *parser) precedence() int {
-	switch operator := p.peek().Value; operator {
+	switch operator := p.Peek().Value; operator {
 	case "implies":
 		return 1
 	case "or", "xor":
@@ -39,7 +39,7 @@ func (p *parser) precedence() int {
 func (p *parser) expression() Expr {
 	p.descend()
 	defer func() { p.depth-- }()
-	if p.at("let") {
+	if p.At("let") {
 		return p.let()
 	}
 	return p.binary(1)
@@ -48,12 +48,12 @@ func (p *parser) expression() Expr {
 func (p *parser) let() Expr {
 	e, start := &let{}, p.offset()
 	// A run of lets is one level of nesting, however long.
-	for p.accept("let") {
-		for more := true; more; more = p.accept(",") {
+	for p.Accept("let") {
+		for more := true; more; more = p.Accept(",") {
 			p.countOperator()
 			e.variables = append(e.variables, p.declaration(true))
 		}
-		p.expect("in")
+		p.Expect("in")
 	}
 	e.body = p.expression()
 	e.Extent = p.since(start)
@@ -65,12 +65,12 @@ func (p *parser) binary(loosest int) Expr {
 	left := p.unary()
 	for level := p.precedence(); level >= loosest; level = p.precedence() {
 		p.countOperator()
-		operator := p.next()
+		operator := p.Next()
 		p.refuseForeignOperator(operator)
 		right := p.binary(level + 1)
 		left = &operation{p.since(start), operator, []Expr{left, right}}
 	}
-	p.refuseForeignOperator(*p.peek())
+	p.refuseForeignOperator(*p.Peek())
 	return left
 }
 
@@ -81,12 +81,12 @@ func (p *parser) refuseForeignOperator(first scan.Token) {
 	if first.Type != scan.Sign || len(first.Value) != 1 {
 		return
 	}
-	second := p.peek()
+	second := p.Peek()
 	if second.Pos.Offset == first.Pos.Offset {
 		if first.Value != "!" && first.Value != "&" && first.Value != "|" {
 			return
 		}
-		second = scan.Ahead(p.tokens, 1)
+		second = scan.Ahead(p.Tokens, 1)
 	}
 	if own, foreign := foreignOperators[first.Value+second.Value]; foreign && second.Pos.Offset == first.Pos.Offset+1 {
 		first.Value += second.Value
@@ -99,12 +99,12 @@ func (p *parser) refuseForeignOperator(first scan.Token) {
 }
 
 func (p *parser) unary() Expr {
-	if !p.at("not") && !p.at("-") && !p.at("+") {
+	if !p.At("not") && !p.At("-") && !p.At("+") {
 		return p.postfix()
 	}
 	p.descend()
 	defer func() { p.depth-- }()
-	operator := p.next()
+	operator := p.Next()
 	operand := p.unary()
 	return &operation{p.since(operator.Pos.Offset), operator, []Expr{operand}}
 }
@@ -112,39 +112,39 @@ func (p *parser) unary() Expr {
 func (p *parser) postfix() Expr {
 	start := p.offset()
 	e := p.primary()
-	for p.at(".") || p.at("->") || p.dialect == model.OCL && (p.at("?.") || p.at("?->")) {
+	for p.At(".") || p.At("->") || p.dialect == model.OCL && (p.At("?.") || p.At("?->")) {
 		p.countOperator()
-		e = p.access(&Access{Source: e, Link: p.next()}, start)
+		e = p.access(&Access{Source: e, Link: p.Next()}, start)
 	}
-	if p.at("^") && p.dialect == model.OCL && p.ahead(1) != "^" && p.ahead(2) == "(" {
+	if p.At("^") && p.dialect == model.OCL && p.ahead(1) != "^" && p.ahead(2) == "(" {
 		return p.sent(e, start)
 	}
-	if p.at("^") {
-		p.fail(scan.Errorf(*p.peek(), "message expressions (`^` and `^^`) are not supported"))
+	if p.At("^") {
+		p.fail(scan.Errorf(*p.Peek(), "message expressions (`^` and `^^`) are not supported"))
 	}
 	return e
 }
 
 func (p *parser) access(a *Access, start int) Expr {
 	// A reserved word after a dot was meant as a name, and its declaration has the error.
-	if a.Source != nil && p.peek().Type == scan.Keyword && p.offset() == scan.RangeOf(a.Link).End {
-		a.Name = NameOf(p.next())
+	if a.Source != nil && p.Peek().Type == scan.Keyword && p.offset() == scan.RangeOf(a.Link).End {
+		a.Name = NameOf(p.Next())
 	} else {
 		a.Qualifier, a.Name = p.qualifiedName()
 	}
-	if p.at("[") && p.ahead(1) == "?" {
+	if p.At("[") && p.ahead(1) == "?" {
 		p.bounds()
 	}
-	for len(a.Brackets) < 2 && p.accept("[") {
+	for len(a.Brackets) < 2 && p.Accept("[") {
 		var keys []Expr
-		if p.at("]") {
-			p.expected("an expression")
+		if p.At("]") {
+			p.Expected("an expression")
 		}
 		p.list("]", func() { keys = append(keys, p.expression()) })
 		a.Brackets = append(a.Brackets, keys)
 	}
 	p.atPre(a)
-	if a.Called = p.accept("("); a.Called {
+	if a.Called = p.Accept("("); a.Called {
 		p.iteratorVariables(a)
 		p.list(")", func() { a.Arguments = append(a.Arguments, p.expression()) })
 		p.atPre(a)
@@ -154,9 +154,9 @@ func (p *parser) access(a *Access, start int) Expr {
 }
 
 func (p *parser) atPre(a *Access) {
-	if start := p.offset(); p.at("@") && p.ahead(1) == "pre" {
-		p.next()
-		p.next()
+	if start := p.offset(); p.At("@") && p.ahead(1) == "pre" {
+		p.Next()
+		p.Next()
 		a.Pre = p.since(start).At
 	}
 }
@@ -164,16 +164,16 @@ func (p *parser) atPre(a *Access) {
 // iteratorVariables reads `x, y : T; acc : T = init |`, if the arguments start that way.
 func (p *parser) iteratorVariables(a *Access) {
 	n := 0
-	for scan.Ahead(p.tokens, n).Type == scan.Ident && p.ahead(n+1) == "," && n < 32 {
+	for scan.Ahead(p.Tokens, n).Type == scan.Ident && p.ahead(n+1) == "," && n < 32 {
 		n += 2
 	}
 	after := p.ahead(n + 1)
 	declares := after == ":" || after == ";" || after == "|" && p.ahead(n+2) != "|" || after == "=" && a.Name.Text == "iterate" || p.atCoIterator(n+1)
-	if !declares || scan.Ahead(p.tokens, n).Type != scan.Ident {
+	if !declares || scan.Ahead(p.Tokens, n).Type != scan.Ident {
 		return
 	}
 	p.brackets++
-	for more := true; more; more = p.accept(",") {
+	for more := true; more; more = p.Accept(",") {
 		variable := p.declaration(false)
 		if p.acceptWith() {
 			variable.With = new(p.declaration(false))
@@ -181,21 +181,21 @@ func (p *parser) iteratorVariables(a *Access) {
 		a.Variables = append(a.Variables, variable)
 	}
 	switch {
-	case p.accept(";"):
+	case p.Accept(";"):
 		accumulator := p.declaration(true)
 		a.Accumulator = &accumulator
-	case len(a.Variables) == 1 && p.accept("="):
+	case len(a.Variables) == 1 && p.Accept("="):
 		a.Accumulator, a.Variables = &a.Variables[0], nil
 		a.Accumulator.Init = p.expression()
 	}
 	p.brackets--
-	p.expect("|")
+	p.Expect("|")
 }
 
 func (p *parser) primary() Expr {
-	token, start := *p.peek(), p.offset()
+	token, start := *p.Peek(), p.offset()
 	if literal, err := LiteralOf(token); literal != nil {
-		p.next()
+		p.Next()
 		p.fail(err)
 		return p.continueLiteral(literal)
 	}
@@ -203,50 +203,50 @@ func (p *parser) primary() Expr {
 		return p.collection()
 	}
 	switch {
-	case p.accept("("):
+	case p.Accept("("):
 		p.brackets++
 		inner := p.expression()
 		p.brackets--
-		p.expect(")")
+		p.Expect(")")
 		return &grouped{p.since(start), inner}
-	case p.at("if"):
+	case p.At("if"):
 		return p.conditional()
-	case p.at("Tuple"):
+	case p.At("Tuple"):
 		return p.tuple()
-	case p.at("let") && p.dialect == model.OCL:
+	case p.At("let") && p.dialect == model.OCL:
 		return p.expression()
-	case p.at("let"):
-		p.next()
+	case p.At("let"):
+		p.Next()
 		p.fail(scan.Errorf(token, "USE allows `let` only at the start of an expression; put this one in parentheses"))
-	case p.dialect == model.USE && (p.at("#") || p.at("@")):
-		mark, name := p.next().Value, p.name()
+	case p.dialect == model.USE && (p.At("#") || p.At("@")):
+		mark, name := p.Next().Value, p.name()
 		return &marked{p.since(start), mark, name}
-	case p.accept("oclUndefined"):
-		p.expect("(")
+	case p.Accept("oclUndefined"):
+		p.Expect("(")
 		of := p.typ()
-		p.expect(")")
+		p.Expect(")")
 		return &Literal{p.since(start), nil, of}
-	case p.accept("oclEmpty"):
+	case p.Accept("oclEmpty"):
 		return p.emptyCollection(start)
 	case p.atMap():
 		return p.mapLiteral()
 	case token.Type == scan.Ident && !p.atNextDeclaration():
 		e := p.access(&Access{}, start)
-		if p.dialect == model.OCL && p.at("{") && asType(e) != nil {
+		if p.dialect == model.OCL && p.At("{") && asType(e) != nil {
 			return p.shadow(asType(e), start)
 		}
 		return e
-	case p.accept("!"):
+	case p.Accept("!"):
 		err := scan.Errorf(token, "OCL has no `!`; write `not`")
 		err.Mend = "not "
 		p.fail(err)
 	case token.Type == scan.Text:
-		p.next()
+		p.Next()
 		err := scan.Errorf(token, "OCL writes strings in single quotes")
 		err.Mend = "'" + token.Value[1:len(token.Value)-1] + "'"
 		p.fail(err)
 	}
-	p.expected("an expression")
+	p.Expected("an expression")
 	return &Literal{}
 }
 
@@ -288,14 +288,14 @@ func LiteralOf(token scan.Token) (*Literal, *scan.Error) {
 
 func (p *parser) continueLiteral(literal *Literal) Expr {
 	text, isString := literal.Value.(value.String)
-	for isString && p.dialect == model.OCL && p.peek().Type == scan.String {
+	for isString && p.dialect == model.OCL && p.Peek().Type == scan.String {
 		p.countOperator()
-		text += value.String(scan.Unquote(p.next().Value))
+		text += value.String(scan.Unquote(p.Next().Value))
 		literal.Value = text
 	}
-	if literal.Value == nil && p.dialect == model.USE && p.accept("(") {
+	if literal.Value == nil && p.dialect == model.USE && p.Accept("(") {
 		literal.Type = p.typ()
-		p.expect(")")
+		p.Expect(")")
 	}
 	literal.Extent = p.since(literal.At.Start)
 	return literal
@@ -303,18 +303,18 @@ func (p *parser) continueLiteral(literal *Literal) Expr {
 
 func (p *parser) conditional() Expr {
 	e, start := &conditional{}, p.offset()
-	p.next()
+	p.Next()
 	e.condition = p.expression()
-	p.expect("then")
+	p.Expect("then")
 	e.then = p.expression()
-	if p.dialect == model.OCL && p.at("elseif") {
+	if p.dialect == model.OCL && p.At("elseif") {
 		p.descend()
 		e.otherwise = p.conditional()
 		p.depth--
 	} else {
-		p.expect("else")
+		p.Expect("else")
 		e.otherwise = p.expression()
-		p.expect("endif")
+		p.Expect("endif")
 	}
 	e.Extent = p.since(start)
 	return e
@@ -322,23 +322,23 @@ func (p *parser) conditional() Expr {
 
 func (p *parser) collection() Expr {
 	e, start := &collectionLiteral{}, p.offset()
-	e.kind, _ = model.KindNamed(p.peek().Value)
+	e.kind, _ = model.KindNamed(p.Peek().Value)
 	if p.ahead(1) != "(" {
-		if p.next(); p.dialect == model.OCL && p.at(")") {
+		if p.Next(); p.dialect == model.OCL && p.At(")") {
 			whole := p.since(start)
 			return &typeArgument{whole, &collectionType{whole, e.kind, Name{model.Any.String(), whole.At}}}
 		}
 	} else if of, ok := p.bareType().(*collectionType); !ok {
 		return &Literal{}
-	} else if p.at("{") {
+	} else if p.At("{") {
 		e.member = of.member
 	} else {
 		return &typeArgument{of.Extent, of}
 	}
-	p.expect("{")
+	p.Expect("{")
 	p.list("}", func() {
 		item := [2]Expr{p.expression()}
-		if p.accept("..") {
+		if p.Accept("..") {
 			item[1] = p.expression()
 		}
 		e.items = append(e.items, item)
@@ -348,14 +348,14 @@ func (p *parser) collection() Expr {
 }
 
 func (p *parser) emptyCollection(start int) Expr {
-	p.expect("(")
-	if _, ok := model.KindNamed(p.peek().Value); !ok {
-		p.expected("a collection type")
+	p.Expect("(")
+	if _, ok := model.KindNamed(p.Peek().Value); !ok {
+		p.Expected("a collection type")
 		return &Literal{}
 	}
 	of, _ := p.typ().(*collectionType)
-	p.expect(")")
-	if p.err != nil {
+	p.Expect(")")
+	if p.Err != nil {
 		return &Literal{}
 	}
 	return &collectionLiteral{Extent: p.since(start), kind: of.kind, member: of.member}
@@ -367,8 +367,8 @@ func (p *parser) tuple() Expr {
 		of := p.typ()
 		return &typeArgument{p.since(start), of}
 	}
-	p.next()
-	p.expect("{")
+	p.Next()
+	p.Expect("{")
 	p.list("}", func() { e.parts = append(e.parts, p.tuplePart()) })
 	e.Extent = p.since(start)
 	return e
@@ -377,11 +377,11 @@ func (p *parser) tuple() Expr {
 // tuplePart reads `a = 1`, `a : Integer = 1` or USE's `a : 1`.
 func (p *parser) tuplePart() Declaration {
 	if p.dialect == model.USE && p.ahead(1) == ":" {
-		cursor := *p.tokens
-		trial := parser{tokens: &cursor, dialect: p.dialect, depth: p.depth, brackets: 1}
-		if trial.declaration(false); !trial.at("=") {
+		cursor := *p.Tokens
+		trial := parser{Reader: scan.Reader{Tokens: &cursor}, dialect: p.dialect, depth: p.depth, brackets: 1}
+		if trial.declaration(false); !trial.At("=") {
 			name := p.name()
-			p.next()
+			p.Next()
 			return Declaration{Name: name, Init: p.expression()}
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"fmt"
 
 	"github.com/alecthomas/participle/v2"
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"umlls/lang/model"
 	"umlls/lang/scan"
 	"umlls/lang/source"
@@ -40,121 +38,87 @@ func Productions(dialect model.Dialect) []participle.Option {
 // optional parses a production, and lets the grammar go on to its next alternative if none starts here.
 func optional[T any](tokens *scan.Tokens, dialect model.Dialect, production func(*parser) T) (result T, err error) {
 	start := tokens.Cursor()
-	p := parser{tokens: tokens, dialect: dialect}
+	p := parser{Reader: scan.Reader{Tokens: tokens}, dialect: dialect}
 	parsed := production(&p)
 	switch {
-	case p.err == nil:
+	case p.Err == nil:
 		return parsed, nil
 	case tokens.Cursor() == start:
 		return result, participle.NextMatch
 	}
-	return result, p.err
+	return result, p.Err
 }
 
 // Parse reads tokens that hold one expression and nothing else.
 func Parse(tokens *scan.Tokens, dialect model.Dialect) (Expr, *scan.Error) {
-	p := parser{tokens: tokens, dialect: dialect}
+	p := parser{Reader: scan.Reader{Tokens: tokens}, dialect: dialect}
 	e := p.expression()
-	if !p.peek().EOF() {
-		p.expected("an operator", "the end")
+	if !p.Peek().EOF() {
+		p.Expected("an operator", "the end")
 	}
-	return e, p.err
+	return e, p.Err
 }
 
-// parser descends recursively. After its first error it sees only the end of the text, so every loop stops.
 type parser struct {
-	tokens    *scan.Tokens
+	scan.Reader
 	dialect   model.Dialect
-	err       *scan.Error
 	depth     int
 	brackets  int
 	operators int
 }
 
-var end = lexer.EOFToken(lexer.Position{})
-
-func (p *parser) peek() *scan.Token {
-	if p.err != nil {
-		return &end
-	}
-	return p.tokens.Peek()
-}
-
-func (p *parser) at(text string) bool { return p.peek().Value == text }
-
-func (p *parser) ahead(n int) string { return scan.Ahead(p.tokens, n).Value }
-
-func (p *parser) next() scan.Token {
-	if p.err != nil {
-		return end
-	}
-	return *p.tokens.Next()
-}
-
-func (p *parser) accept(text string) bool { return p.err == nil && scan.Accept(p.tokens, text) }
-
-func (p *parser) expect(text string) {
-	if !p.accept(text) {
-		p.expected("`" + text + "`")
-	}
-}
-
-func (p *parser) expected(wanted ...string) {
-	if p.err == nil {
-		p.err = scan.Expected(p.tokens, wanted...)
-	}
-}
+func (p *parser) ahead(n int) string { return scan.Ahead(p.Tokens, n).Value }
 
 func (p *parser) fail(err *scan.Error) {
-	if p.err == nil {
-		p.err = err
+	if p.Err == nil {
+		p.Err = err
 	}
 }
 
 // since is the extent from a start to the last token read.
 func (p *parser) since(start int) Extent {
-	return Extent{source.Range{Start: start, End: scan.RangeOf(scan.Last(p.tokens)).End}}
+	return Extent{source.Range{Start: start, End: scan.RangeOf(scan.Last(p.Tokens)).End}}
 }
 
-func (p *parser) offset() int { return p.tokens.Peek().Pos.Offset }
+func (p *parser) offset() int { return p.Tokens.Peek().Pos.Offset }
 
 func (p *parser) descend() {
 	if p.depth++; p.depth > scan.MaxNesting {
-		p.fail(scan.TooDeep(*p.peek()))
+		p.fail(scan.TooDeep(*p.Peek()))
 	}
 }
 
 func (p *parser) countOperator() {
 	if p.operators++; p.operators > MaxOperators {
 		message := fmt.Sprintf("this expression has more than %d operators, which is the limit", MaxOperators)
-		p.fail(&scan.Error{At: scan.RangeOf(*p.peek()), Message: message, PastLimit: true})
+		p.fail(&scan.Error{At: scan.RangeOf(*p.Peek()), Message: message, PastLimit: true})
 	}
 }
 
 // list reads comma-separated items up to and including a closing sign.
 func (p *parser) list(closer string, item func()) {
 	p.brackets++
-	for more := !p.at(closer); more; more = p.accept(",") {
+	for more := !p.At(closer); more; more = p.Accept(",") {
 		item()
 	}
 	p.brackets--
-	p.expect(closer)
+	p.Expect(closer)
 }
 
 func (p *parser) name() Name {
-	if p.peek().Type != scan.Ident || p.atNextDeclaration() {
-		p.expected("a name")
+	if p.Peek().Type != scan.Ident || p.atNextDeclaration() {
+		p.Expected("a name")
 	}
-	return NameOf(p.next())
+	return NameOf(p.Next())
 }
 
 // atNextDeclaration reports whether a new line starts with `name :` or `name(x :`.
 // Text left unfinished on the line before must not swallow that name.
 func (p *parser) atNextDeclaration() bool {
-	if p.tokens.Cursor() == 0 || !scan.StartsLine(p.tokens) {
+	if p.Tokens.Cursor() == 0 || !scan.StartsLine(p.Tokens) {
 		return false
 	}
-	before := scan.Last(p.tokens).Value
+	before := scan.Last(p.Tokens).Value
 	if before == "let" || before == "," || before == "::" {
 		return false
 	}
@@ -163,7 +127,7 @@ func (p *parser) atNextDeclaration() bool {
 
 // atIterator tells `name(x : T | ...)` from `name(x : T)`.
 func (p *parser) atIterator() bool {
-	cursor := *p.tokens
+	cursor := *p.Tokens
 	cursor.Next()
 	for open, seen := 0, 0; seen < 200 && !cursor.Peek().EOF(); seen++ {
 		switch cursor.Next().Value {
@@ -183,12 +147,12 @@ func (p *parser) atIterator() bool {
 // qualifiedName reads `a`, `Model#a` or `P::a`, and splits it at the last `::`.
 func (p *parser) qualifiedName() (qualifier, name Name) {
 	name = p.name()
-	if p.dialect == model.USE && p.at("#") && p.offset() == name.At.End {
-		p.next()
+	if p.dialect == model.USE && p.At("#") && p.offset() == name.At.End {
+		p.Next()
 		last := p.name()
 		name = Name{name.Text + "#" + last.Text, name.At.To(last.At)}
 	}
-	for p.accept("::") {
+	for p.Accept("::") {
 		p.countOperator()
 		qualifier, name = joined(qualifier, name), p.anyName()
 	}
@@ -215,29 +179,29 @@ func (p *parser) bareType() Type {
 	p.descend()
 	defer func() { p.depth-- }()
 	start := p.offset()
-	if kind, ok := model.KindNamed(p.peek().Value); ok {
-		p.next()
-		p.expect("(")
+	if kind, ok := model.KindNamed(p.Peek().Value); ok {
+		p.Next()
+		p.Expect("(")
 		member := p.bareType()
 		p.bounds()
-		p.expect(")")
+		p.Expect(")")
 		return &collectionType{p.since(start), kind, member}
 	}
-	if p.dialect == model.OCL && p.at("Map") && p.ahead(1) == "(" {
+	if p.dialect == model.OCL && p.At("Map") && p.ahead(1) == "(" {
 		return p.mapType()
 	}
-	if p.accept("Tuple") {
+	if p.Accept("Tuple") {
 		var parts []Declaration
-		p.expect("(")
+		p.Expect("(")
 		p.list(")", func() {
 			name := p.name()
-			p.expect(":")
+			p.Expect(":")
 			parts = append(parts, Declaration{Name: name, Type: p.typ()})
 		})
 		return &tupleType{p.since(start), parts}
 	}
-	if p.peek().Type != scan.Ident || p.atNextDeclaration() {
-		p.expected("a type")
+	if p.Peek().Type != scan.Ident || p.atNextDeclaration() {
+		p.Expected("a type")
 	}
 	return joined(p.qualifiedName())
 }
@@ -245,11 +209,11 @@ func (p *parser) bareType() Type {
 // declaration reads `name [: Type]`, and `= init` if asked to.
 func (p *parser) declaration(withInit bool) Declaration {
 	d := Declaration{Name: p.name()}
-	if p.accept(":") {
+	if p.Accept(":") {
 		d.Type = p.typ()
 	}
 	if withInit {
-		p.expect("=")
+		p.Expect("=")
 		d.Init = p.expression()
 	}
 	return d

@@ -55,34 +55,32 @@ type item struct {
 // partWords are in the order in which a rule's parts are written.
 var partWords = []string{"match", "where", "forbid", "delete", "create", "set"}
 
-// parser reads on after its first error without taking a token, so every loop must test err.
 type parser struct {
-	tokens *scan.Tokens
-	err    *scan.Error
+	scan.Reader
 }
 
 // Parse reads a file's structure. Expressions wait for the model, which gives their dialect.
 func Parse(file *source.File, report *source.Report) *File {
 	f, tokens := &File{Source: file}, ocl.Lexicon.Tokens(file.Text)
 	for !tokens.Peek().EOF() {
-		p, start := &parser{tokens: tokens}, tokens.Cursor()
+		p, start := &parser{Reader: scan.Reader{Tokens: tokens}}, tokens.Cursor()
 		switch {
-		case p.accept("import"):
+		case p.Accept("import"):
 			if name := *tokens.Peek(); name.Type == scan.String || name.Type == scan.Text {
 				at := scan.RangeOf(*tokens.Next())
 				f.Imports = append(f.Imports, Import{scan.Unquote(name.Value), file.Span(at.Start, at.End)})
-				p.accept(";")
+				p.Accept(";")
 			} else {
-				p.expected("a file name in single quotes")
+				p.Expected("a file name in single quotes")
 			}
-		case p.at("rule") || p.at("dpo"):
+		case p.At("rule") || p.At("dpo"):
 			f.rules = append(f.rules, p.rule())
 		default:
-			p.err = scan.Errorf(*tokens.Peek(), "expected `rule` or `import`, but found `%s`", source.Shorten(tokens.Peek().Value, 30))
+			p.Err = scan.Errorf(*tokens.Peek(), "expected `rule` or `import`, but found `%s`", source.Shorten(tokens.Peek().Value, 30))
 			f.rules = append(f.rules, &ruleSyntax{broken: true})
 		}
-		if p.err != nil {
-			report.Add(p.err.Diagnostic(source.Piece{File: file}))
+		if p.Err != nil {
+			report.Add(p.Err.Diagnostic(source.Piece{File: file}))
 			for tokens.Cursor() == start || !p.atDeclaration() {
 				tokens.Next()
 			}
@@ -94,58 +92,42 @@ func Parse(file *source.File, report *source.Report) *File {
 // HasRules reports whether the file holds more than imports.
 func (f *File) HasRules() bool { return len(f.rules) > 0 }
 
-func (p *parser) at(text string) bool { return p.err == nil && p.tokens.Peek().Value == text }
-
-func (p *parser) ahead(n int) *scan.Token { return scan.Ahead(p.tokens, n) }
-
-func (p *parser) accept(text string) bool { return p.err == nil && scan.Accept(p.tokens, text) }
-
-func (p *parser) expected(wanted ...string) {
-	if p.err == nil {
-		p.err = scan.Expected(p.tokens, wanted...)
-	}
-}
-
-func (p *parser) expect(text string) {
-	if !p.accept(text) {
-		p.expected("`" + text + "`")
-	}
-}
+func (p *parser) ahead(n int) *scan.Token { return scan.Ahead(p.Tokens, n) }
 
 func (p *parser) since(start int) source.Range {
-	return source.Range{Start: start, End: scan.RangeOf(scan.Last(p.tokens)).End}
+	return source.Range{Start: start, End: scan.RangeOf(scan.Last(p.Tokens)).End}
 }
 
 // atDeclaration looks ahead, since a model may have a property named `rule`.
 func (p *parser) atDeclaration() bool {
-	switch next := p.tokens.Peek(); next.Value {
+	switch next := p.Tokens.Peek(); next.Value {
 	case "import":
 		return p.ahead(1).Type == scan.String
 	case "dpo":
 		return p.ahead(1).Value == "rule"
 	case "rule":
-		return p.ahead(1).Type == scan.Ident && p.ahead(1).Pos.Line == next.Pos.Line && scan.Last(p.tokens).Value != "."
+		return p.ahead(1).Type == scan.Ident && p.ahead(1).Pos.Line == next.Pos.Line && scan.Last(p.Tokens).Value != "."
 	default:
 		return next.EOF()
 	}
 }
 
 func (p *parser) atPart() bool {
-	word := p.tokens.Peek().Value
-	return slices.Contains(partWords, word) && scan.Last(p.tokens).Value != "." && (word == "where" || p.ahead(1).Value == "{")
+	word := p.Tokens.Peek().Value
+	return slices.Contains(partWords, word) && scan.Last(p.Tokens).Value != "." && (word == "where" || p.ahead(1).Value == "{")
 }
 
 func (p *parser) name() ocl.Name {
-	if p.err != nil || p.tokens.Peek().Type != scan.Ident || p.atDeclaration() {
-		p.expected("a name")
+	if p.Err != nil || p.Tokens.Peek().Type != scan.Ident || p.atDeclaration() {
+		p.Expected("a name")
 		return ocl.Name{}
 	}
-	return ocl.NameOf(*p.tokens.Next())
+	return ocl.NameOf(*p.Tokens.Next())
 }
 
 func (p *parser) qualifiedName() ocl.Name {
 	name := p.name()
-	for p.accept("::") {
+	for p.Accept("::") {
 		last := p.name()
 		name = ocl.Name{Text: name.Text + "::" + last.Text, At: name.At.To(last.At)}
 	}
@@ -153,38 +135,38 @@ func (p *parser) qualifiedName() ocl.Name {
 }
 
 func (p *parser) rule() *ruleSyntax {
-	start := p.tokens.Peek().Pos.Offset
-	r := &ruleSyntax{dpo: p.accept("dpo")}
-	p.expect("rule")
-	r.dpo = p.ahead(1).Type == scan.Ident && p.accept("dpo") || r.dpo
+	start := p.Tokens.Peek().Pos.Offset
+	r := &ruleSyntax{dpo: p.Accept("dpo")}
+	p.Expect("rule")
+	r.dpo = p.ahead(1).Type == scan.Ident && p.Accept("dpo") || r.dpo
 	r.name = p.name()
-	r.dpo = p.accept("dpo") || r.dpo
-	for p.expect("{"); p.err == nil && !p.accept("}"); p.accept(";") {
+	r.dpo = p.Accept("dpo") || r.dpo
+	for p.Expect("{"); p.Err == nil && !p.Accept("}"); p.Accept(";") {
 		switch {
 		case p.atDeclaration():
-			p.err = scan.Missing(p.tokens, "`}`")
-		case p.accept("dpo"):
+			p.Err = scan.Missing(p.Tokens, "`}`")
+		case p.Accept("dpo"):
 			r.dpo = true
-		case slices.Contains(partWords, p.tokens.Peek().Value):
+		case slices.Contains(partWords, p.Tokens.Peek().Value):
 			r.parts = append(r.parts, p.part())
 		default:
-			p.expected("`match`", "`where`", "`forbid`", "`delete`", "`create`", "`set`")
+			p.Expected("`match`", "`where`", "`forbid`", "`delete`", "`create`", "`set`")
 		}
 	}
-	r.whole, r.broken = p.since(start), p.err != nil
+	r.whole, r.broken = p.since(start), p.Err != nil
 	return r
 }
 
 func (p *parser) part() *part {
-	word := p.tokens.Next()
+	word := p.Tokens.Next()
 	made := &part{word: word.Value}
 	if made.word == "where" {
 		made.value = p.expression()
 	} else {
-		for p.expect("{"); p.err == nil && !p.accept("}"); {
+		for p.Expect("{"); p.Err == nil && !p.Accept("}"); {
 			if p.atDeclaration() || p.atPart() {
-				p.err = scan.Missing(p.tokens, "`}`")
-			} else if !p.accept(";") {
+				p.Err = scan.Missing(p.Tokens, "`}`")
+			} else if !p.Accept(";") {
 				made.items = append(made.items, p.item(made.word))
 			}
 		}
@@ -194,29 +176,29 @@ func (p *parser) part() *part {
 }
 
 func (p *parser) item(within string) *item {
-	start := p.tokens.Peek().Pos.Offset
+	start := p.Tokens.Peek().Pos.Offset
 	it := &item{name: p.qualifiedName()}
 	switch {
 	case within == "set":
-		p.expect(".")
+		p.Expect(".")
 		it.attribute = p.name()
-		p.expect(":=")
+		p.Expect(":=")
 		it.value = p.expression()
-	case p.accept(":"):
-		if p.ahead(1).Value == ":" || p.ahead(1).Value == "(" && scan.StartsLine(p.tokens) {
-			p.err = scan.Missing(p.tokens, "a class")
+	case p.Accept(":"):
+		if p.ahead(1).Value == ":" || p.ahead(1).Value == "(" && scan.StartsLine(p.Tokens) {
+			p.Err = scan.Missing(p.Tokens, "a class")
 		}
 		it.class = p.qualifiedName()
-	case p.accept("("):
-		for more := true; more; more = p.accept(",") {
+	case p.Accept("("):
+		for more := true; more; more = p.Accept(",") {
 			it.ends = append(it.ends, p.name())
 		}
-		p.expect(")")
+		p.Expect(")")
 	case within != "delete":
-		p.expected("`:`", "`(`")
+		p.Expected("`:`", "`(`")
 	}
-	if !p.at(";") && !p.at("}") && !scan.StartsLine(p.tokens) {
-		p.expected("`;`", "`}`")
+	if !p.At(";") && !p.At("}") && !scan.StartsLine(p.Tokens) {
+		p.Expected("`;`", "`}`")
 	}
 	it.at = p.since(start)
 	return it
@@ -225,8 +207,8 @@ func (p *parser) item(within string) *item {
 // expression takes the tokens up to the end of an item or the next part.
 func (p *parser) expression() []scan.Token {
 	var taken []scan.Token
-	for braces, brackets := 0, 0; p.err == nil && !p.atDeclaration() && !p.atPart(); {
-		next := p.tokens.Peek().Value
+	for braces, brackets := 0, 0; p.Err == nil && !p.atDeclaration() && !p.atPart(); {
+		next := p.Tokens.Peek().Value
 		if next == "}" && braces == 0 || next == ";" && braces == 0 && brackets <= 0 || p.ahead(1).Value == "." && p.ahead(3).Value == ":=" {
 			break
 		}
@@ -240,10 +222,10 @@ func (p *parser) expression() []scan.Token {
 		case ")":
 			brackets--
 		}
-		taken = append(taken, *p.tokens.Next())
+		taken = append(taken, *p.Tokens.Next())
 	}
 	if len(taken) == 0 {
-		p.expected("an expression")
+		p.Expected("an expression")
 	}
 	return taken
 }

@@ -79,24 +79,24 @@ func (p *Path) Parse(tokens *scan.Tokens) error {
 	if next := tokens.Peek(); next.Type != scan.Ident && next.Value != "any" {
 		return participle.NextMatch
 	}
-	reader := parser{tokens: tokens}
+	reader := parser{Reader: scan.Reader{Tokens: tokens}}
 	*p = *reader.typeName()
 	return reader.failure()
 }
 
 func (p *parser) name() Name {
-	if p.peek().Type != scan.Ident {
-		p.expected("a name")
+	if p.Peek().Type != scan.Ident {
+		p.Expected("a name")
 	}
-	return nameOf(p.next())
+	return nameOf(p.Next())
 }
 
 func (p *parser) typeName() *Path {
-	if p.at("any") {
-		return &Path{At: scan.RangeOf(p.next())}
+	if p.At("any") {
+		return &Path{At: scan.RangeOf(p.Next())}
 	}
-	if p.peek().Type != scan.Ident {
-		p.expected("a type")
+	if p.Peek().Type != scan.Ident {
+		p.Expected("a type")
 	}
 	return p.path(true)
 }
@@ -104,14 +104,14 @@ func (p *parser) typeName() *Path {
 // path reads a qualified name. In an expression, a `<` starts template arguments only if it cannot be a comparison.
 func (p *parser) path(isType bool) *Path {
 	start, path := p.offset(), &Path{}
-	for dotted := false; ; dotted = p.next().Value == "." {
+	for dotted := false; ; dotted = p.Next().Value == "." {
 		segment := Segment{Name: p.name(), Dotted: dotted}
-		if p.at("<") && (isType || p.atTemplateArguments()) {
+		if p.At("<") && (isType || p.atTemplateArguments()) {
 			segment.Arguments = p.templateArguments()
 		}
 		segment.End = p.since(start).End
 		path.Segments = append(path.Segments, segment)
-		if !p.at("::") && !p.at(".") || p.ahead(1).Type != scan.Ident || len(path.Segments) > scan.MaxNesting {
+		if !p.At("::") && !p.At(".") || p.ahead(1).Type != scan.Ident || len(path.Segments) > scan.MaxNesting {
 			path.At = p.since(start)
 			return path
 		}
@@ -121,24 +121,24 @@ func (p *parser) path(isType bool) *Path {
 func (p *parser) templateArguments() []TemplateArgument {
 	defer p.descend()()
 	var arguments []TemplateArgument
-	p.expect("<")
-	for more := true; more; more = p.accept(",") {
+	p.Expect("<")
+	for more := true; more; more = p.Accept(",") {
 		var argument TemplateArgument
 		if p.ahead(1).Value == "=>" {
 			argument.Parameter = p.name()
-			p.next()
+			p.Next()
 		}
 		argument.Type = p.typeName()
 		arguments = append(arguments, argument)
 	}
-	p.expect(">")
+	p.Expect(">")
 	return arguments
 }
 
 func (p *parser) atTemplateArguments() bool {
 	trial := p.trial()
 	trial.templateArguments()
-	switch trial.peek().Value {
+	switch trial.Peek().Value {
 	case "(", "{", "[", "::", ".", "->":
 		return true
 	}

@@ -133,11 +133,11 @@ func atTypeFirst(tokens *scan.Tokens) bool {
 	if first := tokens.Peek(); first.Type != scan.Ident && first.Value != "any" {
 		return false
 	}
-	p := (&parser{tokens: tokens}).trial()
-	if p.typeName(); p.accept("[") {
-		p.expect("]")
+	p := (&parser{Reader: scan.Reader{Tokens: tokens}}).trial()
+	if p.typeName(); p.Accept("[") {
+		p.Expect("]")
 	}
-	return p.peek().Type == scan.Ident && borrowed[p.peek().Value] == "" && (!scan.StartsLine(p.tokens) || p.ahead(1).Value == "=")
+	return p.Peek().Type == scan.Ident && borrowed[p.Peek().Value] == "" && (!scan.StartsLine(p.Tokens) || p.ahead(1).Value == "=")
 }
 
 // skipBroken moves from an error to the next statement or member. It gives the errors in the blocks that it passes.

@@ -11,9 +11,9 @@ import (
 
 // Parse reads an expression for a grammar, and lets it go on to its next alternative if none starts here.
 func (e *Expr) Parse(tokens *scan.Tokens) error {
-	start, p := tokens.Cursor(), parser{tokens: tokens}
+	start, p := tokens.Cursor(), parser{Reader: scan.Reader{Tokens: tokens}}
 	*e = *p.expression()
-	if p.err != nil && tokens.Cursor() == start {
+	if p.Err != nil && tokens.Cursor() == start {
 		return participle.NextMatch
 	}
 	return p.failure()
@@ -24,7 +24,7 @@ type Initializer struct{ Expr *Expr }
 
 // Parse reads an initializer for a grammar.
 func (i *Initializer) Parse(tokens *scan.Tokens) error {
-	p := parser{tokens: tokens}
+	p := parser{Reader: scan.Reader{Tokens: tokens}}
 	i.Expr = p.member()
 	return p.failure()
 }
@@ -43,7 +43,7 @@ var (
 
 // operator is the text of the next operator, and the number of its tokens.
 func (p *parser) operator() (text string, length int) {
-	first := p.peek()
+	first := p.Peek()
 	text, length = first.Value, 1
 	for strings.HasPrefix(text, ">") && !strings.HasSuffix(text, "=") {
 		next := p.ahead(length)
@@ -59,7 +59,7 @@ func (p *parser) skip(length int) source.Range {
 	start := p.offset()
 	p.countOperator()
 	for range length {
-		p.next()
+		p.Next()
 	}
 	return p.since(start)
 }
@@ -68,9 +68,9 @@ func (p *parser) expression() *Expr {
 	defer p.descend()()
 	start := p.offset()
 	left := p.binary(1)
-	if p.accept("?") {
+	if p.Accept("?") {
 		then := p.expression()
-		p.expect(":")
+		p.Expect(":")
 		return p.finish(start, &Expr{Kind: Conditional, Operands: []*Expr{left, then, p.expression()}})
 	}
 	if text, length := p.operator(); assigners[text] {
@@ -107,19 +107,19 @@ func (p *parser) binary(least int) *Expr {
 }
 
 func (p *parser) unary() *Expr {
-	start, e := p.offset(), &Expr{Kind: Unary, Text: p.peek().Value}
+	start, e := p.offset(), &Expr{Kind: Unary, Text: p.Peek().Value}
 	switch {
 	case e.Text == "++" || e.Text == "--":
 		e.Kind = Step
-		p.next()
+		p.Next()
 	case e.Text == "+" || e.Text == "-" || e.Text == "!" || e.Text == "~" || e.Text == "$":
-		p.next()
+		p.Next()
 	case e.Text == "not" && startsOperand(p.ahead(1)) && (p.inOCL || p.ahead(1).Value != "("):
-		e.Text, e.Borrowed = "!", scan.RangeOf(p.next())
+		e.Text, e.Borrowed = "!", scan.RangeOf(p.Next())
 	case e.Text == "(" && p.atCast():
-		p.next()
+		p.Next()
 		e.Kind, e.Path = Cast, p.typeName()
-		p.next()
+		p.Next()
 	default:
 		return p.postfix()
 	}
@@ -133,9 +133,9 @@ func (p *parser) atCast() bool {
 		return false
 	}
 	trial := p.trial()
-	trial.next()
+	trial.Next()
 	trial.typeName()
-	return trial.accept(")") && startsOperand(trial.peek())
+	return trial.Accept(")") && startsOperand(trial.Peek())
 }
 
 var operandStarts = scan.Words("( ! ~ $ new this super null true false any")

@@ -7,18 +7,18 @@ func (p *parser) postfix() *Expr {
 	e := p.primary()
 	for {
 		outer := &Expr{}
-		switch sign := p.peek().Value; {
+		switch sign := p.Peek().Value; {
 		case sign == "(" && (e.Kind == Named || e.Kind == Feature || e.Kind == This):
 			outer.Kind, outer.Arguments = Call, p.arguments()
-		case p.accept("."):
+		case p.Accept("."):
 			outer.Kind, outer.Path = Feature, p.featureName()
-		case p.accept("["):
+		case p.Accept("["):
 			outer.Kind, outer.Operands = Index, []*Expr{p.expression()}
-			p.expect("]")
-		case p.accept("->"):
+			p.Expect("]")
+		case p.Accept("->"):
 			outer = p.arrow()
-		case (sign == "++" || sign == "--") && !scan.StartsLine(p.tokens):
-			outer.Kind, outer.Text, outer.Postfix = Step, p.next().Value, true
+		case (sign == "++" || sign == "--") && !scan.StartsLine(p.Tokens):
+			outer.Kind, outer.Text, outer.Postfix = Step, p.Next().Value, true
 		default:
 			return e
 		}
@@ -31,11 +31,11 @@ func (p *parser) postfix() *Expr {
 // featureName takes a reserved word too, since a model in another notation may have a feature of that name.
 func (p *parser) featureName() *Path {
 	start := p.offset()
-	if p.peek().Type != scan.Ident && (p.peek().Type != scan.Keyword || scan.StartsLine(p.tokens)) {
-		p.expected("a name")
+	if p.Peek().Type != scan.Ident && (p.Peek().Type != scan.Keyword || scan.StartsLine(p.Tokens)) {
+		p.Expected("a name")
 	}
-	segment := Segment{Name: nameOf(p.next()), Dotted: true}
-	if p.at("<") && p.atTemplateArguments() {
+	segment := Segment{Name: nameOf(p.Next()), Dotted: true}
+	if p.At("<") && p.atTemplateArguments() {
 		segment.Arguments = p.templateArguments()
 	}
 	segment.End = p.since(start).End
@@ -46,27 +46,27 @@ func (p *parser) featureName() *Path {
 var Iterators = scan.Words("select reject collect iterate forAll exists one isUnique any")
 
 func (p *parser) arrow() *Expr {
-	if p.accept("reduce") {
-		p.accept("ordered")
+	if p.Accept("reduce") {
+		p.Accept("ordered")
 		return &Expr{Kind: Reduce, Path: p.path(true)}
 	}
 	e := &Expr{Kind: Expansion}
-	if p.at("any") {
+	if p.At("any") {
 		e.Path = p.featureName()
 	} else {
 		e.Path = p.path(false)
 	}
 	switch {
-	case p.peek().Type == scan.Ident && p.ahead(1).Value == "(":
+	case p.Peek().Type == scan.Ident && p.ahead(1).Value == "(":
 		e.Variables = []Name{p.name()}
-		p.expect("(")
+		p.Expect("(")
 	case Iterators[e.Path.Last().Text] && p.atIteratorVariables():
-		for more := p.accept("("); more; more = p.accept(",") {
-			if e.Variables = append(e.Variables, p.name()); p.accept(":") {
+		for more := p.Accept("("); more; more = p.Accept(",") {
+			if e.Variables = append(e.Variables, p.name()); p.Accept(":") {
 				p.typeName()
 			}
 		}
-		e.Text, e.Borrowed = "|", scan.RangeOf(p.next())
+		e.Text, e.Borrowed = "|", scan.RangeOf(p.Next())
 	default:
 		e.Kind, e.Arguments = Arrow, p.arguments()
 		return e
@@ -75,43 +75,43 @@ func (p *parser) arrow() *Expr {
 	p.inOCL = e.Text == "|"
 	e.Operands = []*Expr{p.expression()}
 	p.inOCL = outer
-	p.expect(")")
+	p.Expect(")")
 	return e
 }
 
 func (p *parser) atIteratorVariables() bool {
 	trial := p.trial()
-	for more := trial.accept("("); more; more = trial.accept(",") {
-		if trial.name(); trial.accept(":") {
+	for more := trial.Accept("("); more; more = trial.Accept(",") {
+		if trial.name(); trial.Accept(":") {
 			trial.typeName()
 		}
 	}
-	return trial.at("|")
+	return trial.At("|")
 }
 
 func (p *parser) arguments() []Argument {
 	var arguments []Argument
-	p.expect("(")
-	for more := !p.at(")"); more; more = p.accept(",") {
+	p.Expect("(")
+	for more := !p.At(")"); more; more = p.Accept(",") {
 		argument := Argument{Value: p.expression()}
-		if name := argument.Value; p.at("=>") {
+		if name := argument.Value; p.At("=>") {
 			if name.Kind == Index {
 				name, argument.Index = name.Operands[0], name.Operands[1]
 			}
 			if name.Word() == "" {
 				break
 			}
-			p.next()
+			p.Next()
 			argument.Name, argument.Value = name.Path.Last().Name, p.expression()
 		}
 		arguments = append(arguments, argument)
 	}
-	p.expect(")")
+	p.Expect(")")
 	return arguments
 }
 
 func (p *parser) primary() *Expr {
-	start, token := p.offset(), *p.peek()
+	start, token := p.offset(), *p.Peek()
 	e := &Expr{Text: token.Value}
 	switch {
 	case token.Type == scan.Ident || token.Value == "any":
@@ -119,15 +119,15 @@ func (p *parser) primary() *Expr {
 	case token.Value == "new":
 		return p.finish(start, p.creation())
 	case token.Value == "super":
-		p.next()
-		if e.Kind = SuperCall; p.accept(".") {
+		p.Next()
+		if e.Kind = SuperCall; p.Accept(".") {
 			e.Path = p.path(true)
 		}
 		e.Arguments = p.arguments()
 		return p.finish(start, e)
-	case p.accept("("):
+	case p.Accept("("):
 		e = p.expression()
-		p.expect(")")
+		p.Expect(")")
 		// The brackets count, so that an expression which starts or ends with them has a whole range.
 		return p.finish(start, e)
 	case token.Type == scan.Int:
@@ -145,20 +145,20 @@ func (p *parser) primary() *Expr {
 	case token.Value == "this":
 		e.Kind = This
 	default:
-		p.expected("an expression")
+		p.Expected("an expression")
 	}
-	p.next()
+	p.Next()
 	return p.finish(start, e)
 }
 
 func (p *parser) named() *Expr {
-	if p.at("any") {
+	if p.At("any") {
 		return p.sequence(p.typeName())
 	}
 	path := p.path(false)
 	// After a space, a brace more likely opens the block of a statement that lacks its `)`.
-	braced := p.at("{") && (path.Last().Arguments != nil || p.offset() == path.At.End || p.atMembers())
-	if braced || p.at("[") && p.ahead(1).Value == "]" {
+	braced := p.At("{") && (path.Last().Arguments != nil || p.offset() == path.At.End || p.atMembers())
+	if braced || p.At("[") && p.ahead(1).Value == "]" {
 		return p.sequence(path)
 	}
 	return &Expr{Kind: Named, Path: path}
@@ -167,9 +167,9 @@ func (p *parser) named() *Expr {
 // atMembers reports whether a brace holds something, but no statement.
 func (p *parser) atMembers() bool {
 	trial := p.trial()
-	trial.next()
-	for empty := true; !trial.peek().EOF() && !trial.at(";") && !trial.at("{"); empty = false {
-		if trial.next().Value == "}" {
+	trial.Next()
+	for empty := true; !trial.Peek().EOF() && !trial.At(";") && !trial.At("{"); empty = false {
+		if trial.Next().Value == "}" {
 			return !empty
 		}
 	}
@@ -177,12 +177,12 @@ func (p *parser) atMembers() bool {
 }
 
 func (p *parser) creation() *Expr {
-	p.next()
+	p.Next()
 	var path *Path
-	if !p.at("(") && !p.at("{") {
+	if !p.At("(") && !p.At("{") {
 		path = p.typeName()
 	}
-	if p.at("{") || p.at("[") {
+	if p.At("{") || p.At("[") {
 		return p.sequence(path)
 	}
 	return &Expr{Kind: New, Path: path, Arguments: p.arguments()}
@@ -191,24 +191,24 @@ func (p *parser) creation() *Expr {
 func (p *parser) sequence(of *Path) *Expr {
 	defer p.descend()()
 	e := &Expr{Kind: Sequence, Path: of}
-	if p.accept("[") {
-		p.expect("]")
+	if p.Accept("[") {
+		p.Expect("]")
 		e.Text = "[]"
 	}
-	p.expect("{")
-	for more := true; more && !p.at("}"); more = p.accept(",") {
+	p.Expect("{")
+	for more := true; more && !p.At("}"); more = p.Accept(",") {
 		member := p.member()
-		if p.accept("..") {
+		if p.Accept("..") {
 			member = p.finish(member.At.Start, &Expr{Kind: Range, Operands: []*Expr{member, p.expression()}})
 		}
 		e.Operands = append(e.Operands, member)
 	}
-	p.expect("}")
+	p.Expect("}")
 	return e
 }
 
 func (p *parser) member() *Expr {
-	if start := p.offset(); p.at("{") {
+	if start := p.offset(); p.At("{") {
 		return p.finish(start, p.sequence(nil))
 	}
 	return p.expression()

@@ -1,0 +1,48 @@
+package scan
+
+import "github.com/alecthomas/participle/v2/lexer"
+
+// Reader is what a parser that descends by hand is built on. After its first error it sees only the end
+// of the text, so every loop stops.
+type Reader struct {
+	Tokens *Tokens
+	Err    *Error
+}
+
+var endOfText = lexer.EOFToken(lexer.Position{})
+
+// Peek gives the next token, and leaves it there.
+func (r *Reader) Peek() *Token {
+	if r.Err != nil {
+		return &endOfText
+	}
+	return r.Tokens.Peek()
+}
+
+// At reports whether the next token is a word or sign.
+func (r *Reader) At(text string) bool { return r.Peek().Value == text }
+
+// Next takes the next token.
+func (r *Reader) Next() Token {
+	if r.Err != nil {
+		return endOfText
+	}
+	return *r.Tokens.Next()
+}
+
+// Accept takes the next token if it is a word or sign.
+func (r *Reader) Accept(text string) bool { return r.Err == nil && Accept(r.Tokens, text) }
+
+// Expect takes a word or sign, or fails.
+func (r *Reader) Expect(text string) {
+	if !r.Accept(text) {
+		r.Expected("`" + text + "`")
+	}
+}
+
+// Expected fails on the next token, unless there is an earlier error.
+func (r *Reader) Expected(wanted ...string) {
+	if r.Err == nil {
+		r.Err = Expected(r.Tokens, wanted...)
+	}
+}
