@@ -73,6 +73,8 @@ func (c *Cache) open(m *model.Model) *memory {
 func label(c constraint.Constraint) string {
 	if c.Invariant != nil {
 		return "inv " + c.Name()
+	} else if c.Association != nil {
+		return c.Association.Name
 	}
 	return c.Name()
 }

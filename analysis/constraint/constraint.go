@@ -27,7 +27,7 @@ type Constraint struct {
 func (c Constraint) Name() string {
 	switch {
 	case c.Association != nil:
-		return c.Association.Name
+		return c.Association.FullName()
 	case c.Invariant != nil:
 		return c.Invariant.FullName()
 	case c.Attribute != nil:
