@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"sync"
 
 	"umlls/analysis/executability"
 	"umlls/analysis/transformation"
@@ -20,6 +21,8 @@ type atlStudy struct {
 	found   *atlSurroundings
 	// settled holds the outcomes that needed no solver.
 	settled map[*mapping.Rule]transformation.Outcome
+	// faults counts the file's own errors and warnings, without those about the files that it names.
+	faults func() int
 }
 
 func (s *study) readATL(p *pass) {
@@ -42,6 +45,11 @@ func (s *study) readATL(p *pass) {
 func newATLStudy(file *source.File, found *atlSurroundings, report *source.Report) *atlStudy {
 	a := &atlStudy{unit: atl.Parse(file, report), found: found, settled: map[*mapping.Rule]transformation.Outcome{}}
 	a.module = atl.Lower(a.unit, found, report)
+	a.faults = sync.OnceValue(func() int {
+		var own source.Report
+		atl.Lower(atl.Parse(file, &own), found, &own)
+		return len(source.Sorted(own.Diagnostics))
+	})
 	a.checker = transformation.New(a.module)
 	return a
 }

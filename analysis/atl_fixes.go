@@ -15,11 +15,10 @@ import (
 
 // trial is the file with some fixes applied, or nil if they give it a new error or warning.
 func (a *atlStudy) trial(fixes ...source.Fix) *atlStudy {
-	var before, after source.Report
+	var after source.Report
 	file := a.unit.File
-	atl.Lower(atl.Parse(file, &before), a.found, &before)
 	tried := newATLStudy(source.NewFile(file.Path, applied(fixes)[file]), a.found, &after)
-	if len(source.Sorted(after.Diagnostics)) > len(source.Sorted(before.Diagnostics)) {
+	if len(source.Sorted(after.Diagnostics)) > a.faults() {
 		return nil
 	}
 	return tried

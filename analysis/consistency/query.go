@@ -162,22 +162,11 @@ func (q *query) minimalCore() constraints {
 }
 
 // whyUnknown follows a check that gave no answer.
-func (q *query) whyUnknown() error {
-	switch q.solver.WhyUnknown() {
-	case smt.Cancelled:
-		return ErrTimeOut
-	case smt.Nonlinear:
-		return errors.New("the solver could not settle a product or quotient of unknown numbers")
-	}
-	return errors.New("the search is too hard for the solver's budget")
-}
+func (q *query) whyUnknown() error { return encode.WhyUnknown(q.solver, ErrTimeOut) }
 
 // whyInexact names the first thing that the formula does not express.
 func (q *query) whyInexact() error {
-	gap := q.Narrowing()
-	if gap == nil && len(q.Gaps) > 0 {
-		gap = &q.Gaps[0]
-	}
+	gap := q.FirstGap()
 	switch {
 	case gap == nil:
 		return errors.New("each state that the solver found fails when evaluated, probably through rounding")

@@ -159,6 +159,25 @@ func (e *Encoder) Narrowing() *Gap {
 	return nil
 }
 
+// FirstGap is the gap to name when a formula decides nothing: one that narrows, else the first, or nil.
+func (e *Encoder) FirstGap() *Gap {
+	if gap := e.Narrowing(); gap != nil || len(e.Gaps) == 0 {
+		return gap
+	}
+	return &e.Gaps[0]
+}
+
+// WhyUnknown says why a solver's last check gave no answer. timedOut is the reason to give if it was cancelled.
+func WhyUnknown(solver *smt.Solver, timedOut error) error {
+	switch solver.WhyUnknown() {
+	case smt.Cancelled:
+		return timedOut
+	case smt.Nonlinear:
+		return errors.New("the solver could not settle a product or quotient of unknown numbers")
+	}
+	return errors.New("the search is too hard for the solver's budget")
+}
+
 // Could lists the atoms that can be objects of a class.
 func (e *Encoder) Could(class *model.Class) []int {
 	atoms, known := e.could[class]

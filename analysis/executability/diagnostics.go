@@ -11,6 +11,17 @@ import (
 // maxObjectsShown is the most objects of a start state that an explanation lists.
 const maxObjectsShown = 12
 
+// Start lists the state that the run starts in, as the steps below a heading.
+func (c *Counterexample) Start() (steps []source.Step) {
+	for _, line := range c.Before[:min(len(c.Before), maxObjectsShown)] {
+		steps = append(steps, source.Step{Depth: 1, Code: line})
+	}
+	if more := len(c.Before) - maxObjectsShown; more > 0 {
+		steps = append(steps, source.Step{Depth: 1, Text: fmt.Sprintf("and %d more", more)})
+	}
+	return steps
+}
+
 // Diagnostic reports a finding of an operation on its action, with the counterexample as its explanation.
 func (f Finding) Diagnostic(op *model.Operation) source.Diagnostic {
 	return f.diagnostic(op, "`"+f.Action.Span().Excerpt(60)+"`", "Call:")
@@ -35,12 +46,7 @@ func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) sourc
 	if len(example.Before) == 0 {
 		d.Explanation[0].Text = "Start in the state with no objects."
 	}
-	for _, line := range example.Before[:min(len(example.Before), maxObjectsShown)] {
-		d.Explanation = append(d.Explanation, source.Step{Depth: 1, Code: line})
-	}
-	if more := len(example.Before) - maxObjectsShown; more > 0 {
-		d.Explanation = append(d.Explanation, source.Step{Depth: 1, Text: fmt.Sprintf("and %d more", more)})
-	}
+	d.Explanation = append(d.Explanation, example.Start()...)
 	d.Explanation = append(d.Explanation,
 		source.Step{Text: callHeading}, source.Step{Depth: 1, Code: example.Call},
 		source.Step{Text: "Afterwards:"}, source.Step{Depth: 1, Text: example.Breaks})

@@ -253,21 +253,10 @@ func (f *formula) valid(s *encode.State, on func(constraint.Constraint) smt.Bool
 	return f.All(append(parts, encode.Certainly(owned))...)
 }
 
-func (f *formula) whyUnknown() error {
-	switch f.solver.WhyUnknown() {
-	case smt.Cancelled:
-		return context.DeadlineExceeded
-	case smt.Nonlinear:
-		return errors.New("the solver could not settle a product or quotient of unknown numbers")
-	}
-	return errors.New("the search is too hard for the solver's budget")
-}
+func (f *formula) whyUnknown() error { return encode.WhyUnknown(f.solver, context.DeadlineExceeded) }
 
 func (f *formula) whyInexact() error {
-	gap := f.Narrowing()
-	if gap == nil && len(f.Gaps) > 0 {
-		gap = &f.Gaps[0]
-	}
+	gap := f.FirstGap()
 	if gap == nil {
 		return errors.New("the state that the solver found fails when evaluated, probably through rounding")
 	}

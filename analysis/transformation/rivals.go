@@ -1,7 +1,6 @@
 package transformation
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -139,7 +138,7 @@ func sameTarget(it, known item) expr.Expr {
 		return and(constant(it.element == known.element), sameRun(it.run, known.run))
 	case it.element != nil:
 		return sameTarget(known, it)
-	case known.element == nil && it.name != known.name && cmp.Or(it.name, known.name) != "" && (it.name == "" || known.name == ""):
+	case known.element == nil && it.name != known.name && (it.name == "" || known.name == ""):
 		return and(same(it.source, known.source), unfollowed(it.source, model.Boolean))
 	case known.element == nil:
 		return and(constant(it.name == known.name), same(it.source, known.source))

@@ -102,9 +102,6 @@ func (q *inquiry) operation(starts []expr.Expr) *model.Operation {
 	return op
 }
 
-// maxObjectsShown is the most objects of a source model that an explanation lists.
-const maxObjectsShown = 12
-
 func (q *inquiry) explain(d duty, found executability.Finding, doomed bool) Finding {
 	always := found.Always && doomed && d.Fault != Conflict
 	f, example := d.finding(always), found.Counterexample
@@ -113,13 +110,7 @@ func (q *inquiry) explain(d duty, found executability.Finding, doomed bool) Find
 	} else if !found.Proved {
 		f.Message += ", in every source model that was searched"
 	}
-	f.Explanation = []source.Step{{Text: "Take this valid source model:"}}
-	for _, line := range example.Before[:min(len(example.Before), maxObjectsShown)] {
-		f.Explanation = append(f.Explanation, source.Step{Depth: 1, Code: line})
-	}
-	if more := len(example.Before) - maxObjectsShown; more > 0 {
-		f.Explanation = append(f.Explanation, source.Step{Depth: 1, Text: fmt.Sprintf("and %d more", more)})
-	}
+	f.Explanation = append([]source.Step{{Text: "Take this valid source model:"}}, example.Start()...)
 	f.Explanation = append(f.Explanation, source.Step{Text: "Run:"}, source.Step{Depth: 1, Code: example.Call})
 	if d.Fault == Conflict {
 		f.Severity, f.Code, f.Subject = source.Error, source.RuleConflict, q.module.Name

@@ -1,6 +1,7 @@
 package transformation
 
 import (
+	"cmp"
 	"slices"
 
 	"umlls/lang/expr"
@@ -35,7 +36,7 @@ func (b *builder) some(e expr.Expr, s *scope, meets func(item) expr.Expr) expr.E
 		made := s.find(x.Variable)
 		met := meets(item{element: made.element, run: made.run})
 		if each := made.element.Each; each != nil && met != no {
-			return and(met, b.some(each.Value, made.run.scope, func(it item) expr.Expr { return firstOf(it.vague, yes) }))
+			return and(met, b.some(each.Value, made.run.scope, func(it item) expr.Expr { return cmp.Or(it.vague, yes) }))
 		}
 		return met
 	case *mapping.RuleCall:
@@ -72,13 +73,6 @@ func (b *builder) some(e expr.Expr, s *scope, meets func(item) expr.Expr) expr.E
 	}
 	e = b.copy(e, s)
 	return b.someSource(e, meets)
-}
-
-func firstOf(e, otherwise expr.Expr) expr.Expr {
-	if e != nil {
-		return e
-	}
-	return otherwise
 }
 
 func (b *builder) someSource(e expr.Expr, meets func(item) expr.Expr) expr.Expr {

@@ -168,8 +168,7 @@ func (d *draft) element(class *model.Class, given *model.Property, depth int) st
 	if written == "" {
 		return ""
 	}
-	letters := []rune(class.Name)
-	text, slot := d.fresh(d.rule, strings.ToLower(string(letters[:1]))+string(letters[1:])), len(d.elements)
+	text, slot := d.fresh(d.rule, repair.Small(class.Name)), len(d.elements)
 	d.elements = append(d.elements, "")
 	bindings, ok := d.bindings(needed, nil, depth)
 	if !ok {
