@@ -13,6 +13,11 @@ var verdictWords = map[string]string{
 	"strong": "strongly executable", "weak": "weakly executable", "non-executable": "non-executable", "unknown": "executability unknown",
 }
 
+func (s *server) offerLenses(_ protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {
+	s.questions[protocol.MethodTextDocumentCodeLens] = asking(s.codeLenses)
+	offered.CodeLensProvider = &protocol.CodeLensOptions{}
+}
+
 // codeLenses puts the verdicts of each operation, partial model, refinement and rule above it.
 func (s *server) codeLenses(f findings, params *protocol.CodeLensParams) []protocol.CodeLens {
 	lenses := []protocol.CodeLens{}

@@ -57,7 +57,7 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 	// Nothing may be published before the reply, so the first round has nothing to check.
 	s.checker.start(s.life, view{})
 
-	return &protocol.InitializeResult{
+	result := &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: name},
 		Capabilities: protocol.ServerCapabilities{
 			PositionEncoding: protocol.PositionEncodingKindUTF16,
@@ -65,16 +65,14 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 				OpenClose: new(true),
 				Change:    new(protocol.TextDocumentSyncKindIncremental),
 			},
-			HoverProvider:      protocol.Boolean(true),
-			DefinitionProvider: protocol.Boolean(true),
-			CodeActionProvider: &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorRewrite, fixAll}},
-			CodeLensProvider:   &protocol.CodeLensOptions{},
 			Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
 				Supported:           new(true),
 				ChangeNotifications: protocol.Boolean(true),
 			}},
 		},
-	}, nil
+	}
+	s.offer(params.Capabilities, &result.Capabilities)
+	return result, nil
 }
 
 // abilities are the optional parts of the protocol that the editor knows.

@@ -47,14 +47,7 @@ type server struct {
 }
 
 func newServer(fsys fs.FS) *server {
-	s := &server{fsys: fsys, checker: newChecker(fsys), documents: documents{}}
-	s.questions = map[string]question{
-		protocol.MethodTextDocumentHover:      asking(s.hover),
-		protocol.MethodTextDocumentDefinition: asking(s.definition),
-		protocol.MethodTextDocumentCodeAction: askingAtLength(s.codeActions),
-		protocol.MethodTextDocumentCodeLens:   asking(s.codeLenses),
-	}
-	return s
+	return &server{fsys: fsys, checker: newChecker(fsys), documents: documents{}, questions: map[string]question{}}
 }
 
 func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {

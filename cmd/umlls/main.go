@@ -71,7 +71,8 @@ func (c console) run(ctx context.Context, arguments []string) int {
 	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil, "a further folder in which to look for Alf units")
 	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
 	c.out = buffered
-	root.AddCommand(c.checkCommand(), c.evalCommand(), c.boundsCommand(), c.findCommand(), c.fixCommand(), c.applyCommand(), serveCommand(c.in, unbuffered))
+	root.AddCommand(c.checkCommand(), c.evalCommand(), c.boundsCommand(), c.findCommand(), c.fixCommand(), c.applyCommand(),
+		c.formatCommand(), c.diagramCommand(), serveCommand(c.in, unbuffered))
 	root.SetArgs(arguments)
 	root.SetOut(c.out)
 	root.SetErr(c.err)

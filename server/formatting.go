@@ -1,0 +1,5 @@
+package server
+
+import "go.lsp.dev/protocol"
+
+func (s *server) offerFormatting(*protocol.ServerCapabilities) {}
