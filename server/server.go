@@ -47,7 +47,9 @@ type server struct {
 }
 
 func newServer(fsys fs.FS) *server {
-	return &server{fsys: fsys, checker: newChecker(fsys), documents: documents{}, questions: map[string]question{}}
+	s := &server{fsys: fsys, checker: newChecker(fsys), documents: documents{}}
+	s.questions = s.commonQuestions()
+	return s
 }
 
 func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
