@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { createVSIX } from "@vscode/vsce";
-import { buildSync } from "esbuild";
+import { bundle } from "./bundle";
 
 const extension = path.resolve(__dirname, "..");
 const repository = path.resolve(extension, "../..");
@@ -26,15 +26,7 @@ async function main(): Promise<void> {
   rmSync(bin, { recursive: true, force: true });
   go("build", "-trimpath", "-ldflags=-s -w", "-o", bin + path.sep, "./cmd/umlls");
 
-  buildSync({
-    absWorkingDir: extension,
-    entryPoints: ["src/extension.ts"],
-    outfile: "out/extension.js",
-    bundle: true,
-    platform: "node",
-    target: "node20",
-    external: ["vscode"],
-  });
+  bundle();
   copyFileSync(path.join(repository, "LICENSE"), path.join(extension, "LICENSE"));
 
   const platform = go("env", "GOOS", "GOARCH").split(/\s+/);
