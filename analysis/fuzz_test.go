@@ -20,6 +20,11 @@ func requirePlaced(t *testing.T, diagnostics []source.Diagnostic) {
 		for _, related := range d.Related {
 			places = append(places, related.Span)
 		}
+		for _, fix := range d.Fixes {
+			for _, edit := range fix.Edits {
+				places = append(places, edit.Span)
+			}
+		}
 		for _, at := range places {
 			if d.Message == "" || !at.Known() || at.Start < 0 || at.Start > at.End || at.End > len(at.File.Text) {
 				t.Fatalf("%q lies at %d to %d", d.Message, at.Start, at.End)
