@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"umlls/lang/source"
 )
@@ -105,14 +104,7 @@ func applied(fixes []source.Fix) map[*source.File]string {
 	}
 	texts := map[*source.File]string{}
 	for file, list := range edits {
-		slices.SortStableFunc(list, func(a, b source.Edit) int { return a.Span.Start - b.Span.Start })
-		var text strings.Builder
-		done := 0
-		for _, edit := range list {
-			text.WriteString(file.Text[done:edit.Span.Start] + edit.Text)
-			done = edit.Span.End
-		}
-		texts[file] = text.String() + file.Text[done:]
+		texts[file] = source.Apply(file, list)
 	}
 	return texts
 }

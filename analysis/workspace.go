@@ -130,16 +130,20 @@ type pass struct {
 	snapshot *Snapshot
 }
 
+func (w *Workspace) newPass(ctx context.Context, request Request) *pass {
+	return &pass{
+		Workspace: w, Request: request, ctx: ctx, now: newMemory(), snapshot: &Snapshot{},
+		unreadable: map[string]error{}, named: map[string]bool{}, siblings: map[string][]string{}, parts: map[string]*parts{},
+		nearby: map[string][]string{}, located: map[locator]string{},
+	}
+}
+
 // Check reads, types and runs what a request names, and checks each state. It asks no solver.
 // The error is the context's, or a *PathError.
 func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	p := &pass{
-		Workspace: w, Request: request, ctx: ctx, now: newMemory(), snapshot: &Snapshot{},
-		unreadable: map[string]error{}, named: map[string]bool{}, siblings: map[string][]string{}, parts: map[string]*parts{},
-		nearby: map[string][]string{}, located: map[locator]string{},
-	}
+	p := w.newPass(ctx, request)
 	prepareDesign()
 	files, err := p.discover()
 	if err != nil {

@@ -17,7 +17,7 @@ func (s *server) dispatch(ctx context.Context, request *jsonrpc2.Request) (any, 
 	}
 	switch params := request.Params(); request.Method() {
 	case protocol.MethodInitialized:
-		s.watchFiles()
+		s.register()
 		s.recheck()
 	case protocol.MethodTextDocumentDidOpen:
 		return nil, notify(s.didOpen, params)

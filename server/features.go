@@ -19,5 +19,5 @@ func (s *server) offer(client protocol.ClientCapabilities, offered *protocol.Ser
 		CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorRewrite, fixAll},
 	}
 	s.offerLenses(client, offered)
-	s.offerFormatting(offered)
+	s.offerFormatting(client, offered)
 }

@@ -1,5 +1,73 @@
 package server
 
-import "go.lsp.dev/protocol"
+import (
+	"context"
+	"fmt"
+	"slices"
 
-func (s *server) offerFormatting(*protocol.ServerCapabilities) {}
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"umlls/analysis"
+	"umlls/lang/source"
+)
+
+// formattedFiles keeps an editor from taking umlls for a formatter of XML or of scripts, which it also reads.
+const formattedFiles = `{"documentSelector":[{"language":"use"},{"language":"ocl"},{"language":"alf"},{"language":"rules"},{"language":"mavo"},` +
+	`{"pattern":"**/*.{use,ocl,alf,rules,mavo}"}]}`
+
+func (s *server) offerFormatting(client protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {
+	s.questions[protocol.MethodTextDocumentFormatting] = s.formatting
+	s.questions[protocol.MethodTextDocumentRangeFormatting] = s.formatting
+	text := orZero(client.TextDocument)
+	if orZero(orZero(text.Formatting).DynamicRegistration) {
+		s.registerLater(protocol.MethodTextDocumentFormatting, formattedFiles)
+	} else {
+		offered.DocumentFormattingProvider = protocol.Boolean(true)
+	}
+	if orZero(orZero(text.RangeFormatting).DynamicRegistration) {
+		s.registerLater(protocol.MethodTextDocumentRangeFormatting, formattedFiles)
+	} else {
+		offered.DocumentRangeFormattingProvider = protocol.Boolean(true)
+	}
+}
+
+// formattingParams leaves out the editor's options, since there is one style.
+type formattingParams struct {
+	TextDocument struct {
+		URI uri.URI `json:"uri"`
+	} `json:"textDocument"`
+	Range *protocol.Range `json:"range"`
+}
+
+// formatting needs only the text, so saving a file never waits for its check.
+func (s *server) formatting(ctx context.Context, asked *round, raw []byte) (any, error) {
+	params, err := decode[formattingParams](raw)
+	if err != nil {
+		return nil, err
+	}
+	open, found := asked.view.documents.find(params.TextDocument.URI)
+	if !found || !analysis.Formattable(open.file.Path) {
+		return nil, nil
+	}
+	edits, refusal := analysis.Format(open.file)
+	if refusal != nil {
+		// An error would open a box at each save of a text that has its squiggle already.
+		message := fmt.Sprintf("%s is not formatted: line %d: %s", open.file.Name(), refusal.Span.Line(), refusal.Message)
+		return nil, s.client.LogMessage(ctx, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: message})
+	}
+	if params.Range != nil {
+		edits = onLinesOf(spanOf(open.file, *params.Range), edits)
+	}
+	converted := make([]protocol.TextEdit, len(edits))
+	for i, edit := range edits {
+		converted[i] = protocol.TextEdit{Range: rangeOf(edit.Span), NewText: edit.Text}
+	}
+	return converted, nil
+}
+
+// onLinesOf keeps the edits that start on a selection's lines. One that ends at the start of a line leaves that line out.
+func onLinesOf(selected source.Span, edits []source.Edit) []source.Edit {
+	first, last := selected.Line(), selected.File.LineAt(max(selected.Start, selected.End-1))
+	return slices.DeleteFunc(edits, func(edit source.Edit) bool { return edit.Span.Line() < first || edit.Span.Line() > last })
+}

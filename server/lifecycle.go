@@ -71,8 +71,29 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 			}},
 		},
 	}
+	if s.abilities.watchers {
+		s.registerLater(protocol.MethodWorkspaceDidChangeWatchedFiles, everyFile)
+	}
 	s.offer(params.Capabilities, &result.Capabilities)
 	return result, nil
+}
+
+// registerLater notes a feature that the reply to initialize cannot describe. Its options are JSON.
+func (s *server) registerLater(method, options string) {
+	s.registrations = append(s.registrations, protocol.Registration{ID: method, Method: method, RegisterOptions: protocol.LSPAny(options)})
+}
+
+func (s *server) register() {
+	params := &protocol.RegistrationParams{Registrations: s.registrations}
+	if s.registrations = nil; params.Registrations == nil {
+		return
+	}
+	// The reply cannot be read until this notification has been handled.
+	go func() {
+		if err := s.client.RegisterCapability(s.life, params); err != nil {
+			logError(s.life, s.client, "registering features", err)
+		}
+	}()
 }
 
 // abilities are the optional parts of the protocol that the editor knows.

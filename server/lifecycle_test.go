@@ -20,7 +20,11 @@ func TestInitializeAnnouncesTheFeatures(t *testing.T) {
 		"definitionProvider": true,
 		"codeActionProvider": object{"codeActionKinds": []any{"quickfix", "refactor.rewrite", "source.fixAll.umlls"}},
 		"codeLensProvider":   object{},
-		"workspace":          object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
+
+		"documentFormattingProvider":      true,
+		"documentRangeFormattingProvider": true,
+
+		"workspace": object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
 	})
 }
 

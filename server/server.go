@@ -40,6 +40,8 @@ type server struct {
 	initialized bool
 	shutDown    atomic.Bool // also read when the session ends
 	abilities   abilities
+	// registrations wait for the editor to say that it is initialized.
+	registrations []protocol.Registration
 
 	folders   []string
 	documents documents

@@ -33,23 +33,6 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 // under its own name only, and a script may open a file of any name.
 const everyFile = `{"watchers":[{"globPattern":"**/*"}]}`
 
-// watchFiles asks the editor to report changes on disk.
-func (s *server) watchFiles() {
-	if !s.abilities.watchers {
-		return
-	}
-	const method = protocol.MethodWorkspaceDidChangeWatchedFiles
-	params := &protocol.RegistrationParams{Registrations: []protocol.Registration{
-		{ID: method, Method: method, RegisterOptions: protocol.LSPAny(everyFile)},
-	}}
-	// The reply cannot be read until this notification has been handled.
-	go func() {
-		if err := s.client.RegisterCapability(s.life, params); err != nil {
-			logError(s.life, s.client, "watching files", err)
-		}
-	}()
-}
-
 func (s *server) didChangeFiles(params *protocol.DidChangeWatchedFilesParams) error {
 	if slices.ContainsFunc(params.Changes, s.matters) {
 		s.recheck()

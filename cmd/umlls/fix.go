@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/spf13/cobra"
 
 	"umlls/analysis"
@@ -29,7 +28,7 @@ func (c console) fixCommand() *cobra.Command {
 		editable := func(file *source.File) bool {
 			if _, known := refused[file.Path]; !known {
 				if refused[file.Path] = disk.Rewritable(file.Path, file.Text); refused[file.Path] != nil {
-					_, _ = fmt.Fprintf(c.err, "umlls: %s is left alone, because it %v\n", render.Printable(c.name(file)), refused[file.Path])
+					c.leaveAlone(file, refused[file.Path])
 				}
 			}
 			return refused[file.Path] == nil
@@ -41,10 +40,8 @@ func (c console) fixCommand() *cobra.Command {
 		if !*write {
 			return c.printDiff(mended)
 		}
-		for _, change := range mended.Changes {
-			if err := disk.Rewrite(change.Before.Path, change.Before.Text, change.After); err != nil {
-				return fmt.Errorf("%s is as it was, because it %w", render.Printable(c.name(change.Before)), err)
-			}
+		if err := c.rewrite(command.Context(), mended.Changes); err != nil {
+			return err
 		}
 		for _, title := range mended.Applied {
 			_, _ = fmt.Fprintln(c.out, "fixed:", render.Printable(title))
@@ -56,11 +53,8 @@ func (c console) fixCommand() *cobra.Command {
 
 // printDiff gives the exit code of the files as they still are.
 func (c console) printDiff(mended *analysis.Mended) error {
-	for _, change := range mended.Changes {
-		name := c.name(change.Before)
-		if _, err := fmt.Fprint(c.out, udiff.Unified("a/"+name, "b/"+name, change.Before.Text, change.After)); err != nil {
-			return err
-		}
+	if err := c.diff(mended.Changes); err != nil {
+		return err
 	}
 	if len(mended.Changes) == 0 {
 		_, _ = fmt.Fprintln(c.err, "umlls: there is no preferred fix to apply")

@@ -142,7 +142,7 @@ func (c console) applyCommand() *cobra.Command {
 			_, _ = fmt.Fprintln(c.err, "umlls: no rule changes this partial model")
 			return nil
 		}
-		if err := c.deliver(done, *write); err != nil {
+		if err := c.deliver(command.Context(), done, *write); err != nil {
 			return err
 		}
 		for _, doubt := range subject.Doubts(command.Context(), done, *options) {
@@ -154,11 +154,11 @@ func (c console) applyCommand() *cobra.Command {
 	return command
 }
 
-func (c console) deliver(done analysis.Application, write bool) error {
+func (c console) deliver(ctx context.Context, done analysis.Application, write bool) error {
 	if file := done.Edit.Span.File; !write {
 		_, _ = fmt.Fprint(c.out, done.Text)
-	} else if err := disk.Rewrite(file.Path, file.Text, file.Text+done.Edit.Text); err != nil {
-		return fmt.Errorf("%s is as it was, because it %w", render.Printable(c.name(file)), err)
+	} else if err := c.rewrite(ctx, []analysis.Change{{Before: file, After: file.Text + done.Edit.Text}}); err != nil {
+		return err
 	}
 	_, _ = fmt.Fprintf(c.err, "umlls: applied %s\n", render.Printable(done.Tally()))
 	return nil

@@ -2,11 +2,11 @@ package disk
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding"
@@ -37,30 +37,86 @@ func encoder(name, text string) (func(string) (string, error), error) {
 	return encode, nil
 }
 
+// Lossless says why a file that was read as some text could not be written back as it is, or gives nil.
+func Lossless(name, text string) error {
+	_, err := encoder(name, text)
+	return err
+}
+
 // Rewritable says why a file that was read as some text cannot be rewritten, or gives nil.
 func Rewritable(name, text string) error {
 	if info, err := os.Stat(Native(name)); err == nil && info.Mode().Perm()&0o200 == 0 {
 		return errors.New("is read-only")
 	}
-	_, err := encoder(name, text)
-	return err
+	return Lossless(name, text)
 }
 
-// Rewrite replaces a file's text whole or not at all. It keeps the permissions, the encoding, a byte order mark, and a symbolic link to the file.
-func Rewrite(name, before, after string) error {
+// Batch rewrites some files. Nothing changes before Commit, which takes no room on the disk.
+// It keeps each file's permissions, encoding and byte order mark, and a symbolic link to it.
+type Batch struct{ drafts []draft }
+
+// draft is a hidden file beside the one that it is to replace.
+type draft struct{ name, target, path string }
+
+// Add writes a file's new text to a draft.
+func (b *Batch) Add(name, before, after string) error {
 	encode, err := encoder(name, before)
 	if err != nil {
 		return err
 	}
-	if after, err = encode(after); err != nil {
-		return fmt.Errorf("cannot be written: %w", err)
+	if after, err = encode(after); err == nil {
+		err = b.write(name, after)
 	}
+	return unwritable(err)
+}
+
+func (b *Batch) write(name, text string) error {
 	target, err := filepath.EvalSymlinks(Native(name))
-	if err == nil {
-		err = atomic.WriteFile(target, strings.NewReader(after))
-	}
 	if err != nil {
-		return fmt.Errorf("cannot be written: %w", err)
+		return err
 	}
-	return nil
+	info, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(target), ".umlls-*.tmp")
+	if err != nil {
+		return err
+	}
+	b.drafts = append(b.drafts, draft{name, target, file.Name()})
+	keepOwner(file, info)
+	// A disk that has no permissions refuses to set any.
+	if now, _ := file.Stat(); now == nil || now.Mode() != info.Mode() {
+		err = file.Chmod(info.Mode())
+	}
+	_, unwritten := file.WriteString(text)
+	// Without the sync, a power cut after the renaming could leave an empty file.
+	return cmp.Or(err, unwritten, file.Sync(), file.Close())
+}
+
+// Commit puts each draft in its file's place. After an error it gives the first file that is as it was.
+func (b *Batch) Commit() (failed string, err error) {
+	for ; len(b.drafts) > 0; b.drafts = b.drafts[1:] {
+		if err := atomic.ReplaceFile(b.drafts[0].path, b.drafts[0].target); err != nil {
+			return b.drafts[0].name, unwritable(err)
+		}
+	}
+	return "", nil
+}
+
+// Discard removes the drafts that are left.
+func (b *Batch) Discard() {
+	for _, left := range b.drafts {
+		// One that stays is hidden, and harms nothing.
+		_ = os.Remove(left.path)
+	}
+	b.drafts = nil
+}
+
+// unwritable leaves out the draft's name, which would mean nothing to the user.
+func unwritable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot be written: %w", cmp.Or(errors.Unwrap(err), err))
 }
