@@ -94,12 +94,12 @@ func TestAlfNamesLeadToTheirDeclarations(t *testing.T) {
 		if hover := snapshot.Hover("work.alf", offset); hover == nil || hover.Signature != want {
 			t.Errorf("the hover on %q is %+v, not %q", use, hover, want)
 		}
-		if from, to, ok := snapshot.Definition("work.alf", offset); !ok || to.File.Path != "Hive.alf" || to.Text() != from.Text() {
+		if from, to, ok := snapshot.Definition(snapshot.File("work.alf").Span(offset, offset)); !ok || to.File.Path != "Hive.alf" || to.Text() != from.Text() {
 			t.Errorf("%q leads to %q", use, to.Text())
 		}
 	}
 	offset := strings.Index(hiveSheet, "WriteLine") + 1
-	if _, _, ok := snapshot.Definition("work.alf", offset); ok || snapshot.Hover("work.alf", offset) == nil {
+	if _, _, ok := snapshot.Definition(snapshot.File("work.alf").Span(offset, offset)); ok || snapshot.Hover("work.alf", offset) == nil {
 		t.Error("a name of the library must have a hover, and no place to go to")
 	}
 }

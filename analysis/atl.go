@@ -29,6 +29,12 @@ func (s *study) readATL(p *pass) {
 	found := &atlSurroundings{study: s, pass: p, metamodels: map[atlMetamodel]*model.Model{}, libraries: map[string]*atl.Unit{}}
 	a := newATLStudy(s.file, found, &s.report)
 	found.study, found.pass = nil, nil
+	s.imported, s.metamodels = nil, map[string]*model.Model{}
+	for _, m := range slices.Concat(a.module.Targets, a.module.Sources) {
+		if m.Model != nil {
+			s.metamodels[m.Name] = m.Model
+		}
+	}
 	var findings []transformation.Finding
 	rules := a.checker.Rules()
 	outcomes := make([]transformation.Outcome, len(rules))

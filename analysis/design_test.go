@@ -51,7 +51,7 @@ func TestHoverInDesignRules(t *testing.T) {
 	if h := s.Hover("rules.ocl", offset); h == nil || !strings.HasPrefix(h.Signature, "Classifier::general : Set(Classifier)") {
 		t.Errorf("the hover is %+v", h)
 	}
-	if _, to, found := s.Definition("rules.ocl", offset); found {
+	if _, to, found := s.Definition(s.File("rules.ocl").Span(offset, offset)); found {
 		t.Errorf("the definition leads to %s, which no editor can open", to.File.Path)
 	}
 }

@@ -76,6 +76,9 @@ func (p *pass) peek(name string) *source.File {
 }
 
 func (p *pass) text(name string) (string, error) {
+	if p.moved[name] != "" {
+		return "", errMissing
+	}
 	if text, unsaved := p.Overlay[name]; unsaved {
 		if len(text) > source.MaxFileSize {
 			return "", source.ErrTooLarge

@@ -2,8 +2,9 @@ package analysis
 
 import (
 	"slices"
-	"strings"
 
+	"umlls/lang/assist"
+	"umlls/lang/sketch"
 	"umlls/lang/source"
 )
 
@@ -38,8 +39,12 @@ func (s *Snapshot) Hover(path string, offset int) *Hover {
 		}
 		return touches
 	}
-	if reference, ok := s.referenceAt(file, offset); ok {
-		h.Span, h.Signature, h.Doc = reference.Span, reference.Symbol.Signature(), docComment(reference.Symbol.Declared().Outer())
+	if use, ok := s.Index().At(file.Span(offset, offset)); ok {
+		if h.Span, h.Signature = use.Span, use.Symbol.Signature(); use.Kind != source.KindVariable {
+			h.Doc = sketch.DocComment(use.Declared)
+		}
+	} else if item, at, known := assist.Describe(s.cursor(file.Span(offset, offset))); known {
+		h.Span, h.Signature, h.Doc = at, item.Signature(), item.Doc
 	}
 	for _, d := range s.Diagnostics {
 		blamed := slices.IndexFunc(d.Related, func(r source.Related) bool { return r.Blamed && under(r.Span) })
@@ -55,69 +60,4 @@ func (s *Snapshot) Hover(path string, offset int) *Hover {
 		return nil
 	}
 	return h
-}
-
-// Definition finds the name at a place, and its declaration.
-func (s *Snapshot) Definition(path string, offset int) (from, to source.Span, ok bool) {
-	reference, ok := s.referenceAt(s.File(path), offset)
-	// The standard library of Alf is in no file that an editor could open.
-	if !ok || !reference.Symbol.Declared().Known() || s.File(reference.Symbol.Declared().File.Path) == nil {
-		return from, to, false
-	}
-	return reference.Span, reference.Symbol.Declared().Outer(), true
-}
-
-// referenceAt prefers the name that an offset is in to one that it only ends.
-func (s *Snapshot) referenceAt(file *source.File, offset int) (found source.Reference, ok bool) {
-	search := func(made *product) {
-		if file == nil || made.inputs[file.Path] != file {
-			return
-		}
-		for _, reference := range made.report.References {
-			if at := reference.Span; at.File == file && at.Touches(offset) && (!ok || found.Span.End == offset && at.End > offset) {
-				found, ok = reference, true
-			}
-		}
-	}
-	for _, loaded := range s.models {
-		search(&loaded.product)
-	}
-	for _, ran := range s.scripts {
-		search(&ran.product)
-	}
-	for _, asked := range s.studies {
-		search(&asked.product)
-	}
-	for _, team := range s.teams {
-		search(&team.product)
-	}
-	return found, ok
-}
-
-// docComment is the comment that ends a declaration's line or, failing that, the comment lines above it.
-func docComment(declared source.Span) string {
-	if !declared.Known() || notationOf(declared.File.Path) >= ecoreModel {
-		return ""
-	}
-	file, line := declared.File, declared.Line()
-	comment := func(text string) (string, bool) {
-		text = strings.TrimSpace(text)
-		return strings.Trim(text, "-/ \t"), strings.HasPrefix(text, "--") || strings.HasPrefix(text, "//")
-	}
-	if rest := file.Text[declared.Start:max(declared.Start, file.Line(line).End)]; !strings.Contains(rest, "'") {
-		if start := strings.Index(rest, "--"); start >= 0 {
-			text, _ := comment(rest[start:])
-			return text
-		}
-	}
-	var lines []string
-	for line--; line >= 1 && len(lines) < 20; line-- {
-		text, isComment := comment(file.Line(line).Text())
-		if !isComment {
-			break
-		}
-		lines = append(lines, text)
-	}
-	slices.Reverse(lines)
-	return strings.TrimSpace(strings.Join(lines, "\n"))
 }

@@ -132,7 +132,7 @@ func TestTheShortcutAgreesWithTheGrammar(t *testing.T) {
 			}
 			found := findings(snapshot)
 			for offset := range len(script) {
-				if from, to, ok := snapshot.Definition("farm.soil", offset); ok {
+				if from, to, ok := snapshot.Definition(snapshot.File("farm.soil").Span(offset, offset)); ok {
 					found = append(found, fmt.Sprint(from.Start, from.End, to.File.Path, to.Start))
 				}
 			}

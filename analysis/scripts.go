@@ -31,6 +31,8 @@ type ranScript struct {
 	subjects []*source.File
 	// found is what the check of the state found.
 	found []source.Diagnostic
+	// answers holds the values of its queries, for an editor.
+	answers []Hint
 }
 
 // scriptRun is a script while it runs.
@@ -40,6 +42,8 @@ type scriptRun struct {
 	open    []*source.File
 	opens   int
 	stopped bool
+	// querySteps counts the work done for answers.
+	querySteps int
 	// done and undone serve `undo` and `redo`; done is kept only if some file has that word.
 	undoable bool
 	done     []doneCommand
@@ -107,7 +111,7 @@ func (r *scriptRun) perform(command use.Command) {
 func (r *scriptRun) performOnState(command use.Command) {
 	switch command.Kind {
 	case use.Ask:
-		r.session.Ask(command)
+		r.answer(r.session.Ask(command), command.At)
 	case use.Reset:
 		r.start(r.used[len(r.used)-1])
 	case use.Undo:

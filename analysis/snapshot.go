@@ -21,6 +21,7 @@ type Snapshot struct {
 	scripts []*ranScript
 	studies []*study
 	teams   []*teamRules
+	counts  []Hint
 	offers  []map[offerKey]*offer
 	solver  *solverMemory
 }

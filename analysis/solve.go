@@ -147,6 +147,7 @@ func (s *Snapshot) solveModel(ctx context.Context, loaded *loadedModel, remember
 	jobs := []func(context.Context, *loadedModel, *solvedModel, SolveOptions){s.solveOperations, ofClasses.solveConsistency}
 	parallel.Each(len(jobs), func(i int) { jobs[i](ctx, loaded, remembered, options) })
 	s.Work.Solved += ofClasses.Work.Solved
+	s.counts = slices.Concat(s.counts, ofClasses.counts)
 	s.Diagnostics = append(s.Diagnostics, ofClasses.Diagnostics...)
 	// The models' verdicts go before those of operations.
 	first := slices.IndexFunc(s.Verdicts, func(v Verdict) bool { return v.Kind != "consistency" })
@@ -166,6 +167,9 @@ func (s *Snapshot) solveConsistency(ctx context.Context, loaded *loadedModel, re
 		if s.Work.Solved += remembered.answers.Solved - before; ctx.Err() == nil {
 			remembered.decided, remembered.timeout, remembered.result = loaded, options.timeout(), result
 		}
+	}
+	if loaded.report.Indexing {
+		s.counts = countHints(m, result.Counts)
 	}
 	verdict := Verdict{Kind: "consistency", Subject: m.Name, At: m.At, Verdict: string(result.Verdict), Bounds: result.Bounds}
 	verdict.Proved = result.Verdict == consistency.Consistent || result.Verdict == consistency.Inconsistent

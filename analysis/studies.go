@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"umlls/lang/model"
 	"umlls/lang/source"
 )
 
@@ -22,6 +23,9 @@ type study struct {
 	// solve, if set, gives all of the file's verdicts in their place, and further diagnostics.
 	solve func(context.Context, SolveOptions) ([]Verdict, []source.Diagnostic)
 
+	// imported is the model that it names, and metamodels those of an ATL file by name.
+	imported   *model.Model
+	metamodels map[string]*model.Model
 	// partials is set for a `.mavo` file.
 	partials *partials
 
@@ -106,6 +110,7 @@ func (s *study) metamodel(p *pass, uri string, at source.Span) *loadedModel {
 		s.inputs[input], _ = p.read(input)
 	}
 	maps.Copy(s.located, loaded.located)
+	s.imported = loaded.model
 	s.report.Diagnostics = append(s.report.Diagnostics, loaded.report.Diagnostics...)
 	return loaded
 }

@@ -29,6 +29,9 @@ type Request struct {
 	Overlay map[string]string
 	// Editor asks for references, and for a snapshot even if a path cannot be read.
 	Editor bool
+
+	// moved holds, for a rename on trial, the new path of each file that is no longer at its old one.
+	moved map[string]string
 }
 
 // Workspace keeps what one check can leave to the next.

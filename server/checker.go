@@ -26,6 +26,8 @@ type checker struct {
 	showsProgress   bool
 	refreshesLenses bool
 
+	refreshesHints, refreshesTokens bool
+
 	check        func(*analysis.Workspace, context.Context, analysis.Request) (*analysis.Snapshot, error)
 	solve        func(*analysis.Snapshot, context.Context, analysis.SolveOptions) (*analysis.Snapshot, error)
 	pause, quiet time.Duration
@@ -91,6 +93,7 @@ func (c *checker) run(r *round) {
 	c.forgetComplaint()
 	c.publish(r, snapshot.Diagnostics)
 	c.refreshLenses(r)
+	c.refreshNames(r)
 }
 
 func (c *checker) fastPass(r *round) (*analysis.Snapshot, error) {

@@ -1,6 +1,10 @@
 package server
 
-import "go.lsp.dev/protocol"
+import (
+	"slices"
+
+	"go.lsp.dev/protocol"
+)
 
 // commonQuestions are the requests that every editor may send.
 func (s *server) commonQuestions() map[string]question {
@@ -8,6 +12,21 @@ func (s *server) commonQuestions() map[string]question {
 		protocol.MethodTextDocumentHover:      asking(s.hover),
 		protocol.MethodTextDocumentDefinition: asking(s.definition),
 		protocol.MethodTextDocumentCodeAction: askingAtLength(s.codeActions),
+
+		protocol.MethodTextDocumentTypeDefinition:       asking(s.typeDefinition),
+		protocol.MethodTextDocumentReferences:           asking(references),
+		protocol.MethodTextDocumentDocumentHighlight:    asking(highlights),
+		protocol.MethodTextDocumentPrepareRename:        askingAtLength(prepareRename),
+		protocol.MethodTextDocumentRename:               askingAtLength(s.rename),
+		protocol.MethodTextDocumentDocumentSymbol:       asking(flatSymbols),
+		protocol.MethodWorkspaceSymbol:                  asking(workspaceSymbols),
+		protocol.MethodTextDocumentFoldingRange:         asking(folds),
+		protocol.MethodTextDocumentPrepareTypeHierarchy: asking(prepareHierarchy),
+		protocol.MethodTypeHierarchySupertypes:          asking(supertypes),
+		protocol.MethodTypeHierarchySubtypes:            asking(subtypes),
+		protocol.MethodTextDocumentSemanticTokensFull:   asking(allTokens),
+		protocol.MethodTextDocumentSemanticTokensRange:  asking(someTokens),
+		protocol.MethodTextDocumentInlayHint:            asking(inlayHints),
 	}
 }
 
@@ -18,6 +37,26 @@ func (s *server) offer(client protocol.ClientCapabilities, offered *protocol.Ser
 	offered.CodeActionProvider = &protocol.CodeActionOptions{
 		CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorRewrite, fixAll},
 	}
+	s.offerNames(client, offered)
+	s.offerCompletion(orZero(client.TextDocument), offered)
 	s.offerLenses(client, offered)
 	s.offerFormatting(client, offered)
+}
+
+// offerNames declares the features that rest on the index of names.
+func (s *server) offerNames(client protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {
+	text, workspace, yes := orZero(client.TextDocument), orZero(client.Workspace), protocol.Boolean(true)
+	offered.TypeDefinitionProvider, offered.ReferencesProvider, offered.DocumentHighlightProvider, offered.RenameProvider = yes, yes, yes, yes
+	offered.DocumentSymbolProvider, offered.WorkspaceSymbolProvider, offered.TypeHierarchyProvider = yes, yes, yes
+	offered.FoldingRangeProvider, offered.InlayHintProvider = yes, yes
+	offered.SemanticTokensProvider = &protocol.SemanticTokensOptions{Legend: tokenLegend(), Full: yes, Range: yes}
+	if orZero(orZero(text.Rename).PrepareSupport) {
+		offered.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
+	}
+	if orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport) {
+		s.questions[protocol.MethodTextDocumentDocumentSymbol] = asking(nestedSymbols)
+	}
+	s.abilities.movesFiles = s.abilities.versionedEdits && slices.Contains(orZero(workspace.WorkspaceEdit).ResourceOperations, protocol.ResourceOperationKindRename)
+	s.checker.refreshesHints = orZero(orZero(workspace.InlayHint).RefreshSupport)
+	s.checker.refreshesTokens = orZero(orZero(workspace.SemanticTokens).RefreshSupport)
 }

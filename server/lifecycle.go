@@ -98,6 +98,8 @@ func (s *server) register() {
 
 // abilities are the optional parts of the protocol that the editor knows.
 type abilities struct {
+	movesFiles bool
+
 	markdown, definitionLinks, versionedEdits, watchers, progress, lensRefresh, disabledActions bool
 }
 

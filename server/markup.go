@@ -2,6 +2,7 @@ package server
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -15,6 +16,15 @@ type markup interface {
 	heading(text string) string
 	code(text string) string
 	codeBlock(language, text string) string
+}
+
+// preferredMarkup picks from the formats that an editor lists, the one that it likes best first.
+func preferredMarkup(formats []protocol.MarkupKind) markup {
+	rich, plain := slices.Index(formats, protocol.MarkupKindMarkdown), slices.Index(formats, protocol.MarkupKindPlainText)
+	if rich >= 0 && (plain < 0 || rich < plain) {
+		return markdown{}
+	}
+	return plainText{}
 }
 
 var lineBreak = regexp.MustCompile(`[ \t]*[\r\n]\s*`)

@@ -173,3 +173,19 @@ func TestRealSolverMarksEveryMemberOfAContradiction(t *testing.T) {
 	slices.Sort(lines)
 	equal(t, lines, []uint32{7, 8})
 }
+
+func TestTheLeastCountsAreShownOnceTheSolverHasThem(t *testing.T) {
+	const trio = "model Trio\nclass Band -- three play\nend\nclass Player\nend\nassociation Plays between\n  Band[1]\n  Player[3]\nend\n"
+	e := connect(t, nil, func(s *server) { s.checker.pause = 0 }).initialize(`{"workspace": {"inlayHint": {"refreshSupport": true}}}`, "file:///w")
+	e.open(modelURI, "use", trio)
+	type hint struct {
+		Position protocol.Position
+		Label    string
+	}
+	var hints []hint
+	for len(hints) == 0 {
+		next[object](e, "workspace/inlayHint/refresh", nil)
+		e.call("textDocument/inlayHint", object{"textDocument": object{"uri": modelURI}, "range": span(0, 0, 9, 0)}, &hints)
+	}
+	equal(t, hints, []hint{{protocol.Position{Line: 1, Character: 24}, "at least 1"}, {protocol.Position{Line: 3, Character: 12}, "at least 3"}})
+}

@@ -41,6 +41,8 @@ type Result struct {
 	// Reason says why the verdict is Unknown. It is ErrTimeOut if more time could help.
 	Reason      error
 	Diagnostics []source.Diagnostic
+	// Counts holds the least counts, if the model is whole and its multiplicities and size constraints allow any.
+	Counts *bounds.Counts
 }
 
 // ErrTimeOut says that the context ended first.
@@ -105,6 +107,9 @@ func hidesClasses(m *model.Model) bool {
 
 func (c *checker) conclude(conflicts []*conflict, doubt error) *Result {
 	result := &Result{Verdict: Consistent}
+	if len(conflicts) == 0 && !c.model.Faulty {
+		result.Counts = c.counts.Counts
+	}
 	for _, found := range conflicts {
 		result.Diagnostics = append(result.Diagnostics, c.describe(found))
 	}

@@ -51,6 +51,9 @@ var BuiltIn = sync.OnceValue(func() *Rules {
 	return rules
 })
 
+// Metamodel is the model in which the rules are typed.
+func (r *Rules) Metamodel() *model.Model { return r.uml.Model }
+
 // Names lists the rules by their names without the metaclass.
 func (r *Rules) Names() []string {
 	names := make([]string, len(r.uml.Invariants))

@@ -27,7 +27,7 @@ func (p *Program) declareSheets(sheets []*syntax.File) {
 	}
 	p.space.Settle()
 	for _, e := range operations {
-		switch {
+		switch p.space.ReferTwins(e); {
 		case e.Written.Member == nil:
 			// The model's own file has the signature.
 		case e.Subunit.Member != nil:

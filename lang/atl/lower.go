@@ -128,7 +128,7 @@ func (l *lowerer) gatherUnits() {
 			seen[used.text] = true
 			if library := l.around.Library(used.text, used.at); library != nil {
 				l.units = append(l.units, library)
-				l.report.Refer(used.at, symbol{library.name.at, "library " + used.text})
+				l.report.Refer(used.at, namespace("library", used.text, library.name.at))
 			} else {
 				l.open, l.uses.ReadNames["*"] = true, true
 			}
@@ -138,12 +138,15 @@ func (l *lowerer) gatherUnits() {
 
 // symbol is a name for which the core has no declaration.
 type symbol struct {
-	at        source.Span
-	signature string
+	*model.Package
+	keyword string
 }
 
-func (s symbol) Declared() source.Span { return s.at }
-func (s symbol) Signature() string     { return s.signature }
+func namespace(keyword, name string, at source.Span) symbol {
+	return symbol{&model.Package{Named: model.Named{Name: name, At: at}}, keyword}
+}
+
+func (s symbol) Signature() string { return s.keyword + " " + s.Name }
 
 // lost reports whether a declaration with a syntax error may have declared a name.
 func (l *lowerer) lost(text string) bool {
@@ -184,7 +187,7 @@ func (l *lowerer) metamodel(n name, target bool) *model.Model {
 		l.models[key] = found
 	}
 	if found != nil {
-		l.report.Refer(n.at, symbol{found.At, "metamodel " + n.text})
+		l.report.Refer(n.at, namespace("metamodel", n.text, found.At))
 	}
 	return found
 }

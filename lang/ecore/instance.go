@@ -117,18 +117,29 @@ func (n *instantiator) classOf(e *xmi.Element, declared *feature) *model.Class {
 	}
 	class, _ := n.meta.Model.Types[qualified].(*model.Class)
 	foreign := pkg == nil && (e.IsRoot() && len(n.objects) > 0 || declared != nil && declared.Class() == n.meta.eObject)
+	at := name.At
+	at.Start = max(at.Start, at.End-len(name.Text))
+	if class != nil && !foreign {
+		n.refer(e, at, class)
+	}
 	switch {
 	case foreign:
 		// It belongs to another metamodel, as a diagram or a profile's application does.
 		return nil
 	case class == nil && !n.meta.Model.Hides(name.Text) && e.Document == n.own:
-		at := name.At
-		at.Start = max(at.Start, at.End-len(name.Text))
 		n.report.Unknown(at, n.classNames, "%s has no class `%s`", n.meta.Model.Name, name.Text)
 	case class != nil && declared != nil && !class.Is(declared.Class()) && !class.MayHaveMore() && !declared.Class().Incomplete:
 		n.complain(e, source.Errorf(name.At, source.Type, "%s holds objects of %s, and %s is no kind of that", declared.FullName(), declared.Class().Name, class.Name))
 	}
 	return class
+}
+
+// refer records a name in an element. One in its tag is in its end tag too.
+func (n *instantiator) refer(e *xmi.Element, at source.Span, symbol source.Symbol) {
+	if n.report.Refer(at, symbol); n.report.Indexing && at.End == e.At.End && e.Whole != e.StartTag {
+		end := e.Whole.Start + len(strings.TrimRight(e.Whole.Text(), "> \t\r\n"))
+		n.report.Refer(at.File.Span(end-len(at.Text()), end), symbol)
+	}
 }
 
 func (n *instantiator) classNames() []string {

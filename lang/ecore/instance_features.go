@@ -37,6 +37,9 @@ func (n *instantiator) fill(object *value.Object, e *xmi.Element) {
 
 func (n *instantiator) fillFromChildren(object *value.Object, e *xmi.Element, children []*xmi.Element) {
 	f := n.featureOf(object, e, children[0].Name, children[0].At)
+	for i := 0; f != nil && i < len(children); i++ {
+		n.refer(children[i], children[i].At, f.Property)
+	}
 	switch {
 	case f == nil:
 	case f.isReference:
@@ -124,6 +127,9 @@ func (n *instantiator) set(object *value.Object, f *feature, in *xmi.Element, te
 		if wanted != "" || f.Type == model.Broken {
 			n.spoilt[slot{object, f.Property}] = true
 			return
+		}
+		if literal, ok := v.(value.Enum); ok {
+			n.report.Refer(text.At, literal.Literal)
 		}
 		values = append(values, v)
 	}

@@ -46,6 +46,9 @@ type Rule struct {
 	Unknown string
 }
 
+// SymbolKind implements model.Declaration.
+func (*Rule) SymbolKind() source.Kind { return source.KindRule }
+
 // Signature is the rule's head, with the objects that it matches.
 func (r *Rule) Signature() string {
 	var inputs []string

@@ -235,7 +235,11 @@ func (m *module) metamodel(reference xmi.Reference) *xmi.Document {
 func (m *module) lookUp(e *xmi.Element) source.Symbol {
 	for _, reference := range e.References("type") {
 		if doc := m.metamodel(reference); doc != nil && doc.Find(reference.Fragment) != nil {
-			return m.declared[doc.Find(reference.Fragment).Place()]
+			declared := m.declared[doc.Find(reference.Fragment).Place()]
+			if declared != nil {
+				m.report.Refer(reference.At, declared)
+			}
+			return declared
 		}
 	}
 	return nil
@@ -245,7 +249,6 @@ func (m *module) lookUp(e *xmi.Element) source.Symbol {
 func typeOf[T source.Symbol](r *reader, e *xmi.Element, kind string) T {
 	found, ok := r.lookUp(e).(T)
 	if ok {
-		r.report.Refer(typeAt(e), found)
 		return found
 	}
 	references := e.References("type")

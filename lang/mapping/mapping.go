@@ -85,6 +85,9 @@ type Rule struct {
 	Calls map[source.Span]bool
 }
 
+// SymbolKind implements model.Declaration.
+func (*Rule) SymbolKind() source.Kind { return source.KindRule }
+
 // Signature is the declaration in one line.
 func (r *Rule) Signature() string {
 	text := [...]string{"rule ", "lazy rule ", "called rule "}[r.Kind] + r.Name
@@ -144,6 +147,12 @@ type Helper struct {
 	// Heading is the declaration up to its body.
 	Heading source.Span
 }
+
+// ValueType is the type of the result.
+func (h *Helper) ValueType() model.Type { return h.Result }
+
+// SymbolKind implements model.Declaration.
+func (*Helper) SymbolKind() source.Kind { return source.KindOperation }
 
 // Signature is the declaration in one line.
 func (h *Helper) Signature() string { return h.Heading.Excerpt(160) }

@@ -101,6 +101,9 @@ type Condition struct {
 	Code *Code
 }
 
+// Signature is the declaration in one line.
+func (c *Condition) Signature() string { return c.Name + ": " + c.Code.Expr.Span().Excerpt(120) }
+
 // Operation is a query, an operation with actions, or one that is only specified.
 type Operation struct {
 	Named

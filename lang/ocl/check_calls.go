@@ -154,7 +154,7 @@ func (c *Checker) shadow(e *shadow, at source.Span) expr.Expr {
 			want = attribute.Type
 		} else if roles != nil {
 			c.Report.Refer(c.Piece.Span(name.At), roles[0].Symbol())
-			want = roleType(roles[0], class, false)
+			want = RoleType(roles[0], class, false)
 		} else if class.MayHaveMore() {
 			c.Report.Failures++
 		} else {

@@ -181,11 +181,12 @@ func (c *Checker) navigate(from expr.Expr, roles []*model.Role, a *Access, at so
 			navigation.Qualifiers = append(navigation.Qualifiers, c.Expect(key, qualifiers[i].Type, "the qualifier `"+qualifiers[i].Name+"`"))
 		}
 	}
-	navigation.Node = node(at, roleType(role, from.Type().(*model.Class), len(keys) > 0))
+	navigation.Node = node(at, RoleType(role, from.Type().(*model.Class), len(keys) > 0))
 	return navigation
 }
 
-func roleType(role *model.Role, from *model.Class, qualified bool) model.Type {
+// RoleType is the type of a navigation from an object of a class.
+func RoleType(role *model.Role, from *model.Class, qualified bool) model.Type {
 	if kind, single := role.Shape(qualified); !single {
 		return model.CollectionOf(kind, narrowestTarget(role, from))
 	}
@@ -231,6 +232,8 @@ func (c *Checker) chooseRole(roles []*model.Role, a *Access, at source.Span) (*m
 		if named, ok := a.Brackets[0][0].(*Access); ok && named.Source == nil && named.Plain() {
 			for _, role := range roles {
 				if naming(role) == named.Name.Text {
+					ends := role.Association.Ends
+					c.Report.Refer(c.Piece.Span(named.Name.At), ends[slices.IndexFunc(ends, func(end *model.Property) bool { return end.Name == named.Name.Text })])
 					return role, a.Brackets[1:]
 				}
 			}

@@ -168,21 +168,12 @@ func (c *Checker) finishLoop(loop *expr.Loop, at source.Span) expr.Expr {
 		return bad(at)
 	}
 	from, body := loop.Source.Type().(*model.Collection), loop.Body.Type()
-	var of model.Type = model.Boolean
+	of := c.loopType(loop.Kind, from, body)
 	switch loop.Kind {
-	case expr.Any:
-		of = from.Member
-	case expr.Select, expr.Reject:
-		of = from
-	case expr.Collect:
-		of = model.CollectionOf(model.KindOf(from.Kind.Ordered(), false), c.flattened(body))
-	case expr.CollectNested:
-		of = model.CollectionOf(model.KindOf(from.Kind.Ordered(), false), body)
 	case expr.SortedBy:
 		if !model.IsNumber(body) && body != model.String {
 			return c.fail(loop.Body.Span(), "`sortedBy` needs a number or a String to sort by, but `%s` is of type %s", excerpt(loop.Body), body)
 		}
-		of = model.CollectionOf(model.KindOf(true, from.Kind.Unique()), from.Member)
 	case expr.Closure:
 		each := loop.Variables[0].Type
 		if !model.Conforms(body, each) && !model.Conforms(model.MemberOf(body), each) {
@@ -194,6 +185,27 @@ func (c *Checker) finishLoop(loop *expr.Loop, at source.Span) expr.Expr {
 	}
 	loop.Node, loop.Closed = node(at, of), closed(loop, nil)
 	return loop
+}
+
+// loopType is the type of an iterator's result, as far as its source and its body tell.
+func (c *Checker) loopType(kind expr.LoopKind, from *model.Collection, body model.Type) model.Type {
+	switch kind {
+	case expr.Any:
+		return from.Member
+	case expr.Select, expr.Reject:
+		return from
+	case expr.Collect:
+		return model.CollectionOf(model.KindOf(from.Kind.Ordered(), false), c.flattened(body))
+	case expr.CollectNested:
+		return model.CollectionOf(model.KindOf(from.Kind.Ordered(), false), body)
+	case expr.SortedBy:
+		return model.CollectionOf(model.KindOf(true, from.Kind.Unique()), from.Member)
+	case expr.Closure:
+		return model.CollectionOf(model.KindOf(from.Kind.Ordered(), true), from.Member)
+	case expr.Iterate:
+		return body
+	}
+	return model.Boolean
 }
 
 // flattened is what a type contributes to a flat collection: USE removes one level, and the standard all.

@@ -2,20 +2,6 @@ package source
 
 import "fmt"
 
-// Symbol is anything that a name can stand for.
-type Symbol interface {
-	// Declared is the name in the symbol's declaration.
-	Declared() Span
-	// Signature is the declaration in one line.
-	Signature() string
-}
-
-// Reference ties a name in a text, be it a use or the declaration, to its symbol.
-type Reference struct {
-	Span   Span
-	Symbol Symbol
-}
-
 // Report collects what a front end finds.
 type Report struct {
 	Diagnostics []Diagnostic

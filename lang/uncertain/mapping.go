@@ -19,8 +19,16 @@ type Refinement struct {
 	Broken bool
 }
 
+// SymbolKind implements model.Declaration.
+func (*Refinement) SymbolKind() source.Kind { return source.KindRule }
+
 // Signature is the declaration in one line.
 func (r *Refinement) Signature() string { return "refinement " + r.Name }
+
+// Twins lists the pairs of objects that have the same name.
+func (r *Refinement) Twins() []Pair {
+	return slices.DeleteFunc(slices.Clone(r.Pairs), func(p Pair) bool { return p.From.IsLink() || p.From.Name != p.To.Name })
+}
 
 // Images lists the atoms that one maps to.
 func (r *Refinement) Images(from *Atom) (images []*Atom) {

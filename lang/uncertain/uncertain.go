@@ -137,6 +137,9 @@ func (a *Atom) Noun() string {
 	return "object"
 }
 
+// SymbolKind implements model.Declaration.
+func (*Atom) SymbolKind() source.Kind { return source.KindObject }
+
 // Signature is the atom with what its annotation allows.
 func (a *Atom) Signature() string {
 	text := "[" + a.Marks.Letters(false) + "] " + a.Name
@@ -183,6 +186,9 @@ type Model struct {
 
 // World is "COMP", "INC" or "?".
 func (m *Model) World() string { return []string{"COMP", "INC", "?"}[m.Open] }
+
+// SymbolKind implements model.Declaration.
+func (*Model) SymbolKind() source.Kind { return source.KindPartialModel }
 
 // Signature is the model with what its annotation allows.
 func (m *Model) Signature() string {

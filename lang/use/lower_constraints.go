@@ -161,5 +161,6 @@ func (u *unit) addCondition(d placed, op *model.Operation, parameters []*model.V
 		u.clash(condition.At, (*list)[i].At, "%s already has %s named `%s`", op.FullName(), what, condition.Name)
 		return
 	}
+	u.report.Refer(condition.At, condition)
 	*list = append(*list, condition)
 }

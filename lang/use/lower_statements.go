@@ -164,6 +164,12 @@ func (l *lowering) assign(name ocl.Name, value expr.Expr, declared model.Type) {
 		if declared != nil {
 			global.Type = declared
 		}
+		if _, earlier := l.Globals.Lookup(name.Text, false); earlier != nil {
+			if first, isVariable := earlier.(*model.Variable); isVariable {
+				// It may change its type, but to the reader it is one variable.
+				global.At = first.At
+			}
+		}
 		l.Report.Refer(at, global)
 		l.session.pending[name.Text] = global
 		l.emit(&action.Bind{Node: l.node(), Variable: global, Value: l.Require(value, declared, "the value of `"+name.Text+"`")})

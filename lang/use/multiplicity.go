@@ -2,6 +2,7 @@ package use
 
 import (
 	"strconv"
+	"strings"
 
 	"umlls/lang/model"
 	"umlls/lang/scan"
@@ -56,4 +57,12 @@ func bound(tokens *scan.Tokens) (int, *scan.Error) {
 		return 0, scan.Errorf(token, "a multiplicity can be at most %d; write `*` for no upper bound", maxBound)
 	}
 	return n, nil
+}
+
+// NameRole gives a name to an end that has only the one of its class.
+func NameRole(end *model.Property, name string) source.Edit {
+	at := end.MultiplicityAt
+	at.Start = at.End + strings.IndexByte(at.File.Text[at.End:], ']') + 1
+	at.End = at.Start
+	return source.Edit{Span: at, Text: " role " + name}
 }

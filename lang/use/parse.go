@@ -138,7 +138,7 @@ func (p *declarationParser) fail(err *scan.Error) {
 func (p *declarationParser) skip(stop func() bool) {
 	for !p.tokens.Peek().EOF() && !stop() {
 		if token := p.tokens.Next(); token.Type == scan.Ident || token.Type == scan.Keyword {
-			p.hidden = append(p.hidden, token.Value, roleName(token.Value))
+			p.hidden = append(p.hidden, token.Value, RoleName(token.Value))
 		}
 	}
 }
@@ -261,8 +261,8 @@ func (p *declarationParser) stray(resume func() bool, wanted ...string) {
 	p.recover(*p.tokens, resume)
 }
 
-// roleName is the role that an end gets if it names none.
-func roleName(class string) string {
+// RoleName is the role that an end gets if it names none.
+func RoleName(class string) string {
 	class = class[strings.LastIndex(class, "#")+1:]
 	for _, first := range class {
 		return strings.ToLower(string(first)) + class[len(string(first)):]

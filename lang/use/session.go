@@ -84,14 +84,17 @@ func (s *Session) Expression(file *source.File, dialect model.Dialect) *model.Co
 	return nil
 }
 
-// Ask checks the expression of a `?` command.
-func (s *Session) Ask(command Command) {
+// Ask checks the expression of a `?` command. It gives nil if that has errors.
+func (s *Session) Ask(command Command) *model.Code {
 	at := command.At
 	at.Start--
 	piece := source.Piece{File: at.File, Offset: at.Start}
 	if parsed := s.Cache.command(at, parseQuery); s.sound(parsed, piece) {
-		s.Checker(piece, model.USE).Check(parsed.query)
+		if code := s.Checker(piece, model.USE).Code(parsed.query, nil, ""); !code.Broken {
+			return code
+		}
 	}
+	return nil
 }
 
 func (s *Session) sound(parsed *parsedCommand, piece source.Piece) bool {

@@ -47,6 +47,12 @@ type Object struct {
 // Declared is where the object was made.
 func (o *Object) Declared() source.Span { return o.At }
 
+// Called is the object's name.
+func (o *Object) Called() string { return o.Name }
+
+// SymbolKind implements model.Declaration.
+func (*Object) SymbolKind() source.Kind { return source.KindObject }
+
 // Signature is the object's name and class.
 func (o *Object) Signature() string { return o.Name + " : " + o.Class.Name }
 

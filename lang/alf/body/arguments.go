@@ -115,6 +115,15 @@ func (c *lowering) pair(to callee, arguments []*argument, at source.Span) (match
 	return m, nil
 }
 
+// referParameters records what the names before the arguments stand for.
+func (c *lowering) referParameters(m match) {
+	for i, a := range m.arguments {
+		if a != nil && a.name.Text != "" {
+			c.space.Refer(c.span(a.name.At), m.parameters[i].Element)
+		}
+	}
+}
+
 func (c *lowering) unknownParameter(to callee, name syntax.Name, noun string) *source.Diagnostic {
 	var known []string
 	for _, p := range to.parameters {
@@ -254,6 +263,7 @@ func (c *lowering) overload(candidates []callee, arguments []*argument, name, at
 		}
 	}
 	c.space.Refer(name, best.Element)
+	c.referParameters(best)
 	return best, true
 }
 

@@ -163,7 +163,7 @@ func (c *lowering) define(name syntax.Name, declared names.Typed) *local {
 		v = c.variable(model.Named{Name: name.Text, At: c.span(name.At)}, of)
 		c.made[name.Text] = v
 	}
-	l := &local{variable: v, declared: declared, symbol: &localSymbol{model.Named{Name: name.Text, At: c.span(name.At)}, declared}}
+	l := &local{variable: v, declared: declared, symbol: &localSymbol{model.Named{Name: name.Text, At: c.span(name.At)}, declared, of}}
 	c.report.Refer(c.span(name.At), l.symbol)
 	c.learn(name.Text, fact{local: l, known: declared.Of})
 	return l
@@ -179,7 +179,11 @@ func sameShape(a, b model.Type) bool {
 type localSymbol struct {
 	model.Named
 	typed names.Typed
+	of    model.Type
 }
+
+// Counterpart is the name as a variable of the core.
+func (s *localSymbol) Counterpart() source.Symbol { return &model.Variable{Named: s.Named, Type: s.of} }
 
 // Signature is the name with its type.
 func (s *localSymbol) Signature() string {
@@ -193,7 +197,7 @@ func (s *localSymbol) Signature() string {
 func (c *lowering) bind(name syntax.Name, of names.Ref) (v *model.Variable, unbind func()) {
 	named, old := model.Named{Name: name.Text, At: c.span(name.At)}, c.facts[name.Text]
 	typed := names.Typed{Of: of, Lower: 1, Upper: 1}
-	l := &local{variable: c.variable(named, of.InCore()), declared: typed, symbol: &localSymbol{named, typed}, fixed: "is a loop variable"}
+	l := &local{variable: c.variable(named, of.InCore()), declared: typed, symbol: &localSymbol{named, typed, of.InCore()}, fixed: "is a loop variable"}
 	c.report.Refer(named.At, l.symbol)
 	c.learn(name.Text, fact{local: l, known: of, lower: 1})
 	return l.variable, func() { c.learn(name.Text, old) }

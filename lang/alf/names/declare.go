@@ -159,6 +159,7 @@ func (s *Space) takeSubunit(e *Element) {
 			continue
 		}
 		e.Subunit, s.subunits[key] = Declaration{m, unit.Piece}, slices.Delete(s.subunits[key], i, i+1)
+		e.namespaceLine = unit.Namespace
 		e.enter(unit)
 		return
 	}
@@ -287,11 +288,8 @@ func (s *Space) Settle() []*Element {
 		if e.Direction != "return" && !e.Behaviour && e.Kind != Reception {
 			s.Refer(e.At, e)
 		}
-		for _, line := range e.importLines {
-			for _, found := range s.Try(Place{s.Root, line.piece}, line.Path, Anything) {
-				s.Refer(line.piece.Span(line.Path.Last().At), found.Element)
-			}
-		}
+		s.referHeaders(e)
+		s.ReferTwins(e)
 	}
 	return fresh
 }

@@ -82,15 +82,17 @@ type Element struct {
 	hidden  map[string]bool
 	pending func() // reads a part of the library when it is first needed
 
-	importLines []importLine
-	imports     []imported
-	superPaths  []*syntax.Path
-	supers      []Ref
-	ancestors   []Ref
-	typedAs     *syntax.Typed
-	typed       Typed
-	redefined   []*Element
-	signal      Ref
+	// namespaceLine is the owner that the subunit names.
+	namespaceLine *syntax.Path
+	importLines   []importLine
+	imports       []imported
+	superPaths    []*syntax.Path
+	supers        []Ref
+	ancestors     []Ref
+	typedAs       *syntax.Typed
+	typed         Typed
+	redefined     []*Element
+	signal        Ref
 	// incomplete says that an error hides one of its supertypes.
 	incomplete bool
 	resolved   struct{ imports, supers, ancestors, typed, redefined bool }

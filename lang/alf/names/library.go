@@ -2,6 +2,7 @@ package names
 
 import (
 	_ "embed"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -91,4 +92,30 @@ func (s *Space) BuiltIn(name string) Ref {
 // CollectionFunction is one of the library's functions on sequences.
 func (s *Space) CollectionFunction(name string) []Ref {
 	return Ref{Element: s.libraryPackage("CollectionFunctions")}.Inherited(name)
+}
+
+// Function is a function on sequences, as it is called after `->`.
+type Function struct {
+	Name, Result string
+	Parameters   []string
+	// InPlace marks one that changes the sequence.
+	InPlace bool
+}
+
+var functionLines = sync.OnceValue(func() [][]string {
+	return regexp.MustCompile(`activity (\w+)<T>\((in|inout) seq1?: T\[\*\][^,)]*(?:, (.*))?\)(?:: (.*))?;`).FindAllStringSubmatch(libraryText, -1)
+})
+
+// SequenceFunctions lists the library's functions on a sequence whose members are of a type.
+func SequenceFunctions(member string) []Function {
+	var functions []Function
+	plain := strings.NewReplacer("in ", "", "T", member, " sequence", "")
+	for _, parts := range functionLines() {
+		f := Function{Name: parts[1], InPlace: parts[2] == "inout", Result: plain.Replace(parts[4])}
+		if parts[3] != "" {
+			f.Parameters = strings.Split(plain.Replace(parts[3]), ", ")
+		}
+		functions = append(functions, f)
+	}
+	return functions
 }

@@ -66,15 +66,6 @@ func (s *Space) One(place Place, path *syntax.Path, wanted Wanted) Ref {
 	return found[0]
 }
 
-// Refer records that a name stands for an element.
-func (s *Space) Refer(at source.Span, e *Element) {
-	if s.Report.Indexing && !s.quiet && at.File != libraryFile() {
-		// What a hover asks for later must be worked out now, while nothing else reads the element.
-		e.Signature()
-		s.Report.Refer(at, e)
-	}
-}
-
 // Try resolves a name, and says nothing if that fails.
 func (s *Space) Try(place Place, path *syntax.Path, wanted Wanted) []Ref {
 	quiet := s.quiet

@@ -157,5 +157,6 @@ func (c *context) addCondition(written *clause) {
 			checker.Declare("result", op.At, op.Result)
 		}
 		*condition.Code = *c.checked(checker, written.Body, model.Boolean, what)
+		c.report.Refer(condition.At, condition)
 	})
 }

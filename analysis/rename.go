@@ -1,0 +1,158 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"umlls/analysis/index"
+	"umlls/lang/scan"
+	"umlls/lang/source"
+)
+
+// Renamable finds the name at a place, without its quotes or qualifier. The error says why it cannot be changed.
+func (s *Snapshot) Renamable(cursor source.Span) (index.Use, error) {
+	use, found := s.Index().At(cursor)
+	if !found {
+		return use, errors.New("there is no name of the model here")
+	}
+	switch _, spelt := nameIn(use.Declared, use.Name); {
+	case !s.Opens(use.Declared):
+		return use, fmt.Errorf("`%s` belongs to a built-in library", use.Name)
+	case isElement(use):
+		return use, fmt.Errorf("`%s` is only what umlls calls this element; change the attribute's value instead", use.Name)
+	case use.Kind == source.KindPackage && notationOf(use.Path) != alfText:
+		return use, fmt.Errorf("other files find `%s` by its name or address, so umlls does not rename it", use.Name)
+	case !spelt && !isImplicitRole(use.Entity):
+		return use, fmt.Errorf("`%s` is a name that no declaration writes, so there is nothing to change", use.Name)
+	}
+	if use.Span, found = nameIn(use.Span, use.Name); !found {
+		return use, fmt.Errorf("this only refers to the %s `%s`; rename it where its name is written", use.Kind, use.Name)
+	}
+	return use, nil
+}
+
+// Wish is a new name for the one at a place.
+type Wish struct {
+	At   source.Span
+	Name string
+	// MayMove allows an Alf unit's file to follow its name.
+	MayMove bool
+}
+
+// Renaming is some edits, and then the new paths of some files by their old ones.
+type Renaming struct {
+	Edits []source.Edit
+	Moves map[string]string
+}
+
+// Rename changes a name everywhere. It checks the changed text, and refuses if that has a new error or if any
+// name in it would stand for something else. The request is the one that gave the snapshot.
+func (w *Workspace) Rename(ctx context.Context, request Request, before *Snapshot, wish Wish) (*Renaming, error) {
+	use, err := before.Renamable(wish.At)
+	name := wish.Name
+	switch {
+	case err != nil || name == use.Name:
+		return &Renaming{}, err
+	case !scan.IsName(name) && (scan.IsName(use.Name) || name == "" || strings.ContainsAny(name, "'\"\\<&\r\n")):
+		// A name that needs quotes already has them wherever it is used.
+		return nil, fmt.Errorf("`%s` is no name: a name is made of letters, digits and `_`, and starts with no digit", name)
+	}
+	refuse := func(format string, args ...any) error {
+		return fmt.Errorf("`%s` cannot be renamed to `%s`: %s", use.Name, name, fmt.Sprintf(format, args...))
+	}
+	uses := before.Index().All()
+	if unread := before.unreadMention(use.Entity, uses); unread.Known() {
+		return nil, refuse("an error keeps umlls from telling what `%s` means at %s; mend that first", use.Name, placeOf(unread))
+	}
+	edits := renamingEdits(before.Index(), uses, use.Entity, name)
+	request.Overlay = maps.Collect(maps.All(request.Overlay))
+	request.moved = map[string]string{}
+	for file, text := range applied([]source.Fix{{Edits: edits}}) {
+		target := unitPathAfter(file, text)
+		if target == file.Path || !wish.MayMove {
+			request.Overlay[file.Path] = text
+			continue
+		}
+		if before.File(target) != nil {
+			return nil, refuse("there is a file %s already", path.Base(target))
+		}
+		delete(request.Overlay, file.Path)
+		request.Overlay[target], request.moved[file.Path] = text, target
+	}
+	after, err := w.Check(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	shifts := newShifts(edits, request.moved)
+	if d := newError(before, after, shifts); d != nil {
+		return nil, refuse("at %s, %s", placeOf(d.Span), d.Message)
+	}
+	if old, now := captured(slices.DeleteFunc(uses, isElement), after.Index().All(), shifts); now != nil {
+		return nil, refuse("`%s` at %s would then stand for the %s at %s", old.Span.Text(), placeOf(old.Span), now.Kind, placeOf(now.Declared))
+	} else if old != nil {
+		return nil, refuse("`%s` at %s would then stand for nothing", old.Span.Text(), placeOf(old.Span))
+	}
+	return &Renaming{edits, request.moved}, nil
+}
+
+// isElement reports whether a name is that of an object in XML, which is a value there and no declaration.
+func isElement(use index.Use) bool {
+	return use.Kind == source.KindObject && notationOf(use.Path) >= ecoreModel
+}
+
+func placeOf(at source.Span) string {
+	if !at.Known() {
+		return "a built-in library"
+	}
+	return fmt.Sprintf("%s:%d", at.File.Name(), at.Line())
+}
+
+// isTextError tells an error in how a text is written from a finding about what it says.
+func isTextError(d source.Diagnostic) bool {
+	return slices.Contains([]source.Code{source.Syntax, source.Unresolved, source.Type, source.WellFormedness, source.CommandFailed}, d.Code) &&
+		(d.Severity == source.Error || d.Code == source.Unresolved)
+}
+
+// unreadMention finds the entity's name in a file with errors, where nothing is known of it. A rename would leave it behind.
+func (s *Snapshot) unreadMention(e index.Entity, uses []index.Use) source.Span {
+	faulty := map[*source.File]bool{}
+	for made := range s.products() {
+		if !s.sees(made, e.Path) {
+			continue
+		}
+		for _, d := range made.report.Diagnostics {
+			if isTextError(d) && d.Severity == source.Error && (e.Kind != source.KindVariable || d.Span.File.Path == e.Path) {
+				faulty[d.Span.Outer().File] = true
+			}
+		}
+	}
+	known := map[source.Span]bool{}
+	for _, use := range uses {
+		if at, ok := nameIn(use.Span, e.Name); ok && faulty[at.File] {
+			known[at] = true
+		}
+	}
+	for _, file := range s.Files {
+		if !faulty[file] {
+			continue
+		}
+		for i, text := 0, sketchOf(file); text != nil && i < len(text.Tokens); i++ {
+			if text.Word(i) == e.Name && !known[text.Span(i)] && (e.Kind != source.KindVariable || !text.IsFeature(i)) {
+				return text.Span(i)
+			}
+		}
+	}
+	return source.Span{}
+}
+
+// sees reports whether a product can name what a file declares.
+func (s *Snapshot) sees(made *product, path string) bool {
+	return made.inputs[path] != nil || slices.ContainsFunc(s.scripts, func(ran *ranScript) bool {
+		return &ran.product == made && slices.ContainsFunc(ran.used, func(loaded *loadedModel) bool { return loaded.inputs[path] != nil })
+	})
+}

@@ -1,0 +1,352 @@
+package assist
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"umlls/lang/alf/names"
+	"umlls/lang/expr"
+	"umlls/lang/mapping"
+	"umlls/lang/model"
+	"umlls/lang/ocl"
+	"umlls/lang/scan"
+	"umlls/lang/sketch"
+	"umlls/lang/source"
+)
+
+func typeText(t model.Type) string {
+	if !known(t) {
+		return ""
+	}
+	return t.String()
+}
+
+func itemOf(d model.Declaration) Item {
+	return Item{Name: d.Called(), Kind: d.SymbolKind(), Type: typeText(TypeOf(d)), declared: d.Declared()}
+}
+
+func withParameters(item Item, parameters []*model.Variable) Item {
+	for _, parameter := range parameters {
+		item.Parameters = append(item.Parameters, parameter.Signature())
+	}
+	return item
+}
+
+func operationItem(op *model.Operation) Item {
+	item := withParameters(itemOf(op), op.Parameters)
+	item.Callable = true
+	return item
+}
+
+func suffixed(items []Item, suffix string) []Item {
+	for i := range items {
+		items[i].Suffix = suffix
+	}
+	return items
+}
+
+func (w *walk) afterDot(from meaning, word string) []Item {
+	var items []Item
+	if w.Notation == sketch.Alf && from.association != nil {
+		items = linkOperations(from.association)
+	}
+	switch {
+	case word == "thisModule":
+		return append(w.helperItems(nil), w.declaredItems(source.KindRule)...)
+	case from.typ != nil:
+		return append(items, w.inside(from)...)
+	case !known(from.value):
+		return items
+	}
+	member := model.MemberOf(from.value)
+	items = append(w.featureItems(member), w.helperItems(member)...)
+	if w.Notation != sketch.Alf {
+		return append(items, w.libraryItems(member)...)
+	}
+	if class, ok := member.(*model.Class); ok && class.Kind == model.PlainClass {
+		items = append(items, Item{Name: "destroy", Kind: source.KindOperation, Callable: true, Doc: "Removes the object, with its links and its parts."})
+	}
+	return items
+}
+
+func (w *walk) afterArrow(from meaning) []Item {
+	of := from.value
+	if from.typ != nil {
+		of = from.typ
+	}
+	if !known(of) {
+		of = model.Any
+	}
+	if w.Notation == sketch.Alf || w.Notation == sketch.ATL {
+		of = model.CollectionOf(model.Sequence, model.MemberOf(of))
+	}
+	standard := w.libraryItems(asCollection(of))
+	if w.Notation != sketch.Alf {
+		return append(w.featureItems(asCollection(of)), standard...)
+	}
+	var items []Item
+	for _, item := range standard {
+		if item.Iterates && w.inSheet() && item.Name != "iterate" && item.Name != "closure" && slices.Contains(alfIterators, item.Name) {
+			items = append(items, item)
+		} else if slices.Contains(alfIterators, item.Name) {
+			items = append(items, Item{Name: item.Name, Kind: item.Kind, Type: item.Type, Doc: item.Doc, Iterates: true, Variable: item.Variable})
+		}
+	}
+	for _, f := range names.SequenceFunctions(model.MemberOf(of).String()) {
+		item := Item{Name: f.Name, Kind: source.KindOperation, Callable: true, Parameters: f.Parameters, Type: f.Result, Doc: "Gives a result and leaves the sequence as it is."}
+		if i := slices.IndexFunc(standard, func(same Item) bool { return same.Name == f.Name }); i >= 0 {
+			item.Doc = standard[i].Doc
+		} else if f.InPlace {
+			item.Doc = "Changes the property or variable that it is called on."
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+// inside lists what can follow `Name::`.
+func (w *walk) inside(from meaning) (items []Item) {
+	switch t := from.typ.(type) {
+	case *model.Enum:
+		for _, literal := range t.Literals {
+			items = append(items, itemOf(literal))
+		}
+		if isDot(w.Word(len(w.Tokens)-1)) && w.Notation != sketch.Alf {
+			items = nil
+		} else {
+			return items
+		}
+	case *model.Class:
+		if w.Word(0) == "context" && len(w.Tokens) <= 5 && w.Word(len(w.Tokens)-1) == "::" {
+			return w.featureItems(t)
+		}
+	case nil:
+		if from.association != nil {
+			return endItems(from.association, "")
+		}
+		if items = typeItems(w.Model, from.path+"::", false); items == nil && w.Notation == sketch.Alf {
+			items = append(w.types(true), w.associationItems(false)...)
+		}
+		return items
+	}
+	for _, entry := range ocl.ClassManual() {
+		items = append(items, entryItem(entry, model.CollectionOf(model.Set, from.typ)))
+	}
+	return items
+}
+
+func entryItem(entry ocl.Entry, result model.Type) Item {
+	return Item{
+		Name: entry.Name, Kind: source.KindOperation, Callable: true, Parameters: entry.Parameters, Type: typeText(result), Doc: entry.Doc,
+		Iterates: slices.Contains(expr.LoopNames[:], entry.Name),
+	}
+}
+
+func (w *walk) libraryItems(of model.Type) (items []Item) {
+	for _, entry := range ocl.Manual(of, w.dialect) {
+		if (entry.Name != "useToId" || w.Notation == sketch.Script) && (entry.Name != "oclIsNew" || w.follows("post")) {
+			item := entryItem(entry, ocl.ResultOf(of, entry.Name, nil, w.dialect))
+			if item.Iterates {
+				item.Variable = w.freeName(model.MemberOf(of))
+			}
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+// freeName makes a name for a variable from its class's initial.
+func (w *walk) freeName(of model.Type) string {
+	stem := "x"
+	if class, ok := of.(*model.Class); ok && scan.IsName(class.Name) && class.Name[0] != '$' {
+		stem = strings.ToLower(string([]rune(class.Name)[0]))
+	}
+	name := stem
+	for n := 2; w.variableNamed(name) != nil; n++ {
+		name = stem + strconv.Itoa(n)
+	}
+	return name
+}
+
+func (w *walk) propertyItems(class *model.Class, withRoles bool) (items []Item) {
+	for _, owner := range class.Lineage() {
+		for _, attribute := range owner.Attributes {
+			items = append(items, itemOf(attribute))
+		}
+		for _, role := range owner.OwnRoles() {
+			if end, ok := role.Symbol().(*model.Property); withRoles && (!ok || !end.Implicit) {
+				items = append(items, Item{Name: role.Name, Kind: source.KindRole, Type: typeText(ocl.RoleType(role, class, false)), declared: role.Symbol().Declared()})
+			}
+		}
+	}
+	return items
+}
+
+// featureItems lists what the model and its documents give a type.
+func (w *walk) featureItems(of model.Type) (items []Item) {
+	var owners []*model.Class
+	switch t := of.(type) {
+	case *model.Tuple:
+		for i, name := range t.Names {
+			items = append(items, Item{Name: name, Kind: source.KindAttribute, Type: typeText(t.Types[i])})
+		}
+	case *model.Class:
+		items, owners = w.propertyItems(t, true), slices.Clone(t.Lineage())
+	}
+	for _, extension := range w.Model.Extensions {
+		if !extension.Static && model.Conforms(of, extension.Of) {
+			owners = append(owners, extension.Holder)
+		}
+	}
+	for _, owner := range owners {
+		for _, op := range owner.Operations {
+			if op != owner.Constructor() && !op.Initialises && op.VersionIn(owners[0]) == op {
+				items = append(items, operationItem(op))
+			}
+		}
+	}
+	return items
+}
+
+// helperItems lists the ATL helpers of a type, or with nil those of the module.
+func (w *walk) helperItems(of model.Type) (items []Item) {
+	if w.Notation != sketch.ATL {
+		return nil
+	}
+	for _, declared := range w.Declared() {
+		if h, ok := declared.(*mapping.Helper); ok && (h.Self == nil) == (of == nil) && (of == nil || model.Conforms(of, h.Self.Type)) {
+			item := withParameters(itemOf(h), h.Parameters)
+			_, afterName, _ := strings.Cut(h.Heading.File.Text[h.At.Start:max(h.At.End, h.Heading.End)], h.Name)
+			item.Callable = strings.HasPrefix(strings.TrimSpace(afterName), "(")
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func (w *walk) declaredItems(kind source.Kind) (items []Item) {
+	for _, declared := range w.Declared() {
+		if rule, isRule := declared.(*mapping.Rule); declared.SymbolKind() == kind && (!isRule || rule.Kind != mapping.Matched) {
+			items = append(items, itemOf(declared))
+		}
+	}
+	return items
+}
+
+// globalItems lists the objects and variables that a script makes before the cursor.
+func (w *walk) globalItems() (items []Item) {
+	if w.Globals == nil {
+		return nil
+	}
+	typed := strings.ToLower(w.File.Text[w.word.Start:w.Offset])
+	for _, name := range w.Globals.Names() {
+		if len(items) > MaxItems && !strings.HasPrefix(strings.ToLower(name), typed) {
+			continue
+		}
+		of, symbol := w.Globals.Lookup(name, false)
+		if declared, ok := symbol.(model.Declaration); ok && (symbol.Declared().File != w.File || symbol.Declared().Start < w.word.Start) {
+			items = append(items, Item{Name: name, Kind: declared.SymbolKind(), Type: typeText(of)})
+		}
+	}
+	return items
+}
+
+func (w *walk) types(onlyClasses bool) []Item {
+	items := typeItems(w.Model, "", onlyClasses)
+	for _, name := range slices.Sorted(maps.Keys(w.Metamodels)) {
+		items = append(items, Item{Name: name, Kind: source.KindPackage, Suffix: "!"})
+	}
+	builtIn := "Integer Real String Boolean"
+	if w.Notation != sketch.Alf {
+		builtIn += " Set Bag Sequence OrderedSet Tuple OclAny"
+	}
+	for name := range strings.FieldsSeq(builtIn) {
+		if !onlyClasses && w.Notation != sketch.Mavo {
+			items = append(items, Item{Name: name, Kind: source.KindDataType})
+		}
+	}
+	return items
+}
+
+// typeItems lists the types and packages that lie just below a qualifier.
+func typeItems(m *model.Model, qualifier string, onlyClasses bool) (items []Item) {
+	for _, key := range slices.Sorted(maps.Keys(m.Types)) {
+		name, fits := strings.CutPrefix(key, qualifier)
+		declared, isDeclared := m.Types[key].(model.Declaration)
+		switch inner, _, nested := strings.Cut(name, "::"); {
+		case !fits || strings.Contains(name, "#"):
+		case nested && !onlyClasses:
+			items = append(items, Item{Name: inner, Kind: source.KindPackage})
+		case !nested && isDeclared && (!onlyClasses || declared.SymbolKind() != source.KindEnum):
+			item := itemOf(declared)
+			if class, ok := declared.(*model.Class); ok && class.OwnOperation(class.Name) != nil {
+				item = withParameters(item, class.OwnOperation(class.Name).Parameters)
+			}
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func (w *walk) literals() (items []Item) {
+	for _, m := range append(slices.Collect(maps.Values(w.Metamodels)), w.Model) {
+		for _, enum := range m.Enums {
+			for _, literal := range enum.Literals {
+				items = append(items, itemOf(literal))
+			}
+		}
+	}
+	slices.SortStableFunc(items, func(a, b Item) int { return strings.Compare(a.Name, b.Name) })
+	return items
+}
+
+func endTexts(a *model.Association) []string {
+	texts := make([]string, len(a.Ends))
+	for i, end := range a.Ends {
+		texts[i] = end.Name + " : " + end.Type.String()
+	}
+	return texts
+}
+
+func (w *walk) associationItems(asLinks bool) (items []Item) {
+	for _, a := range w.Model.Associations {
+		if item := itemOf(a); !a.Computed() {
+			if item.Type = strings.Join(endTexts(a), ", "); asLinks {
+				item.Type, item.Callable, item.Parameters = "", true, endTexts(a)
+			}
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
+func endItems(a *model.Association, suffix string) (items []Item) {
+	for _, end := range a.Ends {
+		items = append(items, itemOf(end))
+	}
+	return suffixed(items, suffix)
+}
+
+func linkOperations(a *model.Association) []Item {
+	operation := func(name, doc string, parameters ...string) Item {
+		return Item{Name: name, Kind: source.KindOperation, Callable: true, Parameters: parameters, Doc: doc}
+	}
+	return []Item{
+		operation("createLink", "Links the objects, which are given in the order of the ends or as `role => object`.", endTexts(a)...),
+		operation("destroyLink", "Removes the link between the objects, if there is one.", endTexts(a)...),
+		operation("clearAssoc", "Removes all of the object's links of this association.", "object"),
+	}
+}
+
+func stateItems(of model.Type) (items []Item) {
+	if class, ok := of.(*model.Class); ok {
+		for _, machine := range class.AllMachines() {
+			for _, state := range machine.States {
+				items = append(items, itemOf(state))
+			}
+		}
+	}
+	return items
+}
