@@ -197,7 +197,9 @@ var answerers = map[string]func(*asker, object, *source.File) []string{
 	},
 	"folds": func(a *asker, params object, _ *source.File) []string {
 		folds := result[[]struct{ StartLine, EndLine int }](a, "textDocument/foldingRange", params)
-		return []string{strings.Join(each(folds, func(f struct{ StartLine, EndLine int }) string { return fmt.Sprintf("%d-%d", f.StartLine+1, f.EndLine+1) }), " ")}
+		return []string{strings.Join(each(folds, func(f struct{ StartLine, EndLine int }) string {
+			return fmt.Sprintf("%d-%d", f.StartLine+1, f.EndLine+1)
+		}), " ")}
 	},
 	"hints": func(a *asker, params object, file *source.File) []string {
 		type hint struct {

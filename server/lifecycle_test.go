@@ -13,7 +13,16 @@ import (
 func TestInitializeAnnouncesTheFeatures(t *testing.T) {
 	var result struct{ Capabilities object }
 	connect(t, nil).call("initialize", object{"capabilities": object{}}, &result)
+	for _, feature := range strings.Fields("typeDefinition references documentHighlight rename documentSymbol workspaceSymbol typeHierarchy foldingRange inlayHint semanticTokens") {
+		if result.Capabilities[feature+"Provider"] == nil {
+			t.Errorf("%s is not offered", feature)
+		}
+		delete(result.Capabilities, feature+"Provider")
+	}
 	equal(t, result.Capabilities, object{
+		"completionProvider":    object{"triggerCharacters": []any{".", ">", ":", "!", "#"}},
+		"signatureHelpProvider": object{"triggerCharacters": []any{"(", ","}},
+
 		"positionEncoding":   "utf-16",
 		"textDocumentSync":   object{"openClose": true, "change": 2.0},
 		"hoverProvider":      true,
@@ -90,7 +99,7 @@ func TestBadMessagesEndNothing(t *testing.T) {
 	e.open("no scheme", "use", shop)
 	e.change("file:///w/never-opened.use", 2, object{"text": ""})
 	e.close("file:///w/never-opened.use")
-	wantCode(t, e.try("textDocument/rename", object{}, nil), jsonrpc2.MethodNotFound)
+	wantCode(t, e.try("textDocument/moniker", object{}, nil), jsonrpc2.MethodNotFound)
 	wantCode(t, e.try("textDocument/hover", object{"position": "here"}, nil), jsonrpc2.InvalidParams)
 
 	e.open(modelURI, "use", misspeltShop)
