@@ -27,11 +27,14 @@ need_golangci_lint() { have golangci-lint || from_conda_forge golangci-lint 2.12
 
 need_code_server() { have code-server || from_conda_forge code-server 4.114.0; }
 
-need_chromium() {
-  if have "${CHROMIUM:-chromium}"; then
-    return
-  fi
-  ((EUID == 0)) || missing "Put chromium on PATH, or its path in CHROMIUM."
+# from_debian PROGRAM PACKAGE...
+from_debian() {
+  ((EUID == 0)) || missing "Put $1 on PATH."
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${@:2}"
 }
+
+# CHROMIUM names another browser. The diagrams need a font as wide as Helvetica.
+need_chromium() { have "${CHROMIUM:-chromium}" || from_debian chromium chromium fonts-dejavu-core fonts-liberation; }
+
+need_graphviz() { have dot || from_debian dot graphviz; }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"umlls/analysis/constraint"
+	"umlls/analysis/diagram"
 	"umlls/analysis/partial"
 	"umlls/lang/mavo"
 	"umlls/lang/metamodel"
@@ -224,6 +225,7 @@ func (r *partialRun) counterexample(ctx context.Context, rule *uncertain.Rule, e
 	lead := fmt.Sprintf("%s can make a consistent model inconsistent (Ref1): applied to `%s`, it leaves", rule.Name, r.OneLine(&before))
 	d := r.refutation(rule.Named, source.Refinement, example.Outcome, lead)
 	d.Related = corePlaces(partial.Core{Constraints: example.Outcome.Core.Constraints})
+	d.Picture = diagram.Rewrite(rule.Name, &before, &after, d)
 	for i := range d.Explanation {
 		d.Explanation[i].Depth++
 	}

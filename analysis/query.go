@@ -57,9 +57,8 @@ func (s *Snapshot) Calculator(ctx context.Context) (*Calculator, error) {
 // ErrNoModel is the error for a question about a model, when there is none.
 var ErrNoModel = errors.New("there is no model here; name a .use, .alf, .ecore or .uml file")
 
-// onlyModel is the one model that no other imports.
-func (s *Snapshot) onlyModel() (*loadedModel, error) {
-	var outermost []*loadedModel
+// outermost lists the models that no other imports.
+func (s *Snapshot) outermost() (outermost []*loadedModel) {
 	for _, loaded := range s.models {
 		imported := false
 		for _, other := range s.models {
@@ -69,6 +68,12 @@ func (s *Snapshot) onlyModel() (*loadedModel, error) {
 			outermost = append(outermost, loaded)
 		}
 	}
+	return outermost
+}
+
+// onlyModel is the one model that no other imports.
+func (s *Snapshot) onlyModel() (*loadedModel, error) {
+	outermost := s.outermost()
 	switch len(outermost) {
 	case 0:
 		return nil, ErrNoModel

@@ -16,6 +16,8 @@ type Snapshot struct {
 	Models      []ModelSummary      // by path
 	Verdicts    []Verdict           // of models, then of operations
 	Work        Work
+	// Solved says that the solver's findings are in.
+	Solved bool
 
 	models  []*loadedModel
 	scripts []*ranScript

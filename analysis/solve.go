@@ -112,6 +112,7 @@ func (s *Snapshot) SolveWith(ctx context.Context, options SolveOptions) (*Snapsh
 	memory.mutex.Lock()
 	defer memory.mutex.Unlock()
 	solved := *s
+	solved.Solved = true
 	solved.Diagnostics, solved.Verdicts = slices.Clone(s.Diagnostics), slices.Clone(s.Verdicts)
 	if memory.models == nil {
 		memory.models = map[string]*solvedModel{}

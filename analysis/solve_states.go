@@ -27,8 +27,12 @@ func (s *Snapshot) Subject() (*Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	wrong := slices.DeleteFunc(slices.Clone(loaded.report.Diagnostics), func(d source.Diagnostic) bool { return d.Severity != source.Error })
-	return &Subject{loaded.model, source.Sorted(wrong)}, nil
+	return loaded.subject(), nil
+}
+
+func (l *loadedModel) subject() *Subject {
+	wrong := slices.DeleteFunc(slices.Clone(l.report.Diagnostics), func(d source.Diagnostic) bool { return d.Severity != source.Error })
+	return &Subject{l.model, source.Sorted(wrong)}
 }
 
 // Bound is the least number of objects of a class, those of its subclasses included.
@@ -86,6 +90,19 @@ func (s *Subject) Find(ctx context.Context, count int, where *model.Code, option
 		err = errors.New(options.timedOut())
 	}
 	return states, err
+}
+
+// Absent names the classes that have no object in a state. It fails if that is all of them.
+func (s *Subject) Absent(found *state.State) (names []string, err error) {
+	for _, class := range s.Model.Classes {
+		if class.Kind == model.PlainClass && len(found.Extent(class).Members) == 0 {
+			names = append(names, class.Name)
+		}
+	}
+	if names != nil && len(found.Objects()) == 0 {
+		err = errors.New("only the empty one is valid; `umlls check` says why")
+	}
+	return names, err
 }
 
 // Script writes a state as a SOIL script.

@@ -26,6 +26,8 @@ type study struct {
 	// imported is the model that it names, and metamodels those of an ATL file by name.
 	imported   *model.Model
 	metamodels map[string]*model.Model
+	// used holds every model that it asks about.
+	used []*loadedModel
 	// partials is set for a `.mavo` file.
 	partials *partials
 
@@ -111,6 +113,7 @@ func (s *study) metamodel(p *pass, uri string, at source.Span) *loadedModel {
 	}
 	maps.Copy(s.located, loaded.located)
 	s.imported = loaded.model
+	s.used = append(s.used, loaded)
 	s.report.Diagnostics = append(s.report.Diagnostics, loaded.report.Diagnostics...)
 	return loaded
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
 	"umlls/analysis"
@@ -22,9 +23,11 @@ const (
 // checker runs the rounds in the background and publishes what they find.
 type checker struct {
 	fsys            fs.FS
+	conn            jsonrpc2.Conn
 	client          protocol.Client
 	showsProgress   bool
 	refreshesLenses bool
+	showsDiagrams   bool
 
 	refreshesHints, refreshesTokens bool
 
@@ -79,6 +82,7 @@ func (c *checker) run(r *round) {
 		return
 	}
 	c.publish(r, snapshot.Diagnostics)
+	c.announce(r, snapshot)
 
 	select {
 	case <-r.current.Done():
@@ -92,6 +96,7 @@ func (c *checker) run(r *round) {
 	r.snapshot.Store(snapshot)
 	c.forgetComplaint()
 	c.publish(r, snapshot.Diagnostics)
+	c.announce(r, snapshot)
 	c.refreshLenses(r)
 	c.refreshNames(r)
 }

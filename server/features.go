@@ -40,6 +40,7 @@ func (s *server) offer(client protocol.ClientCapabilities, offered *protocol.Ser
 	s.offerNames(client, offered)
 	s.offerCompletion(orZero(client.TextDocument), offered)
 	s.offerLenses(client, offered)
+	s.offerDiagrams(client, offered)
 	s.offerFormatting(client, offered)
 }
 

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"umlls/analysis"
+	"umlls/lang/source"
 )
 
 var verdictWords = map[string]string{
@@ -29,6 +30,25 @@ func (s *server) codeLenses(f findings, params *protocol.CodeLensParams) []proto
 		if verdict.Kind == "executability" || strings.EqualFold(path.Ext(file.Path), ".mavo") {
 			lenses = append(lenses, protocol.CodeLens{Range: rangeOf(verdict.At), Command: protocol.Command{Title: lensTitle(verdict)}})
 		}
+	}
+	if file != nil && s.checker.showsDiagrams {
+		lenses = append(lenses, diagramLenses(f, file)...)
+	}
+	return lenses
+}
+
+var sightTitles = map[analysis.DiagramKind]string{
+	analysis.ClassDiagram: "Show diagram", analysis.StateDiagram: "Show diagram",
+	analysis.WitnessDiagram: "Find a valid state", analysis.CounterexampleDiagram: "Show counterexample",
+}
+
+// diagramLenses offers a diagram above each model, state and partial model, and each operation or rule with a counterexample.
+func diagramLenses(f findings, file *source.File) (lenses []protocol.CodeLens) {
+	for _, sight := range f.snapshot.Sights(file.Path) {
+		// Strings always encode.
+		argument, _ := protocol.Marshal(diagramParams{TextDocument: protocol.TextDocumentIdentifier{URI: f.uriOf(file.Path)}, Kind: sight.Kind, Choice: sight.Choice})
+		command := protocol.Command{Title: sightTitles[sight.Kind], Command: commandShowDiagram, Arguments: []protocol.LSPAny{argument}}
+		lenses = append(lenses, protocol.CodeLens{Range: rangeOf(sight.At), Command: command})
 	}
 	return lenses
 }

@@ -28,6 +28,7 @@ func TestInitializeAnnouncesTheFeatures(t *testing.T) {
 		"hoverProvider":      true,
 		"definitionProvider": true,
 		"codeActionProvider": object{"codeActionKinds": []any{"quickfix", "refactor.rewrite", "source.fixAll.umlls"}},
+		"experimental":       object{"diagrams": true},
 		"codeLensProvider":   object{},
 
 		"documentFormattingProvider":      true,

@@ -61,7 +61,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	// protocol.NewServer would run notifications concurrently, and so apply edits out of order.
 	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(borrowed{in, out}), jsonrpc2.WithCodec(codec{}))
 	s.client = protocol.ClientDispatcher(conn)
-	s.checker.client = s.client
+	s.checker.conn, s.checker.client = conn, s.client
 	conn.Go(s.life, s.guard(s.lifecycle(protocol.CancelHandler(s.dispatch))))
 
 	select {

@@ -29,7 +29,7 @@ func (e *Evaluator) attribute(x *expr.Attribute, f *Frame) value.Value {
 		return e.partOf(owner.(*value.Record), x.Property, s)
 	}
 	e.read(object.Name, x.Property)
-	return Living(s, s.Value(object, x.Property))
+	return s.Living(s.Value(object, x.Property))
 }
 
 // partOf reads an attribute of a value. A shadow object that was not given it has what a new object would.
@@ -63,31 +63,6 @@ func (e *Evaluator) shadowRole(x *expr.Navigate, record *value.Record, s *state.
 		return value.Arranged(of.Kind, nil)
 	}
 	return value.Arranged(of.Kind, []value.Value{found})
-}
-
-// Living gives a value with null in place of each object that has been destroyed.
-func Living(s *state.State, v value.Value) value.Value {
-	if !s.HasDestroyed() {
-		return v
-	}
-	each := func(parts []value.Value) []value.Value {
-		living := make([]value.Value, len(parts))
-		for i, part := range parts {
-			living[i] = Living(s, part)
-		}
-		return living
-	}
-	switch v := v.(type) {
-	case *value.Object:
-		if !s.Alive(v) {
-			return nil
-		}
-	case *value.Collection:
-		return value.Collect(v.Kind, each(v.Members))
-	case *value.Record:
-		return value.NewRecord(v.Class, v.Names, each(v.Values))
-	}
-	return v
 }
 
 // Dispatch finds the version of an operation that a receiver runs.

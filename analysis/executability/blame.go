@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"umlls/analysis/diagram"
 	"umlls/lang/action"
 	"umlls/lang/model"
 	"umlls/lang/source"
@@ -95,5 +96,5 @@ func (a *analysis) counterexample(run *replay, r *rule, fault *source.Diagnostic
 	if op.Owner != nil {
 		call = value.Format(run.inputs[0]) + "." + call
 	}
-	return &Counterexample{Before: describe(run.before), Call: call, Breaks: fault.Message}
+	return &Counterexample{Before: describe(run.before), Call: call, Breaks: fault.Message, Picture: diagram.Run(call, run.before, run.after, *fault)}
 }

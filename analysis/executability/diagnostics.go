@@ -41,7 +41,7 @@ func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) sourc
 			d.Message += ", in every state that was searched"
 		}
 	}
-	d.Subject, d.Cause = op.FullName(), []string{c.Name()}
+	d.Subject, d.Cause, d.Picture = op.FullName(), []string{c.Name()}, example.Picture
 	d.Explanation = []source.Step{{Text: "Start in this valid state:"}}
 	if len(example.Before) == 0 {
 		d.Explanation[0].Text = "Start in the state with no objects."

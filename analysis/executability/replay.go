@@ -211,7 +211,7 @@ func describe(s *state.State) []string {
 func describeCell(s *state.State, object *value.Object, cell state.Cell) string {
 	near := cell.Property
 	if near.Association == nil {
-		v := eval.Living(s, cell.Value)
+		v := s.Living(cell.Value)
 		if several, ok := v.(*value.Collection); v == nil || ok && near.ManyValued() && len(several.Members) == 0 {
 			return ""
 		}

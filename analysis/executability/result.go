@@ -9,6 +9,7 @@
 package executability
 
 import (
+	"umlls/analysis/diagram"
 	"umlls/lang/action"
 	"umlls/lang/model"
 	"umlls/lang/source"
@@ -109,4 +110,6 @@ type Counterexample struct {
 	Call string
 	// Breaks says what is wrong afterwards, with the values.
 	Breaks string
+	// Picture shows the state before and after.
+	Picture *diagram.Diagram
 }

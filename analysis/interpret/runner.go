@@ -72,7 +72,7 @@ func (r *Runner) NewEvaluator(ctx context.Context) *eval.Evaluator {
 	e := eval.New(ctx, r.State)
 	e.Global = func(name string, objectOnly bool) value.Value {
 		if bound, ok := r.variables[name]; ok && !objectOnly {
-			return eval.Living(r.State, bound.value)
+			return r.State.Living(bound.value)
 		}
 		if object := r.State.Named(name); object != nil {
 			return object

@@ -59,7 +59,7 @@ func (r *Runner) control(s action.Stmt, f *eval.Frame) ending {
 	case *action.For:
 		over, defined := e.Eval(s.Source, f).(*value.Collection)
 		for i := 0; defined && i < len(over.Members) && end == normally; i++ {
-			f.Slots[s.Variable.Slot] = eval.Living(r.State, over.Members[i])
+			f.Slots[s.Variable.Slot] = r.State.Living(over.Members[i])
 			end = r.control(s.Body, f)
 		}
 	case *action.Break:
@@ -272,7 +272,7 @@ func (r *Runner) forgetDestroyed() {
 		for i, v := range f.Slots {
 			weight, _ := value.Measure(v)
 			r.Evaluator.Spend(weight)
-			f.Slots[i] = eval.Living(r.State, v)
+			f.Slots[i] = r.State.Living(v)
 		}
 	}
 }

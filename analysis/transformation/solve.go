@@ -110,6 +110,7 @@ func (q *inquiry) explain(d duty, found executability.Finding, doomed bool) Find
 	} else if !found.Proved {
 		f.Message += ", in every source model that was searched"
 	}
+	f.Picture = example.Picture.Start("Source model", f.Message)
 	f.Explanation = append([]source.Step{{Text: "Take this valid source model:"}}, example.Start()...)
 	f.Explanation = append(f.Explanation, source.Step{Text: "Run:"}, source.Step{Depth: 1, Code: example.Call})
 	if d.Fault == Conflict {

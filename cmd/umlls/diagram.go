@@ -1,5 +1,117 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
 
-func (c console) diagramCommand() *cobra.Command { return &cobra.Command{Use: "diagram", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"umlls/analysis"
+	"umlls/cmd/umlls/internal/render"
+	"umlls/lang/source"
+)
+
+// usualNeighbourhood is how many classes or objects --around draws without --limit.
+const usualNeighbourhood = 12
+
+func (c console) diagramCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "diagram [PATH...]",
+		Short: "Draw a model, a state or a counterexample, with what is wrong in red",
+		Example: `  umlls diagram shop.use --format svg > shop.svg
+  umlls diagram shop.soil --around order7 --format mermaid
+  umlls diagram shop.use --show counterexample --of Order::add`,
+	}
+	var request analysis.DiagramRequest
+	var kinds []string
+	for _, kind := range analysis.DiagramKinds {
+		kinds = append(kinds, string(kind))
+	}
+	format := addChoice(command, "format", "how to write the picture; svg needs Graphviz", "dot", "dot", "mermaid", "svg")
+	show := addChoice(command, "show", "what to draw (default: the state if a path names one, else the classes)", "", kinds...)
+	command.Flags().StringVar(&request.Choice, "of", "", "the file, partial model, operation or rule that is meant, if there are several")
+	command.Flags().StringVar(&request.Scope.Around, "around", "", "draw only the neighbourhood of this class or object")
+	command.Flags().IntVar(&request.Scope.Limit, "limit", 0, fmt.Sprintf("the most classes or objects to draw (default: all, or %d with --around)", usualNeighbourhood))
+	noSolve := command.Flags().Bool("no-solve", false, "do not look for contradictions")
+	options := c.addTimeout(command)
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		request.Kind, request.Paths, request.Solve, request.Options = analysis.DiagramKind(show.value), c.request(paths).Paths, !*noSolve, *options
+		switch {
+		case request.Scope.Limit < 0:
+			return errors.New("--limit must not be less than 0")
+		case *noSolve && (request.Kind == analysis.WitnessDiagram || request.Kind == analysis.CounterexampleDiagram):
+			return fmt.Errorf("--show %s needs the solver, so it cannot go with --no-solve", request.Kind)
+		case request.Kind == analysis.CounterexampleDiagram && (request.Scope.Around != "" || request.Scope.Limit > 0):
+			return errors.New("a counterexample is drawn whole, so --around and --limit do not apply")
+		case request.Scope.Around != "":
+			request.Scope.Limit = cmp.Or(request.Scope.Limit, usualNeighbourhood)
+		}
+		snapshot, err := c.load(command.Context(), paths)
+		if err != nil {
+			return err
+		}
+		drawing, err := snapshot.Draw(command.Context(), request)
+		if err != nil {
+			return err
+		}
+		if err := c.vet(drawing, request); err != nil {
+			return err
+		}
+		return cmp.Or(c.writeDiagram(command.Context(), drawing, format.value), outcomeOf(drawing.Errors))
+	}
+	return command
+}
+
+// vet says what the user should know of a drawing, and fails if it is not one to print.
+func (c console) vet(drawing *analysis.Drawing, request analysis.DiagramRequest) error {
+	several, choices := len(drawing.Choices) > 1 && request.Choice != drawing.Choice, render.Printable(source.List(drawing.Choices, "and", 8))
+	if several && request.Choice == "" && drawing.Kind != analysis.CounterexampleDiagram {
+		return fmt.Errorf("there is more than one %s here (%s); choose one with --of", drawing.Kind.Noun(), choices)
+	}
+	if err := c.text(c.err).Diagnostics(drawing.Errors); err != nil {
+		return err
+	}
+	switch {
+	case errors.As(drawing.Lack, new(analysis.NotFound)):
+		_, _ = fmt.Fprintln(c.err, "umlls:", render.Printable(drawing.Lack.Error()))
+		return errFound
+	case drawing.Lack != nil:
+		return errors.New(render.Printable(drawing.Lack.Error()))
+	case several && (request.Choice == "" || strings.Count(strings.Join(drawing.Choices, "\n"), request.Choice+" ") > 1):
+		_, _ = fmt.Fprintf(c.err, "umlls: this is %s; --of chooses among %s\n", render.Printable(drawing.Choice), choices)
+	}
+	return nil
+}
+
+func (c console) writeDiagram(ctx context.Context, drawing *analysis.Drawing, format string) (err error) {
+	switch format {
+	case "mermaid":
+		_, err = io.WriteString(c.out, drawing.Mermaid())
+	case "svg":
+		err = graphviz(ctx, drawing.DOT(), c.out)
+	default:
+		_, err = io.WriteString(c.out, drawing.DOT())
+	}
+	return err
+}
+
+// graphviz lays DOT out as SVG. It writes nothing unless that works.
+func graphviz(ctx context.Context, dot string, out io.Writer) error {
+	var svg, complaints bytes.Buffer
+	command := exec.CommandContext(ctx, "dot", "-Tsvg")
+	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(dot), &svg, &complaints
+	switch err := command.Run(); {
+	case errors.Is(err, exec.ErrNotFound):
+		return errors.New("--format svg needs Graphviz, whose program `dot` is not on PATH; install it, or use --format dot or mermaid")
+	case err != nil:
+		return fmt.Errorf("the program `dot` failed (%w): %s", err, render.Printable(source.Shorten(strings.TrimSpace(complaints.String()), 400)))
+	}
+	_, err := svg.WriteTo(out)
+	return err
+}

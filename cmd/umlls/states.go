@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"umlls/analysis"
+	"umlls/analysis/diagram"
 	"umlls/cmd/umlls/internal/disk"
 	"umlls/cmd/umlls/internal/render"
 	"umlls/lang/model"
@@ -118,15 +118,14 @@ func (c console) findCommand() *cobra.Command {
 // tellOfShortfall says what the states lack, and gives the error that sets the exit code.
 func (c console) tellOfShortfall(subject *analysis.Subject, states []*state.State, why error) error {
 	var absent []string
-	for _, class := range subject.Model.Classes {
-		if len(states) > 0 && class.Kind == model.PlainClass && len(states[0].Extent(class).Members) == 0 {
-			absent = append(absent, class.Name)
-		}
+	var empty error
+	if len(states) > 0 {
+		absent, empty = subject.Absent(states[0])
 	}
 	switch {
 	case len(states) == 0:
-	case len(states[0].Objects()) == 0 && absent != nil:
-		why, states = errors.New("only the empty one is valid; `umlls check` says why"), nil
+	case empty != nil:
+		why, states = empty, nil
 	case why != nil:
 		_, _ = fmt.Fprintf(c.err, "umlls: found only %s: %s\n", source.Count(len(states), "state"), render.Printable(why.Error()))
 	case absent != nil:
@@ -144,7 +143,7 @@ func (c console) writeStates(script func(*state.State) string, states []*state.S
 		text := script(found)
 		switch {
 		case format == "dot":
-			text = render.StateAsDOT(found)
+			text = diagram.State("", found).DOT()
 		case len(states) > 1:
 			// After a reset the same names can be used again, so the whole output is one script.
 			text = fmt.Sprintf("-- State %d of %d\nreset\n%s", i+1, len(states), text)

@@ -91,6 +91,8 @@ type Diagnostic struct {
 
 	Explanation []Step
 	Fixes       []Fix
+	// Picture is the *diagram.Diagram of a counterexample, if there is one.
+	Picture any
 }
 
 // Related is another place that takes part in a diagnostic.

@@ -1,0 +1,206 @@
+// Package diagram draws class models and states, marks in them what some diagnostics blame, and
+// writes the result as DOT or Mermaid. It knows only the core: no notation, no analysis, and no
+// layout, which is the business of whatever reads its output.
+package diagram
+
+import (
+	"strings"
+	"unicode"
+
+	"umlls/lang/source"
+)
+
+// Diagram is a picture that is not yet laid out. It holds no part of a model, and never changes once it is made.
+type Diagram struct {
+	Title string
+	// OfClasses tells a class diagram from an object diagram.
+	OfClasses bool
+	// Frames holds one untitled frame, or one for before and one for after.
+	Frames []*Frame
+	// Notes say in words what the marks mean, and what is left out.
+	Notes []Element
+	// Focus is the box that the reader is at, or nil.
+	Focus *Box
+	// Omitted counts the classes or objects that a limit left out.
+	Omitted int
+}
+
+// Frame is a set of boxes, and lines between them.
+type Frame struct {
+	Title string
+	Boxes []*Box
+	Lines []*Line
+}
+
+// Mark says why an element stands out.
+type Mark uint8
+
+// The marks. A later one hides an earlier one.
+const (
+	Plain   Mark = iota
+	Faint        // a detail
+	Changed      // by the run that is shown
+	Blamed
+)
+
+// Element is a piece of text that stands for something in the source.
+type Element struct {
+	Text string
+	Mark Mark
+	// Detail is what there is no room for.
+	Detail string
+	// At is where it is written. If that is nowhere, Declared names its class, attribute or association.
+	At       source.Span
+	Declared string
+
+	// key is the same for an element before and after a run.
+	key string
+	// causes lists the names by which a diagnostic can blame it.
+	causes []string
+	// optional marks a row that is shown only if it stands out.
+	optional bool
+	// operation marks a row whose parentheses hold parameters.
+	operation bool
+}
+
+// Shape is the form of a box.
+type Shape uint8
+
+// The shapes.
+const (
+	Card     Shape = iota
+	Junction       // where an association class meets its line
+	Diamond        // where three or more ends meet
+)
+
+// Box is a class, an enumeration, an object, or a place where lines meet.
+type Box struct {
+	Element
+	Shape      Shape
+	Stereotype string
+	Abstract   bool
+	// Doubtful marks an object that may not exist, or soon will not.
+	Doubtful bool
+	Sections [][]Element
+}
+
+// Tip is what is drawn at the end of a line.
+type Tip uint8
+
+// The tips.
+const (
+	NoTip Tip = iota
+	Arrow
+	Triangle
+	HollowDiamond
+	FilledDiamond
+)
+
+// End is where a line meets a box.
+type End struct {
+	Box                *Box
+	Tip                Tip
+	Role, Multiplicity string
+}
+
+// Stroke is how a line is drawn.
+type Stroke uint8
+
+// The strokes.
+const (
+	Solid Stroke = iota
+	Dashed
+	Unseen // only draws two boxes together
+)
+
+// Line joins two boxes. Its first end is best drawn above its second.
+type Line struct {
+	Element
+	Ends   [2]End
+	Stroke Stroke
+}
+
+func (f *Frame) add(box *Box) *Box {
+	f.Boxes = append(f.Boxes, box)
+	return box
+}
+
+// relate draws an association or a link. own is the box of its class or object, if it has one.
+func (f *Frame) relate(name Element, ends []End, own *Box, stroke Stroke) {
+	if len(ends) == 2 && own == nil {
+		f.Lines = append(f.Lines, &Line{name, [2]End(ends), stroke})
+		return
+	}
+	hub := f.add(&Box{Element: name, Shape: Junction})
+	if len(ends) != 2 {
+		hub.Shape = Diamond
+	}
+	if own != nil {
+		hub.Text = ""
+	}
+	name.Text = ""
+	f.Lines = append(f.Lines, &Line{name, [2]End{ends[0], {Box: hub}}, stroke})
+	for _, end := range ends[1:] {
+		f.Lines = append(f.Lines, &Line{name, [2]End{{Box: hub}, end}, stroke})
+	}
+	if own != nil {
+		f.Lines = append(f.Lines, &Line{name, [2]End{{Box: hub}, {Box: own}}, Dashed})
+	}
+}
+
+// elements lists all that a frame shows.
+func (f *Frame) elements() (all []*Element) {
+	for _, box := range f.Boxes {
+		all = append(all, &box.Element)
+		for _, section := range box.Sections {
+			for i := range section {
+				all = append(all, &section[i])
+			}
+		}
+	}
+	for _, line := range f.Lines {
+		all = append(all, &line.Element)
+	}
+	return all
+}
+
+// blamed reports whether the box or one of its rows is.
+func (b *Box) blamed() bool {
+	for _, section := range b.Sections {
+		for _, row := range section {
+			if row.Mark == Blamed {
+				return true
+			}
+		}
+	}
+	return b.Mark == Blamed
+}
+
+// maxNotes is the most diagnostics that are quoted beside a picture.
+const maxNotes = 3
+
+// quote adds the messages of the diagnostics that the marks stand for.
+func (d *Diagram) quote(diagnostics []source.Diagnostic) {
+	for _, found := range diagnostics[:min(len(diagnostics), maxNotes)] {
+		d.Notes = append(d.Notes, Element{Text: found.Message, Mark: Blamed, At: found.Span.Outer()})
+	}
+	if more := len(diagnostics) - maxNotes; more > 0 {
+		d.Notes = append(d.Notes, Element{Text: "and " + source.Count(more, "more problem"), Mark: Faint, At: diagnostics[maxNotes].Span.Outer()})
+	}
+}
+
+// maxWidth is the most characters of a name or a row.
+const maxWidth = 64
+
+// legible puts a text on one line, without the characters that XML forbids or that steer a terminal.
+func legible(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r) || r == 0xFFFE || r == 0xFFFF:
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}

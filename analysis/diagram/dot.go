@@ -1,0 +1,270 @@
+package diagram
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"strings"
+
+	"umlls/lang/source"
+)
+
+// The colours of a picture. No two are the same, so that a viewer can tell them apart and put its own in their place.
+const (
+	ink         = "#1f2328"
+	faint       = "#656d76"
+	stroke      = "#57606a"
+	paper       = "#ffffff"
+	heading     = "#e7eef8"
+	blamed      = "#cf222e"
+	blamedWash  = "#ffebe9"
+	changed     = "#9a6700"
+	changedWash = "#fff8c5"
+	border      = "#d0d7de"
+)
+
+// Palette names the colours that DOT is written with.
+var Palette = map[string]string{
+	"ink": ink, "faint": faint, "stroke": stroke, "paper": paper, "heading": heading, "border": border,
+	"blamed": blamed, "blamed-wash": blamedWash, "changed": changed, "changed-wash": changedWash,
+}
+
+var (
+	textColours = [...]string{Plain: ink, Faint: faint, Changed: changed, Blamed: blamed}
+	lineColours = [...]string{Plain: stroke, Faint: stroke, Changed: changed, Blamed: blamed}
+	washes      = [...]string{Plain: paper, Faint: paper, Changed: changedWash, Blamed: blamedWash}
+	arrowShapes = [...]string{NoTip: "none", Arrow: "vee", Triangle: "onormal", HollowDiamond: "odiamond", FilledDiamond: "diamond"}
+)
+
+// DOT writes the diagram for Graphviz, with its notes beneath it.
+func (d *Diagram) DOT() string {
+	w := &dotWriter{Diagram: d}
+	return w.write()
+}
+
+// LinkedDOT writes the diagram for a viewer that shows the notes itself. It gives the element
+// for each id in the picture. Graphviz puts "a_" before the id of a row.
+func (d *Diagram) LinkedDOT() (string, map[string]*Element) {
+	w := &dotWriter{Diagram: d, links: map[string]*Element{}}
+	return w.write(), w.links
+}
+
+type dotWriter struct {
+	*Diagram
+	strings.Builder
+	names map[*Box]string
+	links map[string]*Element // nil unless they are wanted
+}
+
+func (w *dotWriter) printf(format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
+
+// nodeNames gives each box a name that needs no quoting.
+func (d *Diagram) nodeNames() map[*Box]string {
+	names := map[*Box]string{}
+	for _, frame := range d.Frames {
+		for _, box := range frame.Boxes {
+			names[box] = fmt.Sprint("n", len(names))
+		}
+	}
+	return names
+}
+
+func (w *dotWriter) write() string {
+	w.names = w.nodeNames()
+	separation := "nodesep=0.35, ranksep=0.3"
+	if w.OfClasses {
+		separation = "nodesep=0.7, ranksep=0.9"
+	}
+	w.printf("graph diagram {\n  graph [fontname=\"Helvetica\", fontsize=11, fontcolor=%q, bgcolor=%q, pad=0.15, %s];\n", ink, w.background(), separation)
+	w.printf("  node [shape=plain, fontname=\"Helvetica\", fontsize=11, fontcolor=%q];\n", ink)
+	w.printf("  edge [dir=both, arrowhead=none, arrowtail=none, fontname=\"Helvetica\", fontsize=10, color=%q, fontcolor=%q];\n", stroke, faint)
+	for i, frame := range w.Frames {
+		if frame.Title == "" {
+			w.frame(frame)
+			continue
+		}
+		w.printf("  subgraph cluster%d {\n  graph [label=<<b>%s</b>>, labelloc=t, labeljust=l, style=rounded, margin=14, color=%q];\n", i, escape(frame.Title), border)
+		if w.frame(frame); len(frame.Boxes) == 0 {
+			w.printf("  empty%d [label=\"no objects\", fontcolor=%q];\n", i, faint)
+		}
+		w.printf("  }\n")
+	}
+	if w.links == nil {
+		w.caption()
+	}
+	return w.String() + "}\n"
+}
+
+func (w *dotWriter) background() string {
+	if w.links != nil {
+		return "transparent"
+	}
+	return paper
+}
+
+// The room for a note, in characters and lines.
+const noteWidth, noteLines = 80, 8
+
+func (w *dotWriter) caption() {
+	notes := w.Notes
+	if w.Frames[0].Title != "" {
+		notes = append([]Element{{Text: w.Title}}, notes...)
+	}
+	var lines strings.Builder
+	for _, note := range notes {
+		for _, line := range wrap(note.Text, noteWidth, noteLines) {
+			lines.WriteString(coloured(textColours[note.Mark], escape(line)) + `<br align="left"/>`)
+		}
+	}
+	if lines.Len() > 0 {
+		w.printf("  graph [labelloc=b, labeljust=l, label=< <br/>%s>];\n", lines.String())
+	}
+}
+
+// wrap breaks a text at its spaces, and cuts it short after about so many lines.
+func wrap(text string, width, most int) (lines []string) {
+	for _, word := range strings.Fields(source.Shorten(text, most*width)) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
+
+// escape makes text safe in an HTML-like label, where a backslash would start the name of a node, and a font with no text is an error.
+func escape(text string) string {
+	return strings.ReplaceAll(html.EscapeString(legible(cmp.Or(text, " "))), `\`, "&#92;&#92;")
+}
+
+func short(text string) string { return escape(source.Shorten(text, maxWidth)) }
+
+func coloured(colour, markup string) string {
+	if colour == ink {
+		return markup
+	}
+	return fmt.Sprintf("<font color=%q>%s</font>", colour, markup)
+}
+
+// link gives the attribute by which a viewer knows an element.
+func (w *dotWriter) link(e *Element, format string) string {
+	if w.links == nil {
+		return ""
+	}
+	id := fmt.Sprint("e", len(w.links))
+	w.links[id] = e
+	return fmt.Sprintf(format, id)
+}
+
+func (w *dotWriter) frame(f *Frame) {
+	for _, box := range f.Boxes {
+		w.printf("  %s [%s", w.names[box], w.link(&box.Element, "id=%q, "))
+		switch colour := lineColours[box.Mark]; box.Shape {
+		case Junction:
+			w.printf("shape=point, width=0.03, color=%q", colour)
+		case Diamond:
+			w.printf(`shape=diamond, label="", width=0.25, height=0.25, color=%q, xlabel=<%s>`, colour, coloured(textColours[max(box.Mark, Faint)], short(box.Text)))
+		default:
+			w.card(box)
+		}
+		w.printf("];\n")
+	}
+	for _, line := range f.Lines {
+		w.line(line)
+	}
+}
+
+func (w *dotWriter) card(box *Box) {
+	edge, wash, style, title := lineColours[box.Mark], washes[box.Mark], "", "<b>"+short(box.Text)+"</b>"
+	if box.Mark < Changed {
+		wash = heading
+	}
+	if w.OfClasses && box.blamed() {
+		edge = blamed
+	}
+	if box.Doubtful {
+		style = ` style="dashed"`
+	}
+	if !w.OfClasses {
+		title = "<u>" + title + "</u>"
+	} else if box.Abstract {
+		title = "<i>" + title + "</i>"
+	}
+	if title = coloured(textColours[box.Mark], title); box.Stereotype != "" {
+		title = fmt.Sprintf(`<font point-size="9" color=%q>«%s»</font><br/>%s`, textColours[max(box.Mark, Faint)], escape(box.Stereotype), title)
+	}
+	w.printf(`label=<<table border="1" cellborder="0" cellspacing="0" cellpadding="3" color=%q bgcolor=%q%s>`, edge, paper, style)
+	w.printf("\n    <tr><td bgcolor=%q cellpadding=\"5\" width=\"70\">%s</td></tr>", wash, title)
+	for _, section := range box.Sections {
+		for i := range section {
+			row, look := &section[i], ""
+			if i == 0 {
+				look = ` border="1" sides="t"`
+			}
+			if row.Mark >= Changed {
+				look += fmt.Sprintf(" bgcolor=%q", washes[row.Mark])
+			}
+			w.printf("\n    <tr><td align=\"left\" balign=\"left\"%s%s>%s</td></tr>", look, w.link(row, ` id=%q href="#"`), coloured(textColours[row.Mark], rowMarkup(row)))
+		}
+	}
+	w.printf("</table>>")
+}
+
+// rowWidth is where a rule that is spelt out is wrapped.
+const rowWidth = 48
+
+func rowMarkup(row *Element) string {
+	name, rule, spelt := strings.Cut(row.Text, ": ")
+	if !spelt || row.Detail == "" {
+		return " " + short(row.Text) + " "
+	}
+	markup := " <b>" + short(name) + "</b> "
+	for _, line := range wrap(rule, rowWidth, 3) {
+		markup += "<br/>    " + escape(line) + " "
+	}
+	return markup
+}
+
+func (w *dotWriter) line(line *Line) {
+	var attributes []string
+	add := func(format string, args ...any) { attributes = append(attributes, fmt.Sprintf(format, args...)) }
+	if line.Stroke == Unseen {
+		add("style=invis")
+	} else if id := w.link(&line.Element, "id=%q"); id != "" {
+		add("%s", id)
+	}
+	if line.Stroke == Dashed {
+		add("style=dashed")
+	}
+	if line.Mark >= Changed {
+		add("color=%q, fontcolor=%[1]q, penwidth=1.8", lineColours[line.Mark])
+	}
+	if line.Text != "" {
+		add("label=<<i> %s </i>>", short(line.Text))
+	}
+	for i, side := range []string{"tail", "head"} {
+		end := line.Ends[i]
+		if end.Tip != NoTip {
+			add("arrow%s=%s", side, arrowShapes[end.Tip])
+		}
+		if end.Tip == Triangle {
+			add("arrowsize=1.4")
+		}
+		if text := endMarkup(end); text != "" {
+			// The padding keeps the text off the line and its tip.
+			add(`%slabel=<<table border="0" cellpadding="2" cellspacing="0"><tr><td>%s</td></tr></table>>`, side, text)
+		}
+	}
+	w.printf("  %s -- %s [%s];\n", w.names[line.Ends[0].Box], w.names[line.Ends[1].Box], strings.Join(attributes, ", "))
+}
+
+func endMarkup(end End) string {
+	var lines []string
+	for _, text := range []string{end.Role, end.Multiplicity} {
+		if text != "" {
+			lines = append(lines, " "+short(text)+" ")
+		}
+	}
+	return strings.Join(lines, "<br/>")
+}

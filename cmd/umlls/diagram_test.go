@@ -1,0 +1,104 @@
+package main
+
+import (
+	"encoding/xml"
+	"io"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"umlls/analysis"
+)
+
+func needGraphviz(t *testing.T) {
+	t.Helper()
+	if _, err := exec.LookPath("dot"); err != nil {
+		t.Skip("Graphviz is not installed")
+	}
+}
+
+// textsOf lists what an SVG picture says, and fails if it is not well-formed or could run a script.
+func textsOf(t *testing.T, svg string) (texts []string) {
+	t.Helper()
+	decoder, inText := xml.NewDecoder(strings.NewReader(svg)), false
+	for {
+		token, err := decoder.Token()
+		if err == io.EOF { //nolint:errorlint // The decoder gives it bare.
+			return texts
+		}
+		must(t, err)
+		switch token := token.(type) {
+		case xml.StartElement:
+			if inText = token.Name.Local == "text"; token.Name.Local == "script" || token.Name.Local == "a" {
+				t.Errorf("the picture has an element <%s>", token.Name.Local)
+			}
+		case xml.EndElement:
+			inText = false
+		case xml.CharData:
+			if inText {
+				texts = append(texts, strings.TrimSpace(string(token)))
+			}
+		}
+	}
+}
+
+const awkwardText = `</td><a href="x">&amp; \N "]; #35; %%{`
+
+func TestUsersTextStaysTextInADiagram(t *testing.T) {
+	box := newSandbox(t)
+	var escaped strings.Builder
+	must(t, xml.EscapeText(&escaped, []byte(awkwardText)))
+	box.write("odd.uml", strings.ReplaceAll(`<uml:Model xmlns:xmi="http://www.omg.org/spec/XMI/20131001" xmlns:uml="http://www.eclipse.org/uml2/5.0.0/UML" xmi:id="m" name="M">
+  <packagedElement xmi:type="uml:Class" xmi:id="c" name="C ODD"><ownedAttribute xmi:id="r" name="r ODD" type="c"/></packagedElement>
+  <packagedElement xmi:type="uml:Enumeration" xmi:id="e" name="E"><ownedLiteral xmi:id="l" name="l ODD"/><ownedLiteral xmi:id="k" name="two&#10;lines"/></packagedElement>
+</uml:Model>`, "ODD", escaped.String()))
+
+	mermaid := box.run("diagram", "--format", "mermaid").stdout
+	const inEntities = `#60;/td#62;#60;a href=#34;x#34;#62;#38;amp#59; #92;N #34;#93;#59; #35;35#59; #37;#37;`
+	if strings.Count(mermaid, inEntities) != 3 || !strings.Contains(mermaid, "two lines") {
+		t.Errorf("the names are not all in entities:\n%s", mermaid)
+	}
+
+	needGraphviz(t)
+	drawn := box.run("diagram", "--format", "svg")
+	texts := textsOf(t, drawn.stdout)
+	for _, want := range []string{"C " + awkwardText, "r " + awkwardText, "l " + awkwardText, "two lines"} {
+		if !slices.Contains(texts, want) {
+			t.Errorf("%q is not among %q\n%s", want, texts, drawn.stderr)
+		}
+	}
+}
+
+func TestGraphvizDrawsEveryDiagramOfTheExamples(t *testing.T) {
+	needGraphviz(t)
+	paths, err := filepath.Glob("../../examples/*/*")
+	must(t, err)
+	box, drawn := newSandbox(t), map[analysis.DiagramKind]int{}
+	for _, path := range paths {
+		path, err = filepath.Abs(path)
+		must(t, err)
+		for _, kind := range analysis.DiagramKinds {
+			result := box.run("diagram", path, "--format", "svg", "--show", string(kind))
+			if strings.Contains(result.stderr, "`dot` failed") || result.exit == exitClean && len(textsOf(t, result.stdout)) == 0 {
+				t.Errorf("%s of %s:\n%s", kind, path, result.transcript())
+			} else if result.exit == exitClean {
+				drawn[kind]++
+			}
+		}
+	}
+	if len(drawn) != len(analysis.DiagramKinds) {
+		t.Errorf("not every kind was drawn: %v", drawn)
+	}
+}
+
+func TestSVGWithoutGraphvizSaysWhatToDo(t *testing.T) {
+	box := newSandbox(t)
+	box.write("one.use", "model One\nclass A end\n")
+	t.Setenv("PATH", box.folder)
+	got := box.run("diagram", "--format", "svg")
+	if got.exit != exitUsage || got.stdout != "" || !strings.Contains(got.stderr, "needs Graphviz") {
+		t.Errorf("got:\n%s", got.transcript())
+	}
+}
