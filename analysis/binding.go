@@ -75,6 +75,9 @@ func (p *pass) modelFor(script *source.File) (found string, choices []string) {
 	if len(p.distinct(named)) == 1 {
 		return named[0], nil
 	}
+	if bound := p.settingsFor(path.Dir(script.Path)).ModelOf(script.Path); bound != "" && p.peek(bound) != nil {
+		return bound, nil
+	}
 	beside := p.modelsIn(path.Dir(script.Path))
 	// `shop.sale.soil` belongs to `shop.sale.use`, or else to `shop.use`; and `shop.uml.ocl` to `shop.uml`.
 	for base := stem(script.Path); ; base = stem(base) {

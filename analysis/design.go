@@ -6,19 +6,17 @@ import (
 	"sync"
 
 	"umlls/analysis/design"
-	"umlls/analysis/settings"
 	"umlls/lang/source"
 )
 
 // designMemory is what the check of design rules leaves to the next.
 type designMemory struct {
-	teams    map[string]*teamRules // by folder
-	runs     map[designKey]*designRun
-	settings map[string]settings.Settings // by folder; read anew in each check
+	teams map[string]*teamRules // by folder
+	runs  map[designKey]*designRun
 }
 
 func newDesignMemory() designMemory {
-	return designMemory{map[string]*teamRules{}, map[designKey]*designRun{}, map[string]settings.Settings{}}
+	return designMemory{map[string]*teamRules{}, map[designKey]*designRun{}}
 }
 
 // designKey is a model's key, with the folder of a team's rules or "" for the built-in ones.
@@ -50,7 +48,7 @@ func (p *pass) checkDesign() {
 		if p.ctx.Err() != nil || !p.isWhole(loaded) {
 			continue
 		}
-		off := slices.Concat(decidedByNotation[p.holds(loaded.file.Path)], p.settingsFor(path.Dir(loaded.file.Path)).Off)
+		off := slices.Concat(decidedByNotation[p.holds(loaded.file.Path)], p.settingsFor(path.Dir(loaded.file.Path)).RulesOff())
 		p.runRules(loaded, "", design.BuiltIn(), off)
 		for _, team := range teams {
 			if team.named || isBelow(loaded.file.Path, team.folder) {
@@ -121,27 +119,3 @@ func (p *pass) subject(loaded *loadedModel, made *product) design.Subject {
 	}
 	return subject
 }
-
-// settingsFor reads the nearest `umlls.toml` in a folder or above it.
-func (p *pass) settingsFor(folder string) settings.Settings {
-	found, known := p.now.design.settings[folder]
-	if known {
-		return found
-	}
-	var report source.Report
-	if name := path.Join(folder, settings.FileName); !p.exists(name) && folder != "." {
-		found = p.settingsFor(path.Dir(folder))
-	} else if file, err := p.read(name); file != nil {
-		found = settings.Read(file, design.BuiltIn().Names(), &report)
-	} else if p.exists(name) {
-		nowhere := source.NewFile(name, "").Span(0, 0)
-		p.snapshot.Files = append(p.snapshot.Files, nowhere.File)
-		report.Errorf(nowhere, source.Unreadable, "this file %v", err)
-	}
-	p.snapshot.Diagnostics = append(p.snapshot.Diagnostics, report.Diagnostics...)
-	p.now.design.settings[folder] = found
-	return found
-}
-
-// IsSettings reports whether a file holds settings, so that a new one can change an answer.
-func IsSettings(name string) bool { return path.Base(name) == settings.FileName }

@@ -89,6 +89,7 @@ func (s *Snapshot) Draw(ctx context.Context, request DiagramRequest) (*Drawing, 
 	if chosen := choose(motifs, request); chosen == nil {
 		drawing.Lack = about.lack(kind, request.Choice, drawing.Choices)
 	} else {
+		request.Options = request.Options.under(s.settingsOf(chosen.at.File))
 		drawing.Choice, drawing.Errors = chosen.name, textErrors(chosen.reports)
 		drawing.Diagram, drawing.Lack = chosen.draw(ctx, request)
 	}

@@ -56,6 +56,11 @@ func (p *pass) search(l locator) string {
 	if name := resolve(l.from, strings.TrimPrefix(plain, "file:")); (!l.hasScheme() || strings.HasPrefix(plain, "file:")) && p.exists(name) {
 		return name
 	}
+	for _, folder := range p.searchPathOf(l.from) {
+		if name := resolve(path.Join(folder, "_"), plain); !l.hasScheme() && p.exists(name) {
+			return name
+		}
+	}
 	if l.inWorkspace() {
 		if name := p.byEnding(l.from, strings.Split(plain, "/")); name != "" {
 			return name
@@ -132,6 +137,9 @@ func (p *pass) near(from string) []string {
 				names = append(names, file.Path)
 			}
 		}
+	}
+	for _, searched := range p.searchPathOf(from) {
+		names = append(names, p.filesIn(searched)...)
 	}
 	for _, file := range p.requested {
 		names = append(names, file.Path)

@@ -25,8 +25,9 @@ type Partial struct {
 	// Errors lists what is wrong with the text of its file and metamodel. With any, nothing else may be asked.
 	Errors []source.Diagnostic
 
-	file    *partials
-	subject partial.Subject
+	file     *partials
+	subject  partial.Subject
+	settings Settings
 }
 
 // Partial finds a partial model by name, or the only one if the name is empty.
@@ -43,7 +44,7 @@ func (s *Snapshot) Partial(name string) (*Partial, error) {
 		}
 		for _, m := range asked.partials.Models {
 			if names = append(names, m.Name); name == "" || name == m.Name {
-				found = append(found, &Partial{file: asked.partials, subject: partial.Subject{Metamodel: asked.partials.Metamodel, Model: m}})
+				found = append(found, &Partial{file: asked.partials, subject: partial.Subject{Metamodel: asked.partials.Metamodel, Model: m}, settings: s.settingsOf(asked.file)})
 			}
 		}
 	}
@@ -94,6 +95,7 @@ type Reply struct {
 
 // Ask answers a question. It fails if the model has no concretization, of which anything would hold.
 func (p *Partial) Ask(ctx context.Context, question *model.Code, options SolveOptions) (Reply, error) {
+	options = options.under(p.settings)
 	ctx, cancel := context.WithTimeout(ctx, options.timeout())
 	defer cancel()
 	yes, no := p.subject.Ask(ctx, question)
@@ -124,6 +126,7 @@ func (p *Partial) Ask(ctx context.Context, question *model.Code, options SolveOp
 
 // Find gives up to count concretizations in which a condition, if any, is true. If it gives fewer, the error says why.
 func (p *Partial) Find(ctx context.Context, count int, where *model.Code, options SolveOptions) ([]*state.State, error) {
+	options = options.under(p.settings)
 	ctx, cancel := context.WithTimeout(ctx, options.timeout())
 	defer cancel()
 	found, err := p.subject.Find(ctx, count, where)
@@ -167,6 +170,7 @@ func (a Application) Tally() string {
 
 // Doubts lists the ways in which an application is no refinement.
 func (p *Partial) Doubts(ctx context.Context, done Application, options SolveOptions) (doubts []string) {
+	options = options.under(p.settings)
 	ctx, cancel := context.WithTimeout(ctx, options.timeout())
 	defer cancel()
 	result := partial.Subject{Metamodel: p.file.Metamodel, Model: done.step.To}
@@ -200,6 +204,7 @@ func (p *Partial) Rules(names []string) ([]*uncertain.Rule, error) {
 
 // Apply applies some rules until none changes the model.
 func (p *Partial) Apply(ctx context.Context, rules []*uncertain.Rule, options SolveOptions) (Application, error) {
+	options = options.under(p.settings)
 	ctx, cancel := context.WithTimeout(ctx, options.timeout())
 	defer cancel()
 	whole, steps, err := partial.Apply(ctx, rules, p.subject.Model)
@@ -247,7 +252,7 @@ func (s *Snapshot) Rewrites(ctx context.Context, at source.Span, options SolveOp
 			}
 			offer := func(title string, rules ...*uncertain.Rule) {
 				title = "Apply " + title + " to " + m.Name
-				p := &Partial{file: f, subject: partial.Subject{Metamodel: f.Metamodel, Model: m}}
+				p := &Partial{file: f, subject: partial.Subject{Metamodel: f.Metamodel, Model: m}, settings: s.settingsOf(asked.file)}
 				if done, err := p.Apply(ctx, rules, options); err != nil {
 					offers = append(offers, Rewrite{source.Fix{Title: title}, err})
 				} else if done.Steps != nil {

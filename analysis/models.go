@@ -53,7 +53,7 @@ func (p *pass) gather(file *source.File) parts {
 	made := *p.partsOf(key)
 	if notationOf(file.Path) == alfText {
 		given := addOnce(slices.Clip(made.units), p.alfTrees.Parse(file))
-		made.units = alf.Gather(given, append([]string{key}, p.SearchPath...), p.unit)
+		made.units = alf.Gather(given, append([]string{key}, p.searchPathOf(file.Path)...), p.unit)
 	}
 	return made
 }

@@ -119,7 +119,9 @@ func unitPathAfter(file *source.File, text string) string {
 		return file.Path
 	}
 	var trees syntax.Cache
-	conventional := func(unit *syntax.File) string { return "/" + path.Join(names.UnitPath(unit.Trees[0].Tree)...) + path.Ext(file.Path) }
+	conventional := func(unit *syntax.File) string {
+		return "/" + path.Join(names.UnitPath(unit.Trees[0].Tree)...) + path.Ext(file.Path)
+	}
 	before, after := trees.Parse(file), trees.Parse(source.NewFile(file.Path, text))
 	if before.Sheet {
 		return file.Path

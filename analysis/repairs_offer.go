@@ -133,7 +133,7 @@ func hasCostlyFixes(d source.Diagnostic) bool {
 // Fixes gives all fixes of one of the snapshot's diagnostics, with those that are made only when asked for:
 // the operation for a missing action, the other ways to mend an action, and the changes to a state.
 func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic, options SolveOptions) []source.Fix {
-	ctx, cancel := context.WithTimeout(ctx, options.fixTime())
+	ctx, cancel := context.WithTimeout(ctx, options.under(s.settingsOf(d.Span.File)).fixTime())
 	defer cancel()
 	if d.Code == source.Incomplete {
 		return s.newOperation(ctx, d)

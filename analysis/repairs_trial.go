@@ -17,10 +17,7 @@ func (w *Workspace) detached(ctx context.Context) *pass {
 	if w.fsys == nil {
 		w.fsys = embed.FS{}
 	}
-	return &pass{
-		Workspace: w, ctx: ctx, now: newMemory(), snapshot: &Snapshot{}, unreadable: map[string]error{}, named: map[string]bool{},
-		siblings: map[string][]string{}, parts: map[string]*parts{}, nearby: map[string][]string{}, located: map[locator]string{},
-	}
+	return w.newPass(ctx, Request{})
 }
 
 // edited loads a model anew with a fix applied to a copy of its text. It gives nil if the fix adds an error or a warning.

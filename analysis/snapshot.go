@@ -26,6 +26,11 @@ type Snapshot struct {
 	counts  []Hint
 	offers  []map[offerKey]*offer
 	solver  *solverMemory
+
+	// found is Diagnostics before settings and comments had their say.
+	found     []source.Diagnostic
+	settings  map[string]Settings // by folder
+	silencers silencers
 }
 
 // ModelSummary is the size of a model.
@@ -56,7 +61,7 @@ func byPath[T any](m map[string]T) []T {
 
 func (p *pass) finish() {
 	s := p.snapshot
-	s.solver = &p.solver
+	s.solver, s.settings = &p.solver, p.settingsByFolder()
 	s.models, s.scripts = byPath(p.now.models), byPath(p.now.scripts)
 	s.Files = append(s.Files, byPath(p.now.files)...)
 	slices.SortFunc(s.Files, func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
@@ -73,7 +78,8 @@ func (p *pass) finish() {
 		s.Diagnostics, s.Verdicts = append(s.Diagnostics, asked.report.Diagnostics...), append(s.Verdicts, asked.verdicts...)
 		s.Diagnostics = append(s.Diagnostics, asked.provisional...)
 	}
-	s.Diagnostics = source.Sorted(s.Diagnostics)
+	s.Diagnostics, s.silencers = source.Sorted(s.Diagnostics), p.findSilencers()
+	s.present(afterCheck)
 }
 
 // File finds a file by path, or gives nil.

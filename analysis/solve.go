@@ -67,6 +67,8 @@ type SolveOptions struct {
 	Redundant bool
 	// Scope is how many objects of each class may be added to a refinement rule; 0 means DefaultScope.
 	Scope int
+	// TimeoutGiven and ScopeGiven say that the user asked for these on the command line, so no setting overrules them.
+	TimeoutGiven, ScopeGiven bool
 	// Progress, if set, hears of each model before the work on it starts.
 	Progress func(subject string, done, total int)
 }
@@ -113,7 +115,7 @@ func (s *Snapshot) SolveWith(ctx context.Context, options SolveOptions) (*Snapsh
 	defer memory.mutex.Unlock()
 	solved := *s
 	solved.Solved = true
-	solved.Diagnostics, solved.Verdicts = slices.Clone(s.Diagnostics), slices.Clone(s.Verdicts)
+	solved.Diagnostics, solved.Verdicts = slices.Clone(s.found), slices.Clone(s.Verdicts)
 	if memory.models == nil {
 		memory.models = map[string]*solvedModel{}
 	}
@@ -125,7 +127,7 @@ func (s *Snapshot) SolveWith(ctx context.Context, options SolveOptions) (*Snapsh
 		if memory.models[loaded.file.Path] == nil {
 			memory.models[loaded.file.Path] = &solvedModel{}
 		}
-		solved.solveModel(ctx, loaded, memory.models[loaded.file.Path], options)
+		solved.solveModel(ctx, loaded, memory.models[loaded.file.Path], options.under(s.settingsOf(loaded.file)))
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -134,11 +136,16 @@ func (s *Snapshot) SolveWith(ctx context.Context, options SolveOptions) (*Snapsh
 		if options.Progress != nil {
 			options.Progress(asked.file.Name(), i, len(s.studies))
 		}
-		if solved.solveStudy(ctx, asked, options); ctx.Err() != nil {
+		if solved.solveStudy(ctx, asked, options.under(s.settingsOf(asked.file))); ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}
 	solved.Diagnostics = source.Sorted(solved.Diagnostics)
+	if options.Redundant {
+		solved.present(afterRedundancy)
+	} else {
+		solved.present(afterSolving)
+	}
 	return &solved, nil
 }
 

@@ -19,6 +19,8 @@ type Subject struct {
 	Model *model.Model
 	// Errors lists what is wrong with its text. With any, it has no counts and no states.
 	Errors []source.Diagnostic
+
+	settings Settings
 }
 
 // Subject gives the snapshot's model. It fails if there is none, or more than one.
@@ -27,12 +29,14 @@ func (s *Snapshot) Subject() (*Subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	return loaded.subject(), nil
+	subject := loaded.subject()
+	subject.settings = s.settingsOf(loaded.file)
+	return subject, nil
 }
 
 func (l *loadedModel) subject() *Subject {
 	wrong := slices.DeleteFunc(slices.Clone(l.report.Diagnostics), func(d source.Diagnostic) bool { return d.Severity != source.Error })
-	return &Subject{l.model, source.Sorted(wrong)}
+	return &Subject{Model: l.model, Errors: source.Sorted(wrong)}
 }
 
 // Bound is the least number of objects of a class, those of its subclasses included.
@@ -42,7 +46,9 @@ type Bound struct {
 }
 
 // Bounds gives the least counts in the order of the classes, or the diagnostics that say why there are none.
-func (s *Subject) Bounds(ctx context.Context) ([]Bound, []source.Diagnostic) {
+func (s *Subject) Bounds(ctx context.Context, options SolveOptions) ([]Bound, []source.Diagnostic) {
+	ctx, cancel := context.WithTimeout(ctx, options.under(s.settings).timeout())
+	defer cancel()
 	if s.Model.Faulty {
 		return nil, s.Errors
 	}
@@ -83,6 +89,7 @@ func (s *Subject) Condition(name, text string) (*model.Code, []source.Diagnostic
 
 // Find gives up to count different valid states in which a condition, if any, is true. If it gives fewer, the error says why.
 func (s *Subject) Find(ctx context.Context, count int, where *model.Code, options SolveOptions) ([]*state.State, error) {
+	options = options.under(s.settings)
 	limited, cancel := context.WithTimeout(ctx, options.timeout())
 	defer cancel()
 	states, err := consistency.Find(limited, s.Model, consistency.Wish{Count: count, Where: where})

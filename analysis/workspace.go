@@ -23,8 +23,10 @@ import (
 type Request struct {
 	// Paths are files, and folders to search.
 	Paths []string
-	// SearchPath holds further folders in which Alf units are looked for by name.
+	// SearchPath holds further folders in which Alf units and imported files are looked for.
 	SearchPath []string
+	// Defaults holds an editor's settings, by the folder that they are for. A `umlls.toml` overrules them.
+	Defaults map[string]Settings
 	// Overlay holds unsaved text by path. Such a file need not be on the disk.
 	Overlay map[string]string
 	// Editor asks for references, and for a snapshot even if a path cannot be read.
@@ -57,13 +59,15 @@ type memory struct {
 	studies   map[string]*study
 	xml       map[string]*xmlFile
 	design    designMemory
+	// settings holds what the nearest `umlls.toml` says, by folder. It is read anew in each check.
+	settings map[string]Settings
 }
 
 func newMemory() memory {
 	return memory{
 		files: map[string]*source.File{}, models: map[string]*loadedModel{}, scripts: map[string]*ranScript{},
 		results: map[string]*validate.Result{}, seen: map[string]*source.File{}, documents: map[string]*document.Document{},
-		xml: map[string]*xmlFile{}, studies: map[string]*study{}, design: newDesignMemory(),
+		xml: map[string]*xmlFile{}, studies: map[string]*study{}, design: newDesignMemory(), settings: map[string]Settings{},
 	}
 }
 

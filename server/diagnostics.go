@@ -32,11 +32,12 @@ func marks(d source.Diagnostic) []source.Diagnostic {
 
 func (v view) diagnosticOf(d source.Diagnostic) protocol.Diagnostic {
 	converted := protocol.Diagnostic{
-		Range:    rangeOf(d.Span),
-		Severity: severities[d.Severity],
-		Code:     protocol.String(d.Code),
-		Source:   protocol.NewOptional(name),
-		Message:  protocol.String(d.Message),
+		Range:           rangeOf(d.Span),
+		Severity:        severities[d.Severity],
+		Code:            protocol.String(d.Code),
+		CodeDescription: v.descriptionOf(d.Code),
+		Source:          protocol.NewOptional(name),
+		Message:         protocol.String(d.Message),
 	}
 	for _, related := range d.Related {
 		if related.Span.Known() {

@@ -15,9 +15,12 @@ func (s *server) dispatch(ctx context.Context, request *jsonrpc2.Request) (any, 
 	if request.IsCall() {
 		return s.answer(ctx, request)
 	}
+	s.turn.Lock()
+	defer s.turn.Unlock()
 	switch params := request.Params(); request.Method() {
 	case protocol.MethodInitialized:
 		s.register()
+		s.askForSettings()
 		s.recheck()
 	case protocol.MethodTextDocumentDidOpen:
 		return nil, notify(s.didOpen, params)
@@ -25,6 +28,8 @@ func (s *server) dispatch(ctx context.Context, request *jsonrpc2.Request) (any, 
 		return nil, notify(s.didChange, params)
 	case protocol.MethodTextDocumentDidClose:
 		return nil, notify(s.didClose, params)
+	case protocol.MethodWorkspaceDidChangeConfiguration:
+		return nil, notify(s.didChangeConfiguration, params)
 	case protocol.MethodWorkspaceDidChangeWatchedFiles:
 		return nil, notify(s.didChangeFiles, params)
 	case protocol.MethodWorkspaceDidChangeWorkspaceFolders:
@@ -35,8 +40,10 @@ func (s *server) dispatch(ctx context.Context, request *jsonrpc2.Request) (any, 
 
 // answer replies from the snapshot of the text as it is now, whatever edits follow.
 func (s *server) answer(ctx context.Context, request *jsonrpc2.Request) (any, error) {
+	s.turn.Lock()
 	asked := s.checker.latest
 	asked.hold()
+	s.turn.Unlock()
 	defer asked.release()
 	jsonrpc2.Async(ctx)
 

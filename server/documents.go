@@ -86,7 +86,7 @@ func (s *server) store(d document) {
 
 // recheck drops the work on older text and starts on the present one.
 func (s *server) recheck() {
-	s.checker.start(s.life, view{folders: slices.Clone(s.folders), documents: maps.Clone(s.documents)})
+	s.checker.start(s.life, view{folders: slices.Clone(s.folders), documents: maps.Clone(s.documents), settings: s.configuration.byFolder, manual: s.manual})
 }
 
 // documents holds the open documents by path.

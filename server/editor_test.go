@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -56,12 +57,13 @@ const modernEditor = `{
 // editor is an LSP client joined to a real server by pipes.
 type editor struct {
 	testing.TB
-	disk   *disk
-	conn   jsonrpc2.Conn
-	hangUp func() error
-	served chan error
-	inbox  chan message
-	unread []message // taken from the inbox while waiting for something else
+	disk     *disk
+	conn     jsonrpc2.Conn
+	hangUp   func() error
+	served   chan error
+	inbox    chan message
+	unread   []message    // taken from the inbox while waiting for something else
+	settings atomic.Value // its reply to workspace/configuration
 }
 
 // connect starts a server, which adjust may change first. Its solver never starts unless adjust shortens the pause.
@@ -84,12 +86,16 @@ func connect(t testing.TB, onDisk files, adjust ...func(*server)) *editor {
 	e.hangUp = editorOut.Close
 	e.conn = jsonrpc2.NewConn(jsonrpc2.NewStream(borrowed{editorIn, editorOut}), jsonrpc2.WithCodec(plainJSON{}))
 	e.conn.Go(t.Context(), func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
+		var reply any
+		if request.Method() == "workspace/configuration" {
+			reply = e.settings.Load()
+		}
 		e.inbox <- message{strings.Clone(request.Method()), []byte(string(request.Params()))}
 		if request.IsCall() {
 			// The pipes have no buffer, so a reply must not stop the reading.
 			jsonrpc2.Async(ctx)
 		}
-		return nil, nil
+		return reply, nil
 	})
 	t.Cleanup(func() {
 		if err := errors.Join(editorOut.Close(), editorIn.Close()); err != nil {

@@ -24,6 +24,8 @@ func (s *server) lifecycle(running jsonrpc2.Handler) jsonrpc2.Handler {
 		case !s.initialized:
 			return refuse(request, jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "the server is not initialized")
 		case method == protocol.MethodShutdown:
+			s.turn.Lock()
+			defer s.turn.Unlock()
 			s.shutDown.Store(true)
 			s.checker.latest.retire()
 			return nil, nil
@@ -74,6 +76,12 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 	if s.abilities.watchers {
 		s.registerLater(protocol.MethodWorkspaceDidChangeWatchedFiles, everyFile)
 	}
+	if s.abilities.settingsChanges {
+		s.registerLater(protocol.MethodWorkspaceDidChangeConfiguration, `{"section":"`+name+`"}`)
+	}
+	if s.abilities.codeLinks {
+		s.manual = s.manualFolder()
+	}
 	s.offer(params.Capabilities, &result.Capabilities)
 	return result, nil
 }
@@ -101,6 +109,8 @@ type abilities struct {
 	movesFiles bool
 
 	markdown, definitionLinks, versionedEdits, watchers, progress, lensRefresh, disabledActions bool
+
+	configuration, settingsChanges, codeLinks bool
 }
 
 func abilitiesOf(client protocol.ClientCapabilities) abilities {
@@ -116,6 +126,9 @@ func abilitiesOf(client protocol.ClientCapabilities) abilities {
 		lensRefresh:     orZero(orZero(workspace.CodeLens).RefreshSupport),
 		disabledActions: orZero(orZero(text.CodeAction).DisabledSupport),
 		progress:        orZero(orZero(client.Window).WorkDoneProgress),
+		configuration:   orZero(workspace.Configuration),
+		settingsChanges: orZero(orZero(workspace.DidChangeConfiguration).DynamicRegistration),
+		codeLinks:       orZero(orZero(text.PublishDiagnostics).CodeDescriptionSupport),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"sync"
 	"sync/atomic"
 
 	"go.lsp.dev/jsonrpc2"
@@ -26,9 +27,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, fsys fs.FS) error {
 }
 
 // server holds what the editor has said. Messages change it one at a time, in
-// the order they were sent, so it needs no lock. Work that overlaps later
-// messages reads only a round.
+// the order they were sent. Work that overlaps later messages reads only a round.
 type server struct {
+	// turn is held to change the server or to take its latest round, since the editor's settings come as a reply and not in that order.
+	turn sync.Mutex
+
 	fsys      fs.FS
 	client    protocol.Client
 	questions map[string]question
@@ -42,6 +45,10 @@ type server struct {
 	abilities   abilities
 	// registrations wait for the editor to say that it is initialized.
 	registrations []protocol.Registration
+
+	configuration configuration
+	// manual is the folder of the pages that codes link to, or "".
+	manual string
 
 	folders   []string
 	documents documents

@@ -15,6 +15,8 @@ import (
 type view struct {
 	folders   []string
 	documents documents
+	settings  map[string]analysis.Settings // by folder
+	manual    string
 }
 
 func (v view) request() analysis.Request {
@@ -23,7 +25,7 @@ func (v view) request() analysis.Request {
 		overlay[path] = d.file.Text
 	}
 	paths := slices.Concat(v.folders, slices.Sorted(maps.Keys(overlay)))
-	return analysis.Request{Paths: paths, Overlay: overlay, Editor: true}
+	return analysis.Request{Paths: paths, Overlay: overlay, Defaults: v.settings, Editor: true}
 }
 
 // uriOf is the URI under which the editor knows a path.

@@ -25,6 +25,8 @@ func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersPara
 		s.folders = slices.DeleteFunc(s.folders, func(path string) bool { return path == removed })
 	}
 	s.addFolders(params.Event.Added)
+	s.readSettings()
+	s.askForSettings()
 	s.recheck()
 	return nil
 }
@@ -35,6 +37,7 @@ const everyFile = `{"watchers":[{"globPattern":"**/*"}]}`
 
 func (s *server) didChangeFiles(params *protocol.DidChangeWatchedFilesParams) error {
 	if slices.ContainsFunc(params.Changes, s.matters) {
+		s.readSettings()
 		s.recheck()
 	}
 	return nil

@@ -25,8 +25,8 @@ func (c console) checkCommand() *cobra.Command {
 	command.Flags().IntVar(&options.Scope, "scope", analysis.DefaultScope, "how many objects of each class to try around a refinement rule")
 	command.MarkFlagsMutuallyExclusive("no-solve", "redundant")
 	command.RunE = func(command *cobra.Command, paths []string) error {
-		if options.Scope < 1 || options.Scope > maxScope {
-			return fmt.Errorf("--scope must be from 1 to %d", maxScope)
+		if options.ScopeGiven = command.Flags().Changed("scope"); options.Scope < 1 || options.Scope > analysis.MaxScope {
+			return fmt.Errorf("--scope must be from 1 to %d", analysis.MaxScope)
 		}
 		snapshot, err := c.load(command.Context(), paths)
 		if err == nil && !*noSolve {

@@ -68,11 +68,11 @@ func (c console) run(ctx context.Context, arguments []string) int {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil, "a further folder in which to look for Alf units")
+	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil, "a further folder in which to look for Alf units and imported files")
 	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
 	c.out = buffered
 	root.AddCommand(c.checkCommand(), c.evalCommand(), c.boundsCommand(), c.findCommand(), c.fixCommand(), c.applyCommand(),
-		c.formatCommand(), c.diagramCommand(), serveCommand(c.in, unbuffered))
+		c.formatCommand(), c.explainCommand(), c.diagramCommand(), serveCommand(c.in, unbuffered))
 	root.SetArgs(arguments)
 	root.SetOut(c.out)
 	root.SetErr(c.err)
@@ -147,7 +147,7 @@ func (c console) addTimeout(command *cobra.Command) *analysis.SolveOptions {
 	options := &analysis.SolveOptions{}
 	command.Flags().DurationVar(&options.Timeout, "timeout", c.timeout, "how long the solver may work on one verdict, as in 30s or 2m")
 	command.PreRunE = func(*cobra.Command, []string) error {
-		if options.Timeout <= 0 {
+		if options.TimeoutGiven = command.Flags().Changed("timeout"); options.Timeout <= 0 {
 			return errors.New("--timeout must be more than 0")
 		}
 		return nil

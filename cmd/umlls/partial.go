@@ -163,6 +163,3 @@ func (c console) deliver(ctx context.Context, done analysis.Application, write b
 	_, _ = fmt.Fprintf(c.err, "umlls: applied %s\n", render.Printable(done.Tally()))
 	return nil
 }
-
-// maxScope is the most objects of each class that --scope can ask for.
-const maxScope = 100

@@ -45,9 +45,7 @@ func (c console) boundsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		ctx, cancel := context.WithTimeout(command.Context(), options.Timeout)
-		defer cancel()
-		bounds, diagnostics := subject.Bounds(ctx)
+		bounds, diagnostics := subject.Bounds(command.Context(), *options)
 		counts, width := map[string]*big.Int{}, 0
 		for _, bound := range bounds {
 			counts[bound.Class], width = bound.Count, max(width, len([]rune(bound.Class)))

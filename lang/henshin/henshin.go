@@ -144,9 +144,8 @@ func (r *reader) checkGraphs(e *xmi.Element) {
 		case "mappings", "multiMappings":
 			r.node(child, "origin")
 			r.node(child, "image")
-		default:
-			r.checkGraphs(child)
 		}
+		r.checkGraphs(child)
 	}
 }
 

@@ -31,6 +31,7 @@ const (
 	Unreadable     Code = "unreadable"
 	Unsupported    Code = "unsupported"
 	Limit          Code = "limit"
+	UnusedIgnore   Code = "unused-ignore"
 )
 
 // Codes of the checks on a state.

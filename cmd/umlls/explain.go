@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"umlls/cmd/umlls/internal/render"
+	"umlls/docs"
+	"umlls/lang/source"
+)
+
+func (c console) explainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:       "explain [CODE]",
+		Short:     "Say what a diagnostic code means and what to do about it, or list the codes",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: source.CodeNames(),
+		RunE: func(_ *cobra.Command, codes []string) error {
+			if len(codes) == 0 {
+				_, err := fmt.Fprintln(c.out, strings.Join(source.CodeNames(), "\n"))
+				return err
+			}
+			if entry, found := docs.Entry(codes[0]); found {
+				_, err := fmt.Fprintf(c.out, "%s\n\n%s\n", codes[0], docs.Plain(entry))
+				return err
+			}
+			advice := "`umlls explain` lists them"
+			if nearest, _ := source.Nearest(codes[0], source.CodeNames()); nearest != "" {
+				advice = "did you mean `" + nearest + "`?"
+			}
+			return fmt.Errorf("there is no diagnostic code `%s`; %s", render.Printable(codes[0]), advice)
+		},
+	}
+}
