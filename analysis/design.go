@@ -43,6 +43,9 @@ var prepareDesign = sync.OnceFunc(func() { go design.BuiltIn() })
 
 // checkDesign checks the built-in rules on each model, and a team's on those that they govern.
 func (p *pass) checkDesign() {
+	if p.NoDesignRules {
+		return
+	}
 	teams := p.teamRules()
 	for _, loaded := range byPath(p.now.models) {
 		if p.ctx.Err() != nil || !p.isWhole(loaded) {

@@ -31,6 +31,8 @@ type Request struct {
 	Overlay map[string]string
 	// Editor asks for references, and for a snapshot even if a path cannot be read.
 	Editor bool
+	// NoDesignRules leaves those out, for a question that is not about the diagnostics.
+	NoDesignRules bool
 
 	// moved holds, for a rename on trial, the new path of each file that is no longer at its old one.
 	moved map[string]string
@@ -151,7 +153,9 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	p := w.newPass(ctx, request)
-	prepareDesign()
+	if !request.NoDesignRules {
+		prepareDesign()
+	}
 	files, err := p.discover()
 	if err != nil {
 		return nil, err

@@ -39,16 +39,16 @@ func (it *iteration) explain(n *Node, source *value.Collection, d demand) {
 	case kind == expr.Iterate:
 		it.iterate(d)
 	case kind == expr.ForAll || kind == expr.Exists:
-		it.quantifier(n.Value, d.expected)
+		it.quantifier(source, n.Value, d.expected)
 	case value.IsInvalid(n.Value):
-		it.blameWhere(value.Undefined)
+		it.blameUndefined()
 		it.wholeSource = it.mattered == nil
 	case kind == expr.Closure:
 		it.closure(source, d)
 	case kind == expr.IsUnique && n.Value == value.False:
 		it.duplicates()
 	case kind == expr.One && n.Value == value.False:
-		if it.blameWhere(func(v value.Value) bool { return v == value.True }); it.mattered == nil {
+		if it.blameMatches(source); it.mattered == nil {
 			it.blameAll()
 		}
 	case kind == expr.Any && n.Value != nil:
@@ -96,23 +96,34 @@ func (it *iteration) blameMembers(members []value.Value) {
 	it.wholeSource = false
 }
 
-func (it *iteration) blameWhere(guilty func(body value.Value) bool) {
-	it.wholeSource = false
+func (it *iteration) blameUndefined() {
 	it.speculate(func() {
 		it.each(it.members, func(body value.Value) {
-			if guilty(body) {
+			if value.Undefined(body) {
 				it.blame(body, whole)
 			}
 		})
 	})
 }
 
+func (it *iteration) blameMatches(source *value.Collection) {
+	it.wholeSource = false
+	it.speculate(func() {
+		it.EachTelling(it.loop, source, it.frame.Frame, func() bool {
+			if it.Eval(it.loop.Body, it.frame.Frame) == value.True {
+				it.blame(value.True, whole)
+			}
+			return true
+		})
+	})
+}
+
 // quantifier blames the members for which the body is not as expected. If a member that
 // is not there could have mended it, as in a failed exists, the whole source is to blame too.
-func (it *iteration) quantifier(result, expected value.Value) {
+func (it *iteration) quantifier(source *value.Collection, result, expected value.Value) {
 	deciding := value.Bool(it.loop.Kind == expr.Exists)
 	decided := false
-	it.Each(it.loop, it.members, it.frame.Frame, func() bool {
+	visit := func() bool {
 		blame := func() {
 			body := it.Eval(it.loop.Body, it.frame.Frame)
 			truth := it.frame.Truth(body)
@@ -127,7 +138,12 @@ func (it *iteration) quantifier(result, expected value.Value) {
 			blame()
 		}
 		return true
-	})
+	}
+	if expected == !deciding {
+		it.EachTelling(it.loop, source, it.frame.Frame, visit)
+	} else {
+		it.Each(it.loop, it.members, it.frame.Frame, visit)
+	}
 	it.wholeSource = result == !deciding
 }
 

@@ -125,7 +125,7 @@ func TestAnEditEvaluatesOnlyTheRulesThatReadIt(t *testing.T) {
 // BenchmarkAllRules goes from the XML tree to the findings, with their causes and fixes.
 func BenchmarkAllRules(b *testing.B) {
 	job := jobFor(b, generated(largestStudied))
-	if elements := len(job.present(job.Rules.uml).elements); elements != largestStudied {
+	if elements := len(job.present().elements); elements != largestStudied {
 		b.Fatalf("the model has %d elements", elements)
 	}
 	var result *Result

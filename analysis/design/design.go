@@ -78,13 +78,6 @@ type Subject struct {
 	Reported []source.Diagnostic
 }
 
-func (s *Subject) present(uml *metamodel.UML) *instance {
-	if s.XMI != nil {
-		return presentXMI(uml, s.XMI, s.Open)
-	}
-	return presentCore(uml, s.Core, s.Files)
-}
-
 // Job is some rules to check on a model.
 type Job struct {
 	Subject
@@ -93,6 +86,15 @@ type Job struct {
 	Off []string
 	// Earlier, if set, is the result for the same model before an edit of it or of the rules.
 	Earlier *Result
+}
+
+func (j *Job) present() *instance {
+	if j.XMI != nil {
+		return presentXMI(j.Rules.uml, j.XMI, j.Open)
+	}
+	// Only the rules on names and on visibility can fault a plain association.
+	allPublic := j.Core.Outlines == nil || slices.Contains(j.Off, "visibleEndTypes")
+	return presentCore(j.Rules.uml, j.Core, j.Files, j.Rules.builtIn && allPublic && slices.Contains(j.Off, "uniqueMemberNames"))
 }
 
 // Result is what a check found, and what the next check can reuse.
@@ -146,7 +148,7 @@ func Check(ctx context.Context, job Job) *Result {
 }
 
 func newChecker(ctx context.Context, job Job) *checker {
-	c := &checker{Job: job, instance: job.present(job.Rules.uml), result: &Result{}, reported: illFormedPlaces(job.Reported)}
+	c := &checker{Job: job, instance: job.present(), result: &Result{}, reported: illFormedPlaces(job.Reported)}
 	c.Evaluator = eval.New(ctx, c.state)
 	c.active = slices.DeleteFunc(slices.Clone(c.uml.Invariants), func(rule *model.Invariant) bool { return slices.Contains(job.Off, rule.Name) })
 	return c

@@ -19,7 +19,16 @@ type corePresenter struct {
 	made map[any]*element
 }
 
-func presentCore(uml *metamodel.UML, m *model.Model, files []*source.File) *instance {
+// isBlameless reports whether an association is so plain that no built-in rule can fail for it, or for another element because of it.
+func isBlameless(a *model.Association) bool {
+	special := func(end *model.Property) bool {
+		return end.Owner != nil || end.Subsets != nil || end.Redefined != nil || end.Qualifiers != nil || end.Multiplicity.Lower() > end.Multiplicity.Upper()
+	}
+	return len(a.Ends) == 2 && a.Kind == model.PlainAssociation && a.Class == nil && a.Simple() && a.Subsetters == nil && !slices.ContainsFunc(a.Ends, special)
+}
+
+// presentCore leaves out, if sparing, the invariants and the blameless associations, which are nearly all of a large model.
+func presentCore(uml *metamodel.UML, m *model.Model, files []*source.File, sparing bool) *instance {
 	p := &corePresenter{instance: newInstance(uml), files: map[*source.File]bool{}, outlines: m.Outlines, made: map[any]*element{}}
 	for _, file := range files {
 		p.files[file] = true
@@ -35,15 +44,19 @@ func presentCore(uml *metamodel.UML, m *model.Model, files []*source.File) *inst
 	for _, class := range m.Classes {
 		p.class(class)
 	}
-	for _, association := range m.Associations {
+	associations, invariants := m.Associations, m.Invariants
+	if sparing {
+		associations, invariants = slices.DeleteFunc(slices.Clone(associations), isBlameless), nil
+	}
+	for _, association := range associations {
 		p.association(association)
 	}
-	for _, association := range m.Associations {
+	for _, association := range associations {
 		for _, end := range association.Ends {
 			p.refinements(end)
 		}
 	}
-	for _, invariant := range m.Invariants {
+	for _, invariant := range invariants {
 		if owner := p.made[invariant.Class]; owner != nil {
 			p.link(p.constraint(owner, invariant.Named, invariant.Code), "constrainedElement", owner, invariant.At)
 		}

@@ -50,10 +50,26 @@ func (e *Evaluator) each(variables []*model.Variable, members []value.Value, f *
 }
 
 func (e *Evaluator) loop(x *expr.Loop, f *Frame) value.Value {
-	over, ok := e.Eval(x.Source, f).(*value.Collection)
+	source := x.Source
+	if all, but := allBut(x, f); but != nil {
+		source = all
+	}
+	over, ok := e.Eval(source, f).(*value.Collection)
 	if !ok {
 		return f.Undefined()
 	}
+	if len(over.Members) >= ManyMembers && f.State == e.State && !x.Closed && lasts(x.Source) && x.Init == nil && expr.Closed(x.Body, x.Variables...) {
+		return once(e, loopKey{x, over}, func() value.Value { return e.loopOver(x, over, f) })
+	}
+	return e.loopOver(x, over, f)
+}
+
+type loopKey struct {
+	loop *expr.Loop
+	over *value.Collection
+}
+
+func (e *Evaluator) loopOver(x *expr.Loop, over *value.Collection, f *Frame) value.Value {
 	switch x.Kind {
 	case expr.ForAll, expr.Exists:
 		return e.quantify(x, over, f)
@@ -80,7 +96,7 @@ func (e *Evaluator) loop(x *expr.Loop, f *Frame) value.Value {
 func (e *Evaluator) quantify(x *expr.Loop, over *value.Collection, f *Frame) value.Value {
 	deciding := value.Bool(x.Kind == expr.Exists)
 	var result value.Value = !deciding
-	e.Each(x, over.Members, f, func() bool {
+	e.EachTelling(x, over, f, func() bool {
 		switch v := f.Truth(e.Eval(x.Body, f)); {
 		case v == deciding:
 			result = deciding
@@ -103,14 +119,19 @@ func (f *Frame) Truth(v value.Value) value.Value {
 func (e *Evaluator) filter(x *expr.Loop, over *value.Collection, f *Frame) value.Value {
 	var kept []value.Value
 	keep, defined := value.Bool(x.Kind != expr.Reject), true
-	e.Each(x, over.Members, f, func() bool {
+	visit := func() bool {
 		v := f.Truth(e.Eval(x.Body, f))
 		if defined = !value.Undefined(v); v == keep {
 			kept = append(kept, f.Slots[x.Variables[0].Slot])
 		}
 		decided := x.Kind == expr.Any && len(kept) == 1 || x.Kind == expr.One && len(kept) == 2
 		return defined && (!decided || f.Dialect == model.OCL)
-	})
+	}
+	if x.Kind == expr.Reject {
+		e.Each(x, over.Members, f, visit)
+	} else {
+		e.EachTelling(x, over, f, visit)
+	}
 	switch {
 	case !defined || x.Kind == expr.Any && kept == nil:
 		return f.Undefined()

@@ -155,6 +155,12 @@ func (e *Evaluator) Follow(s *state.State, object *value.Object, role *model.Rol
 	})
 }
 
+type navigation struct {
+	from *value.Object
+	role *model.Role
+	kind model.Kind
+}
+
 func (e *Evaluator) navigate(x *expr.Navigate, f *Frame) value.Value {
 	s := e.StateFor(f, x.Pre)
 	from := e.Eval(x.Source, f)
@@ -170,9 +176,20 @@ func (e *Evaluator) navigate(x *expr.Navigate, f *Frame) value.Value {
 		key = e.All(x.Qualifiers, f)
 	}
 	if of, many := x.Of.(*model.Collection); many {
-		var targets []value.Value
-		e.Follow(s, object, x.Role, key, func(hop Hop) { targets = append(targets, hop.At(x.Role.To)) })
-		return value.Collect(of.Kind, targets)
+		links := 0
+		if x.Role.From != model.LinkObject {
+			links = len(s.Links(object, x.Role.Association.Ends[x.Role.From]))
+		}
+		gather := func() value.Value {
+			targets := make([]value.Value, 0, links)
+			e.Follow(s, object, x.Role, key, func(hop Hop) { targets = append(targets, hop.At(x.Role.To)) })
+			return value.Collect(of.Kind, targets)
+		}
+		// Each of a department's staff would else collect all of them anew.
+		if links >= ManyMembers && s == e.State && lasts(x) {
+			return once(e, navigation{object, x.Role, of.Kind}, gather)
+		}
+		return gather()
 	}
 	var target, second value.Value
 	e.Follow(s, object, x.Role, key, func(hop Hop) {

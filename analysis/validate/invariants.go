@@ -90,7 +90,7 @@ func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, e
 		if len(old) > 0 && old[0].object == object.Name && old[0].outcome != undecided && !touches(earlier.reads[old[0].from:old[0].to], changed) {
 			current.outcome, log.Own = old[0].outcome, append(log.Own, earlier.reads[old[0].from:old[0].to]...)
 		} else {
-			current.outcome, failure = c.evaluate(invariant, frame, object, objects)
+			current.outcome, failure = c.evaluate(invariant, frame, object)
 		}
 		if len(log.Own) > maxReads {
 			// To keep so many reads would cost more than to evaluate again.
@@ -122,7 +122,7 @@ func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, e
 }
 
 // evaluate decides an invariant for one object, which stands at its first variable.
-func (c *checker) evaluate(invariant *model.Invariant, frame *eval.Frame, object *value.Object, objects []value.Value) (outcome, *eval.Failure) {
+func (c *checker) evaluate(invariant *model.Invariant, frame *eval.Frame, object *value.Object) (outcome, *eval.Failure) {
 	c.result.Evaluated++
 	c.Log.Add(c.Log.PropertyKey(object.Name, nil))
 	result := fails
@@ -135,7 +135,7 @@ func (c *checker) evaluate(invariant *model.Invariant, frame *eval.Frame, object
 			return
 		}
 		c.Log.Add(eval.ExtentKey(invariant.Class))
-		if found := c.decidingInputs(invariant, frame, objects); (found != nil) == invariant.Existential {
+		if found := c.decidingInputs(invariant, frame); (found != nil) == invariant.Existential {
 			result = holds
 		}
 	})
@@ -146,16 +146,16 @@ func (c *checker) evaluate(invariant *model.Invariant, frame *eval.Frame, object
 }
 
 // decidingInputs finds objects for the other variables that make a universal invariant fail, or an existential one hold.
-func (c *checker) decidingInputs(invariant *model.Invariant, frame *eval.Frame, objects []value.Value) []value.Value {
-	inputs := len(invariant.Code.Inputs)
-	for others := range eval.Combinations(slices.Repeat([][]value.Value{objects}, inputs-1)) {
-		c.Spend(1)
-		copy(frame.Slots[1:], others)
-		if (c.Eval(invariant.Code.Expr, frame) == value.True) == invariant.Existential {
-			return frame.Slots[:inputs]
+func (c *checker) decidingInputs(invariant *model.Invariant, frame *eval.Frame) (deciding []value.Value) {
+	code := invariant.Code
+	others := eval.Search{Variables: code.Inputs[1:], Body: code.Expr, Neutral: value.Bool(!invariant.Existential)}
+	c.Telling(others, c.Job.State.Extent(invariant.Class), true, frame, func() bool {
+		if (c.Eval(code.Expr, frame) == value.True) == invariant.Existential {
+			deciding = frame.Slots[:len(code.Inputs)]
 		}
-	}
-	return nil
+		return deciding == nil
+	})
+	return deciding
 }
 
 // explain reports each failing object with its cause, and marks the invariant.
@@ -179,7 +179,7 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 	mark := source.Warningf(invariant.At, source.InvariantBroken, "")
 	for i, object := range failing {
 		if i == 0 || !impersonal {
-			d, sentence = c.violation(invariant, object, objects)
+			d, sentence = c.violation(invariant, object)
 		}
 		if sentence == "" {
 			continue
@@ -199,7 +199,7 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 }
 
 // violation explains one failure. The sentence is empty if the failure may only follow from another error.
-func (c *checker) violation(invariant *model.Invariant, object *value.Object, objects []value.Value) (d source.Diagnostic, sentence string) {
+func (c *checker) violation(invariant *model.Invariant, object *value.Object) (d source.Diagnostic, sentence string) {
 	d = source.Diagnostic{Code: source.InvariantViolated, Subject: invariant.FullName()}
 	code, inputs := invariant.Code, []value.Value{object}
 	var why *cause.Cause
@@ -207,7 +207,7 @@ func (c *checker) violation(invariant *model.Invariant, object *value.Object, ob
 		if invariant.Existential {
 			inputs = slices.Repeat(inputs, len(code.Inputs))
 		} else if len(code.Inputs) > 1 {
-			inputs = c.decidingInputs(invariant, c.Enter(code, c.Job.State, object), objects)
+			inputs = c.decidingInputs(invariant, c.Enter(code, c.Job.State, object))
 		}
 	})
 	if failure == nil {

@@ -38,7 +38,7 @@ func (c console) evalCommand() *cobra.Command {
 			}
 			return c.questions(ctx, subject, *expressions, dialect.value, format.value, *options)
 		}
-		snapshot, err := c.load(ctx, paths)
+		snapshot, err := c.read(ctx, paths)
 		if err != nil {
 			return err
 		}

@@ -131,7 +131,18 @@ func (c console) request(paths []string) analysis.Request {
 
 // load checks the paths of a command line, without the solver.
 func (c console) load(ctx context.Context, paths []string) (*analysis.Snapshot, error) {
-	snapshot, err := analysis.NewWorkspace(disk.FS{}).Check(ctx, c.request(paths))
+	return c.loadAs(ctx, c.request(paths))
+}
+
+// read is load for a command that asks one question, and reports no diagnostics of design.
+func (c console) read(ctx context.Context, paths []string) (*analysis.Snapshot, error) {
+	request := c.request(paths)
+	request.NoDesignRules = true
+	return c.loadAs(ctx, request)
+}
+
+func (c console) loadAs(ctx context.Context, request analysis.Request) (*analysis.Snapshot, error) {
+	snapshot, err := analysis.NewWorkspace(disk.FS{}).Check(ctx, request)
 	return snapshot, c.inUsersTerms(err)
 }
 

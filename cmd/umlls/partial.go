@@ -28,7 +28,7 @@ func meansPartial(paths []string, name string) bool {
 }
 
 func (c console) partial(ctx context.Context, paths []string, name string) (*analysis.Partial, error) {
-	snapshot, err := c.load(ctx, paths)
+	snapshot, err := c.read(ctx, paths)
 	if err != nil {
 		return nil, err
 	}

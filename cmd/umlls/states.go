@@ -19,7 +19,7 @@ import (
 )
 
 func (c console) subject(ctx context.Context, paths []string) (*analysis.Subject, error) {
-	snapshot, err := c.load(ctx, paths)
+	snapshot, err := c.read(ctx, paths)
 	if err != nil {
 		return nil, err
 	}

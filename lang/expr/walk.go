@@ -1,6 +1,10 @@
 package expr
 
-import "umlls/lang/model"
+import (
+	"slices"
+
+	"umlls/lang/model"
+)
 
 // Children calls visit on each direct sub-expression, in the order of the text.
 func Children(e Expr, visit func(Expr)) {
@@ -99,4 +103,24 @@ func Runs(e Expr, visit func(*model.Code)) {
 			visit(e.Operation.VersionIn(class).Query)
 		}
 	}
+}
+
+// Closed reports whether an expression reads no variable but some bound ones, and those that it declares itself.
+func Closed(e Expr, bound ...*model.Variable) bool {
+	switch e := e.(type) {
+	case *Var:
+		return slices.Contains(bound, e.Variable)
+	case *Global:
+		return false
+	case *Let:
+		bound = append(bound, e.Variable)
+	case *Loop:
+		if e.Closed {
+			return true
+		}
+		bound = append(append(bound, e.Variables...), e.Accumulator)
+	}
+	all := true
+	Children(e, func(child Expr) { all = all && Closed(child, bound...) })
+	return all
 }

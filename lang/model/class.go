@@ -193,8 +193,12 @@ func (c *Class) AddRole(role *Role) {
 	if c.roles == nil {
 		c.roles = map[string][]*Role{}
 	}
-	c.roles[role.Name] = append(c.roles[role.Name], role)
 	c.ordered = append(c.ordered, role)
+	if namesakes := c.roles[role.Name]; namesakes != nil {
+		c.roles[role.Name] = append(namesakes, role)
+	} else {
+		c.roles[role.Name] = slices.Clip(c.ordered[len(c.ordered)-1:])
+	}
 }
 
 // OwnRoles lists the roles that start at the class itself.

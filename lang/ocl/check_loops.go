@@ -183,7 +183,7 @@ func (c *Checker) finishLoop(loop *expr.Loop, at source.Span) expr.Expr {
 	case expr.Iterate:
 		of = loop.Accumulator.Type
 	}
-	loop.Node, loop.Closed = node(at, of), closed(loop, nil)
+	loop.Node, loop.Closed = node(at, of), expr.Closed(loop)
 	return loop
 }
 
@@ -214,24 +214,4 @@ func (c *Checker) flattened(t model.Type) model.Type {
 		t = model.MemberOf(t)
 	}
 	return t
-}
-
-// closed reports whether an expression uses no variables but the bound ones and its own.
-func closed(e expr.Expr, bound []*model.Variable) bool {
-	switch e := e.(type) {
-	case *expr.Var:
-		return slices.Contains(bound, e.Variable)
-	case *expr.Global:
-		return false
-	case *expr.Let:
-		bound = append(bound, e.Variable)
-	case *expr.Loop:
-		if e.Closed {
-			return true
-		}
-		bound = append(append(bound, e.Variables...), e.Accumulator)
-	}
-	all := true
-	expr.Children(e, func(child expr.Expr) { all = all && closed(child, bound) })
-	return all
 }

@@ -5,6 +5,7 @@ package scan
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -34,6 +35,10 @@ type Lexicon struct {
 	Signs []string
 	// EscapedNames allows _'any text' as a name.
 	EscapedNames bool
+
+	// lengths has, for each first byte, a bit for the length of each reserved word. It spares most names the map.
+	lengths [256]uint32
+	measure sync.Once
 }
 
 // Words makes a set of the space-separated words in a text.
@@ -54,7 +59,14 @@ type Scanner struct {
 }
 
 // Scan starts at the beginning of a text.
-func (l *Lexicon) Scan(text string) Scanner { return Scanner{lexicon: l, text: text} }
+func (l *Lexicon) Scan(text string) Scanner {
+	l.measure.Do(func() {
+		for word := range l.Reserved {
+			l.lengths[word[0]] |= 1 << (len(word) % 32)
+		}
+	})
+	return Scanner{lexicon: l, text: text}
+}
 
 // Token reads the next token. It never fails: what is no token comes back as Bad.
 func (s *Scanner) Token() Token {
@@ -136,7 +148,7 @@ func (s *Scanner) classify(rest string) (lexer.TokenType, int) {
 		return kind, length + 1
 	}
 	if length := wordLength(rest); length > 0 {
-		if s.lexicon.Reserved[rest[:length]] {
+		if s.lexicon.lengths[rest[0]]&(1<<(length%32)) != 0 && s.lexicon.Reserved[rest[:length]] {
 			return Keyword, length
 		}
 		return Ident, length

@@ -47,7 +47,7 @@ var declarationKeywords = []string{"`class`", "`association`", "`enum`", "`conte
 	"`aggregation`", "`associationclass`", "`abstract`", "`dataType`", "`model`", "`import`"}
 
 func parseDeclaration(text string) *declaration {
-	if plain := plainAssociation(text); plain != nil {
+	if plain := plainDeclaration(text); plain != nil {
 		return plain
 	}
 	return parseByGrammar(text)

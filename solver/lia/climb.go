@@ -17,6 +17,7 @@ type climb struct {
 	strained [][]int32 // by variable: the demands that raising it can break
 	point    []rat.Rat
 	raises   []int
+	patience int     // how often one variable may rise
 	raisedBy []int32 // by variable: the demand that last raised it, if any did
 	stuck    int32   // the demand that ended the climb
 
@@ -48,15 +49,12 @@ const (
 	// maxRaises is how often one variable may rise before the climb is taken to
 	// be going round a cycle.
 	maxRaises = 64
+	// fewRaises is the same for a first try: each round of a cycle raises all that depends on it.
+	fewRaises = 4
 )
 
 func newClimb(p *Problem) *climb {
-	n := len(p.integer)
-	c := &climb{
-		problem: p, stuck: noDemand, demands: make([]demand, 0, len(p.constraints)),
-		strained: make([][]int32, n), point: make([]rat.Rat, n), raises: make([]int, n),
-		raisedBy: slices.Repeat([]int32{noDemand}, n),
-	}
+	c := &climb{problem: p, demands: make([]demand, 0, len(p.constraints)), strained: make([][]int32, len(p.integer))}
 	for i, constraint := range p.constraints {
 		terms, strict := sum(constraint.Terms), constraint.Relation.strict()
 		if constraint.Relation.limits(lower) {
@@ -82,7 +80,10 @@ func (c *climb) add(d demand) {
 
 // run reports whether it reached a solution. It makes the forced moves first,
 // so that the point before its first guess is a floor.
-func (c *climb) run(budget *Budget) bool {
+func (c *climb) run(budget *Budget, patience int) bool {
+	n := len(c.problem.integer)
+	c.point, c.raises, c.raisedBy = make([]rat.Rat, n), make([]int, n), slices.Repeat([]int32{noDemand}, n)
+	c.patience, c.stuck, c.moves = patience, noDemand, nil
 	grounded := c.start()
 	c.queued = make([]bool, len(c.demands))
 	var choices []int32
@@ -94,7 +95,7 @@ func (c *climb) run(budget *Budget) bool {
 	if !c.settle(budget, math.MaxInt) {
 		return false
 	}
-	if grounded {
+	if c.patience = maxRaises; grounded {
 		c.floor = slices.Clone(c.point)
 	}
 	for guessed := true; guessed; {
@@ -171,7 +172,7 @@ func (c *climb) settle(budget *Budget, limit int) bool {
 func (c *climb) raise(t Term, amount value, demand int32) bool {
 	v := t.Var
 	step := c.round(v, amount.times(t.Coef.Inv()))
-	if c.raises[v] == maxRaises || !step.delta.IsZero() {
+	if c.raises[v] == c.patience || !step.delta.IsZero() {
 		return false
 	}
 	c.moves = append(c.moves, move{v, c.point[v], c.raisedBy[v]})

@@ -99,14 +99,17 @@ func (p *Problem) Solve(ctx context.Context) Result {
 }
 
 func (p *Problem) solve(budget *Budget, c *climb) Result {
-	if c.run(budget) {
-		return Result{Status: Feasible, Values: c.point}
-	}
-	// What stopped the climb usually holds the clash, and is far smaller than the whole.
-	for _, subset := range [][]int{c.culprits(), p.everything()} {
-		if t, status := p.check(budget, subset, false); status == Infeasible {
+	for patience := fewRaises; c.patience < maxRaises; patience *= 4 {
+		if c.run(budget, patience) {
+			return Result{Status: Feasible, Values: c.point}
+		}
+		// What stopped the climb usually holds the clash, and is far smaller than the whole.
+		if t, status := p.check(budget, c.culprits(), false); status == Infeasible {
 			return p.farkas(t)
 		}
+	}
+	if t, status := p.check(budget, p.everything(), false); status == Infeasible {
+		return p.farkas(t)
 	}
 	t, status := p.check(budget, p.everything(), true)
 	switch status {

@@ -7,18 +7,21 @@ import (
 	"testing"
 )
 
-func TestPlainAssociationsAgreeWithTheGrammar(t *testing.T) {
+func TestPlainDeclarationsAgreeWithTheGrammar(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 11))
-	sound := strings.Fields("composition Holds between Box [ 0 .. 1 ] role box Pen [ * ] Lid [ 2 .. * ] role lids end")
-	spare := strings.Fields("role end union derived ordered qualifier [ ] .. * , 7 99999999999 ; X between constraints\n")
+	sound := []string{
+		"composition Holds between Box [ 0 .. 1 ] role box Pen [ * ] Lid [ 2 .. * ] role lids end",
+		"class Box < Thing attributes size : Integer lid : Lid end",
+	}
+	spare := strings.Fields("role end union derived ordered qualifier [ ] .. * , 7 99999999999 ; X between constraints init : < Set Map methods composition ned")
 	taken := 0
 	for range 20_000 {
-		words := append([]string(nil), sound...)
+		words := strings.Fields(sound[random.IntN(2)])
 		for range random.IntN(3) {
 			words[random.IntN(len(words))] = append(spare, "", "")[random.IntN(len(spare)+2)]
 		}
 		text := strings.Join(words, []string{" ", "\n"}[random.IntN(2)])
-		quick := plainAssociation(text)
+		quick := plainDeclaration(text)
 		if quick == nil {
 			continue
 		}
