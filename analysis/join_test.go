@@ -29,7 +29,9 @@ end
 `
 
 func randomPairRule(random *rand.Rand) string {
-	key := func(of string) string { return of + oneOf(random, ".seat", ".seat", ".row", ".name", ".team", "", ".team.fans", ".seat.div(2)") }
+	key := func(of string) string {
+		return of + oneOf(random, ".seat", ".seat", ".row", ".name", ".team", "", ".team.fans", ".seat.div(2)")
+	}
 	var test func(a, b string, depth int) string
 	test = func(a, b string, depth int) string {
 		if depth == 0 || random.IntN(3) == 0 {

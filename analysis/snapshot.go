@@ -31,6 +31,8 @@ type Snapshot struct {
 	found     []source.Diagnostic
 	settings  map[string]Settings // by folder
 	silencers silencers
+
+	unreadable map[string]error
 }
 
 // ModelSummary is the size of a model.
@@ -61,7 +63,7 @@ func byPath[T any](m map[string]T) []T {
 
 func (p *pass) finish() {
 	s := p.snapshot
-	s.solver, s.settings = &p.solver, p.settingsByFolder()
+	s.solver, s.settings, s.unreadable = &p.solver, p.settingsByFolder(), p.unreadable
 	s.models, s.scripts = byPath(p.now.models), byPath(p.now.scripts)
 	s.Files = append(s.Files, byPath(p.now.files)...)
 	slices.SortFunc(s.Files, func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
@@ -81,6 +83,9 @@ func (p *pass) finish() {
 	s.Diagnostics, s.silencers = source.Sorted(s.Diagnostics), p.findSilencers()
 	s.present(afterCheck)
 }
+
+// Missed reports whether a file was looked for and could not be read, so that its coming can change an answer.
+func (s *Snapshot) Missed(path string) bool { return s.unreadable[path] != nil }
 
 // File finds a file by path, or gives nil.
 func (s *Snapshot) File(path string) *source.File {

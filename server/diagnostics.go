@@ -40,7 +40,7 @@ func (v view) diagnosticOf(d source.Diagnostic) protocol.Diagnostic {
 		Message:         protocol.String(d.Message),
 	}
 	for _, related := range d.Related {
-		if related.Span.Known() {
+		if related.Span.Known() && v.relatedPlaces {
 			converted.RelatedInformation = append(converted.RelatedInformation,
 				protocol.DiagnosticRelatedInformation{Location: v.locationOf(related.Span), Message: related.Message})
 		}

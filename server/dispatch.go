@@ -115,6 +115,8 @@ func (s *server) guard(next jsonrpc2.Handler) jsonrpc2.Handler {
 			return nil, jsonrpc2.NewError(jsonrpc2.InternalError, err.Error())
 		case errors.Is(err, context.Canceled):
 			return nil, protocol.ErrRequestCancelled
+		case !errors.As(err, new(*jsonrpc2.Error)):
+			return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), err.Error())
 		}
 		return nil, err
 	}

@@ -86,7 +86,10 @@ func (s *server) store(d document) {
 
 // recheck drops the work on older text and starts on the present one.
 func (s *server) recheck() {
-	s.checker.start(s.life, view{folders: slices.Clone(s.folders), documents: maps.Clone(s.documents), settings: s.configuration.byFolder, manual: s.manual})
+	s.checker.start(s.life, view{
+		folders: slices.Clone(s.folders), documents: maps.Clone(s.documents), settings: s.configuration.byFolder,
+		manual: s.manual, relatedPlaces: s.abilities.relatedPlaces,
+	})
 }
 
 // documents holds the open documents by path.

@@ -49,7 +49,8 @@ type (
 const patience = time.Minute
 
 const modernEditor = `{
-	"textDocument": {"hover": {"contentFormat": ["markdown", "plaintext"]}, "definition": {"linkSupport": true}},
+	"textDocument": {"hover": {"contentFormat": ["markdown", "plaintext"]}, "definition": {"linkSupport": true},
+		"publishDiagnostics": {"relatedInformation": true}, "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}},
 	"workspace": {"workspaceEdit": {"documentChanges": true}, "didChangeWatchedFiles": {"dynamicRegistration": true}},
 	"window": {"workDoneProgress": true}
 }`

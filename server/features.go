@@ -34,9 +34,7 @@ func (s *server) commonQuestions() map[string]question {
 func (s *server) offer(client protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {
 	offered.HoverProvider = protocol.Boolean(true)
 	offered.DefinitionProvider = protocol.Boolean(true)
-	offered.CodeActionProvider = &protocol.CodeActionOptions{
-		CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindRefactorRewrite, fixAll},
-	}
+	s.offerActions(client, offered)
 	s.offerNames(client, offered)
 	s.offerCompletion(orZero(client.TextDocument), offered)
 	s.offerLenses(client, offered)

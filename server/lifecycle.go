@@ -6,6 +6,7 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
 )
 
 // lifecycle handles initialize, shutdown and exit, and lets other messages through only between the first two.
@@ -54,6 +55,8 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 	folders, _ := params.WorkspaceFolders.Get()
 	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // Some editors send nothing newer.
 		folders = []protocol.WorkspaceFolder{{URI: *root}}
+	} else if root, _ := params.RootPath.Get(); len(folders) == 0 && root != "" { //nolint:staticcheck // As above.
+		folders = []protocol.WorkspaceFolder{{URI: uri.File(root)}}
 	}
 	s.addFolders(folders)
 	// Nothing may be published before the reply, so the first round has nothing to check.
@@ -110,7 +113,7 @@ type abilities struct {
 
 	markdown, definitionLinks, versionedEdits, watchers, progress, lensRefresh, disabledActions bool
 
-	configuration, settingsChanges, codeLinks bool
+	configuration, settingsChanges, codeLinks, relatedPlaces bool
 }
 
 func abilitiesOf(client protocol.ClientCapabilities) abilities {
@@ -129,6 +132,7 @@ func abilitiesOf(client protocol.ClientCapabilities) abilities {
 		configuration:   orZero(workspace.Configuration),
 		settingsChanges: orZero(orZero(workspace.DidChangeConfiguration).DynamicRegistration),
 		codeLinks:       orZero(orZero(text.PublishDiagnostics).CodeDescriptionSupport),
+		relatedPlaces:   orZero(orZero(text.PublishDiagnostics).RelatedInformation),
 	}
 }
 

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"strings"
@@ -12,7 +13,7 @@ import (
 
 func TestInitializeAnnouncesTheFeatures(t *testing.T) {
 	var result struct{ Capabilities object }
-	connect(t, nil).call("initialize", object{"capabilities": object{}}, &result)
+	connect(t, nil).call("initialize", object{"capabilities": json.RawMessage(modernEditor)}, &result)
 	for _, feature := range strings.Fields("typeDefinition references documentHighlight rename documentSymbol workspaceSymbol typeHierarchy foldingRange inlayHint semanticTokens") {
 		if result.Capabilities[feature+"Provider"] == nil {
 			t.Errorf("%s is not offered", feature)

@@ -66,7 +66,7 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	defer s.exit()
 
 	// protocol.NewServer would run notifications concurrently, and so apply edits out of order.
-	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(borrowed{in, out}), jsonrpc2.WithCodec(codec{}))
+	conn := jsonrpc2.NewConn(newStream(in, out), jsonrpc2.WithCodec(codec{}))
 	s.client = protocol.ClientDispatcher(conn)
 	s.checker.conn, s.checker.client = conn, s.client
 	conn.Go(s.life, s.guard(s.lifecycle(protocol.CancelHandler(s.dispatch))))
@@ -85,14 +85,6 @@ func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	}
 	return errNoShutdown
 }
-
-// borrowed joins two streams that are the caller's to close.
-type borrowed struct {
-	io.Reader
-	io.Writer
-}
-
-func (borrowed) Close() error { return nil }
 
 // codec encodes the protocol's union types, which the default codec cannot.
 type codec struct{}

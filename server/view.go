@@ -16,7 +16,9 @@ type view struct {
 	folders   []string
 	documents documents
 	settings  map[string]analysis.Settings // by folder
-	manual    string
+	// manual and relatedPlaces say what a diagnostic may link to.
+	relatedPlaces bool
+	manual        string
 }
 
 func (v view) request() analysis.Request {

@@ -51,7 +51,7 @@ func (s *server) matters(event protocol.FileEvent) bool {
 	}
 	snapshot := s.checker.latest.snapshot.Load()
 	switch {
-	case snapshot == nil, analysis.Handles(path), analysis.IsSettings(path), snapshot.File(path) != nil:
+	case snapshot == nil, analysis.Handles(path), analysis.IsSettings(path), snapshot.File(path) != nil, snapshot.Missed(path):
 		return true
 	case event.Type == protocol.FileChangeTypeCreated:
 		info, err := fs.Stat(s.fsys, path)

@@ -108,7 +108,7 @@ func (r *Runner) classOf(v value.Value) *model.Class {
 
 // Names lists the variables and objects.
 func (r *Runner) Names() []string {
-	names := slices.Collect(maps.Keys(r.variables))
+	names := slices.Sorted(maps.Keys(r.variables))
 	for _, object := range r.State.Objects() {
 		names = append(names, object.Name)
 	}

@@ -105,6 +105,7 @@ func serveCommand(in io.Reader, out io.Writer) *cobra.Command {
 		},
 	}
 	command.Flags().Bool("stdio", true, "accepted because editors pass it")
+	command.Flags().Int("clientProcessId", 0, "accepted because editors pass it; the server ends when its input does")
 	return command
 }
 
