@@ -59,7 +59,7 @@ type Drawing struct {
 	places map[string]source.Span
 }
 
-// NotFound is the lack of what the solver was to find, as against one of what the request names.
+// NotFound is a lack that lies in the files, and not in what the request names.
 type NotFound struct{ error }
 
 // ErrNotSolved is the lack of a counterexample that the solver may yet find.
@@ -86,7 +86,9 @@ func (s *Snapshot) Draw(ctx context.Context, request DiagramRequest) (*Drawing, 
 	for _, m := range motifs {
 		drawing.Choices = append(drawing.Choices, m.name)
 	}
-	if chosen := choose(motifs, request); chosen == nil {
+	if drawing.Errors = about.unbound(); drawing.Errors != nil {
+		drawing.Lack = NotFound{fmt.Errorf("nothing can be drawn, because %s has no model", drawing.Errors[0].Span.File.Name())}
+	} else if chosen := choose(motifs, request); chosen == nil {
 		drawing.Lack = about.lack(kind, request.Choice, drawing.Choices)
 	} else {
 		request.Options = request.Options.under(s.settingsOf(chosen.at.File))
@@ -125,6 +127,24 @@ func (about scene) lack(kind DiagramKind, choice string, choices []string) error
 		return errors.New("there is no state here; name a .soil, .cmd, .xmi or .mavo file, or a .uml file with instances")
 	}
 	return ErrNoModel
+}
+
+// unbound lists the errors that say why the files have no model, if they have none.
+func (about scene) unbound() []source.Diagnostic {
+	var reports []*source.Report
+	for _, ran := range about.scripts {
+		reports = append(reports, &ran.report)
+	}
+	for _, asked := range about.studies {
+		// A partial model can be of UML's own metamodel, which is in no file.
+		if asked.partials == nil || asked.partials.Metamodel == nil {
+			reports = append(reports, &asked.report)
+		}
+	}
+	if len(about.models) > 0 {
+		return nil
+	}
+	return textErrors(reports)
 }
 
 // Noun is what a choice among diagrams of the kind is a choice of.

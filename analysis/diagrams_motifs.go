@@ -48,7 +48,7 @@ func (s *Snapshot) sceneOf(paths []string) scene {
 	}
 	about := scene{Snapshot: s, usual: ClassDiagram}
 	about.studies = those(s.studies, func(asked *study) bool { return named(asked.file) })
-	about.scripts = those(s.scripts, func(ran *ranScript) bool { return named(ran.file) && ran.runner != nil })
+	about.scripts = those(s.scripts, func(ran *ranScript) bool { return named(ran.file) })
 	if about.models = those(s.models, func(loaded *loadedModel) bool { return named(loaded.file) }); len(about.models) == 0 {
 		about.models = those(s.models, func(loaded *loadedModel) bool { return reads(loaded.product) })
 	}

@@ -303,6 +303,10 @@ func (c *classDrawing) association(a *model.Association) {
 	if name.Detail = a.Signature(); nameless(a) {
 		name.Text = ""
 	}
+	// In the middle of a line there is room kept for a label, and at its ends there is none.
+	if len(ends) == 2 && a.Ends[0].Implicit && a.Class == nil {
+		name.Text, ends[1].Role, ends[1].Multiplicity = ends[1].Role+" "+ends[1].Multiplicity, "", ""
+	}
 	var own *Box
 	if a.Class != nil {
 		own = c.boxes[a.Class]

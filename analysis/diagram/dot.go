@@ -84,6 +84,9 @@ func (w *dotWriter) write() string {
 			continue
 		}
 		w.printf("  subgraph cluster%d {\n  graph [label=<<b>%s</b>>, labelloc=t, labeljust=l, style=rounded, margin=14, color=%q];\n", i, escape(frame.Title), border)
+		if w.links != nil {
+			w.printf("  graph [class=frame%d]; node [class=frame%[1]d]; edge [class=frame%[1]d];\n", i)
+		}
 		if w.frame(frame); len(frame.Boxes) == 0 {
 			w.printf("  empty%d [label=\"no objects\", fontcolor=%q];\n", i, faint)
 		}
@@ -200,7 +203,7 @@ func (w *dotWriter) card(box *Box) {
 		for i := range section {
 			row, look := &section[i], ""
 			if i == 0 {
-				look = ` border="1" sides="t"`
+				look = ` border="1" sides="t" cellpadding="2"`
 			}
 			if row.Mark >= Changed {
 				look += fmt.Sprintf(" bgcolor=%q", washes[row.Mark])

@@ -4,13 +4,7 @@ import path from "node:path";
 import { buildSync } from "esbuild";
 
 export function bundle(): void {
-  buildSync({
-    absWorkingDir: path.resolve(__dirname, ".."),
-    entryPoints: ["src/extension.ts"],
-    outfile: "out/extension.js",
-    bundle: true,
-    platform: "node",
-    target: "node20",
-    external: ["vscode"],
-  });
+  const common = { absWorkingDir: path.resolve(__dirname, ".."), bundle: true };
+  buildSync({ ...common, entryPoints: ["src/extension.ts"], outfile: "out/extension.js", platform: "node", target: "node20", external: ["vscode"] });
+  buildSync({ ...common, entryPoints: ["src/diagram/page.ts"], outfile: "out/diagram.js", format: "esm", target: "es2022", charset: "utf8" });
 }

@@ -3,12 +3,14 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { LanguageClient, type LanguageClientOptions, TransportKind } from "vscode-languageclient/node";
+import { LanguageClient, type StaticFeature, TransportKind } from "vscode-languageclient/node";
+import type { DiagramParams } from "./diagram/messages";
+import { DiagramPanel } from "./diagram/panel";
 
 const serverPathSetting = "umlls.serverPath";
 
-// Files that have a language already are chosen by name, and keep it: `.cmd` is batch, and Eclipse's files are XML.
-const documentSelector: LanguageClientOptions["documentSelector"] = [
+// Files are chosen by name too, since they may have another language: `.cmd` is batch, and a user can make Eclipse's files XML.
+const documentSelector = [
   ...["file", "untitled"].flatMap((scheme) => [
     { scheme, language: "use" },
     { scheme, language: "soil" },
@@ -22,20 +24,34 @@ const documentSelector: LanguageClientOptions["documentSelector"] = [
   { scheme: "file", pattern: "**/umlls.toml" },
 ];
 
+/** Tells the server that its lenses for diagrams can be acted on. */
+const showsDiagrams: StaticFeature = {
+  fillClientCapabilities: (capabilities) => (capabilities.experimental = { diagrams: true }),
+  getState: () => ({ kind: "static" }),
+  initialize: () => undefined,
+  clear: () => undefined,
+};
+
 let client: LanguageClient | undefined;
 /** Starts and stops wait for each other, so that two quick restarts leave one server. */
 let lastChange: Promise<void> = Promise.resolve();
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("umlls", { log: true });
+  const diagrams = new DiagramPanel(context.extensionUri, documentSelector, () => client);
   const restart = (): Promise<void> =>
     (lastChange = lastChange.then(async () => {
       await stop(log);
-      await start(serverPath(context), log);
+      await start(serverPath(context), log, diagrams);
     }));
 
   context.subscriptions.push(
     log,
+    diagrams,
+    // A lens passes what it offers, and the editor's title bar its file.
+    vscode.commands.registerCommand("umlls.showDiagram", (from?: DiagramParams | vscode.Uri) => {
+      diagrams.show(from instanceof vscode.Uri ? { textDocument: { uri: from.toString() } } : from);
+    }),
     vscode.commands.registerCommand("umlls.restart", restart),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration(serverPathSetting)) {
@@ -56,12 +72,16 @@ function serverPath(context: vscode.ExtensionContext): string {
   return configured || context.asAbsolutePath(process.platform === "win32" ? "bin/umlls.exe" : "bin/umlls");
 }
 
-async function start(command: string, log: vscode.LogOutputChannel): Promise<void> {
+async function start(command: string, log: vscode.LogOutputChannel, diagrams: DiagramPanel): Promise<void> {
   try {
     // Left to the language client, a missing program makes several messages, none of which says what to do.
     await promisify(execFile)(command, ["serve", "--help"], { timeout: 30_000 });
     const server = { command, args: ["serve"], transport: TransportKind.stdio };
     const starting = new LanguageClient("umlls", "umlls", server, { documentSelector, outputChannel: log });
+    starting.registerFeature(showsDiagrams);
+    starting.onNotification("umlls/checked", ({ solved }: { solved: boolean }) => {
+      diagrams.checked(solved);
+    });
     await starting.start();
     client = starting;
   } catch (error) {

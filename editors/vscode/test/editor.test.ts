@@ -8,7 +8,8 @@ import type { Locator } from "playwright-core";
 import { Installation, type Workbench } from "./workbench";
 
 const repository = path.resolve(__dirname, "../../..");
-const installation = new Installation();
+// Room for the hover above the first line, so that it hides none of the state.
+const installation = new Installation({ "[soil]": { "editor.padding.top": 450 } });
 let workbench: Workbench;
 let model: Locator;
 let state: Locator;
@@ -38,7 +39,7 @@ test("a broken invariant is underlined, and its hover shows why", async () => {
   if (process.env.UMLLS_SCREENSHOT) {
     await workbench.enlargeHover();
     await showCause();
-    await workbench.page.screenshot({ path: path.join(repository, "docs/images/cause.png"), animations: "disabled" });
+    await workbench.screenshot("cause.png");
   }
   await workbench.page.keyboard.press("Escape");
 });
@@ -54,6 +55,36 @@ test("a quick fix mends a misspelt name", async () => {
 
   await workbench.command("File: Revert File");
   await state.locator(".view-line", { hasText: /mia\.age\s:=\s12/ }).waitFor();
+});
+
+test("completion offers the properties of an object, and takes the one that is chosen", async () => {
+  const { page } = workbench;
+  await state.locator(".view-line").first().click();
+  await page.keyboard.press("Control+End");
+  await page.keyboard.type("!atlas.");
+  const offers = page.locator(".suggest-widget .monaco-list-row");
+  await offers.filter({ hasText: "borrower" }).waitFor();
+  // A word of the text would be offered with no server at all.
+  assert.equal(await offers.filter({ hasText: "name" }).count(), 0);
+  await offers.filter({ hasText: "audience" }).click();
+  await state.locator(".view-line", { hasText: /^!atlas\.audience/ }).waitFor();
+  await workbench.command("File: Revert File");
+  await state.locator(".view-line", { hasText: /^!atlas\.audience/ }).waitFor({ state: "detached" });
+});
+
+test("a rename in a state changes the declaration and the rules in the model", async () => {
+  const { keyboard } = workbench.page;
+  const rename = async (from: string, to: string): Promise<void> => {
+    await state.getByText(from, { exact: true }).click();
+    await keyboard.press("F2");
+    await workbench.page.locator(".rename-box input:focus").fill(to);
+    await keyboard.press("Enter");
+    await state.locator(".view-line", { hasText: new RegExp(`mia\\.${to}\\s:=`) }).waitFor();
+    await model.locator(".view-line", { hasText: new RegExp(`^\\s+${to}\\s:\\sInteger`) }).waitFor();
+    await model.locator(".view-line", { hasText: new RegExp(`self\\.${to}\\s<\\s18`) }).waitFor();
+  };
+  await rename("age", "years");
+  await rename("years", "age");
 });
 
 test("a server that cannot start says so, and a mended setting brings it back", async () => {
@@ -119,11 +150,12 @@ test("the guard fix takes a warning away, and the lens follows", { timeout: 300_
   await warning.first().waitFor({ state: "detached" });
 });
 
-test("an Ecore file stays XML, and an error in its OCL is underlined", { timeout: 300_000 }, async (t) => {
+test("an Ecore file is coloured as XML, and an error in its OCL is underlined", { timeout: 300_000 }, async (t) => {
   const third = new Installation();
   t.after(() => third.close());
   const eclipse = await third.open(path.join(__dirname, "hive"));
   const metamodel = await eclipse.openFile("hive.ecore");
   await eclipse.hover(metamodel.locator(".squiggly-error"), "framse");
-  await eclipse.page.locator(".statusbar").getByText("XML", { exact: true }).waitFor();
+  // Plain text would be one token.
+  await metamodel.getByText("eClassifiers", { exact: true }).first().waitFor();
 });

@@ -10,8 +10,6 @@ import { type Browser, chromium, type Locator, type Page } from "playwright-core
 const vsix = path.resolve(__dirname, "../umlls.vsix");
 
 const settings = {
-  // Room for the hover above the first line, so that it hides none of the state.
-  "[soil]": { "editor.padding.top": 450 },
   "breadcrumbs.enabled": false,
   "chat.disableAIFeatures": true,
   "editor.fontSize": 14,
@@ -64,6 +62,8 @@ export class Installation {
   private server?: ChildProcess;
   private browser?: Browser;
 
+  constructor(private readonly preferences: Record<string, unknown> = {}) {}
+
   /** Opens a copy of a folder. */
   async open(original: string): Promise<Workbench> {
     const folder = path.join(this.scratch, path.basename(original));
@@ -82,7 +82,7 @@ export class Installation {
 
   /** Changes the settings of the machine that the extension runs on. */
   configure(machine: Record<string, unknown>): void {
-    for (const [scope, values] of Object.entries({ User: settings, Machine: machine })) {
+    for (const [scope, values] of Object.entries({ User: { ...settings, ...this.preferences }, Machine: machine })) {
       const folder = path.join(this.scratch, "data", scope);
       fs.mkdirSync(folder, { recursive: true });
       fs.writeFileSync(path.join(folder, "settings.json"), JSON.stringify(values));
@@ -153,6 +153,31 @@ export class Workbench {
     const editor = this.page.locator(`.monaco-editor[data-uri$="/${name}"]`);
     await editor.locator(".view-line").first().waitFor();
     return editor;
+  }
+
+  /** Opens a file by its name, in the first group of editors. */
+  async goToFile(name: string): Promise<Locator> {
+    await this.command("View: Focus First Editor Group");
+    await this.command("Go to File...");
+    await this.choose(name);
+    const editor = this.page.locator(`.monaco-editor[data-uri$="/${name}"]`);
+    await editor.locator(".view-line").first().waitFor();
+    return editor;
+  }
+
+  /** Picks an entry of the list that a command has opened. */
+  async choose(entry: string): Promise<void> {
+    await this.page.locator(".quick-input-box input").fill(entry);
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: entry }).first().click();
+  }
+
+  /** Saves a picture for the manual, if UMLLS_SCREENSHOT is set. */
+  async screenshot(name: string): Promise<void> {
+    if (process.env.UMLLS_SCREENSHOT) {
+      // Nothing tells when all of the window has been painted.
+      await this.page.waitForTimeout(1500);
+      await this.page.screenshot({ path: path.resolve(__dirname, "../../../docs/images", name), animations: "disabled" });
+    }
   }
 
   /** Rests the mouse on something in an editor, and gives the hover once it shows a text. */
