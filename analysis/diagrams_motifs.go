@@ -106,6 +106,7 @@ func (about scene) ofModels(draw func(context.Context, *loadedModel, DiagramRequ
 		}
 		seen[loaded.file.Path] = true
 		all = append(all, motif{loaded.file.Name(), loaded.model.At.Outer(), []*source.Report{&loaded.report}, func(ctx context.Context, request DiagramRequest) (*diagram.Diagram, error) {
+			request.Options = request.Options.under(about.settingsOf(loaded.file))
 			return draw(ctx, loaded, request)
 		}})
 	}
@@ -192,6 +193,7 @@ func (about scene) ofPartials(draw func(context.Context, *study, *uncertain.Mode
 		for i := 0; asked.partials != nil && i < len(asked.partials.Models); i++ {
 			m := asked.partials.Models[i]
 			all = append(all, motif{m.Name, m.At, []*source.Report{&asked.report}, func(ctx context.Context, request DiagramRequest) (*diagram.Diagram, error) {
+				request.Options = request.Options.under(about.settingsOf(asked.file))
 				return draw(ctx, asked, m, request)
 			}})
 		}

@@ -6,7 +6,9 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+
 	"go.lsp.dev/uri"
+	"umlls/analysis"
 )
 
 // lifecycle handles initialize, shutdown and exit, and lets other messages through only between the first two.
@@ -63,7 +65,7 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 	s.checker.start(s.life, view{})
 
 	result := &protocol.InitializeResult{
-		ServerInfo: protocol.ServerInfo{Name: name},
+		ServerInfo: protocol.ServerInfo{Name: name, Version: protocol.NewOptional(analysis.Version())},
 		Capabilities: protocol.ServerCapabilities{
 			PositionEncoding: protocol.PositionEncodingKindUTF16,
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{

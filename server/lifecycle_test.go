@@ -9,11 +9,14 @@ import (
 	"testing"
 
 	"go.lsp.dev/jsonrpc2"
+
+	"umlls/analysis"
 )
 
 func TestInitializeAnnouncesTheFeatures(t *testing.T) {
-	var result struct{ Capabilities object }
+	var result struct{ Capabilities, ServerInfo object }
 	connect(t, nil).call("initialize", object{"capabilities": json.RawMessage(modernEditor)}, &result)
+	equal(t, result.ServerInfo, object{"name": "umlls", "version": analysis.Version()})
 	for _, feature := range strings.Fields("typeDefinition references documentHighlight rename documentSymbol workspaceSymbol typeHierarchy foldingRange inlayHint semanticTokens") {
 		if result.Capabilities[feature+"Provider"] == nil {
 			t.Errorf("%s is not offered", feature)

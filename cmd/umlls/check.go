@@ -18,7 +18,7 @@ func (c console) checkCommand() *cobra.Command {
 		Use:   "check [PATH...]",
 		Short: "Check models, operations and states, and say why each constraint fails",
 	}
-	format := addChoice(command, "format", "how to write the report", "text", "text", "json")
+	format := addChoice(command, "format", "how to write the report", "text", "text", "json", "sarif")
 	noSolve := command.Flags().Bool("no-solve", false, "leave out all that needs the solver")
 	options := c.addTimeout(command)
 	command.Flags().BoolVar(&options.Redundant, "redundant", false, "also report the invariants that the others imply")
@@ -35,7 +35,7 @@ func (c console) checkCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if format.value == "json" {
+		if format.value != "text" {
 			snapshot = snapshot.WithAllFixes(command.Context(), mostCostlyFixes, *options)
 		}
 		return cmp.Or(c.report(snapshot, format.value), verdictOn(snapshot))
@@ -44,8 +44,11 @@ func (c console) checkCommand() *cobra.Command {
 }
 
 func (c console) report(snapshot *analysis.Snapshot, format string) error {
-	if format == "json" {
+	switch format {
+	case "json":
 		return render.Namer(c.name).Report(c.out, snapshot)
+	case "sarif":
+		return render.Namer(c.name).SARIF(c.out, snapshot, c.folder)
 	}
 	if err := c.text(c.out).Diagnostics(snapshot.Diagnostics); err != nil {
 		return err

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/fatih/color"
+	"github.com/mattn/go-isatty"
 	"github.com/spf13/cobra"
 
 	"umlls/analysis"
@@ -41,6 +42,8 @@ type console struct {
 	out, err io.Writer
 	// colour says that out is a terminal which wants it.
 	colour bool
+	// meter is nil unless err is a terminal.
+	meter *render.Meter
 	// timeout is the default of --timeout.
 	timeout time.Duration
 	// searchPath is what -I gives.
@@ -58,6 +61,9 @@ func main() {
 		debug.SetGCPercent(300)
 	}
 	c := console{folder: folder, in: os.Stdin, out: color.Output, err: color.Error, colour: !color.NoColor, timeout: analysis.DefaultTimeout}
+	if fd := os.Stderr.Fd(); os.Getenv("TERM") != "dumb" && (isatty.IsTerminal(fd) || isatty.IsCygwinTerminal(fd)) {
+		c.meter = render.NewMeter(c.err)
+	}
 	os.Exit(c.run(context.Background(), os.Args[1:]))
 }
 
@@ -67,12 +73,16 @@ func (c console) run(ctx context.Context, arguments []string) int {
 		Short:         "Say why a UML/OCL model or state is wrong, and how to mend it",
 		SilenceUsage:  true,
 		SilenceErrors: true,
+		Version:       analysis.Version(),
 	}
+	defer c.meter.Stop()
+	c.out, c.err = c.meter.Before(c.out), c.meter.Before(c.err)
 	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil, "a further folder in which to look for Alf units and imported files")
 	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
 	c.out = buffered
 	root.AddCommand(c.checkCommand(), c.evalCommand(), c.boundsCommand(), c.findCommand(), c.fixCommand(), c.applyCommand(),
-		c.formatCommand(), c.explainCommand(), c.diagramCommand(), serveCommand(c.in, unbuffered))
+		c.formatCommand(), c.explainCommand(), c.diagramCommand(), c.versionCommand(), serveCommand(c.in, unbuffered))
+	teachCompletion(root)
 	root.SetArgs(arguments)
 	root.SetOut(c.out)
 	root.SetErr(c.err)
@@ -156,12 +166,13 @@ func (c console) inUsersTerms(err error) error {
 }
 
 func (c console) addTimeout(command *cobra.Command) *analysis.SolveOptions {
-	options := &analysis.SolveOptions{}
+	options := &analysis.SolveOptions{Progress: c.meter.Report}
 	command.Flags().DurationVar(&options.Timeout, "timeout", c.timeout, "how long the solver may work on one verdict, as in 30s or 2m")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if options.TimeoutGiven = command.Flags().Changed("timeout"); options.Timeout <= 0 {
 			return errors.New("--timeout must be more than 0")
 		}
+		c.meter.Start()
 		return nil
 	}
 	return options

@@ -101,6 +101,10 @@ type verdict struct {
 	Reason  string         `json:"reason,omitempty"`
 }
 
+func (name Namer) verdict(v analysis.Verdict) verdict {
+	return verdict{v.Kind, v.Subject, v.Verdict, v.Basis(), name(v.At.File), v.Bounds, v.Reason}
+}
+
 // Report writes the result of a check as JSON.
 func (name Namer) Report(w io.Writer, s *analysis.Snapshot) error {
 	return JSON(w, struct {
@@ -113,9 +117,7 @@ func (name Namer) Report(w io.Writer, s *analysis.Snapshot) error {
 		each(s.Models, func(m analysis.ModelSummary) modelSummary {
 			return modelSummary{name(m.File), m.Classes, m.Associations, m.Invariants}
 		}),
-		each(s.Verdicts, func(v analysis.Verdict) verdict {
-			return verdict{v.Kind, v.Subject, v.Verdict, v.Basis(), name(v.At.File), v.Bounds, v.Reason}
-		}),
+		each(s.Verdicts, name.verdict),
 		name.Diagnostics(s.Diagnostics),
 	})
 }
