@@ -6,8 +6,8 @@ import (
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
-
 	"go.lsp.dev/uri"
+
 	"umlls/analysis"
 )
 

@@ -31,7 +31,7 @@ const cursorAt = (place: string): Promise<void> => workbench.page.locator(".stat
 async function screenshot(name: string, height = 810): Promise<void> {
   const { page } = workbench;
   await page.setViewportSize({ width: 1400, height });
-  await page.mouse.move(700, 15);
+  await page.mouse.move(150, 15);
   await page.locator(".statusbar").getByText("Solving").waitFor({ state: "detached" });
   await workbench.screenshot(name);
   await page.setViewportSize({ width: 1400, height: 810 });
