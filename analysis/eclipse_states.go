@@ -80,12 +80,12 @@ func (p *pass) instance(file *source.File) {
 		declaring, _ := p.read(found[0])
 		loaded = p.model(declaring)
 	}
-	ran, result := p.scripts[file.Path], p.results[file.Path]
+	ran, earlier := p.scripts[file.Path], p.earlierResult(file)
 	if ran == nil || loaded == nil || !slices.Equal(ran.used, []*loadedModel{loaded}) || !p.current(&ran.product) {
 		ran = &ranScript{product: p.newProduct(file), file: file}
-		result = p.checkInstance(ran, loaded, result)
+		ran.result = p.checkInstance(ran, loaded, earlier)
 	}
-	p.now.scripts[file.Path], p.now.results[file.Path] = ran, result
+	p.now.scripts[file.Path] = ran
 }
 
 func (p *pass) checkInstance(ran *ranScript, loaded *loadedModel, earlier *validate.Result) *validate.Result {

@@ -18,6 +18,7 @@ type loadedModel struct {
 	parts  parts
 	model  *model.Model
 	counts use.Counts
+	layout use.Layout
 	ecore  *ecore.Loaded // for a metamodel
 	uml    *uml.Loaded
 	// settled is nil until a snapshot has the model.
@@ -78,7 +79,8 @@ func (p *pass) load(file *source.File, made parts) *loadedModel {
 	case umlModel:
 		embedded = p.loadUML(loaded)
 	default:
-		loaded.model, loaded.counts = use.Load(file, p.opener(&loaded.product), &p.trees, report)
+		loaded.model, loaded.layout = use.Load(file, p.opener(&loaded.product), &p.trees, report)
+		loaded.counts = loaded.layout.Counts
 	}
 	p.complete(loaded, program, embedded)
 	return loaded

@@ -30,12 +30,10 @@ func (t *scriptText) build(ctx context.Context, _ []state.Change, edits []source
 	if run.include(file); ran.runner == nil || run.stopped {
 		return nil
 	}
-	p.results = map[string]*validate.Result{file.Path: t.first}
-	result := run.check()
-	if ctx.Err() != nil {
+	if run.check(t.first); ctx.Err() != nil {
 		return nil
 	} else if edits == nil {
-		t.first = result
+		t.first = ran.result
 	}
 	m, s := ran.session.Model, ran.runner.State
 	edit := func(changes []state.Change) []source.Edit { return use.EditState(m, s, file, changes) }

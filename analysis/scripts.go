@@ -30,7 +30,10 @@ type ranScript struct {
 	instance *ecore.Instance
 	subjects []*source.File
 	// found is what the check of the state found.
-	found []source.Diagnostic
+	found  []source.Diagnostic
+	result *validate.Result
+	// plain is set if an editor's preview can follow edits to the script.
+	plain *plainScript
 	// answers holds the values of its queries, for an editor.
 	answers []Hint
 }
@@ -42,6 +45,8 @@ type scriptRun struct {
 	open    []*source.File
 	opens   int
 	stopped bool
+	// performed counts the statements that were run.
+	performed int
 	// querySteps counts the work done for answers.
 	querySteps int
 	// done and undone serve `undo` and `redo`; done is kept only if some file has that word.
@@ -56,16 +61,18 @@ type doneCommand struct {
 }
 
 func (p *pass) script(file *source.File) {
-	ran, result := p.scripts[file.Path], p.results[file.Path]
+	ran := p.scripts[file.Path]
 	if ran == nil || !p.stillRight(ran) {
 		ran = &ranScript{product: p.newProduct(file), file: file}
+		if p.Editor && !strings.Contains(file.Text, "/*") && !strings.Contains(file.Text, `\`) {
+			ran.plain = &plainScript{}
+		}
 		run := &scriptRun{pass: p, ranScript: ran}
-		run.include(file)
-		if result = nil; ran.runner != nil && !run.stopped {
-			result = run.check()
+		if run.include(file); ran.runner != nil && !run.stopped {
+			run.check(p.earlierResult(file))
 		}
 	}
-	p.now.scripts[file.Path], p.now.results[file.Path] = ran, result
+	p.now.scripts[file.Path] = ran
 }
 
 func (p *pass) stillRight(ran *ranScript) bool {
@@ -83,9 +90,16 @@ func (r *scriptRun) include(file *source.File) {
 	r.undoable = r.undoable || strings.Contains(file.Text, "undo")
 	for command := range use.Commands(file) {
 		if r.stopped || command.Kind == use.Quit {
+			r.plain = nil
 			break
 		}
+		failures, performed, started := r.report.Failures, r.performed, r.runner != nil
 		r.perform(command)
+		if command.Kind == use.Open && !started && r.plain != nil {
+			r.plain.start = command.At.End + 1
+		} else {
+			r.plain = r.plain.note(command, r.performed > performed, r.report.Failures > failures)
+		}
 	}
 	r.open = r.open[:len(r.open)-1]
 }
@@ -137,6 +151,9 @@ func (r *scriptRun) do(command use.Command) {
 	}
 	failures := r.report.Failures
 	for body := range r.session.Actions(command) {
+		if r.performed++; r.plain != nil && !interpret.IsPlain(body.Stmt) {
+			r.plain = nil
+		}
 		if err := r.runner.Run(body); err != nil {
 			r.stopped = errors.Is(err, interpret.ErrExhausted)
 			r.session.Lose(command)
@@ -168,7 +185,9 @@ func (r *scriptRun) start(loaded *loadedModel) {
 	r.runner = interpret.New(r.ctx, &r.report)
 	r.session = &use.Session{Model: loaded.model, Globals: r.runner, Cache: &r.trees, Report: &r.report}
 	r.runner.Doubtful = func(read *cause.Read) bool { return doubts(r.session.Refused)(read) }
-	r.done, r.undone = nil, nil
+	if r.done, r.undone = nil, nil; r.plain != nil {
+		r.runner.KeepOverwritten()
+	}
 }
 
 func (r *scriptRun) openFile(at source.Span) {
@@ -196,19 +215,34 @@ func (r *scriptRun) openFile(at source.Span) {
 	case r.isModel(file.Path):
 		r.start(r.model(file))
 	default:
+		r.plain = nil
 		r.include(file)
 	}
 }
 
-func (r *scriptRun) check() *validate.Result {
-	job := validate.Job{Model: r.session.Model, State: r.runner.State, Name: r.file.Name(), Earlier: r.results[r.file.Path]}
+// job is the check of the state that the script ends in.
+func (r *ranScript) job() validate.Job {
+	job := validate.Job{Model: r.session.Model, State: r.runner.State, Name: r.file.Name()}
 	if refused := r.session.Refused; len(refused) > 0 {
 		job.Doubtful = doubts(refused)
 	}
-	result, _ := validate.Check(r.ctx, job)
-	r.found, result.Diagnostics = result.Diagnostics, nil
-	r.snapshot.Work.Evaluated += result.Evaluated
-	return result
+	return job
+}
+
+// earlierResult is what the last check found of a state, or nil.
+func (p *pass) earlierResult(file *source.File) *validate.Result {
+	if ran := p.scripts[file.Path]; ran != nil {
+		return ran.result
+	}
+	return nil
+}
+
+func (r *scriptRun) check(earlier *validate.Result) {
+	job := r.job()
+	job.Earlier, job.Revisable = earlier, r.plain != nil
+	r.result, _ = validate.Check(r.ctx, job)
+	r.found = r.result.Diagnostics
+	r.snapshot.Work.Evaluated += r.result.Evaluated
 }
 
 // doubts tells which properties a refused command was probably meant to change, given the words of each such command.

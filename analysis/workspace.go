@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"umlls/analysis/validate"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/ocl/document"
 	"umlls/lang/source"
@@ -54,7 +53,6 @@ type memory struct {
 	files   map[string]*source.File
 	models  map[string]*loadedModel
 	scripts map[string]*ranScript
-	results map[string]*validate.Result
 	// seen holds the files that were read, be it only to learn that they are not needed.
 	seen      map[string]*source.File
 	documents map[string]*document.Document
@@ -68,7 +66,7 @@ type memory struct {
 func newMemory() memory {
 	return memory{
 		files: map[string]*source.File{}, models: map[string]*loadedModel{}, scripts: map[string]*ranScript{},
-		results: map[string]*validate.Result{}, seen: map[string]*source.File{}, documents: map[string]*document.Document{},
+		seen: map[string]*source.File{}, documents: map[string]*document.Document{},
 		xml: map[string]*xmlFile{}, studies: map[string]*study{}, design: newDesignMemory(), settings: map[string]Settings{},
 	}
 }

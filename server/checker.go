@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -36,6 +37,10 @@ type checker struct {
 	pause, quiet time.Duration
 	timeout      time.Duration // of one verdict
 
+	// lastChecked is what the last fast pass gave, and previewFrom the size of the smallest file whose edits are previewed on it.
+	lastChecked atomic.Pointer[findings]
+	previewFrom int
+
 	latest *round // touched only while handling messages in order
 
 	// workspace holds the workspace while no check uses it. Rounds that are
@@ -49,14 +54,15 @@ type checker struct {
 
 func newChecker(fsys fs.FS) *checker {
 	c := &checker{
-		fsys:      fsys,
-		check:     (*analysis.Workspace).Check,
-		solve:     (*analysis.Snapshot).SolveWith,
-		timeout:   analysis.DefaultTimeout,
-		pause:     typingPause,
-		quiet:     quietSolving,
-		workspace: make(chan *analysis.Workspace, 1),
-		shown:     published{},
+		fsys:        fsys,
+		check:       (*analysis.Workspace).Check,
+		solve:       (*analysis.Snapshot).SolveWith,
+		timeout:     analysis.DefaultTimeout,
+		pause:       typingPause,
+		previewFrom: largeFile,
+		quiet:       quietSolving,
+		workspace:   make(chan *analysis.Workspace, 1),
+		shown:       published{},
 	}
 	c.workspace <- analysis.NewWorkspace(fsys)
 	return c
@@ -72,6 +78,7 @@ func (c *checker) start(life context.Context, v view) {
 }
 
 func (c *checker) run(r *round) {
+	waited := c.preview(r)
 	snapshot, err := c.fastPass(r)
 	r.snapshot.Store(snapshot)
 	close(r.checked)
@@ -87,7 +94,7 @@ func (c *checker) run(r *round) {
 	select {
 	case <-r.current.Done():
 		return
-	case <-time.After(c.pause):
+	case <-time.After(c.pause - waited):
 	}
 	if snapshot, err = c.slowPass(r, snapshot); err != nil {
 		c.complain(r, "solving", err)
@@ -121,6 +128,7 @@ func (c *checker) fastPass(r *round) (*analysis.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.lastChecked.Store(&findings{r.view, snapshot})
 	return snapshot, nil
 }
 

@@ -69,6 +69,7 @@ func askingAtLength[Params, Result any](reply func(context.Context, findings, *P
 		if err != nil {
 			return nil, err
 		}
+		asked.ask()
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()

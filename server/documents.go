@@ -40,6 +40,7 @@ func (s *server) didOpen(params *openParams) error {
 		if earlier, found := s.documents.find(key); found {
 			delete(s.documents, earlier.file.Path)
 		}
+		s.epoch++
 		s.store(document{key: key, spelling: uri.URI(opened.URI), version: opened.Version, file: source.NewFile(path, opened.Text)})
 	}
 	return nil
@@ -51,22 +52,21 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
 		return nil
 	}
 	for _, change := range params.ContentChanges {
-		edited.file = source.NewFile(edited.file.Path, changed(edited.file, change))
+		edited.file = changed(edited.file, change)
 	}
 	edited.version = params.TextDocument.Version
 	s.store(edited)
 	return nil
 }
 
-func changed(file *source.File, change protocol.TextDocumentContentChangeEvent) string {
+func changed(file *source.File, change protocol.TextDocumentContentChangeEvent) *source.File {
 	switch change := change.(type) {
 	case *protocol.TextDocumentContentChangePartial:
-		replaced := spanOf(file, change.Range)
-		return file.Text[:replaced.Start] + change.Text + file.Text[replaced.End:]
+		return file.Edited(spanOf(file, change.Range), change.Text)
 	case *protocol.TextDocumentContentChangeWholeDocument:
-		return change.Text
+		return source.NewFile(file.Path, change.Text)
 	}
-	return file.Text
+	return file
 }
 
 func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {
@@ -81,14 +81,20 @@ func (s *server) store(d document) {
 	s.revision++
 	d.revision = s.revision
 	s.documents[d.file.Path] = d
-	s.recheck()
+	s.startRound()
 }
 
-// recheck drops the work on older text and starts on the present one.
+// recheck follows a change that is no typing.
 func (s *server) recheck() {
+	s.epoch++
+	s.startRound()
+}
+
+// startRound drops the work on older text and starts on the present one.
+func (s *server) startRound() {
 	s.checker.start(s.life, view{
 		folders: slices.Clone(s.folders), documents: maps.Clone(s.documents), settings: s.configuration.byFolder,
-		manual: s.manual, relatedPlaces: s.abilities.relatedPlaces,
+		manual: s.manual, relatedPlaces: s.abilities.relatedPlaces, epoch: s.epoch,
 	})
 }
 

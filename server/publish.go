@@ -15,9 +15,9 @@ import (
 type published map[uri.URI]listing
 
 type listing struct {
-	diagnostics []protocol.Diagnostic
-	version     protocol.Optional[int32]
 	revision    int // 0 if the document is not open
+	version     protocol.Optional[int32]
+	diagnostics []protocol.Diagnostic
 }
 
 // publish brings the editor up to date, for as long as the round is the latest.
@@ -71,7 +71,7 @@ func (v view) listings(diagnostics []source.Diagnostic) published {
 		all[v.uriOf(path)] = listing{diagnostics: list}
 	}
 	for path, d := range v.documents {
-		all[d.spelling] = listing{byPath[path], protocol.NewOptional(d.version), d.revision}
+		all[d.spelling] = listing{d.revision, protocol.NewOptional(d.version), byPath[path]}
 	}
 	return all
 }

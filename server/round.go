@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 
 	"umlls/analysis"
@@ -20,12 +21,16 @@ type round struct {
 	abandon context.CancelFunc
 	holders atomic.Int32
 
+	asked chan struct{} // closed when a request first waits for the fast pass
+	ask   func()
+
 	checked  chan struct{}                     // closed when the fast pass is over
 	snapshot atomic.Pointer[analysis.Snapshot] // the fullest so far; nil until checked, and if the check failed
 }
 
 func newRound(life context.Context, v view) *round {
-	r := &round{view: v, checked: make(chan struct{})}
+	r := &round{view: v, asked: make(chan struct{}), checked: make(chan struct{})}
+	r.ask = sync.OnceFunc(func() { close(r.asked) })
 	r.current, r.outdate = context.WithCancel(life)
 	r.wanted, r.abandon = context.WithCancel(life)
 	r.hold()

@@ -53,6 +53,7 @@ type server struct {
 	folders   []string
 	documents documents
 	revision  int // counts the texts received
+	epoch     int // counts all changes but typing
 }
 
 func newServer(fsys fs.FS) *server {

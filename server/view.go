@@ -19,6 +19,8 @@ type view struct {
 	// manual and relatedPlaces say what a diagnostic may link to.
 	relatedPlaces bool
 	manual        string
+	// epoch counts all changes but typing.
+	epoch int
 }
 
 func (v view) request() analysis.Request {

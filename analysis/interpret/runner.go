@@ -38,6 +38,8 @@ type Runner struct {
 	report    *source.Report
 	variables map[string]binding
 	entered   []*call
+	// overwritten holds, oldest first, the values that an attribute had before its present one.
+	overwritten map[slot][]state.Cell
 	// counters holds the last number used in each class's made-up object names.
 	counters map[string]int
 	// undos reverses the changes to the three fields above, while a checkpoint is open.

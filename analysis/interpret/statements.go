@@ -91,7 +91,7 @@ func (r *Runner) run(s action.Stmt, f *eval.Frame) {
 			return
 		}
 		object := r.object(s.Object, f, s.Property.Owner)
-		r.State.Set(object, s.Property, r.fitting(s.Value, f, s.Property.Type), r.origin(s.At))
+		r.set(object, s.Property, r.fitting(s.Value, f, s.Property.Type), r.origin(s.At))
 	case *action.Link:
 		r.link(s, f)
 	case *action.Create:

@@ -16,7 +16,7 @@ func (c *checker) attributes() {
 			if attribute.Multiplicity == nil || attribute.Derive != nil || attribute.Multiplicity.Free() || class.Kind != model.PlainClass {
 				continue
 			}
-			for _, member := range c.Job.State.Extent(class).Members {
+			for _, member := range c.members(class) {
 				c.countValues(member.(*value.Object), attribute)
 			}
 		}

@@ -18,20 +18,40 @@ type comparison struct {
 	before, after *state.State
 }
 
+// keySet is asked about every read of a check, and mostly says no, which its bits tell without the map.
+type keySet struct {
+	keys map[eval.Key]bool
+	bits [1 << 10]uint64
+}
+
+func (s *keySet) add(key eval.Key) {
+	if s.keys == nil {
+		s.keys = map[eval.Key]bool{}
+	}
+	s.keys[key] = true
+	s.bits[key>>54] |= 1 << (key & 63)
+}
+
+func (s *keySet) has(key eval.Key) bool { return s.bits[key>>54]&(1<<(key&63)) != 0 && s.keys[key] }
+
+func (s *keySet) meets(reads []eval.Key) bool {
+	return len(s.keys) > 0 && slices.ContainsFunc(reads, s.has)
+}
+
 // changes lists the keys of all that reads differently after than before.
-func changes(log *eval.Log, before, after *state.State) map[eval.Key]bool {
-	changed := map[eval.Key]bool{}
+func changes(log *eval.Log, before, after *state.State) *keySet {
+	changed := &keySet{}
 	if before == after {
 		return changed
 	}
 	c := comparison{before, after}
 	replaced := func(s *state.State, object *value.Object) {
-		changed[log.PropertyKey(object.Name, nil)] = true
+		changed.add(log.PropertyKey(object.Name, nil))
 		for _, class := range object.Class.Lineage() {
-			changed[eval.ExtentKey(class)] = true
+			changed.add(eval.ExtentKey(class))
 		}
 		for _, cell := range s.Cells(object) {
-			changed[log.PropertyKey(object.Name, cell.Property)] = true
+			changed.add(log.PropertyKey(object.Name, cell.Property))
 		}
 	}
 	for _, old := range before.Objects() {
@@ -46,9 +66,9 @@ func changes(log *eval.Log, before, after *state.State) map[eval.Key]bool {
 			continue
 		}
 		if !c.sameLink(before.LinkOf(old), after.LinkOf(now)) || !slices.EqualFunc(before.MachineStates(old), after.MachineStates(now), sameState) {
-			changed[log.PropertyKey(now.Name, nil)] = true
+			changed.add(log.PropertyKey(now.Name, nil))
 		}
-		c.cells(before.Cells(old), after.Cells(now), func(p *model.Property) { changed[log.PropertyKey(now.Name, p)] = true })
+		c.cells(before.Cells(old), after.Cells(now), func(p *model.Property) { changed.add(log.PropertyKey(now.Name, p)) })
 	}
 	return changed
 }

@@ -21,6 +21,8 @@ type verdicts struct {
 	count  [3]int // by outcome
 	// unusable says that some reads were dropped.
 	unusable bool
+	// explained holds what was read to explain each failure, if that was asked for and is not too much.
+	explained *verdicts
 }
 
 // maxReads bounds the reads that are kept for one invariant.
@@ -43,32 +45,30 @@ const (
 
 func (c *checker) invariants(all []*model.Invariant) {
 	c.Log = &eval.Log{}
-	var changed map[eval.Key]bool
+	changed := &keySet{}
 	if c.Earlier != nil {
 		changed = changes(c.Log, c.Earlier.state, c.Job.State)
 	}
 	recall := c.Earlier.recaller(c.Model)
 	for _, invariant := range all {
-		if invariant.Code.Broken || invariant.Class.Kind != model.PlainClass || c.ctx.Err() != nil {
-			continue
+		if invariant.Existential || len(c.Job.State.Extent(invariant.Class).Members) > 0 {
+			c.part(invariant, func() { c.decide(invariant, recall(invariant), changed) })
 		}
-		objects := c.Job.State.Extent(invariant.Class).Members
-		if len(objects) == 0 && !invariant.Existential {
-			continue
-		}
-		earlier := recall(invariant)
-		if earlier == nil || touches(earlier.shared, changed) {
-			earlier = &verdicts{}
-		}
-		c.result.invariants[invariant] = c.invariant(invariant, objects, earlier, changed)
 	}
 }
 
-func touches(reads []eval.Key, changed map[eval.Key]bool) bool {
-	return len(changed) > 0 && slices.ContainsFunc(reads, func(key eval.Key) bool { return changed[key] })
+// decide checks an invariant on all its objects. What is known of it from earlier may be nil.
+func (c *checker) decide(invariant *model.Invariant, earlier *verdicts, changed *keySet) {
+	if invariant.Code.Broken || invariant.Class.Kind != model.PlainClass || c.ctx.Err() != nil {
+		return
+	}
+	if earlier == nil || changed.meets(earlier.shared) {
+		earlier = &verdicts{}
+	}
+	c.result.invariants[invariant] = c.invariant(invariant, c.Job.State.Extent(invariant.Class).Members, earlier, changed)
 }
 
-func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, earlier *verdicts, changed map[eval.Key]bool) *verdicts {
+func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, earlier *verdicts, changed *keySet) *verdicts {
 	c.Allow(eval.MaxSteps)
 	c.Remember()
 	log := c.Log
@@ -87,7 +87,7 @@ func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, e
 		}
 		current := instance{object: object.Name, from: int32(len(log.Own))}
 		var failure *eval.Failure
-		if len(old) > 0 && old[0].object == object.Name && old[0].outcome != undecided && !touches(earlier.reads[old[0].from:old[0].to], changed) {
+		if len(old) > 0 && old[0].object == object.Name && old[0].outcome != undecided && !changed.meets(earlier.reads[old[0].from:old[0].to]) {
 			current.outcome, log.Own = old[0].outcome, append(log.Own, earlier.reads[old[0].from:old[0].to]...)
 		} else {
 			current.outcome, failure = c.evaluate(invariant, frame, object)
@@ -112,9 +112,14 @@ func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, e
 	if len(earlier.shared) > 0 {
 		now.shared = slices.Compact(slices.Sorted(slices.Values(slices.Concat(now.shared, earlier.shared))))
 	}
-	c.Log = nil
+	if c.Log, c.explaining = nil, nil; c.Revisable {
+		c.Log, c.explaining = &eval.Log{}, &verdicts{}
+	}
 	c.failed(invariant, objects, failing, now.count[holds]+now.count[undecided] > 0)
-	c.Log = log
+	if now.explained = c.explaining; now.explained != nil {
+		now.explained.reads, now.explained.shared = c.Log.Own, c.Log.Shared
+	}
+	c.Log, c.explaining = log, nil
 	if now.unusable {
 		return nil
 	}
@@ -178,13 +183,17 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 	var sentence string
 	mark := source.Warningf(invariant.At, source.InvariantBroken, "")
 	for i, object := range failing {
-		if i == 0 || !impersonal {
-			d, sentence = c.violation(invariant, object)
+		if known, stands := c.stillExplained(object); stands {
+			d = known
+		} else {
+			if i == 0 || !impersonal {
+				d, sentence = c.violation(invariant, object)
+			}
+			d.Span, d.Object, d.Message = object.At, object.Name, object.Name+" breaks "+d.Subject+Quoted(OwnWords(c.Evaluator, invariant, object))+sentence
+			if c.noteExplained(object); sentence == "" {
+				continue
+			}
 		}
-		if sentence == "" {
-			continue
-		}
-		d.Span, d.Object, d.Message = object.At, object.Name, object.Name+" breaks "+d.Subject+Quoted(OwnWords(c.Evaluator, invariant, object))+sentence
 		c.report(d)
 		if reported = append(reported, object.Name); len(reported) <= 20 {
 			mark = mark.See(object.At, "%s breaks it", object.Name)

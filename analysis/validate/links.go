@@ -35,7 +35,7 @@ func (c *checker) binary(end *model.Property) {
 	near, role := end.Opposite(), roleTo(end)
 	var hops []eval.Hop
 	gather := func(hop eval.Hop) { hops = append(hops, hop) }
-	for _, member := range c.Job.State.Extent(near.Class()).Members {
+	for _, member := range c.members(near.Class()) {
 		object := member.(*value.Object)
 		hops = hops[:0]
 		c.Follow(c.Job.State, object, role, nil, gather)

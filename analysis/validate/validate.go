@@ -25,6 +25,8 @@ type Job struct {
 	Doubtful func(*cause.Read) bool
 	// Earlier, if set, is the result for the same state before an edit.
 	Earlier *Result
+	// Revisable asks for a result that Revise can start from.
+	Revisable bool
 	// Exempt, if set, reports whether an object is only there to be read, so that no invariant is asked of it.
 	Exempt func(*value.Object) bool
 }
@@ -39,13 +41,23 @@ type Result struct {
 	model      *model.Model
 	namesakes  bool
 	invariants map[*model.Invariant]*verdicts
+	// parts holds the diagnostics by what they are about: an association, an invariant, ofAttributes or ofWholes.
+	parts map[any][]source.Diagnostic
 }
+
+const (
+	ofAttributes = iota
+	ofWholes
+)
 
 type checker struct {
 	Job
 	*eval.Evaluator
+	*revision
 	result *Result
 	ctx    context.Context
+	// explaining gathers what the explanations of one invariant read.
+	explaining *verdicts
 	// failed hears of the objects that break each invariant.
 	failed func(invariant *model.Invariant, objects []value.Value, failing []*value.Object, mayHold bool)
 }
@@ -57,7 +69,7 @@ func newChecker(ctx context.Context, job Job) *checker {
 	if job.Earlier != nil && (job.State.HasReclassified() || job.Earlier.state.HasReclassified() || job.Earlier.namesakes || namesakes) {
 		c.Earlier = nil
 	}
-	c.result = &Result{state: job.State, model: job.Model, namesakes: namesakes, invariants: map[*model.Invariant]*verdicts{}}
+	c.result = &Result{state: job.State, model: job.Model, namesakes: namesakes, invariants: map[*model.Invariant]*verdicts{}, parts: map[any][]source.Diagnostic{}}
 	return c
 }
 
@@ -77,13 +89,20 @@ func Check(ctx context.Context, job Job) (*Result, error) {
 	c := newChecker(ctx, job)
 	c.failed = c.explain
 	for _, association := range job.Model.Associations {
-		c.association(association)
+		c.part(association, func() { c.association(association) })
 	}
-	c.attributes()
+	c.part(ofAttributes, c.attributes)
 	c.strandedLinks()
-	c.wholesAndParts()
+	c.part(ofWholes, c.wholesAndParts)
 	c.invariants(job.Model.Invariants)
 	return c.result, ctx.Err()
+}
+
+func (c *checker) part(key any, check func()) {
+	reported := len(c.result.Diagnostics)
+	if check(); len(c.result.Diagnostics) > reported {
+		c.result.parts[key] = c.result.Diagnostics[reported:]
+	}
 }
 
 func (c *checker) report(d source.Diagnostic) { c.result.Diagnostics = append(c.result.Diagnostics, d) }

@@ -74,15 +74,19 @@ func (f *File) Span(start, end int) Span { return Span{File: f, Start: start, En
 
 func (f *File) lines() []int {
 	f.findLines.Do(func() {
-		starts := make([]int, 1, strings.Count(f.Text, "\n")+1)
-		for i := range len(f.Text) {
-			if c := f.Text[i]; c == '\n' || c == '\r' && !strings.HasPrefix(f.Text[i+1:], "\n") {
-				starts = append(starts, i+1)
-			}
-		}
-		f.lineStarts = starts
+		f.lineStarts = appendLineStarts(make([]int, 1, strings.Count(f.Text, "\n")+1), f.Text, 0, len(f.Text))
 	})
 	return f.lineStarts
+}
+
+// appendLineStarts adds the offset after each line end that lies between two offsets.
+func appendLineStarts(starts []int, text string, from, to int) []int {
+	for i := from; i < to; i++ {
+		if c := text[i]; c <= '\r' && (c == '\n' || c == '\r' && !strings.HasPrefix(text[i+1:], "\n")) {
+			starts = append(starts, i+1)
+		}
+	}
+	return starts
 }
 
 // LineCount is the number of lines, counting an empty last one.

@@ -14,6 +14,8 @@ type journal struct {
 	saved []*record
 	epoch int
 	open  int
+	// forked says that other states append to the lists of the saved records.
+	forked bool
 }
 
 // Mark is a moment that can be looked at, or returned to, until it is released.
@@ -41,6 +43,11 @@ func (s *State) writable(o *value.Object) *record {
 	s.journal.saved = append(s.journal.saved, r)
 	fresh := *r
 	fresh.cells, fresh.epoch = slices.Clone(r.cells), s.journal.epoch
+	if s.journal.forked {
+		for i := range fresh.cells {
+			fresh.cells[i].Links = slices.Clip(fresh.cells[i].Links)
+		}
+	}
 	s.records[o.ID] = &fresh
 	return &fresh
 }

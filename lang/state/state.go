@@ -5,6 +5,7 @@ package state
 
 import (
 	"slices"
+	"sync"
 
 	"umlls/lang/model"
 	"umlls/lang/source"
@@ -60,7 +61,7 @@ func (r *record) cell(property *model.Property) *Cell {
 	return nil
 }
 
-// State is a set of objects. Reading it from several goroutines is safe once Extent has been asked for every class.
+// State is a set of objects. Several goroutines may read it at once.
 type State struct {
 	// Defaults, if set, holds what some attributes read as while they are unset. It is shared, and never changed.
 	Defaults map[*model.Property]value.Value
@@ -69,6 +70,10 @@ type State struct {
 	named   map[string]*value.Object
 	byClass map[*model.Class][]*value.Object // living or not
 	extents map[*model.Class]*value.Collection
+	// extentsLock lets several goroutines read a state that no longer changes.
+	extentsLock sync.Mutex
+	// borrowsNames says that named and byClass still belong to the state that this is a fork of.
+	borrowsNames bool
 
 	destroyed, reclassified bool
 	inserted                int
@@ -131,6 +136,8 @@ func (s *State) Objects() []*value.Object {
 
 // Extent is the set of the objects of a class and its descendants.
 func (s *State) Extent(class *model.Class) *value.Collection {
+	s.extentsLock.Lock()
+	defer s.extentsLock.Unlock()
 	if extent, known := s.extents[class]; known {
 		return extent
 	}

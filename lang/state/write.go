@@ -10,6 +10,7 @@ import (
 
 // Create adds an object. The name must be free.
 func (s *State) Create(class *model.Class, name string, at source.Span) *value.Object {
+	s.ownNames()
 	o := &value.Object{ID: len(s.records), Name: name, Class: class, At: at}
 	s.records = append(s.records, &record{object: o, alive: true, epoch: s.journal.epoch})
 	s.named[name] = o

@@ -15,12 +15,12 @@ type Counts struct{ Classes, Associations, Invariants int }
 
 // Load reads a model and what it imports. Imports are lowered anew for each
 // importer, since its associations and subclasses add to the imported classes.
-func Load(file *source.File, open Opener, cache *Cache, report *source.Report) (*model.Model, Counts) {
+func Load(file *source.File, open Opener, cache *Cache, report *source.Report) (*model.Model, Layout) {
 	failures := report.Failures
 	l := &loader{open: open, cache: cache, report: report, units: map[string]*unit{}}
 	u := l.load(file)
 	u.model.Faulty = report.Failures > failures
-	return u.model, u.counts
+	return u.model, Layout{u.counts, u.starts, u.unnamed["inv"]}
 }
 
 type loader struct {
@@ -40,6 +40,7 @@ type unit struct {
 	// circle is the same for all units whose imports lead to each other.
 	circle *unit
 
+	starts       []int
 	declarations []placed
 	classes      []declaredClass
 	associations []declaredAssociation
@@ -81,7 +82,8 @@ func (l *loader) load(file *source.File) *unit {
 }
 
 func (u *unit) parse() {
-	starts := append(split(u.file.Text), len(u.file.Text))
+	starts := splitUpTo(u.file.Text, len(u.file.Text))
+	u.starts = starts
 	texts := make([]string, len(starts)-1)
 	for i := range texts {
 		texts[i] = u.file.Text[starts[i]:starts[i+1]]

@@ -40,10 +40,26 @@ var shellWords = map[string]CommandKind{
 var displayWords = map[string]bool{"check": true, "info": true, "help": true, "step": true, "delay": true, "coverage": true, "plugins": true}
 
 // Commands lists the commands of a script, without those that only print.
-func Commands(file *source.File) iter.Seq[Command] {
+func Commands(file *source.File) iter.Seq[Command] { return CommandsIn(file.Span(0, len(file.Text))) }
+
+// StandsAlone reports whether a command is one line that means the same whatever lines are around it, and only changes or asks the state.
+func StandsAlone(command Command) bool {
+	text := command.At.Text()
+	return (command.Kind == Do || command.Kind == Ask || command.Kind == Unknown) && strings.IndexByte(text, '\n') < 0 && !opensBlock(text)
+}
+
+func opensBlock(line string) bool {
+	return strings.HasSuffix(line, "do") || strings.HasSuffix(line, "then") || strings.HasSuffix(line, "begin")
+}
+
+// CommandsIn lists the commands that start in some whole lines.
+func CommandsIn(lines source.Span) iter.Seq[Command] {
 	return func(yield func(Command) bool) {
-		lastCloser := strings.LastIndex(file.Text, "*/")
-		for next := 0; next < len(file.Text); {
+		file, lastCloser := lines.File, lines.Start
+		if strings.Contains(lines.Text(), "*/") {
+			lastCloser += strings.LastIndex(lines.Text(), "*/")
+		}
+		for next := lines.Start; next < lines.End; {
 			var line source.Span
 			line, next = lineAt(file, next)
 			switch text := line.Text(); {
@@ -67,8 +83,7 @@ func Commands(file *source.File) iter.Seq[Command] {
 // unmarkedBlock finds a command whose block goes on over the next lines, without the `\` and `.` that allow it.
 func unmarkedBlock(first source.Span, next int) (whole source.Span, after int) {
 	text := first.Text()
-	opens := strings.HasSuffix(text, "do") || strings.HasSuffix(text, "then") || strings.HasSuffix(text, "begin")
-	if !opens || text[0] != '!' {
+	if !opensBlock(text) || text[0] != '!' {
 		return source.Span{}, next
 	}
 	line, open := first, 0

@@ -36,16 +36,19 @@ func (s *modelScanner) skipAnnotation() bool {
 	return true
 }
 
-// split finds the offset of each top-level declaration. The first is always 0.
-func split(text string) []int {
+// splitUpTo finds the offset of each top-level declaration, from 0 to the first that is not before a limit, or else to the text's end.
+func splitUpTo(text string, limit int) []int {
 	scanner := modelScanner{lexicon.Scan(text)}
 	starts := []int{0}
 	before, token, next, after := "", scanner.token(), scanner.token(), scanner.token()
-	for !token.EOF() {
+	for !token.EOF() && starts[len(starts)-1] < limit {
 		if before != "" && startsDeclaration(before, &token, &next, after.Value) {
 			starts = append(starts, token.Pos.Offset)
 		}
 		before, token, next, after = token.Value, next, after, scanner.token()
+	}
+	if len(starts) == 1 || starts[len(starts)-1] < limit {
+		starts = append(starts, len(text))
 	}
 	return starts
 }

@@ -17,4 +17,7 @@ func Written(file *source.File, report *source.Report) *scan.Tokens {
 }
 
 // DeclarationStarts gives the offset of each top-level declaration. The first is always 0.
-func DeclarationStarts(text string) []int { return split(text) }
+func DeclarationStarts(text string) []int {
+	starts := splitUpTo(text, len(text))
+	return starts[:len(starts)-1]
+}

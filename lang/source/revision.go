@@ -1,0 +1,143 @@
+package source
+
+import (
+	"slices"
+	"sort"
+	"strings"
+)
+
+// Edited is the file with one span replaced. It takes over what is known of the lines, which is most of the cost of a keystroke.
+func (f *File) Edited(at Span, text string) *File {
+	edited := NewFile(f.Path, f.Text[:at.Start]+text+f.Text[at.End:])
+	// A line end has up to two bytes, so one more line is looked at on each side.
+	starts, growth := f.lines(), len(edited.Text)-len(f.Text)
+	first, last := max(f.LineAt(at.Start)-2, 0), min(f.LineAt(at.End)+1, len(starts))
+	end := len(edited.Text)
+	if last < len(starts) {
+		end = starts[last] + growth - 1
+	}
+	edited.findLines.Do(func() {
+		known := append(make([]int, 0, len(starts)+len(text)), starts[:first+1]...)
+		known = appendLineStarts(known, edited.Text, starts[first], end)
+		for _, start := range starts[last:] {
+			known = append(known, start+growth)
+		}
+		edited.lineStarts = known
+	})
+	return edited
+}
+
+// Revision is how two versions of a file differ.
+type Revision struct {
+	Before, After *File
+	// Hunks are in order, and do not touch.
+	Hunks []Hunk
+}
+
+// Hunk is some text of the older version, and what stands in its place.
+type Hunk struct{ Old, New Span }
+
+// The most that Compare takes on.
+const (
+	maxHunks     = 1000
+	maxHunkLines = 64
+)
+
+// Compare finds the lines that differ. It gives nil if there are many: it is for a few edits to a long text,
+// and passes over the rest as fast as memory can be read.
+func Compare(before, after *File) *Revision {
+	r := &Revision{Before: before, After: after}
+	for old, now := 0, 0; len(r.Hunks) < maxHunks; {
+		same := commonPrefix(before.Text[old:], after.Text[now:])
+		if old+same == len(before.Text) && now+same == len(after.Text) {
+			return r
+		}
+		same = strings.LastIndexByte(before.Text[old:old+same], '\n') + 1
+		old, now = old+same, now+same
+		gone, come, found := rejoin(before.Text[old:], after.Text[now:])
+		if !found {
+			break
+		}
+		r.Hunks = append(r.Hunks, Hunk{before.Span(old, old+gone), after.Span(now, now+come)})
+		old, now = old+gone, now+come
+	}
+	return nil
+}
+
+func commonPrefix(a, b string) (length int) {
+	limit := min(len(a), len(b))
+	for _, step := range []int{4096, 64, 1} {
+		for length+step <= limit && a[length:length+step] == b[length:length+step] {
+			length += step
+		}
+	}
+	return length
+}
+
+// rejoin finds the fewest lines to skip in two texts, after which they go on alike for three lines or both end.
+func rejoin(a, b string) (inA, inB int, found bool) {
+	const alike = 3
+	starts := func(text string) []int {
+		list := []int{0}
+		for line := range strings.Lines(text) {
+			if list = append(list, list[len(list)-1]+len(line)); len(list) > maxHunkLines+alike {
+				break
+			}
+		}
+		return list
+	}
+	as, bs := starts(a), starts(b)
+	for skipped := 1; skipped <= maxHunkLines; skipped++ {
+		for i := max(0, skipped-len(bs)+1); i <= skipped && i < len(as); i++ {
+			if j := skipped - i; a[as[i]:as[min(i+alike, len(as)-1)]] == b[bs[j]:bs[min(j+alike, len(bs)-1)]] {
+				return as[i], bs[j], true
+			}
+		}
+	}
+	return 0, 0, false
+}
+
+// Covering is the revision with some spans of the older version counted as changed too.
+func (r *Revision) Covering(spans ...Span) *Revision {
+	parts := slices.Clone(r.Hunks)
+	for _, at := range spans {
+		parts = append(parts, Hunk{at, at})
+	}
+	slices.SortStableFunc(parts, func(a, b Hunk) int { return a.Old.Start - b.Old.Start })
+	wider, growth := &Revision{Before: r.Before, After: r.After}, 0
+	for _, part := range parts {
+		if n := len(wider.Hunks); n == 0 || wider.Hunks[n-1].Old.End < part.Old.Start {
+			wider.Hunks = append(wider.Hunks, Hunk{part.Old, r.After.Span(part.Old.Start+growth, 0)})
+		}
+		last := &wider.Hunks[len(wider.Hunks)-1]
+		growth += len(part.New.Text()) - len(part.Old.Text())
+		last.Old.End = max(last.Old.End, part.Old.End)
+		last.New.End = last.Old.End + growth
+	}
+	return wider
+}
+
+// Move gives the place in the newer version for one in the older, and leaves any other as it is. It fails for changed text.
+func (r *Revision) Move(at Span) (moved Span, stays bool) {
+	if at.File != r.Before {
+		return at, true
+	}
+	next := sort.Search(len(r.Hunks), func(i int) bool { return r.Hunks[i].Old.End > at.Start })
+	if next < len(r.Hunks) && r.Hunks[next].Old.Start < max(at.End, at.Start+1) {
+		return at, false
+	}
+	growth := 0
+	if next > 0 {
+		growth = r.Hunks[next-1].New.End - r.Hunks[next-1].Old.End
+	}
+	return r.After.Span(at.Start+growth, at.End+growth), true
+}
+
+// Changed reports whether a place lies in text of the older version that has changed. The end of a text counts as its last part.
+func (r *Revision) Changed(at Span) bool {
+	if at.File == r.Before && at.Start == len(r.Before.Text) && at.Start > 0 {
+		at.Start--
+	}
+	_, stays := r.Move(at)
+	return !stays
+}

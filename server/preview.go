@@ -1,0 +1,59 @@
+package server
+
+import (
+	"time"
+
+	"umlls/lang/source"
+)
+
+// largeFile is the size in bytes from which a full check of each keystroke is slow enough to be felt.
+const largeFile = 64 << 10
+
+// editedSince finds the one document that has been typed in since an earlier view. It gives nil if anything else has changed.
+func (v view) editedSince(earlier view) (edited *source.File) {
+	if v.epoch != earlier.epoch {
+		return nil
+	}
+	for path, d := range v.documents {
+		if d.revision == earlier.documents[path].revision {
+			continue
+		}
+		if edited != nil {
+			return nil
+		}
+		edited = d.file
+	}
+	return edited
+}
+
+// preview publishes the diagnostics of an edit to a large file without a full check, if it can. It then holds that
+// check back until the typing pauses or a request needs it, and gives the time that it has waited.
+func (c *checker) preview(r *round) (waited time.Duration) {
+	base := c.lastChecked.Load()
+	if base == nil {
+		return 0
+	}
+	edited := r.view.editedSince(base.view)
+	if edited == nil || len(edited.Text) < c.previewFrom {
+		return 0
+	}
+	followed := false
+	diagnostics, err := contain(func() (found []source.Diagnostic, _ error) {
+		found, followed = base.snapshot.Preview(r.current, edited)
+		return found, nil
+	})
+	if err != nil {
+		logError(r.current, c.client, "previewing", err)
+	}
+	if !followed {
+		return 0
+	}
+	c.publish(r, diagnostics)
+	start := time.Now()
+	select {
+	case <-r.wanted.Done():
+	case <-r.asked:
+	case <-time.After(c.pause):
+	}
+	return time.Since(start)
+}
