@@ -1,0 +1,101 @@
+// Command bench measures umlls beside its peers, and checks every answer: `go run ./bench` from the root of the checkout.
+// It knows umlls only as a user does, as a program and a language server. docs/performance.md has the method.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+)
+
+// bench is one run of the benchmarks.
+type bench struct {
+	ctx context.Context
+	// folder holds the program and the workloads.
+	folder, program string
+	scale           float64
+	runs, edits     int
+}
+
+// row is one line of the table.
+type row struct {
+	work, time, memory, peer, ratio string
+}
+
+func main() {
+	b := &bench{ctx: context.Background()}
+	flag.Float64Var(&b.scale, "scale", 1, "multiply the size of each workload")
+	flag.IntVar(&b.runs, "runs", 5, "how often to run each program; the median counts")
+	flag.IntVar(&b.edits, "edits", 100, "how many edits and requests to time in the server")
+	only := flag.String("only", "", "run just the benchmarks whose names match: bounds, check, edit, busy, sat")
+	flag.StringVar(&b.folder, "keep", "", "a folder in which to leave the workloads")
+	flag.Parse()
+	if err := b.run(*only, func(line string) { fmt.Println(line) }); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run(only string, show func(line string)) (err error) {
+	wanted, err := regexp.Compile(only)
+	if err != nil {
+		return err
+	}
+	if b.folder == "" {
+		if b.folder, err = os.MkdirTemp("", "umlls-bench"); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(b.folder)) }()
+	}
+	b.program = filepath.Join(b.folder, "umlls.exe")
+	if out, err := exec.CommandContext(b.ctx, "go", "build", "-o", b.program, "umlls/cmd/umlls").CombinedOutput(); err != nil {
+		return fmt.Errorf("building umlls: %w\n%s", err, out)
+	}
+	show("| Work | Time | Peak memory | Beside | Ratio |\n|---|--:|--:|--:|--:|")
+	for _, group := range []struct {
+		name    string
+		measure func() ([]row, error)
+	}{{"bounds", b.bounds}, {"check", b.checks}, {"edit", b.editing}, {"busy", b.busy}, {"sat", b.sat}} {
+		if !wanted.MatchString(group.name) {
+			continue
+		}
+		rows, err := group.measure()
+		for _, r := range rows {
+			show("| " + strings.Join([]string{r.work, r.time, r.memory, r.peer, r.ratio}, " | ") + " |")
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", group.name, err)
+		}
+	}
+	return nil
+}
+
+func (b *bench) scaled(n int) int { return int(float64(n) * b.scale) }
+
+// write makes a folder of files, and gives its path.
+func (b *bench) write(name string, files map[string]string) (string, error) {
+	folder := filepath.Join(b.folder, name)
+	err := os.MkdirAll(folder, 0o750)
+	for file, text := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(folder, file), []byte(text), 0o600))
+	}
+	return folder, err
+}
+
+func milliseconds(d time.Duration) string {
+	if d < 20*time.Millisecond {
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	}
+	return fmt.Sprintf("%d ms", d.Milliseconds())
+}
+
+func faster(ours, theirs time.Duration) string {
+	return fmt.Sprintf("%.1f×", theirs.Seconds()/ours.Seconds())
+}

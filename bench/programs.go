@@ -1,0 +1,184 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// The sizes of Java 6 as a class model, which is the largest of Wille, Soeken and Drechsler, and of a large state.
+const (
+	javaClasses, javaAssociations, javaInvariants = 2458, 17_995, 2623
+	denseAssociations                             = 53_985
+	stateObjects                                  = 33_000
+)
+
+func (b *bench) java(associations, invariants int) *catalogue {
+	return newCatalogue(b.scaled(javaClasses), b.scaled(associations), b.scaled(invariants))
+}
+
+// timing is the median run of a program.
+type timing struct {
+	time.Duration
+	memory string
+	output []byte
+}
+
+// clock runs a whole process several times. Its output tells whether it went well, since a finding sets the exit code too.
+func (b *bench) clock(runs int, program string, arguments ...string) (timing, error) {
+	all := make([]timing, runs)
+	forgetOwnPeak()
+	for i := range all {
+		command, start := exec.CommandContext(b.ctx, program, arguments...), time.Now()
+		output, err := command.Output()
+		if command.ProcessState == nil {
+			return timing{}, err
+		}
+		all[i] = timing{time.Since(start), peakMemory(command.ProcessState), output}
+	}
+	slices.SortFunc(all, func(x, y timing) int { return int(x.Duration - y.Duration) })
+	if slices.ContainsFunc(all, func(t timing) bool { return !bytes.Equal(t.output, all[0].output) }) {
+		return timing{}, fmt.Errorf("the output of %s %s differs from run to run", filepath.Base(program), arguments[0])
+	}
+	return all[runs/2], nil
+}
+
+// report is what umlls prints as JSON.
+type report struct {
+	Bounds      map[string]int
+	Diagnostics []struct {
+		Code, Object string
+		Cause        []string
+	}
+}
+
+// causes lists, in order, the objects or else the causes of the findings with a code.
+func (r report) causes(code string) (list []string) {
+	for _, d := range r.Diagnostics {
+		if slices.Sort(d.Cause); d.Code == code && d.Object != "" {
+			list = append(list, d.Object)
+		} else if d.Code == code {
+			list = append(list, strings.Join(d.Cause, " "))
+		}
+	}
+	slices.Sort(list)
+	return list
+}
+
+// umlls times a command as a user runs it, and then has its JSON report checked.
+func (b *bench) umlls(work string, runs int, command, folder string, right func(report) bool) (timing, row, error) {
+	took, err := b.clock(runs, b.program, command, folder)
+	if err != nil {
+		return took, row{}, err
+	}
+	var answer report
+	once, err := b.clock(1, b.program, command, "--format", "json", folder)
+	if err = errors.Join(err, json.Unmarshal(once.output, &answer)); err == nil && !right(answer) {
+		err = fmt.Errorf("%s gives a wrong answer: %.500s", work, took.output)
+	}
+	return took, row{work: work, time: milliseconds(took.Duration), memory: took.memory}, err
+}
+
+func (b *bench) bounds() (rows []row, err error) {
+	for _, size := range [][2]int{{javaAssociations, javaInvariants}, {denseAssociations, 0}} {
+		for _, verdict := range []string{"sat", "unsat"} {
+			c, question := b.java(size[0], size[1]), ""
+			work := fmt.Sprintf("`bounds`, %d classes, %d associations", len(c.super), len(c.ties))
+			right := func(r report) bool { return c.allows(r.Bounds) }
+			if verdict == "unsat" {
+				planted := c.addRing()
+				work, question = work+" and a contradictory ring", "(get-unsat-core)\n"
+				right = func(r report) bool {
+					return len(r.causes("contradiction")) == 1 && slices.Contains(strings.Fields(r.causes("contradiction")[0]), planted)
+				}
+			}
+			folder, err := b.write(fmt.Sprint("bounds-", size[0], "-", verdict), map[string]string{"catalogue.use": c.use(), "counts.smt2": c.smt() + question})
+			if err != nil {
+				return rows, err
+			}
+			ours, r, err := b.umlls(work, b.runs, "bounds", folder, right)
+			if err == nil {
+				err = b.besideZ3(&r, ours.Duration, filepath.Join(folder, "counts.smt2"), verdict)
+			}
+			if rows = append(rows, r); err != nil {
+				return rows, err
+			}
+		}
+	}
+	return rows, nil
+}
+
+func (b *bench) besideZ3(r *row, ours time.Duration, path, verdict string) error {
+	if _, err := exec.LookPath("z3"); err != nil {
+		r.peer = "z3 is not installed"
+		return nil //nolint:nilerr // The table says so.
+	}
+	theirs, err := b.clock(b.runs, "z3", "-T:120", path)
+	switch answer, _, _ := strings.Cut(string(theirs.output), "\n"); {
+	case err != nil:
+		return err
+	case answer == "timeout":
+		r.peer = "z3: over 120 s"
+	case strings.TrimSpace(answer) != verdict:
+		return fmt.Errorf("z3 says %q of %s", answer, path)
+	default:
+		r.peer, r.ratio = "z3: "+milliseconds(theirs.Duration)+", "+theirs.memory, faster(ours, theirs.Duration)
+	}
+	return nil
+}
+
+func (b *bench) checks() (rows []row, err error) {
+	c := b.java(javaAssociations, javaInvariants)
+	clashes := c.addClashes()
+	script, fast := fleet(b.scaled(stateObjects))
+	few, fewFast := fleet(21)
+	state := fmt.Sprintf("`check`, a state of %d objects", b.scaled(stateObjects))
+	for i, w := range []struct {
+		work  string
+		runs  int
+		files map[string]string
+		code  string
+		want  []string
+	}{
+		{fmt.Sprintf("`check`, %d classes, %d invariants with 3 contradictions", len(c.super), len(c.invariants)), b.runs, map[string]string{"catalogue.use": c.use()}, "contradiction", clashes},
+		{state, b.runs, map[string]string{"fleet.use": fleetModel, "fleet.soil": script}, "invariant-violated", fast},
+		{"The same, with three rules over all pairs", b.runs, map[string]string{"fleet.use": fleetModel + pairRules, "fleet.soil": script}, "invariant-violated", fast},
+		{"`check`, 2 classes and 21 objects", 4*b.runs + 1, map[string]string{"fleet.use": fleetModel, "fleet.soil": few + "!s0_1.knots := 0\n"}, "invariant-violated", append(fewFast, "s0_1")},
+	} {
+		folder, err := b.write(fmt.Sprint("check-", i), w.files)
+		if err != nil {
+			return rows, err
+		}
+		_, r, err := b.umlls(w.work, w.runs, "check", folder, func(r report) bool { return slices.Equal(r.causes(w.code), slices.Sorted(slices.Values(w.want))) })
+		if rows = append(rows, r); err != nil {
+			return rows, err
+		}
+	}
+	return rows, nil
+}
+
+// sat runs the benchmark that lies beside the encoder, since only that can export its formulas. It fails if the solvers disagree.
+func (b *bench) sat() ([]row, error) {
+	r := row{work: "`solver/sat` on the encoder's formulas, in total", peer: "cadical is not installed"}
+	output, err := exec.CommandContext(b.ctx, "go", "test", "-run=^$", "-bench=BesideCadical", "-benchtime=1x", "umlls/analysis/consistency").CombinedOutput()
+	if err != nil {
+		return nil, fmt.Errorf("%w\n%s", err, output)
+	}
+	totals := map[string]time.Duration{}
+	for _, metric := range regexp.MustCompile(`([\d.]+) (\w+)-ms`).FindAllStringSubmatch(string(output), -1) {
+		value, _ := strconv.ParseFloat(metric[1], 64)
+		totals[metric[2]] += time.Duration(value * float64(time.Millisecond))
+	}
+	if ours, theirs := totals["sat"], totals["cadical"]; ours > 0 {
+		r.time, r.peer, r.ratio = milliseconds(ours), "cadical: "+milliseconds(theirs), faster(ours, theirs)
+	}
+	return []row{r}, nil
+}
