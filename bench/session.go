@@ -31,6 +31,8 @@ type arrival struct {
 	params []byte
 }
 
+const capabilities = `{"window": {"workDoneProgress": true}, "textDocument": {"publishDiagnostics": {"relatedInformation": true, "codeDescriptionSupport": true}}}`
+
 type plainJSON struct{}
 
 func (plainJSON) Marshal(value any) ([]byte, error)      { return json.Marshal(value) }
@@ -53,7 +55,7 @@ func (b *bench) serve(path string) (*session, error) {
 		s.arrivals <- arrival{time.Now(), string([]byte(request.Method())), append([]byte(nil), request.Params()...)}
 		return nil, nil
 	})
-	_, err := s.conn.Call(b.ctx, "initialize", object{"capabilities": object{"window": object{"workDoneProgress": true}}}, nil)
+	_, err := s.conn.Call(b.ctx, "initialize", object{"capabilities": json.RawMessage(capabilities)}, nil)
 	return s, errors.Join(err, s.conn.Notify(b.ctx, "initialized", object{}))
 }
 
