@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ func (e *PathError) Error() string { return e.Path + " " + e.Problem.Error() }
 var (
 	errMissing = errors.New("does not exist")
 	errNoFile  = errors.New("is not an ordinary file")
+	errCircles = errors.New("is reached only through a cycle of symbolic links")
 	errForeign = fmt.Errorf("is of no kind that umlls reads (%s)", strings.Join(Extensions, ", "))
 )
 
@@ -91,6 +93,8 @@ func (p *pass) text(name string) (string, error) {
 		return "", problem(err)
 	case !info.Mode().IsRegular():
 		return "", errNoFile
+	case p.goesInCircles(path.Dir(name)):
+		return "", errCircles
 	case info.Size() > source.MaxFileSize:
 		return "", source.ErrTooLarge
 	}
@@ -103,6 +107,32 @@ func (p *pass) text(name string) (string, error) {
 		return "", err
 	}
 	return source.Decode(data, declared)
+}
+
+// passedFolder is a place on the disk, as a path leads to it.
+type passedFolder struct {
+	info     fs.FileInfo
+	circling bool
+}
+
+// goesInCircles reports whether a path passes one folder three times, as files do that import each other through a link.
+// Twice can be harmless: macOS links to its root from /Volumes.
+func (p *pass) goesInCircles(name string) bool {
+	found, known := p.folders[name]
+	if known || name == "." {
+		return found.circling
+	}
+	found.circling = p.goesInCircles(path.Dir(name))
+	found.info, _ = fs.Stat(p.fsys, name)
+	passes := 1
+	for above := path.Dir(name); above != "."; above = path.Dir(above) {
+		if os.SameFile(found.info, p.folders[above].info) {
+			passes++
+		}
+	}
+	found.circling = found.circling || passes >= 3
+	p.folders[name] = found
+	return found.circling
 }
 
 // discover reads the files that the request names, and those in its folders.

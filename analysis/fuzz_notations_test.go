@@ -29,6 +29,7 @@ func FuzzEcore(f *testing.F)        { fuzzNotation(f, ".ecore") }
 func FuzzUML(f *testing.F)          { fuzzNotation(f, ".uml") }
 func FuzzXMIState(f *testing.F)     { fuzzNotation(f, ".xmi") }
 func FuzzHenshin(f *testing.F)      { fuzzNotation(f, ".henshin") }
+func FuzzSettings(f *testing.F)     { fuzzNotation(f, ".toml") }
 
 // seed is a file of an example or of a command-line case, among the other files of that.
 type seed struct {

@@ -128,6 +128,7 @@ type pass struct {
 	// named holds the files that the request names itself.
 	named    map[string]bool
 	siblings map[string][]string
+	folders  map[string]passedFolder
 	// requested holds the files that it names or that lie in its folders.
 	requested []*source.File
 	nearby    map[string][]string
@@ -141,7 +142,7 @@ func (w *Workspace) newPass(ctx context.Context, request Request) *pass {
 	return &pass{
 		Workspace: w, Request: request, ctx: ctx, now: newMemory(), snapshot: &Snapshot{},
 		unreadable: map[string]error{}, named: map[string]bool{}, siblings: map[string][]string{}, parts: map[string]*parts{},
-		nearby: map[string][]string{}, located: map[locator]string{},
+		nearby: map[string][]string{}, located: map[locator]string{}, folders: map[string]passedFolder{},
 	}
 }
 

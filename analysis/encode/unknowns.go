@@ -112,11 +112,18 @@ func (e *Encoder) initialSlot(slot Slot) Value {
 	return v
 }
 
+// maxValues is the greatest lower bound for which an attribute gets its values.
+const maxValues = 1000
+
 func lowerBound(m model.Multiplicity) int {
 	if m == nil {
 		return 0
 	}
-	return min(m.Lower(), 1000)
+	// Fewer members would not do, and telling so many apart would use up the terms anyway.
+	if m.Lower() > maxValues {
+		panic(abandoned{ErrTooLarge})
+	}
+	return m.Lower()
 }
 
 // WithoutNulls assumes that a fresh collection and its members are defined.

@@ -11,6 +11,9 @@ import (
 
 const marker = "umlls:ignore"
 
+// maxSilencers is how many of one file are heeded.
+const maxSilencers = 10_000
+
 // Silencer is a comment such as `-- umlls:ignore incomplete(create Book) the import does that`.
 type Silencer struct {
 	Code source.Code
@@ -30,7 +33,7 @@ var (
 
 // Silencers finds such comments in a text of any notation.
 func Silencers(file *source.File) (found []Silencer) {
-	for from := 0; ; {
+	for from := 0; len(found) < maxSilencers; {
 		i := strings.Index(file.Text[from:], marker)
 		if i < 0 {
 			break

@@ -67,7 +67,8 @@ func (r *reader) span(node *unstable.Node) source.Span {
 func (r *reader) keys(outer []key, node *unstable.Node) []key {
 	keys := slices.Clone(outer)
 	for parts := node.Key(); parts.Next(); {
-		keys = append(keys, key{string(parts.Node().Data), r.span(parts.Node())})
+		// No setting has three parts, so a third stands for any more.
+		keys = append(keys[:min(len(keys), 2)], key{string(parts.Node().Data), r.span(parts.Node())})
 	}
 	return keys
 }

@@ -48,7 +48,7 @@ func TestWhatIsPastALimitGetsOneError(t *testing.T) {
 		"not":               {rule + repeat("not ") + "true", "", "nested more than 200"},
 		"operators":         {rule + "0 < 1" + repeat("+1"), "", "more than 20000 operators"},
 		"dots":              {rule + "self" + repeat(".s"), "", "more than 20000 operators"},
-		"qualified name":    {rule + "A" + repeat("::A"), "", "more than 20000 operators"},
+		"qualified name":    {rule + "A" + repeat("::A"), "", "more than 200 parts"},
 		"types":             {"class B attributes b : " + repeat("Set(") + " end", "", "nested more than 200"},
 		"blocks":            {"", "!" + repeat("begin "), "nested more than 200"},
 		"question":          {"", "?" + repeat("("), "nested more than 200"},

@@ -30,8 +30,11 @@ const maxTokens = 400
 
 func (r *reader) scan(text xmi.Value) *script {
 	s, scanner := &script{text: text, known: r.parameters}, javaScript.Scan(text.Text)
+	// Past maxTokens only the names of parameters matter.
 	for token := scanner.Token(); !token.EOF(); token = scanner.Token() {
-		s.tokens = append(s.tokens, token)
+		if len(s.tokens) <= maxTokens+1 || token.Type == scan.Ident && r.parameters[token.Value] != nil {
+			s.tokens = append(s.tokens, token)
+		}
 	}
 	if last := len(s.tokens) - 1; last >= 0 && s.tokens[last].Value == ";" {
 		s.tokens = s.tokens[:last]

@@ -51,7 +51,7 @@ func (r *reader) marks(inRule bool) *uncertain.Atom {
 	first := *r.tokens.Peek()
 	atom, letters := &uncertain.Atom{}, ""
 	if scan.Accept(r.tokens, "[") {
-		for !scan.StartsLine(r.tokens) && (r.at("?") || r.tokens.Peek().Type == scan.Ident && scan.Ahead(r.tokens, 1).Value != ":") {
+		for len(letters) < scan.MaxNesting && !scan.StartsLine(r.tokens) && (r.at("?") || r.tokens.Peek().Type == scan.Ident && scan.Ahead(r.tokens, 1).Value != ":") {
 			letters += r.tokens.Next().Value
 		}
 		r.expect("]")

@@ -66,7 +66,10 @@ func unescaped(word string) string {
 // path reads a name that may be qualified.
 func (r *reader) path(what string) model.Named {
 	whole := r.name(what)
-	for scan.Accept(r.tokens, "::") {
+	for parts := 1; scan.Accept(r.tokens, "::"); parts++ {
+		if parts == scan.MaxNesting {
+			panic(scan.LongName(*r.tokens.Peek()))
+		}
 		next := r.name("a name")
 		whole = model.Named{Name: whole.Name + "::" + next.Name, At: whole.At.To(next.At)}
 	}
@@ -87,12 +90,15 @@ func (r *reader) skipDeclaration() {
 // block reads items in braces, each ended by `;` or a line end. An error in one leaves the others to be read.
 func (r *reader) block(item func()) {
 	r.expect("{")
-	for !scan.Accept(r.tokens, "}") {
+	for items := 0; !scan.Accept(r.tokens, "}"); {
 		if r.atDeclaration() {
 			panic(scan.Missing(r.tokens, "`}`"))
 		}
 		if scan.Accept(r.tokens, ";") {
 			continue
+		}
+		if items++; items > scan.MaxMembers {
+			panic(scan.TooMany(*r.tokens.Peek(), "this block", scan.MaxMembers, "items"))
 		}
 		start := *r.tokens
 		r.try(func() {

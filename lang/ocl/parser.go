@@ -152,8 +152,10 @@ func (p *parser) qualifiedName() (qualifier, name Name) {
 		last := p.name()
 		name = Name{name.Text + "#" + last.Text, name.At.To(last.At)}
 	}
-	for p.Accept("::") {
-		p.countOperator()
+	for parts := 1; p.Accept("::"); parts++ {
+		if p.countOperator(); parts == scan.MaxNesting {
+			p.fail(scan.LongName(*p.Peek()))
+		}
 		qualifier, name = joined(qualifier, name), p.anyName()
 	}
 	return qualifier, name

@@ -127,7 +127,10 @@ func (p *parser) name() ocl.Name {
 
 func (p *parser) qualifiedName() ocl.Name {
 	name := p.name()
-	for p.Accept("::") {
+	for parts := 1; p.Accept("::"); parts++ {
+		if parts == scan.MaxNesting {
+			p.Err = scan.LongName(*p.Peek())
+		}
 		last := p.name()
 		name = ocl.Name{Text: name.Text + "::" + last.Text, At: name.At.To(last.At)}
 	}
@@ -166,6 +169,8 @@ func (p *parser) part() *part {
 		for p.Expect("{"); p.Err == nil && !p.Accept("}"); {
 			if p.atDeclaration() || p.atPart() {
 				p.Err = scan.Missing(p.Tokens, "`}`")
+			} else if len(made.items) == scan.MaxMembers {
+				p.Err = scan.TooMany(*word, "this block", scan.MaxMembers, "items")
 			} else if !p.Accept(";") {
 				made.items = append(made.items, p.item(made.word))
 			}
@@ -206,7 +211,7 @@ func (p *parser) item(within string) *item {
 
 // expression takes the tokens up to the end of an item or the next part.
 func (p *parser) expression() []scan.Token {
-	var taken []scan.Token
+	start := p.Tokens.RawCursor()
 	for braces, brackets := 0, 0; p.Err == nil && !p.atDeclaration() && !p.atPart(); {
 		next := p.Tokens.Peek().Value
 		if next == "}" && braces == 0 || next == ";" && braces == 0 && brackets <= 0 || p.ahead(1).Value == "." && p.ahead(3).Value == ":=" {
@@ -222,8 +227,9 @@ func (p *parser) expression() []scan.Token {
 		case ")":
 			brackets--
 		}
-		taken = append(taken, *p.Tokens.Next())
+		p.Tokens.Next()
 	}
+	taken := p.Tokens.Range(start, p.Tokens.RawCursor())
 	if len(taken) == 0 {
 		p.Expected("an expression")
 	}

@@ -56,6 +56,19 @@ func TooDeep(at Token) *Error {
 	return e
 }
 
+// MaxMembers bounds the lists in which each name is compared with all before it.
+const MaxMembers = 5000
+
+// TooMany is the error for a whole that has more than some number of parts.
+func TooMany(at Token, whole string, most int, parts string) *Error {
+	e := Errorf(at, "%s has more than %d %s, which is the limit", whole, most, parts)
+	e.PastLimit = true
+	return e
+}
+
+// LongName is the error for a qualified name with more than MaxNesting parts.
+func LongName(at Token) *Error { return TooMany(at, "this name", MaxNesting, "parts") }
+
 // Expected says that the next token is none of the wanted things. A wanted word or sign is
 // written in backquotes. What is missing at the end of a line is reported there, not on the next line.
 func Expected(tokens *Tokens, wanted ...string) *Error {
@@ -93,6 +106,9 @@ func Expected(tokens *Tokens, wanted ...string) *Error {
 // Missing says that one of the wanted things should follow the last token read.
 func Missing(tokens *Tokens, wanted ...string) *Error {
 	last := Last(tokens)
+	if last.Value == cutMark {
+		return malformed(last)
+	}
 	end := RangeOf(last).End
 	e := &Error{
 		At:      source.Range{Start: end, End: end},
@@ -108,6 +124,8 @@ func Missing(tokens *Tokens, wanted ...string) *Error {
 
 func malformed(token Token) *Error {
 	switch r, _ := utf8.DecodeRuneInString(token.Value); r {
+	case rune(cutMark[0]):
+		return TooMany(token, "what is read in one piece", MaxTokens, "words and signs")
 	case '\'', '"', '_':
 		return Errorf(token, "this string has no closing quote")
 	case '/':

@@ -35,10 +35,31 @@ func (l *Lexicon) Tokens(text string) *Tokens {
 	return Collect(&scanner)
 }
 
-// Collect reads all tokens of a lexer that cannot fail.
+// MaxTokens bounds what is parsed in one piece, since a token takes some twenty times the memory of its text.
+const MaxTokens = 500_000
+
+// cutMark is the value of the Bad token that stands for all those past MaxTokens.
+const cutMark = " "
+
+// Collect reads the tokens of a lexer that cannot fail.
 func Collect(l lexer.Lexer) *Tokens {
-	tokens, _ := lexer.Upgrade(l)
+	tokens, _ := lexer.Upgrade(&limited{Lexer: l})
 	return tokens
+}
+
+type limited struct {
+	lexer.Lexer
+	count int
+}
+
+func (l *limited) Next() (Token, error) {
+	token, err := l.Lexer.Next()
+	if l.count++; l.count > MaxTokens+1 {
+		token = lexer.EOFToken(token.Pos)
+	} else if l.count > MaxTokens && !token.EOF() {
+		token.Type, token.Value = Bad, cutMark
+	}
+	return token, err
 }
 
 // Ahead is the token n places past the next one.

@@ -79,20 +79,15 @@ func parseByGrammar(text string) *declaration {
 	}
 	p.trailer()
 	p.errors = p.errors[:min(len(p.errors), maxErrors)]
-	if p.members() > maxMembers {
-		err := scan.Errorf(first, "this declaration has more than %d members, which is the limit", maxMembers)
-		err.PastLimit = true
+	if p.members() > scan.MaxMembers {
+		err := scan.TooMany(first, "this declaration", scan.MaxMembers, "members")
 		return &declaration{errors: []*scan.Error{err}, hidden: []string{"*"}}
 	}
 	return p.declaration
 }
 
-const (
-	// maxErrors bounds the syntax errors that one declaration or command reports.
-	maxErrors = 50
-	// maxMembers bounds the lists in which each name is compared with all before it.
-	maxMembers = 5000
-)
+// maxErrors bounds the syntax errors that one declaration or command reports.
+const maxErrors = 50
 
 func (d *declaration) members() int {
 	count := len(d.attributes) + len(d.operations) + len(d.ends)

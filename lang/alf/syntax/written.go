@@ -5,10 +5,13 @@ import (
 	"umlls/lang/source"
 )
 
-// Written gives the tokens of a unit or sheet, and reports its syntax errors.
+// Written gives the tokens of a unit or sheet, or reports its syntax errors and gives nil.
 func Written(file *source.File, report *source.Report) *scan.Tokens {
 	for _, tree := range new(Cache).Parse(file).Trees {
 		tree.Report(report)
+	}
+	if report.Failures > 0 {
+		return nil
 	}
 	return tokensOf(file.Text)
 }
