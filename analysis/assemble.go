@@ -95,7 +95,7 @@ func (p *pass) assemble(files []*source.File) (models []*source.File) {
 }
 
 func (p *pass) scriptModel(script *source.File) string {
-	for _, name := range opened(script) {
+	for _, name := range p.opened(script) {
 		if p.isModel(name) {
 			return name
 		}
@@ -169,7 +169,7 @@ func (p *pass) attachDocument(to *parts, file *source.File) {
 	}
 	to.documents = append(to.documents, parsed)
 	for _, line := range parsed.Imports() {
-		if target := cmp.Or(p.locate(locator{file.Path, line.Name}), resolve(file.Path, line.Name)); notationOf(target) != oclDocument {
+		if target := cmp.Or(p.locate(locator{file.Path, line.Name}), p.resolve(file.Path, line.Name)); notationOf(target) != oclDocument {
 			continue
 		} else if imported := p.peek(target); imported != nil {
 			p.attachDocument(to, imported)

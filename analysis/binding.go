@@ -11,12 +11,12 @@ import (
 )
 
 // opened lists the paths that a script opens.
-func opened(script *source.File) []string {
+func (p *pass) opened(script *source.File) []string {
 	var paths []string
 	if strings.Contains(script.Text, "open") || strings.Contains(script.Text, "read") {
 		for command := range use.Commands(script) {
 			if command.Kind == use.Open {
-				paths = append(paths, resolve(script.Path, command.At.Text()))
+				paths = append(paths, p.resolve(script.Path, command.At.Text()))
 			}
 		}
 	}
@@ -28,7 +28,7 @@ func (p *pass) roots(scripts []*source.File) []*source.File {
 	parts, standalone := map[string][]string{}, map[string]bool{}
 	isPart := map[string]bool{}
 	for _, script := range scripts {
-		for _, target := range opened(script) {
+		for _, target := range p.opened(script) {
 			standalone[script.Path] = standalone[script.Path] || p.isModel(target)
 			parts[script.Path], isPart[target] = append(parts[script.Path], target), true
 		}

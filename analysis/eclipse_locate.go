@@ -53,11 +53,11 @@ func (p *pass) search(l locator) string {
 	if err != nil {
 		plain = l.uri
 	}
-	if name := resolve(l.from, strings.TrimPrefix(plain, "file:")); (!l.hasScheme() || strings.HasPrefix(plain, "file:")) && p.exists(name) {
+	if name := p.resolve(l.from, strings.TrimPrefix(plain, "file:")); (!l.hasScheme() || strings.HasPrefix(plain, "file:")) && p.exists(name) {
 		return name
 	}
 	for _, folder := range p.searchPathOf(l.from) {
-		if name := resolve(path.Join(folder, "_"), plain); !l.hasScheme() && p.exists(name) {
+		if name := p.resolve(path.Join(folder, "_"), plain); !l.hasScheme() && p.exists(name) {
 			return name
 		}
 	}

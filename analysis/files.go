@@ -41,15 +41,6 @@ func problem(err error) error {
 	return fmt.Errorf("cannot be read: %w", err)
 }
 
-// resolve finds the path that a file means by a name. Files written on Windows have backslashes in theirs.
-func resolve(from, name string) string {
-	name = strings.ReplaceAll(name, `\`, "/")
-	if rooted, absolute := strings.CutPrefix(name, "/"); absolute || len(name) > 2 && name[1:3] == ":/" {
-		return path.Clean(rooted)
-	}
-	return path.Join(path.Dir(from), name)
-}
-
 // read gives a file's present text, and makes the file a part of the snapshot.
 func (p *pass) read(name string) (*source.File, error) {
 	file := p.peek(name)

@@ -110,7 +110,7 @@ type settingsWorld struct{ *pass }
 func (settingsWorld) DesignRules() []string { return design.BuiltIn().Names() }
 
 func (w settingsWorld) Model(from *source.File, name string) (string, error) {
-	target := resolve(from.Path, name)
+	target := w.resolve(from.Path, name)
 	if w.peek(target) == nil {
 		return "", w.unreadable[target]
 	} else if !w.isModel(target) {
@@ -120,7 +120,7 @@ func (w settingsWorld) Model(from *source.File, name string) (string, error) {
 }
 
 func (w settingsWorld) Folder(from *source.File, name string) (string, error) {
-	target := resolve(from.Path, name)
+	target := w.resolve(from.Path, name)
 	if info, err := fs.Stat(w.fsys, target); err != nil {
 		return "", problem(err)
 	} else if !info.IsDir() {

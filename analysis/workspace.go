@@ -227,7 +227,7 @@ func (p *pass) current(made *product) bool {
 // opener resolves the names in one file, and notes them as a product's inputs.
 func (p *pass) opener(made *product) use.Opener {
 	return func(from *source.File, name string) (*source.File, error) {
-		target := resolve(from.Path, name)
+		target := p.resolve(from.Path, name)
 		file, err := p.read(target)
 		made.inputs[target] = file
 		return file, err

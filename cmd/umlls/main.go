@@ -125,6 +125,11 @@ func (c console) text(out io.Writer) render.Text {
 	return render.Text{Out: out, Name: c.name, Colour: c.colour && out == c.out}
 }
 
+// path gives one spelling for a file, however the command line has it.
+func (c console) path(typed string) string {
+	return analysis.AsStored(disk.FS{}, disk.Path(c.folder, "."), disk.Path(c.folder, typed))
+}
+
 // request turns the paths of a command line into a request.
 func (c console) request(paths []string) analysis.Request {
 	var request analysis.Request
@@ -132,10 +137,10 @@ func (c console) request(paths []string) analysis.Request {
 		paths = []string{"."}
 	}
 	for _, path := range paths {
-		request.Paths = append(request.Paths, disk.Path(c.folder, path))
+		request.Paths = append(request.Paths, c.path(path))
 	}
 	for _, folder := range *c.searchPath {
-		request.SearchPath = append(request.SearchPath, disk.Path(c.folder, folder))
+		request.SearchPath = append(request.SearchPath, c.path(folder))
 	}
 	return request
 }
