@@ -64,7 +64,7 @@ func TestUsersTextStaysTextInADiagram(t *testing.T) {
 	needGraphviz(t)
 	drawn := box.run("diagram", "--format", "svg")
 	texts := textsOf(t, drawn.stdout)
-	for _, want := range []string{"C " + awkwardText, "r " + awkwardText, "l " + awkwardText, "two lines"} {
+	for _, want := range []string{"C " + awkwardText, "r " + awkwardText + " 1", "l " + awkwardText, "two lines"} {
 		if !slices.Contains(texts, want) {
 			t.Errorf("%q is not among %q\n%s", want, texts, drawn.stderr)
 		}
