@@ -107,33 +107,11 @@ func (p *pass) complete(loaded *loadedModel, program *alf.Program, embedded []do
 	document.CheckEmbedded(loaded.model, embedded, report)
 	program.Lower()
 	additions.Check()
-	loaded.model.Faulty = loaded.model.Faulty || slices.ContainsFunc(report.Diagnostics, loaded.mayHideConstraint())
+	loaded.model.Faulty = loaded.model.Faulty || loaded.hasErrorOutside(loaded.alfBodies())
 	for i, d := range report.Diagnostics {
 		if loaded.ecore != nil && loaded.ecore.NotRun[d.Span.File] && d.Severity == source.Error {
 			report.Diagnostics[i].Severity = source.Warning
 		}
 	}
 	loaded.counts.Invariants += len(loaded.model.Invariants) - invariants
-}
-
-// mayHideConstraint gives the test for an error that lies in no sheet and in no body of Alf, where it would spoil only one operation.
-func (l *loadedModel) mayHideConstraint() func(source.Diagnostic) bool {
-	harmless := map[*source.File][]source.Span{}
-	for _, sheet := range l.parts.sheets {
-		harmless[sheet.Source] = []source.Span{sheet.Source.Span(0, len(sheet.Source.Text))}
-	}
-	note := func(operations []*model.Operation) {
-		for _, op := range operations {
-			if op.Notation == model.InAlf && op.Body != nil && op.Body.Broken {
-				harmless[op.Body.At.File] = append(harmless[op.Body.At.File], op.Body.At)
-			}
-		}
-	}
-	note(l.model.Activities)
-	for _, class := range l.model.Classes {
-		note(class.Operations)
-	}
-	return func(d source.Diagnostic) bool {
-		return d.Severity == source.Error && !slices.ContainsFunc(harmless[d.Span.File], func(at source.Span) bool { return at.Touches(d.Span.Start) })
-	}
 }

@@ -91,6 +91,9 @@ func (set *ruleSet) solve(ctx context.Context, options SolveOptions) (verdicts [
 	cannot := map[*model.Operation]bool{}
 	for i, rule := range set.rules {
 		j := judged[i]
+		if set.loaded.mayLackConstraint() {
+			j.Result = doubted(j.Result)
+		}
 		if j.Reason == executability.TimedOut {
 			j.Reason = options.outOfRuleTime()
 		}
@@ -121,7 +124,7 @@ func (j judgedRule) diagnostics(rule *graph.Lowered, fixes map[int][]source.Fix)
 		if rule.Rule.DPO && len(rule.Rule.Delete) > 0 {
 			note.Message += " in which what it deletes has only the matched links"
 		}
-	case j.Verdict != executability.Unknown:
+	case j.Verdict != executability.Unknown || j.Reason == reasonFaulty:
 		return found
 	case len(j.Findings) > 0:
 		note.Message = "it is unknown whether the rule " + name + " can ever change the state and keep it valid, because " + j.Reason

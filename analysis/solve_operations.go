@@ -40,7 +40,11 @@ func (s *Snapshot) solveOperations(ctx context.Context, loaded *loadedModel, rem
 	}
 	s.offers = append(slices.Clip(s.offers), remembered.repairs.attach(ctx, loaded, checked, options))
 	remembered.operations.Sweep()
+	lacking := loaded.mayLackConstraint()
 	for _, c := range checked {
+		if lacking {
+			c.Result = doubted(c.Result)
+		}
 		if c.Verdict != executability.None && s.supersedes(c) {
 			s.addOperation(c, options)
 		}
@@ -57,7 +61,7 @@ func (s *Snapshot) addOperation(c checkedOperation, options SolveOptions) {
 		verdict.Reason = options.timedOut()
 	}
 	s.Verdicts, s.Diagnostics = append(s.Verdicts, verdict), append(s.Diagnostics, c.diagnostics...)
-	if c.Verdict == executability.Unknown {
+	if c.Verdict == executability.Unknown && c.Reason != reasonFaulty {
 		question := "every run of %s keeps the state valid"
 		if len(c.Findings) > 0 {
 			question = "any run of %s can change the state and keep it valid"

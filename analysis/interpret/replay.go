@@ -3,6 +3,7 @@ package interpret
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"umlls/lang/action"
 	"umlls/lang/expr"
@@ -34,7 +35,10 @@ func Replay(ctx context.Context, before *state.State, op *model.Operation, recei
 	var report source.Report
 	r := New(ctx, &report)
 	r.State = before.Clone()
-	r.Evaluator.State = r.State
+	r.Evaluator.State, r.lookAlikes = r.State, map[string]bool{}
+	for _, object := range before.Objects() {
+		r.lookAlikes[strings.ToLower(object.Name)] = true
+	}
 	literal := func(v value.Value) expr.Expr {
 		return &expr.Literal{Node: expr.Node{At: op.At, Of: value.TypeOf(v)}, Value: v}
 	}

@@ -46,6 +46,9 @@ type Runner struct {
 	undos       []func()
 	checkpoints int
 
+	// lookAlikes holds, in small letters, names from which a made-up one must differ in more than its capitals.
+	lookAlikes map[string]bool
+
 	frames []*eval.Frame
 	// resultSlot is where a Return in the innermost frame puts its value.
 	resultSlot int

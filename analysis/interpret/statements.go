@@ -238,7 +238,7 @@ func (r *Runner) nameFor(s *action.Create, f *eval.Frame) string {
 		return s.Alias
 	}
 	for n := r.counters[s.Class.Name] + 1; ; n++ {
-		if name := s.Class.Name + strconv.Itoa(n); r.State.Named(name) == nil {
+		if name := s.Class.Name + strconv.Itoa(n); r.State.Named(name) == nil && !r.lookAlikes[strings.ToLower(name)] {
 			put(r, r.counters, s.Class.Name, n, true)
 			return name
 		}

@@ -261,3 +261,28 @@ func (c *Checker) construct(class *model.Class, a *Access, at source.Span) expr.
 	}
 	return &expr.Construct{Node: node(at, class), Class: class, Names: names, Parts: parts}
 }
+
+// foreignTypes gives OCL's names for the types of programming languages and databases, and "" for those that it lacks.
+var foreignTypes = map[string]string{
+	"int": "Integer", "long": "Integer", "float": "Real", "double": "Real", "decimal": "Real", "bool": "Boolean", "char": "String", "str": "String",
+	"date": "", "time": "", "datetime": "", "timestamp": "",
+}
+
+func (c *Checker) unknownType(name Name) {
+	own, foreign := foreignTypes[strings.ToLower(name.Text)]
+	if foreign {
+		_, isSlip := source.Nearest(name.Text, c.Model.TypeNames())
+		foreign = !isSlip
+	}
+	if !foreign || c.Model.Hides(name.Text) {
+		c.Unknown(name, c.Model.TypeNames, "there is no type `%s`", name.Text)
+		return
+	}
+	at := c.Piece.Span(name.At)
+	d := source.Errorf(at, source.Unresolved, "there is no type `%s`, and OCL has none for dates or times; use an Integer, or declare a data type", name.Text)
+	if own != "" {
+		d.Message = "there is no type `" + name.Text + "`; OCL calls it `" + own + "`"
+		d.Fixes = []source.Fix{{Title: "Change to `" + own + "`", Preferred: true, Edits: []source.Edit{{Span: at, Text: own}}}}
+	}
+	c.Report.Add(d)
+}

@@ -218,7 +218,7 @@ func (c *Checker) Type(t Type) model.Type {
 			return model.UnlimitedNatural
 		}
 		if found == nil || found == model.Invalid && c.Dialect == model.USE {
-			c.Unknown(t, c.Model.TypeNames, "there is no type `%s`", t.Text)
+			c.unknownType(t)
 			return model.Broken
 		}
 		if symbol, declared := found.(source.Symbol); declared {

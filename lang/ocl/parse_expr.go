@@ -91,7 +91,8 @@ func (p *parser) refuseForeignOperator(first scan.Token) {
 	if own, foreign := foreignOperators[first.Value+second.Value]; foreign && second.Pos.Offset == first.Pos.Offset+1 {
 		first.Value += second.Value
 		err := scan.Errorf(first, "OCL has no `%s`; write `%s`", first.Value, own)
-		if err.Mend = own; first.Value == "=>" {
+		// A word in the place of a sign may need blanks around it.
+		if err.Mend, err.Sure = own, !scan.IsName(own); first.Value == "=>" {
 			err.Message, err.Mend = err.Message+" or `>=`", ""
 		}
 		p.fail(err)

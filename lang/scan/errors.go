@@ -22,6 +22,8 @@ type Error struct {
 	Message string
 	// Mend, if not empty, is the text that most likely belongs at At.
 	Mend string
+	// Sure says that nothing but Mend can be meant.
+	Sure bool
 	// PastLimit marks text that may be right but is refused for its size.
 	PastLimit bool
 }
@@ -39,7 +41,7 @@ func (e *Error) Diagnostic(piece source.Piece) source.Diagnostic {
 		if e.At.Start == e.At.End {
 			title = fmt.Sprintf("Insert `%s`", strings.TrimSpace(e.Mend))
 		}
-		d.Fixes = []source.Fix{{Title: title, Edits: []source.Edit{{Span: d.Span, Text: e.Mend}}}}
+		d.Fixes = []source.Fix{{Title: title, Preferred: e.Sure, Edits: []source.Edit{{Span: d.Span, Text: e.Mend}}}}
 	}
 	return d
 }

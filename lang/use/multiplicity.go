@@ -48,6 +48,11 @@ func bound(tokens *scan.Tokens) (int, *scan.Error) {
 	if scan.Accept(tokens, "*") {
 		return model.Many, nil
 	}
+	if letter := *tokens.Peek(); strings.EqualFold(letter.Value, "n") || strings.EqualFold(letter.Value, "m") || letter.Value == "many" {
+		err := scan.Errorf(letter, "a multiplicity writes `*` for any number, not `%s`", letter.Value)
+		err.Mend, err.Sure = "*", true
+		return 0, err
+	}
 	if tokens.Peek().Type != scan.Int {
 		return 0, scan.Expected(tokens, "a number", "`*`")
 	}

@@ -41,7 +41,7 @@ func (f *future) apply(e *expr.Apply) expr.Expr {
 		return choose(choice.Condition, on(choice.Then), on(choice.Else))
 	}
 	if e.Op == expr.Equal || e.Op == expr.NotEqual || e.Op == expr.IsDefined || e.Op == expr.IsUndefined {
-		if f.isFresh(first) || f.isFresh(last) {
+		if v := variableOf(first); f.isFresh(first) || f.isFresh(last) || len(e.Arguments) == 1 && v != nil && v.Slot == 0 {
 			return truth(repair.Same(first, last) == (e.Op == expr.Equal || e.Op == expr.IsDefined))
 		}
 	}
@@ -123,6 +123,9 @@ func (f *future) unroll(e *expr.Loop, over expr.Expr, vars frame) expr.Expr {
 		}
 		return none(model.MemberOf(e.Of))
 	}
+	if by > 0 && len(e.Variables) == 2 && e.Kind == expr.ForAll {
+		return and(f.unroll(e, rest, vars), f.pairsWith(e, member, rest, vars))
+	}
 	if by == 0 || len(e.Variables) > 1 || f.exact && by < 0 {
 		if e.Kind == expr.ForAll && is(whole.Body, value.True) || e.Kind == expr.Exists && is(whole.Body, value.False) {
 			return whole.Body
@@ -150,6 +153,18 @@ func (f *future) unroll(e *expr.Loop, over expr.Expr, vars frame) expr.Expr {
 		return change(op, others, own, repair.True)
 	}
 	return whole
+}
+
+// pairsWith says that a rule over all pairs holds for a new member and each other. Most such rules are symmetric, so one order is tried first.
+func (f *future) pairsWith(e *expr.Loop, member, others expr.Expr, vars frame) expr.Expr {
+	parts := []expr.Expr{f.now(e.Body, with(with(vars, e.Variables[0], member), e.Variables[1], member))}
+	for i, each := range e.Variables {
+		if i == 0 || f.exact {
+			one := &expr.Loop{Node: e.Node, Kind: expr.ForAll, Variables: []*model.Variable{each}, Body: e.Body}
+			parts = append(parts, f.unroll(one, others, with(vars, e.Variables[1-i], member)))
+		}
+	}
+	return and(parts...)
 }
 
 // differs says that no member gives a loop's body some value.

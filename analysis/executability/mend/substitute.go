@@ -122,9 +122,13 @@ func (f *future) navigate(object expr.Expr, e *expr.Navigate, many bool) expr.Ex
 		path.Source = repair.As(object, role.Association.Ends[role.From].Class())
 	}
 	linked := repair.Members(&path)
+	there, isStep := object.(*expr.Navigate)
+	if !isStep {
+		there = f.ranges[variableOf(object)]
+	}
 	if f.isFresh(object) {
 		linked = none(role.Target())
-	} else if there := f.ranges[variableOf(object)]; there != nil && !model.IsCollection(e.Of) && there.Role.Association == role.Association && there.Role.From == role.To {
+	} else if there != nil && !model.IsCollection(e.Of) && there.Role.Association == role.Association && there.Role.From == role.To {
 		// The way back leads to where the way there began.
 		linked = change(expr.Including, none(role.Target()), there.Source, repair.True)
 	}

@@ -151,6 +151,9 @@ func Verdict(v analysis.Verdict) string {
 
 // Summary counts the problems in one line.
 func Summary(list []source.Diagnostic, files int) string {
+	if files == 0 && len(list) == 0 {
+		return "nothing to check: there is no model here"
+	}
 	var counts [3]int
 	for _, d := range list {
 		counts[d.Severity]++
