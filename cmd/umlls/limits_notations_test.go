@@ -41,6 +41,7 @@ func TestEachNotationRefusesHalfAMillionOfAnything(t *testing.T) {
 		"brackets.alf":   {"activity brackets() { x = ~(~1~)~; }", deep},
 		"blocks.alf":     {"activity blocks() ~{~~}~", deep},
 		"chain.alf":      {"activity chain() { x = 1~+1~;~~}", long},
+		"branches.alf":   {"activity branches() { if (true) {}~ else if (true) {}~~~ }", "more than 5000 branches"},
 		"packages.alf":   {"package packages {~public package P {~~}~}", deep},
 		"brackets.atl":   {fmt.Sprintf(atlFile, "~(~true~)~", ""), deep},
 		"chain.atl":      {fmt.Sprintf(atlFile, "true~ and true~~~", ""), long},
