@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -110,14 +109,15 @@ type passedFolder struct {
 // Twice can be harmless: macOS links to its root from /Volumes.
 func (p *pass) goesInCircles(name string) bool {
 	found, known := p.folders[name]
-	if known || name == "." {
+	disk, hasLinks := p.fsys.(interface{ SameFile(a, b fs.FileInfo) bool })
+	if known || name == "." || !hasLinks {
 		return found.circling
 	}
 	found.circling = p.goesInCircles(path.Dir(name))
 	found.info, _ = fs.Stat(p.fsys, name)
 	passes := 1
 	for above := path.Dir(name); above != "."; above = path.Dir(above) {
-		if os.SameFile(found.info, p.folders[above].info) {
+		if disk.SameFile(found.info, p.folders[above].info) {
 			passes++
 		}
 	}

@@ -81,3 +81,6 @@ func Relative(folder, name string) string {
 	}
 	return filepath.ToSlash(relative)
 }
+
+// SameFile tells the workspace when two paths lead to one place.
+func (FS) SameFile(a, b fs.FileInfo) bool { return os.SameFile(a, b) }
