@@ -38,3 +38,13 @@ from_debian() {
 need_chromium() { have "${CHROMIUM:-chromium}" || from_debian chromium chromium fonts-dejavu-core fonts-liberation; }
 
 need_graphviz() { have dot || from_debian dot graphviz; }
+
+need_neovim() { have nvim || from_conda_forge nvim 0.12.2; }
+
+need_zip() { { have zip && have unzip; } || from_debian "zip and unzip" zip unzip; }
+
+# need_scratch sets $scratch to a folder that lasts until the step ends.
+need_scratch() {
+  scratch=$(mktemp -d)
+  trap 'rm -rf "$scratch"' EXIT
+}

@@ -1,10 +1,11 @@
-// Builds umlls.vsix with the server inside, for this machine or for GOOS and GOARCH.
+// Builds umlls.vsix, or the file that the argument names, with the server inside, for this machine or for GOOS and GOARCH.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { bundle } from "./bundle";
+import { bundledPackages, notices } from "./notices";
 
 const extension = path.resolve(__dirname, "..");
 const repository = path.resolve(extension, "../..");
@@ -25,6 +26,9 @@ async function main(): Promise<void> {
   const bin = path.join(extension, "bin");
   rmSync(bin, { recursive: true, force: true });
   go("build", "-trimpath", "-ldflags=-s -w", "-o", bin + path.sep, "./cmd/umlls");
+  const modules = go("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}\t{{.Dir}}{{end}}{{end}}", "./cmd/umlls");
+  const libraries = modules.split(/\n+/).map((line) => line.split("\t") as [string, string]);
+  writeFileSync(path.join(bin, "THIRD-PARTY.txt"), notices([["Go", go("env", "GOROOT")], ...libraries, ...bundledPackages()]));
 
   bundle();
   copyFileSync(path.join(repository, "LICENSE"), path.join(extension, "LICENSE"));
@@ -32,7 +36,7 @@ async function main(): Promise<void> {
   const platform = go("env", "GOOS", "GOARCH").split(/\s+/);
   await createVSIX({
     cwd: extension,
-    packagePath: path.join(extension, "umlls.vsix"),
+    packagePath: process.argv[2] ?? path.join(extension, "umlls.vsix"),
     target: platform.map((word) => platformWords[word] ?? word).join("-"),
     dependencies: false,
     allowMissingRepository: true,
