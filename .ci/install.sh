@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2154 # need_scratch sets scratch.
 # The steps that test each way to install umlls, in a folder outside the checkout.
 
 # checks_a_model PROGRAM, with nothing of the checkout in reach.
