@@ -40,7 +40,11 @@ step_install() {
   fi
   need_scratch
   git -c advice.detachedHead=false clone --quiet --depth 1 "file://$PWD" "$scratch/clone"
-  (cd "$scratch/clone" && GOBIN=$scratch/bin go install ./cmd/umlls)
+  (cd "$scratch/clone" && GOBIN=$scratch/bin go install -buildvcs=true ./cmd/umlls)
+  local commit version
+  commit=$(git -C "$scratch/clone" rev-parse HEAD)
   rm -rf "$scratch/clone"
-  checks_a_model "$scratch/bin/umlls" | grep -F "+$(git rev-parse HEAD | cut -c1-7)"
+  checks_a_model "$scratch/bin/umlls"
+  version=$("$scratch/bin/umlls" version)
+  [[ $version == *"+${commit:0:7} "* ]] || missing "The version does not name the commit $commit."
 }
