@@ -2,13 +2,10 @@ package validate
 
 import (
 	"slices"
-	"strings"
 
-	"umlls/analysis/cause"
 	"umlls/analysis/eval"
-	"umlls/lang/expr"
 	"umlls/lang/model"
-	"umlls/lang/source"
+	"umlls/lang/parallel"
 	"umlls/lang/value"
 )
 
@@ -43,40 +40,90 @@ const (
 	undecided
 )
 
-func (c *checker) invariants(all []*model.Invariant) {
-	c.Log = &eval.Log{}
+// manyInstances is the number of pairs of an invariant and an object from which they are spread over the cores.
+const manyInstances = 2000
+
+// invariants decides some invariants, and meanwhile does some other work.
+func (c *checker) invariants(all []*model.Invariant, meanwhile func()) {
 	changed := &keySet{}
 	if c.Earlier != nil {
-		changed = changes(c.Log, c.Earlier.state, c.Job.State)
+		changed = changes(&eval.Log{}, c.Earlier.state, c.Job.State)
 	}
-	recall := c.Earlier.recaller(c.Model)
+	recall, instances := c.Earlier.recaller(c.Model), 0
+	var decisions []*decision
+	jobs := []func(){meanwhile}
 	for _, invariant := range all {
-		if invariant.Existential || len(c.Job.State.Extent(invariant.Class).Members) > 0 {
-			c.part(invariant, func() { c.decide(invariant, recall(invariant), changed) })
+		if d := c.newDecision(invariant); d != nil {
+			jobs, decisions = append(jobs, func() { d.decide(recall(invariant), changed) }), append(decisions, d)
+			instances += len(d.objects)
 		}
+	}
+	if instances >= manyInstances {
+		parallel.Each(len(jobs), func(i int) { jobs[i]() })
+	} else {
+		for _, job := range jobs {
+			job()
+		}
+	}
+	for _, d := range decisions {
+		c.conclude(d)
 	}
 }
 
-// decide checks an invariant on all its objects. What is known of it from earlier may be nil.
-func (c *checker) decide(invariant *model.Invariant, earlier *verdicts, changed *keySet) {
-	if invariant.Code.Broken || invariant.Class.Kind != model.PlainClass || c.ctx.Err() != nil {
+// decision is the work on one invariant. It has an evaluator and a result of its own, so it can run beside others.
+type decision struct {
+	checker
+	invariant *model.Invariant
+	objects   []value.Value
+	now       *verdicts
+	failing   []*value.Object
+}
+
+// newDecision gives nil if there is nothing to decide.
+func (c *checker) newDecision(invariant *model.Invariant) *decision {
+	objects := c.Job.State.Extent(invariant.Class).Members
+	if invariant.Code.Broken || invariant.Class.Kind != model.PlainClass || len(objects) == 0 && !invariant.Existential {
+		return nil
+	}
+	own := checker{Job: c.Job, Evaluator: eval.New(c.ctx, c.Job.State), result: &Result{}, ctx: c.ctx}
+	return &decision{checker: own, invariant: invariant, objects: objects}
+}
+
+// conclude tells of the objects that fail, and keeps what was found.
+func (c *checker) conclude(d *decision) {
+	if d.Log = nil; c.ctx.Err() != nil {
 		return
 	}
+	if c.failed != nil {
+		c.failed(d.invariant, d.failing)
+	} else {
+		if c.Revisable {
+			d.Log, d.explaining = &eval.Log{}, &verdicts{}
+		}
+		d.explain(d.invariant, d.objects, d.failing, d.now.count[holds]+d.now.count[undecided] > 0)
+		if d.now.explained = d.explaining; d.explaining != nil {
+			d.explaining.reads, d.explaining.shared = d.Log.Own, d.Log.Shared
+		}
+	}
+	c.part(d.invariant, func() { c.result.Diagnostics = append(c.result.Diagnostics, d.result.Diagnostics...) })
+	if c.result.Evaluated += d.result.Evaluated; !d.now.unusable {
+		c.result.invariants[d.invariant] = d.now
+	}
+}
+
+// decide checks the invariant on all its objects. What is known of it from earlier may be nil.
+func (d *decision) decide(earlier *verdicts, changed *keySet) {
 	if earlier == nil || changed.meets(earlier.shared) {
 		earlier = &verdicts{}
 	}
-	c.result.invariants[invariant] = c.invariant(invariant, c.Job.State.Extent(invariant.Class).Members, earlier, changed)
-}
-
-func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, earlier *verdicts, changed *keySet) *verdicts {
+	c, invariant, objects := &d.checker, d.invariant, d.objects
 	c.Allow(eval.MaxSteps)
 	c.Remember()
-	log := c.Log
-	log.Own, log.Shared = make([]eval.Key, 0, len(earlier.reads)), nil
+	log := &eval.Log{Own: make([]eval.Key, 0, max(len(earlier.reads), 2*len(objects)))}
+	c.Log = log
 	now := &verdicts{instances: make([]instance, 0, len(objects))}
 	frame := c.Enter(invariant.Code, c.Job.State)
 	old := earlier.instances
-	var failing []*value.Object
 	for _, member := range objects {
 		object := member.(*value.Object)
 		if c.Exempt != nil && c.Exempt(object) {
@@ -100,7 +147,7 @@ func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, e
 		now.instances = append(now.instances, current)
 		now.count[current.outcome]++
 		if current.outcome == fails {
-			failing = append(failing, object)
+			d.failing = append(d.failing, object)
 		} else if failure != nil {
 			if c.undecided(object.At, invariant.FullName(), object.Name, failure); failure.Reason != eval.NotEvaluable {
 				break
@@ -112,18 +159,7 @@ func (c *checker) invariant(invariant *model.Invariant, objects []value.Value, e
 	if len(earlier.shared) > 0 {
 		now.shared = slices.Compact(slices.Sorted(slices.Values(slices.Concat(now.shared, earlier.shared))))
 	}
-	if c.Log, c.explaining = nil, nil; c.Revisable {
-		c.Log, c.explaining = &eval.Log{}, &verdicts{}
-	}
-	c.failed(invariant, objects, failing, now.count[holds]+now.count[undecided] > 0)
-	if now.explained = c.explaining; now.explained != nil {
-		now.explained.reads, now.explained.shared = c.Log.Own, c.Log.Shared
-	}
-	c.Log, c.explaining = log, nil
-	if now.unusable {
-		return nil
-	}
-	return now
+	d.now = now
 }
 
 // evaluate decides an invariant for one object, which stands at its first variable.
@@ -161,83 +197,4 @@ func (c *checker) decidingInputs(invariant *model.Invariant, frame *eval.Frame) 
 		return deciding == nil
 	})
 	return deciding
-}
-
-// explain reports each failing object with its cause, and marks the invariant.
-func (c *checker) explain(invariant *model.Invariant, objects []value.Value, failing []*value.Object, mayHold bool) {
-	if invariant.Existential && mayHold {
-		return
-	}
-	if invariant.Existential && len(objects) == 0 {
-		d := source.Errorf(invariant.At, source.InvariantViolated, "%s breaks %s: it has no %s, but needs one for which %s",
-			c.Name, invariant.FullName(), invariant.Class.Name, invariant.Code.Expr.Span().Excerpt(120))
-		d.Subject = invariant.FullName()
-		c.report(d)
-	}
-	c.Allow(eval.MaxSteps)
-	code := invariant.Code
-	// A rule that does not mention its object fails for all of them in the same way.
-	impersonal := len(code.Inputs) == 1 && len(failing) > 1 && !expr.Uses(code.Expr, code.Inputs[0])
-	var reported []string
-	var d source.Diagnostic
-	var sentence string
-	mark := source.Warningf(invariant.At, source.InvariantBroken, "")
-	for i, object := range failing {
-		if known, stands := c.stillExplained(object); stands {
-			d = known
-		} else {
-			if i == 0 || !impersonal {
-				d, sentence = c.violation(invariant, object)
-			}
-			d.Span, d.Object, d.Message = object.At, object.Name, object.Name+" breaks "+d.Subject+Quoted(OwnWords(c.Evaluator, invariant, object))+sentence
-			if c.noteExplained(object); sentence == "" {
-				continue
-			}
-		}
-		c.report(d)
-		if reported = append(reported, object.Name); len(reported) <= 20 {
-			mark = mark.See(object.At, "%s breaks it", object.Name)
-		}
-	}
-	if len(reported) > 0 {
-		verb := map[bool]string{true: " breaks ", false: " break "}[len(reported) == 1]
-		mark.Subject = invariant.FullName()
-		mark.Message = source.Count(len(reported), "object") + " in " + c.Name + verb + mark.Subject + ": " + source.List(reported, "and", 5)
-		c.report(mark)
-	}
-}
-
-// violation explains one failure. The sentence is empty if the failure may only follow from another error.
-func (c *checker) violation(invariant *model.Invariant, object *value.Object) (d source.Diagnostic, sentence string) {
-	d = source.Diagnostic{Code: source.InvariantViolated, Subject: invariant.FullName()}
-	code, inputs := invariant.Code, []value.Value{object}
-	var why *cause.Cause
-	failure := c.Try(func() {
-		if invariant.Existential {
-			inputs = slices.Repeat(inputs, len(code.Inputs))
-		} else if len(code.Inputs) > 1 {
-			inputs = c.decidingInputs(invariant, c.Enter(code, c.Job.State, object))
-		}
-	})
-	if failure == nil {
-		why, failure = cause.Find(c.Evaluator, code, inputs...)
-	}
-	if failure != nil {
-		return d.See(code.Expr.Span(), "this is not true"), "; its cause was not worked out, because " + failure.Message
-	}
-	if c.doubtful(why.Reads...) {
-		return d, ""
-	}
-	why.Fill(&d)
-	if len(inputs) > 1 {
-		bound := make([]string, len(inputs))
-		for i, input := range inputs {
-			bound[i] = code.Inputs[i].Name + " = " + value.Brief(input)
-		}
-		sentence = " (for " + strings.Join(bound, ", ") + ")"
-	}
-	if invariant.Existential {
-		return d, sentence + ": " + why.Sentence() + " of at least one " + invariant.Class.Name
-	}
-	return d, sentence + ": " + why.Sentence()
 }

@@ -32,7 +32,7 @@ func Revise(ctx context.Context, job Job, touched map[*value.Object][]*model.Pro
 	if c.Earlier == nil {
 		return nil, false
 	}
-	c.failed, c.Log = c.explain, &eval.Log{}
+	c.Log = &eval.Log{}
 	c.revision = &revision{touched: touched, names: map[string]bool{}, changed: &keySet{}}
 	regrouped := false
 	for object, properties := range touched {
@@ -121,8 +121,10 @@ func (c *checker) reviseInvariant(invariant *model.Invariant) {
 		return
 	case earlier == nil || earlier.count[undecided] > 0 || invariant.Existential || c.changed.meets(earlier.shared) || earlier.explained == nil ||
 		c.changed.meets(earlier.explained.shared) || !expr.Uses(invariant.Code.Expr, invariant.Code.Inputs[0]):
-		c.Log = &eval.Log{}
-		c.decide(invariant, earlier, c.changed)
+		if d := c.newDecision(invariant); d != nil {
+			d.decide(earlier, c.changed)
+			c.conclude(d)
+		}
 		return
 	}
 	affected := earlier.readers(c.changed)

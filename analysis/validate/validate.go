@@ -58,8 +58,8 @@ type checker struct {
 	ctx    context.Context
 	// explaining gathers what the explanations of one invariant read.
 	explaining *verdicts
-	// failed hears of the objects that break each invariant.
-	failed func(invariant *model.Invariant, objects []value.Value, failing []*value.Object, mayHold bool)
+	// failed, if set, hears of the objects that break each invariant, which are then not explained.
+	failed func(*model.Invariant, []*value.Object)
 }
 
 func newChecker(ctx context.Context, job Job) *checker {
@@ -77,24 +77,22 @@ func newChecker(ctx context.Context, job Job) *checker {
 // The result's diagnostics are about what has no verdict.
 func Invariants(ctx context.Context, job Job, invariants []*model.Invariant, failed func(*model.Invariant, []*value.Object)) *Result {
 	c := newChecker(ctx, job)
-	c.failed = func(invariant *model.Invariant, _ []value.Value, failing []*value.Object, _ bool) {
-		failed(invariant, failing)
-	}
-	c.invariants(invariants)
+	c.failed = failed
+	c.invariants(invariants, func() {})
 	return c.result
 }
 
 // Check checks a state. It fails only if the context ends.
 func Check(ctx context.Context, job Job) (*Result, error) {
 	c := newChecker(ctx, job)
-	c.failed = c.explain
-	for _, association := range job.Model.Associations {
-		c.part(association, func() { c.association(association) })
-	}
-	c.part(ofAttributes, c.attributes)
-	c.strandedLinks()
-	c.part(ofWholes, c.wholesAndParts)
-	c.invariants(job.Model.Invariants)
+	c.invariants(job.Model.Invariants, func() {
+		for _, association := range job.Model.Associations {
+			c.part(association, func() { c.association(association) })
+		}
+		c.part(ofAttributes, c.attributes)
+		c.strandedLinks()
+		c.part(ofWholes, c.wholesAndParts)
+	})
 	return c.result, ctx.Err()
 }
 
