@@ -2,6 +2,7 @@ package server
 
 import (
 	"path"
+	"strings"
 	"testing"
 
 	"go.lsp.dev/protocol"
@@ -76,4 +77,11 @@ func TestACodeLinksToItsEntry(t *testing.T) {
 	plain := launch(t, files{"w/shop.use": misspeltShop})
 	equal(t, next[linked](plain, "textDocument/publishDiagnostics", nil).Diagnostics[0].CodeDescription, nil)
 	equal(t, len(plain.disk.files), 1)
+}
+
+func TestASilencingCommentIsNoDocumentation(t *testing.T) {
+	e := launch(t, files{"w/shop.use": "model Shop\n-- For sale.\n-- umlls:ignore incomplete\nclass Item -- umlls:ignore design-rule\nend"})
+	text := e.hover(modelURI, 3, 7).Contents.Value
+	contains(t, text, "For sale")
+	equal(t, strings.Contains(text, "ignore"), false)
 }

@@ -19,13 +19,13 @@ func (s *server) lifecycle(running jsonrpc2.Handler) jsonrpc2.Handler {
 			s.exit()
 			return nil, nil
 		case s.shutDown.Load():
-			return refuse(request, jsonrpc2.InvalidRequest, "the server has shut down")
+			return nil, refuse(request, jsonrpc2.InvalidRequest, "the server has shut down")
 		case method == protocol.MethodInitialize && s.initialized:
-			return refuse(request, jsonrpc2.InvalidRequest, "the server is initialized already")
+			return nil, refuse(request, jsonrpc2.InvalidRequest, "the server is initialized already")
 		case method == protocol.MethodInitialize:
 			return s.initialize(request.Params())
 		case !s.initialized:
-			return refuse(request, jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "the server is not initialized")
+			return nil, refuse(request, jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "the server is not initialized")
 		case method == protocol.MethodShutdown:
 			s.turn.Lock()
 			defer s.turn.Unlock()
@@ -38,11 +38,11 @@ func (s *server) lifecycle(running jsonrpc2.Handler) jsonrpc2.Handler {
 }
 
 // refuse fails a request and drops a notification.
-func refuse(request *jsonrpc2.Request, code jsonrpc2.Code, reason string) (any, error) {
+func refuse(request *jsonrpc2.Request, code jsonrpc2.Code, reason string) error {
 	if !request.IsCall() {
-		return nil, nil
+		return nil
 	}
-	return nil, jsonrpc2.NewError(code, reason)
+	return jsonrpc2.NewError(code, reason)
 }
 
 func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
@@ -61,8 +61,6 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 		folders = []protocol.WorkspaceFolder{{URI: uri.File(root)}}
 	}
 	s.addFolders(folders)
-	// Nothing may be published before the reply, so the first round has nothing to check.
-	s.checker.start(s.life, view{})
 
 	result := &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: name, Version: protocol.NewOptional(analysis.Version())},
@@ -88,6 +86,10 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 		s.manual = s.manualFolder()
 	}
 	s.offer(params.Capabilities, &result.Capabilities)
+	// Nothing may be sent before the reply, so the first round only serves requests that come too early.
+	s.checker.latest = newRound(s.life, view{})
+	s.checker.latest.outdate()
+	go s.checker.run(s.checker.latest)
 	return result, nil
 }
 

@@ -71,6 +71,14 @@ func TestAMessageThatIsNoJSONRPCEndsNothing(t *testing.T) {
 	equal(t, w.reply(), object{"jsonrpc": "2.0", "id": 3.0, "result": nil})
 }
 
+func TestNothingIsSentBeforeTheEditorIsInitialized(t *testing.T) {
+	e := connect(t, files{"w/shop.use": misspeltShop})
+	e.call("initialize", object{"capabilities": object{"experimental": object{"diagrams": true}}, "rootUri": "file:///w"}, nil)
+	equal(t, e.hover(modelURI, 1, 7), nil)
+	e.sync()
+	equal(t, len(e.inbox), 0)
+}
+
 func TestHalfASurrogatePairCountsAsOneUnit(t *testing.T) {
 	e := launch(t, nil)
 	e.notify("textDocument/didOpen", json.RawMessage(`{"textDocument": {"uri": "`+modelURI+`", "languageId": "use", "version": 1, "text": "/*\ud83d*/model X <"}}`))

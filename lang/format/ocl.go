@@ -68,9 +68,10 @@ func (k *walker) oclSign(w *word) {
 	case "#":
 		w.after = tight
 	case "|":
-		if f.closer == "]" {
+		switch f.closer {
+		case "]":
 			w.before, w.after = tight, tight
-		} else if f.closer == ")" {
+		case ")":
 			k.separate()
 		}
 	case ":":

@@ -16,14 +16,14 @@ func DocComment(declared source.Span) string {
 	}
 	file, line := declared.File, declared.Line()
 	rest := Read(file.Span(declared.Start, max(declared.Start, file.Line(line).End)))
-	if trailing := strings.TrimSpace(rest.Gap(len(rest.Tokens)).Text()); trailing != "" {
+	if trailing := strings.TrimSpace(rest.Gap(len(rest.Tokens)).Text()); trailing != "" && !isDirective(trailing) {
 		return withoutMarks(trailing)
 	}
 	var lines []string
 	inBlock := false
 	for line--; line >= 1 && len(lines) < maxDocLines; line-- {
 		text := strings.TrimSpace(file.Line(line).Text())
-		if lines == nil && strings.HasPrefix(text, "@") {
+		if lines == nil && strings.HasPrefix(text, "@") || !inBlock && isDirective(text) {
 			continue
 		}
 		opens := strings.HasPrefix(text, "/*")
@@ -36,6 +36,9 @@ func DocComment(declared source.Span) string {
 	slices.Reverse(lines)
 	return strings.TrimSpace(strings.Join(lines, "\n"))
 }
+
+// isDirective reports whether a comment speaks to umlls, and not to a reader.
+func isDirective(comment string) bool { return strings.HasPrefix(withoutMarks(comment), "umlls:") }
 
 func withoutMarks(comment string) string {
 	return strings.TrimRight(strings.TrimLeft(strings.TrimSuffix(comment, "*/"), "-/* \t"), "-/ \t")
