@@ -22,6 +22,12 @@ func (w *walk) candidates() []Item {
 	n := len(w.Tokens)
 	last, from := w.Word(n-1), w.at(n-2)
 	switch {
+	case w.section == "transitions" && len(w.open) == 0:
+		return stateItems(w.self)
+	case w.Word(n-2) == "openter" && known(w.at(n-1).value):
+		return slices.DeleteFunc(w.featureItems(w.at(n-1).value), func(item Item) bool { return !item.Callable })
+	case last == "package" && w.Notation == sketch.OCL:
+		return slices.DeleteFunc(w.types(false), func(item Item) bool { return item.Kind != source.KindPackage })
 	case isDot(last):
 		return w.afterDot(from, w.Word(n-2))
 	case isArrow(last) && w.Notation != sketch.Mavo:
@@ -53,6 +59,9 @@ func (w *walk) inDeclaration() (items []Item, special bool) {
 	n := len(w.Tokens)
 	last, b := w.Word(n-1), w.innermost()
 	isClause := clauses[w.Word(n-2)] || clauses[w.Word(n-3)] && w.Word(n-3) != "def" || w.Word(n-2) == "derived"
+	if w.Word(n-2) == ")" && w.Word(w.Partner(n-2)-2) == "inv" || w.Word(b.callee) == "Tuple" && w.Word(b.opener) == "{" && w.dialect == model.USE {
+		isClause = true
+	}
 	switch {
 	case w.Notation == sketch.Mavo && w.Word(0) == "refinement" && len(w.open) == 0:
 		return w.declaredItems(source.KindPartialModel), true
@@ -60,8 +69,8 @@ func (w *walk) inDeclaration() (items []Item, special bool) {
 		return nil, true
 	case last == ":" && !isClause, last == "(" && typeTakers[w.Word(n-2)]:
 		return w.types(last == ":" && (w.Notation == sketch.Rules || w.Notation == sketch.Mavo || w.Word(1) == "create" || w.Word(1) == "new")), true
-	case typeLeads[last] || w.Declares(w.Word(n-3)) && last == "<":
-		return w.types(true), true
+	case typeLeads[last] || w.Notation == sketch.USE && w.section == "" && w.Word(0) != "context" && w.self != nil && (last == "<" || last == ","):
+		return w.types(w.Notation != sketch.OCL), true
 	case w.dialect == model.USE && (last == "into" || last == "from" && w.Word(n-2) == ")"):
 		return w.associationItems(false), true
 	case w.Notation == sketch.Script && (n == 0 || w.onNewLine() && w.Word(0) != "\\" && b.opener < 0 && !strings.Contains("do then else ;", last)):
@@ -70,6 +79,11 @@ func (w *walk) inDeclaration() (items []Item, special bool) {
 		return nil, false
 	case w.section == "between" && (w.onNewLine() || last == "between"):
 		return append(w.types(true), w.keywords("end attributes", "")...), true
+	case last == "subsets" || last == "redefines":
+		for _, a := range w.Model.Associations {
+			items = append(items, endItems(a, "")...)
+		}
+		return items, true
 	case w.section == "between":
 		return w.keywords("role ordered subsets redefines union derived qualifier", ""), true
 	case w.section == "attributes" && w.onNewLine() && w.at(n-1).typ != nil, w.section == "" && w.self != nil && w.Word(0) != "context":
@@ -89,8 +103,8 @@ func (w *walk) inArguments() []Item {
 	case !starts || b.opener < 0:
 	case association != nil && isDot(w.Word(b.callee-1)) && w.Word(b.callee) != "clearAssoc":
 		return append(endItems(association, " => "), w.operands()...)
-	case class != nil && w.Notation == sketch.Mavo:
-		return suffixed(w.propertyItems(class, false), " = ")
+	case class != nil && (w.Notation == sketch.Mavo || w.Notation == sketch.OCL && w.Word(b.opener) == "{"):
+		return suffixed(w.propertyItems(class, w.Notation == sketch.OCL), " = ")
 	case class != nil && w.Notation == sketch.ATL && w.follows("to"):
 		return suffixed(w.propertyItems(class, true), " <- ")
 	case strings.HasSuffix(w.Word(b.callee), "InState"):

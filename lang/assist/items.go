@@ -126,8 +126,9 @@ func (w *walk) inside(from meaning) (items []Item) {
 		if from.association != nil {
 			return endItems(from.association, "")
 		}
-		if items = typeItems(w.Model, from.path+"::", false); items == nil && w.Notation == sketch.Alf {
-			items = append(w.types(true), w.associationItems(false)...)
+		if items = typeItems(w.Model, from.path+"::", false); items == nil {
+			// The qualifier may be an alias, or a package that the core does not hold.
+			items = append(typeItems(w.Model, "", false), w.associationItems(false)...)
 		}
 		return items
 	}
@@ -205,22 +206,6 @@ func (w *walk) featureItems(of model.Type) (items []Item) {
 			if op != owner.Constructor() && !op.Initialises && op.VersionIn(owners[0]) == op {
 				items = append(items, operationItem(op))
 			}
-		}
-	}
-	return items
-}
-
-// helperItems lists the ATL helpers of a type, or with nil those of the module.
-func (w *walk) helperItems(of model.Type) (items []Item) {
-	if w.Notation != sketch.ATL {
-		return nil
-	}
-	for _, declared := range w.Declared() {
-		if h, ok := declared.(*mapping.Helper); ok && (h.Self == nil) == (of == nil) && (of == nil || model.Conforms(of, h.Self.Type)) {
-			item := withParameters(itemOf(h), h.Parameters)
-			_, afterName, _ := strings.Cut(h.Heading.File.Text[h.At.Start:max(h.At.End, h.Heading.End)], h.Name)
-			item.Callable = strings.HasPrefix(strings.TrimSpace(afterName), "(")
-			items = append(items, item)
 		}
 	}
 	return items

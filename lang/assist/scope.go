@@ -37,7 +37,7 @@ type pendingVariable struct {
 }
 
 var (
-	sections     = scan.Words("attributes operations constraints statemachines between")
+	sections     = scan.Words("attributes operations constraints statemachines transitions between")
 	clauses      = scan.Words("inv pre post def body init derive")
 	alfNamespace = scan.Words("class datatype signal assoc")
 	valueEnders  = scan.Words("; , in do ) } {")
@@ -49,17 +49,22 @@ func (w *walk) declareAt(i int) {
 	switch {
 	case w.IsFeature(i) && before != "::":
 	case w.Notation == sketch.USE && (sections[word] || word == "end" && w.Partner(i) >= 0 && w.Declares(w.Word(w.Partner(i)))):
-		w.section, w.variables = word, w.variables[:min(w.kept, len(w.variables))]
+		if w.section, w.variables = word, w.variables[:min(w.kept, len(w.variables))]; word == "end" {
+			w.self = nil
+		}
 	case w.at(i).typ != nil && w.namesSelf(i):
 		w.self = w.at(i).typ
 	case word == "inv" || word == "def" && w.Notation == sketch.OCL:
 		w.variables, w.operation = w.variables[:min(w.kept, len(w.variables))], nil
-	case word == "post" && w.operation != nil && w.operation.Result != nil:
+	case (word == "post" || word == "begin") && w.operation != nil && w.operation.Result != nil:
 		w.variables = append(w.variables, variable{"result", w.operation.Result})
 	case word == "|" && w.innermost().member != nil:
 		w.nameIterators(i)
 	case w.IsName(i-1) && !w.IsFeature(i-1) && w.introduces(i):
 		w.pending = append(w.pending, pendingVariable{before, len(w.open), i})
+		for name := i - 3; w.Word(0) == "context" && w.self == nil && name > 0; name -= 2 {
+			w.pending = append(w.pending, pendingVariable{w.Word(name), 0, i})
+		}
 	case w.Notation == sketch.Alf && w.IsName(i) && w.at(i-1).typ != nil && !w.StartsLine(i) && !alfNamespace[w.Word(i-2)] && w.Word(i-2) != "context":
 		w.variables = append(w.variables, variable{word, w.at(i - 1).typ})
 	}
@@ -133,12 +138,14 @@ func (w *walk) bindBefore(i int) {
 			of = model.Broken
 		}
 		w.variables = append(w.variables, variable{p.name, of})
-		if w.Word(0) == "context" && p.from <= 2 {
+		if w.Word(0) == "context" && p.depth == 0 && w.Word(p.from) == ":" && !slices.ContainsFunc(w.Tokens[:p.from], isClauseWord) {
 			w.kept = len(w.variables)
 		}
 		return true
 	})
 }
+
+func isClauseWord(token scan.Token) bool { return clauses[token.Value] }
 
 // nameIterators declares the names before a `|`, in the place of the unnamed variable.
 func (w *walk) nameIterators(bar int) {

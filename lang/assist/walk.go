@@ -176,6 +176,8 @@ func (w *walk) feature(i int, from meaning) model.Type {
 	switch {
 	case from.typ != nil && (name == "allInstances" || name == "allInstancesFrom"):
 		return model.CollectionOf(model.Set, from.typ)
+	case w.Word(i-2) == "thisModule":
+		return w.helperType(nil, name)
 	case from.typ != nil && name == "byUseId":
 		return from.typ
 	}
@@ -217,7 +219,7 @@ func (w *walk) ownType(of model.Type, name string) model.Type {
 	if defined := w.Model.Defined(of, name, false); defined != nil {
 		return defined[0].Result
 	}
-	return nil
+	return w.helperType(of, name)
 }
 
 var alfIterators = []string{"select", "reject", "collect", "iterate", "forAll", "exists", "one", "isUnique"}

@@ -2,6 +2,7 @@ package assist
 
 import (
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"umlls/lang/model"
@@ -33,6 +34,9 @@ func walkTo(c Cursor) *walk {
 	if w.Model == nil {
 		w.Model = model.New("", source.Span{})
 	}
+	if w.Declared = sync.OnceValue(c.Declared); text.Notation == sketch.ATL && w.follows("to") {
+		w.variables = w.laterTargets()
+	}
 	w.run()
 	return w
 }
@@ -50,7 +54,7 @@ func wordAt(file *source.File, offset int) source.Span {
 }
 
 var windowHeadings = map[*sketch.Notation]map[string]bool{
-	sketch.USE:   scan.Words("context constraints abstract enum"),
+	sketch.USE:   scan.Words("context abstract enum"),
 	sketch.OCL:   scan.Words("context"),
 	sketch.ATL:   scan.Words("helper rule lazy unique abstract"),
 	sketch.Rules: scan.Words("rule dpo"),
