@@ -10,6 +10,7 @@ import (
 	"umlls/analysis/consistency"
 	"umlls/analysis/diagram"
 	"umlls/analysis/partial"
+	"umlls/analysis/settings"
 	"umlls/lang/source"
 	"umlls/lang/state"
 	"umlls/lang/uncertain"
@@ -124,6 +125,13 @@ func (about scene) contradictions(subject string, made product) []source.Diagnos
 	return found
 }
 
+// heeded gives some findings in order, without those that a comment or a setting silences.
+func (s *Snapshot) heeded(found []source.Diagnostic) []source.Diagnostic {
+	return those(source.Sorted(slices.Clone(found)), func(d source.Diagnostic) bool {
+		return len(s.silencers.of(d)) == 0 && s.settingsOf(d.Span.File).Levels[d.Code] != settings.Off
+	})
+}
+
 func (about scene) classes(ctx context.Context, loaded *loadedModel, request DiagramRequest) (*diagram.Diagram, error) {
 	if !request.Solve {
 		return diagram.Classes(loaded.model, about.contradictions(loaded.model.Name, loaded.product), request.Scope)
@@ -131,7 +139,7 @@ func (about scene) classes(ctx context.Context, loaded *loadedModel, request Dia
 	limited, cancel := context.WithTimeout(ctx, request.Options.timeout())
 	defer cancel()
 	result := consistency.Check(limited, loaded.model, nil)
-	d, err := diagram.Classes(loaded.model, source.Sorted(result.Diagnostics), request.Scope)
+	d, err := diagram.Classes(loaded.model, about.heeded(result.Diagnostics), request.Scope)
 	if err == nil && errors.Is(result.Reason, consistency.ErrTimeOut) {
 		d.Notes = append(d.Notes, diagram.Element{Text: "there may be contradictions: the solver ran out of time", Mark: diagram.Faint})
 	}
@@ -142,7 +150,7 @@ func (about scene) states() (all []motif) {
 	add := func(file *source.File, at source.Span, s *state.State, found []source.Diagnostic, reports ...*source.Report) {
 		all = append(all, motif{file.Name(), at, reports, func(_ context.Context, request DiagramRequest) (*diagram.Diagram, error) {
 			violations := those(found, func(d source.Diagnostic) bool { return strings.HasSuffix(string(d.Code), "-violated") })
-			return diagram.Objects(file.Name(), s, source.Sorted(violations), request.Scope)
+			return diagram.Objects(file.Name(), s, about.heeded(violations), request.Scope)
 		}})
 	}
 	for _, ran := range about.scripts {

@@ -120,8 +120,13 @@ func (w *mermaidWriter) classDiagram(d *Diagram) {
 	if len(frame.Boxes) == 0 {
 		w.linef(`  note "no classes"`)
 	}
-	// Some of Mermaid's themes give the classes colours in turn, red among them.
+	// Some of Mermaid's themes give the classes colours in turn, red among them. Of two styles, the later one counts.
 	w.linef("  classDef default fill:%s,stroke:%s,color:%s", heading, stroke, ink)
+	for _, box := range frame.Boxes {
+		if box.blamed() {
+			w.style(box, Blamed)
+		}
+	}
 }
 
 func (w *mermaidWriter) class(box *Box) {
@@ -144,9 +149,6 @@ func (w *mermaidWriter) class(box *Box) {
 		w.linef(`  class %s["%s"]`, w.names[box], name)
 	} else {
 		w.linef("  class %s[\"%s\"] {\n    %s\n  }", w.names[box], name, strings.Join(body, "\n    "))
-	}
-	if box.blamed() {
-		w.style(box, Blamed)
 	}
 }
 

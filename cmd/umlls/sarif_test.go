@@ -29,9 +29,9 @@ func sarifSchema(t *testing.T) *gojsonschema.Schema {
 }
 
 // sarifOf runs a check, holds its log to the schema, and reads it with a library that is not ours.
-func (s *sandbox) sarifOf(paths ...string) *sarif.Run {
+func (s *sandbox) sarifOf() *sarif.Run {
 	s.t.Helper()
-	output := s.run(append([]string{"check", "--format", "sarif"}, paths...)...)
+	output := s.run("check", "--format", "sarif")
 	verdict, err := sarifSchema(s.t).Validate(gojsonschema.NewStringLoader(output.stdout))
 	must(s.t, err)
 	for _, mismatch := range verdict.Errors() {

@@ -77,6 +77,21 @@ test("the picture follows the typing, and users' text stays text", async () => {
   await drawn("Oar").first().waitFor({ state: "detached" });
 });
 
+test("a large model is drawn around the cursor", async () => {
+  const chain = Array.from({ length: 40 }, (_, i) => `class Hull${String(i + 1)} < Hull${String(i)} end`);
+  await workbench.page.keyboard.press("Control+End");
+  await workbench.page.keyboard.insertText(["class Hull0 end", ...chain].join("\n"));
+  await panel.getByText("20 of 48 classes, around Hull40").waitFor();
+  await drawn("Hull21").click();
+  await panel.getByText("20 of 48 classes, around Hull21").waitFor();
+  assert.equal(await drawn("Hull40").count(), 0);
+  await panel.getByRole("button", { name: "Show more" }).click();
+  await drawn("Hull40").waitFor();
+  await workbench.command("View: Focus First Editor Group");
+  await workbench.command("File: Revert File");
+  await drawn("Hull21").waitFor({ state: "detached" });
+});
+
 test("the page runs no script but its own", async () => {
   const ran = await panel.locator("body").evaluate((body) => {
     body.appendChild(document.createElement("script")).textContent = "document.body.dataset.ran = 'yes'";

@@ -1,4 +1,4 @@
-// Drives the packaged extension in a real VS Code. UMLLS_SCREENSHOT=1 also saves the README's picture.
+// Drives the packaged extension in a real VS Code. UMLLS_SCREENSHOT=1 also saves the manual's picture of a hover.
 
 import assert from "node:assert/strict";
 import path from "node:path";
@@ -33,7 +33,7 @@ test("a broken invariant is underlined, and its hover shows why", async () => {
 
   const showCause = (): Promise<Locator> => workbench.hover(state.locator(".squiggly-error"), "Why mia breaks Member::oldEnough");
   const hover = await showCause();
-  assert.match(await hover.innerText(), /umlls\s*\(invariant-violated\)/);
+  assert.equal(await hover.locator("a.code-link").innerText(), "invariant-violated");
   assert.match(await hover.locator("li li li li").last().innerText(), /thriller\.audience.*adults/);
 
   if (process.env.UMLLS_SCREENSHOT) {
@@ -122,7 +122,7 @@ test("the solver underlines invariants that contradict each other", async () => 
 
   const members = model.locator(".squiggly-error");
   await members.nth(1).waitFor();
-  const hover = await workbench.hover(members.first(), "(contradiction)");
+  const hover = await workbench.hover(members.first(), "contradict each other");
   assert.match(await hover.innerText(), /Member::young/);
   assert.match(await hover.innerText(), /Member::old\b/);
 });
@@ -158,4 +158,23 @@ test("an Ecore file is coloured as XML, and an error in its OCL is underlined", 
   await eclipse.hover(metamodel.locator(".squiggly-error"), "framse");
   // Plain text would be one token.
   await metamodel.getByText("eClassifiers", { exact: true }).first().waitFor();
+});
+
+test("other XML does not start the extension, but XMI does", { timeout: 300_000 }, async (t) => {
+  const fourth = new Installation();
+  t.after(() => fourth.close());
+  const other = await fourth.open(path.join(__dirname, "other"));
+  const note = await other.openFile("note.xml");
+  await other.command("Developer: Show Running Extensions");
+  // Emmet starts for XML, so by now that event is over.
+  await other.page.locator(".runtime-extensions-editor").getByText("Emmet").waitFor();
+  assert.deepEqual(fourth.serverIds(), []);
+
+  await other.command("View: Close Editor");
+  await note.click();
+  await other.command("Change Language Mode");
+  await other.choose("XMI");
+  while (fourth.serverIds().length === 0) {
+    await setTimeout(100, undefined, { signal: t.signal });
+  }
 });

@@ -1,0 +1,1 @@
+<note>This is no model.</note>
