@@ -107,7 +107,7 @@ func (s *Subject) Absent(found *state.State) (names []string, err error) {
 		}
 	}
 	if names != nil && len(found.Objects()) == 0 {
-		err = errors.New("only the empty one is valid; `umlls check` says why")
+		err = errors.New("the search found only the empty one; `umlls check` says why")
 	}
 	return names, err
 }
