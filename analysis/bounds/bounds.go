@@ -33,9 +33,12 @@ type Analysis struct {
 	// Exclusive lists constraints that keep some classes from having objects in the same state, though each can have some.
 	Exclusive []constraint.Constraint
 
-	rules []*rule
+	// rules holds those of all constraints but the dropped ones.
+	rules   []*rule
+	dropped constraints
 	// all holds the rules of the whole model.
-	all []*rule
+	all   []*rule
+	maker *ruleMaker
 	// navigated is the footprint of its invariants.
 	navigated func() *constraint.Footprint
 }
@@ -46,7 +49,8 @@ const maxConflicts = 50
 // Analyse finds the independent conflicts among a model's counts, and the least counts.
 func Analyse(ctx context.Context, m *model.Model) *Analysis {
 	a := &Analysis{Active: constraint.Of(m)}
-	a.all = rulesOf(a.Active, change{})
+	a.maker = derive(a.Active, change{})
+	a.all = a.maker.rules
 	a.rules = a.all
 	a.navigated = sync.OnceValue(func() *constraint.Footprint {
 		return constraint.FootprintOf(slices.DeleteFunc(constraint.Of(m), func(c constraint.Constraint) bool { return c.Invariant == nil })...)
@@ -119,6 +123,7 @@ func Without(list, gone []constraint.Constraint) []constraint.Constraint {
 func (a *Analysis) dropRules(gone constraints) {
 	var set constraint.Set[constraint.Constraint]
 	set.Add(gone...)
+	a.dropped = append(a.dropped, gone...)
 	a.rules = slices.DeleteFunc(slices.Clone(a.rules), func(r *rule) bool { return slices.ContainsFunc(r.members, set.Has) })
 }
 

@@ -34,7 +34,8 @@ const background = -1
 
 // newSystem tags each rule with its index.
 func newSystem(rules []*rule, present []*model.Class) *system {
-	s := &system{total: map[*model.Class]lia.Var{}, own: map[*model.Class][]lia.Term{}}
+	s := &system{total: make(map[*model.Class]lia.Var, len(present)), own: make(map[*model.Class][]lia.Term, len(present))}
+	s.Reserve(2*len(present) + len(rules)/2)
 	s.Steps = 2_000_000 + 200*int64(len(rules))
 	for _, class := range present {
 		s.Add(lia.Constraint{Terms: []lia.Term{s.totalOf(class).Times(1)}, Bound: rat.Int(1), Tag: background})
@@ -43,7 +44,7 @@ func newSystem(rules []*rule, present []*model.Class) *system {
 		if len(r.terms) == 1 && r.terms[0].factor == 1 && r.bound <= 1 && r.modulus == 0 {
 			continue
 		}
-		c := lia.Constraint{Bound: rat.Int(r.bound), Tag: i}
+		c := lia.Constraint{Terms: make([]lia.Term, 0, len(r.terms)), Bound: rat.Int(r.bound), Tag: i}
 		for _, t := range r.terms {
 			c.Terms = append(c.Terms, s.totalOf(t.class).Times(t.factor))
 		}

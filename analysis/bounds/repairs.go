@@ -80,16 +80,22 @@ func (w widening) least(from int, passes func(change) bool) int {
 // repairBudget is how many rules the checks of one conflict's repairs against the whole model may go through.
 const repairBudget = 60_000
 
+const manyRules = 5000
+
 // repairs finds the smallest changes to one multiplicity that resolve a conflict, the best first.
 func (a *Analysis) repairs(ctx context.Context, conflict *Conflict) []Repair {
-	resolves := func(list constraints, classes []*model.Class) func(change) bool {
-		return func(c change) bool {
-			return newSystem(rulesOf(list, c), classes).Solve(ctx).Status == lia.Feasible
+	feasible := func(s *system) bool { return s.Solve(ctx).Status == lia.Feasible }
+	involved := constraint.FootprintOf(conflict.Members...).Classes
+	locally := func(c change) bool { return feasible(newSystem(rulesOf(conflict.Members, c), involved)) }
+	globally := func(c change) bool {
+		s := newSystem(a.wholeRules(conflict, c), a.Classes)
+		if len(a.all) > manyRules {
+			// Counts that exist are found in a few passes. To prove that there are none takes far longer, and changes nothing here.
+			s.Steps = 6 * int64(len(a.all))
 		}
+		return feasible(s)
 	}
-	locally := resolves(conflict.Members, constraint.FootprintOf(conflict.Members...).Classes)
-	everything := slices.Concat(Without(a.Active, slices.Concat(a.Exclusive, conflict.Members)), conflict.Members)
-	globally, checks := resolves(everything, a.Classes), 1+repairBudget/(1+len(a.all))
+	checks := 1 + repairBudget/(1+len(a.all))
 	var found []Repair
 	// The last declared is the likeliest to be new.
 	for _, member := range slices.Backward(conflict.Members) {
@@ -120,4 +126,17 @@ func (a *Analysis) repairs(ctx context.Context, conflict *Conflict) []Repair {
 	}
 	slices.SortStableFunc(found, func(x, y Repair) int { return drawbacks(x) - drawbacks(y) })
 	return found
+}
+
+// wholeRules are those of the model with one conflict put back in, and one multiplicity changed.
+func (a *Analysis) wholeRules(conflict *Conflict, c change) []*rule {
+	var out constraint.Set[constraint.Constraint]
+	out.Add(Without(slices.Concat(a.dropped, a.Exclusive), conflict.Members)...)
+	rules := a.maker.with(c)
+	if rules == nil {
+		rules = rulesOf(slices.Concat(Without(a.Active, slices.Concat(a.Exclusive, conflict.Members)), conflict.Members), c)
+	} else if len(out.List) > 0 {
+		rules = slices.DeleteFunc(rules, func(r *rule) bool { return slices.ContainsFunc(r.members, out.Has) })
+	}
+	return rules
 }

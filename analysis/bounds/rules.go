@@ -59,7 +59,9 @@ type ruleMaker struct {
 }
 
 // rulesOf derives the rules of some constraints.
-func rulesOf(list constraints, changed change) []*rule {
+func rulesOf(list constraints, changed change) []*rule { return derive(list, changed).rules }
+
+func derive(list constraints, changed change) *ruleMaker {
 	m := &ruleMaker{change: changed, stated: map[*model.Property]*limits{}}
 	var wholeParts []*model.Association
 	for _, c := range list {
@@ -84,7 +86,20 @@ func rulesOf(list constraints, changed change) []*rule {
 	m.sharedParts(wholeParts)
 	m.endlessChains(wholeParts, 0)
 	m.endlessChains(wholeParts, 1)
-	return m.rules
+	return m
+}
+
+// with gives the rules as they are after a change, and derives anew only those that it can touch. It gives nil
+// for an association that takes part in the rules on wholes and parts, or that has more than two ends.
+func (m *ruleMaker) with(changed change) []*rule {
+	a := changed.end.Association
+	if a.Kind != model.PlainAssociation || len(a.Ends) != 2 {
+		return nil
+	}
+	rests := func(r *rule) bool { return slices.Contains(r.members, constraint.Constraint{Association: a}) }
+	own := &ruleMaker{change: changed, stated: m.stated}
+	own.binary(a)
+	return append(slices.DeleteFunc(slices.Clone(m.rules), rests), slices.DeleteFunc(own.rules, func(r *rule) bool { return !rests(r) })...)
 }
 
 func (m *ruleMaker) multiplicity(end *model.Property) model.Multiplicity {

@@ -73,7 +73,7 @@ func (c Constraint) Demand() source.Step {
 
 // Of lists a model's constraints, but not its generalizations, which only hand the others down.
 func Of(m *model.Model) []Constraint {
-	var all []Constraint
+	all := make([]Constraint, 0, len(m.Associations)+len(m.Invariants))
 	for _, a := range m.Associations {
 		all = append(all, Constraint{Association: a})
 	}

@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"umlls/lang/source"
 )
@@ -38,7 +39,7 @@ type Class struct {
 	// Incomplete says that a superclass could not be found, so an unknown feature may be an inherited one.
 	Incomplete bool
 
-	roles   map[string][]*Role
+	roles   atomic.Pointer[roleTable]
 	ordered []*Role
 	lineage []*Class
 }
@@ -190,15 +191,35 @@ func (c *Class) Constructor() *Operation {
 
 // AddRole makes a role navigable from the class and its descendants.
 func (c *Class) AddRole(role *Role) {
-	if c.roles == nil {
-		c.roles = map[string][]*Role{}
+	if c.ordered = append(c.ordered, role); c.roles.Load() != nil {
+		c.roles.Load().add(c.ordered[len(c.ordered)-1:])
 	}
-	c.ordered = append(c.ordered, role)
-	if namesakes := c.roles[role.Name]; namesakes != nil {
-		c.roles[role.Name] = append(namesakes, role)
-	} else {
-		c.roles[role.Name] = slices.Clip(c.ordered[len(c.ordered)-1:])
+}
+
+// roleTable holds a class's own roles by name.
+type roleTable map[string][]*Role
+
+// add takes a slice of one role, so that a name which only one role has costs no new slice.
+func (t roleTable) add(one []*Role) {
+	if namesakes := t[one[0].Name]; namesakes != nil {
+		one = append(namesakes, one[0])
 	}
+	t[one[0].Name] = slices.Clip(one)
+}
+
+// table is made when it is first needed, by which time its size is known.
+func (c *Class) table() roleTable {
+	if known := c.roles.Load(); known != nil {
+		return *known
+	} else if len(c.ordered) == 0 {
+		return nil
+	}
+	made := make(roleTable, len(c.ordered))
+	for i := range c.ordered {
+		made.add(c.ordered[i : i+1 : i+1])
+	}
+	c.roles.Store(&made)
+	return made
 }
 
 // OwnRoles lists the roles that start at the class itself.
@@ -209,7 +230,7 @@ func (c *Class) OwnRoles() []*Role { return c.ordered }
 func (c *Class) Roles(name string) []*Role {
 	var found []*Role
 	for _, owner := range c.lineage {
-		if roles := owner.roles[name]; found == nil {
+		if roles := owner.table()[name]; found == nil {
 			found = slices.Clip(roles)
 		} else {
 			found = append(found, roles...)

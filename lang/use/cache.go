@@ -86,6 +86,9 @@ func (c *Cache) command(at source.Span, parse func(string) *parsedCommand) *pars
 // parseAll gives the tree of each text, and parses the new ones on all cores.
 func (c *Cache) parseAll(file *source.File, texts []string) []*declaration {
 	declarations := &c.of(file).declarations
+	if declarations.fresh == nil {
+		declarations.fresh = make(map[string]entry[*declaration], len(texts))
+	}
 	trees := make([]*declaration, len(texts))
 	var missing []int
 	for i, text := range texts {

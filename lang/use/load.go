@@ -88,6 +88,7 @@ func (u *unit) parse() {
 	for i := range texts {
 		texts[i] = u.file.Text[starts[i]:starts[i+1]]
 	}
+	u.declarations = make([]placed, 0, len(texts))
 	for i, tree := range u.cache.parseAll(u.file, texts) {
 		d := placed{tree, source.Piece{File: u.file, Offset: starts[i]}}
 		u.declarations = append(u.declarations, d)

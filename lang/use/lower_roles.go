@@ -5,6 +5,7 @@ import (
 
 	"umlls/lang/model"
 	"umlls/lang/ocl"
+	"umlls/lang/parallel"
 	"umlls/lang/source"
 )
 
@@ -89,22 +90,31 @@ func (u *unit) generalEnd(d placed, end *model.Property, modifier endModifier) (
 
 // checkRoles finds two roles of one name that the same object could navigate.
 func (u *unit) checkRoles() {
-	reported := map[source.Span]bool{}
-	for _, class := range u.model.Classes {
-		owners := class.Lineage()[:1]
-		if len(class.Supers) > 1 {
-			owners = class.Lineage()
+	classes, reported := u.model.Classes, map[source.Span]bool{}
+	clashes := make([][][2]*model.Role, len(classes))
+	parallel.Each(len(classes), func(i int) { clashes[i] = clashingRoles(classes[i]) })
+	for i, pairs := range clashes {
+		for _, pair := range pairs {
+			u.reportRoles(classes[i], pair[0], pair[1], reported)
 		}
-		for _, owner := range owners {
-			for _, role := range owner.OwnRoles() {
-				for _, other := range class.Roles(role.Name) {
-					if rolesClash(role, other) {
-						u.reportRoles(class, role, other, reported)
-					}
-				}
+	}
+}
+
+func clashingRoles(class *model.Class) (pairs [][2]*model.Role) {
+	owners := class.Lineage()[:1]
+	if len(class.Supers) > 1 {
+		owners = class.Lineage()
+	}
+	for _, owner := range owners {
+		for _, role := range owner.OwnRoles() {
+			others := class.Roles(role.Name)
+			// A pair is reported at the later of its roles, so each role needs only the first that it clashes with.
+			if i := slices.IndexFunc(others, func(other *model.Role) bool { return rolesClash(role, other) }); i >= 0 {
+				pairs = append(pairs, [2]*model.Role{role, others[i]})
 			}
 		}
 	}
+	return pairs
 }
 
 func rolesClash(a, b *model.Role) bool {

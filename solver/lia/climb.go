@@ -23,7 +23,9 @@ type climb struct {
 
 	queue  []int32
 	queued []bool
-	moves  []move // since the last guess
+	// moves holds those since the last guess, once the forced ones are over.
+	moves    []move
+	guessing bool
 
 	// floor, if set, is a lower bound on each variable in every solution.
 	floor []rat.Rat
@@ -83,7 +85,7 @@ func (c *climb) add(d demand) {
 func (c *climb) run(budget *Budget, patience int) bool {
 	n := len(c.problem.integer)
 	c.point, c.raises, c.raisedBy = make([]rat.Rat, n), make([]int, n), slices.Repeat([]int32{noDemand}, n)
-	c.patience, c.stuck, c.moves = patience, noDemand, nil
+	c.patience, c.stuck = patience, noDemand
 	grounded := c.start()
 	c.queued = make([]bool, len(c.demands))
 	var choices []int32
@@ -95,7 +97,7 @@ func (c *climb) run(budget *Budget, patience int) bool {
 	if !c.settle(budget, math.MaxInt) {
 		return false
 	}
-	if c.patience = maxRaises; grounded {
+	if c.patience, c.guessing = maxRaises, true; grounded {
 		c.floor = slices.Clone(c.point)
 	}
 	for guessed := true; guessed; {
@@ -175,7 +177,9 @@ func (c *climb) raise(t Term, amount value, demand int32) bool {
 	if c.raises[v] == c.patience || !step.delta.IsZero() {
 		return false
 	}
-	c.moves = append(c.moves, move{v, c.point[v], c.raisedBy[v]})
+	if c.guessing {
+		c.moves = append(c.moves, move{v, c.point[v], c.raisedBy[v]})
+	}
 	c.point[v], c.raisedBy[v] = c.point[v].Add(step.real), demand
 	c.raises[v]++
 	for _, other := range c.strained[v] {

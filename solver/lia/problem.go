@@ -220,3 +220,6 @@ func (p *Problem) tags(indices []int) []int {
 	}
 	return union(tags, nil)
 }
+
+// Reserve makes room for some more constraints.
+func (p *Problem) Reserve(constraints int) { p.constraints = slices.Grow(p.constraints, constraints) }
