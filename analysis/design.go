@@ -38,8 +38,14 @@ var decidedByNotation = map[notation][]string{
 	alfText:  {"uniqueMemberNames", "uniqueSignatures", "noHiddenAttribute", "visibleParameterTypes", "visibleEndTypes"},
 }
 
-// prepareDesign has the built-in rules typed while the first files are read.
-var prepareDesign = sync.OnceFunc(func() { go design.BuiltIn() })
+var typeBuiltInRules = sync.OnceFunc(func() { go design.BuiltIn() })
+
+// prepareDesign has the built-in rules typed while the models are read, if they are likely to be needed.
+func (p *pass) prepareDesign(files []*source.File) {
+	if !p.NoDesignRules && slices.ContainsFunc(files, func(file *source.File) bool { return notationOf(file.Path) > useScript }) {
+		typeBuiltInRules()
+	}
+}
 
 // checkDesign checks the built-in rules on each model, and a team's on those that they govern.
 func (p *pass) checkDesign() {
@@ -52,7 +58,9 @@ func (p *pass) checkDesign() {
 			continue
 		}
 		off := slices.Concat(decidedByNotation[p.holds(loaded.file.Path)], p.settingsFor(path.Dir(loaded.file.Path)).RulesOff())
-		p.runRules(loaded, "", design.BuiltIn(), off)
+		if notationOf(loaded.file.Path) != useModel || len(loaded.report.Diagnostics) > 0 || design.GoesBeyondUSE(loaded.model) {
+			p.runRules(loaded, "", design.BuiltIn(), off)
+		}
 		for _, team := range teams {
 			if team.named || isBelow(loaded.file.Path, team.folder) {
 				p.runRules(loaded, team.folder, team.rules, nil)

@@ -152,8 +152,7 @@ func (s *Snapshot) SolveWith(ctx context.Context, options SolveOptions) (*Snapsh
 // solveModel adds to a snapshot that no one else has yet.
 func (s *Snapshot) solveModel(ctx context.Context, loaded *loadedModel, remembered *solvedModel, options SolveOptions) {
 	var ofClasses Snapshot
-	jobs := []func(context.Context, *loadedModel, *solvedModel, SolveOptions){s.solveOperations, ofClasses.solveConsistency}
-	parallel.Each(len(jobs), func(i int) { jobs[i](ctx, loaded, remembered, options) })
+	parallel.Do(func() { s.solveOperations(ctx, loaded, remembered, options) }, func() { ofClasses.solveConsistency(ctx, loaded, remembered, options) })
 	s.Work.Solved += ofClasses.Work.Solved
 	s.counts = slices.Concat(s.counts, ofClasses.counts)
 	s.Diagnostics = append(s.Diagnostics, ofClasses.Diagnostics...)

@@ -152,13 +152,11 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	p := w.newPass(ctx, request)
-	if !request.NoDesignRules {
-		prepareDesign()
-	}
 	files, err := p.discover()
 	if err != nil {
 		return nil, err
 	}
+	p.prepareDesign(files)
 	files = p.withGoverned(files)
 	p.requested = files
 	parsedBefore := w.trees.Parsed + w.alfTrees.Parsed

@@ -14,6 +14,7 @@ import (
 	"umlls/lang/metamodel"
 	"umlls/lang/model"
 	"umlls/lang/ocl/document"
+	"umlls/lang/parallel"
 	"umlls/lang/source"
 	"umlls/lang/value"
 	"umlls/lang/xmi"
@@ -32,7 +33,11 @@ type Rules struct {
 
 // NewRules types the rules of some documents. With open, a name that is unknown is no error.
 func NewRules(documents []*document.Document, open bool, report *source.Report) *Rules {
-	rules := &Rules{uml: metamodel.New()}
+	return newRules(metamodel.New(), documents, open, report)
+}
+
+func newRules(uml *metamodel.UML, documents []*document.Document, open bool, report *source.Report) *Rules {
+	rules := &Rules{uml: uml}
 	if open {
 		rules.uml.Hidden["*"] = true
 	}
@@ -43,7 +48,11 @@ func NewRules(documents []*document.Document, open bool, report *source.Report) 
 // BuiltIn gives the rules that umlls has of its own.
 var BuiltIn = sync.OnceValue(func() *Rules {
 	var report source.Report
-	rules := NewRules([]*document.Document{document.Parse(rulesFile)}, false, &report)
+	// A small check spends half its time here.
+	var uml *metamodel.UML
+	var parsed *document.Document
+	parallel.Do(func() { uml = metamodel.New() }, func() { parsed = document.Parse(rulesFile) })
+	rules := newRules(uml, []*document.Document{parsed}, false, &report)
 	if report.Failures > 0 {
 		panic("a built-in rule has an error: " + report.Diagnostics[0].Message + " at `" + report.Diagnostics[0].Span.Text() + "`")
 	}
@@ -61,6 +70,14 @@ func (r *Rules) Names() []string {
 		names[i] = rule.Name
 	}
 	return names
+}
+
+// GoesBeyondUSE reports whether a built-in rule can fail for a model that USE's own rules find nothing wrong with. Those
+// cover classes, operations and associations, so most models are spared the time that the built-in rules take to load.
+func GoesBeyondUSE(m *model.Model) bool {
+	refines := func(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil }
+	return slices.ContainsFunc(m.Classes, func(c *model.Class) bool { return c.Kind != model.PlainClass || c.Machines != nil || c.Association != nil }) ||
+		slices.ContainsFunc(m.Associations, func(a *model.Association) bool { return slices.ContainsFunc(a.Ends, refines) })
 }
 
 // IsBuiltIn reports whether a place lies in text that is part of umlls, and that no user can open.

@@ -59,7 +59,7 @@ func (c *checker) invariants(all []*model.Invariant, meanwhile func()) {
 		}
 	}
 	if instances >= manyInstances {
-		parallel.Each(len(jobs), func(i int) { jobs[i]() })
+		parallel.Do(jobs...)
 	} else {
 		for _, job := range jobs {
 			job()

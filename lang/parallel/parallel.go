@@ -9,6 +9,9 @@ import (
 	"sync/atomic"
 )
 
+// Do runs some jobs and waits for them.
+func Do(jobs ...func()) { Each(len(jobs), func(i int) { jobs[i]() }) }
+
 // Each runs job(0) to job(count-1) and waits for them. A panic in a job is raised
 // again in the caller's goroutine, which alone has someone above it who can recover.
 func Each(count int, job func(i int)) {

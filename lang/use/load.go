@@ -82,7 +82,7 @@ func (l *loader) load(file *source.File) *unit {
 }
 
 func (u *unit) parse() {
-	starts := splitUpTo(u.file.Text, len(u.file.Text))
+	starts := split(u.file.Text)
 	u.starts = starts
 	texts := make([]string, len(starts)-1)
 	for i := range texts {

@@ -1,6 +1,9 @@
 package use
 
 import (
+	"strings"
+
+	"umlls/lang/parallel"
 	"umlls/lang/scan"
 )
 
@@ -34,6 +37,25 @@ func (s *modelScanner) skipAnnotation() bool {
 	}
 	s.Scanner = trial
 	return true
+}
+
+// split finds the offset of each top-level declaration, and adds the text's end. A long text is scanned from its
+// middle too, on the guess that a declaration starts there; the scan from the start shows whether one does.
+func split(text string) []int {
+	const long = 1 << 16
+	middle := len(text)/2 + strings.Index(text[len(text)/2:], "\nassociation ") + 1
+	if len(text) < long || middle == len(text)/2 {
+		return splitUpTo(text, len(text))
+	}
+	var first, second []int
+	parallel.Do(func() { first = splitUpTo(text, middle) }, func() { second = splitUpTo(text[middle:], len(text)-middle) })
+	if first[len(first)-1] != middle {
+		return splitUpTo(text, len(text))
+	}
+	for _, start := range second[1:] {
+		first = append(first, middle+start)
+	}
+	return first
 }
 
 // splitUpTo finds the offset of each top-level declaration, from 0 to the first that is not before a limit, or else to the text's end.

@@ -18,6 +18,6 @@ func Written(file *source.File, report *source.Report) *scan.Tokens {
 
 // DeclarationStarts gives the offset of each top-level declaration. The first is always 0.
 func DeclarationStarts(text string) []int {
-	starts := splitUpTo(text, len(text))
+	starts := split(text)
 	return starts[:len(starts)-1]
 }
