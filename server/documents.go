@@ -46,27 +46,30 @@ func (s *server) didOpen(params *openParams) error {
 	return nil
 }
 
-func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
+// changeParams is protocol.DidChangeTextDocumentParams, which reads a whole text twice to tell the two kinds of change apart.
+type changeParams struct {
+	TextDocument   protocol.VersionedTextDocumentIdentifier `json:"textDocument"`
+	ContentChanges []struct {
+		Range *protocol.Range `json:"range"`
+		Text  string          `json:"text"`
+	} `json:"contentChanges"`
+}
+
+func (s *server) didChange(params *changeParams) error {
 	edited, open := s.documents.find(params.TextDocument.URI)
 	if !open {
 		return nil
 	}
 	for _, change := range params.ContentChanges {
-		edited.file = changed(edited.file, change)
+		if change.Range != nil {
+			edited.file = edited.file.Edited(spanOf(edited.file, *change.Range), change.Text)
+		} else {
+			edited.file = source.NewFile(edited.file.Path, change.Text)
+		}
 	}
 	edited.version = params.TextDocument.Version
 	s.store(edited)
 	return nil
-}
-
-func changed(file *source.File, change protocol.TextDocumentContentChangeEvent) *source.File {
-	switch change := change.(type) {
-	case *protocol.TextDocumentContentChangePartial:
-		return file.Edited(spanOf(file, change.Range), change.Text)
-	case *protocol.TextDocumentContentChangeWholeDocument:
-		return source.NewFile(file.Path, change.Text)
-	}
-	return file
 }
 
 func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) error {
