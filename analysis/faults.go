@@ -25,21 +25,13 @@ func (l *loadedModel) hasErrorOutside(harmless regions) bool {
 	})
 }
 
-func (l *loadedModel) operations() []*model.Operation {
-	all := slices.Clone(l.model.Activities)
-	for _, class := range l.model.Classes {
-		all = append(all, class.Operations...)
-	}
-	return all
-}
-
 // alfBodies lists the sheets and the bodies of Alf, in which an error spoils only one operation.
 func (l *loadedModel) alfBodies() regions {
 	bodies := regions{}
 	for _, sheet := range l.parts.sheets {
 		bodies.add(sheet.Source.Span(0, len(sheet.Source.Text)))
 	}
-	for _, op := range l.operations() {
+	for _, op := range l.model.Operations() {
 		if op.Notation == model.InAlf && op.Body != nil && op.Body.Broken {
 			bodies.add(op.Body.At)
 		}
@@ -53,7 +45,7 @@ func (l *loadedModel) mayLackConstraint() bool {
 		return false
 	}
 	kept := l.alfBodies()
-	for _, op := range l.operations() {
+	for _, op := range l.model.Operations() {
 		kept.add(op.Whole)
 	}
 	return l.hasErrorOutside(kept)

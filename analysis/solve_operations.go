@@ -21,7 +21,7 @@ type checkedOperation struct {
 // solveOperations adds the executability of each operation that writes.
 func (s *Snapshot) solveOperations(ctx context.Context, loaded *loadedModel, remembered *solvedModel, options SolveOptions) {
 	var checked []checkedOperation
-	for _, op := range executability.Operations(loaded.model) {
+	for _, op := range loaded.model.Operations() {
 		if op.Body != nil && s.File(op.At.File.Path) != nil {
 			checked = append(checked, checkedOperation{op: op})
 		}

@@ -6,6 +6,7 @@ import (
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/repair"
+	"umlls/lang/source"
 )
 
 // draft is an operation while it is made.
@@ -15,7 +16,7 @@ type draft struct {
 }
 
 func (d *draft) parameter(name string, of model.Type, count model.Multiplicity) expr.Expr {
-	v := repair.NewVariable(d.names.Take(repair.Small(name), "new"+repair.Capital(name)), of)
+	v := repair.NewVariable(d.names.Take(source.Small(name), "new"+source.Capital(name)), of)
 	v.Multiplicity = count
 	d.Parameters = append(d.Parameters, v)
 	return repair.Read(v)
@@ -27,12 +28,12 @@ func (n Need) Draft() *repair.Operation {
 	switch {
 	case n.Attribute != nil:
 		p := n.Attribute
-		d.Owner, d.Name = p.Owner, "set"+repair.Capital(p.Name)
+		d.Owner, d.Name = p.Owner, "set"+source.Capital(p.Name)
 		d.Body = []action.Stmt{&action.Set{Object: repair.Self(p.Owner), Property: p, Value: d.parameter(p.Name, p.Type, p.Multiplicity)}}
 	case n.Association != nil:
 		d.link(n.Association, n.Verb == Unlink)
 	case n.Verb == Create && n.Class.Association == nil:
-		made := repair.NewVariable(d.names.Take(repair.Small(n.Class.Name), "made"), n.Class)
+		made := repair.NewVariable(d.names.Take(source.Small(n.Class.Name), "made"), n.Class)
 		d.Owner, d.Name, d.Body = n.Class, "create"+n.Class.Name, []action.Stmt{&action.Create{Class: n.Class, Result: made}}
 		d.fill(repair.Read(made), n.Class.AllAttributes())
 	case n.Verb == Destroy:

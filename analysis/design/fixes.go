@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"umlls/analysis/cause"
 	"umlls/lang/expr"
@@ -181,8 +179,8 @@ func (c *checker) otherTexts(e *element, f *metamodel.Feature, old string, compa
 	if f.Name == "name" && old != "" && (len(asked) == 0 || c.Rules.builtIn) {
 		return []string{c.mender.freshName(c.instance, old)}
 	}
-	if first, size := utf8.DecodeRuneInString(old); old != "" {
-		texts = []string{string(unicode.ToLower(first)) + old[size:], string(unicode.ToUpper(first)) + old[size:], strings.ToLower(old), strings.ToUpper(old)}
+	if old != "" {
+		texts = []string{source.Small(old), source.Capital(old), strings.ToLower(old), strings.ToUpper(old)}
 	}
 	nearest, _ := source.Nearest(old, asked)
 	return append(append(texts, nearest), asked...)

@@ -20,12 +20,7 @@ func (e *Encoder) size(l *List) smt.Num { return e.Add(e.Count(presences(l.Membe
 func (e *Encoder) isOpen(l *List) smt.Bool { return e.positive(l.Extra) }
 
 // objectsOf is the class of a collection type's members, or nil if they are no objects.
-func objectsOf(t model.Type) *model.Class {
-	if class, ok := model.MemberOf(t).(*model.Class); ok && class.Kind == model.PlainClass {
-		return class
-	}
-	return nil
-}
+func objectsOf(t model.Type) *model.Class { return model.ObjectClass(model.MemberOf(t)) }
 
 // nonEmpty says when a collection has a member. If its members are objects of a class, that is a choice.
 func (e *Encoder) nonEmpty(v Value, class *model.Class, key string) smt.Bool {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"umlls/analysis/executability"
 	"umlls/lang/alf"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/model"
@@ -33,7 +32,7 @@ func load(t testing.TB, text, sheet string) *model.Model {
 
 func operation(t testing.TB, m *model.Model, name string) *model.Operation {
 	t.Helper()
-	all := executability.Operations(m)
+	all := m.Operations()
 	i := slices.IndexFunc(all, func(op *model.Operation) bool { return op.Name == name })
 	if i < 0 {
 		t.Fatalf("there is no operation %s", name)

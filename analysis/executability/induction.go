@@ -98,7 +98,7 @@ func (r *run) anyRound(loop *action.For, over encode.Value) smt.Bool {
 	member, there := r.anyValue(loop.Variable.Type, loop.Variable.Named), smt.True
 	if over.Sort == encode.CollectionSort {
 		there = r.Lt(smt.Num{}, over.Extra)
-		if class := objectClass(loop.Variable.Type); class != nil {
+		if class := model.ObjectClass(loop.Variable.Type); class != nil {
 			// Once this choice has an atom set aside, the member is among those inside.
 			there = r.And(there, r.Fresh(class, 0, loop.At, r.frame().Path).Vague)
 		}

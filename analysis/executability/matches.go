@@ -31,7 +31,7 @@ func (s *size) fitMatch(op *model.Operation, spare int) {
 		}
 	})
 	for _, v := range matched.List {
-		if class := objectClass(v.Type); class != nil {
+		if class := model.ObjectClass(v.Type); class != nil {
 			for _, own := range constraint.Concrete(class) {
 				wanted[own]++
 			}

@@ -78,21 +78,13 @@ func (p *problem) require(t encode.Truth) {
 	}
 }
 
-// objectClass gives the class of a type whose values are objects, or nil.
-func objectClass(t model.Type) *model.Class {
-	if class, ok := t.(*model.Class); ok && class.Kind == model.PlainClass {
-		return class
-	}
-	return nil
-}
-
 // input makes an arbitrary value. An open scope has atoms set aside for each input that is one object.
 func (p *problem) input(t model.Type, declared model.Named, multiplicity model.Multiplicity) encode.Value {
 	members := p.Scope.Values
 	if multiplicity != nil {
 		members += min(multiplicity.Lower(), maxObjects)
 	}
-	if objectClass(t) == nil {
+	if model.ObjectClass(t) == nil {
 		return p.Fresh(t, members, declared.At, "input "+declared.Name)
 	}
 	v := p.Fresh(t, 0, declared.At, "")

@@ -32,7 +32,7 @@ func TestVerdictsAgreeWithEveryRun(t *testing.T) {
 		text, sheet := generator{random, seed%2 == 1}.model()
 		m := load(t, text, sheet)
 		states := validStates(t, m, random)
-		for _, op := range executability.Operations(m) {
+		for _, op := range m.Operations() {
 			result := executability.Check(t.Context(), m, op, nil)
 			if seen[fmt.Sprint(result.Verdict, " ", result.Basis)]++; result.Verdict == executability.Unknown {
 				t.Logf("seed %d: %s is unknown, because %s", seed, op.Name, result.Reason)

@@ -35,10 +35,10 @@ func (a *analysis) prove(c claim, limit effort) bool {
 	scope := &encode.Scope{Open: true, Values: 2, Characters: a.characters, Mixins: a.book.mixins, Terms: limit.terms + 500*len(a.program.steps)}
 	op, classes := a.program.op, slices.Clip(c.witnesses)
 	if op.Owner != nil && c.slice.needsInput(0) {
-		classes = append(classes, objectClass(op.Owner))
+		classes = append(classes, model.ObjectClass(op.Owner))
 	}
 	for i, parameter := range op.Parameters {
-		if class := objectClass(parameter.Type); class != nil && c.slice.needsInput(1+i) {
+		if class := model.ObjectClass(parameter.Type); class != nil && c.slice.needsInput(1+i) {
 			classes = append(classes, class)
 		}
 	}

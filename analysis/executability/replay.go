@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"umlls/analysis/cause"
 	"umlls/analysis/encode"
@@ -116,14 +117,6 @@ func (r *replay) build(decoder *encode.Decoder) {
 		}
 		s.Insert(link)
 	}
-}
-
-func stemOf(class *model.Class) string {
-	letters := []rune(class.Name + "_")
-	if letters[0] = unicode.ToLower(letters[0]); len(letters) > 1 && !unicode.IsDigit(letters[len(letters)-2]) {
-		letters = letters[:len(letters)-1]
-	}
-	return string(letters)
 }
 
 // real gives a decoded value with the state's objects in it.
@@ -241,4 +234,13 @@ func describeCell(s *state.State, object *value.Object, cell state.Cell) string 
 		slices.Sort(partners)
 	}
 	return name + " = " + strings.Join(partners, ", ")
+}
+
+// stemOf starts the names of a class's objects. It never ends in a digit, since a number follows.
+func stemOf(class *model.Class) string {
+	stem := source.Small(class.Name)
+	if last, size := utf8.DecodeLastRuneInString(stem); size == 0 || unicode.IsDigit(last) {
+		return stem + "_"
+	}
+	return stem
 }

@@ -105,18 +105,9 @@ func postRule(op *model.Operation, post *model.Condition) *rule {
 	}
 }
 
-// Operations lists all of a model's operations and activities.
-func Operations(m *model.Model) []*model.Operation {
-	var all []*model.Operation
-	for _, class := range m.Classes {
-		all = append(all, class.Operations...)
-	}
-	return append(all, m.Activities...)
-}
-
 func mixinsOf(m *model.Model) []*model.Class {
 	var named constraint.Set[*model.Class]
-	for _, op := range Operations(m) {
+	for _, op := range m.Operations() {
 		if runnable(op) {
 			action.Walk(op.Body.Stmt, func(s action.Stmt) {
 				if classify, ok := s.(*action.Classify); ok {

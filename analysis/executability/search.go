@@ -64,7 +64,7 @@ func (s *search) encode(p *closedProblem, e *encode.Encoder) {
 			e.Initial.LinkEnd(atom, 0)
 		}
 		for _, attribute := range class.AllAttributes() {
-			if s.program.footprint.Has(attribute) && objectClass(attribute.Type) == nil {
+			if s.program.footprint.Has(attribute) && model.ObjectClass(attribute.Type) == nil {
 				defined = append(defined, e.Initial.Get(atom, attribute).Null.Not())
 			}
 		}

@@ -114,7 +114,7 @@ func onlyLimits(x expr.Expr) bool {
 
 // raise makes room for so many objects of a type, of whichever class they are.
 func (s *size) raise(t model.Type, count int) (raised bool) {
-	class := objectClass(t)
+	class := model.ObjectClass(t)
 	if class == nil {
 		return false
 	}
@@ -128,7 +128,7 @@ func (s *size) raise(t model.Type, count int) (raised bool) {
 
 // pass makes room for one more than a count of objects or values.
 func (s *size) pass(t model.Type, count int) {
-	if s.raise(t, count+1); objectClass(t) == nil && count > 1 {
+	if s.raise(t, count+1); model.ObjectClass(t) == nil && count > 1 {
 		s.values, s.cut = max(s.values, min(count+1, maxObjects)), s.cut || count >= maxObjects
 	}
 }

@@ -160,17 +160,9 @@ func (r *Runner) linkOf(a *model.Association, ends []action.LinkEnd, f *eval.Fra
 	return link
 }
 
-func describeLink(link *state.Link) string {
-	names := make([]string, len(link.Objects))
-	for i, object := range link.Objects {
-		names[i] = object.Name
-	}
-	return "(" + strings.Join(names, ", ") + ")"
-}
-
 func (r *Runner) refuseRepeat(link *state.Link, at source.Span) {
 	if earlier := r.State.Find(link); earlier != nil {
-		d := source.Errorf(at, source.CommandFailed, "%s already has the link %s", link.Association.Name, describeLink(link))
+		d := source.Errorf(at, source.CommandFailed, "%s already has the link %s", link.Association.Name, link.ObjectNames())
 		r.refuse(d.See(earlier.At, "it is inserted here"))
 	}
 }
@@ -188,7 +180,7 @@ func (r *Runner) link(s *action.Link, f *eval.Frame) {
 	}
 	stored := r.State.Find(link)
 	if stored == nil {
-		r.fail(s.At, "%s has no link %s to delete", s.Association.Name, describeLink(link))
+		r.fail(s.At, "%s has no link %s to delete", s.Association.Name, link.ObjectNames())
 	}
 	r.State.Remove(stored, link.At)
 	r.forgetDestroyed()

@@ -1,9 +1,9 @@
 package partial
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
-	"unicode"
 
 	"umlls/analysis/encode"
 	"umlls/analysis/eval"
@@ -80,15 +80,6 @@ func (q *query) nameFor(s *state.State, sketched *value.Object) string {
 	}
 }
 
-func stemOf(class *model.Class) string {
-	letters := []rune(class.Name)
-	if len(letters) == 0 {
-		return "object"
-	}
-	letters[0] = unicode.ToLower(letters[0])
-	return string(letters)
-}
-
 // rebound gives a decoded value with the objects of the state in it.
 func rebound(v value.Value, made map[int]*value.Object) value.Value {
 	each := func(parts []value.Value) []value.Value {
@@ -145,3 +136,5 @@ func (g goal) metBy(q *query, c *Concretization) bool {
 	e, holds := eval.New(q.ctx, c.State), false
 	return e.Try(func() { holds = e.Run(g.question, inputs...) == value.True }) == nil && holds == g.holds
 }
+
+func stemOf(class *model.Class) string { return cmp.Or(source.Small(class.Name), "object") }

@@ -3,9 +3,9 @@ package remedy
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"umlls/lang/model"
+	"umlls/lang/source"
 	"umlls/lang/state"
 	"umlls/lang/value"
 )
@@ -161,8 +161,7 @@ func (p *proposer) moreStoredLinks(object *value.Object, r *model.Role, more int
 
 // newPartners makes objects, with a value for each attribute that needs one, and links them.
 func (p *proposer) newPartners(object *value.Object, r *model.Role, class *model.Class, count int) (steps way) {
-	letters := []rune(class.Name)
-	stem := strings.ToLower(string(letters[:min(1, len(letters))])) + string(letters[min(1, len(letters)):])
+	stem := source.Small(class.Name)
 	for n := 1; count > 0; n++ {
 		partner := &value.Object{Name: stem + strconv.Itoa(n), Class: class}
 		if p.state.Named(partner.Name) != nil {

@@ -2,7 +2,6 @@ package remedy
 
 import (
 	"fmt"
-	"strings"
 
 	"umlls/lang/source"
 	"umlls/lang/state"
@@ -15,8 +14,7 @@ func title(changes []state.Change) string {
 	for i, change := range changes {
 		phrases[i] = phrase(change)
 	}
-	text := source.List(phrases, "and", len(phrases))
-	return strings.ToUpper(text[:1]) + text[1:]
+	return source.Capital(source.List(phrases, "and", len(phrases)))
 }
 
 func phrase(change state.Change) string {
@@ -28,7 +26,7 @@ func phrase(change state.Change) string {
 	case change.Kind == state.RemoveLink && len(change.Link.Objects) == 2:
 		return fmt.Sprintf("unlink %s from %s", change.Link.Objects[1].Name, holder(change.Link))
 	case change.Kind == state.RemoveLink:
-		return fmt.Sprintf("unlink %s in %s", ends(change.Link), change.Link.Association.Name)
+		return fmt.Sprintf("unlink %s in %s", change.Link.ObjectNames(), change.Link.Association.Name)
 	case change.Value == nil:
 		return fmt.Sprintf("clear %s.%s", change.Object.Name, change.Attribute.Name)
 	}
@@ -38,12 +36,4 @@ func phrase(change state.Change) string {
 // holder is the role by which the first object of a binary link reaches the second.
 func holder(link *state.Link) string {
 	return link.Objects[0].Name + "." + link.Association.Ends[1].Name
-}
-
-func ends(link *state.Link) string {
-	names := make([]string, len(link.Objects))
-	for i, object := range link.Objects {
-		names[i] = object.Name
-	}
-	return "(" + strings.Join(names, ", ") + ")"
 }

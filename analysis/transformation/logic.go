@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"umlls/lang/expr"
-	"umlls/lang/mapping"
 	"umlls/lang/model"
 	"umlls/lang/repair"
 	"umlls/lang/source"
@@ -135,7 +134,7 @@ func isA(object expr.Expr, class *model.Class) expr.Expr {
 	switch own, known := object.Type().(*model.Class); {
 	case known && own.Is(class):
 		return yes
-	case known && !mapping.Overlap(own, class):
+	case known && !model.Overlap(own, class):
 		return no
 	}
 	return repair.IsKindOf(object, class)

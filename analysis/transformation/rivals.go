@@ -19,7 +19,7 @@ func isContainment(p *model.Property) bool {
 // containersOf lists the bindings, other than those of one feature, that can put an object of a class into a container.
 func (c *Checker) containersOf(class *model.Class, but *model.Property) []setter {
 	return slices.DeleteFunc(slices.Clone(c.containers), func(s setter) bool {
-		return s.Feature == but || !mapping.Overlap(class, s.Feature.Class())
+		return s.Feature == but || !model.Overlap(class, s.Feature.Class())
 	})
 }
 

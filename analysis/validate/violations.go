@@ -100,7 +100,7 @@ func OwnWords(e *eval.Evaluator, invariant *model.Invariant, object *value.Objec
 	if invariant.Message != nil {
 		_ = e.Try(func() { words, _ = e.Run(invariant.Message, object).(value.String) })
 	}
-	return source.Shorten(strings.Join(strings.Fields(string(words)), " "), maxOwnWords)
+	return source.Shorten(source.OneLine(string(words)), maxOwnWords)
 }
 
 // Quoted writes an invariant's own words, if there are any, to follow its name.

@@ -2,7 +2,6 @@ package atl
 
 import (
 	"umlls/lang/expr"
-	"umlls/lang/mapping"
 	"umlls/lang/model"
 	"umlls/lang/ocl"
 	"umlls/lang/repair"
@@ -154,7 +153,7 @@ func (l *lowerer) container(n *node, from expr.Expr, class *model.Class) expr.Ex
 			return opaque(n.at, dynamic)
 		}
 		for _, a := range metamodel.Model.Associations {
-			if a.Kind == model.Composition && len(a.Ends) == 2 && mapping.Overlap(class, a.Ends[1].Class()) {
+			if a.Kind == model.Composition && len(a.Ends) == 2 && model.Overlap(class, a.Ends[1].Class()) {
 				whole := repair.Get(from, a.Ends[0])
 				l.uses.Read[a.Ends[1]] = true
 				found = choose(n.at, repair.All(repair.IsKindOf(from, a.Ends[1].Class()), repair.Test(expr.IsDefined, whole)), whole, found)

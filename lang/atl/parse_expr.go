@@ -16,7 +16,7 @@ var primitives = map[string]model.Type{
 }
 
 func (p *parser) expression() *node {
-	defer p.descend()()
+	defer p.Descend()()
 	return p.binary(1)
 }
 
@@ -35,7 +35,7 @@ func (p *parser) binary(loosest int) *node {
 func (p *parser) unary() *node {
 	start := p.offset()
 	if p.At("not") || p.At("-") {
-		defer p.descend()()
+		defer p.Descend()()
 		n := &node{kind: operatorNode, name: p.word()}
 		n.operands, n.at = []*node{p.unary()}, p.since(start)
 		return n
@@ -153,7 +153,7 @@ func (p *parser) composite() *node {
 }
 
 func (p *parser) typeName() *typeName {
-	defer p.descend()()
+	defer p.Descend()()
 	t, start := &typeName{}, p.offset()
 	if !p.atName() {
 		p.Expected("a type")

@@ -270,7 +270,7 @@ func (p *parser) branch() []*node {
 }
 
 func (p *parser) statement() *node {
-	defer p.descend()()
+	defer p.Descend()()
 	start, before := p.offset(), *p.Tokens
 	if p.Accept("for") {
 		s := &node{kind: forStatement, variables: []declaration{p.membership()}}

@@ -16,9 +16,9 @@ var lexicon = &scan.Lexicon{
 
 type parser struct {
 	scan.Reader
-	file             *source.File
-	depth, operators int
-	assigned         map[string]bool
+	file      *source.File
+	operators int
+	assigned  map[string]bool
 }
 
 func (p *parser) ahead(n int) string { return scan.Ahead(p.Tokens, n).Value }
@@ -70,17 +70,8 @@ func (p *parser) list(closer string, item func()) {
 	}
 }
 
-// descend enters one level of nesting, and gives the way out.
-func (p *parser) descend() func() {
-	if p.depth++; p.depth > scan.MaxNesting && p.Err == nil {
-		p.Err = scan.TooDeep(*p.Peek())
-	}
-	return func() { p.depth-- }
-}
-
 func (p *parser) countOperator() {
 	if p.operators++; p.operators > ocl.MaxOperators && p.Err == nil {
-		p.Err = scan.Errorf(*p.Peek(), "this declaration has more than %d operators, which is the limit", ocl.MaxOperators)
-		p.Err.PastLimit = true
+		p.Err = scan.TooMany(*p.Peek(), "this declaration", ocl.MaxOperators, "operators")
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"umlls/lang/mapping"
@@ -71,10 +70,7 @@ func (w *Writer) fresh(r *mapping.Rule, stem string) string {
 			}
 		}
 	}
-	text := stem
-	for n := 2; taken[text] || quoted(text) != text && scan.IsName(text); n++ {
-		text = stem + strconv.Itoa(n)
-	}
+	text := source.FreeName(stem, func(text string) bool { return taken[text] || quoted(text) != text && scan.IsName(text) })
 	taken[text] = true
 	return quoted(text)
 }
@@ -168,7 +164,7 @@ func (d *draft) element(class *model.Class, given *model.Property, depth int) st
 	if written == "" {
 		return ""
 	}
-	text, slot := d.fresh(d.rule, repair.Small(class.Name)), len(d.elements)
+	text, slot := d.fresh(d.rule, source.Small(class.Name)), len(d.elements)
 	d.elements = append(d.elements, "")
 	bindings, ok := d.bindings(needed, nil, depth)
 	if !ok {

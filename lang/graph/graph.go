@@ -163,8 +163,3 @@ func (f Formula) Forbidden() *Pattern {
 	}
 	return nil
 }
-
-// Overlap reports whether an object can be a kind of two classes.
-func Overlap(a, b *model.Class) bool {
-	return a.Is(b) || slices.ContainsFunc(b.Family(), func(c *model.Class) bool { return c.Is(a) })
-}

@@ -124,7 +124,7 @@ func (l *lowering) makeRoom(r *Rule, link Link, earlier []Link) {
 	for i, v := range link.Ends {
 		near := link.Association.Ends[i]
 		for _, a := range l.model.Associations {
-			moves := i == 1 && link.Association.Kind == model.Composition && a.Kind == model.Composition && Overlap(ClassOf(v), a.Ends[1].Class())
+			moves := i == 1 && link.Association.Kind == model.Composition && a.Kind == model.Composition && model.Overlap(ClassOf(v), a.Ends[1].Class())
 			if !moves && (a != link.Association || near.Opposite().ManyValued()) || a.Computed() {
 				continue
 			}

@@ -28,7 +28,7 @@ func (l *lowering) applicable(r *Rule, bound []*model.Variable) expr.Expr {
 func (r *Rule) distinct(v *model.Variable, from []*model.Variable) []expr.Expr {
 	var conditions []expr.Expr
 	for _, other := range from {
-		if !r.Overlapping && Overlap(ClassOf(v), ClassOf(other)) {
+		if !r.Overlapping && model.Overlap(ClassOf(v), ClassOf(other)) {
 			conditions = append(conditions, repair.Test(expr.NotEqual, repair.Read(v), repair.Read(other)))
 		}
 	}
@@ -108,7 +108,7 @@ func (l *lowering) nothingDangles(r *Rule, v *model.Variable) []expr.Expr {
 	var conditions []expr.Expr
 	for _, a := range l.model.Associations {
 		for _, near := range a.Ends {
-			if a.Computed() || !Overlap(ClassOf(v), near.Class()) {
+			if a.Computed() || !model.Overlap(ClassOf(v), near.Class()) {
 				continue
 			}
 			condition := l.onlyMatched(r, v, near)

@@ -3,7 +3,6 @@ package henshin
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"umlls/lang/expr"
@@ -113,12 +112,9 @@ func (r *reader) declare(g *xmi.Element) []graph.Object {
 func (r *reader) nameOf(node *xmi.Element, class *model.Class) string {
 	stem := node.Get("name").Text
 	if stem == "" {
-		stem = repair.Small(class.Name)
+		stem = source.Small(class.Name)
 	}
-	name := stem
-	for number := 2; r.names[name]; number++ {
-		name = stem + strconv.Itoa(number)
-	}
+	name := source.FreeName(stem, func(name string) bool { return r.names[name] })
 	r.names[name] = true
 	return name
 }

@@ -202,11 +202,6 @@ func EndOf(role *model.Role) *model.Property {
 	return role.Association.Ends[role.To]
 }
 
-// Overlap reports whether an object can be of both of two classes.
-func Overlap(a, b *model.Class) bool {
-	return a.Is(b) || b.Is(a) || slices.ContainsFunc(a.Family(), func(c *model.Class) bool { return c.Is(b) })
-}
-
 // Alike reports whether a class is a kind of another, where the two may come from two readings of one file.
 func Alike(class, other *model.Class) bool {
 	return slices.ContainsFunc(class.Lineage(), func(c *model.Class) bool { return c == other || c.At.Known() && c.At == other.At })

@@ -9,6 +9,7 @@ import (
 )
 
 // reader parses and lowers in one pass. A syntax error is a panic with a *scan.Error, which try catches.
+// A scan.Reader would run on after the error, and so declare and report names that are not there.
 type reader struct {
 	*File
 	tokens   *scan.Tokens

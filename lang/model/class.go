@@ -132,6 +132,11 @@ func (c *Class) Family() []*Class {
 // Is reports whether the class is other or one of its descendants.
 func (c *Class) Is(other *Class) bool { return c == other || slices.Contains(c.lineage, other) }
 
+// Overlap reports whether an object can be a kind of two classes: they have a descendant in common.
+func Overlap(a, b *Class) bool {
+	return a.Is(b) || b.Is(a) || slices.ContainsFunc(a.Family(), func(c *Class) bool { return c.Is(b) })
+}
+
 // MayHaveMore reports whether an error hides some of the class's features.
 func (c *Class) MayHaveMore() bool {
 	return slices.ContainsFunc(c.lineage, func(a *Class) bool { return a.Incomplete })

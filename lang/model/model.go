@@ -69,6 +69,15 @@ func (m *Model) TypeNames() []string {
 	return names
 }
 
+// Operations lists the operations of each class, and then the activities, in a new slice.
+func (m *Model) Operations() []*Operation {
+	var all []*Operation
+	for _, class := range m.Classes {
+		all = append(all, class.Operations...)
+	}
+	return append(all, m.Activities...)
+}
+
 // Named is the name and place of a declaration.
 type Named struct {
 	Name string

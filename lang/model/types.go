@@ -138,6 +138,14 @@ func MemberOf(t Type) Type {
 	return t
 }
 
+// ObjectClass is the class of a type whose values are objects, or nil.
+func ObjectClass(t Type) *Class {
+	if class, ok := t.(*Class); ok && class.Kind == PlainClass {
+		return class
+	}
+	return nil
+}
+
 // IsCollection reports whether a type is a collection type.
 func IsCollection(t Type) bool {
 	_, ok := t.(*Collection)

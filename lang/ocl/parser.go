@@ -1,9 +1,8 @@
 package ocl
 
 import (
-	"fmt"
-
 	"github.com/alecthomas/participle/v2"
+
 	"umlls/lang/model"
 	"umlls/lang/scan"
 	"umlls/lang/source"
@@ -90,8 +89,7 @@ func (p *parser) descend() {
 
 func (p *parser) countOperator() {
 	if p.operators++; p.operators > MaxOperators {
-		message := fmt.Sprintf("this expression has more than %d operators, which is the limit", MaxOperators)
-		p.fail(&scan.Error{At: scan.RangeOf(*p.Peek()), Message: message, PastLimit: true})
+		p.fail(scan.TooMany(*p.Peek(), "this expression", MaxOperators, "operators"))
 	}
 }
 

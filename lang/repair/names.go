@@ -1,13 +1,13 @@
 package repair
 
 import (
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"umlls/lang/action"
 	"umlls/lang/model"
+	"umlls/lang/source"
 )
 
 // Names holds the names that a new variable must not have.
@@ -46,11 +46,7 @@ func (n Names) Free(wishes ...string) string {
 			return wish
 		}
 	}
-	for number := 2; ; number++ {
-		if name := wishes[len(wishes)-1] + strconv.Itoa(number); !n[name] {
-			return name
-		}
-	}
+	return source.FreeName(wishes[len(wishes)-1], func(name string) bool { return n[name] })
 }
 
 // Take is Free, and marks the name as taken.
@@ -60,12 +56,6 @@ func (n Names) Take(wishes ...string) string {
 	return name
 }
 
-// Capital starts a name with a capital letter.
-func Capital(name string) string { return mapFirst(name, unicode.ToUpper) }
-
-// Small starts a name with a small letter.
-func Small(name string) string { return mapFirst(name, unicode.ToLower) }
-
 // Initial is the name of a variable that runs over values of a type.
 func Initial(of model.Type) string {
 	first, _ := utf8.DecodeRuneInString(of.String())
@@ -73,14 +63,6 @@ func Initial(of model.Type) string {
 		return "x"
 	}
 	return string(unicode.ToLower(first))
-}
-
-func mapFirst(name string, change func(rune) rune) string {
-	first, size := utf8.DecodeRuneInString(name)
-	if size == 0 {
-		return name
-	}
-	return string(change(first)) + name[size:]
 }
 
 // IsTemporary reports whether a front end made a variable up, so that no text can name it.

@@ -61,7 +61,7 @@ func (r *Repair) Write(syntax Syntax) (source.Fix, error) {
 		return source.Fix{}, w.err
 	}
 	title := source.List(w.deeds, "and", len(w.deeds))
-	return source.Fix{Title: strings.ToUpper(title[:1]) + title[1:], Edits: merged(w.edits)}, nil
+	return source.Fix{Title: source.Capital(title), Edits: merged(w.edits)}, nil
 }
 
 func (w *writing) must(text string, err error) string {

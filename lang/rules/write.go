@@ -54,7 +54,7 @@ func (f *File) Write(index int, change graph.Change, dialect model.Dialect) (sou
 	w.extend("delete", itemsOf(change.Delete))
 	w.extend("create", itemsOf(change.Create))
 	w.extend("set", updates)
-	return source.Fix{Title: repair.Capital(source.List(w.phrases, "and", 4)), Edits: w.edits}, nil
+	return source.Fix{Title: source.Capital(source.List(w.phrases, "and", 4)), Edits: w.edits}, nil
 }
 
 // Names gives the words in the rule at an index, and those that no object should be named.

@@ -5,8 +5,9 @@ import "github.com/alecthomas/participle/v2/lexer"
 // Reader is what a parser that descends by hand is built on. After its first error it sees only the end
 // of the text, so every loop stops.
 type Reader struct {
-	Tokens *Tokens
-	Err    *Error
+	Tokens  *Tokens
+	Err     *Error
+	nesting int
 }
 
 var endOfText = lexer.EOFToken(lexer.Position{})
@@ -45,4 +46,12 @@ func (r *Reader) Expected(wanted ...string) {
 	if r.Err == nil {
 		r.Err = Expected(r.Tokens, wanted...)
 	}
+}
+
+// Descend enters one level of nesting, fails past MaxNesting, and gives the way out.
+func (r *Reader) Descend() (ascend func()) {
+	if r.nesting++; r.nesting > MaxNesting && r.Err == nil {
+		r.Err = TooDeep(*r.Peek())
+	}
+	return func() { r.nesting-- }
 }

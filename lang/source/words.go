@@ -2,7 +2,9 @@ package source
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
@@ -71,3 +73,29 @@ func Count[N int | int64](n N, noun string) string {
 	}
 	return fmt.Sprintf("%d %s", n, noun)
 }
+
+// Capital starts a name with a capital letter.
+func Capital(name string) string { return mapFirst(name, unicode.ToUpper) }
+
+// Small starts a name with a small letter.
+func Small(name string) string { return mapFirst(name, unicode.ToLower) }
+
+func mapFirst(name string, change func(rune) rune) string {
+	first, size := utf8.DecodeRuneInString(name)
+	if size == 0 {
+		return name
+	}
+	return string(change(first)) + name[size:]
+}
+
+// FreeName is a name if it is not taken, or else the first of name2, name3 and so on that is not.
+func FreeName(stem string, taken func(name string) bool) string {
+	name := stem
+	for n := 2; taken(name); n++ {
+		name = stem + strconv.Itoa(n)
+	}
+	return name
+}
+
+// OneLine makes each run of white space one space, and trims the ends.
+func OneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -5,6 +5,7 @@ package state
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"umlls/lang/model"
@@ -29,6 +30,15 @@ func (l *Link) QualifiersAt(end int) []value.Value {
 		return nil
 	}
 	return l.Qualifiers[end]
+}
+
+// ObjectNames writes the link's objects as a script does: `(a, b)`.
+func (l *Link) ObjectNames() string {
+	names := make([]string, len(l.Objects))
+	for i, object := range l.Objects {
+		names[i] = object.Name
+	}
+	return "(" + strings.Join(names, ", ") + ")"
 }
 
 // Cell is what an object holds for one attribute, or for one end at which it stands.

@@ -3,10 +3,9 @@ package uml
 import (
 	"slices"
 	"strconv"
-	"unicode"
-	"unicode/utf8"
 
 	"umlls/lang/model"
+	"umlls/lang/source"
 	"umlls/lang/xmi"
 )
 
@@ -48,13 +47,13 @@ func (r *reader) lowerAssociation(e *xmi.Element, ends []*xmi.Element) {
 		if of != nil && r.types[of] == nil {
 			return
 		}
-		fits = fits && plainClass(r.typeOf(end)) != nil && r.properties[end] == nil
+		fits = fits && model.ObjectClass(r.typeOf(end)) != nil && r.properties[end] == nil
 	}
 	if !fits {
 		r.lowerAsAttributes(e, ends)
 		return
 	}
-	a := &model.Association{Class: plainClass(r.types[e])}
+	a := &model.Association{Class: model.ObjectClass(r.types[e])}
 	if len(ends) == 2 {
 		// The core has the whole first, and UML marks the end of the part.
 		if a.Reversed = wholeness(ends[0]) > wholeness(ends[1]); a.Reversed {
@@ -68,9 +67,9 @@ func (r *reader) lowerAssociation(e *xmi.Element, ends []*xmi.Element) {
 			Type: r.typeOf(written), Multiplicity: r.multiplicity(written),
 			Ordered: flag(written, "isOrdered", false), NonUnique: !flag(written, "isUnique", true), Union: flag(written, "isDerivedUnion", false),
 		}
-		end.Named = named(written, lowerFirst(end.Type.String()))
-		for n, stem := 2, end.Name; nameOf(written) == "" && hasEnd(a, ends, end.Name); n++ {
-			end.Name = stem + strconv.Itoa(n)
+		end.Named = named(written, source.Small(end.Type.String()))
+		if nameOf(written) == "" {
+			end.Name = source.FreeName(end.Name, func(name string) bool { return hasEnd(a, ends, name) })
 		}
 		a.Ends, standIn = append(a.Ends, end), standIn+"_"+end.Name
 		r.properties[written], r.features = end, append(r.features, written)
@@ -111,10 +110,10 @@ func (r *reader) lowerAsAttributes(e *xmi.Element, ends []*xmi.Element) {
 		near, _ := r.typeOf(ends[1-i]).(*model.Class)
 		far := r.typeOf(end)
 		// A value does not know the objects that hold it.
-		if near == nil || end.Parent != e || r.properties[end] != nil || near.Kind != model.PlainClass && plainClass(far) != nil {
+		if near == nil || end.Parent != e || r.properties[end] != nil || near.Kind != model.PlainClass && model.ObjectClass(far) != nil {
 			continue
 		}
-		name := named(end, lowerFirst(far.String()))
+		name := named(end, source.Small(far.String()))
 		navigable := slices.Contains(local(e, "navigableOwnedEnd"), end)
 		if name.Name != "?" && (navigable || near.Kind == model.PlainClass) && near.Attribute(name.Name) == nil {
 			r.lowerAttribute(near, end, name)
@@ -163,7 +162,7 @@ func (r *reader) connect(a *model.Association, written []*xmi.Element) {
 		}
 		if a.Class != nil {
 			a.Class.AddRole(&model.Role{Name: end.Name, Association: a, From: model.LinkObject, To: to})
-			r.implyRole(&model.Role{Name: lowerFirst(a.Name), Association: a, From: to, To: model.LinkObject}, a.Name)
+			r.implyRole(&model.Role{Name: source.Small(a.Name), Association: a, From: to, To: model.LinkObject}, a.Name)
 		}
 	}
 }
@@ -171,7 +170,7 @@ func (r *reader) connect(a *model.Association, written []*xmi.Element) {
 // implyRole offers a role that is named after a class, with its first letter in either case.
 func (r *reader) implyRole(role *model.Role, className string) {
 	r.lesserRoles[1] = append(r.lesserRoles[1], role)
-	if className != role.Name && lowerFirst(className) == role.Name {
+	if className != role.Name && source.Small(className) == role.Name {
 		capital := *role
 		capital.Name = className
 		r.lesserRoles[1] = append(r.lesserRoles[1], &capital)
@@ -195,9 +194,4 @@ func (r *reader) addLesserRoles() {
 			role.Association.Ends[role.From].Class().AddRole(role)
 		}
 	}
-}
-
-func lowerFirst(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToLower(first)) + name[size:]
 }

@@ -103,7 +103,7 @@ func (r *reader) findLooseConstraint(rule *xmi.Element) {
 		about.Class, _ = r.types[e].(*model.Class)
 	}
 	if extent := firstExtent.FindStringSubmatch(oclOf(rule.Child("specification")).Text); about.Class == nil && extent != nil {
-		about.Class = plainClass(r.Model.Types[extent[1]])
+		about.Class = model.ObjectClass(r.Model.Types[extent[1]])
 	}
 	r.embed(rule, about)
 }

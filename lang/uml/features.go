@@ -5,15 +5,9 @@ import (
 	"strconv"
 
 	"umlls/lang/model"
+	"umlls/lang/source"
 	"umlls/lang/xmi"
 )
-
-func plainClass(t model.Type) *model.Class {
-	if class, ok := t.(*model.Class); ok && class.Kind == model.PlainClass {
-		return class
-	}
-	return nil
-}
 
 func (r *reader) lowerAttributes(c classifier) {
 	for i, e := range owned(c.Element, "ownedAttribute") {
@@ -30,7 +24,7 @@ func (r *reader) lowerAttribute(owner *model.Class, e *xmi.Element, name model.N
 	r.properties[e], r.features = p, append(r.features, e)
 	editable(p, e)
 	r.refer(e, p)
-	class := plainClass(model.MemberOf(p.Type))
+	class := model.ObjectClass(model.MemberOf(p.Type))
 	// A port's type says what can be asked there, and not that an object of that type is a part.
 	isPort := kindOf(e) == "Port"
 	if isPort && p.Multiplicity != nil {
@@ -41,7 +35,7 @@ func (r *reader) lowerAttribute(owner *model.Class, e *xmi.Element, name model.N
 		return
 	}
 	back := &model.Property{
-		Named: model.Named{Name: lowerFirst(owner.Name), At: name.At}, Type: owner, Implicit: true,
+		Named: model.Named{Name: source.Small(owner.Name), At: name.At}, Type: owner, Implicit: true,
 		Multiplicity: model.Multiplicity{{Upper: model.Many}}, MultiplicityAt: name.At, SetMultiplicity: unchangeable,
 	}
 	p.Type, p.Union = class, flag(e, "isDerivedUnion", false)

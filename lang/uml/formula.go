@@ -3,8 +3,6 @@ package uml
 import (
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"umlls/lang/expr"
 	"umlls/lang/model"
@@ -102,14 +100,7 @@ func (r *reader) addInvariant(name string, f formula, e expr.Expr) {
 	if class.Kind != model.PlainClass {
 		return
 	}
-	for n, stem := 2, name; r.invariantNames[class.Name+"::"+name]; n++ {
-		name = stem + strconv.Itoa(n)
-	}
+	name = source.FreeName(name, func(name string) bool { return r.invariantNames[class.Name+"::"+name] })
 	r.invariantNames[class.Name+"::"+name] = true
 	r.Model.Invariants = append(r.Model.Invariants, &model.Invariant{Named: model.Named{Name: name, At: f.at}, Class: class, Code: f.code(e)})
-}
-
-func upperFirst(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToUpper(first)) + name[size:]
 }

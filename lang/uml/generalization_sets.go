@@ -7,6 +7,7 @@ import (
 
 	"umlls/lang/expr"
 	"umlls/lang/model"
+	"umlls/lang/source"
 	"umlls/lang/xmi"
 )
 
@@ -26,7 +27,7 @@ func (r *reader) lowerGeneralizationSets() {
 		var general *model.Class
 		var specials []*model.Class
 		for _, link := range slices.Concat(links, members[set]) {
-			super, sub := plainClass(r.types[r.one(link, "general")]), plainClass(r.types[link.Parent])
+			super, sub := model.ObjectClass(r.types[r.one(link, "general")]), model.ObjectClass(r.types[link.Parent])
 			if general == nil {
 				general = super
 			}
@@ -55,7 +56,7 @@ func setName(set *xmi.Element, trait string) string {
 	if name == "" || strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' }) {
 		return trait
 	}
-	return name + upperFirst(trait)
+	return name + source.Capital(trait)
 }
 
 // covering leaves open the objects of a subclass outside the set. UML lets them be of one

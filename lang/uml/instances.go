@@ -80,7 +80,7 @@ func isLinkClass(class *model.Class) bool {
 func (in *instanceReader) classesOf(e *xmi.Element) []*model.Class {
 	var classes []*model.Class
 	for _, of := range in.all(e, "classifier") {
-		if class := plainClass(in.types[of]); class != nil {
+		if class := model.ObjectClass(in.types[of]); class != nil {
 			classes = append(classes, class)
 		}
 	}
@@ -89,7 +89,7 @@ func (in *instanceReader) classesOf(e *xmi.Element) []*model.Class {
 
 func (in *instanceReader) create(e *xmi.Element, classes []*model.Class) *value.Object {
 	s := in.Objects.State
-	name := named(e, lowerFirst(classes[0].Name))
+	name := named(e, source.Small(classes[0].Name))
 	for n, stem := 2, name.Name; s.Named(name.Name) != nil; n++ {
 		name.Name = stem + "_" + strconv.Itoa(n)
 	}

@@ -99,7 +99,7 @@ func (r *reader) subset(p, general *model.Property) bool {
 		return false
 	}
 	f := newFormula(p.Owner, p.At)
-	r.addInvariant(p.Name+"Subsets"+upperFirst(general.Name), f,
+	r.addInvariant(p.Name+"Subsets"+source.Capital(general.Name), f,
 		f.call(f.members(general), "includesAll", expr.IncludesAll, model.Boolean, f.members(p)))
 	return true
 }
@@ -147,8 +147,8 @@ func (r *reader) leaveOpen(p *model.Property, relation string, general *model.Pr
 	if p.Type == model.Broken || general.Type == model.Broken || holder(p).MayHaveMore() {
 		return
 	}
-	verb := lowerFirst(relation)
+	verb := source.Small(relation)
 	r.report.Warningf(p.At, source.Unsupported, "umlls does not check that %s %s %s, because their types, classes or kinds differ", p.FullName(), verb, general.FullName())
 	f := newFormula(holder(p), p.At)
-	r.addInvariant(p.Name+relation+upperFirst(general.Name), f, f.unknown(p.Name+" "+verb+" "+general.Name, p.FullName()+" "+verb+" a property of another kind"))
+	r.addInvariant(p.Name+relation+source.Capital(general.Name), f, f.unknown(p.Name+" "+verb+" "+general.Name, p.FullName()+" "+verb+" a property of another kind"))
 }

@@ -135,7 +135,7 @@ func named(e *xmi.Element, standIn string) model.Named {
 	text := strings.TrimSpace(name.Text)
 	// A label may have been broken into lines to fit a diagram.
 	if strings.ContainsAny(text, "\r\n\t") {
-		text = strings.Join(strings.Fields(text), " ")
+		text = source.OneLine(text)
 	}
 	if text == "" {
 		return model.Named{Name: standIn, At: e.At}

@@ -5,7 +5,6 @@ package uncertain
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"umlls/lang/model"
@@ -214,11 +213,7 @@ func (m *Model) Object(name string) *Atom {
 
 // FreeName is a stem, with a number if an object has that name already.
 func (m *Model) FreeName(stem string) string {
-	name := stem
-	for n := 2; m.Object(name) != nil; n++ {
-		name = stem + strconv.Itoa(n)
-	}
-	return name
+	return source.FreeName(stem, func(name string) bool { return m.Object(name) != nil })
 }
 
 // Linkable reports whether a link is no more than its ends, so that an atom can stand for it.

@@ -8,6 +8,7 @@ import (
 	"umlls/lang/graph"
 	"umlls/lang/model"
 	"umlls/lang/repair"
+	"umlls/lang/source"
 	"umlls/lang/value"
 )
 
@@ -112,7 +113,7 @@ func (r *rewriting) partners(v *model.Variable, near *model.Property, count int)
 		names[name] = true
 	}
 	for range min(count, maxPartners) {
-		other := repair.NewVariable(names.Take(repair.Small(class.Name)), class)
+		other := repair.NewVariable(names.Take(source.Small(class.Name)), class)
 		objects.Objects, links.Links = append(objects.Objects, graph.Object{Variable: other}), append(links.Links, graph.LinkTo(v, near.Opposite(), other))
 	}
 	return objects, links, graph.Pattern{Objects: objects.Objects, Links: links.Links}

@@ -12,6 +12,7 @@ import (
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/repair"
+	"umlls/lang/source"
 	"umlls/lang/value"
 )
 
@@ -115,7 +116,7 @@ func (m *mending) preconditions() Proposal {
 	for _, earlier := range m.Operation.Pre {
 		taken[earlier.Name] = true
 	}
-	name := taken.Free("keeps" + repair.Capital(m.Name))
+	name := taken.Free("keeps" + source.Capital(m.Name))
 	for _, condition := range m.conditions(0, 0) {
 		proposal = append(proposal, repair.Repair{Operation: m.Operation, Precondition: &repair.Precondition{Name: name, Condition: condition}})
 	}

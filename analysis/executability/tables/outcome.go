@@ -52,7 +52,7 @@ func (o outcome) objects(class *model.Class) tally {
 		if graph.ClassOf(v).Is(class) {
 			t.least++
 		}
-		if graph.Overlap(graph.ClassOf(v), class) {
+		if model.Overlap(graph.ClassOf(v), class) {
 			possible++
 		}
 	}
@@ -104,7 +104,7 @@ func (o outcome) partners(v *model.Variable, far *model.Property) tally {
 	t, possible := tally{most: model.Many}, 0
 	to := func(other *model.Variable) graph.Link { return graph.LinkTo(v, far, other) }
 	for _, other := range o.survivors {
-		if !graph.Overlap(graph.ClassOf(other), far.Class()) {
+		if !model.Overlap(graph.ClassOf(other), far.Class()) {
 			continue
 		}
 		one := o.link(to(other))

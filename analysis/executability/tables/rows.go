@@ -9,6 +9,7 @@ import (
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/repair"
+	"umlls/lang/source"
 )
 
 // maxChoices bounds the rows that differ only in a class.
@@ -91,7 +92,7 @@ func (r *rows) supply() {
 			name += "s"
 		}
 	}
-	parameters, given := r.parameter(of, name, "new"+repair.Capital(name))
+	parameters, given := r.parameter(of, name, "new"+source.Capital(name))
 	if model.IsCollection(of) {
 		parameters[0].Multiplicity = model.Multiplicity{{Lower: bound, Upper: model.Many}}
 		if p.Multiplicity != nil {
@@ -118,7 +119,7 @@ func (r *rows) create(s *action.Create) {
 		return
 	}
 	named := *s
-	named.Result = repair.NewVariable(r.names.Take(repair.Small(s.Class.Name), "made"), s.Class)
+	named.Result = repair.NewVariable(r.names.Take(source.Small(s.Class.Name), "made"), s.Class)
 	r.object = repair.Read(named.Result)
 	r.entering()
 	for i := range r.found {
@@ -192,7 +193,7 @@ func (r *rows) set(s *action.Set) {
 	case r.rule.Kind == Mandatory && isNothing(s.Value):
 		r.supply()
 	case isConstant(s.Value):
-		parameters, given := r.parameter(p.Type, p.Name, "new"+repair.Capital(p.Name))
+		parameters, given := r.parameter(p.Type, p.Name, "new"+source.Capital(p.Name))
 		r.add(Row{Parameters: parameters, Instead: &action.Set{Object: s.Object, Property: p, Value: given}})
 	case r.rule.Kind == Identifier:
 		class := r.rule.Classes[0]
@@ -230,7 +231,7 @@ func (r *rows) link(s *action.Link) {
 		parameters, old := r.parameter(end.Type, "replaced")
 		r.add(Row{Parameters: parameters, Before: one(LinkTo(from, end, old, true)), When: repair.Test(expr.Includes, linked, old)})
 	case kind == MinLinks && s.Remove:
-		parameters, next := r.parameter(end.Type, "new"+repair.Capital(end.Name))
+		parameters, next := r.parameter(end.Type, "new"+source.Capital(end.Name))
 		row := Row{Parameters: parameters, After: one(LinkTo(from, end, next, false)), Completes: end.Multiplicity.IsOne()}
 		if r.rule.Bound > 1 {
 			if row.When = repair.Test(expr.Excludes, linked, next); end.Multiplicity.Upper() < model.Many {

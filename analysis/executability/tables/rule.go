@@ -165,7 +165,7 @@ func (r Rule) Condition(object expr.Expr) expr.Expr {
 func OfParts(a *model.Association) []Rule {
 	whole, part := a.Ends[0], a.Ends[len(a.Ends)-1]
 	var rules []Rule
-	if related(whole.Class(), part.Class()) {
+	if model.Overlap(whole.Class(), part.Class()) {
 		rules = append(rules, Rule{Kind: Acyclic, Context: whole.Class(), Property: part})
 	}
 	if a.Kind != model.Composition {

@@ -95,21 +95,7 @@ func For(m *model.Model) *Table {
 
 // Operations lists the operations and activities of a model for which HasBody holds.
 func Operations(m *model.Model) []*model.Operation {
-	var all []*model.Operation
-	for _, class := range m.Classes {
-		all = append(all, class.Operations...)
-	}
-	return slices.DeleteFunc(append(all, m.Activities...), func(op *model.Operation) bool { return !HasBody(op) })
-}
-
-// Threats lists the threats of an operation.
-func Threats(m *model.Model, op *model.Operation) []Threat {
-	var threats []Threat
-	t := For(m)
-	for _, n := range GraphOf(op).Actions() {
-		threats = append(threats, t.threatsOf(n)...)
-	}
-	return threats
+	return slices.DeleteFunc(m.Operations(), func(op *model.Operation) bool { return !HasBody(op) })
 }
 
 func (t *Table) threatsOf(n *Node) []Threat {
@@ -163,7 +149,7 @@ func (t *Table) threatens(kind Action, s action.Stmt, rule Rule) bool {
 			return slices.ContainsFunc(s.To, func(class *model.Class) bool { return t.threatensEntering(class, rule, open) })
 		}
 		return s.FromAll || slices.ContainsFunc(s.From, func(class *model.Class) bool {
-			return of(Referential) && rule.Context.Is(class) || of(Covering, Disjoint) && related(class, rule.Context) || t.threatensLeaving(class, rule, open)
+			return of(Referential) && rule.Context.Is(class) || of(Covering, Disjoint) && model.Overlap(class, rule.Context) || t.threatensLeaving(class, rule, open)
 		})
 	}
 	return false
@@ -184,7 +170,7 @@ func (t *Table) threatensEntering(class *model.Class, rule Rule, open bool) bool
 
 // threatensLeaving reports whether an object that leaves a class may break a rule. The class is nil if it is not known.
 func (t *Table) threatensLeaving(class *model.Class, rule Rule, open bool) bool {
-	mayBe := func(other *model.Class) bool { return class == nil || t.classifies || related(class, other) }
+	mayBe := func(other *model.Class) bool { return class == nil || t.classifies || model.Overlap(class, other) }
 	switch {
 	case open:
 		return slices.ContainsFunc(t.reads(rule).Classes, mayBe)
@@ -197,11 +183,6 @@ func (t *Table) threatensLeaving(class *model.Class, rule Rule, open bool) bool 
 		return holdsObjects && mayBe(held) || model.MemberOf(rule.Property.Type) == model.Any
 	}
 	return false
-}
-
-// related reports whether two classes have a descendant in common.
-func related(a, b *model.Class) bool {
-	return slices.ContainsFunc(a.Family(), func(class *model.Class) bool { return class.Is(b) })
 }
 
 // ObjectOf is the object that an action is about, or nil for a link and for a new object with no variable.

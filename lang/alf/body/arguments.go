@@ -209,7 +209,7 @@ func (c *lowering) misfits(m match) []source.Diagnostic {
 		}
 		if a != nil && d == nil && givesOut(p) && !a.place.fresh && !c.isCollectionObject(a, typed) {
 			if c.misfit(unknown(a.place.at, typed, ""), a.place.holds, "", false) != nil {
-				d = new(source.Errorf(a.place.at, source.Type, "%s gives back %s, which `%s` cannot hold", what, typed, oneLine(a.place.at.Text())))
+				d = new(source.Errorf(a.place.at, source.Type, "%s gives back %s, which `%s` cannot hold", what, typed, source.OneLine(a.place.at.Text())))
 			}
 		}
 		if d != nil {
@@ -304,7 +304,7 @@ func (c *lowering) giveBack(m match) {
 	for i, p := range m.parameters {
 		if a := m.arguments[i]; a != nil && givesOut(p) && !c.isCollectionObject(a, p.Type()) {
 			v := c.temporary(a.place.at, p.Type().CoreType())
-			reason := "`" + oneLine(a.place.at.Text()) + "` gets its value through the `" + p.Direction + "` parameter " + p.Name + " of " + m.FullName()
+			reason := "`" + source.OneLine(a.place.at.Text()) + "` gets its value through the `" + p.Direction + "` parameter " + p.Name + " of " + m.FullName()
 			c.emit(&action.Opaque{Node: c.here(), Reason: reason, Assigns: []*model.Variable{v}})
 			c.assign(a.place, operand{Typed: p.Type(), x: read(a.place.at, v)})
 		}

@@ -3,7 +3,6 @@ package body
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/syntax"
@@ -226,5 +225,3 @@ func (c *lowering) receiverFact() fact {
 	}
 	return fact{local: &local{variable: c.self, declared: names.Typed{Of: c.this, Lower: 1, Upper: 1}}, known: c.this, lower: 1}
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -34,7 +34,7 @@ func (c *lowering) libraryCall(m match, at source.Span) operand {
 	}
 	var o operand
 	if m.Owner.Name == "CollectionFunctions" || m.Owner.Name == "SequenceFunctions" {
-		o = c.onSequence(strings.ToLower(m.Name[:1])+m.Name[1:], inputs, typed, at)
+		o = c.onSequence(source.Small(m.Name), inputs, typed, at)
 	} else {
 		o = c.onPrimitives(m.Element, inputs, typed, at)
 	}

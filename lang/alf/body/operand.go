@@ -47,7 +47,7 @@ func unknown(at source.Span, typed names.Typed, format string, args ...any) oper
 
 func (o operand) at() source.Span { return o.x.Span() }
 
-func (o operand) text() string { return source.Shorten(oneLine(o.at().Text()), 50) }
+func (o operand) text() string { return source.Shorten(source.OneLine(o.at().Text()), 50) }
 
 func (o operand) mayLack() bool { return o.Lower == 0 || o.raw }
 

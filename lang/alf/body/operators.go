@@ -41,7 +41,7 @@ func (c *lowering) unary(e *syntax.Expr) operand {
 }
 
 func (c *lowering) bits(at source.Span, operands ...operand) operand {
-	return unknown(at, names.Typed{Of: c.builtIn("BitString"), Lower: 1, Upper: 1}, "`%s` works on bits", source.Shorten(oneLine(at.Text()), 50)).from(operands...)
+	return unknown(at, names.Typed{Of: c.builtIn("BitString"), Lower: 1, Upper: 1}, "`%s` works on bits", source.Shorten(source.OneLine(at.Text()), 50)).from(operands...)
 }
 
 func (c *lowering) numberType(a, b operand) names.Ref {

@@ -49,7 +49,7 @@ func (c *lowering) assign(p *place, o operand) {
 	switch {
 	case p.holds.Of.IsBroken():
 	case p.write == nil && p.fixed == "":
-		c.report.Errorf(p.at, source.WellFormedness, "`%s` cannot be assigned; only a name or a property can", source.Shorten(oneLine(p.at.Text()), 50))
+		c.report.Errorf(p.at, source.WellFormedness, "`%s` cannot be assigned; only a name or a property can", source.Shorten(source.OneLine(p.at.Text()), 50))
 	case p.write == nil:
 		c.report.Errorf(p.at, source.WellFormedness, "%s %s, so it cannot be assigned", p.name, p.fixed)
 	case p.fresh || c.require(o, p.holds, p.name, false):
@@ -141,7 +141,7 @@ func (c *lowering) indexPlace(of *place, index operand, at source.Span) *place {
 			if !c.converts(typed.Of, of.holds.Of) {
 				typed.Of = of.holds.Of
 			}
-			of.write(unknown(at, typed, "it assigns the member `%s` by its position", oneLine(at.Text())))
+			of.write(unknown(at, typed, "it assigns the member `%s` by its position", source.OneLine(at.Text())))
 		}
 	}
 	return p

@@ -119,7 +119,7 @@ func (p *parser) path(isType bool) *Path {
 }
 
 func (p *parser) templateArguments() []TemplateArgument {
-	defer p.descend()()
+	defer p.Descend()()
 	var arguments []TemplateArgument
 	p.Expect("<")
 	for more := true; more; more = p.Accept(",") {

@@ -65,7 +65,7 @@ func (p *parser) skip(length int) source.Range {
 }
 
 func (p *parser) expression() *Expr {
-	defer p.descend()()
+	defer p.Descend()()
 	start := p.offset()
 	left := p.binary(1)
 	if p.Accept("?") {
@@ -123,7 +123,7 @@ func (p *parser) unary() *Expr {
 	default:
 		return p.postfix()
 	}
-	defer p.descend()()
+	defer p.Descend()()
 	e.Operands = []*Expr{p.unary()}
 	return p.finish(start, e)
 }

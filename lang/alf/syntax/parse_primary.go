@@ -189,7 +189,7 @@ func (p *parser) creation() *Expr {
 }
 
 func (p *parser) sequence(of *Path) *Expr {
-	defer p.descend()()
+	defer p.Descend()()
 	e := &Expr{Kind: Sequence, Path: of}
 	if p.Accept("[") {
 		p.Expect("]")

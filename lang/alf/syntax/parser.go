@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"fmt"
-
 	"umlls/lang/scan"
 	"umlls/lang/source"
 )
@@ -12,7 +10,7 @@ const MaxOperators = 5000
 
 type parser struct {
 	scan.Reader
-	depth, operators int
+	operators int
 	// inOCL is set in the body of an iterator that is spelt as in OCL, where `=` compares.
 	inOCL bool
 }
@@ -42,18 +40,9 @@ func since(tokens *scan.Tokens, start int) source.Range {
 	return source.Range{Start: start, End: max(start, scan.RangeOf(scan.Last(tokens)).End)}
 }
 
-// descend goes one level deeper; the result comes back up.
-func (p *parser) descend() (ascend func()) {
-	if p.depth++; p.depth > scan.MaxNesting && p.Err == nil {
-		p.Err = scan.TooDeep(*p.Peek())
-	}
-	return func() { p.depth-- }
-}
-
 func (p *parser) countOperator() {
 	if p.operators++; p.operators > MaxOperators && p.Err == nil {
-		message := fmt.Sprintf("this expression has more than %d operators, which is the limit", MaxOperators)
-		p.Err = &scan.Error{At: scan.RangeOf(*p.Peek()), Message: message, PastLimit: true}
+		p.Err = scan.TooMany(*p.Peek(), "this expression", MaxOperators, "operators")
 	}
 }
 

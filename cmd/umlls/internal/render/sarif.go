@@ -42,7 +42,7 @@ func (name Namer) SARIF(w io.Writer, s *analysis.Snapshot, folder string) error 
 // sarifRule describes a code in the words of the manual, whose first sentence gives the severity.
 func sarifRule(code source.Code) object {
 	entry, _ := docs.Entry(string(code))
-	entry = strings.Join(strings.Fields(docs.Plain(entry)), " ")
+	entry = source.OneLine(docs.Plain(entry))
 	severity, meaning, _ := strings.Cut(entry, ". ")
 	summary, _, _ := strings.Cut(meaning, ". ")
 	level := sarifLevels[source.Error]
