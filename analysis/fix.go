@@ -25,6 +25,9 @@ type Change struct {
 	After  string
 }
 
+// Edit is the change as one edit.
+func (c Change) Edit() source.Edit { return difference(c.Before, c.After) }
+
 // maxFixRounds stops fixes that would go on making work for each other.
 const maxFixRounds = 200
 
@@ -92,19 +95,4 @@ func preferredFixes(snapshot *Snapshot, editable func(*source.File) bool) []sour
 		}
 	}
 	return picked
-}
-
-// applied gives the new text of each file that some fixes edit.
-func applied(fixes []source.Fix) map[*source.File]string {
-	edits := map[*source.File][]source.Edit{}
-	for _, fix := range fixes {
-		for _, edit := range fix.Edits {
-			edits[edit.Span.File] = append(edits[edit.Span.File], edit)
-		}
-	}
-	texts := map[*source.File]string{}
-	for file, list := range edits {
-		texts[file] = source.Apply(file, list)
-	}
-	return texts
 }

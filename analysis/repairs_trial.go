@@ -60,17 +60,6 @@ func (p *pass) reload(loaded *loadedModel, fix source.Fix) *loadedModel {
 	return p.load(p.now.files[loaded.file.Path], made)
 }
 
-// moved is where an offset of a file lies after a fix.
-func moved(fix source.Fix, file *source.File, offset int) int {
-	shift := 0
-	for _, edit := range fix.Edits {
-		if edit.Span.File == file && edit.Span.End <= offset {
-			shift += len(edit.Text) - (edit.Span.End - edit.Span.Start)
-		}
-	}
-	return offset + shift
-}
-
 // operationAt finds the operation whose name is at an offset, or gives nil.
 func operationAt(operations []*model.Operation, path string, offset int) *model.Operation {
 	for _, op := range operations {
@@ -79,27 +68,4 @@ func operationAt(operations []*model.Operation, path string, offset int) *model.
 		}
 	}
 	return nil
-}
-
-// Edit is the change as one edit.
-func (c Change) Edit() source.Edit { return difference(c.Before, c.After) }
-
-// difference is the one edit that turns a file into another version of it.
-func difference(before *source.File, after string) source.Edit {
-	start, end := 0, 0
-	shared := min(len(before.Text), len(after))
-	for start < shared && before.Text[start] == after[start] {
-		start++
-	}
-	for start > 0 && before.Text[start-1] != '\n' {
-		start--
-	}
-	for end < shared-start && before.Text[len(before.Text)-1-end] == after[len(after)-1-end] {
-		end++
-	}
-	// Whole lines, so that no character and no line end is cut in two.
-	for end > 0 && end < len(before.Text) && before.Text[len(before.Text)-1-end] != '\n' {
-		end--
-	}
-	return source.Edit{Span: before.Span(start, len(before.Text)-end), Text: after[start : len(after)-end]}
 }

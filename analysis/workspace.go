@@ -1,15 +1,8 @@
-// Package analysis is the workspace: files go in, and an immutable Snapshot comes
-// out, of which every question is asked. It is the one place that joins the front
-// ends to the analyses. It reads only through the fs.FS that it is given, and
-// must not know LSP, the command line, or how a report looks.
 package analysis
 
 import (
 	"context"
 	"io/fs"
-	"path"
-	"slices"
-	"strings"
 	"sync"
 
 	"umlls/lang/alf/syntax"
@@ -73,49 +66,6 @@ func newMemory() memory {
 
 // NewWorkspace makes a workspace on a file system.
 func NewWorkspace(fsys fs.FS) *Workspace { return &Workspace{fsys: fsys, memory: newMemory()} }
-
-type notation uint8
-
-const (
-	foreign notation = iota
-	useModel
-	useScript
-	alfText // a unit or a sheet
-	oclDocument
-	studied // see studyExtensions
-	ecoreModel
-	umlModel
-	xmiState
-)
-
-// Extensions lists the kinds of file that can be checked.
-var Extensions = append([]string{".use", ".soil", ".cmd", ".alf", ".ocl", ".ecore", ".uml", ".xmi"}, studyExtensions...)
-
-func notationOf(name string) notation {
-	switch strings.ToLower(path.Ext(name)) {
-	case ".use":
-		return useModel
-	case ".soil", ".cmd":
-		return useScript
-	case ".alf":
-		return alfText
-	case ".ocl":
-		return oclDocument
-	case ".ecore":
-		return ecoreModel
-	case ".uml":
-		return umlModel
-	case ".xmi":
-		return xmiState
-	}
-	if slices.Contains(studyExtensions, strings.ToLower(path.Ext(name))) {
-		return studied
-	}
-	return foreign
-}
-
-// Handles reports whether a file is of a kind that can be checked.
-func Handles(name string) bool { return notationOf(name) != foreign }
 
 // pass is one check under way.
 type pass struct {
@@ -192,42 +142,4 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 	w.trees.Sweep(func(path string) bool { return p.now.files[path] != nil })
 	w.alfTrees.Sweep(func(path string) bool { return p.now.seen[path] != nil })
 	return p.snapshot, nil
-}
-
-// product is what reading one model or running one script gave.
-type product struct {
-	report source.Report
-	// inputs holds each file that was asked for; nil if it could not be read.
-	inputs map[string]*source.File
-	// located holds where each file that had to be searched for was found.
-	located map[locator]string
-}
-
-func (p *pass) newProduct(file *source.File) product {
-	return product{source.Report{Indexing: p.Editor}, map[string]*source.File{file.Path: file}, map[locator]string{}}
-}
-
-// current reports whether a product of an earlier check would come out the same now.
-func (p *pass) current(made *product) bool {
-	for name, then := range made.inputs {
-		if now, _ := p.read(name); now != then {
-			return false
-		}
-	}
-	for key, then := range made.located {
-		if p.locate(key) != then {
-			return false
-		}
-	}
-	return made.report.Indexing == p.Editor
-}
-
-// opener resolves the names in one file, and notes them as a product's inputs.
-func (p *pass) opener(made *product) use.Opener {
-	return func(from *source.File, name string) (*source.File, error) {
-		target := p.resolve(from.Path, name)
-		file, err := p.read(target)
-		made.inputs[target] = file
-		return file, err
-	}
 }

@@ -1,11 +1,9 @@
 package partial
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
-	"umlls/analysis/constraint"
 	"umlls/analysis/encode"
 	"umlls/analysis/eval"
 	"umlls/lang/model"
@@ -13,40 +11,6 @@ import (
 	"umlls/lang/value"
 	"umlls/solver/smt"
 )
-
-// The room that a concretization of an extension has: for the members of a set, and under INC for objects of each class that have no atom.
-// A multiplicity that asks for more widens it, up to mostRoom.
-const (
-	setRoom   = 3
-	spareRoom = 2
-	mostRoom  = 12
-)
-
-func (s *site) room(class *model.Class, least int) int {
-	for _, a := range s.meta.Associations {
-		for _, end := range a.Ends {
-			if end.Multiplicity != nil && class.Is(end.Class()) {
-				least = max(least, min(end.Multiplicity.Lower(), mostRoom))
-			}
-		}
-	}
-	return least
-}
-
-// site is a rule with a class for each object that it matches, in a complete or an incomplete model.
-type site struct {
-	meta    *model.Model
-	rule    *uncertain.Rule
-	world   uncertain.Mark
-	classes map[*uncertain.Atom]*model.Class
-	// learnt holds the strategies that have served at any scope.
-	learnt []strategy
-	effort *effort
-	// applies says that a consistent extension has been seen.
-	applies bool
-	// abandoned says why the solver has given up on the site.
-	abandoned error
-}
 
 // extensions is all the ground extensions of a site up to a scope, each with a concretization from before the rule is applied.
 type extensions struct {
@@ -80,26 +44,6 @@ func keyOf(a *model.Association, ends []*node) linkKey {
 	key := linkKey{association: a}
 	copy(key.ends[:], ends)
 	return key
-}
-
-// further lists the classes of the objects that an extension adds.
-func (s *site) further() []*model.Class {
-	var atoms []*uncertain.Atom
-	for _, object := range slices.Concat(s.rule.From.Objects(), s.rule.To.Objects()) {
-		atoms = append(atoms, &uncertain.Atom{Class: s.classOf(object)})
-	}
-	// A rule that declares a model complete reaches every object.
-	for _, class := range s.meta.Classes {
-		if s.world == uncertain.Loose && s.rule.To.Open == uncertain.Strict && class.Kind == model.PlainClass {
-			atoms = append(atoms, &uncertain.Atom{Class: class})
-		}
-	}
-	return slices.DeleteFunc(around(s.meta, atoms, nil), func(c *model.Class) bool { return c.Association != nil })
-}
-
-// classOf is the class of an object of either side.
-func (s *site) classOf(object *uncertain.Atom) *model.Class {
-	return cmp.Or(s.classes[append(s.rule.Origins(object), object)[0]], object.Class)
 }
 
 func (s *site) extend(ctx context.Context, scope int) (*extensions, error) {
@@ -146,21 +90,6 @@ func (s *site) extend(ctx context.Context, scope int) (*extensions, error) {
 			x.Assume(x.succeeds(known).Not())
 		}
 	})
-}
-
-func (s *site) attributes() []*model.Property {
-	var read constraint.Set[*model.Property]
-	for _, invariant := range s.meta.Invariants {
-		read.Add(constraint.FootprintOf(constraint.Constraint{Invariant: invariant}).Attributes...)
-	}
-	for _, side := range append([]*uncertain.Model{s.rule.From, s.rule.To}, s.rule.Forbids...) {
-		for _, atom := range side.Atoms {
-			for _, setting := range atom.Settings {
-				read.Add(setting.Attribute)
-			}
-		}
-	}
-	return slices.DeleteFunc(read.List, func(attribute *model.Property) bool { return !uncertain.Settable(attribute) })
 }
 
 func (x *extensions) addObjects(count int) {
