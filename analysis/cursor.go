@@ -13,7 +13,7 @@ func (s *Snapshot) Complete(at source.Span) assist.Completion {
 	return assist.Complete(s.cursor(at))
 }
 
-// Call finds the call around a place: its overloads, and how many arguments come before the place.
+// Call finds the call around a place: its overloads, and the index of the parameter at the place.
 func (s *Snapshot) Call(at source.Span) ([]assist.Item, int) {
 	return assist.Call(s.cursor(at))
 }
@@ -41,7 +41,7 @@ func (s *Snapshot) cursor(at source.Span) assist.Cursor {
 	if i := slices.IndexFunc(s.studies, func(asked *study) bool { return asked.file == file }); i >= 0 {
 		c.Model, c.Metamodels = s.studies[i].imported, s.studies[i].metamodels
 	} else if loaded := s.modelOf(file); loaded != nil {
-		c.Model = loaded.model
+		c.Model, c.Units = loaded.model, loaded.parts.units
 	}
 	for _, ran := range s.scripts {
 		if notationOf(file.Path) == useScript && ran.inputs[file.Path] == file && ran.session != nil {

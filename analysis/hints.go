@@ -6,6 +6,7 @@ import (
 
 	"umlls/analysis/bounds"
 	"umlls/lang/model"
+	"umlls/lang/scan"
 	"umlls/lang/sketch"
 	"umlls/lang/source"
 	"umlls/lang/value"
@@ -54,10 +55,11 @@ func statesType(line *sketch.Text, i int) bool {
 	if line.Notation == sketch.Alf && (before == "]" || before == ">" || line.IsName(i-1) && !line.IsFeature(i-1) || line.Word(i-2) == "::") {
 		return true
 	}
+	inHeading := line.Word(0) == "context" && !slices.ContainsFunc(line.Tokens[:i], func(t scan.Token) bool { return t.Value == "(" || t.Value == "let" })
 	for line.Word(i+1) == "," && line.IsName(i+2) {
 		i += 2
 	}
-	return line.Word(i+1) == ":" || line.Word(i+2) == "new" || line.Word(0) == "context"
+	return line.Word(i+1) == ":" || line.Word(i+2) == "new" || inHeading
 }
 
 // Limits on working out the queries of one script.

@@ -72,9 +72,11 @@ func (w *Workspace) Rename(ctx context.Context, request Request, before *Snapsho
 	edits := renamingEdits(before.Index(), uses, use.Entity, name)
 	request.Overlay = maps.Collect(maps.All(request.Overlay))
 	request.moved = map[string]string{}
+	stuck := false
 	for file, text := range applied([]source.Fix{{Edits: edits}}) {
 		target := unitPathAfter(file, text)
 		if target == file.Path || !wish.MayMove {
+			stuck = stuck || target != file.Path
 			request.Overlay[file.Path] = text
 			continue
 		}
@@ -89,7 +91,12 @@ func (w *Workspace) Rename(ctx context.Context, request Request, before *Snapsho
 		return nil, err
 	}
 	shifts := newShifts(edits, request.moved)
-	if d := newError(before, after, shifts); d != nil {
+	if class, twice := newDoubleName(before, after, shifts, name); class != nil {
+		return nil, refuse("%s would then have both an attribute and a role `%s`", class.Name, twice)
+	}
+	if d := newError(before, after, shifts); d != nil && stuck && strings.Contains(d.Message, "no subunit") {
+		return nil, refuse("the files of its subunits would have to move, which this editor cannot do")
+	} else if d != nil {
 		return nil, refuse("at %s, %s", placeOf(d.Span), d.Message)
 	}
 	if old, now := captured(slices.DeleteFunc(uses, isElement), after.Index().All(), shifts); now != nil {
@@ -120,13 +127,15 @@ func isTextError(d source.Diagnostic) bool {
 
 // unreadMention finds the entity's name in a file with errors, where nothing is known of it. A rename would leave it behind.
 func (s *Snapshot) unreadMention(e index.Entity, uses []index.Use) source.Span {
-	faulty := map[*source.File]bool{}
+	faulty := s.straysNear(e, uses)
 	for made := range s.products() {
 		if !s.sees(made, e.Path) {
 			continue
 		}
 		for _, d := range made.report.Diagnostics {
-			if isTextError(d) && d.Severity == source.Error && (e.Kind != source.KindVariable || d.Span.File.Path == e.Path) {
+			// A command that fails for any reason hides what later ones do with its objects.
+			hides := isTextError(d) || d.Code == source.Limit || notationOf(d.Span.File.Path) == useScript
+			if hides && d.Severity == source.Error && (e.Kind != source.KindVariable || d.Span.File.Path == e.Path) {
 				faulty[d.Span.Outer().File] = true
 			}
 		}
@@ -148,6 +157,26 @@ func (s *Snapshot) unreadMention(e index.Entity, uses []index.Use) source.Span {
 		}
 	}
 	return source.Span{}
+}
+
+// straysNear finds the files in an entity's folder or below it that have found no model, and so may be meant for the entity's.
+func (s *Snapshot) straysNear(e index.Entity, uses []index.Use) map[*source.File]bool {
+	strays := map[*source.File]bool{}
+	if e.Kind == source.KindVariable || e.Kind == source.KindObject {
+		return strays
+	}
+	folder, _ := path.Split(e.Path)
+	for _, d := range s.found {
+		if d.Code == source.Unresolved && d.Severity == source.Error && d.Span.Known() && strings.HasPrefix(d.Span.File.Path, folder) {
+			strays[d.Span.File] = true
+		}
+	}
+	for _, use := range uses {
+		if use.Path != use.Span.File.Path || use.Kind == source.KindClass {
+			delete(strays, use.Span.File)
+		}
+	}
+	return strays
 }
 
 // sees reports whether a product can name what a file declares.

@@ -6,7 +6,9 @@ import (
 	"sort"
 
 	"umlls/analysis/index"
+	"umlls/lang/model"
 	"umlls/lang/source"
+	"umlls/lang/use"
 )
 
 // place is an offset that keeps its meaning in another version of the file's text.
@@ -58,6 +60,38 @@ func newError(before, after *Snapshot, moves shifts) *source.Diagnostic {
 		}
 	}
 	return found
+}
+
+// newDoubleName finds a class that has come to have an attribute and a role of one name, which is the given one or is made from it.
+// A check allows that, but the attribute then hides the role.
+func newDoubleName(before, after *Snapshot, moves shifts, name string) (*model.Class, string) {
+	for _, name := range []string{name, use.RoleName(name)} {
+		old := map[place]bool{}
+		for _, class := range before.namingTwice(name) {
+			old[moves.move(class.At.Outer())] = true
+		}
+		for _, class := range after.namingTwice(name) {
+			if at := class.At.Outer(); !old[place{at.File.Path, at.Start}] {
+				return class, name
+			}
+		}
+	}
+	return nil, ""
+}
+
+func (s *Snapshot) namingTwice(name string) (classes []*model.Class) {
+	isOffered := func(role *model.Role) bool {
+		end, isEnd := role.Symbol().(*model.Property)
+		return !isEnd || !end.Implicit
+	}
+	for _, loaded := range s.models {
+		for _, class := range loaded.model.Classes {
+			if class.At.Known() && class.Attribute(name) != nil && slices.ContainsFunc(class.Roles(name), isOffered) {
+				classes = append(classes, class)
+			}
+		}
+	}
+	return classes
 }
 
 // captured finds a name that has lost its meaning, with the meaning that it has instead, if any. Names that stood

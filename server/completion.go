@@ -45,7 +45,7 @@ func (w writer) complete(f findings, params *protocol.CompletionParams) *protoco
 		if item.Signature() != item.Name {
 			offer.Detail = protocol.NewOptional(item.Signature())
 		}
-		edit := &protocol.TextEdit{Range: rangeOf(found.Typed), NewText: item.Name}
+		edit := &protocol.TextEdit{Range: rangeOf(found.Typed), NewText: item.Name + item.Suffix}
 		if !found.Called && w.snippets {
 			edit.NewText, offer.InsertTextFormat = snippetOf(item), protocol.InsertTextFormatSnippet
 		}

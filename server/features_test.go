@@ -143,3 +143,27 @@ func TestQuickFixForAPlainEditor(t *testing.T) {
 	equal(t, edit.Changes, map[string][]textEdit{spelt: {{span(7, 50, 7, 55), "price"}}})
 	equal(t, len(edit.DocumentChanges), 0)
 }
+
+func TestAPlainEditorIsGivenAnArrowAfterARoleAndNoSnippet(t *testing.T) {
+	e := connect(t, files{
+		"w/m.use":   "model M\nclass A end\nassociation R between A[*] role up A[*] role down end\n",
+		"w/ops.alf": "context A\nactivity f() { R.createLink(",
+	}).initialize(`{}`, "file:///w")
+	var list struct{ Items []completionItem }
+	e.call("textDocument/completion", cursor("file:///w/ops.alf", 1, 28), &list)
+	equal(t, list.Items[0].TextEdit.NewText, "up => ")
+	e.call("textDocument/completion", cursor("file:///w/ops.alf", 1, 17), &list)
+	equal(t, list.Items[0].TextEdit.NewText, "createLink")
+}
+
+func TestAnEditorThatCannotMoveFilesIsToldWhyAUnitKeepsItsName(t *testing.T) {
+	e := connect(t, files{
+		"w/P.alf":   "package P { public class C; }\n",
+		"w/P/C.alf": "namespace P;\nclass C { }\n",
+	}).initialize(`{}`, "file:///w")
+	params := cursor("file:///w/P.alf", 0, 8)
+	params["newName"] = "Q"
+	if err := e.try("textDocument/rename", params, nil); err == nil || !strings.Contains(err.Error(), "which this editor cannot do") {
+		t.Errorf("the answer is %v", err)
+	}
+}

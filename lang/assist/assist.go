@@ -7,6 +7,7 @@ package assist
 import (
 	"strings"
 
+	"umlls/lang/alf/syntax"
 	"umlls/lang/model"
 	"umlls/lang/ocl"
 	"umlls/lang/sketch"
@@ -23,6 +24,8 @@ type Cursor struct {
 	Metamodels map[string]*model.Model
 	// Globals is set in a script.
 	Globals ocl.Globals
+	// Units are the Alf units of the model.
+	Units []*syntax.File
 	// Checked gives the symbols of the names in a span that the check could resolve, by their offsets.
 	Checked func(source.Span) map[int]model.Declaration
 	// Declared lists the file's own declarations that are no part of a model, such as rules and helpers.
@@ -87,11 +90,14 @@ func Complete(c Cursor) Completion {
 	all, typed := w.candidates(), strings.ToLower(done.Typed.Text())
 	// An editor narrows a short list itself, and more cleverly.
 	done.Cut = len(all) > MaxItems
-	seen := map[string]bool{}
+	seen, rest := map[string]bool{}, strings.TrimLeft(c.File.Text[w.word.End:], " \t")
 	for _, fits := range []func(name, typed string) bool{strings.HasPrefix, strings.Contains} {
 		for _, item := range all {
-			if len(done.Items) < MaxItems && !seen[item.Name] && (!done.Cut || fits(strings.ToLower(item.Name), typed)) {
-				done.Items, seen[item.Name] = append(done.Items, item.documented()), true
+			if strings.HasPrefix(rest, strings.TrimSpace(item.Suffix)) {
+				item.Suffix = ""
+			}
+			if len(done.Items) < MaxItems && !seen[item.Name+item.Suffix] && (!done.Cut || fits(strings.ToLower(item.Name), typed)) {
+				done.Items, seen[item.Name+item.Suffix] = append(done.Items, item.documented()), true
 			}
 		}
 	}
@@ -118,34 +124,6 @@ func Describe(c Cursor) (Item, source.Span, bool) {
 	}
 	return Item{}, source.Span{}, false
 }
-
-// Call finds the innermost call whose parentheses hold the cursor: its overloads, and how many arguments come before the cursor.
-func Call(c Cursor) (overloads []Item, argument int) {
-	w := walkTo(c)
-	for depth := 1; w != nil && depth <= min(len(w.open), maxCallsTried); depth++ {
-		block := w.open[len(w.open)-depth]
-		if w.Word(block.opener) != "(" || !w.IsName(block.opener-1) {
-			continue
-		}
-		c.Offset = w.Span(block.opener - 1).Start
-		callee := walkTo(c)
-		if callee == nil {
-			continue
-		}
-		for _, item := range callee.candidates() {
-			if item.Name == callee.word.Text() && (item.Callable || item.Parameters != nil) {
-				item.Callable = true
-				overloads = append(overloads, item.documented())
-			}
-		}
-		if overloads != nil {
-			return overloads, block.commas
-		}
-	}
-	return nil, 0
-}
-
-const maxCallsTried = 5
 
 // TypeOf is the type of the values that a symbol stands for or gives, or nil.
 func TypeOf(symbol source.Symbol) model.Type {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"umlls/lang/alf/names"
 	"umlls/lang/model"
 	"umlls/lang/scan"
 	"umlls/lang/sketch"
@@ -23,15 +24,23 @@ func (w *walk) candidates() []Item {
 	last, from := w.Word(n-1), w.at(n-2)
 	switch {
 	case w.section == "transitions" && len(w.open) == 0:
-		return stateItems(w.self)
+		return w.writtenStates()
+	case n == 0 && openingWords[w.Notation] != "":
+		return w.keywords(openingWords[w.Notation], openingWords[w.Notation])
+	case w.Notation == sketch.Mavo && w.Word(w.innermost().opener) == "[":
+		return nil
 	case w.Word(n-2) == "openter" && known(w.at(n-1).value):
 		return slices.DeleteFunc(w.featureItems(w.at(n-1).value), func(item Item) bool { return !item.Callable })
 	case last == "package" && w.Notation == sketch.OCL:
 		return slices.DeleteFunc(w.types(false), func(item Item) bool { return item.Kind != source.KindPackage })
+	case w.Notation == sketch.Alf && (last == "import" || last == "namespace"):
+		return w.outermostUnits()
 	case isDot(last):
-		return w.afterDot(from, w.Word(n-2))
+		return append(w.afterDot(from, w.Word(n-2)), w.templateFeatures(n-2)...)
 	case isArrow(last) && w.Notation != sketch.Mavo:
 		return w.afterArrow(from)
+	case last == "::" && w.Notation == sketch.Alf:
+		return append(w.unitMembers(n-2), w.insideAlf(from)...)
 	case last == "::":
 		return w.inside(from)
 	case last == "!" && from.metamodel != nil:
@@ -67,7 +76,7 @@ func (w *walk) inDeclaration() (items []Item, special bool) {
 		return w.declaredItems(source.KindPartialModel), true
 	case last == "def" || last == ":" && w.Word(n-2) == "def":
 		return nil, true
-	case last == ":" && !isClause, last == "(" && typeTakers[w.Word(n-2)]:
+	case last == ":" && !isClause && !w.leadsValue(n-1), last == "(" && typeTakers[w.Word(n-2)]:
 		return w.types(last == ":" && (w.Notation == sketch.Rules || w.Notation == sketch.Mavo || w.Word(1) == "create" || w.Word(1) == "new")), true
 	case typeLeads[last] || w.Notation == sketch.USE && w.section == "" && w.Word(0) != "context" && w.self != nil && (last == "<" || last == ","):
 		return w.types(w.Notation != sketch.OCL), true
@@ -97,12 +106,14 @@ func (w *walk) inDeclaration() (items []Item, special bool) {
 // inArguments covers the brackets in which features or roles are named without a receiver.
 func (w *walk) inArguments() []Item {
 	b, n := w.innermost(), len(w.Tokens)
-	starts := n-1 == b.opener || w.Word(n-1) == "," || w.Word(n-1) == ";" || w.onNewLine() && w.Notation != sketch.ATL
+	starts := n-1 == b.opener || w.Word(n-1) == "," || w.Word(n-1) == ";" || w.Word(n-1) == "]" && w.Notation == sketch.Mavo || w.onNewLine() && w.Notation != sketch.ATL
 	class, _ := w.at(b.opener - 1).typ.(*model.Class)
 	switch association := w.at(b.callee - 2).association; {
 	case !starts || b.opener < 0:
 	case association != nil && isDot(w.Word(b.callee-1)) && w.Word(b.callee) != "clearAssoc":
 		return append(endItems(association, " => "), w.operands()...)
+	case w.Notation == sketch.Alf && w.Word(b.opener) == "(" && (n-1 == b.opener || w.Word(n-1) == ","):
+		return w.withParameterNames(*b)
 	case class != nil && (w.Notation == sketch.Mavo || w.Notation == sketch.OCL && w.Word(b.opener) == "{"):
 		return suffixed(w.propertyItems(class, w.Notation == sketch.OCL), " = ")
 	case class != nil && w.Notation == sketch.ATL && w.follows("to"):
@@ -117,7 +128,7 @@ func (w *walk) inArguments() []Item {
 
 // operands lists what can start an expression or a statement.
 func (w *walk) operands() []Item {
-	var items []Item
+	var items, library []Item
 	for _, v := range slices.Backward(w.variables) {
 		if v.name != "" {
 			items = append(items, Item{Name: v.name, Kind: source.KindVariable, Type: typeText(v.of)})
@@ -136,10 +147,11 @@ func (w *walk) operands() []Item {
 		for _, activity := range w.Model.Activities {
 			items = append(items, operationItem(activity))
 		}
+		library = w.visibleInUnit(names.Only("", names.Activity, names.Package))
 	case sketch.Mavo:
 		items = append(items, w.declaredItems(source.KindObject)...)
 	}
-	return slices.Concat(items, w.types(false), w.keywords(keywords[w.Notation], keywords[w.Notation]))
+	return slices.Concat(items, w.types(false), w.keywords(keywords[w.Notation], keywords[w.Notation]), library)
 }
 
 func (w *walk) follows(word string) bool {
@@ -169,6 +181,15 @@ var keywords = map[*sketch.Notation]string{
 	sketch.Mavo:   "true false partial refinement refine from forbid to map import",
 	sketch.Alf: `new null true false if else for in while do switch case default break return let classify from to instanceof hastype
 		activity class assoc datatype enum package import public private protected abstract specializes compose ordered nonunique out inout`,
+}
+
+// openingWords can start a file.
+var openingWords = map[*sketch.Notation]string{
+	sketch.OCL:   "context import package",
+	sketch.ATL:   "module helper rule lazy",
+	sketch.Rules: "import rule dpo",
+	sketch.Mavo:  "import partial refinement refine",
+	sketch.Alf:   "package class activity context namespace private public abstract active assoc datatype enum signal",
 }
 
 // keywords offers one list of words in Alf, and another elsewhere.

@@ -14,6 +14,7 @@ import (
 	"umlls/lang/scan"
 	"umlls/lang/sketch"
 	"umlls/lang/source"
+	"umlls/lang/value"
 )
 
 func typeText(t model.Type) string {
@@ -235,7 +236,27 @@ func (w *walk) globalItems() (items []Item) {
 			items = append(items, Item{Name: name, Kind: declared.SymbolKind(), Type: typeText(of)})
 		}
 	}
+	for _, object := range w.doomed() {
+		items = append(items, Item{Name: object.Called(), Kind: source.KindObject, Type: typeText(object.Class)})
+	}
 	return items
+}
+
+// doomedObjects lists the objects that are there at the cursor, but that Globals lacks because the script destroys them later.
+func (w *walk) doomedObjects() (objects []*value.Object) {
+	rest := w.File.Span(w.word.Start, len(w.File.Text))
+	if w.Globals == nil || !strings.Contains(w.File.Text[w.At.Start:], "destroy") {
+		return nil
+	}
+	later := w.Checked(rest)
+	for _, offset := range slices.Sorted(maps.Keys(later)) {
+		if object, ok := later[offset].(*value.Object); ok && (object.Declared().File != w.File || object.Declared().Start < rest.Start) {
+			if of, _ := w.Globals.Lookup(object.Called(), false); of == nil {
+				objects = append(objects, object)
+			}
+		}
+	}
+	return objects
 }
 
 func (w *walk) types(onlyClasses bool) []Item {
@@ -252,6 +273,7 @@ func (w *walk) types(onlyClasses bool) []Item {
 			items = append(items, Item{Name: name, Kind: source.KindDataType})
 		}
 	}
+	items = append(items, w.visibleInUnit(names.Types)...)
 	return items
 }
 
@@ -323,6 +345,22 @@ func linkOperations(a *model.Association) []Item {
 		operation("destroyLink", "Removes the link between the objects, if there is one.", endTexts(a)...),
 		operation("clearAssoc", "Removes all of the object's links of this association.", "object"),
 	}
+}
+
+// writtenStates lists the states of the machine at the cursor, which the model lacks while a transition is half typed.
+func (w *walk) writtenStates() (items []Item) {
+	for i := len(w.Tokens) - 1; i >= 0 && w.Word(i) != "states"; i-- {
+		switch opener := w.Partner(i); {
+		case w.Word(i) == "transitions":
+			items = nil
+		case opener >= 0 && opener < i:
+			i = opener
+		case w.IsName(i) && w.Word(i-1) != ":":
+			items = append(items, Item{Name: w.Word(i), Kind: source.KindState})
+		}
+	}
+	slices.Reverse(items)
+	return items
 }
 
 func stateItems(of model.Type) (items []Item) {

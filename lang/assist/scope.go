@@ -6,6 +6,7 @@ import (
 	"umlls/lang/model"
 	"umlls/lang/scan"
 	"umlls/lang/sketch"
+	"umlls/lang/value"
 )
 
 // scope is the names that the tokens so far have declared and that can still be seen.
@@ -41,6 +42,8 @@ var (
 	clauses      = scan.Words("inv pre post def body init derive")
 	alfNamespace = scan.Words("class datatype signal assoc")
 	valueEnders  = scan.Words("; , in do ) } {")
+
+	statementEnders = scan.Words("; { } :")
 )
 
 // declareAt notes what the token at an index declares.
@@ -48,6 +51,8 @@ func (w *walk) declareAt(i int) {
 	word, before := w.Word(i), w.Word(i-1)
 	switch {
 	case w.IsFeature(i) && before != "::":
+	case word == "between" && w.section != "":
+		// This one makes a link object.
 	case w.Notation == sketch.USE && (sections[word] || word == "end" && w.Partner(i) >= 0 && w.Declares(w.Word(w.Partner(i)))):
 		if w.section, w.variables = word, w.variables[:min(w.kept, len(w.variables))]; word == "end" {
 			w.self = nil
@@ -67,6 +72,8 @@ func (w *walk) declareAt(i int) {
 		}
 	case w.Notation == sketch.Alf && w.IsName(i) && w.at(i-1).typ != nil && !w.StartsLine(i) && !alfNamespace[w.Word(i-2)] && w.Word(i-2) != "context":
 		w.variables = append(w.variables, variable{word, w.at(i - 1).typ})
+	case w.Notation == sketch.Alf && word == "=" && w.IsName(i-1) && w.templateBefore(i-1) >= 0:
+		w.variables = append(w.variables, variable{before, model.Broken})
 	}
 }
 
@@ -85,15 +92,38 @@ func (w *walk) introduces(i int) bool {
 	switch w.Word(i) {
 	case ":":
 		inList := w.Notation == sketch.USE && w.section == "attributes" && len(w.open) == 0 && earlier != "let"
-		return !clauses[earlier] && !clauses[w.Word(i-1)] && !inList && !w.inNamespace()
+		return !clauses[earlier] && !clauses[w.Word(i-1)] && !inList && !w.inNamespace() && !w.leadsValue(i)
 	case "=":
-		return earlier == "let" || w.Notation == sketch.Alf && (earlier == ";" || earlier == "{" || earlier == "}")
+		return earlier == "let" || earlier == "," && w.inLet(i) || w.Notation == sketch.Alf && (earlier == ";" || earlier == "{" || earlier == "}")
 	case ":=":
 		return w.variableNamed(w.Word(i-1)) == nil
 	case "in":
 		return earlier == "for" || earlier == "(" && w.Word(i-3) == "for"
 	}
 	return false
+}
+
+// inLet reports whether a token lies between a `let` and its `in`, in no further bracket.
+func (w *walk) inLet(i int) bool {
+	for ; i > w.innermost().opener && w.Word(i) != "in"; i-- {
+		if w.Word(i) == "let" {
+			return true
+		}
+		if opener := w.Partner(i); opener >= 0 && opener < i {
+			i = opener
+		}
+	}
+	return false
+}
+
+// leadsValue reports whether a colon in Alf is one that no type follows.
+func (w *walk) leadsValue(colon int) bool {
+	for i := colon - 1; w.Notation == sketch.Alf && i >= 0 && !statementEnders[w.Word(i)]; i-- {
+		if word := w.Word(i); word == "case" || word == "default" || word == "?" {
+			return true
+		}
+	}
+	return w.Notation == sketch.Alf && w.Word(w.innermost().callee) == "for"
 }
 
 // inNamespace reports whether Alf's members are being listed.
@@ -224,6 +254,9 @@ func (w *walk) valueNamed(name string) model.Type {
 	if w.Globals != nil {
 		if of, _ := w.Globals.Lookup(name, false); of != nil {
 			return of
+		}
+		if i := slices.IndexFunc(w.doomed(), func(object *value.Object) bool { return object.Called() == name }); i >= 0 {
+			return w.doomed()[i].Class
 		}
 	}
 	for _, implied := range w.implied() {

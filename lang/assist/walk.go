@@ -1,14 +1,17 @@
 package assist
 
 import (
+	"cmp"
 	"slices"
 
+	"umlls/lang/alf/names"
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/ocl"
 	"umlls/lang/scan"
 	"umlls/lang/sketch"
 	"umlls/lang/source"
+	"umlls/lang/value"
 )
 
 // walk goes once over the tokens before a cursor, and works out a type for the operand that ends at each.
@@ -18,10 +21,15 @@ type walk struct {
 	word    source.Span
 	dialect model.Dialect
 	checked map[int]model.Declaration
+	doomed  func() []*value.Object
 
 	values []meaning
 	open   []block
 	scope
+	// space is made when an Alf name is first looked up.
+	space *names.Space
+	// onlyOperands spares the search for the parameters of a call around the cursor.
+	onlyOperands bool
 }
 
 // meaning is what an operand stands for. At most one of its parts is set, and none if nothing is known.
@@ -69,8 +77,8 @@ func (w *walk) run() {
 		case word == "," && len(w.open) > 0:
 			w.innermost().commas++
 		}
-		if comparisons[token.Value] && len(w.open) > 0 {
-			w.innermost().compares = true
+		if comparisons[token.Value] || token.Value == "then" || token.Value == "else" {
+			w.innermost().compares = comparisons[token.Value]
 		}
 		w.declareAt(i)
 	}
@@ -271,6 +279,8 @@ func (w *walk) leave(i int) {
 		w.values[i] = meaning{value: model.MemberOf(before.value), typ: before.typ}
 	case w.Word(i) == "]":
 		w.values[i] = before
+	case w.Word(i) == "}" && callee == "Tuple":
+		w.values[i].value = w.tuple(b.opener, i)
 	case w.Word(i) == "}":
 	case b.receiver != nil && (isArrow(w.Word(b.callee-1)) || callee == "oclAsType"):
 		w.values[i].value = w.libraryResult(b, inner)
@@ -282,6 +292,22 @@ func (w *walk) leave(i int) {
 		w.values[i] = inner
 	}
 	w.leaveScope(b, i)
+}
+
+// tuple is the type of the tuple that is written between two braces.
+func (w *walk) tuple(opener, closer int) model.Type {
+	t, name := &model.Tuple{}, opener+1
+	for i := name; i <= closer; i++ {
+		if w.Word(i) == "," || i == closer {
+			if w.IsName(name) {
+				t.Names, t.Types = append(t.Names, w.Word(name)), append(t.Types, cmp.Or[model.Type](w.at(i-1).value, model.Any))
+			}
+			name = i + 1
+		} else if end := w.Partner(i); end > i {
+			i = end
+		}
+	}
+	return t
 }
 
 func (w *walk) libraryResult(b block, argument meaning) model.Type {

@@ -20,13 +20,21 @@ func walkTo(c Cursor) *walk {
 		return nil
 	}
 	word := wordAt(c.File, c.Offset)
-	text := sketch.Read(c.File.Span(windowStart(c.File, word.Start), word.Start))
+	text := readUpTo(c.File, word.Start)
 	last := len(text.Tokens) - 1
 	// A number's point is no dot, and an unclosed quote is the start of a string.
 	if text.EndsInComment() || last >= 0 && text.Tokens[last].Type == scan.Bad && text.Span(last).End == word.Start ||
 		word.Start < word.End && !scan.IsName(word.Text()) || text.Word(last) == "." && last > 0 && text.Tokens[last-1].Type == scan.Int {
 		return nil
 	}
+	return walkOver(c, text, word)
+}
+
+func readUpTo(file *source.File, offset int) *sketch.Text {
+	return sketch.Read(file.Span(windowStart(file, offset), offset))
+}
+
+func walkOver(c Cursor, text *sketch.Text, word source.Span) *walk {
 	w := &walk{Cursor: c, Text: text, word: word, values: make([]meaning, len(text.Tokens)), checked: c.Checked(text.At), dialect: model.OCL}
 	if text.Notation == sketch.USE || text.Notation == sketch.Script {
 		w.dialect = model.USE
@@ -37,6 +45,7 @@ func walkTo(c Cursor) *walk {
 	if w.Declared = sync.OnceValue(c.Declared); text.Notation == sketch.ATL && w.follows("to") {
 		w.variables = w.laterTargets()
 	}
+	w.doomed = sync.OnceValue(w.doomedObjects)
 	w.run()
 	return w
 }
