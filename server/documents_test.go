@@ -183,3 +183,9 @@ func TestOtherLanguagesAreLeftAlone(t *testing.T) {
 	e.open(notes, "markdown", shop)
 	equal(t, e.hover(notes, 1, 7), nil)
 }
+
+func TestAByteOrderMarkInTheEditorsTextIsNoError(t *testing.T) {
+	e := launch(t, files{"w/shop.use": shop})
+	e.open(stateURI, "soil", "\ufeff"+freePen)
+	wantCodes(t, e.diagnostics(stateURI, 1), "invariant-violated")
+}

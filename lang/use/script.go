@@ -104,6 +104,10 @@ func unmarkedBlock(first source.Span, next int) (whole source.Span, after int) {
 
 // lineAt gives the line at an offset, without blanks around it, and the offset of the next.
 func lineAt(file *source.File, start int) (line source.Span, next int) {
+	// Some editors leave the byte order mark in the text that they send.
+	if start == 0 {
+		start = len(file.Text) - len(strings.TrimPrefix(file.Text, "\ufeff"))
+	}
 	length := strings.IndexByte(file.Text[start:], '\n')
 	if length < 0 {
 		length = len(file.Text) - start
