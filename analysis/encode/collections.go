@@ -32,7 +32,7 @@ func (e *Encoder) collection(x *expr.Collection, f *Frame) Value {
 		}
 		for i := range length {
 			n := e.Add(first.Num, e.Int(int64(i)))
-			list.Members = append(list.Members, Member{e.Le(n, last.Num), Number(n)})
+			list.Members = append(list.Members, Member{e.Le(n, last.Num), number(n)})
 		}
 		if longer := e.Le(e.Add(first.Num, e.Int(int64(length))), last.Num); longer != smt.False {
 			e.note(Gap{At: x.At, What: "all of the long range `" + x.At.Excerpt(40) + "`"})
@@ -55,7 +55,7 @@ func (e *Encoder) onCollection(x *expr.Apply, operands []Value, f *Frame) Value 
 	if f.Dialect == model.USE && (x.Op == expr.Includes || x.Op == expr.Excludes) {
 		ifUndefined = Boolean(smt.False)
 	} else if f.Dialect == model.USE && x.Op == expr.Count {
-		ifUndefined = Number(zero)
+		ifUndefined = number(zero)
 	}
 	if receiver.Sort != CollectionSort {
 		return ifUndefined
@@ -80,7 +80,7 @@ func (e *Encoder) measure(x *expr.Apply, receiver, argument Value, f *Frame) Val
 	l := receiver.List
 	switch x.Op {
 	case expr.Size:
-		return Number(e.size(l))
+		return number(e.size(l))
 	case expr.NotEmpty, expr.IsEmpty:
 		some := Boolean(e.nonEmpty(receiver, objectsOf(x.Arguments[0].Type()), f.at(x)))
 		return e.Choose(constant(x.Op == expr.NotEmpty), some, negation(some))
@@ -113,9 +113,9 @@ func (e *Encoder) fold(x *expr.Apply, l *List, dialect model.Dialect) Value {
 		better := e.Ite(constant(x.Op == expr.Least), e.Lt(v.Num, extreme), e.Lt(extreme, v.Num))
 		extreme, some = e.IteNum(e.And(member.When, e.Or(some.Not(), better)), v.Num, extreme), e.Or(some, member.When)
 	}
-	result := e.undefinedIf(e.Or(undefined, some.Not()), Number(extreme), dialect)
+	result := e.undefinedIf(e.Or(undefined, some.Not()), number(extreme), dialect)
 	if x.Op == expr.Sum {
-		result = e.undefinedIf(undefined, Number(e.Add(terms...)), dialect)
+		result = e.undefinedIf(undefined, number(e.Add(terms...)), dialect)
 	}
 	result.Vague = e.isOpen(l)
 	return result
@@ -325,7 +325,7 @@ func (e *Encoder) byPosition(x *expr.Apply, l *List, arguments []Value, dialect 
 		for i := range found {
 			first = e.IteNum(e.And(found[i], e.Lt(positions[i], first)), positions[i], first)
 		}
-		result, unsure = e.undefinedIf(e.Or(found...).Not(), Number(e.Add(first, one)), dialect), e.Or(unsure, doubt)
+		result, unsure = e.undefinedIf(e.Or(found...).Not(), number(e.Add(first, one)), dialect), e.Or(unsure, doubt)
 	case expr.Slice:
 		from, to := arguments[0].Num, arguments[1].Num
 		fits := e.And(e.Le(one, from), e.Le(from, to), e.Le(to, e.size(l)))

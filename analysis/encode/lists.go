@@ -185,7 +185,7 @@ func (e *Encoder) includes(l *List, sought Value) Value {
 
 func (e *Encoder) count(l *List, sought Value) Value {
 	found, unsure := e.matches(l, sought)
-	v := Number(e.Count(found...))
+	v := number(e.Count(found...))
 	v.Vague = e.Or(unsure, e.unseen(l, sought))
 	return v
 }

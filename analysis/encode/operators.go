@@ -130,15 +130,15 @@ func (e *Encoder) onSimple(x *expr.Apply, operands []Value, dialect model.Dialec
 		return Boolean(e.Le(b, a))
 	case expr.Divide, expr.Div, expr.Mod:
 		divide := map[expr.Op]func(a, b smt.Num) smt.Num{expr.Divide: e.Quo, expr.Div: e.Div, expr.Mod: e.Mod}[x.Op]
-		return e.undefinedIf(e.Eq(b, zero), Number(divide(a, b)), dialect)
+		return e.undefinedIf(e.Eq(b, zero), number(divide(a, b)), dialect)
 	case expr.Power:
 		return e.power(x, a, b)
 	case expr.SquareRoot:
 		root := e.NewReal()
 		e.Assume(e.Le(zero, root), e.Or(e.Lt(a, zero), e.Eq(e.Mul(root, root), a)))
-		return e.undefinedIf(e.Lt(a, zero), Number(root), dialect)
+		return e.undefinedIf(e.Lt(a, zero), number(root), dialect)
 	}
-	return Number(e.arithmetic(x.Op, a, b))
+	return number(e.arithmetic(x.Op, a, b))
 }
 
 func (e *Encoder) arithmetic(op expr.Op, a, b smt.Num) smt.Num {
@@ -174,7 +174,7 @@ func (e *Encoder) power(x *expr.Apply, base, exponent smt.Num) Value {
 	for range times {
 		product = e.Mul(product, base)
 	}
-	return Number(product)
+	return number(product)
 }
 
 func (e *Encoder) smallConstant(n smt.Num) (int, bool) {

@@ -150,7 +150,7 @@ func (e *Encoder) onString(x *expr.Apply, operands []Value, dialect model.Dialec
 	t, last := operands[0].Text, operands[len(operands)-1]
 	switch x.Op {
 	case expr.Length:
-		return Number(t.Length)
+		return number(t.Length)
 	case expr.Concat:
 		return e.spell(x, e.Add(t.Length, last.Text.Length), smt.True, func(i int) smt.Num {
 			return e.IteNum(e.reaches(t, i), t.Characters[i], e.character(last.Text, e.Sub(e.Int(int64(i)), t.Length)))
@@ -220,7 +220,7 @@ func (e *Encoder) find(x *expr.Apply, t, sought *Text) Value {
 		}
 		position = e.IteNum(here, e.Int(int64(start+1)), position)
 	}
-	return e.pastSpelling(x, Number(position), e.hasTail(t).Not())
+	return e.pastSpelling(x, number(position), e.hasTail(t).Not())
 }
 
 // holdsAt says whether a string has another in it from an index on.

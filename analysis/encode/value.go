@@ -78,8 +78,8 @@ var (
 // Boolean makes a defined Boolean.
 func Boolean(f smt.Bool) Value { return Value{Sort: BoolSort, Bool: f} }
 
-// Number makes a defined number.
-func Number(n smt.Num) Value { return Value{Sort: NumberSort, Num: n} }
+// number makes a defined number.
+func number(n smt.Num) Value { return Value{Sort: NumberSort, Num: n} }
 
 // Atom is the object that an atom is.
 func Atom(index int) Value { return Value{Sort: ObjectSort, Options: []Option{{index, smt.True}}} }
@@ -116,10 +116,10 @@ func (e *Encoder) Constant(v value.Value) (Value, bool) {
 	case value.Bool:
 		return Boolean(constant(bool(v))), true
 	case value.Int, value.BigInt:
-		return Number(e.BigInt(value.AsBig(v))), true
+		return number(e.BigInt(value.AsBig(v))), true
 	case value.Real:
 		exact, _ := new(big.Rat).SetString(strconv.FormatFloat(float64(v), 'g', -1, 64))
-		return Number(e.Rat(exact)), true
+		return number(e.Rat(exact)), true
 	case value.String:
 		return Value{Sort: StringSort, Text: e.literalText(string(v))}, true
 	case value.Enum:

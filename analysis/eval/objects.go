@@ -65,16 +65,13 @@ func (e *Evaluator) shadowRole(x *expr.Navigate, record *value.Record, s *state.
 	return value.Arranged(of.Kind, []value.Value{found})
 }
 
-// Dispatch finds the version of an operation that a receiver runs.
-func Dispatch(op *model.Operation, receiver value.Value) *model.Operation {
-	return op.VersionIn(value.ClassOf(receiver))
-}
 
-// DispatchIn is Dispatch in a state where the receiver may have been reclassified. Of several classes, the first that redefines the operation counts.
+// DispatchIn finds the version of an operation that a receiver runs, in a state where it may have been reclassified.
+// Of several classes, the first that redefines the operation counts.
 func DispatchIn(s *state.State, op *model.Operation, receiver value.Value) *model.Operation {
 	object, ok := receiver.(*value.Object)
 	if !ok || !s.Reclassified(object) {
-		return Dispatch(op, receiver)
+		return op.VersionIn(value.ClassOf(receiver))
 	}
 	for _, class := range s.Classes(object) {
 		if own := op.VersionIn(class); own != op && slices.Contains(op.Owner.Family(), class) {

@@ -77,12 +77,12 @@ func (c conditions) faults(from, to uncertain.Mark) []Fault {
 			added = append(added, atom)
 		}
 		if constants := c.those(origins, uncertain.Variable, false); len(constants) > 1 {
-			words := fmt.Sprintf("%s must be distinct (C), but are merged into %s", Listed(constants), atom.Name)
+			words := fmt.Sprintf("%s must be distinct (C), but are merged into %s", listed(constants), atom.Name)
 			faults = append(faults, Fault{Atoms: append([]*uncertain.Atom{atom}, constants...), Words: words, Loosen: constants[1], Axis: uncertain.Variable})
 		}
 	}
 	if added != nil && from == uncertain.Strict {
-		faults = append(faults, Fault{Atoms: added, Words: "it adds " + Listed(added) + " to a complete model (COMP), and only an incomplete one (INC) can gain atoms", NeedsOpen: true})
+		faults = append(faults, Fault{Atoms: added, Words: "it adds " + listed(added) + " to a complete model (COMP), and only an incomplete one (INC) can gain atoms", NeedsOpen: true})
 	}
 	return faults
 }
@@ -107,15 +107,15 @@ func (c conditions) ofOrigin(atom *uncertain.Atom) (faults []Fault) {
 	if images == nil {
 		breaks(uncertain.May, nil, "must exist (E), but is dropped")
 	} else if len(maybes) > 0 {
-		breaks(uncertain.May, maybes, "must exist (E), but becomes %s, which may not (M)", Listed(maybes))
+		breaks(uncertain.May, maybes, "must exist (E), but becomes %s, which may not (M)", listed(maybes))
 	}
 	if sets := c.those(images, uncertain.Set, true); len(images) > 1 {
-		breaks(uncertain.Set, images, "is one %s (P), but is split into %s", atom.Noun(), Listed(images))
+		breaks(uncertain.Set, images, "is one %s (P), but is split into %s", atom.Noun(), listed(images))
 	} else if len(sets) > 0 {
-		breaks(uncertain.Set, sets, "is one %s (P), but becomes the set %s (S)", atom.Noun(), Listed(sets))
+		breaks(uncertain.Set, sets, "is one %s (P), but becomes the set %s (S)", atom.Noun(), listed(sets))
 	}
 	if variables := c.those(images, uncertain.Variable, true); len(variables) > 0 {
-		breaks(uncertain.Variable, variables, "is distinct from the others (C), but becomes %s, which may be merged (V)", Listed(variables))
+		breaks(uncertain.Variable, variables, "is distinct from the others (C), but becomes %s, which may be merged (V)", listed(variables))
 	}
 	for _, image := range images {
 		if words := c.lost(atom, image); words != "" {
@@ -148,5 +148,5 @@ func Names(atoms []*uncertain.Atom) []string {
 	return names.List
 }
 
-// Listed names some atoms in a sentence.
-func Listed(atoms []*uncertain.Atom) string { return source.List(Names(atoms), "and", 6) }
+// listed names some atoms in a sentence.
+func listed(atoms []*uncertain.Atom) string { return source.List(Names(atoms), "and", 6) }

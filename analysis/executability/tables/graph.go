@@ -41,8 +41,8 @@ func HasBody(op *model.Operation) bool {
 	return op.Body != nil && op.Body.Stmt != nil && !op.Broken && !op.Body.Broken
 }
 
-// Versions lists the operations that a call may run.
-func Versions(call *action.Call) []*model.Operation {
+// versionsOf lists the operations that a call may run.
+func versionsOf(call *action.Call) []*model.Operation {
 	versions := []*model.Operation{call.Operation}
 	if call.Exact || call.Operation.Owner == nil {
 		return versions
@@ -148,7 +148,7 @@ func (r *run) call(n *Node, call *action.Call) *Node {
 	if call.Lenient {
 		lead(n, after)
 	}
-	for _, version := range Versions(call) {
+	for _, version := range versionsOf(call) {
 		callee := r
 		for callee != nil && callee.op != version {
 			callee = callee.caller
