@@ -21,6 +21,8 @@ type analysis struct {
 	pending     []Lit   // antecedents that minimisation has yet to look at
 	levelStamps []int64 // a level was met by the last glue if it bears stamp
 	stamp       int64
+	visited     []int64 // a variable was met by the last search for an implication point if it bears visit
+	visit       int64
 }
 
 func (a *analysis) mark(v Var, m mark) {
@@ -83,7 +85,7 @@ func (s *Solver) analyze(conflict []Lit) (clause []Lit, glue int) {
 		lits = s.antecedents(v)
 	}
 	clause[0] = s.trail[position].Not()
-	clause = s.minimize(clause)
+	clause = s.shrink(s.minimize(clause))
 	a.clear()
 	a.clause = clause
 	for i := 2; i < len(clause); i++ {

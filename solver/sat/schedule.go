@@ -3,18 +3,17 @@ package sat
 import "math"
 
 const (
-	activityDecay = 0.98
+	// The focused mode forgets so fast that it decides the variables of the last conflict first.
+	focusedDecay = 0.5
+	stableDecay  = 0.98
 
-	firstModeLength = 1000 // conflicts
-	minRestartGap   = 10   // conflicts
+	firstModeLength = 5000 // conflicts
+	minRestartGap   = 2    // conflicts
 	stableGap       = 512  // conflicts, times the Luby sequence
 	restartMargin   = 1.1
-	// restartPayback is how many assignments the search must have undone by
-	// itself for each one that a restart undoes. It keeps restarts to a fixed
-	// share of the time, however long the trail.
-	restartPayback = 2
 
-	reductionGap = 300 // conflicts, times the root of the reductions so far
+	firstReduction = 1000 // conflicts
+	reductionGap   = 300  // conflicts, times the root of the reductions so far
 	// A reduction reads every watch, so it waits one more conflict for this many variables.
 	varsPerConflict = 32
 )
@@ -41,7 +40,7 @@ type schedule struct {
 func (s *schedule) begin(conflicts, undone int64) {
 	s.stable, s.modeLength, s.modeEnd = false, firstModeLength, conflicts+firstModeLength
 	s.restartedAt, s.undoneThen = conflicts, undone
-	s.nextReduction = max(s.nextReduction, firstModeLength)
+	s.nextReduction = max(s.nextReduction, firstReduction)
 }
 
 func (s *schedule) observe(glue int) {
@@ -53,7 +52,9 @@ func (s *schedule) observe(glue int) {
 func (s *schedule) restartDue(conflicts, undone int64, depth int) bool {
 	gap := conflicts - s.restartedAt
 	switch {
-	case gap < minRestartGap || undone-s.undoneThen < restartPayback*int64(depth):
+	// Waiting until the search has itself undone as much as a restart would keeps
+	// restarts to a fixed share of the time, however long the trail.
+	case gap < minRestartGap || undone-s.undoneThen < int64(depth):
 		return false
 	case conflicts >= s.modeEnd:
 		return true
@@ -78,6 +79,14 @@ func (s *schedule) restarted(conflicts, undone int64) {
 	default:
 		s.lubyValue *= 2
 	}
+}
+
+// decay is the factor by which the activities of variables fade at a conflict.
+func (s *schedule) decay() float64 {
+	if s.stable {
+		return stableDecay
+	}
+	return focusedDecay
 }
 
 func (s *schedule) reductionDue(conflicts int64) bool { return conflicts >= s.nextReduction }

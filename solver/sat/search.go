@@ -117,7 +117,7 @@ func (s *Solver) learn(conflict []Lit) bool {
 	s.backtrack(level)
 	clause, glue := s.analyze(conflict)
 	s.schedule.observe(glue)
-	s.order.decay(activityDecay)
+	s.order.decay(s.schedule.decay())
 
 	implied := s.highestLevel(clause[1:])
 	if level-implied > maxBackjump {

@@ -92,6 +92,7 @@ func (s *Solver) NewVar() Var {
 	s.phases = append(s.phases, false)
 	s.watches = append(s.watches, nil, nil)
 	s.analysis.marks = append(s.analysis.marks, unmarked)
+	s.analysis.visited = append(s.analysis.visited, 0)
 	s.order.add()
 	return v
 }
