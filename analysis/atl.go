@@ -29,7 +29,13 @@ func (s *study) readATL(p *pass) {
 	found := &atlSurroundings{study: s, pass: p, metamodels: map[atlMetamodel]*model.Model{}, libraries: map[string]*atl.Unit{}}
 	a := newATLStudy(s.file, found, &s.report)
 	found.study, found.pass = nil, nil
-	s.imported, s.metamodels = nil, map[string]*model.Model{}
+	s.imported, s.metamodels, s.helpers = nil, map[string]*model.Model{}, a.module.Helpers
+	// A library has no header that lists them.
+	for key, m := range found.metamodels {
+		if m != nil && (!key.target || s.metamodels[key.name] == nil) {
+			s.metamodels[key.name] = m
+		}
+	}
 	for _, m := range slices.Concat(a.module.Targets, a.module.Sources) {
 		if m.Model != nil {
 			s.metamodels[m.Name] = m.Model

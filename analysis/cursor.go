@@ -39,9 +39,14 @@ func (s *Snapshot) cursor(at source.Span) assist.Cursor {
 		return declared
 	}
 	if i := slices.IndexFunc(s.studies, func(asked *study) bool { return asked.file == file }); i >= 0 {
-		c.Model, c.Metamodels = s.studies[i].imported, s.studies[i].metamodels
+		c.Model, c.Metamodels, c.Helpers = s.studies[i].imported, s.studies[i].metamodels, s.studies[i].helpers
 	} else if loaded := s.modelOf(file); loaded != nil {
 		c.Model, c.Units = loaded.model, loaded.parts.units
+		for _, d := range loaded.parts.documents {
+			if d.Source == file {
+				c.Imports = d.Namespace(loaded.model)
+			}
+		}
 	}
 	for _, ran := range s.scripts {
 		if notationOf(file.Path) == useScript && ran.inputs[file.Path] == file && ran.session != nil {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"umlls/lang/mapping"
 	"umlls/lang/model"
 	"umlls/lang/source"
 )
@@ -26,6 +27,7 @@ type study struct {
 	// imported is the model that it names, and metamodels those of an ATL file by name.
 	imported   *model.Model
 	metamodels map[string]*model.Model
+	helpers    []*mapping.Helper
 	// used holds every model that it asks about.
 	used []*loadedModel
 	// partials is set for a `.mavo` file.

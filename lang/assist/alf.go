@@ -85,6 +85,25 @@ func (w *walk) insideAlf(from meaning) []Item {
 	return w.inside(from)
 }
 
+// receptions lists the signals that can be sent to a class's objects.
+func (w *walk) receptions(class *model.Class) (items []Item) {
+	w.unitScope()
+	i := slices.IndexFunc(w.space.Elements, func(e *names.Element) bool { return e.Is(names.Class) && e.At == class.At })
+	if i < 0 {
+		return nil
+	}
+	for _, ancestor := range w.space.Elements[i].Ancestors() {
+		for _, member := range ancestor.Members {
+			if signal := w.space.Received(member); signal.Element != nil && !signal.IsBroken() {
+				item := elementItems([]names.Ref{signal})[0]
+				item.Callable = true
+				items = append(items, item)
+			}
+		}
+	}
+	return items
+}
+
 // templateBefore finds the name of the template in `Name<...>` just before an index, or gives -1.
 func (w *walk) templateBefore(i int) int {
 	for at, depth := i-1, 0; w.Word(i-1) == ">" && at > 0 && !statementEnders[w.Word(at)]; at-- {
@@ -133,8 +152,8 @@ func elementItems(elements []names.Ref) (items []Item) {
 		}
 		parameters := e.Parameters
 		switch {
-		case e.Is(names.DataType) && !e.InLibrary:
-			// A data value is made from its attributes.
+		case e.Is(names.DataType, names.Signal) && !e.InLibrary:
+			// Their values are made from its attributes.
 			parameters = e.Ends()
 		case e.Is(names.Property):
 			item.Type = e.Typed().String()

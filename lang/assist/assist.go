@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"umlls/lang/alf/syntax"
+	"umlls/lang/mapping"
 	"umlls/lang/model"
 	"umlls/lang/ocl"
 	"umlls/lang/sketch"
@@ -24,6 +25,10 @@ type Cursor struct {
 	Metamodels map[string]*model.Model
 	// Globals is set in a script.
 	Globals ocl.Globals
+	// Helpers are an ATL file's own and those of its libraries.
+	Helpers []*mapping.Helper
+	// Imports are those of an OCL document.
+	Imports ocl.Namespace
 	// Units are the Alf units of the model.
 	Units []*syntax.File
 	// Checked gives the symbols of the names in a span that the check could resolve, by their offsets.

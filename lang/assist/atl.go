@@ -11,11 +11,8 @@ import (
 
 // helpers lists the ATL helpers of a type, or with nil those of the module.
 func (w *walk) helpers(of model.Type) (found []*mapping.Helper) {
-	if w.Notation != sketch.ATL {
-		return nil
-	}
-	for _, declared := range w.Declared() {
-		if h, ok := declared.(*mapping.Helper); ok && (h.Self == nil) == (of == nil) && (of == nil || model.Conforms(of, h.Self.Type)) {
+	for _, h := range w.Helpers {
+		if (h.Self == nil) == (of == nil) && (of == nil || model.Conforms(of, h.Self.Type)) {
 			found = append(found, h)
 		}
 	}

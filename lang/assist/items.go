@@ -67,6 +67,7 @@ func (w *walk) afterDot(from meaning, word string) []Item {
 		return append(items, w.libraryItems(member)...)
 	}
 	if class, ok := member.(*model.Class); ok && class.Kind == model.PlainClass {
+		items = append(items, w.receptions(class)...)
 		items = append(items, Item{Name: "destroy", Kind: source.KindOperation, Callable: true, Doc: "Removes the object, with its links and its parts."})
 	}
 	return items
@@ -127,7 +128,10 @@ func (w *walk) inside(from meaning) (items []Item) {
 		if from.association != nil {
 			return endItems(from.association, "")
 		}
-		if items = typeItems(w.Model, from.path+"::", false); items == nil {
+		for _, p := range w.Imports.FindPackages(w.Model, from.path) {
+			items = append(items, typeItems(w.Model, p.QualifiedName()+"::", false)...)
+		}
+		if items = append(items, typeItems(w.Model, from.path+"::", false)...); items == nil {
 			// The qualifier may be an alias, or a package that the core does not hold.
 			items = append(typeItems(w.Model, "", false), w.associationItems(false)...)
 		}
@@ -261,6 +265,9 @@ func (w *walk) doomedObjects() (objects []*value.Object) {
 
 func (w *walk) types(onlyClasses bool) []Item {
 	items := typeItems(w.Model, "", onlyClasses)
+	for _, alias := range slices.Sorted(maps.Keys(w.Imports.Aliases)) {
+		items = append(items, Item{Name: alias, Kind: source.KindPackage})
+	}
 	for _, name := range slices.Sorted(maps.Keys(w.Metamodels)) {
 		items = append(items, Item{Name: name, Kind: source.KindPackage, Suffix: "!"})
 	}

@@ -120,7 +120,12 @@ func (w *walk) name(i int) meaning {
 	case before == "::":
 		return w.qualified(i, from)
 	}
-	switch symbol := w.checked[w.Span(i).Start].(type) {
+	checked := w.checked[w.Span(i).Start]
+	if checked != nil && w.Word(i+1) == "::" && checked.Called() != word {
+		// The check notes a qualified name at its qualifier.
+		checked = nil
+	}
+	switch symbol := checked.(type) {
 	case *model.Class, *model.Enum:
 		if before == "new" {
 			return meaning{value: symbol.(model.Type)}
@@ -160,7 +165,11 @@ func (w *walk) qualified(i int, from meaning) meaning {
 		return meaning{value: w.feature(i, from)}
 	}
 	path := from.path + "::" + w.Word(i)
-	for _, name := range []string{path, w.Word(i)} {
+	var candidates []string
+	for _, p := range w.Imports.FindPackages(w.Model, from.path) {
+		candidates = append(candidates, p.QualifiedName()+"::"+w.Word(i))
+	}
+	for _, name := range append(candidates, path, w.Word(i)) {
 		if of := w.Model.Type(name); of != nil {
 			return w.typeMeaning(of)
 		}

@@ -187,6 +187,7 @@ func (l *lowerer) declareHelpers() (all []*declaredHelper) {
 				l.report.Refer(h.At, h.Helper)
 			})
 			l.helpers[h.Name], all = append(l.helpers[h.Name], h), append(all, h)
+			l.module.Helpers = append(l.module.Helpers, h.Helper)
 		}
 	}
 	return all

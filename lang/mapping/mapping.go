@@ -27,6 +27,8 @@ type Module struct {
 	Sources, Targets []*Metamodel
 	// Rules includes those of the modules that it uses.
 	Rules []*Rule
+	// Helpers includes those of the libraries that it uses.
+	Helpers []*Helper
 	// Refining says that the target is the source, changed where a rule matches.
 	Refining bool
 	// SiblingsConflict says that two rules which extend the same one must not match the same objects. Else the first wins.

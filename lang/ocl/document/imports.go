@@ -29,8 +29,8 @@ func (d *Document) Imports() []Import {
 	return imports
 }
 
-// namespace gives what a document can name outside any `package` line: the packages that it imports, by alias or as they are.
-func (d *Document) namespace(m *model.Model) ocl.Namespace {
+// Namespace gives what a document can name outside any `package` line: the packages that it imports, by alias or as they are.
+func (d *Document) Namespace(m *model.Model) ocl.Namespace {
 	names := ocl.Namespace{Aliases: map[string][]*model.Package{}}
 	for _, it := range d.items {
 		if it.Import == nil || it.broken {

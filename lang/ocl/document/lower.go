@@ -96,7 +96,7 @@ func (a *Additions) Check() {
 // read adds a document's definitions, or else its other clauses. c is the context before the first line, or nil.
 func (a *Additions) read(d *Document, c *context, defining bool) {
 	var line *item
-	outer, piece := d.namespace(a.model), source.Piece{File: d.Source}
+	outer, piece := d.Namespace(a.model), source.Piece{File: d.Source}
 	if c != nil && c.class != nil {
 		line, outer = &item{}, outer.Within(c.class.Package)
 	}
