@@ -69,7 +69,7 @@ func (w *Workspace) Rename(ctx context.Context, request Request, before *Snapsho
 	if unread := before.unreadMention(use.Entity, uses); unread.Known() {
 		return nil, refuse("an error keeps umlls from telling what `%s` means at %s; mend that first", use.Name, placeOf(unread))
 	}
-	edits := renamingEdits(before.Index(), uses, use.Entity, name)
+	edits := before.renamingEdits(uses, use.Entity, name)
 	request.Overlay = maps.Collect(maps.All(request.Overlay))
 	request.moved = map[string]string{}
 	stuck := false

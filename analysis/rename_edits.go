@@ -17,7 +17,7 @@ import (
 )
 
 // renamingEdits lists, by file and place, the edits that give an entity another name, with all that is named after it.
-func renamingEdits(known index.Index, uses []index.Use, e index.Entity, name string) []source.Edit {
+func (s *Snapshot) renamingEdits(uses []index.Use, e index.Entity, name string) []source.Edit {
 	var edits []source.Edit
 	change := func(in source.Span, from, to string) bool {
 		at, found := nameIn(in, from)
@@ -27,8 +27,11 @@ func renamingEdits(known index.Index, uses []index.Use, e index.Entity, name str
 		return found
 	}
 	renamed := map[index.Key]bool{}
-	for _, namesake := range known.Namesakes(e) {
+	for _, namesake := range s.Index().Namesakes(e) {
 		renamed[namesake.Key] = true
+		for _, step := range stepsInEcore(s.Files, namesake) {
+			change(step, e.Name, name)
+		}
 		if !isImplicitRole(namesake) {
 			change(namesake.Declared, e.Name, name)
 		}
