@@ -1,6 +1,7 @@
 package consistency
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -98,7 +99,7 @@ func (b *builder) create(class *model.Class, prefix string, index int) {
 			return '_'
 		}
 		return r
-	}, lowerFirst(class.Name))
+	}, cmp.Or(source.Small(class.Name), "object"))
 	if last := stem[len(stem)-1]; '0' <= last && last <= '9' {
 		stem += "_"
 	}
@@ -116,13 +117,6 @@ func (b *builder) create(class *model.Class, prefix string, index int) {
 			b.Set(object, attribute, v, source.Span{})
 		}
 	}
-}
-
-func lowerFirst(name string) string {
-	for _, first := range name {
-		return strings.ToLower(string(first)) + name[len(string(first)):]
-	}
-	return "object"
 }
 
 // plainValue is what an attribute gets that no constraint reads.

@@ -1,9 +1,9 @@
 package write
 
 import (
-	"regexp"
 	"strings"
 
+	"umlls/lang/alf/syntax"
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/repair"
@@ -46,16 +46,6 @@ var sequenceFunctions = map[expr.Op]string{
 
 var primitiveFunctions = map[expr.Op]string{
 	expr.Abs: "Abs", expr.Min: "Min", expr.Max: "Max", expr.Floor: "Floor", expr.Round: "Round", expr.Length: "Size", expr.Substring: "Substring",
-}
-
-var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-
-// name writes a name, in quotes if it is no single word.
-func name(text string) string {
-	if plainName.MatchString(text) {
-		return text
-	}
-	return "'" + strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(text) + "'"
 }
 
 func (p *printer) at(least level, e expr.Expr) string {
@@ -105,23 +95,23 @@ func (p *printer) write(e expr.Expr) (string, level) {
 		if repair.VariableName(e.Variable) == "self" && e.Variable.Slot == 0 {
 			return p.self, postfix
 		} else if !repair.IsTemporary(e.Variable) {
-			return name(e.Variable.Name), postfix
+			return syntax.Quote(e.Variable.Name), postfix
 		}
 	case *expr.Attribute:
-		return p.at(postfix, e.Source) + "." + name(e.Property.Name), postfix
+		return p.at(postfix, e.Source) + "." + syntax.Quote(e.Property.Name), postfix
 	case *expr.Navigate:
 		if len(e.Qualifiers) == 0 {
-			return p.at(postfix, e.Source) + "." + name(e.Role.Name), postfix
+			return p.at(postfix, e.Source) + "." + syntax.Quote(e.Role.Name), postfix
 		}
 	case *expr.Call:
-		return p.at(postfix, e.Source) + "." + name(e.Operation.Name) + "(" + p.list(e.Arguments) + ")", postfix
+		return p.at(postfix, e.Source) + "." + syntax.Quote(e.Operation.Name) + "(" + p.list(e.Arguments) + ")", postfix
 	case *expr.AllInstances:
-		return name(e.Class.Name) + ".allInstances()", postfix
+		return syntax.Quote(e.Class.Name) + ".allInstances()", postfix
 	case *expr.TypeTest:
 		if e.Op == expr.AsType || e.Op == expr.SelectByKind {
-			return "(" + name(e.Target.String()) + ")" + p.at(postfix, e.Source), prefix
+			return "(" + syntax.Quote(e.Target.String()) + ")" + p.at(postfix, e.Source), prefix
 		} else if sign := map[expr.Op]string{expr.IsKindOf: " instanceof ", expr.IsTypeOf: " hastype "}[e.Op]; sign != "" {
-			return p.at(postfix, e.Source) + sign + name(e.Target.String()), classification
+			return p.at(postfix, e.Source) + sign + syntax.Quote(e.Target.String()), classification
 		}
 	case *expr.If:
 		return p.at(or, e.Condition) + " ? " + p.at(or, e.Then) + " : " + p.at(or, e.Else), loosest
@@ -142,7 +132,7 @@ func literal(v value.Value) (string, level) {
 	case value.String:
 		return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(string(v)) + `"`, postfix
 	case value.Enum:
-		return name(v.Enum.Name) + "::" + name(v.Name), postfix
+		return syntax.Quote(v.Enum.Name) + "::" + syntax.Quote(v.Name), postfix
 	}
 	text := value.Format(v)
 	if strings.HasPrefix(text, "-") {
@@ -161,15 +151,15 @@ func (p *printer) collection(e *expr.Collection) string {
 			items[i] += ".." + p.at(loosest, item.Last)
 		}
 	}
-	return name(model.MemberOf(e.Of).String()) + "[]{" + strings.Join(items, ", ") + "}"
+	return syntax.Quote(model.MemberOf(e.Of).String()) + "[]{" + strings.Join(items, ", ") + "}"
 }
 
 func (p *printer) loop(e *expr.Loop) (string, level) {
 	over := p.at(postfix, e.Source)
 	if feature := repair.FeatureOf(e); feature != "" && e.Kind == expr.Collect {
-		return over + "." + name(feature), postfix
+		return over + "." + syntax.Quote(feature), postfix
 	}
-	each, body := name(e.Variables[0].Name), e.Body
+	each, body := syntax.Quote(e.Variables[0].Name), e.Body
 	if len(e.Variables) > 1 {
 		inner := *e
 		inner.Variables = e.Variables[1:]

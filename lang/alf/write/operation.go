@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"umlls/lang/alf/syntax"
 	"umlls/lang/repair"
 	"umlls/lang/source"
 )
@@ -13,7 +14,7 @@ func (p *printer) operation(word string, op *repair.Operation) []repair.Line {
 	for i, v := range op.Parameters {
 		parameters[i] = parameter(v)
 	}
-	return p.holding(word+" "+name(op.Name)+"("+strings.Join(parameters, ", ")+")", op.Body...)
+	return p.holding(word+" "+syntax.Quote(op.Name)+"("+strings.Join(parameters, ", ")+")", op.Body...)
 }
 
 var contextLine = regexp.MustCompile(`(?m)^[ \t]*context[ \t]+(\S+)`)
@@ -21,7 +22,7 @@ var contextLine = regexp.MustCompile(`(?m)^[ \t]*context[ \t]+(\S+)`)
 // InSheet declares a new operation at the end of a sheet.
 func InSheet(op *repair.Operation, sheet *source.File) (source.Edit, error) {
 	p := &printer{Syntax: inSheet(sheet.Text)}
-	lines, owner := p.operation("activity", op), name(op.Owner.Name)
+	lines, owner := p.operation("activity", op), syntax.Quote(op.Owner.Name)
 	if contexts := contextLine.FindAllStringSubmatch(sheet.Text, -1); len(contexts) == 0 || contexts[len(contexts)-1][1] != owner {
 		lines = append([]repair.Line{{Text: "context " + owner}, {}}, lines...)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"umlls/lang/action"
+	"umlls/lang/alf/syntax"
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	ocl "umlls/lang/ocl/write"
@@ -71,7 +72,7 @@ func (s Syntax) Stmt(statement action.Stmt) ([]repair.Line, error) {
 func (Syntax) Parameter(v *model.Variable) (string, error) { return parameter(v), nil }
 
 func parameter(v *model.Variable) string {
-	text := "in " + name(v.Name) + ": " + name(model.MemberOf(v.Type).String())
+	text := "in " + syntax.Quote(v.Name) + ": " + syntax.Quote(model.MemberOf(v.Type).String())
 	if v.Multiplicity != nil && !v.Multiplicity.IsOne() {
 		text += "[" + v.Multiplicity.String() + "]"
 	}
@@ -111,7 +112,7 @@ func (p *printer) statement(s action.Stmt) []repair.Line {
 	case *action.If:
 		return p.holding("if ("+p.at(loosest, s.Condition)+")", s.Then)
 	case *action.For:
-		return p.holding("for ("+name(s.Variable.Name)+" in "+p.at(loosest, s.Source)+")", s.Body)
+		return p.holding("for ("+syntax.Quote(s.Variable.Name)+" in "+p.at(loosest, s.Source)+")", s.Body)
 	}
 	return []repair.Line{{Text: p.action(s) + ";"}}
 }
@@ -119,8 +120,8 @@ func (p *printer) statement(s action.Stmt) []repair.Line {
 func (p *printer) action(s action.Stmt) string {
 	switch s := s.(type) {
 	case *action.Create:
-		if class := name(s.Class.Name); s.Result != nil && len(s.Ends) == 0 {
-			return class + " " + name(s.Result.Name) + " = new " + class + "()"
+		if class := syntax.Quote(s.Class.Name); s.Result != nil && len(s.Ends) == 0 {
+			return class + " " + syntax.Quote(s.Result.Name) + " = new " + class + "()"
 		}
 	case *action.Destroy:
 		return p.at(postfix, s.Object) + ".destroy()"
@@ -129,11 +130,11 @@ func (p *printer) action(s action.Stmt) string {
 	case *action.Link:
 		ends := make([]string, len(s.Ends))
 		for i, end := range s.Ends {
-			ends[i] = name(s.Association.Ends[i].Name) + " => " + p.at(loosest, end.Object)
+			ends[i] = syntax.Quote(s.Association.Ends[i].Name) + " => " + p.at(loosest, end.Object)
 		}
-		return name(s.Association.Name) + map[bool]string{false: ".createLink(", true: ".destroyLink("}[s.Remove] + strings.Join(ends, ", ") + ")"
+		return syntax.Quote(s.Association.Name) + map[bool]string{false: ".createLink(", true: ".destroyLink("}[s.Remove] + strings.Join(ends, ", ") + ")"
 	case *action.ClearLinks:
-		return name(s.Association.Name) + ".clearAssoc(" + p.at(loosest, repair.As(s.Object, s.Ends[0].Class())) + ")"
+		return syntax.Quote(s.Association.Name) + ".clearAssoc(" + p.at(loosest, repair.As(s.Object, s.Ends[0].Class())) + ")"
 	case *action.Classify:
 		from := classes(" from ", s.From)
 		if s.FromAll {
@@ -147,7 +148,7 @@ func (p *printer) action(s action.Stmt) string {
 func classes(word string, list []*model.Class) string {
 	text := ""
 	for _, class := range list {
-		text, word = text+word+name(class.Name), ", "
+		text, word = text+word+syntax.Quote(class.Name), ", "
 	}
 	return text
 }
