@@ -7,6 +7,7 @@ import (
 
 	"umlls/analysis/constraint"
 	"umlls/lang/model"
+	"umlls/lang/parallel"
 	"umlls/solver/lia"
 )
 
@@ -58,8 +59,7 @@ func widenings(end *model.Property) []widening {
 }
 
 // least finds the fewest steps, from some on, that pass a test which further steps also pass. It gives 0 if none do.
-func (w widening) least(from int, passes func(change) bool) int {
-	try := func(steps int) bool { return passes(change{w.end, w.by(steps)}) }
+func (w widening) least(from int, try func(steps int) bool) int {
 	if try(from) {
 		return from
 	} else if from == w.last || !try(w.last) {
@@ -75,6 +75,29 @@ func (w widening) least(from int, passes func(change) bool) int {
 		}
 	}
 	return passing
+}
+
+// candidate is a widening with the fewest steps that resolve a conflict, were there no other constraints.
+type candidate struct {
+	widening
+	steps int
+}
+
+func localRepairs(conflict *Conflict, resolves func(change) bool) (found []candidate) {
+	// The last declared is the likeliest to be new.
+	for _, member := range slices.Backward(conflict.Members) {
+		if member.Association == nil {
+			continue
+		}
+		for _, end := range member.Association.Ends {
+			for _, way := range widenings(end) {
+				if steps := way.least(1, func(steps int) bool { return resolves(change{end, way.by(steps)}) }); steps > 0 {
+					found = append(found, candidate{way, steps})
+				}
+			}
+		}
+	}
+	return found
 }
 
 // repairBudget is how many rules the checks of one conflict's repairs against the whole model may go through.
@@ -95,26 +118,29 @@ func (a *Analysis) repairs(ctx context.Context, conflict *Conflict) []Repair {
 		}
 		return feasible(s)
 	}
+	candidates := localRepairs(conflict, locally)
 	checks := 1 + repairBudget/(1+len(a.all))
+	// The steps that resolve the conflict alone mostly do for the whole model too, so those are checked on all cores.
+	suffices := make([]bool, min(checks, len(candidates)))
+	parallel.Each(1+len(suffices), func(i int) {
+		if i == 0 {
+			a.navigated()
+		} else {
+			c := candidates[i-1]
+			suffices[i-1] = globally(change{c.end, c.by(c.steps)})
+		}
+	})
 	var found []Repair
-	// The last declared is the likeliest to be new.
-	for _, member := range slices.Backward(conflict.Members) {
-		if member.Association == nil {
-			continue
-		}
-		for _, end := range member.Association.Ends {
-			for _, way := range widenings(end) {
-				steps := way.least(1, locally)
-				if steps == 0 {
-					continue
-				}
-				enough := way.least(steps, func(c change) bool {
-					checks--
-					return checks >= 0 && globally(c)
-				})
-				found = append(found, Repair{end, way.by(cmp.Or(enough, steps)), enough != 0})
+	for i, c := range candidates {
+		enough := c.least(c.steps, func(steps int) bool {
+			if checks--; checks < 0 {
+				return false
+			} else if steps == c.steps {
+				return suffices[i]
 			}
-		}
+			return globally(change{c.end, c.by(steps)})
+		})
+		found = append(found, Repair{c.end, c.by(cmp.Or(enough, c.steps)), enough != 0})
 	}
 	drawbacks := func(r Repair) (sum int) {
 		for _, has := range []bool{!r.Whole, r.reshapes() && a.mayNavigate(r.End), r.To.Lower() == 0 && r.End.Multiplicity.Lower() > 0} {
