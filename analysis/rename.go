@@ -11,6 +11,7 @@ import (
 
 	"umlls/analysis/index"
 	"umlls/lang/scan"
+	"umlls/lang/sketch"
 	"umlls/lang/source"
 )
 
@@ -151,12 +152,19 @@ func (s *Snapshot) unreadMention(e index.Entity, uses []index.Use) source.Span {
 			continue
 		}
 		for i, text := 0, sketchOf(file); text != nil && i < len(text.Tokens); i++ {
-			if text.Word(i) == e.Name && !known[text.Span(i)] && (e.Kind != source.KindVariable || !text.IsFeature(i)) {
+			at, spelt := nameIn(text.Span(i), e.Name)
+			if spelt && writesName(text, i, e.Name) && !known[at] && (e.Kind != source.KindVariable || !text.IsFeature(i)) {
 				return text.Span(i)
 			}
 		}
 	}
 	return source.Span{}
+}
+
+// writesName reports whether a token is a name, bare or in the quotes that Alf and OCL allow.
+func writesName(text *sketch.Text, i int, name string) bool {
+	word := text.Word(i)
+	return word == name || word == "_'"+name+"'" || text.Notation == sketch.Alf && word == "'"+name+"'"
 }
 
 // straysNear finds the files in an entity's folder or below it that have found no model, and so may be meant for the entity's.

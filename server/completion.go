@@ -45,7 +45,7 @@ func (w writer) complete(f findings, params *protocol.CompletionParams) *protoco
 		if item.Signature() != item.Name {
 			offer.Detail = protocol.NewOptional(item.Signature())
 		}
-		edit := &protocol.TextEdit{Range: rangeOf(found.Typed), NewText: item.Name + item.Suffix}
+		edit := &protocol.TextEdit{Range: rangeOf(found.Typed), NewText: item.Written + item.Suffix}
 		if !found.Called && w.snippets {
 			edit.NewText, offer.InsertTextFormat = snippetOf(item), protocol.InsertTextFormatSnippet
 		}
@@ -67,7 +67,7 @@ func invitesName(at source.Span) bool {
 var snippetSyntax = strings.NewReplacer(`\`, `\\`, `$`, `\$`, `}`, `\}`)
 
 func snippetOf(item assist.Item) string {
-	name := snippetSyntax.Replace(item.Name)
+	name := snippetSyntax.Replace(item.Written)
 	switch {
 	case item.Iterates && item.Callable && item.Name != "iterate":
 		return name + "(${1:" + item.Variable + "} | $0)"

@@ -2,10 +2,12 @@ package assist
 
 import (
 	"slices"
+	"strings"
 
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/model"
+	"umlls/lang/scan"
 	"umlls/lang/sketch"
 	"umlls/lang/source"
 )
@@ -42,6 +44,9 @@ func (w *walk) visibleInUnit(wanted names.Wanted) []Item {
 	visible := w.space.Visible(scope, wanted)
 	slices.Sort(visible)
 	for _, name := range slices.Compact(visible) {
+		if strings.HasPrefix(name, "'") {
+			name = scan.Unquote(name)
+		}
 		found = append(found, w.space.Lookup(scope, name, wanted)...)
 	}
 	return elementItems(found)
@@ -146,7 +151,7 @@ func (w *walk) templateFeatures(variable int) []Item {
 func elementItems(elements []names.Ref) (items []Item) {
 	for _, e := range elements {
 		item := itemOf(e.Counterpart().(model.Declaration))
-		item.Name, item.Callable = syntax.Quote(e.Name), e.Is(names.Activity, names.Operation)
+		item.Callable = e.Is(names.Activity, names.Operation)
 		if e.InLibrary {
 			item.declared = source.Span{}
 		}
@@ -164,7 +169,7 @@ func elementItems(elements []names.Ref) (items []Item) {
 			item.Parameters = append(item.Parameters, parameter.Name+" : "+parameter.Typed().String())
 		}
 		// The library's operators have names such as '+', and nobody calls them by those.
-		if !e.InLibrary || item.Name == e.Name {
+		if !e.InLibrary || syntax.Quote(e.Name) == e.Name {
 			items = append(items, item)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"umlls/lang/mapping"
 	"umlls/lang/model"
 	"umlls/lang/ocl"
+	"umlls/lang/scan"
 	"umlls/lang/sketch"
 	"umlls/lang/source"
 	"umlls/lang/value"
@@ -40,7 +41,9 @@ type Cursor struct {
 // Item is something that can be written.
 type Item struct {
 	Name string
-	Kind source.Kind
+	// Written is the name with the quotes that it needs, if any. Only Complete sets it.
+	Written string
+	Kind    source.Kind
 	// Callable items are written with parentheses.
 	Callable   bool
 	Parameters []string
@@ -102,11 +105,23 @@ func Complete(c Cursor) Completion {
 				item.Suffix = ""
 			}
 			if len(done.Items) < MaxItems && !seen[item.Name+item.Suffix] && (!done.Cut || fits(strings.ToLower(item.Name), typed)) {
+				item.Written = w.written(item)
 				done.Items, seen[item.Name+item.Suffix] = append(done.Items, item.documented()), true
 			}
 		}
 	}
 	return done
+}
+
+func (w *walk) written(item Item) string {
+	switch {
+	case item.Kind == source.KindKeyword:
+	case w.Notation == sketch.Alf && (item.declared.Known() || !scan.IsName(item.Name)):
+		return syntax.Quote(item.Name)
+	case w.Notation == sketch.OCL && !scan.IsName(item.Name):
+		return "_'" + strings.ReplaceAll(item.Name, "'", `\'`) + "'"
+	}
+	return item.Name
 }
 
 func (i Item) documented() Item {

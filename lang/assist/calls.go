@@ -55,7 +55,7 @@ func (w *walk) overloads(b block) (found []Item) {
 	}
 	callee.space, callee.onlyOperands = w.space, true
 	for _, item := range callee.candidates() {
-		if item.Name != callee.word.Text() || !item.Callable && item.Parameters == nil {
+		if item.Name != w.Word(b.opener-1) || !item.Callable && item.Parameters == nil {
 			continue
 		}
 		// The core and the Alf units both list what a unit declares.
@@ -86,8 +86,7 @@ func (w *walk) namesGiven(b block) (given []string) {
 func (i Item) parameterNames() (names []string) {
 	for _, parameter := range i.Parameters {
 		head, _, _ := strings.Cut(parameter, ":")
-		head = strings.TrimSpace(head)
-		names = append(names, head[strings.LastIndex(head, " ")+1:])
+		names = append(names, strings.TrimSpace(head))
 	}
 	return names
 }

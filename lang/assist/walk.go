@@ -85,6 +85,15 @@ func (w *walk) run() {
 	w.bindBefore(len(w.Tokens))
 }
 
+// Word is the text of a token, without the quotes of an Alf name.
+func (w *walk) Word(i int) string {
+	word := w.Text.Word(i)
+	if w.Notation == sketch.Alf && w.IsName(i) && word[0] == '\'' {
+		return scan.Unquote(word)
+	}
+	return word
+}
+
 func (w *walk) innermost() *block {
 	if len(w.open) == 0 {
 		return &block{opener: -1, callee: -1}
@@ -117,6 +126,9 @@ func (w *walk) name(i int) meaning {
 		return meaning{value: ocl.ResultOf(asCollection(from.value), word, nil, w.dialect)}
 	case before == "!" && from.metamodel != nil:
 		return meaning{typ: from.metamodel.Type(word)}
+	case w.Notation == sketch.Alf && before == ")" && w.at(i-1).typ != nil:
+		// A cast.
+		return meaning{value: w.at(i - 1).typ}
 	case before == "::":
 		return w.qualified(i, from)
 	}

@@ -39,6 +39,12 @@ func walkOver(c Cursor, text *sketch.Text, word source.Span) *walk {
 	if text.Notation == sketch.USE || text.Notation == sketch.Script {
 		w.dialect = model.USE
 	}
+	for i, token := range text.Tokens {
+		if text.Notation == sketch.Alf && token.Type == scan.String {
+			// In Alf, single quotes make a name.
+			text.Tokens[i].Type = scan.Ident
+		}
+	}
 	if w.Model == nil {
 		w.Model = model.New("", source.Span{})
 	}
