@@ -1,6 +1,7 @@
 package executability
 
 import (
+	"errors"
 	"slices"
 
 	"umlls/analysis/constraint"
@@ -235,7 +236,7 @@ func (s *search) violationsIn(p *closedProblem, r *rule, found []violation) ([]v
 			must, may = append(must, p.And(b.Must, fresh)), append(may, p.And(b.May, fresh))
 		}
 		broken := encode.Truth{Must: p.Or(must...), May: p.Or(may...)}
-		run, err := s.find(p, broken, func(run *replay) bool { return run.breaks(r, noAtom) != nil })
+		run, err := s.breaking(p, r, broken)
 		if run == nil {
 			return found, err
 		}
@@ -252,6 +253,20 @@ func (s *search) violationsIn(p *closedProblem, r *rule, found []violation) ([]v
 		}
 	}
 	return found, nil
+}
+
+// breaking looks for a run that the interpreter sees break a rule. A rule cannot be evaluated over an end that has too
+// many links, so if the solver's first runs are of no use it is asked for one that keeps the multiplicities.
+func (s *search) breaking(p *closedProblem, r *rule, broken encode.Truth) (*replay, error) {
+	breaks := func(run *replay) bool { return run.breaks(r, noAtom) != nil }
+	run, err := s.find(p, broken, breaks)
+	multiplicities := slices.DeleteFunc(slices.Clone(s.rules), func(other *rule) bool { return other.Property == nil })
+	if errors.As(err, new(reason)) && r.Property == nil && len(multiplicities) > 0 {
+		if run, _ = s.find(p, p.All(broken, p.keeps(multiplicities...)), breaks); run != nil {
+			return run, nil
+		}
+	}
+	return run, err
 }
 
 // involves says when one of the blamed actions has a part in an atom's breaking a rule.
