@@ -76,7 +76,9 @@ func (r *Rules) Names() []string {
 // cover classes, operations and associations, so most models are spared the time that the built-in rules take to load.
 func GoesBeyondUSE(m *model.Model) bool {
 	refines := func(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil }
-	return slices.ContainsFunc(m.Classes, func(c *model.Class) bool { return c.Kind != model.PlainClass || c.Machines != nil || c.Association != nil }) ||
+	return slices.ContainsFunc(m.Classes, func(c *model.Class) bool {
+		return c.Kind != model.PlainClass || c.Machines != nil || c.Association != nil
+	}) ||
 		slices.ContainsFunc(m.Associations, func(a *model.Association) bool { return slices.ContainsFunc(a.Ends, refines) })
 }
 

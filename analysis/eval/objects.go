@@ -65,7 +65,6 @@ func (e *Evaluator) shadowRole(x *expr.Navigate, record *value.Record, s *state.
 	return value.Arranged(of.Kind, []value.Value{found})
 }
 
-
 // DispatchIn finds the version of an operation that a receiver runs, in a state where it may have been reclassified.
 // Of several classes, the first that redefines the operation counts.
 func DispatchIn(s *state.State, op *model.Operation, receiver value.Value) *model.Operation {
