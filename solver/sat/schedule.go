@@ -7,7 +7,7 @@ const (
 	focusedDecay = 0.5
 	stableDecay  = 0.98
 
-	firstModeLength = 5000 // conflicts
+	firstModeLength = 1000 // conflicts
 	minRestartGap   = 2    // conflicts
 	stableGap       = 512  // conflicts, times the Luby sequence
 	restartMargin   = 1.1
