@@ -36,9 +36,8 @@ type Analysis struct {
 	// rules holds those of all constraints but the dropped ones.
 	rules   []*rule
 	dropped constraints
-	// all holds the rules of the whole model.
-	all   []*rule
-	maker *ruleMaker
+	// whole has derived the rules of the whole model.
+	whole *ruleMaker
 	// navigated is the footprint of its invariants.
 	navigated func() *constraint.Footprint
 }
@@ -49,9 +48,8 @@ const maxConflicts = 50
 // Analyse finds the independent conflicts among a model's counts, and the least counts.
 func Analyse(ctx context.Context, m *model.Model) *Analysis {
 	a := &Analysis{Active: constraint.Of(m)}
-	a.maker = derive(a.Active, change{})
-	a.all = a.maker.rules
-	a.rules = a.all
+	a.whole = derive(a.Active, change{})
+	a.rules = a.whole.rules
 	a.navigated = sync.OnceValue(func() *constraint.Footprint {
 		return constraint.FootprintOf(slices.DeleteFunc(constraint.Of(m), func(c constraint.Constraint) bool { return c.Invariant == nil })...)
 	})
@@ -121,10 +119,18 @@ func Without(list, gone []constraint.Constraint) []constraint.Constraint {
 }
 
 func (a *Analysis) dropRules(gone constraints) {
+	a.dropped = append(a.dropped, gone...)
+	a.rules = deleteRulesOf(slices.Clone(a.rules), gone)
+}
+
+// deleteRulesOf removes, in place, the rules that rest on any of some constraints.
+func deleteRulesOf(rules []*rule, gone constraints) []*rule {
+	if len(gone) == 0 {
+		return rules
+	}
 	var set constraint.Set[constraint.Constraint]
 	set.Add(gone...)
-	a.dropped = append(a.dropped, gone...)
-	a.rules = slices.DeleteFunc(slices.Clone(a.rules), func(r *rule) bool { return slices.ContainsFunc(r.members, set.Has) })
+	return slices.DeleteFunc(rules, func(r *rule) bool { return slices.ContainsFunc(r.members, set.Has) })
 }
 
 // hollowClasses reports each abstract class that nothing extends, and leaves out all that speaks of one.
@@ -153,7 +159,7 @@ func (a *Analysis) hollowClasses(m *model.Model) {
 // DeadThrough lists some classes that have no objects, and after them all that then can have none either.
 func (a *Analysis) DeadThrough(classes []*model.Class) []*model.Class {
 	needing := map[*model.Class][]*model.Class{}
-	for _, r := range a.all {
+	for _, r := range a.whole.rules {
 		if len(r.when) == 1 && len(r.terms) == 1 && r.terms[0].factor > 0 && r.bound > 0 && r.modulus == 0 {
 			needing[r.terms[0].class] = append(needing[r.terms[0].class], r.when[0])
 		}

@@ -112,14 +112,14 @@ func (a *Analysis) repairs(ctx context.Context, conflict *Conflict) []Repair {
 	locally := func(c change) bool { return feasible(newSystem(rulesOf(conflict.Members, c), involved)) }
 	globally := func(c change) bool {
 		s := newSystem(a.wholeRules(conflict, c), a.Classes)
-		if len(a.all) > manyRules {
+		if len(a.whole.rules) > manyRules {
 			// Counts that exist are found in a few passes. To prove that there are none takes far longer, and changes nothing here.
-			s.Steps = 6 * int64(len(a.all))
+			s.Steps = 6 * int64(len(a.whole.rules))
 		}
 		return feasible(s)
 	}
 	candidates := localRepairs(conflict, locally)
-	checks := 1 + repairBudget/(1+len(a.all))
+	checks := 1 + repairBudget/(1+len(a.whole.rules))
 	// The steps that resolve the conflict alone mostly do for the whole model too, so those are checked on all cores.
 	suffices := make([]bool, min(checks, len(candidates)))
 	parallel.Each(1+len(suffices), func(i int) {
@@ -156,13 +156,8 @@ func (a *Analysis) repairs(ctx context.Context, conflict *Conflict) []Repair {
 
 // wholeRules are those of the model with one conflict put back in, and one multiplicity changed.
 func (a *Analysis) wholeRules(conflict *Conflict, c change) []*rule {
-	var out constraint.Set[constraint.Constraint]
-	out.Add(Without(slices.Concat(a.dropped, a.Exclusive), conflict.Members)...)
-	rules := a.maker.with(c)
-	if rules == nil {
-		rules = rulesOf(slices.Concat(Without(a.Active, slices.Concat(a.Exclusive, conflict.Members)), conflict.Members), c)
-	} else if len(out.List) > 0 {
-		rules = slices.DeleteFunc(rules, func(r *rule) bool { return slices.ContainsFunc(r.members, out.Has) })
+	if rules := a.whole.with(c); rules != nil {
+		return deleteRulesOf(rules, Without(a.dropped, conflict.Members))
 	}
-	return rules
+	return rulesOf(slices.Concat(Without(a.Active, slices.Concat(a.Exclusive, conflict.Members)), conflict.Members), c)
 }

@@ -260,8 +260,10 @@ func (s *search) violationsIn(p *closedProblem, r *rule, found []violation) ([]v
 func (s *search) breaking(p *closedProblem, r *rule, broken encode.Truth) (*replay, error) {
 	breaks := func(run *replay) bool { return run.breaks(r, noAtom) != nil }
 	run, err := s.find(p, broken, breaks)
-	multiplicities := slices.DeleteFunc(slices.Clone(s.rules), func(other *rule) bool { return other.Property == nil })
-	if errors.As(err, new(reason)) && r.Property == nil && len(multiplicities) > 0 {
+	if r.Property != nil || !errors.As(err, new(reason)) {
+		return run, err
+	}
+	if multiplicities := slices.DeleteFunc(slices.Clone(s.rules), func(other *rule) bool { return other.Property == nil }); len(multiplicities) > 0 {
 		if run, _ = s.find(p, p.All(broken, p.keeps(multiplicities...)), breaks); run != nil {
 			return run, nil
 		}

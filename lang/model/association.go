@@ -115,6 +115,14 @@ type View struct {
 	Ends []int
 }
 
+// AddView adds a view to a list, unless that has one of the same association.
+func AddView(views []View, view *View) []View {
+	if slices.ContainsFunc(views, func(v View) bool { return v.Association == view.Association }) {
+		return views
+	}
+	return append(views, *view)
+}
+
 // Reference is the Ecore reference that declares the association, or nil.
 func (a *Association) Reference() *Property {
 	if len(a.Ends) == 2 && a.Ends[1].Owner != nil && a.Ends[1].At == a.At {

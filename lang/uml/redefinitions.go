@@ -63,13 +63,6 @@ func align(general, special *model.Property) *model.View {
 	return view
 }
 
-func addView(views []model.View, view *model.View) []model.View {
-	if slices.ContainsFunc(views, func(v model.View) bool { return v.Association == view.Association }) {
-		return views
-	}
-	return append(views, *view)
-}
-
 func (r *reader) specializeAssociation(e *xmi.Element) {
 	special := r.relations[e]
 	if special == nil {
@@ -82,7 +75,7 @@ func (r *reader) specializeAssociation(e *xmi.Element) {
 		}
 		for _, end := range special.Ends {
 			if view := align(general.Ends[0], end); view != nil {
-				general.Specials = addView(general.Specials, view)
+				general.Specials = model.AddView(general.Specials, view)
 				break
 			}
 		}
@@ -91,7 +84,7 @@ func (r *reader) specializeAssociation(e *xmi.Element) {
 
 func (r *reader) subset(p, general *model.Property) bool {
 	if view := align(general, p); view != nil {
-		p.Subsets, general.Association.Subsetters = append(p.Subsets, general), addView(general.Association.Subsetters, view)
+		p.Subsets, general.Association.Subsetters = append(p.Subsets, general), model.AddView(general.Association.Subsetters, view)
 		return true
 	}
 	if !areAttributes(p, general) {
@@ -112,7 +105,7 @@ func areAttributes(p, general *model.Property) bool {
 
 func (r *reader) redefine(e *xmi.Element, p, general *model.Property) {
 	if view := align(general, p); view != nil {
-		general.Association.Specials = addView(general.Association.Specials, view)
+		general.Association.Specials = model.AddView(general.Association.Specials, view)
 		// An end that its association owns speaks only for that one's links, and not for all objects of an unchanged class.
 		if holder(p) != holder(general) {
 			p.Redefined = append(p.Redefined, general)

@@ -25,10 +25,10 @@ func (u *unit) relateAssociations() {
 				case general == nil:
 				case modifier.Relation == "subsets":
 					end.Subsets = append(end.Subsets, general)
-					general.Association.Subsetters = addView(general.Association.Subsetters, view)
+					general.Association.Subsetters = model.AddView(general.Association.Subsetters, view)
 				default:
 					end.Redefined = append(end.Redefined, general)
-					general.Association.Specials = addView(general.Association.Specials, view)
+					general.Association.Specials = model.AddView(general.Association.Specials, view)
 					if redefiners[general] == nil {
 						redefined = append(redefined, general)
 					}
@@ -49,17 +49,10 @@ func chainRedefinitions(ends []*model.Property) {
 		for _, lower := range ends {
 			view := alignEnds(upper.Association, lower.Association, upper.Index, lower.Index)
 			if view != nil && alignEnds(lower.Association, upper.Association, lower.Index, upper.Index) == nil {
-				upper.Association.Specials = addView(upper.Association.Specials, view)
+				upper.Association.Specials = model.AddView(upper.Association.Specials, view)
 			}
 		}
 	}
-}
-
-func addView(views []model.View, view *model.View) []model.View {
-	if slices.ContainsFunc(views, func(v model.View) bool { return v.Association == view.Association }) {
-		return views
-	}
-	return append(views, *view)
 }
 
 // generalEnd finds the end that another subsets or redefines.
