@@ -84,6 +84,11 @@ func (p *pass) finish() {
 	s.present(afterCheck)
 }
 
+// Skipped lists the diagnostics that name what was given and is not checked.
+func (s *Snapshot) Skipped() []source.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(s.Diagnostics), func(d source.Diagnostic) bool { return !d.Skips() })
+}
+
 // Missed reports whether a file was looked for and could not be read, so that its coming can change an answer.
 func (s *Snapshot) Missed(path string) bool { return s.unreadable[path] != nil }
 

@@ -56,6 +56,6 @@ func (c console) report(snapshot *analysis.Snapshot, format string) error {
 	for _, verdict := range snapshot.Verdicts {
 		_, _ = fmt.Fprintln(c.out, render.Verdict(verdict))
 	}
-	_, err := fmt.Fprintln(c.out, render.Summary(snapshot.Diagnostics, len(snapshot.Files)))
+	_, err := fmt.Fprintln(c.out, render.Summary(snapshot))
 	return err
 }

@@ -105,6 +105,16 @@ func (name Namer) verdict(v analysis.Verdict) verdict {
 	return verdict{v.Kind, v.Subject, v.Verdict, v.Basis(), name(v.At.File), v.Bounds, v.Reason}
 }
 
+type skipped struct {
+	place
+	Subject string `json:"subject,omitempty"`
+	Reason  string `json:"reason"`
+}
+
+func (name Namer) skipped(d source.Diagnostic) skipped {
+	return skipped{name.place(d.Span), d.Subject, d.Message}
+}
+
 // Report writes the result of a check as JSON.
 func (name Namer) Report(w io.Writer, s *analysis.Snapshot) error {
 	return JSON(w, struct {
@@ -112,6 +122,7 @@ func (name Namer) Report(w io.Writer, s *analysis.Snapshot) error {
 		Models      []modelSummary `json:"models"`
 		Verdicts    []verdict      `json:"verdicts"`
 		Diagnostics []Diagnostic   `json:"diagnostics"`
+		Skipped     []skipped      `json:"skipped"`
 	}{
 		each(s.Files, name),
 		each(s.Models, func(m analysis.ModelSummary) modelSummary {
@@ -119,6 +130,7 @@ func (name Namer) Report(w io.Writer, s *analysis.Snapshot) error {
 		}),
 		each(s.Verdicts, name.verdict),
 		name.Diagnostics(s.Diagnostics),
+		each(s.Skipped(), name.skipped),
 	})
 }
 

@@ -28,14 +28,18 @@ var sarifLevels = [...]string{source.Error: "error", source.Warning: "warning", 
 // SARIF writes the result of a check as SARIF 2.1.0. folder is the working folder, as the operating system writes it.
 func (name Namer) SARIF(w io.Writer, s *analysis.Snapshot, folder string) error {
 	log := sarifLog{name, folder}
+	// A code host shows notifications with the run, and does not mark them in the files.
+	notes := slices.DeleteFunc(s.Skipped(), func(d source.Diagnostic) bool { return !isSkipNote(d) })
+	results := slices.DeleteFunc(slices.Clone(s.Diagnostics), isSkipNote)
 	return JSON(w, object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
 		"tool":               object{"driver": object{"name": "umlls", "semanticVersion": analysis.Version(), "rules": each(source.Codes, sarifRule)}},
 		"columnKind":         "unicodeCodePoints",
 		"newlineSequences":   []string{"\r\n", "\n", "\r"},
 		"originalUriBaseIds": object{sarifRoot: object{"uri": strings.TrimSuffix(fileURI(folder), "/") + "/"}},
 		"artifacts":          each(s.Files, func(file *source.File) object { return object{"location": log.artifact(file)} }),
-		"results":            each(s.Diagnostics, log.result),
-		"properties":         object{"verdicts": each(s.Verdicts, name.verdict)},
+		"results":            each(results, log.result),
+		"invocations":        []object{{"executionSuccessful": true, "toolExecutionNotifications": each(notes, log.notification)}},
+		"properties":         object{"verdicts": each(s.Verdicts, name.verdict), "skipped": each(s.Skipped(), name.skipped)},
 	}}})
 }
 
@@ -102,6 +106,13 @@ func (l sarifLog) region(at source.Span) object {
 
 func (l sarifLog) location(at source.Span) object {
 	return object{"physicalLocation": object{"artifactLocation": l.artifact(at.File), "region": l.region(at)}}
+}
+
+func (l sarifLog) notification(d source.Diagnostic) object {
+	return object{
+		"associatedRule": object{"id": d.Code, "index": slices.Index(source.Codes, d.Code)},
+		"level":          sarifLevels[d.Severity], "message": sarifMessage(d.Message), "locations": []object{l.location(d.Span)},
+	}
 }
 
 func (l sarifLog) result(d source.Diagnostic) object {

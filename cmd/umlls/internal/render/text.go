@@ -127,45 +127,32 @@ func excerpt(at source.Span) (before, marked, after string) {
 	return Printable(before), Printable(cut(marked)), Printable(cut(after))
 }
 
-// Diagnostics writes several diagnostics. Missing operations come last, a line each, since most models have many.
+// Diagnostics writes several diagnostics. The notes on missing operations and on what was skipped come last, a line each.
 func (t Text) Diagnostics(list []source.Diagnostic) error {
-	var missing strings.Builder
+	var missing, skipped strings.Builder
 	for _, d := range list {
-		if d.Code == source.Incomplete {
+		switch {
+		case d.Code == source.Incomplete:
 			missing.WriteString(t.heading(d))
-		} else if err := t.Diagnostic(d); err != nil {
-			return err
+		case isSkipNote(d):
+			skipped.WriteString(t.heading(d))
+		default:
+			if err := t.Diagnostic(d); err != nil {
+				return err
+			}
 		}
 	}
-	if missing.Len() == 0 {
+	if missing.Len()+skipped.Len() == 0 {
 		return nil
 	}
-	_, err := fmt.Fprintln(t.Out, missing.String())
+	_, err := fmt.Fprintln(t.Out, missing.String()+skipped.String())
 	return err
 }
+
+// isSkipNote reports whether a diagnostic says only what was not checked, and finds no fault.
+func isSkipNote(d source.Diagnostic) bool { return d.Skips() && d.Severity == source.Information }
 
 // Verdict writes a verdict and its basis in one line.
 func Verdict(v analysis.Verdict) string {
 	return Printable(fmt.Sprintf("%s of %s: %s (%s)", v.Kind, v.Subject, v.Verdict, v.Grounds()))
-}
-
-// Summary counts the problems in one line.
-func Summary(list []source.Diagnostic, files int) string {
-	if files == 0 && len(list) == 0 {
-		return "nothing to check: there is no model here"
-	}
-	var counts [3]int
-	for _, d := range list {
-		counts[d.Severity]++
-	}
-	var parts []string
-	for severity, noun := range []string{"error", "warning", "note"} {
-		if counts[severity] > 0 {
-			parts = append(parts, source.Count(counts[severity], noun))
-		}
-	}
-	if parts == nil {
-		parts = []string{"no problems"}
-	}
-	return source.List(parts, "and", 3) + " in " + source.Count(files, "file")
 }

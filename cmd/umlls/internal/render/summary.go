@@ -1,0 +1,85 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"umlls/analysis"
+	"umlls/lang/source"
+)
+
+// Summary counts the problems in one line, and then what the check leaves open. It says "no problems" only if that is nothing.
+func Summary(s *analysis.Snapshot) string {
+	if len(s.Files) == 0 && len(s.Diagnostics) == 0 {
+		return "nothing to check: there is no model here"
+	}
+	found, open := problems(s.Diagnostics), leftOpen(s)
+	switch {
+	case found != "":
+	case len(open) > 0:
+		found = "no errors"
+	default:
+		found = "no problems"
+	}
+	summary := found + " in " + source.Count(len(s.Files), "file")
+	if len(open) > 0 {
+		summary += "; " + strings.Join(open, ", ")
+	}
+	return summary
+}
+
+// problems counts the diagnostics by severity, but for the notes that leftOpen counts.
+func problems(list []source.Diagnostic) string {
+	var counts [3]int
+	for _, d := range list {
+		if d.Severity != source.Information || !d.Skips() && d.Code != source.Undecided {
+			counts[d.Severity]++
+		}
+	}
+	var parts []string
+	for severity, noun := range []string{"error", "warning", "note"} {
+		if counts[severity] > 0 {
+			parts = append(parts, source.Count(counts[severity], noun))
+		}
+	}
+	return source.List(parts, "and", 3)
+}
+
+func leftOpen(s *analysis.Snapshot) []string {
+	var parts []string
+	count := func(n int, what string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", what))
+		}
+	}
+	count(len(s.Skipped()), "skipped")
+	count(undecided(s), "undecided")
+	count(bounded(s.Verdicts), "checked only within bounds")
+	if !s.Solved {
+		parts = append(parts, "the solver was not run")
+	}
+	return parts
+}
+
+// undecided counts the `unknown` verdicts, and the open questions that have a note and no verdict.
+func undecided(s *analysis.Snapshot) int {
+	n := 0
+	counted := map[source.Span]bool{}
+	for _, v := range s.Verdicts {
+		if v.Verdict == "unknown" {
+			counted[v.At.Outer()] = true
+			n++
+		}
+	}
+	for _, d := range s.Diagnostics {
+		if d.Code == source.Undecided && !counted[d.Span] {
+			n++
+		}
+	}
+	return n
+}
+
+func bounded(verdicts []analysis.Verdict) int {
+	return len(slices.DeleteFunc(slices.Clone(verdicts), func(v analysis.Verdict) bool { return v.Proved || v.Verdict == "unknown" }))
+}
