@@ -19,7 +19,7 @@ func (m *ruleMaker) sharedParts(associations []*model.Association) {
 	var parts []*model.Class
 	for _, a := range associations {
 		whole, part := a.Ends[0], a.Ends[1]
-		asked := term{int64(m.multiplicity(part).Lower()), whole.Class()}
+		asked := term{int64(distinct(part, m.multiplicity(part).Lower())), whole.Class()}
 		if m.multiplicity(whole).Lower() > 0 {
 			asked = term{1, part.Class()}
 		}

@@ -33,7 +33,7 @@ type rule struct {
 	why func() string
 }
 
-// limit is a bound on the partners that each object of a class has at an end.
+// limit is a bound on the partners that each object of a class has at an end, or on its links if the end repeats.
 type limit struct {
 	member constraint.Constraint
 	class  *model.Class
@@ -127,7 +127,7 @@ func (m *ruleMaker) limitsAt(end *model.Property) limits {
 		all.lower = append(all.lower, limit{member: own, class: near.Class(), count: lower})
 	}
 	upper := multiplicity.Upper()
-	if end.Association.Kind == model.Composition && end.Index == 0 && end.Association.Simple() {
+	if end.Association.Kind == model.Composition && end.Index == 0 && end.Association.Simple() && !end.Repeats() {
 		if upper = 0; multiplicity.Allows(1) {
 			upper = 1
 		}
@@ -143,6 +143,22 @@ func (m *ruleMaker) limitsAt(end *model.Property) limits {
 
 func (l limit) says(how string, end *model.Property) string {
 	return fmt.Sprintf("each %s has %s %d as `%s`", l.class.Name, how, l.count, end.Name)
+}
+
+// distinct is the least number of different objects among so many at an end.
+func distinct(end *model.Property, count int) int {
+	if end.Repeats() {
+		return min(count, 1)
+	}
+	return count
+}
+
+// asCountedBy is the least that so many at an end add to what another end counts: links if it repeats, else partners.
+func asCountedBy(other, end *model.Property, count int) int {
+	if other.Repeats() {
+		return count
+	}
+	return distinct(end, count)
 }
 
 func (m *ruleMaker) binary(a *model.Association) {
@@ -164,15 +180,18 @@ func (m *ruleMaker) binary(a *model.Association) {
 func (m *ruleMaker) needs(end *model.Property, lower limit, same, opposite limits) {
 	near, far := end.Opposite(), end.Class()
 	m.add(rule{
-		members: constraints{lower.member}, when: []*model.Class{lower.class}, terms: []term{{1, far}}, bound: int64(lower.count),
-		why: func() string { return lower.says("at least", end) },
+		members: constraints{lower.member}, when: []*model.Class{lower.class}, terms: []term{{1, far}},
+		bound: int64(distinct(end, lower.count)),
+		why:   func() string { return lower.says("at least", end) },
 	})
 	// The links, counted from one side, are at least so many; counted from the other, at most so many.
+	counted := lower
+	counted.count = asCountedBy(near, end, lower.count)
 	for _, upper := range opposite.upper {
 		if far.Is(upper.class) {
 			m.add(rule{
-				members: constraints{lower.member, upper.member}, terms: []term{{int64(upper.count), far}, {-int64(lower.count), lower.class}},
-				why: func() string { return lower.says("at least", end) + ", and " + upper.says("at most", near) },
+				members: constraints{lower.member, upper.member}, terms: []term{{int64(upper.count), far}, {-int64(counted.count), lower.class}},
+				why: func() string { return counted.says("at least", end) + ", and " + upper.says("at most", near) },
 			})
 		}
 	}
@@ -198,6 +217,10 @@ func narrowerOf(a, b *model.Class) *model.Class {
 // remainder carries a remainder on each object's partners over to all the links, if the other side fixes their number.
 func (m *ruleMaker) remainder(end *model.Property, r limit, opposite limits) {
 	near, far := end.Opposite(), end.Class()
+	if near.Repeats() != end.Repeats() {
+		// One side counts links, and the other partners.
+		return
+	}
 	for _, lower := range opposite.lower {
 		for _, upper := range opposite.upper {
 			if lower.count != upper.count || lower.member != upper.member || !far.Is(lower.class) || !near.Class().Is(r.class) {
@@ -229,8 +252,9 @@ func (m *ruleMaker) linkObjects(end *model.Property, at limits) {
 			})
 		}
 	}
+	countsLinks := end.Repeats() || !a.Repeats()
 	for _, upper := range at.upper {
-		if a.Simple() && len(end.Qualifiers)+len(near.Qualifiers) == 0 && near.Class().Is(upper.class) {
+		if countsLinks && a.Simple() && len(end.Qualifiers)+len(near.Qualifiers) == 0 && near.Class().Is(upper.class) {
 			m.add(rule{
 				members: constraints{own, upper.member}, terms: []term{{int64(upper.count), near.Class()}, {-1, a.Class}},
 				why: func() string { return "each " + a.Name + " is a link, and " + upper.says("at most", end) },
@@ -266,24 +290,28 @@ func (m *ruleMaker) manyEnded(a *model.Association) {
 		if a.Class != nil {
 			m.linkNeeds(end)
 		}
-		lower := int64(m.multiplicity(end).Lower())
+		lower := m.multiplicity(end).Lower()
 		if lower == 0 {
 			continue
 		}
-		m.add(rule{members: own, when: others(end), terms: []term{{1, end.Class()}}, bound: lower, why: func() string { return says(end) }})
+		m.add(rule{
+			members: own, when: others(end), terms: []term{{1, end.Class()}}, bound: int64(distinct(end, lower)),
+			why: func() string { return says(end) },
+		})
 		for _, other := range a.Ends {
 			if other == end {
 				continue
 			}
 			if upper := m.multiplicity(other).Upper(); upper != model.Many {
+				counted := int64(asCountedBy(other, end, lower))
 				m.add(rule{
-					members: own, when: others(end, other), terms: []term{{int64(upper), end.Class()}, {-lower, other.Class()}},
+					members: own, when: others(end, other), terms: []term{{int64(upper), end.Class()}, {-counted, other.Class()}},
 					why: func() string { return says(end) + ", and " + says(other) },
 				})
 			}
 			if a.Class != nil && a.Simple() {
 				m.add(rule{
-					members: own, when: others(end, other), terms: []term{{1, a.Class}, {-lower, other.Class()}},
+					members: own, when: others(end, other), terms: []term{{1, a.Class}, {-int64(lower), other.Class()}},
 					why: func() string { return says(end) + ", and each link is a " + a.Name },
 				})
 			}

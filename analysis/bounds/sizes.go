@@ -109,13 +109,15 @@ func (r sizeReader) sizeOf(e expr.Expr) (sum, bool) {
 		return sum{terms: []term{{1, e.Class}}}, true
 	case *expr.Apply:
 		if e.Op == expr.AsSingleton || e.Op == expr.Convert {
-			return r.sizeOf(e.Arguments[0])
+			size, ok := r.sizeOf(e.Arguments[0])
+			dropsRepeats := size.end != nil && size.end.Repeats() && e.Of.(*model.Collection).Kind.Unique()
+			return size, ok && !dropsRepeats
 		}
 	case *expr.Navigate:
 		self, isVariable := e.Source.(*expr.Var)
 		a, to := e.Role.Association, e.Role.To
 		if !isVariable || !slices.Contains(r.invariant.Code.Inputs, self.Variable) || len(a.Ends) != 2 || e.Role.From == model.LinkObject ||
-			len(a.Ends[0].Qualifiers)+len(a.Ends[1].Qualifiers) > 0 || to == model.LinkObject && !a.Simple() {
+			len(a.Ends[0].Qualifiers)+len(a.Ends[1].Qualifiers) > 0 || to == model.LinkObject && (!a.Simple() || a.Repeats()) {
 			break
 		}
 		return sum{end: a.Ends[1-e.Role.From], partners: 1}, true

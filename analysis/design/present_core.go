@@ -195,6 +195,9 @@ func (p *corePresenter) property(owner *element, feature string, property *model
 	}
 	p.typed(e, property.Type, property.Multiplicity, at)
 	p.flag(e, "isOrdered", property.Ordered)
+	if property.NonUnique {
+		p.set(e, "isUnique", value.False, e.at)
+	}
 	p.flag(e, "isDerived", property.Derive != nil || property.Union)
 	p.flag(e, "isDerivedUnion", property.Union)
 	if property.Init != nil {

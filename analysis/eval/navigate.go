@@ -128,7 +128,9 @@ func (e *Evaluator) derivedLinks(s *state.State, object *value.Object, own *mode
 func (e *Evaluator) derive(s *state.State, derived *model.Property, others []value.Value) []*state.Link {
 	e.Spend(4)
 	found := []value.Value{e.Eval(derived.Derive.Expr, e.Enter(derived.Derive, s, others...))}
-	if several, ok := found[0].(*value.Collection); ok {
+	if several, ok := found[0].(*value.Collection); ok && derived.Repeats() {
+		found = several.Members
+	} else if ok {
 		found = several.As(model.OrderedSet).Members
 	}
 	var links []*state.Link

@@ -51,9 +51,9 @@ func (r *Runner) linkLeniently(s *action.Link, f *eval.Frame) {
 	if slices.Contains(link.Objects, nil) {
 		return
 	}
-	if stored := r.State.Find(link); stored != nil && s.Remove {
-		r.State.Remove(stored, link.At)
-	} else if stored == nil && !s.Remove {
+	if s.Remove {
+		r.unlink(link, s.Single)
+	} else if s.Association.Repeats() || r.State.Find(link) == nil {
 		r.State.Insert(link)
 	}
 }

@@ -161,6 +161,9 @@ func (r *Runner) linkOf(a *model.Association, ends []action.LinkEnd, f *eval.Fra
 }
 
 func (r *Runner) refuseRepeat(link *state.Link, at source.Span) {
+	if link.Association.Repeats() {
+		return
+	}
 	if earlier := r.State.Find(link); earlier != nil {
 		d := source.Errorf(at, source.CommandFailed, "%s already has the link %s", link.Association.Name, link.ObjectNames())
 		r.refuse(d.See(earlier.At, "it is inserted here"))
@@ -178,12 +181,23 @@ func (r *Runner) link(s *action.Link, f *eval.Frame) {
 		r.State.Insert(link)
 		return
 	}
-	stored := r.State.Find(link)
-	if stored == nil {
+	if !r.unlink(link, s.Single) {
 		r.fail(s.At, "%s has no link %s to delete", s.Association.Name, link.ObjectNames())
 	}
-	r.State.Remove(stored, link.At)
 	r.forgetDestroyed()
+}
+
+// unlink removes the stored links that are like one, or only the newest. It reports whether there was any.
+func (r *Runner) unlink(like *state.Link, single bool) bool {
+	stored := r.State.FindAll(like)
+	if single && len(stored) > 1 {
+		stored = stored[len(stored)-1:]
+	}
+	for _, link := range stored {
+		r.Evaluator.Spend(len(stored) - 1)
+		r.State.Remove(link, like.At)
+	}
+	return len(stored) > 0
 }
 
 func (r *Runner) create(s *action.Create, f *eval.Frame) {

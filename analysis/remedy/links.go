@@ -91,7 +91,7 @@ func (p *proposer) link(object *value.Object, r *model.Role, partner *value.Obje
 	}
 	link := &state.Link{Association: r.Association, Objects: make([]*value.Object, 2)}
 	link.Objects[r.From], link.Objects[r.To] = object, partner
-	if p.state.Find(link) != nil {
+	if !r.Association.Ends[r.To].Repeats() && p.state.Find(link) != nil {
 		return nil
 	}
 	var steps way

@@ -43,7 +43,7 @@ func (c *checker) sharedPart(part *value.Object, links []*state.Link) {
 	for i, first := range links {
 		for _, second := range links[i+1:] {
 			a, b := first.Association, second.Association
-			if first.Objects[wholeEnd] == second.Objects[wholeEnd] && (a.Generalises(b) || b.Generalises(a)) {
+			if first.Objects[wholeEnd] == second.Objects[wholeEnd] && (a == b && a.Repeats() || a.Generalises(b) || b.Generalises(a)) {
 				continue
 			}
 			c.reportParts(part, []*state.Link{first, second}, "%s is a part of %s through %s and of %s through %s, but a composition does not share its parts",

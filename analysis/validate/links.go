@@ -56,8 +56,8 @@ func (c *checker) multiplicity(object *value.Object, role *model.Role, hops []ev
 	}
 	for _, group := range groups {
 		count := len(group)
-		if !role.Association.Simple() || len(end.Qualifiers) > 0 {
-			count = len(partners(group, role.To).Members)
+		if a := role.Association; !a.Simple() || len(end.Qualifiers) > 0 || a.Repeats() {
+			count = len(held(group, end).Members)
 		}
 		if end.Multiplicity.Allows(count) {
 			continue
@@ -68,19 +68,19 @@ func (c *checker) multiplicity(object *value.Object, role *model.Role, hops []ev
 			what += "[" + keyOf(group[0], role.From) + "]"
 		}
 		if !c.doubtful(read) {
-			c.reportCount(object, end, what+" has", partners(group, role.To), read)
+			c.reportCount(object, end, what+" has", held(group, end), read)
 		}
 		return
 	}
 }
 
 func (c *checker) reportCount(object *value.Object, end *model.Property, who string, found *value.Collection, read *cause.Read) {
-	held := "no " + end.Type.String()
+	has := "no " + end.Type.String()
 	if len(found.Members) > 0 {
-		held = fmt.Sprintf("%s (%s)", source.Count(len(found.Members), "object"), names(found.Members))
+		has = fmt.Sprintf("%s (%s)", source.Count(len(found.Members), "object"), names(found.Members))
 	}
 	d := source.Errorf(object.At, source.MultiplicityViolated, "%s breaks the multiplicity %s of %s: %s %s, but needs %s",
-		object.Name, end.Multiplicity, end.FullName(), who, held, end.Multiplicity.InWords())
+		object.Name, end.Multiplicity, end.FullName(), who, has, end.Multiplicity.InWords())
 	d.Subject, d.Object = end.FullName(), object.Name
 	cause.Blame(&d, read)
 	c.report(d.See(end.MultiplicityAt, "the multiplicity is declared here"))
@@ -108,12 +108,13 @@ func keyOf(hop eval.Hop, end int) string {
 	return strings.Join(parts, ", ")
 }
 
-func partners(hops []eval.Hop, end int) *value.Collection {
+// held gives what the multiplicity of an end counts among some links.
+func held(hops []eval.Hop, end *model.Property) *value.Collection {
 	found := make([]value.Value, len(hops))
 	for i, hop := range hops {
-		found[i] = hop.At(end)
+		found[i] = hop.At(end.Index)
 	}
-	return value.Collect(model.Set, found)
+	return value.Collect(model.KindOf(false, !end.Repeats()), found)
 }
 
 func names(objects []value.Value) string {
@@ -148,11 +149,12 @@ func (c *checker) manyEnded(end *model.Property) {
 		for combination := range candidates {
 			c.Spend(10)
 			hops := linked[combinationKey(combination)]
-			if end.Multiplicity.Allows(len(hops)) {
+			found := held(hops, end)
+			if end.Multiplicity.Allows(len(found.Members)) {
 				continue
 			}
 			if read := cause.Links(s, object, role, hops); !c.doubtful(read) {
-				c.reportCount(object, end, "together, "+names(combination)+" have", partners(hops, end.Index), read)
+				c.reportCount(object, end, "together, "+names(combination)+" have", found, read)
 			}
 			break
 		}
@@ -185,19 +187,19 @@ func (c *checker) subset(object *value.Object, role *model.Role, hops []eval.Hop
 		return
 	}
 	s, generalRole := c.Job.State, roleTo(general)
-	var held []eval.Hop
-	c.Follow(s, object, generalRole, nil, func(hop eval.Hop) { held = append(held, hop) })
-	allowed := partners(held, general.Index)
+	var generalHops []eval.Hop
+	c.Follow(s, object, generalRole, nil, func(hop eval.Hop) { generalHops = append(generalHops, hop) })
+	allowed := held(generalHops, general)
 	strays := slices.DeleteFunc(slices.Clone(hops), func(hop eval.Hop) bool { return allowed.Has(hop.At(role.To)) })
 	if len(strays) == 0 {
 		return
 	}
-	end, own, other := role.Association.Ends[role.To], cause.Links(s, object, role, strays), cause.Links(s, object, generalRole, held)
+	end, own, other := role.Association.Ends[role.To], cause.Links(s, object, role, strays), cause.Links(s, object, generalRole, generalHops)
 	if c.doubtful(other) {
 		return
 	}
 	d := source.Errorf(object.At, source.SubsetsViolated, "%s breaks `%s subsets %s`: %s has %s, but %s does not",
-		object.Name, end.FullName(), general.Name, own.Name(), names(partners(strays, role.To).Members), other.Name())
+		object.Name, end.FullName(), general.Name, own.Name(), names(held(strays, end).Members), other.Name())
 	d.Subject, d.Object = end.FullName(), object.Name
 	cause.Blame(&d, own, other)
 	c.report(d.See(end.At, "the subset is declared here"))
@@ -225,7 +227,7 @@ func (c *checker) redefinition(end *model.Property) {
 			}
 			read := cause.Links(s, object, role, strays)
 			d := source.Errorf(object.At, source.RedefinesViolated, "%s breaks `%s redefines %s`: %s has %s, but may only have objects of %s",
-				object.Name, end.FullName(), general.Name, read.Name(), names(partners(strays, role.To).Members), end.Type)
+				object.Name, end.FullName(), general.Name, read.Name(), names(held(strays, general).Members), end.Type)
 			d.Subject, d.Object = end.FullName(), object.Name
 			cause.Blame(&d, read)
 			c.report(d.See(end.At, "the redefinition is declared here"))

@@ -131,13 +131,16 @@ type (
 		Lenient  bool
 	}
 
-	// Link adds a link or, with Remove, removes one.
+	// Link adds a link or, with Remove, removes it. Where the association repeats, adding a link that is there
+	// adds another, and removing takes all between the objects.
 	Link struct {
 		Node
 		Association *model.Association
 		Ends        []LinkEnd
 		Remove      bool
-		// Lenient also lets adding a link that is there, or removing one that is not, do nothing.
+		// Single makes Remove take only the newest of several links between the objects.
+		Single bool
+		// Lenient also lets adding a link that cannot be there twice, or removing one that is not there, do nothing.
 		Lenient bool
 	}
 

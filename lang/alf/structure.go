@@ -99,7 +99,7 @@ func property(e *names.Element) *model.Property {
 	typed := e.Typed()
 	e.CoreProperty = &model.Property{
 		Named: e.Named, Type: typed.CoreType(), Multiplicity: typed.Multiplicity(), MultiplicityAt: e.MultiplicityAt(),
-		Ordered: typed.Many() && typed.Kind.Ordered(),
+		Ordered: typed.Many() && typed.Kind.Ordered(), NonUnique: typed.Many() && !typed.Kind.Unique(),
 	}
 	return e.CoreProperty
 }
@@ -115,12 +115,12 @@ func (p *Program) lowerAttribute(e *names.Element) {
 	}
 }
 
-// lowerAssociation leaves out one that the core cannot hold: with an end that is no class, or that allows a link twice.
+// lowerAssociation leaves out one that the core cannot hold: with an end that is no class.
 func (p *Program) lowerAssociation(e *names.Element) {
 	ends := e.Ends()
 	unfit := func(end *names.Element) bool {
 		typed := end.Typed()
-		return !typed.Of.Is(names.Class) || typed.Of.CoreClass() == nil || typed.Many() && !typed.Kind.Unique()
+		return !typed.Of.Is(names.Class) || typed.Of.CoreClass() == nil
 	}
 	if len(ends) < 2 || slices.ContainsFunc(ends, unfit) || e.Hides("") {
 		p.leaveOut(e, ends)
@@ -159,7 +159,7 @@ func (p *Program) leaveOut(association *names.Element, ends []*names.Element) {
 		}
 	} else if constrains {
 		p.report.Warningf(association.At, source.Unsupported,
-			"the multiplicities of %s are not checked, because it has an end that is `nonunique` or whose type is no plain class", association.Name)
+			"the multiplicities of %s are not checked, because it has an end whose type is no plain class", association.Name)
 	}
 }
 

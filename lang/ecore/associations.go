@@ -105,6 +105,8 @@ func (l *loader) associate(f *feature, back *model.Property) {
 	if f.containment {
 		a.Kind = model.Composition
 	}
+	// EMF keeps a containment, and a reference with an opposite, unique whatever it declares.
+	a.LinksOnce = f.containment || !back.Implicit
 	for l.Model.AssociationsByName[a.Name] != nil {
 		a.Name += "_"
 	}

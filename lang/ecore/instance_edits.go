@@ -32,7 +32,7 @@ type instanceEditor struct {
 type relisting struct {
 	in      *xmi.Element
 	tag     string
-	dropped []*value.Object
+	dropped []func(xmi.Reference) bool
 	added   []string
 }
 
@@ -52,7 +52,7 @@ func (i *Instance) Edit(doc *xmi.Document, changes []state.Change) []source.Edit
 	}
 	for _, list := range w.lists {
 		dropped := func(reference xmi.Reference) bool {
-			return slices.ContainsFunc(list.dropped, func(target *value.Object) bool { return w.means(reference, target) })
+			return slices.ContainsFunc(list.dropped, func(drops func(xmi.Reference) bool) bool { return drops(reference) })
 		}
 		w.edits = append(w.edits, list.in.Relist(list.tag, dropped, list.added)...)
 	}
@@ -92,7 +92,7 @@ func (w *instanceEditor) write(change state.Change) bool {
 	written := false
 	for i, end := range link.Association.Ends {
 		if holder := link.Objects[1-i]; w.saved(holder, end) != nil {
-			if written = w.relist(holder, w.saved(holder, end), link.Objects[i], add); !written {
+			if written = w.relist(holder, w.saved(holder, end), link, add); !written {
 				return false
 			}
 		}
@@ -216,8 +216,8 @@ func prefixOf(e *xmi.Element, uri string) string {
 	return ""
 }
 
-func (w *instanceEditor) relist(holder *value.Object, f *feature, target *value.Object, add bool) bool {
-	in := w.own(holder)
+func (w *instanceEditor) relist(holder *value.Object, f *feature, link *state.Link, add bool) bool {
+	in, target := w.own(holder), link.Objects[f.Index]
 	if in == nil || add && w.own(target) == nil {
 		return false
 	}
@@ -228,7 +228,9 @@ func (w *instanceEditor) relist(holder *value.Object, f *feature, target *value.
 	if list := w.lists[i]; add {
 		list.added = append(list.added, cmp.Or(w.key(target), w.own(target).Fragment()))
 	} else {
-		list.dropped = append(list.dropped, target)
+		list.dropped = append(list.dropped, func(reference xmi.Reference) bool {
+			return w.means(reference, target) && (!f.Repeats() || reference.At == link.At)
+		})
 	}
 	return true
 }

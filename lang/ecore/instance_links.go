@@ -36,7 +36,7 @@ type linkKey struct {
 	objects     [2]*value.Object
 }
 
-// link inserts each link once, in an order that keeps the lists at both its ends.
+// link inserts each link once, though both its ends may write it, in an order that keeps the lists at both its ends.
 func (n *instantiator) link() {
 	pending := map[linkKey]*pendingLink{}
 	var all []*pendingLink
@@ -55,7 +55,7 @@ func (n *instantiator) link() {
 				continue
 			}
 			link := pending[key]
-			if link == nil {
+			if link == nil || f.Repeats() {
 				link = &pendingLink{Link: state.Link{Association: f.Association, Objects: key.objects[:], At: entry.reference.At}}
 				pending[key], all = link, append(all, link)
 			}

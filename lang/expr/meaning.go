@@ -37,7 +37,7 @@ func appendDetails(text []byte, e Expr) []byte {
 		for _, view := range e.Role.Association.Sources() {
 			text = fmt.Append(text, view.Association.Name, view.Ends)
 			for _, end := range view.Association.Ends {
-				text = fmt.Append(text, end.Name, end.Type, end.Derive != nil)
+				text = fmt.Append(text, end.Name, end.Type, end.Derive != nil, end.Repeats())
 			}
 		}
 	case *Part:

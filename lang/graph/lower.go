@@ -92,7 +92,7 @@ func (l *lowering) rewrite(r *Rule) {
 
 func (l *lowering) remove(p *plan) {
 	for _, link := range p.rule.Unlink {
-		l.add(&action.Link{Node: at(link.At), Association: link.Association, Ends: endsOf(link), Remove: true, Lenient: true}, "deleting", link.String())
+		l.add(&action.Link{Node: at(link.At), Association: link.Association, Ends: endsOf(link), Remove: true, Single: true, Lenient: true}, "deleting", link.String())
 	}
 	for _, object := range p.rule.Delete {
 		l.add(&action.Destroy{Node: at(object.At), Object: read(object.Variable, object.At), Lenient: true}, "deleting", object.Variable.Signature())

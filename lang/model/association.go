@@ -31,7 +31,7 @@ type Property struct {
 	Index       int
 	Ordered     bool
 	Union       bool
-	// NonUnique makes an end read as a Bag or a Sequence. Two objects are still linked at most once.
+	// NonUnique makes an end read as a Bag or a Sequence. Repeats says whether it can hold an object twice.
 	NonUnique bool
 	// Supplied marks a property that is derived by code which the model does not hold.
 	Supplied bool
@@ -52,6 +52,12 @@ func (p *Property) Class() *Class {
 // ManyValued reports whether the property's multiplicity allows more than one value.
 func (p *Property) ManyValued() bool { return p.Multiplicity.Upper() > 1 }
 
+// Repeats reports whether an end holds a partner once for each of several links, so that its multiplicity counts
+// links. Any other end holds and counts each partner once.
+func (p *Property) Repeats() bool {
+	return p.NonUnique && p.Association != nil && p.Association.Repeats()
+}
+
 // Opposite is the other end of a binary association.
 func (p *Property) Opposite() *Property { return p.Association.Ends[1-p.Index] }
 
@@ -71,6 +77,9 @@ func (p *Property) Signature() string {
 	}
 	if p.Ordered {
 		text += " ordered"
+	}
+	if p.Repeats() {
+		text += " nonunique"
 	}
 	if p.Derive != nil {
 		text += " derived = " + p.Derive.Expr.Span().Excerpt(80)
@@ -101,6 +110,8 @@ type Association struct {
 	Reversed bool
 	// Class is set for an association class.
 	Class *Class
+	// LinksOnce says that the notation allows no second link between the same objects, whatever the ends declare.
+	LinksOnce bool
 
 	// Specials are the associations that redefine or specialise this one. Their links are its links too.
 	Specials []View
@@ -146,6 +157,11 @@ func (a *Association) Signature() string {
 		ends[i] = end.Type.String() + "[" + end.Multiplicity.String() + "] role " + end.Name
 	}
 	return a.Kind.String() + " " + a.Name + " between " + strings.Join(ends, ", ")
+}
+
+// Repeats reports whether the same objects can be linked more than once: so they can, in UML, if one end is not unique.
+func (a *Association) Repeats() bool {
+	return !a.LinksOnce && slices.ContainsFunc(a.Ends, func(end *Property) bool { return end.NonUnique && end.ManyValued() })
 }
 
 // DerivedEnd is the end whose expression gives the association's links, or nil.
@@ -258,6 +274,10 @@ func (r *Role) Shape(qualified bool) (kind Kind, single bool) {
 	far := ends[1-r.From]
 	if len(r.Qualifiers()) > 0 && !qualified {
 		return KindOf(far.Ordered, false), false
+	}
+	if r.To == LinkObject && r.Association.Repeats() && !far.NonUnique {
+		// The multiplicity counts partners, and each can have several link objects.
+		return KindOf(far.Ordered, true), false
 	}
 	// An object that the far end knows under several keys is linked to it several times.
 	return KindOf(far.Ordered, !far.NonUnique && (qualified || len(far.Qualifiers) == 0)), far.Multiplicity.Upper() <= 1

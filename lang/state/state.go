@@ -208,9 +208,18 @@ func (s *State) Links(o *value.Object, end *model.Property) []*Link {
 // LinkOf is the link that an object of an association class is, or nil.
 func (s *State) LinkOf(o *value.Object) *Link { return s.record(o).link }
 
-// Find gives the stored link with the same association, objects and qualifiers as like, or nil.
+// Find gives the newest of the links that FindAll lists, or nil.
 func (s *State) Find(like *Link) *Link {
-	var shortest []*Link
+	if found := s.FindAll(like); len(found) > 0 {
+		return found[len(found)-1]
+	}
+	return nil
+}
+
+// FindAll lists the stored links with the same association, objects and qualifiers as like, oldest first.
+// Only an association that repeats has more than one.
+func (s *State) FindAll(like *Link) []*Link {
+	var shortest, found []*Link
 	for i, end := range like.Association.Ends {
 		if links := s.Links(like.Objects[i], end); i == 0 || len(links) < len(shortest) {
 			shortest = links
@@ -219,10 +228,10 @@ func (s *State) Find(like *Link) *Link {
 	sameKey := func(a, b []value.Value) bool { return slices.EqualFunc(a, b, value.Equal) }
 	for _, link := range shortest {
 		if slices.Equal(link.Objects, like.Objects) && slices.EqualFunc(link.Qualifiers, like.Qualifiers, sameKey) {
-			return link
+			found = append(found, link)
 		}
 	}
-	return nil
+	return found
 }
 
 // MachineStates lists the state that each of an object's state machines is in.

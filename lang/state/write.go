@@ -48,7 +48,7 @@ func (s *State) Set(o *value.Object, attribute *model.Property, v value.Value, a
 	s.writeCell(o, attribute, at).Value = v
 }
 
-// Insert adds a link that is not there yet.
+// Insert adds a link. Unless its association repeats, none like it may be there yet.
 func (s *State) Insert(link *Link) {
 	link.serial = s.inserted
 	s.inserted++

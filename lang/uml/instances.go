@@ -28,8 +28,14 @@ func (o *Objects) Shown(object *value.Object, role string, a *model.Association)
 	}
 	for _, view := range a.Sources() {
 		for near, end := range view.Ends {
-			if near != far {
-				links += len(o.State.Links(object, view.Association.Ends[end]))
+			if near == far {
+				continue
+			}
+			for _, link := range o.State.Links(object, view.Association.Ends[end]) {
+				// A unique end holds a partner once, however many links lead to it.
+				if far < 0 || a.Ends[far].NonUnique || !a.Repeats() || o.State.Find(link) == link {
+					links++
+				}
 			}
 		}
 	}
@@ -116,7 +122,7 @@ func (in *instanceReader) readLink(e *xmi.Element, a *model.Association) {
 			link.Objects[end.Index], _ = held.(*value.Object)
 		}
 	}
-	if slices.Contains(link.Objects, nil) || !storable(a) || in.Objects.State.Find(link) != nil {
+	if slices.Contains(link.Objects, nil) || !storable(a) || !a.Repeats() && in.Objects.State.Find(link) != nil {
 		return
 	}
 	if a.Class != nil {
@@ -144,9 +150,15 @@ func (in *instanceReader) readSlot(object *value.Object, slot *xmi.Element) {
 		return
 	}
 	in.Objects.slots[object.Name+"."+p.Name] = known
+	// An instance of the association, or the slot at its other end, may have stated a link already.
+	listed := map[value.Value]int{}
 	for _, partner := range values {
 		link := &state.Link{Association: p.Association, Objects: make([]*value.Object, 2), At: slot.At}
-		if link.Objects[p.Index], link.Objects[1-p.Index] = partner.(*value.Object), object; s.Find(link) == nil {
+		link.Objects[p.Index], link.Objects[1-p.Index] = partner.(*value.Object), object
+		if listed[partner] == 0 || p.Repeats() {
+			listed[partner]++
+		}
+		if len(s.FindAll(link)) < listed[partner] {
 			s.Insert(link)
 		}
 	}

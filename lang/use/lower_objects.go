@@ -64,7 +64,7 @@ func (l *lowering) link(written *linking) {
 	case a.Computed():
 		l.Report.Warningf(at, source.WellFormedness, "the links of %s follow from others, so inserting or deleting one has no effect", a.Name)
 	case written.Deleted != nil || a.Class == nil:
-		l.emit(&action.Link{Node: l.node(), Association: a, Ends: ends, Remove: written.Deleted != nil})
+		l.emit(&action.Link{Node: l.node(), Association: a, Ends: ends, Remove: written.Deleted != nil, Single: true})
 	case a.Class.Abstract:
 		l.fail(at, "%s is abstract, so it has no links of its own", a.Name)
 	default:

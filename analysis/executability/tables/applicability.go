@@ -65,9 +65,10 @@ func (o outcome) miscount(v *model.Variable, rule Rule) Doom {
 		class = rule.Classes[0]
 		t, has = o.objects(class), func(count string) string { return "the state has " + count }
 	case MinLinks, MaxLinks:
-		if class = rule.Property.Class(); rule.Property.NonUnique {
+		if rule.Property.Association.Repeats() {
 			return Doom{}
 		}
+		class = rule.Property.Class()
 		t, has = o.partners(v, rule.Property), func(count string) string { return "`" + v.Name + "." + rule.Property.Name + "` has " + count }
 	default:
 		return Doom{}
@@ -102,9 +103,10 @@ func (o outcome) outsideSuperset(v *model.Variable, rule Rule) Doom {
 	return Doom{}
 }
 
-// storesPairs reports whether an association has just the links that are put into it, each between two objects.
+// storesPairs reports whether an association has just the links that are put into it, at most one between two objects.
 func storesPairs(a *model.Association) bool {
-	return a != nil && len(a.Ends) == 2 && a.Simple() && !slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
+	qualified := func(end *model.Property) bool { return len(end.Qualifiers) > 0 }
+	return a != nil && len(a.Ends) == 2 && a.Simple() && !a.Repeats() && !slices.ContainsFunc(a.Ends, qualified)
 }
 
 // breaksXor looks, in an invariant that asks for links at just one of two ends, for links at both or at neither.
@@ -118,7 +120,7 @@ func (o outcome) breaksXor(v *model.Variable, invariant *model.Invariant) Doom {
 			continue
 		}
 		first, second := filledEnd(sides[0], invariant.Code.Inputs[0]), filledEnd(sides[1], invariant.Code.Inputs[0])
-		if first == nil || second == nil {
+		if first == nil || second == nil || first.Association.Repeats() || second.Association.Repeats() {
 			continue
 		}
 		rule, a, b := Rule{Invariant: invariant, Context: invariant.Class}, o.partners(v, first), o.partners(v, second)

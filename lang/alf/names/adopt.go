@@ -152,7 +152,7 @@ func (s *Space) associationOf(a *model.Association) *Element {
 	for _, end := range a.Ends {
 		member := s.wrap(end, e, Property, end.Named)
 		member.CoreProperty = end
-		member.typed = Typed{s.ElementOf(end.Type), end.Multiplicity.Lower(), end.Multiplicity.Upper(), model.KindOf(end.Ordered, true)}
+		member.typed = Typed{s.ElementOf(end.Type), end.Multiplicity.Lower(), end.Multiplicity.Upper(), model.KindOf(end.Ordered, !end.NonUnique)}
 		member.CoreRole = RoleTo(end)
 		e.add(member)
 	}
