@@ -1,6 +1,8 @@
 package action
 
 import (
+	"slices"
+
 	"umlls/lang/expr"
 	"umlls/lang/model"
 )
@@ -90,4 +92,45 @@ func Operands(s Stmt, visit func(expr.Expr)) {
 	case *Classify:
 		each(s.Object)
 	}
+}
+
+// WalkCalls is like Walk for several statements, and also visits the body of each operation that they may call, once.
+func WalkCalls(start []Stmt, visit func(Stmt)) {
+	work, seen := slices.Clone(start), map[*model.Operation]bool{}
+	for i := 0; i < len(work); i++ {
+		Walk(work[i], func(s Stmt) {
+			visit(s)
+			call, isCall := s.(*Call)
+			if !isCall {
+				return
+			}
+			for _, callee := range call.Versions() {
+				if !seen[callee] && callee.Body != nil {
+					seen[callee] = true
+					work = append(work, callee.Body.Stmt)
+				}
+			}
+		})
+	}
+}
+
+// Versions lists the operations that a call may run.
+func (c *Call) Versions() []*model.Operation {
+	versions := []*model.Operation{c.Operation}
+	if c.Exact || c.Operation.Owner == nil {
+		return versions
+	}
+	for _, class := range c.Operation.Owner.Family()[1:] {
+		if version := c.Operation.VersionIn(class); !slices.Contains(versions, version) {
+			versions = append(versions, version)
+		}
+	}
+	return versions
+}
+
+// Any reports whether a test holds for a statement or for one in it.
+func Any(s Stmt, test func(Stmt) bool) bool {
+	found := false
+	Walk(s, func(inner Stmt) { found = found || test(inner) })
+	return found
 }

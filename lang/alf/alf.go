@@ -102,6 +102,8 @@ func (p *Program) Lower() {
 			}
 		}
 	}
+	lowerer.GuardAliases()
+	p.requireCollections(lowerer)
 	for _, op := range lowered {
 		asQuery(op)
 	}

@@ -98,7 +98,7 @@ func (p *Program) inherit(e *names.Element, class *model.Class) {
 func property(e *names.Element) *model.Property {
 	typed := e.Typed()
 	e.CoreProperty = &model.Property{
-		Named: e.Named, Type: typed.CoreType(), Multiplicity: typed.Multiplicity(), MultiplicityAt: e.MultiplicityAt(),
+		Named: e.Named, Type: typed.CoreType(), Multiplicity: typed.CoreMultiplicity(), MultiplicityAt: e.MultiplicityAt(),
 		Ordered: typed.Many() && typed.Kind.Ordered(), NonUnique: typed.Many() && !typed.Kind.Unique(),
 	}
 	return e.CoreProperty
@@ -108,11 +108,18 @@ func (p *Program) lowerAttribute(e *names.Element) {
 	class, attribute := e.Owner.CoreClass(), property(e)
 	attribute.Owner, class.Attributes = class, append(class.Attributes, attribute)
 	if class.Kind == model.PlainClass && p.isNatural(e) {
-		self := &model.Variable{Named: model.Named{Name: "self", At: e.At}, Type: class}
-		read := &expr.Attribute{Node: expr.Node{At: e.At, Of: attribute.Type}, Source: variable(self), Property: attribute}
-		name := model.Named{Name: e.Name + "IsNatural", At: e.At}
-		p.Model.Invariants = append(p.Model.Invariants, &model.Invariant{Named: name, Class: class, Code: notNegative(e, read, []*model.Variable{self})})
+		p.addInvariant(attribute, e.Name+"IsNatural", func(read expr.Expr, inputs []*model.Variable) *model.Code {
+			return notNegative(e, read, inputs)
+		})
 	}
+}
+
+// addInvariant adds one that an attribute's declaration implies. code makes it from the attribute's value.
+func (p *Program) addInvariant(attribute *model.Property, name string, code func(read expr.Expr, inputs []*model.Variable) *model.Code) {
+	self := &model.Variable{Named: model.Named{Name: "self", At: attribute.At}, Type: attribute.Owner}
+	read := &expr.Attribute{Node: expr.Node{At: attribute.At, Of: attribute.Type}, Source: variable(self), Property: attribute}
+	invariant := &model.Invariant{Named: model.Named{Name: name, At: attribute.At}, Class: attribute.Owner, Code: code(read, []*model.Variable{self})}
+	p.Model.Invariants = append(p.Model.Invariants, invariant)
 }
 
 // lowerAssociation leaves out one that the core cannot hold: with an end that is no class.
@@ -194,7 +201,7 @@ func (p *Program) newOperation(e *names.Element) *model.Operation {
 		if op.Broken = op.Broken || typed.Of.IsBroken(); parameter.Direction == "out" {
 			continue
 		}
-		inputs = append(inputs, &model.Variable{Named: parameter.Named, Type: typed.CoreType(), Slot: len(inputs), Multiplicity: typed.Multiplicity()})
+		inputs = append(inputs, &model.Variable{Named: parameter.Named, Type: typed.CoreType(), Slot: len(inputs), Multiplicity: typed.CoreMultiplicity()})
 		naturals = append(naturals, parameter)
 	}
 	op.Parameters = inputs[1:]

@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"umlls/lang/action"
+	"umlls/lang/alf/alias"
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/expr"
@@ -28,13 +29,16 @@ type Lowerer struct {
 	composes bool
 	// dataAttributes holds the names of the data types' attributes: assigning one assigns the value that has it.
 	dataAttributes map[string]bool
+	aliases        alias.Tracker
+	// emptied holds the attributes of a collection class that some assignment may leave without an object.
+	emptied map[*model.Property]bool
 }
 
 // New makes a Lowerer.
 func New(space *names.Space) *Lowerer {
 	l := &Lowerer{
 		space: space, outputs: map[string]bool{}, effects: map[*names.Element]bool{}, dispatches: map[*names.Element]dispatch{},
-		classes: map[*model.Class]*names.Element{}, dataAttributes: map[string]bool{},
+		classes: map[*model.Class]*names.Element{}, dataAttributes: map[string]bool{}, emptied: map[*model.Property]bool{},
 	}
 	for _, e := range space.Elements {
 		if e.Direction == "out" || e.Direction == "inout" {
@@ -51,6 +55,12 @@ func New(space *names.Space) *Lowerer {
 	return l
 }
 
+// GuardAliases marks the statements at which a collection object is more than its contents. Call it after the last body.
+func (l *Lowerer) GuardAliases() { l.aliases.Guard() }
+
+// MayEmpty reports whether some assignment may leave an attribute without its collection object.
+func (l *Lowerer) MayEmpty(attribute *model.Property) bool { return l.emptied[attribute] }
+
 // lowering is one body on its way to the core.
 type lowering struct {
 	*Lowerer
@@ -63,7 +73,9 @@ type lowering struct {
 	self  *model.Variable
 	slots int
 
-	out []action.Stmt
+	// whole gets the body's actions in the end, and out holds those of the present block.
+	whole *action.Block
+	out   []action.Stmt
 	// at is the statement being lowered, and discarded its expression if nothing uses that one's value.
 	at        source.Span
 	discarded *syntax.Expr
@@ -76,6 +88,7 @@ type lowering struct {
 
 func (l *Lowerer) start(owner *names.Element, piece source.Piece) *lowering {
 	c := &lowering{Lowerer: l, flow: newFlow(), report: l.space.Report, owner: owner, piece: piece, members: map[*syntax.Expr]operand{}}
+	c.whole = &action.Block{}
 	if c.this = (names.Ref{Element: owner.Owner}); owner.Kind == names.Activity && !doesBehaviour(owner) {
 		c.this = names.Ref{Element: owner}
 	}
@@ -101,7 +114,7 @@ func (l *Lowerer) Initializer(property *names.Element) *model.Code {
 	c.at = c.span(written.At)
 	value := c.initial(written, typed)
 	c.require(value, typed, property.FullName(), false)
-	code := &model.Code{Expr: c.convert(value, typed), Inputs: []*model.Variable{c.self}}
+	code := &model.Code{Expr: c.attributeValue(value, typed, property.CoreProperty), Inputs: []*model.Variable{c.self}}
 	if len(c.out) > 0 {
 		l.effects[property] = true
 		code.Expr = &expr.Opaque{Node: node(c.at, typed.CoreType()), Reason: "the initial value of " + property.FullName() + " is made by actions"}
@@ -125,9 +138,9 @@ func (l *Lowerer) Body(e *names.Element) *model.Body {
 		c.report.Errorf(e.Definition().Piece.Span(d.Name().At), source.WellFormedness,
 			"%s must return a value of type %s, but can end without `return`", e.FullName(), e.Result.Typed().Of)
 	}
-	at := c.span(block.At)
+	c.whole.At, c.whole.Stmts = c.span(block.At), c.out
 	return &model.Body{
-		Stmt: &action.Block{Node: action.Node{At: at}, Stmts: c.out}, Dialect: model.OCL, Slots: c.slots, Self: c.self, At: at,
+		Stmt: c.whole, Dialect: model.OCL, Slots: c.slots, Self: c.self, At: c.whole.At,
 		Broken: c.report.Failures > failures || len(block.Errors) > 0,
 	}
 }
@@ -180,6 +193,11 @@ func (c *lowering) where() names.Place { return names.Place{Scope: c.owner, Piec
 func (c *lowering) here() action.Node { return action.Node{At: c.at} }
 
 func (c *lowering) emit(s ...action.Stmt) { c.out = append(c.out, s...) }
+
+// discards reports whether the expression at a place is a whole statement, so that nothing uses its value.
+func (c *lowering) discards(at source.Span) bool {
+	return c.discarded != nil && c.span(c.discarded.At) == at
+}
 
 // capture gives the actions that lower emits, and leaves them out of the present list.
 func (c *lowering) capture(lower func()) *action.Block {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"umlls/lang/action"
+	"umlls/lang/alf/alias"
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/expr"
@@ -118,7 +119,9 @@ func (c *lowering) featureCall(target operand, name syntax.Name, e *syntax.Expr)
 	case !ok:
 		return c.giveUp(arguments, at)
 	case m.Kind == names.Signal:
-		c.unknownEffect("it sends the signal %s", m.Name)
+		// The receiver takes it in a step of its own, after this run.
+		c.passArguments(m, at)
+		c.emit(&action.Opaque{Node: c.here(), Reason: "it sends the signal " + m.Name})
 		return nothing(at)
 	case m.IsConstructor() && (!onSelf || !c.owner.IsConstructor()):
 		return c.fail(nameAt, source.WellFormedness, "%s is a constructor; call it with `new`, or on `this` from another constructor", m.FullName())
@@ -210,6 +213,9 @@ func versionIn(class, op *names.Element) *names.Element {
 
 // invoke calls an operation on at most one object or, with no target, an activity.
 func (c *lowering) invoke(m match, target *operand, exact bool, at source.Span) operand {
+	if m.InLibrary && target != nil && target.HoldsContents() {
+		return c.collectionCall(m, *target, at)
+	}
 	o, op := nothing(at), m.CoreOperation
 	if m.Result != nil {
 		o.Typed = m.Member(m.Result).Type()
@@ -218,13 +224,17 @@ func (c *lowering) invoke(m match, target *operand, exact bool, at source.Span) 
 	if op != nil && !exact {
 		how = c.dispatchOf(m.Element)
 	}
-	if op == nil || how == noWay {
-		return c.invokeUnknown(m, o, at)
+	switch {
+	case op == nil:
+		return c.invokeUnknown(m, o, whyNotInCore(m.Owner), at)
+	case how == noWay:
+		return c.invokeUnknown(m, o, "is overloaded or renamed, and redefined too", at)
 	}
 	call := &action.Call{Node: c.here(), Operation: op, Exact: how == exactly && target != nil, Lenient: true}
 	for i, p := range m.parameters {
 		if takesIn(p) {
-			call.Arguments = append(call.Arguments, c.convert(m.input(i, at), p.Type()))
+			holder := alias.Parameter{Operation: op.Name, Slot: 1 + len(call.Arguments)}
+			call.Arguments = append(call.Arguments, c.handOver(m.input(i, at), p.Type(), holder))
 		}
 	}
 	if op.Query != nil && how == byName && m.Result != nil && onlyQueries(op) {
@@ -234,6 +244,7 @@ func (c *lowering) invoke(m match, target *operand, exact bool, at source.Span) 
 	if m.Result != nil {
 		call.Result = c.temporary(at, o.CoreType())
 		o.x, o.raw = read(at, call.Result), m.Written.Member == nil || o.Many() && o.Lower == 0
+		o.held = &holding{by: alias.Result{Operation: op.Name}}
 	}
 	if target != nil {
 		call.Receiver, o = c.settle(*target), o.from(*target)
@@ -247,12 +258,11 @@ func onlyQueries(op *model.Operation) bool {
 	return !slices.ContainsFunc(op.Owner.Family(), func(class *model.Class) bool { return class.Operation(op.Name).Query == nil })
 }
 
-func (c *lowering) invokeUnknown(m match, o operand, at source.Span) operand {
-	why := "is overloaded or renamed, and redefined too"
-	if m.CoreOperation == nil {
-		why = whyNotInCore(m.Owner)
-	}
-	opaque := &action.Opaque{Node: c.here(), Reason: "it calls " + m.FullName() + ", which " + why, Writes: !m.InLibrary}
+// invokeUnknown stands for a call that is not followed. why completes "it calls X, which ...".
+func (c *lowering) invokeUnknown(m match, o operand, why string, at source.Span) operand {
+	c.passArguments(m, at)
+	opaque := &action.Opaque{Node: c.here(), Reason: "it calls " + m.FullName() + ", which " + why}
+	opaque.Writes = !m.InLibrary || changesCollection(m.Element)
 	if m.Result != nil {
 		opaque.Assigns = []*model.Variable{c.temporary(at, o.CoreType())}
 		o.x = read(at, opaque.Assigns[0])
@@ -260,6 +270,15 @@ func (c *lowering) invokeUnknown(m match, o operand, at source.Span) operand {
 	c.emit(opaque)
 	c.giveBack(m)
 	return o
+}
+
+// passArguments lets go of the collection objects among the arguments of something that is not followed.
+func (c *lowering) passArguments(m match, at source.Span) {
+	for i, p := range m.parameters {
+		if takesIn(p) {
+			c.pass(c.adapted(m.input(i, at), p.Type()), alias.Elsewhere{})
+		}
+	}
 }
 
 func (c *lowering) superCall(e *syntax.Expr) operand {

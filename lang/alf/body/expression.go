@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"umlls/lang/alf/alias"
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/expr"
@@ -218,7 +219,11 @@ func (c *lowering) initial(e *syntax.Expr, declared names.Typed) operand {
 	if !isCollection {
 		return c.fail(at, source.Type, "%s is no collection class; write `%[1]s[]{...}` for a sequence", declared.Of)
 	}
-	if c.listed(e, member); !declared.Of.InLibrary {
+	members := c.listed(e, member)
+	if declared.Of.Contents() != nil {
+		return c.newCollection(declared.Of, members, at)
+	}
+	if !declared.Of.InLibrary {
 		c.unknownEffect("it makes an object of the collection class %s", declared.Of)
 	}
 	return unknown(at, names.Typed{Of: declared.Of, Lower: 1, Upper: 1}, "it makes an object of the collection class %s", declared.Of)
@@ -247,6 +252,7 @@ func (c *lowering) listed(e *syntax.Expr, member names.Ref) operand {
 		if !c.converts(o.Of, member) {
 			o = c.fail(o.at(), source.Type, "the members must be of type %s, but `%s` is of type %s", member, o.text(), o.Of)
 		}
+		c.pass(o, alias.Elsewhere{})
 		if lower = max(lower, min(o.Lower, 1)); !o.Many() && !o.mayLack() {
 			items = append(items, expr.Item{First: o.x})
 			continue

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"umlls/lang/action"
+	"umlls/lang/alf/alias"
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/expr"
@@ -83,7 +84,8 @@ func (c *lowering) featurePlace(of *place, name syntax.Name, at source.Span) *pl
 		}
 	default:
 		p.write = func(o operand) {
-			c.emit(&action.Set{Node: c.here(), Object: c.settle(target), Property: core, Value: c.convert(o, p.holds), Lenient: true})
+			value := c.attributeValue(o, p.holds, core)
+			c.emit(&action.Set{Node: c.here(), Object: c.settle(target), Property: core, Value: value, Lenient: true})
 		}
 	}
 	return p
@@ -110,6 +112,7 @@ func (c *lowering) navigate(owner operand, property names.Ref, at source.Span) o
 		return c.collected(owner, v, c.navigate(one(owner.Of, read(owner.at(), v)), property, at), at)
 	}
 	o := operand{Typed: typed}
+	_, isEntry := owner.x.Type().(*model.Tuple)
 	switch core := property.CoreProperty; {
 	case property.CoreRole != nil:
 		o.x = &expr.Navigate{Node: node(at, typed.CoreType()), Source: owner.x, Role: property.CoreRole}
@@ -117,6 +120,11 @@ func (c *lowering) navigate(owner operand, property names.Ref, at source.Span) o
 		o.x = &expr.Attribute{Node: node(at, core.Type), Source: owner.x, Property: core}
 		// An attribute with no multiplicity may be null even if it is a collection, and a derived one may be invalid.
 		o.raw = core.Multiplicity == nil && typed.Many() || core.Derive != nil
+		if typed.HoldsContents() && core.Derive == nil && owner.Of.Is(names.Class) {
+			o.held = &holding{by: core, owner: c.settle(owner)}
+		}
+	case isEntry && owner.Of.IsEntry():
+		o.x = partOf(owner.x, entryParts[property.Name], at)
 	default:
 		o = unknown(at, typed, "it reads %s, which %s", property.FullName(), whyNotInCore(property.Owner))
 	}
@@ -125,6 +133,15 @@ func (c *lowering) navigate(owner operand, property names.Ref, at source.Span) o
 
 // collected gathers, in one sequence, what an operand gives for each member of another.
 func (c *lowering) collected(over operand, v *model.Variable, each operand, at source.Span) operand {
+	if each.Of.IsCollection() {
+		c.pass(each, alias.Elsewhere{})
+		typed := sequenceOf(each.Of)
+		if !over.Many() && !each.Many() {
+			typed.Upper = 1
+		}
+		typed.Lower = min(over.Lower, each.Lower, 1)
+		return unknown(at, typed, "it gathers objects of the collection class %s", each.Of)
+	}
 	kind, body := model.Bag, each.x
 	if over.Kind.Ordered() || each.Many() && each.Kind.Ordered() || !over.Many() {
 		kind = model.Sequence

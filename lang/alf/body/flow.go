@@ -20,6 +20,10 @@ type local struct {
 	// fixed says why it cannot be assigned, if it cannot.
 	fixed string
 	loose bool
+	// withLet says that a declaration gives it its first value.
+	withLet bool
+	// follows is the attribute that it stands for, whose collection object it has.
+	follows *holding
 }
 
 // fact is what is known of a name at one point of a body. The zero fact is that of an unknown name.
@@ -192,11 +196,13 @@ func (s *localSymbol) Signature() string {
 	return s.Name + ": " + s.typed.Of.String()
 }
 
+const loopVariable = "is a loop variable"
+
 // bind makes a name stand for each member of something in turn; the result takes it away again.
 func (c *lowering) bind(name syntax.Name, of names.Ref) (v *model.Variable, unbind func()) {
 	named, old := model.Named{Name: name.Text, At: c.span(name.At)}, c.facts[name.Text]
 	typed := names.Typed{Of: of, Lower: 1, Upper: 1}
-	l := &local{variable: c.variable(named, of.InCore()), declared: typed, symbol: &localSymbol{named, typed, of.InCore()}, fixed: "is a loop variable"}
+	l := &local{variable: c.variable(named, of.InCore()), declared: typed, symbol: &localSymbol{named, typed, of.InCore()}, fixed: loopVariable}
 	c.report.Refer(named.At, l.symbol)
 	c.learn(name.Text, fact{local: l, known: of, lower: 1})
 	return l.variable, func() { c.learn(name.Text, old) }
@@ -212,8 +218,18 @@ func (c *lowering) value(f fact, at source.Span) operand {
 	if typed.Of.IsBroken() {
 		return c.broken(at)
 	}
-	x := &expr.Var{Node: node(at, typed.CoreType()), Variable: f.variable}
-	return operand{Typed: typed, x: x, raw: f.shaky, loose: f.loose}
+	o := operand{Typed: typed, x: &expr.Var{Node: node(at, typed.CoreType()), Variable: f.variable}, raw: f.shaky, loose: f.loose}
+	switch {
+	case !typed.HoldsContents():
+	case f.follows != nil:
+		o.x = &expr.Attribute{Node: node(at, typed.CoreType()), Source: f.follows.owner, Property: f.follows.by.(*model.Property)}
+		o.held = f.follows
+	case !sameShape(f.variable.Type, typed.CoreType()):
+		return unknown(at, typed, "`%s` is declared as another kind of collection than it holds", at.Text())
+	case f.declared.HoldsContents() && f.fixed != loopVariable:
+		o.held = &holding{by: c.holderOf(f.variable), variable: f.variable}
+	}
+	return o
 }
 
 // receiver is the name under which the flow knows `this`; no text can declare it.

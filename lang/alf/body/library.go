@@ -1,16 +1,30 @@
 package body
 
 import (
+	"slices"
 	"strings"
 
+	"umlls/lang/alf/alias"
 	"umlls/lang/alf/names"
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/source"
 )
 
-// changers gives, for each function that changes its first argument, the one that computes the new value.
-var changers = map[string]string{"add": "including", "addAll": "union", "remove": "excluding", "removeAll": "difference", "clear": "clear"}
+// inputs gives the value for each parameter of one of the library's functions or operations.
+func (c *lowering) inputs(m match, at source.Span) []operand {
+	inputs := make([]operand, len(m.parameters))
+	for i, p := range m.parameters {
+		if inputs[i] = c.adapted(m.input(i, at), p.Type()); !p.Type().Many() {
+			inputs[i] = c.first(inputs[i])
+		}
+		if inputs[i].Of.IsCollection() {
+			c.pass(inputs[i], alias.Elsewhere{})
+			inputs[i] = unknown(inputs[i].at(), inputs[i].Typed, "it treats `%s` as a member, and not by its contents", inputs[i].text())
+		}
+	}
+	return inputs
+}
 
 func (c *lowering) libraryCall(m match, at source.Span) operand {
 	typed := names.Typed{Of: names.Null}
@@ -18,14 +32,9 @@ func (c *lowering) libraryCall(m match, at source.Span) operand {
 		typed = m.Member(m.Result).Type()
 	}
 	if m.Owner.Name == "BasicInputOutput" {
-		return c.invokeUnknown(m, operand{Typed: typed, x: null(at)}, at)
+		return c.invokeUnknown(m, operand{Typed: typed, x: null(at)}, whyNotInCore(m.Owner), at)
 	}
-	inputs := make([]operand, len(m.parameters))
-	for i, p := range m.parameters {
-		if inputs[i] = c.adapted(m.input(i, at), p.Type()); !p.Type().Many() {
-			inputs[i] = c.first(inputs[i])
-		}
-	}
+	inputs := c.inputs(m, at)
 	if anyBroken(inputs...) {
 		return c.broken(at)
 	}
@@ -46,15 +55,16 @@ func (c *lowering) libraryCall(m match, at source.Span) operand {
 
 // change applies a function that assigns its first argument.
 func (c *lowering) change(m match, inputs []operand, at source.Span) operand {
-	typed, pure := m.parameters[0].Type(), changers[m.Name]
+	typed, pure := m.parameters[0].Type(), edits[m.Name]
 	if m.arguments[0] == nil {
 		return c.fail(at, source.Type, "%s needs the sequence that it changes", m.Name)
 	}
 	p := m.arguments[0].place
 	switch {
 	case c.isCollectionObject(m.arguments[0], typed):
+		c.unknownEffect("`->%s` assigns a sequence, and a collection object is changed with `.%[1]s`", m.Name)
 		return unknown(at, typed, "it changes an object of a collection class")
-	case p.links != nil && pure != "" && pure != "clear":
+	case p.links != nil && slices.Contains([]string{"add", "addAll", "remove", "removeAll"}, m.Name):
 		p.links(inputs[1], strings.HasPrefix(m.Name, "remove"))
 		return p.read()
 	}
@@ -116,6 +126,10 @@ func (c *lowering) onSequence(name string, inputs []operand, typed names.Typed, 
 		return c.loop(kind, all, []*model.Variable{v}, c.truth(test(at, expr.Includes, c.collection(inputs[1]), read(at, v))), at)
 	case "toOrderedSet":
 		o.x = asKind(c.collection(whole), model.OrderedSet)
+	default:
+		if x := c.rearranged(name, inputs, at); x != nil {
+			return several(typed.Of, 0, x)
+		}
 	}
 	return o
 }

@@ -132,6 +132,9 @@ func (c *lowering) constructor(class names.Ref, name string, arguments []*argume
 }
 
 func (c *lowering) create(class names.Ref, m match, name, at source.Span) operand {
+	if class.Contents() != nil {
+		return c.newCollection(class, m.input(0, at), at)
+	}
 	v := c.temporary(at, class.InCore())
 	o := one(class, read(at, v))
 	if class.CoreClass() == nil {
@@ -236,6 +239,10 @@ func (c *lowering) otherConstructor(class names.Ref, arguments []*argument, name
 // dataValue makes a value of a data type, given the value of each attribute.
 func (c *lowering) dataValue(of names.Ref, at source.Span, part func(attribute names.Ref) operand) operand {
 	attributes, class := of.Attributes(), of.CoreClass()
+	if entry, ok := of.InCore().(*model.Tuple); ok && of.IsEntry() {
+		key, held := attributes[0], attributes[1]
+		return one(of, newEntry(entry, c.convert(part(key), key.Type()), c.convert(part(held), held.Type()), at))
+	}
 	if class == nil || class.Constructor() == nil || len(class.Constructor().Parameters) != len(attributes) {
 		return unknown(at, one(of, nil).Typed, "it makes a value of %s, which %s", of, whyNotInCore(of.Element))
 	}

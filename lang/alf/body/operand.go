@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"umlls/lang/action"
+	"umlls/lang/alf/alias"
 	"umlls/lang/alf/names"
 	"umlls/lang/expr"
 	"umlls/lang/model"
@@ -20,6 +21,8 @@ type operand struct {
 	raw bool
 	// loose lets it stand where one value is wanted: it comes from a name that began as `null`.
 	loose bool
+	// held says where a collection object is kept, if that is known.
+	held *holding
 }
 
 func node(at source.Span, of model.Type) expr.Node { return expr.Node{At: at, Of: of} }
@@ -122,7 +125,11 @@ func (c *lowering) settle(o operand) expr.Expr {
 		return o.x
 	}
 	return c.share(o.x, func(x expr.Expr) expr.Expr {
-		return choose(o.at(), x.Type(), test(o.at(), expr.IsUndefined, x), empty(o.at(), x.Type()), x)
+		none := empty(o.at(), x.Type())
+		if o.HoldsContents() {
+			none = null(o.at())
+		}
+		return choose(o.at(), x.Type(), test(o.at(), expr.IsUndefined, x), none, x)
 	})
 }
 
@@ -212,26 +219,6 @@ func (c *lowering) typed(o operand, primitive, what string) operand {
 	return c.single(o, what)
 }
 
-// memberType is the type of the members of a collection object, such as a List<T>.
-func memberType(of names.Ref) (names.Ref, bool) {
-	if of.Is(names.Class) {
-		for _, op := range of.Inherited("toSequence") {
-			if op.Kind == names.Operation && op.Result != nil && len(op.Parameters) == 0 {
-				return op.Member(op.Result).Type().Of, true
-			}
-		}
-	}
-	return names.Ref{}, false
-}
-
-// opened gives the members of a collection object, and any other operand as it is.
-func opened(o operand) operand {
-	if member, isCollection := memberType(o.Of); isCollection && !o.Many() {
-		return unknown(o.at(), names.Typed{Of: member, Upper: model.Many, Kind: model.Sequence}, "`%s` is an object of the collection class %s", o.text(), o.Of)
-	}
-	return o
-}
-
 func (c *lowering) converts(from, to names.Ref) bool {
 	return names.Conforms(from, to) ||
 		names.Conforms(from, c.builtIn("Integer")) && (to.Element == c.builtIn("Real").Element || to.Element == c.builtIn("BitString").Element)
@@ -275,7 +262,12 @@ func (c *lowering) require(o operand, to names.Typed, what string, strict bool) 
 
 // convert gives an operand in the form that the core has for some values.
 func (c *lowering) convert(o operand, to names.Typed) expr.Expr {
-	if o = c.adapted(o, to); !to.Many() {
+	if to.HoldsContents() {
+		return c.handOver(o, to, alias.Elsewhere{})
+	}
+	o = c.adapted(o, to)
+	c.pass(o, alias.Elsewhere{})
+	if !to.Many() {
 		return c.settle(c.first(o))
 	}
 	if o.Upper == 0 {

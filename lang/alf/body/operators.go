@@ -2,6 +2,7 @@ package body
 
 import (
 	"umlls/lang/action"
+	"umlls/lang/alf/alias"
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/expr"
@@ -164,6 +165,9 @@ func (c *lowering) equality(equal bool, a, b operand, at source.Span) operand {
 	} else if b.Upper == 0 {
 		return c.isEmpty(a, equal, at)
 	}
+	if (a.Of.IsCollection() || b.Of.IsCollection()) && !a.Many() && !b.Many() {
+		return unknown(at, c.truth(nil).Typed, "it asks whether two collection objects are the same one")
+	}
 	op, what := expr.Equal, "an operand of `==`"
 	if !equal {
 		op, what = expr.NotEqual, "an operand of `!=`"
@@ -206,6 +210,7 @@ func (c *lowering) cast(o operand, to names.Ref, at source.Span) operand {
 	case to.Element == c.builtIn("Integer").Element && (c.is(o, "Real") || c.is(o, "BitString")):
 		return unknown(at, typed, "it converts `%s` to an Integer", o.text())
 	case !isExact(to):
+		c.pass(o, alias.Elsewhere{})
 		typed.Lower = 0
 		return unknown(at, typed, "it casts to the type %s", to)
 	}

@@ -2,6 +2,7 @@ package body
 
 import (
 	"umlls/lang/action"
+	"umlls/lang/alf/alias"
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/expr"
@@ -113,8 +114,11 @@ func (c *lowering) defineBy(name syntax.Name, o operand) {
 func (c *lowering) store(name string, o operand) {
 	f := c.facts[name]
 	o = c.adapted(o, f.declared)
-	if f.variable != nil {
-		c.emit(&action.Assign{Node: c.here(), Variable: f.variable, Value: c.convert(o, f.declared)})
+	if _, isParameter := f.symbol.(*names.Element); isParameter {
+		c.pass(o, alias.Elsewhere{})
+	}
+	if f.variable != nil && !c.follow(f.local, name, o) {
+		c.emit(&action.Assign{Node: c.here(), Variable: f.variable, Value: c.handOver(o, f.declared, c.holderOf(f.variable))})
 	}
 	f.known, f.lower, f.shaky, f.partial = f.declared.Of, min(o.Lower, 1), o.raw && !f.declared.Many(), false
 	if names.Conforms(o.Of, f.declared.Of) && !o.Of.IsBroken() && !f.declared.Of.IsBroken() && (!o.Of.IsNull() || f.declared.Of.IsAny()) {
@@ -141,18 +145,19 @@ func (c *lowering) indexPlace(of *place, index operand, at source.Span) *place {
 			if !c.converts(typed.Of, of.holds.Of) {
 				typed.Of = of.holds.Of
 			}
-			of.write(unknown(at, typed, "it assigns the member `%s` by its position", source.OneLine(at.Text())))
+			if _, isCollection := memberType(of.holds.Of); isCollection && !of.holds.Many() {
+				c.unknownEffect("it assigns a member of a collection object by its position, and not with `replaceAt`")
+				return
+			}
+			c.pass(o, alias.Elsewhere{})
+			of.write(several(typed.Of, 0, c.assignedAt(whole, index, o, at)))
 		}
 	}
 	return p
 }
 
 func (c *lowering) member(whole, index operand, at source.Span) operand {
-	position := index.x
-	if c.zeroBased {
-		position = apply(index.at(), model.Integer, expr.Add, position, literal(index.at(), value.Int(1)))
-	}
-	x := apply(at, whole.Of.InCore(), expr.At, c.sequence(whole), position)
+	x := apply(at, whole.Of.InCore(), expr.At, c.sequence(whole), c.position(index))
 	return operand{Typed: names.Typed{Of: whole.Of, Upper: 1}, x: x, raw: true}
 }
 
@@ -166,6 +171,9 @@ func (c *lowering) assignment(e *syntax.Expr) operand {
 		o = c.pin(o)
 	}
 	c.assign(p, o)
+	if e != c.discarded && o.Of.IsCollection() && p.write != nil {
+		return p.read()
+	}
 	return o
 }
 

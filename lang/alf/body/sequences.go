@@ -152,7 +152,7 @@ func (c *lowering) gather(over operand, v *model.Variable, each operand, effects
 		return c.collected(over, v, each, at)
 	}
 	loop := &action.For{Node: c.here(), Variable: v, Source: c.collection(over), Body: effects}
-	if each.Upper == 0 || c.discarded != nil && c.span(c.discarded.At) == at {
+	if each.Upper == 0 || c.discards(at) {
 		c.emit(loop)
 		return nothing(at)
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"umlls/lang/action"
+	"umlls/lang/alf/alias"
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/expr"
@@ -121,7 +122,7 @@ func (c *lowering) let(s *syntax.Let) {
 	if o.Many() && c.changes[s.Name.Text] == 0 {
 		declared.Kind = o.Kind
 	}
-	c.define(*s.Name, declared)
+	c.define(*s.Name, declared).withLet = true
 	c.store(s.Name.Text, o)
 }
 
@@ -138,7 +139,7 @@ func (c *lowering) returnStatement(written *syntax.Expr) {
 	default:
 		o := c.expression(written)
 		c.require(o, result.Typed(), "the result of "+c.owner.FullName(), true)
-		s.Value = c.convert(o, result.Typed())
+		s.Value = c.handOver(o, result.Typed(), alias.Result{Operation: c.owner.Name})
 	}
 	c.emit(s)
 }

@@ -198,6 +198,9 @@ func (t Typed) CoreType() model.Type {
 
 // InCore is the nearest type that the core has.
 func (r Ref) InCore() model.Type {
+	if t := r.libraryInCore(); t != nil {
+		return t
+	}
 	if !r.IsAny() {
 		for _, ancestor := range r.Ancestors() {
 			if ancestor.CoreType != nil {

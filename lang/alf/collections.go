@@ -1,0 +1,118 @@
+package alf
+
+import (
+	"slices"
+
+	"umlls/lang/action"
+	"umlls/lang/alf/body"
+	"umlls/lang/alf/names"
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/source"
+)
+
+// requireCollections finds the mandatory attributes of a collection class that some run may leave without an object.
+// The core reads an attribute of many values as empty while it is unset, which is only right for the others.
+// These can be null instead, and get an invariant of their own name that says they must not be.
+func (p *Program) requireCollections(lowerer *body.Lowerer) {
+	for _, e := range p.space.Elements {
+		attribute := e.CoreProperty
+		if e.Kind != names.Property || attribute == nil || !e.Typed().HoldsContents() || e.Typed().Lower == 0 || !e.Owner.Is(names.Class) {
+			continue
+		}
+		if attribute.Derive == nil && (lowerer.MayEmpty(attribute) || attribute.Init == nil && p.leavesUnset(attribute)) {
+			attribute.Multiplicity = nil
+			p.addInvariant(attribute, attribute.Name, func(read expr.Expr, inputs []*model.Variable) *model.Code {
+				return &model.Code{Expr: isCollection(read, e.At.To(e.MultiplicityAt())), Inputs: inputs, Slots: len(inputs)}
+			})
+		}
+	}
+}
+
+// isCollection says that there is a collection, in which only a destroyed object can have left a null.
+func isCollection(read expr.Expr, at source.Span) expr.Expr {
+	truth := expr.Node{At: at, Of: model.Boolean}
+	defined := &expr.Apply{Node: truth, Op: expr.IsDefined, Arguments: []expr.Expr{read}}
+	if model.ObjectClass(model.MemberOf(read.Type())) != nil {
+		return defined
+	}
+	null := &expr.Literal{Node: expr.Node{At: at, Of: model.Void}}
+	full := &expr.Apply{Node: truth, Op: expr.Excludes, Arguments: []expr.Expr{read, null}}
+	return &expr.Apply{Node: truth, Op: expr.And, Arguments: []expr.Expr{defined, full}}
+}
+
+// leavesUnset reports whether an object can be made, or gain a class, without an attribute then being assigned.
+func (p *Program) leavesUnset(attribute *model.Property) bool {
+	has := func(class *model.Class) bool { return class.Is(attribute.Owner) }
+	leaves := func(s action.Stmt) bool {
+		block, isBlock := s.(*action.Block)
+		for i := 0; isBlock && i < len(block.Stmts); i++ {
+			if create, ok := block.Stmts[i].(*action.Create); ok && has(create.Class) && !assigns(block.Stmts[i+1:], create.Result, attribute, nil) {
+				return true
+			}
+		}
+		classify, classifies := s.(*action.Classify)
+		return classifies && slices.ContainsFunc(classify.To, has)
+	}
+	return slices.ContainsFunc(p.Model.Operations(), func(op *model.Operation) bool {
+		if op.Body == nil {
+			return false
+		}
+		constructs := op.Initialises && op.Owner != nil && !op.Owner.Abstract && has(op.Owner)
+		return action.Any(op.Body.Stmt, leaves) || constructs && !assigns([]action.Stmt{op.Body.Stmt}, op.Body.Self, attribute, nil)
+	})
+}
+
+// assigns reports whether some statements are sure to give a variable's object a new collection, before they use any.
+// under lists the calls that are under way.
+func assigns(list []action.Stmt, object *model.Variable, attribute *model.Property, under []*model.Operation) bool {
+	holders := []*model.Variable{object}
+	isObject := func(x expr.Expr) bool {
+		v, ok := x.(*expr.Var)
+		return ok && slices.Contains(holders, v.Variable)
+	}
+	for _, s := range list {
+		switch s := s.(type) {
+		case *action.Block:
+			return assigns(s.Stmts, holders[len(holders)-1], attribute, under)
+		case *action.Assign:
+			holders = slices.DeleteFunc(holders, func(v *model.Variable) bool { return v == s.Variable && v != object })
+			if isObject(s.Value) {
+				holders = append(holders, s.Variable)
+			}
+		case *action.Set:
+			if s.Property == attribute && isObject(s.Object) {
+				return !reads(s.Value, attribute)
+			}
+		case *action.Call:
+			lacks := func(op *model.Operation) bool {
+				return op.Body == nil || slices.Contains(under, op) ||
+					!assigns([]action.Stmt{op.Body.Stmt}, op.Body.Self, attribute, append(slices.Clip(under), op))
+			}
+			if isObject(s.Receiver) && !slices.ContainsFunc(s.Versions(), lacks) {
+				return true
+			}
+		}
+		if action.Any(s, leavesBlock) {
+			return false
+		}
+	}
+	return false
+}
+
+func leavesBlock(s action.Stmt) bool {
+	switch s.(type) {
+	case *action.Return, *action.Break:
+		return true
+	}
+	return false
+}
+
+func reads(x expr.Expr, attribute *model.Property) (found bool) {
+	expr.Walk(x, func(x expr.Expr) {
+		if read, ok := x.(*expr.Attribute); ok && read.Property == attribute {
+			found = true
+		}
+	})
+	return found
+}
