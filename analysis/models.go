@@ -107,6 +107,7 @@ func (p *pass) complete(loaded *loadedModel, program *alf.Program, embedded []do
 	document.CheckEmbedded(loaded.model, embedded, report)
 	program.Lower()
 	additions.Check()
+	program.Finish()
 	loaded.model.Faulty = loaded.model.Faulty || loaded.hasErrorOutside(loaded.alfBodies())
 	for i, d := range report.Diagnostics {
 		if loaded.ecore != nil && loaded.ecore.NotRun[d.Span.File] && d.Severity == source.Error {

@@ -1,6 +1,7 @@
 package action
 
 import (
+	"reflect"
 	"slices"
 
 	"umlls/lang/expr"
@@ -133,4 +134,11 @@ func Any(s Stmt, test func(Stmt) bool) bool {
 	found := false
 	Walk(s, func(inner Stmt) { found = found || test(inner) })
 	return found
+}
+
+// Copy gives a new statement like one, with the same operands and the same statements in it.
+func Copy(s Stmt) Stmt {
+	made := reflect.New(reflect.TypeOf(s).Elem())
+	made.Elem().Set(reflect.ValueOf(s).Elem())
+	return made.Interface().(Stmt)
 }

@@ -10,6 +10,7 @@ import (
 	"umlls/lang/action"
 	"umlls/lang/alf/body"
 	"umlls/lang/alf/names"
+	"umlls/lang/alf/steps"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/model"
 	"umlls/lang/source"
@@ -24,6 +25,7 @@ type Program struct {
 	report *source.Report
 	// stereotypes lists those that a name may be a slip for, once that has been asked.
 	stereotypes []string
+	behaviours  []*steps.Behaviour
 }
 
 // Declare reads the declarations of some units, and then of the sheets on them.
@@ -95,6 +97,8 @@ func (p *Program) Lower() {
 		switch {
 		case e.IsStub() && e.Subunit.Member == nil:
 			p.reportStub(e)
+		case e.IsBehaviour() && e.Owner.CoreClass() != nil && e.Definition().Block() != nil:
+			p.behaviours = append(p.behaviours, lowerer.Behaviour(e))
 		case e.Is(names.Operation, names.Activity) && e.Definition().Block() != nil:
 			if actions, op := lowerer.Body(e), e.CoreOperation; op != nil {
 				op.Body, op.Broken = actions, op.Broken || actions.Broken

@@ -6,6 +6,7 @@ import (
 	"umlls/lang/action"
 	"umlls/lang/alf/body"
 	"umlls/lang/alf/names"
+	"umlls/lang/alf/steps"
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/source"
@@ -54,7 +55,8 @@ func (p *Program) leavesUnset(attribute *model.Property) bool {
 		classify, classifies := s.(*action.Classify)
 		return classifies && slices.ContainsFunc(classify.To, has)
 	}
-	return slices.ContainsFunc(p.Model.Operations(), func(op *model.Operation) bool {
+	inBehaviour := slices.ContainsFunc(p.behaviours, func(b *steps.Behaviour) bool { return action.Any(b.Body.Stmt, leaves) })
+	return inBehaviour || slices.ContainsFunc(p.Model.Operations(), func(op *model.Operation) bool {
 		if op.Body == nil {
 			return false
 		}

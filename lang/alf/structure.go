@@ -34,7 +34,7 @@ func (p *Program) lowerStructure(all []*names.Element) {
 			p.lowerAssociation(e)
 		case e.Kind == names.Property && e.Owner.CoreClass() != nil:
 			p.lowerAttribute(e)
-		case e.Kind == names.Operation || e.Kind == names.Activity && !e.Behaviour:
+		case e.Kind == names.Operation || e.Kind == names.Activity && !e.IsBehaviour():
 			p.lowerOperation(e)
 		}
 	}

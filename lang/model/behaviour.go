@@ -119,6 +119,8 @@ type Operation struct {
 	Initialises bool
 	// Finalises marks a destructor. Its callers destroy the receiver after it.
 	Finalises bool
+	// Implied marks one of Model.Implied. Its body is not laid out as its text is, so no repair can be written for it.
+	Implied bool
 
 	Query     *Code
 	Body      *Body

@@ -20,6 +20,9 @@ type Model struct {
 	Invariants   []*Invariant
 	// Activities are the operations that belong to no class.
 	Activities []*Operation
+	// Implied are the operations that stand for runs which no call starts, such as the steps of an active class.
+	// They get verdicts, but are no features of their owners.
+	Implied    []*Operation
 	Extensions []*Extension
 
 	// Types and AssociationsByName hold what the model's own text can name. An
@@ -69,13 +72,13 @@ func (m *Model) TypeNames() []string {
 	return names
 }
 
-// Operations lists the operations of each class, and then the activities, in a new slice.
+// Operations lists the operations of each class, the activities and the implied ones, in a new slice.
 func (m *Model) Operations() []*Operation {
 	var all []*Operation
 	for _, class := range m.Classes {
 		all = append(all, class.Operations...)
 	}
-	return append(all, m.Activities...)
+	return slices.Concat(all, m.Activities, m.Implied)
 }
 
 // Named is the name and place of a declaration.

@@ -10,6 +10,7 @@ import (
 	"umlls/lang/action"
 	"umlls/lang/alf/alias"
 	"umlls/lang/alf/names"
+	"umlls/lang/alf/steps"
 	"umlls/lang/alf/syntax"
 	"umlls/lang/expr"
 	"umlls/lang/model"
@@ -82,14 +83,16 @@ type lowering struct {
 	// breaks counts those of the innermost loop or switch, and is nil outside any.
 	breaks *int
 	// members holds the variable that stands for each `xs[i]` of a loop that only walks through xs.
-	members          map[*syntax.Expr]operand
+	members map[*syntax.Expr]operand
+	// accepts is nil except in the behaviour of a class.
+	accepts          map[action.Stmt][]steps.Clause
 	zeroBased, inOCL bool
 }
 
 func (l *Lowerer) start(owner *names.Element, piece source.Piece) *lowering {
 	c := &lowering{Lowerer: l, flow: newFlow(), report: l.space.Report, owner: owner, piece: piece, members: map[*syntax.Expr]operand{}}
 	c.whole = &action.Block{}
-	if c.this = (names.Ref{Element: owner.Owner}); owner.Kind == names.Activity && !doesBehaviour(owner) {
+	if c.this = (names.Ref{Element: owner.Owner}); owner.Kind == names.Activity && !owner.IsBehaviour() {
 		c.this = names.Ref{Element: owner}
 	}
 	name := "this"
@@ -98,13 +101,6 @@ func (l *Lowerer) start(owner *names.Element, piece source.Piece) *lowering {
 	}
 	c.self = c.variable(model.Named{Name: name, At: owner.At}, c.this.InCore())
 	return c
-}
-
-func doesBehaviour(activity *names.Element) bool {
-	if class := activity.Owner.Definition(); class.Member != nil && class.Namespace != nil && class.Namespace.BehaviourName != nil {
-		return class.Namespace.BehaviourName.Text == activity.Name
-	}
-	return activity.Behaviour
 }
 
 // Initializer checks a property's initial value, and gives the code for it.
@@ -125,9 +121,12 @@ func (l *Lowerer) Initializer(property *names.Element) *model.Code {
 
 // Body checks the body of an operation or activity, and gives its actions.
 func (l *Lowerer) Body(e *names.Element) *model.Body {
-	d := e.Definition()
-	c, block := l.start(e, d.Piece), d.Block()
-	failures := c.report.Failures
+	return l.start(e, e.Definition().Piece).body()
+}
+
+func (c *lowering) body() *model.Body {
+	e, d := c.owner, c.owner.Definition()
+	block, failures := d.Block(), c.report.Failures
 	c.at, c.changes = c.span(block.At), c.changesIn(block.Walk)
 	c.declareParameters()
 	if e.IsConstructor() && !callsConstructor(e, block) {

@@ -82,9 +82,7 @@ func (c *lowering) classify(s *syntax.Classify) {
 			case class.CoreClass() == nil:
 				c.unknownEffect("it classifies by %s, which %s", class, whyNotInCore(class.Element))
 			default:
-				if core = append(core, class.CoreClass()); gained {
-					defer c.startBehaviour(class)
-				}
+				core = append(core, class.CoreClass())
 			}
 		}
 		return core

@@ -160,17 +160,7 @@ func (c *lowering) create(class names.Ref, m match, name, at source.Span) operan
 	} else {
 		c.constructSupers(class, o.x)
 	}
-	c.startBehaviour(class)
 	return o
-}
-
-func (c *lowering) startBehaviour(class names.Ref) {
-	for _, ancestor := range class.Ancestors() {
-		if d := ancestor.Definition(); ancestor.Active && d.Namespace != nil && (d.Namespace.Behaviour != nil || d.Namespace.BehaviourName != nil) {
-			c.unknownEffect("it starts the behaviour of the active class %s", ancestor.Name)
-			return
-		}
-	}
 }
 
 // constructSupers runs the constructors without parameters of a class's superclasses, as one that calls no other does.

@@ -155,6 +155,17 @@ func (e *Element) IsStub() bool {
 	}
 }
 
+// IsBehaviour reports whether the element is the activity that an active class does, whether in place or by its name.
+func (e *Element) IsBehaviour() bool {
+	if e.Kind != Activity {
+		return false
+	}
+	if class := e.Owner.Definition(); class.Member != nil && class.Namespace != nil && class.Namespace.BehaviourName != nil {
+		return class.Namespace.BehaviourName.Text == e.Name
+	}
+	return e.Behaviour
+}
+
 // Has reports whether a stereotype is applied to the element.
 func (e *Element) Has(stereotype string) bool {
 	applied := func(s *syntax.Stereotype) bool { return len(s.Path.Segments) > 0 && s.Path.Last().Text == stereotype }

@@ -23,12 +23,17 @@ type Syntax struct {
 	self     string
 	document *source.File
 	body     source.Span
+	// refusal is set for an operation in which nothing can be written.
+	refusal error
 }
 
 var receiver = regexp.MustCompile(`\b(self|this)\b[.,) ;]`)
 
 // For gives the syntax of an operation. Its preconditions go to an OCL document, if there is one.
 func For(op *model.Operation, document *source.File) Syntax {
+	if op.Implied {
+		return Syntax{refusal: repair.ErrNoSyntax}
+	}
 	if op.Notation != model.InSheet {
 		return Syntax{self: "this", document: document, body: op.Body.At}
 	}
@@ -56,20 +61,20 @@ func (s Syntax) Expr(e expr.Expr) (string, error) { return s.expr(loosest, e) }
 func (s Syntax) Conjunct(e expr.Expr) (string, error) { return s.expr(and, e) }
 
 func (s Syntax) expr(least level, e expr.Expr) (string, error) {
-	p := &printer{Syntax: s}
+	p := &printer{Syntax: s, err: s.refusal}
 	text := p.at(least, e)
 	return text, p.err
 }
 
 // Stmt writes a statement.
 func (s Syntax) Stmt(statement action.Stmt) ([]repair.Line, error) {
-	p := &printer{Syntax: s}
+	p := &printer{Syntax: s, err: s.refusal}
 	lines := p.statement(statement)
 	return lines, p.err
 }
 
 // Parameter declares a parameter.
-func (Syntax) Parameter(v *model.Variable) (string, error) { return parameter(v), nil }
+func (s Syntax) Parameter(v *model.Variable) (string, error) { return parameter(v), s.refusal }
 
 func parameter(v *model.Variable) string {
 	text := "in " + syntax.Quote(v.Name) + ": " + syntax.Quote(model.MemberOf(v.Type).String())
@@ -84,6 +89,9 @@ func parameter(v *model.Variable) string {
 
 // Precondition declares one in the OCL document, since Alf has none.
 func (s Syntax) Precondition(op *model.Operation, pre *repair.Precondition) (source.Fix, error) {
+	if s.refusal != nil {
+		return source.Fix{}, s.refusal
+	}
 	return ocl.Precondition(s.document, op, pre)
 }
 

@@ -1,0 +1,54 @@
+package alf
+
+import (
+	"slices"
+
+	"umlls/lang/action"
+	"umlls/lang/alf/steps"
+	"umlls/lang/model"
+)
+
+// Finish adds the runs that no call starts: the steps of active classes, and the destructions
+// by a destructor that nothing calls. Call it after Lower, once the model's constraints are checked.
+func (p *Program) Finish() {
+	p.Model.Implied = append(p.Model.Implied, steps.Operations(p.Model, p.behaviours)...)
+	for _, op := range p.uncalledDestructors() {
+		p.Model.Implied = append(p.Model.Implied, destruction(op))
+	}
+}
+
+func (p *Program) uncalledDestructors() []*model.Operation {
+	all := p.Model.Operations()
+	destructors := slices.DeleteFunc(slices.Clone(all), func(op *model.Operation) bool {
+		return !op.Finalises || op.Owner == nil || op.Body == nil || op.Broken
+	})
+	for _, op := range all {
+		if op.Body == nil || len(destructors) == 0 {
+			continue
+		}
+		action.Walk(op.Body.Stmt, func(s action.Stmt) {
+			if call, ok := s.(*action.Call); ok && !op.Finalises {
+				destructors = slices.DeleteFunc(destructors, func(d *model.Operation) bool { return slices.Contains(call.Versions(), d) })
+			}
+		})
+	}
+	return destructors
+}
+
+// destruction is a run of a destructor, after which its object goes.
+func destruction(destructor *model.Operation) *model.Operation {
+	op, body := *destructor, *destructor.Body
+	here := action.Node{At: op.At}
+	actions := body.Stmt
+	if action.Any(actions, func(s action.Stmt) bool { _, returns := s.(*action.Return); return returns }) {
+		call := &action.Call{Node: here, Receiver: variable(body.Self), Operation: destructor, Exact: true, Lenient: true}
+		for _, parameter := range op.Parameters {
+			call.Arguments = append(call.Arguments, variable(parameter))
+		}
+		actions = call
+	}
+	destroy := &action.Destroy{Node: here, Object: variable(body.Self), Parts: true, Lenient: true}
+	body.Stmt = &action.Block{Node: action.Node{At: body.At}, Stmts: []action.Stmt{actions, destroy}}
+	op.Body, op.Post, op.Finalises, op.Implied = &body, nil, false, true
+	return &op
+}
