@@ -42,6 +42,38 @@ func isCollection(read expr.Expr, at source.Span) expr.Expr {
 	return &expr.Apply{Node: truth, Op: expr.And, Arguments: []expr.Expr{defined, full}}
 }
 
+// requireDistinctKeys says of each map that a constraint reads what its type does not: that no two entries have one key.
+func (p *Program) requireDistinctKeys() {
+	var codes []*model.Code
+	for _, invariant := range p.Model.Invariants {
+		codes = append(codes, expr.Reach(invariant.Code)...)
+	}
+	for _, op := range p.Model.Operations() {
+		for _, condition := range slices.Concat(op.Pre, op.Post) {
+			codes = append(codes, expr.Reach(condition.Code)...)
+		}
+	}
+	for _, e := range p.space.Elements {
+		attribute := e.CoreProperty
+		if e.Kind != names.Property || attribute == nil || !e.Owner.Is(names.Class) || !model.IsMap(attribute.Type) {
+			continue
+		}
+		if slices.ContainsFunc(codes, func(code *model.Code) bool { return reads(code.Expr, attribute) }) {
+			p.addInvariant(attribute, attribute.Name+"HasDistinctKeys", hasDistinctKeys)
+		}
+	}
+}
+
+func hasDistinctKeys(entries expr.Expr, inputs []*model.Variable) *model.Code {
+	at := entries.Span()
+	keyType, _, _ := model.MapParts(entries.Type())
+	entry := &model.Variable{Named: model.Named{Name: "entry", At: at}, Type: model.MemberOf(entries.Type()), Slot: len(inputs)}
+	key := &expr.Part{Node: expr.Node{At: at, Of: keyType}, Source: variable(entry), Name: model.MapKey}
+	truth := expr.Node{At: at, Of: model.Boolean}
+	distinct := &expr.Loop{Node: truth, Kind: expr.IsUnique, Source: entries, Variables: []*model.Variable{entry}, Body: key}
+	return &model.Code{Expr: orLacking(entries, distinct), Inputs: inputs, Slots: len(inputs) + 1}
+}
+
 // leavesUnset reports whether an object can be made, or gain a class, without an attribute then being assigned.
 func (p *Program) leavesUnset(attribute *model.Property) bool {
 	has := func(class *model.Class) bool { return class.Is(attribute.Owner) }

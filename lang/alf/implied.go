@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"umlls/lang/action"
+	"umlls/lang/alf/names"
 	"umlls/lang/alf/steps"
 	"umlls/lang/model"
 )
@@ -11,10 +12,23 @@ import (
 // Finish adds the runs that no call starts: the steps of active classes, and the destructions
 // by a destructor that nothing calls. Call it after Lower, once the model's constraints are checked.
 func (p *Program) Finish() {
-	p.Model.Implied = append(p.Model.Implied, steps.Operations(p.Model, p.behaviours)...)
+	p.requireDistinctKeys()
+	for _, op := range steps.Operations(p.Model, p.behaviours) {
+		for _, signal := range op.Parameters {
+			p.requireNaturalArgument(op, op.Body.Self, signal, names.Typed{Of: p.signalOf(signal.Type), Lower: 1, Upper: 1}, signal.At)
+		}
+		p.Model.Implied = append(p.Model.Implied, op)
+	}
 	for _, op := range p.uncalledDestructors() {
 		p.Model.Implied = append(p.Model.Implied, destruction(op))
 	}
+}
+
+func (p *Program) signalOf(core model.Type) names.Ref {
+	if i := slices.IndexFunc(p.space.Elements, func(e *names.Element) bool { return e.CoreType == core }); i >= 0 {
+		return names.Ref{Element: p.space.Elements[i]}
+	}
+	return names.Ref{}
 }
 
 func (p *Program) uncalledDestructors() []*model.Operation {

@@ -8,7 +8,6 @@ import (
 	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/source"
-	"umlls/lang/value"
 )
 
 // lowerStructure puts classifiers and their features in the core. Templates stay out, since the core has none.
@@ -34,6 +33,13 @@ func (p *Program) lowerStructure(all []*names.Element) {
 			p.lowerAssociation(e)
 		case e.Kind == names.Property && e.Owner.CoreClass() != nil:
 			p.lowerAttribute(e)
+		}
+	}
+	// What a type says of Naturals can lie in the attributes of any data type.
+	for _, e := range elements {
+		switch {
+		case e.Kind == names.Property && e.CoreProperty != nil && e.Owner.Is(names.Class):
+			p.requireNaturalAttribute(e)
 		case e.Kind == names.Operation || e.Kind == names.Activity && !e.IsBehaviour():
 			p.lowerOperation(e)
 		}
@@ -107,19 +113,16 @@ func property(e *names.Element) *model.Property {
 func (p *Program) lowerAttribute(e *names.Element) {
 	class, attribute := e.Owner.CoreClass(), property(e)
 	attribute.Owner, class.Attributes = class, append(class.Attributes, attribute)
-	if class.Kind == model.PlainClass && p.isNatural(e) {
-		p.addInvariant(attribute, e.Name+"IsNatural", func(read expr.Expr, inputs []*model.Variable) *model.Code {
-			return notNegative(e, read, inputs)
-		})
-	}
 }
 
-// addInvariant adds one that an attribute's declaration implies. code makes it from the attribute's value.
+// addInvariant adds one that an attribute's declaration implies. code makes it from the attribute's value, or gives nil.
 func (p *Program) addInvariant(attribute *model.Property, name string, code func(read expr.Expr, inputs []*model.Variable) *model.Code) {
 	self := &model.Variable{Named: model.Named{Name: "self", At: attribute.At}, Type: attribute.Owner}
 	read := &expr.Attribute{Node: expr.Node{At: attribute.At, Of: attribute.Type}, Source: variable(self), Property: attribute}
-	invariant := &model.Invariant{Named: model.Named{Name: name, At: attribute.At}, Class: attribute.Owner, Code: code(read, []*model.Variable{self})}
-	p.Model.Invariants = append(p.Model.Invariants, invariant)
+	if made := code(read, []*model.Variable{self}); made != nil {
+		named := model.Named{Name: name, At: attribute.At}
+		p.Model.Invariants = append(p.Model.Invariants, &model.Invariant{Named: named, Class: attribute.Owner, Code: made})
+	}
 }
 
 // lowerAssociation leaves out one that the core cannot hold: with an end that is no class.
@@ -206,10 +209,7 @@ func (p *Program) newOperation(e *names.Element) *model.Operation {
 	}
 	op.Parameters = inputs[1:]
 	for i, parameter := range naturals {
-		if p.isNatural(parameter) {
-			name := model.Named{Name: parameter.Name + "IsNatural", At: parameter.At}
-			op.Pre = append(op.Pre, &model.Condition{Named: name, Code: notNegative(parameter, variable(op.Parameters[i]), inputs)})
-		}
+		p.requireNaturalArgument(op, inputs[0], op.Parameters[i], parameter.Typed(), parameter.At.To(parameter.MultiplicityAt()))
 	}
 	if e.Result != nil {
 		op.Result, op.Broken = e.Result.Typed().CoreType(), op.Broken || e.Result.Typed().Of.IsBroken()
@@ -227,29 +227,6 @@ func addConstructor(class *model.Class) {
 	class.Operations = append(class.Operations, op)
 }
 
-func (p *Program) isNatural(e *names.Element) bool {
-	of := e.Typed().Of
-	return of.InCore() == model.Integer && of.Name != "Integer" && names.Conforms(of, p.space.BuiltIn("Natural"))
-}
-
 func variable(v *model.Variable) expr.Expr {
 	return &expr.Var{Node: expr.Node{At: v.At, Of: v.Type}, Variable: v}
-}
-
-// notNegative is the constraint that makes an Integer a Natural, a type that the core lacks.
-func notNegative(e *names.Element, read expr.Expr, inputs []*model.Variable) *model.Code {
-	truth := expr.Node{At: e.At.To(e.MultiplicityAt()), Of: model.Boolean}
-	atLeastZero := func(x expr.Expr) expr.Expr {
-		zero := &expr.Literal{Node: expr.Node{At: e.At, Of: model.Integer}, Value: value.Int(0)}
-		return &expr.Apply{Node: truth, Op: expr.GreaterOrEqual, Arguments: []expr.Expr{x, zero}}
-	}
-	code := &model.Code{Inputs: inputs, Slots: len(inputs) + 1}
-	if e.Typed().Many() {
-		each := &model.Variable{Named: e.Named, Type: model.Integer, Slot: len(inputs)}
-		code.Expr = &expr.Loop{Node: truth, Kind: expr.ForAll, Source: read, Variables: []*model.Variable{each}, Body: atLeastZero(variable(each))}
-	} else {
-		lacking := &expr.Apply{Node: truth, Op: expr.IsUndefined, Arguments: []expr.Expr{read}}
-		code.Expr = &expr.Apply{Node: truth, Op: expr.Or, Arguments: []expr.Expr{lacking, atLeastZero(read)}}
-	}
-	return code
 }

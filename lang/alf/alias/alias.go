@@ -218,7 +218,10 @@ func (t *Tracker) changedAfter(p pass) (changed *model.Property) {
 	}
 	during := p.onwards(p.from)
 	if !t.outlastsStatement(p) {
-		during = slices.DeleteFunc(during, func(s action.Stmt) bool { return s.Span() != p.At })
+		during = slices.DeleteFunc(during, func(s action.Stmt) bool {
+			_, calls := s.(*action.Call)
+			return !calls || s.Span() != p.At
+		})
 	}
 	holders := slices.Concat([]Holder{p.from, p.to}, t.sources(p.from), t.targets(p.to))
 	action.WalkCalls(during, func(s action.Stmt) {

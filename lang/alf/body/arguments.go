@@ -220,7 +220,7 @@ func (c *lowering) misfits(m match) []source.Diagnostic {
 }
 
 func (c *lowering) isCollectionObject(a *argument, to names.Typed) bool {
-	_, isCollection := memberType(a.place.holds.Of)
+	_, isCollection := names.MemberType(a.place.holds.Of)
 	return isCollection && to.Many() && !a.place.holds.Many()
 }
 

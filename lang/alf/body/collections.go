@@ -11,21 +11,9 @@ import (
 	"umlls/lang/value"
 )
 
-// memberType is the type of the members of a collection object, such as a List<T>.
-func memberType(of names.Ref) (names.Ref, bool) {
-	if of.Is(names.Class) {
-		for _, op := range of.Inherited("toSequence") {
-			if op.Kind == names.Operation && op.Result != nil && len(op.Parameters) == 0 {
-				return op.Member(op.Result).Type().Of, true
-			}
-		}
-	}
-	return names.Ref{}, false
-}
-
 // opened gives the members of a collection object, and any other operand as it is.
 func opened(o operand) operand {
-	member, isCollection := memberType(o.Of)
+	member, isCollection := names.MemberType(o.Of)
 	switch {
 	case !isCollection || o.Many():
 		return o

@@ -215,7 +215,7 @@ func (c *lowering) initial(e *syntax.Expr, declared names.Typed) operand {
 	if declared.Many() || declared.Of.IsBroken() {
 		return c.listed(e, declared.Of)
 	}
-	member, isCollection := memberType(declared.Of)
+	member, isCollection := names.MemberType(declared.Of)
 	if !isCollection {
 		return c.fail(at, source.Type, "%s is no collection class; write `%[1]s[]{...}` for a sequence", declared.Of)
 	}

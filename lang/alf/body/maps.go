@@ -7,9 +7,6 @@ import (
 	"umlls/lang/source"
 )
 
-// entryParts gives the core's name for each attribute of a map's entry.
-var entryParts = map[string]string{"key": model.MapKey, "value": model.MapValue}
-
 func partOf(entry expr.Expr, name string, at source.Span) expr.Expr {
 	return &expr.Part{Node: node(at, entry.Type().(*model.Tuple).Part(name)), Source: entry, Name: name}
 }
@@ -80,9 +77,9 @@ func (c *lowering) askMap(name string, whole operand, arguments []operand, typed
 	case "entries":
 		return c.newCollection(typed.Of, whole, at)
 	case "keys", "values":
-		member, _ := memberType(typed.Of)
+		member, _ := names.MemberType(typed.Of)
 		of := model.CollectionOf(model.Bag, member.InCore())
-		parts := c.overEntries(expr.CollectNested, of, whole.x, entryParts[name[:len(name)-1]], func(part expr.Expr) expr.Expr { return part })
+		parts := c.overEntries(expr.CollectNested, of, whole.x, names.EntryParts[name[:len(name)-1]], func(part expr.Expr) expr.Expr { return part })
 		return c.newCollection(typed.Of, several(member, 0, apply(at, of, expr.Excluding, parts, null(at))), at)
 	}
 	return c.onSequence(name, append([]operand{whole}, arguments...), typed, at)

@@ -135,7 +135,7 @@ func (c *lowering) indexPlace(of *place, index operand, at source.Span) *place {
 	}
 	p := &place{at: at, name: "a member of " + of.name, holds: names.Typed{Of: of.holds.Of, Upper: 1}, fixed: of.fixed}
 	p.read = func() operand { return c.member(whole, index, at) }
-	if member, isCollection := memberType(of.holds.Of); isCollection && !of.holds.Many() {
+	if member, isCollection := names.MemberType(of.holds.Of); isCollection && !of.holds.Many() {
 		p.holds.Of = member
 	}
 	if of.write != nil {
@@ -145,7 +145,7 @@ func (c *lowering) indexPlace(of *place, index operand, at source.Span) *place {
 			if !c.converts(typed.Of, of.holds.Of) {
 				typed.Of = of.holds.Of
 			}
-			if _, isCollection := memberType(of.holds.Of); isCollection && !of.holds.Many() {
+			if _, isCollection := names.MemberType(of.holds.Of); isCollection && !of.holds.Many() {
 				c.unknownEffect("it assigns a member of a collection object by its position, and not with `replaceAt`")
 				return
 			}

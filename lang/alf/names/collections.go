@@ -20,6 +20,21 @@ func (r Ref) IsCollection() bool {
 // IsEntry reports whether the type is that of the entries of a Map.
 func (r Ref) IsEntry() bool { return r.Is(DataType) && r.InLibrary && r.Owner.Name == "Map" }
 
+// EntryParts gives the core's name for each attribute of a map's entry.
+var EntryParts = map[string]string{"key": model.MapKey, "value": model.MapValue}
+
+// MemberType is the type of the members of a collection object, such as a List<T>.
+func MemberType(of Ref) (Ref, bool) {
+	if of.Is(Class) {
+		for _, op := range of.Inherited("toSequence") {
+			if op.Kind == Operation && op.Result != nil && len(op.Parameters) == 0 {
+				return op.Member(op.Result).Type().Of, true
+			}
+		}
+	}
+	return Ref{}, false
+}
+
 // Contents is the core's type for what an object of a collection class holds. It is nil for any other type,
 // and for a collection of collection objects, which are told apart by identity and not by what they hold.
 func (r Ref) Contents() *model.Collection {
