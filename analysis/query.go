@@ -42,7 +42,9 @@ func (s *Snapshot) Calculator(ctx context.Context) (*Calculator, error) {
 	}
 	empty := interpret.New(ctx, &source.Report{})
 	if len(s.models) == 0 {
-		return &Calculator{model.New("", source.Span{}), empty, model.OCL}, nil
+		none := model.New("", source.Span{})
+		none.Floats = true
+		return &Calculator{none, empty, model.OCL}, nil
 	}
 	loaded, err := s.onlyModel()
 	if err != nil {

@@ -38,6 +38,8 @@ type SketchLink struct {
 // Decoder reads values off a model of a closed formula.
 type Decoder struct {
 	*Encoder
+	// floats rounds each Real to the float that the state would hold.
+	floats  bool
 	found   *smt.Model
 	objects []*value.Object
 }
@@ -47,6 +49,7 @@ func (e *Encoder) Decoder(found *smt.Model) *Decoder {
 	d := &Decoder{Encoder: e, found: found}
 	for atom, class := range e.Scope.Atoms {
 		d.objects = append(d.objects, &value.Object{ID: atom, Name: class.Name, Class: class})
+		d.floats = d.floats || class.Floats
 	}
 	return d
 }
@@ -137,8 +140,10 @@ func (d *Decoder) Value(v Value, of model.Type) value.Value {
 		if of != model.Real {
 			return value.Integer(n.Num())
 		}
-		nearest, _ := n.Float64()
-		return value.Real(nearest)
+		if d.floats {
+			return value.Exactly(n).Float()
+		}
+		return value.Exactly(n)
 	case StringSort:
 		return value.String(d.decodeText(d.found, v.Text))
 	case CollectionSort:

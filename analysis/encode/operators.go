@@ -12,6 +12,9 @@ func (e *Encoder) apply(x *expr.Apply, f *Frame) Value {
 	if x.Op == expr.And || x.Op == expr.Or || x.Op == expr.Implies {
 		return e.connective(x, f)
 	}
+	if folded, ok := e.foldFloats(x); ok {
+		return folded
+	}
 	if x.Op == expr.AsSingleton || x.Op == expr.IsDefined || x.Op == expr.IsUndefined {
 		if set, ok := e.partnersOf(x.Arguments[0], f); ok && x.Op == expr.AsSingleton {
 			return set

@@ -1,9 +1,7 @@
 package encode
 
 import (
-	"math/big"
 	"slices"
-	"strconv"
 
 	"umlls/lang/model"
 	"umlls/lang/value"
@@ -106,7 +104,7 @@ func (e *Encoder) Defined(v Value) smt.Bool { return e.And(v.Null.Not(), v.Inval
 func (e *Encoder) isTrue(v Value) smt.Bool  { return e.And(v.Bool, e.Defined(v)) }
 func (e *Encoder) isFalse(v Value) smt.Bool { return e.And(v.Bool.Not(), e.Defined(v)) }
 
-// Constant encodes a value that needs no state. A Real means its shortest decimal, so 0.1 is a tenth.
+// Constant encodes a value that needs no state. A float means its shortest decimal, so 0.1 is a tenth.
 func (e *Encoder) Constant(v value.Value) (Value, bool) {
 	switch v := v.(type) {
 	case nil:
@@ -117,9 +115,10 @@ func (e *Encoder) Constant(v value.Value) (Value, bool) {
 		return Boolean(constant(bool(v))), true
 	case value.Int, value.BigInt:
 		return number(e.BigInt(value.AsBig(v))), true
-	case value.Real:
-		exact, _ := new(big.Rat).SetString(strconv.FormatFloat(float64(v), 'g', -1, 64))
-		return number(e.Rat(exact)), true
+	case value.Real, value.Rational:
+		if exact := value.AsRat(v); exact != nil {
+			return number(e.Rat(exact)), true
+		}
 	case value.String:
 		return Value{Sort: StringSort, Text: e.literalText(string(v))}, true
 	case value.Enum:

@@ -121,5 +121,5 @@ func (e *Evaluator) naming(x *expr.Apply, v value.Value, f *Frame) value.Value {
 		}
 		return nil
 	}
-	return value.String(value.Format(v))
+	return value.String(value.Rounded(v))
 }

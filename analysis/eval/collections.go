@@ -30,7 +30,7 @@ func (e *Evaluator) collection(x *expr.Collection, f *Frame) value.Value {
 		refuseMembers(len(members)+count, x)
 		e.Spend(count)
 		for i := range count {
-			members = append(members, e.arithmetic(expr.Add, first, value.Int(i), x))
+			members = append(members, e.onWhole(x, expr.Add, first, value.Int(i)))
 		}
 	}
 	if slices.ContainsFunc(members, value.IsInvalid) {
@@ -122,8 +122,10 @@ func (e *Evaluator) fold(x *expr.Apply, c *value.Collection) value.Value {
 		return slices.MaxFunc(c.Members, value.Compare)
 	}
 	var sum value.Value = value.Int(0)
-	if x.Of == model.Real {
+	if x.Of == model.Real && x.Float {
 		sum = value.Real(0)
+	} else if x.Of == model.Real {
+		sum = value.Fraction(0, 1)
 	}
 	for _, member := range c.Members {
 		if sum = e.arithmetic(expr.Add, sum, member, x); sum == nil {

@@ -157,9 +157,11 @@ func (e *Evaluator) hash(parts []expr.Expr, f *Frame) (key any, hashed bool) {
 			switch v := e.Eval(x, f).(type) {
 			case value.Int:
 				part = float64(v)
+			case value.Rational:
+				part = float64(v.Float())
 			case value.Real:
 				// USE calls near Reals equal.
-				if part = float64(v); f.Dialect == model.USE {
+				if part = float64(v); f.Dialect == model.USE || isNaN(v) {
 					return
 				}
 			case nil, value.String, value.Bool, *value.Object:

@@ -258,10 +258,14 @@ func (e *Evaluator) Reach(x *expr.Loop, over *value.Collection, f *Frame) (reach
 // identity is a map key that equal values share.
 func identity(v value.Value) any {
 	switch v := v.(type) {
-	case value.Real:
-		if whole := value.Int(v); value.Real(whole) == v {
-			return whole
+	case value.Real, value.Rational:
+		exact := value.AsRat(v)
+		if exact == nil {
+			return value.Format(v)
+		} else if exact.IsInt() {
+			return identity(value.Integer(exact.Num()))
 		}
+		return exact.String()
 	case value.BigInt, *value.Collection, *value.Record:
 		return value.Format(v)
 	}

@@ -5,11 +5,15 @@ import (
 	"math/big"
 
 	"umlls/lang/expr"
+	"umlls/lang/model"
 	"umlls/lang/value"
 )
 
 // onNumbers applies an operation to defined operands. It gives nil where there is no proper result.
 func (e *Evaluator) onNumbers(x *expr.Apply, a, b value.Value) value.Value {
+	if x.Of == model.Boolean && (isNaN(a) || isNaN(b)) {
+		return value.False
+	}
 	switch x.Op {
 	case expr.Less:
 		return value.Bool(value.Compare(a, b) < 0)
@@ -26,7 +30,26 @@ func (e *Evaluator) onNumbers(x *expr.Apply, a, b value.Value) value.Value {
 	return e.arithmetic(x.Op, a, b, x)
 }
 
-func (e *Evaluator) arithmetic(op expr.Op, a, b value.Value, x expr.Expr) value.Value {
+func (e *Evaluator) arithmetic(op expr.Op, a, b value.Value, x *expr.Apply) value.Value {
+	switch {
+	case a == value.Unlimited{} || b == value.Unlimited{}:
+		if op != expr.Min && op != expr.Max {
+			return nil
+		} else if (value.Compare(a, b) < 0) == (op == expr.Min) {
+			return a
+		}
+		return b
+	case isReal(a) || isReal(b) || op == expr.Divide || op == expr.Power || op == expr.SquareRoot:
+		if x.Float {
+			return inFloats(op, a, b)
+		}
+		return e.onReals(x, op, a, b)
+	}
+	return e.onWhole(x, op, a, b)
+}
+
+// onWhole applies an operation to Integers.
+func (e *Evaluator) onWhole(x expr.Expr, op expr.Op, a, b value.Value) value.Value {
 	if i, ok := a.(value.Int); ok {
 		if j, ok := b.(value.Int); ok && isSmall(i) && isSmall(j) {
 			switch op {
@@ -39,30 +62,27 @@ func (e *Evaluator) arithmetic(op expr.Op, a, b value.Value, x expr.Expr) value.
 			}
 		}
 	}
-	_, realA := a.(value.Real)
-	_, realB := b.(value.Real)
-	switch {
-	case a == value.Unlimited{} || b == value.Unlimited{}:
-		if op != expr.Min && op != expr.Max {
-			return nil
-		} else if (value.Compare(a, b) < 0) == (op == expr.Min) {
-			return a
-		}
-		return b
-	case realA || realB || op == expr.Divide || op == expr.Power || op == expr.SquareRoot:
-		p, _ := value.AsFloat(a)
-		q, _ := value.AsFloat(b)
-		return onReals(op, p, q)
-	}
 	result := onIntegers(op, value.AsBig(a), value.AsBig(b))
 	if result == nil {
 		return nil
 	}
-	if result.BitLen() > MaxIntegerBits {
-		Stop(PastLimit, x.Span(), "`%s` has more than %d binary digits, which is the limit", x.Span().Excerpt(40), MaxIntegerBits)
-	}
+	limitDigits(x, result.BitLen())
 	e.Spend(2 + result.BitLen()/64)
 	return value.Integer(result)
+}
+
+func isReal(v value.Value) bool {
+	switch v.(type) {
+	case value.Real, value.Rational:
+		return true
+	}
+	return false
+}
+
+func limitDigits(x expr.Expr, bits int) {
+	if bits > MaxIntegerBits {
+		Stop(PastLimit, x.Span(), "`%s` has more than %d binary digits, which is the limit", x.Span().Excerpt(40), MaxIntegerBits)
+	}
 }
 
 // isSmall reports whether any sum or product of two such numbers fits 64 bits.
@@ -94,45 +114,4 @@ func onIntegers(op expr.Op, a, b *big.Int) *big.Int {
 		}
 	}
 	return a
-}
-
-func onReals(op expr.Op, a, b float64) value.Value {
-	var result float64
-	switch op {
-	case expr.Add:
-		result = a + b
-	case expr.Subtract:
-		result = a - b
-	case expr.Multiply:
-		result = a * b
-	case expr.Divide:
-		result = a / b
-	case expr.Negate:
-		result = -a
-	case expr.Abs:
-		result = math.Abs(a)
-	case expr.Min:
-		result = min(a, b)
-	case expr.Max:
-		result = max(a, b)
-	case expr.Power:
-		result = math.Pow(a, b)
-	case expr.SquareRoot:
-		result = math.Sqrt(a)
-	case expr.Floor, expr.Round:
-		whole := math.Floor(a)
-		if op == expr.Round && a-whole >= 0.5 {
-			whole++
-		}
-		exact, _ := big.NewFloat(whole).Int(nil)
-		return value.Integer(exact)
-	}
-	return finite(result)
-}
-
-func finite(f float64) value.Value {
-	if math.IsNaN(f) || math.IsInf(f, 0) {
-		return nil
-	}
-	return value.Real(f)
 }

@@ -2,8 +2,6 @@ package eval
 
 import (
 	"math/big"
-	"regexp"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -11,8 +9,6 @@ import (
 	"umlls/lang/model"
 	"umlls/lang/value"
 )
-
-var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
 // onString applies an operation to defined operands. It gives nil where there is no proper result.
 func (e *Evaluator) onString(x *expr.Apply, s string, first, second value.Value, dialect model.Dialect) value.Value {
@@ -51,7 +47,7 @@ func (e *Evaluator) onString(x *expr.Apply, s string, first, second value.Value,
 	case expr.Split:
 		return e.split(x, s, other)
 	case expr.ToInteger, expr.ToReal, expr.ToBoolean:
-		return parsed(x.Op, s, dialect)
+		return parsed(x, s, dialect)
 	default:
 		replacement, _ := second.(value.String)
 		return e.searched(x, s, other, string(replacement))
@@ -59,17 +55,20 @@ func (e *Evaluator) onString(x *expr.Apply, s string, first, second value.Value,
 	return nil
 }
 
-func parsed(op expr.Op, s string, dialect model.Dialect) value.Value {
-	switch {
+func parsed(x *expr.Apply, s string, dialect model.Dialect) value.Value {
+	switch op := x.Op; {
 	case op == expr.ToBoolean:
 		return value.Bool(s == "true" || dialect == model.USE && strings.EqualFold(s, "true"))
 	case op == expr.ToInteger && len(s) < MaxIntegerBits/4:
 		if n, ok := new(big.Int).SetString(s, 10); ok {
 			return value.Integer(n)
 		}
-	case op == expr.ToReal && decimal.MatchString(strings.TrimSpace(s)):
-		f, _ := strconv.ParseFloat(strings.TrimSpace(s), 64)
-		return finite(f)
+	case op == expr.ToReal:
+		if n, ok := value.ParseDecimal(strings.TrimSpace(s)); ok && x.Float {
+			return finite(float64(n.Float()))
+		} else if ok {
+			return n
+		}
 	}
 	return nil
 }

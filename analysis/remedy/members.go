@@ -127,7 +127,7 @@ func (p *proposer) resizeAttribute(object *value.Object, attribute *model.Proper
 	}
 	held := slices.Clone(members(p.state.Value(object, attribute)))
 	for range min(size-len(held), maxSteps) {
-		next := unused(of.Member, object, nil, held)
+		next := p.unused(of.Member, object, nil, held)
 		if next == nil {
 			return nil
 		}

@@ -47,6 +47,8 @@ type proposer struct {
 	// culprit is the object that breaks the constraint.
 	culprit *value.Object
 	visits  int
+	// floats says that the state holds its Reals as floats.
+	floats bool
 }
 
 // Mends reports whether there can be proposals for a diagnostic.
@@ -56,7 +58,7 @@ func Mends(d source.Diagnostic) bool {
 
 // Propose lists what may end a violation in a state, the likeliest first.
 func Propose(ctx context.Context, m *model.Model, s *state.State, d source.Diagnostic) []Proposal {
-	p := &proposer{state: s, culprit: s.Named(d.Object)}
+	p := &proposer{state: s, culprit: s.Named(d.Object), floats: m.Floats}
 	if p.culprit == nil {
 		return nil
 	}

@@ -35,7 +35,7 @@ func (p *proposer) become(n *cause.Node, target value.Value) []way {
 		return nil
 	}
 	if attribute := stored(n); attribute != nil {
-		if v, fits := fitted(target, attribute.Type); fits {
+		if v, fits := p.fitted(target, attribute.Type); fits {
 			return []way{set(n.Read.Object, attribute, v)}
 		}
 		return nil
@@ -205,7 +205,7 @@ func (p *proposer) settled(w way) []state.Change {
 					taken = append(taken, earlier.Value)
 				}
 			}
-			if s.Value = unused(s.Attribute.Type, s.Object, p.state.Value(s.Object, s.Attribute), taken); s.Value == nil {
+			if s.Value = p.unused(s.Attribute.Type, s.Object, p.state.Value(s.Object, s.Attribute), taken); s.Value == nil {
 				return nil
 			}
 		}
@@ -215,7 +215,7 @@ func (p *proposer) settled(w way) []state.Change {
 }
 
 // unused makes up a value that is not taken: the number after the greatest, or a string like the present one. It may give nil.
-func unused(of model.Type, holder *value.Object, now value.Value, taken []value.Value) value.Value {
+func (p *proposer) unused(of model.Type, holder *value.Object, now value.Value, taken []value.Value) value.Value {
 	if model.IsNumber(of) {
 		greatest := new(big.Rat)
 		for _, v := range taken {
@@ -223,7 +223,7 @@ func unused(of model.Type, holder *value.Object, now value.Value, taken []value.
 				greatest = n
 			}
 		}
-		v, _ := fitted(number(greatest.Add(greatest, big.NewRat(1, 1))), of)
+		v, _ := p.fitted(number(greatest.Add(greatest, big.NewRat(1, 1))), of)
 		return v
 	}
 	used := value.Collect(model.Set, slices.Clone(taken))
@@ -252,8 +252,11 @@ func unused(of model.Type, holder *value.Object, now value.Value, taken []value.
 }
 
 // fitted gives a value as an attribute of some type would hold it.
-func fitted(v value.Value, of model.Type) (value.Value, bool) {
+func (p *proposer) fitted(v value.Value, of model.Type) (value.Value, bool) {
 	if n := exact(v); n != nil && of == model.Real {
+		if !p.floats {
+			return value.Exactly(n), true
+		}
 		f, _ := n.Float64()
 		return value.Real(f), !math.IsInf(f, 0)
 	} else if n != nil {
@@ -262,14 +265,10 @@ func fitted(v value.Value, of model.Type) (value.Value, bool) {
 	return v, v == nil || model.Conforms(value.TypeOf(v), of)
 }
 
-// exact gives a number as a new fraction, and nil for any other value. A Real counts as the decimal that it prints as.
+// exact gives a number as a new fraction, and nil for any other value.
 func exact(v value.Value) *big.Rat {
-	if n := value.AsBig(v); n != nil {
-		return new(big.Rat).SetInt(n)
-	}
-	if f, ok := v.(value.Real); ok {
-		n, _ := new(big.Rat).SetString(strconv.FormatFloat(float64(f), 'g', -1, 64))
-		return n
+	if n := value.AsRat(v); n != nil {
+		return new(big.Rat).Set(n)
 	}
 	return nil
 }
@@ -278,6 +277,5 @@ func number(n *big.Rat) value.Value {
 	if n.IsInt() {
 		return value.Integer(new(big.Int).Set(n.Num()))
 	}
-	f, _ := n.Float64()
-	return value.Real(f)
+	return value.Exactly(new(big.Rat).Set(n))
 }

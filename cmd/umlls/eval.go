@@ -91,7 +91,7 @@ func resultOf(answer analysis.Answer) result {
 		}
 	}
 	if !answer.Failed {
-		r.Value, r.Type = value.Format(answer.Value), value.TypeOf(answer.Value).String()
+		r.Value, r.Type = value.Rounded(answer.Value), value.TypeOf(answer.Value).String()
 	}
 	return r
 }

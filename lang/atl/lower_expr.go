@@ -80,7 +80,7 @@ func typeOfLiteral(v value.Value) model.Type {
 		return model.Void
 	case value.String:
 		return model.String
-	case value.Real:
+	case value.Rational:
 		return model.Real
 	}
 	if v == value.True || v == value.False {

@@ -1,6 +1,7 @@
 package ecore
 
 import (
+	"math"
 	"math/big"
 	"path"
 	"strconv"
@@ -16,6 +17,8 @@ import (
 type dataType struct {
 	model.Type
 	neverNull bool
+	// floating says that its values can be infinite or NaN.
+	floating bool
 }
 
 // javaTypes holds what is not text, by the lower-case name that Java, Ecore, XML Schema or UML gives it.
@@ -37,6 +40,9 @@ func javaType(name string) model.Type {
 	return model.String
 }
 
+// isFloating reports whether a Real of this name is more than a decimal.
+func isFloating(name string) bool { return !strings.Contains(strings.ToLower(name), "decimal") }
+
 func isJavaPrimitive(name string) bool {
 	switch name {
 	case "boolean", "int", "long", "short", "byte", "float", "double":
@@ -48,9 +54,9 @@ func isJavaPrimitive(name string) bool {
 func dataTypeOf(e *xmi.Element) dataType {
 	java := e.Get("instanceClassName").Text + e.Get("instanceTypeName").Text
 	if java == "" {
-		return dataType{Type: javaType(e.Get("name").Text)}
+		return dataType{Type: javaType(e.Get("name").Text), floating: isFloating(e.Get("name").Text)}
 	}
-	return dataType{javaType(strings.TrimPrefix(path.Ext("."+java), ".")), isJavaPrimitive(java)}
+	return dataType{javaType(strings.TrimPrefix(path.Ext("."+java), ".")), isJavaPrimitive(java), isFloating(java)}
 }
 
 // IsPrimitiveLibrary reports whether a URI is that of XML Schema's, UML's or OCL's primitive types.
@@ -73,9 +79,9 @@ func libraryType(reference xmi.Reference) dataType {
 	plain, boxed := strings.CutSuffix(name, "Object")
 	t := javaType(plain)
 	if strings.Contains(reference.URI, "uml2") {
-		return dataType{t, t != model.String}
+		return dataType{t, t != model.String, true}
 	}
-	return dataType{t, !boxed && strings.Contains(reference.URI, "XMLType") && isJavaPrimitive(strings.ToLower(name))}
+	return dataType{t, !boxed && strings.Contains(reference.URI, "XMLType") && isJavaPrimitive(strings.ToLower(name)), isFloating(name)}
 }
 
 func isEObject(reference xmi.Reference) bool {
@@ -113,7 +119,7 @@ func (l *loader) typeAt(from *xmi.Element, reference xmi.Reference) dataType {
 		l.report.Refer(reference.At, symbol)
 	}
 	enum, isEnum := t.(*model.Enum)
-	return dataType{t, isEnum && len(enum.Literals) > 0}
+	return dataType{Type: t, neverNull: isEnum && len(enum.Literals) > 0}
 }
 
 // zero is what an unset feature of the type holds.
@@ -127,14 +133,14 @@ func (t dataType) zero() value.Value {
 	case t.Type == model.Boolean:
 		return value.False
 	case t.Type == model.Real:
-		return value.Real(0)
+		return value.Fraction(0, 1)
 	}
 	return value.Int(0)
 }
 
 // parse reads a value as XMI writes it. wanted completes "this is not ..." if it cannot.
-func (l *Loaded) parse(text string, t model.Type) (v value.Value, wanted string) {
-	if enum, isEnum := t.(*model.Enum); isEnum {
+func (l *Loaded) parse(text string, t dataType) (v value.Value, wanted string) {
+	if enum, isEnum := t.Type.(*model.Enum); isEnum {
 		if literal := l.written[enum][text]; literal != nil {
 			return value.Enum{Literal: literal}, ""
 		}
@@ -144,27 +150,33 @@ func (l *Loaded) parse(text string, t model.Type) (v value.Value, wanted string)
 		return nil, "a literal of " + enum.Name + " (" + source.List(enum.LiteralNames(), "or", 6) + ")"
 	}
 	trimmed := strings.TrimSpace(text)
-	switch t {
+	switch t.Type {
 	case model.Boolean:
 		if truth, err := strconv.ParseBool(strings.ToLower(trimmed)); err == nil {
 			return value.Bool(truth), ""
 		}
 		return nil, "`true` or `false`"
 	case model.Integer:
-		if len(trimmed) <= maxDigits {
+		if len(trimmed) <= value.MaxDigits {
 			if n, ok := new(big.Int).SetString(strings.Replace(trimmed, "*", "-1", 1), 10); ok {
 				return value.Integer(n), ""
 			}
 		}
 		return nil, "an integer"
 	case model.Real:
-		if n, err := strconv.ParseFloat(strings.TrimRight(trimmed, "dDfF"), 64); err == nil && n-n == 0 {
+		if n, ok := value.ParseDecimal(strings.TrimRight(trimmed, "dDfF")); ok {
+			return n, ""
+		}
+		if n, ok := nonFinite[trimmed]; ok && t.floating {
 			return value.Real(n), ""
 		}
-		return nil, "a finite number"
+		return nil, "a number"
 	}
 	return value.String(text), ""
 }
 
-// maxDigits keeps the reading of a number quick.
-const maxDigits = 10_000
+// nonFinite holds the floats that are no decimals, as Java and XML Schema spell them.
+var nonFinite = map[string]float64{
+	"NaN": math.NaN(), "Infinity": math.Inf(1), "+Infinity": math.Inf(1), "-Infinity": math.Inf(-1),
+	"INF": math.Inf(1), "+INF": math.Inf(1), "-INF": math.Inf(-1),
+}

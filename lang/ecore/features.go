@@ -19,6 +19,8 @@ type feature struct {
 	isReference, containment, key bool
 	// tag is the name under which instances write it.
 	tag string
+	// floating says that it can hold an infinity or NaN.
+	floating bool
 	// unset is what it holds if an instance does not say.
 	unset    value.Value
 	opposite *feature
@@ -112,6 +114,7 @@ func (l *loader) declareAttribute(f *feature, t dataType, reference xmi.Referenc
 		t.Type = model.Broken
 	}
 	f.Type, f.Owner.Attributes = shaped(f.element, t.Type, f.Multiplicity), append(f.Owner.Attributes, f.Property)
+	f.floating = t.floating
 	if f.ManyValued() || f.Multiplicity.Upper() == 0 {
 		return
 	}
@@ -120,7 +123,7 @@ func (l *loader) declareAttribute(f *feature, t dataType, reference xmi.Referenc
 	}
 	at := f.At
 	if written := f.element.Get("defaultValueLiteral"); written.Present() && t.Type != model.Broken {
-		if v, wanted := l.parse(written.Text, t.Type); wanted == "" {
+		if v, wanted := l.parse(written.Text, t); wanted == "" {
 			f.unset, at = v, written.At
 		} else if written.Text != "" {
 			l.report.Warningf(written.At, source.Type, "the default of %s, `%s`, is not %s, so it is left out", f.FullName(), written.Text, wanted)

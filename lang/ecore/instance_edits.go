@@ -134,6 +134,9 @@ func (w *instanceEditor) setValue(object *value.Object, f *feature, v value.Valu
 	}
 	texts := make([]string, len(values))
 	for i, member := range values {
+		if value.IsRecurring(member) {
+			return false
+		}
 		texts[i] = w.meta.text(member)
 	}
 	if isNew {

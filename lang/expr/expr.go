@@ -103,6 +103,8 @@ type (
 		Node
 		Op        Op
 		Arguments []Expr
+		// Float makes it compute on Reals as 64-bit floats, and not exactly.
+		Float bool
 	}
 
 	// TypeTest applies one of the operations that take a type.

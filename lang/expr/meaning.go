@@ -57,7 +57,7 @@ func appendDetails(text []byte, e Expr) []byte {
 			}
 		}
 	case *Apply:
-		return fmt.Append(text, e.Op)
+		return fmt.Append(text, e.Op, e.Float)
 	case *TypeTest:
 		return fmt.Append(text, e.Op, e.Target)
 	case *InState:

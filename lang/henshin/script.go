@@ -3,7 +3,6 @@ package henshin
 import (
 	"math/big"
 	"slices"
-	"strconv"
 
 	"umlls/lang/expr"
 	"umlls/lang/model"
@@ -125,7 +124,7 @@ func asText(e expr.Expr) expr.Expr {
 	case model.String:
 	case model.Integer, model.Boolean:
 		if constant, ok := e.(*expr.Literal); ok {
-			return literal(value.String(value.Format(constant.Value)))
+			return literal(value.String(value.Rounded(constant.Value)))
 		}
 		text = repair.Apply(model.String, expr.ToString, e)
 	default:
@@ -265,8 +264,8 @@ func (p *scriptParser) atom(token scan.Token) expr.Expr {
 			return literal(value.Integer(n))
 		}
 	case scan.Real:
-		if n, err := strconv.ParseFloat(token.Value, 64); err == nil {
-			return literal(value.Real(n))
+		if n, ok := value.ParseDecimal(token.Value); ok {
+			return literal(n)
 		}
 	case scan.Ident:
 		if p.bound[token.Value] == nil && p.enum != nil && p.enum.Literal(token.Value) != nil {

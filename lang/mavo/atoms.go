@@ -3,6 +3,7 @@ package mavo
 import (
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -146,14 +147,7 @@ func (r *reader) literal(of model.Type) (v value.Value, understood bool) {
 	negative := scan.Accept(r.tokens, "-")
 	switch token := *r.tokens.Peek(); {
 	case token.Type == scan.Int || token.Type == scan.Real:
-		if r.tokens.Next(); negative {
-			token.Value = "-" + token.Value
-		}
-		number, err := ocl.LiteralOf(token)
-		if err != nil {
-			panic(err)
-		}
-		return number.Value, true
+		return r.number(negative), true
 	case negative:
 		r.fail("a number")
 	case token.Type == scan.String:
@@ -172,6 +166,31 @@ func (r *reader) literal(of model.Type) (v value.Value, understood bool) {
 	}
 	v, understood = map[string]value.Value{"true": value.True, "false": value.False, "null": nil}[name.Name]
 	return v, understood
+}
+
+// number reads a decimal or, for a Real that none spells, a quotient.
+func (r *reader) number(negative bool) value.Value {
+	token := *r.tokens.Next()
+	if negative {
+		token.Value = "-" + token.Value
+	}
+	n := numberOf(token)
+	if !scan.Accept(r.tokens, "/") {
+		return n
+	}
+	if divisor := *r.tokens.Peek(); divisor.Type != scan.Int || strings.Trim(divisor.Value, "0") == "" {
+		r.fail("a whole number above 0")
+	}
+	divisor := numberOf(*r.tokens.Next())
+	return value.Exactly(new(big.Rat).Quo(value.AsRat(n), value.AsRat(divisor)))
+}
+
+func numberOf(token scan.Token) value.Value {
+	number, err := ocl.LiteralOf(token)
+	if err != nil {
+		panic(err)
+	}
+	return number.Value
 }
 
 func splitLast(path string) (qualifier, last string) {

@@ -121,8 +121,7 @@ func (f *Feature) Parse(text string) (v value.Value, ok bool) {
 		truth, err := strconv.ParseBool(text)
 		return value.Bool(truth), err == nil
 	case model.Real:
-		number, err := strconv.ParseFloat(text, 64)
-		return value.Real(number), err == nil && number-number == 0
+		return value.ParseDecimal(text)
 	case model.Integer, model.UnlimitedNatural:
 		if f.Member == model.UnlimitedNatural && (text == "*" || text == "-1") {
 			return value.Unlimited{}, true

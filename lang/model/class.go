@@ -26,6 +26,8 @@ type Class struct {
 	Package  *Package
 	Kind     ClassKind
 	Abstract bool
+	// Floats says that it is of a model with Floats, so that its objects hold their Reals as those.
+	Floats bool
 
 	Supers []Generalization
 	Subs   []*Class

@@ -33,6 +33,9 @@ type Model struct {
 	// Outlines, which only Alf has, are keyed by the place of each declaration's name.
 	Outlines map[source.Span]*Outline
 
+	// Floats says that the model's Reals are 64-bit floats in code of USE's dialect. In any other model they are exact.
+	Floats bool
+
 	// Hidden holds the names that broken declarations may have declared, or "*" for any name.
 	Hidden map[string]bool
 	// Faulty says that the text has errors, so the model may allow states that the modeller means to forbid.

@@ -111,7 +111,7 @@ func (c *Checker) standard(from expr.Expr, a *Access, at source.Span) expr.Expr 
 	if s.spell != nil {
 		return s.spell(c, from, arguments[0], node(at, of))
 	}
-	return apply(at, of, s.op, append([]expr.Expr{from}, arguments...)...)
+	return c.compute(at, of, s.op, append([]expr.Expr{from}, arguments...)...)
 }
 
 func (c *Checker) misapplied(name string, from expr.Expr, types []model.Type, at source.Span) expr.Expr {

@@ -1,6 +1,7 @@
 package ocl
 
 import (
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -19,7 +20,29 @@ func (c *Checker) literal(e *Literal, at source.Span) expr.Expr {
 		c.Report.Warningf(at, source.Encoding,
 			"a character of this string cannot be read, so it may compare wrongly; save the file as UTF-8")
 	}
-	return &expr.Literal{Node: node(at, of), Value: e.Value}
+	v, fits := Constant(e.Value, c.floats())
+	if !fits {
+		c.Report.Errorf(at, source.Limit, "this number is too large")
+		return bad(at)
+	}
+	return &expr.Literal{Node: node(at, of), Value: v}
+}
+
+// floats reports whether the Reals of the code being checked are floats.
+func (c *Checker) floats() bool { return c.Dialect == model.USE && c.Model.Floats }
+
+// Constant gives a literal's value, with a Real as a float if they are floats. It can be too large to fit one.
+func Constant(written value.Value, floats bool) (v value.Value, fits bool) {
+	if exact, isReal := written.(value.Rational); isReal && floats {
+		near := exact.Float()
+		return near, !math.IsInf(float64(near), 0)
+	}
+	return written, true
+}
+
+// compute applies an operation that may meet Reals.
+func (c *Checker) compute(at source.Span, of model.Type, op expr.Op, arguments ...expr.Expr) expr.Expr {
+	return &expr.Apply{Node: node(at, of), Op: op, Arguments: arguments, Float: c.floats()}
 }
 
 // Garbled reports whether a text lost a character when its file was decoded.

@@ -41,7 +41,7 @@ func (c *Checker) operation(e *operation, at source.Span) expr.Expr {
 	}
 	switch {
 	case numbers:
-		return apply(at, of, op, operands...)
+		return c.compute(at, of, op, operands...)
 	case op == expr.Add && texts:
 		return apply(at, model.String, expr.Concat, operands...)
 	case op == expr.Subtract && isUnique(left) && isUnique(right):
@@ -66,7 +66,7 @@ func (c *Checker) signed(sign string, operand expr.Expr, at source.Span) expr.Ex
 	case sign == "+":
 		return operand
 	}
-	return apply(at, arithmetic(operand.Type(), model.Integer), expr.Negate, operand)
+	return c.compute(at, arithmetic(operand.Type(), model.Integer), expr.Negate, operand)
 }
 
 func (c *Checker) equality(op expr.Op, operands []expr.Expr, at source.Span) expr.Expr {
@@ -78,7 +78,7 @@ func (c *Checker) equality(op expr.Op, operands []expr.Expr, at source.Span) exp
 		c.Report.Warningf(at, source.Type, "`%s` is of type %s and `%s` of type %s, so they are equal only if both are undefined",
 			excerpt(operands[0]), left, excerpt(operands[1]), right)
 	}
-	return apply(at, model.Boolean, op, operands...)
+	return c.compute(at, model.Boolean, op, operands...)
 }
 
 // disjoint reports whether two types have no defined value in common, empty collections aside.

@@ -9,15 +9,12 @@ import (
 	"umlls/lang/value"
 )
 
-// maxDigits keeps the conversion of a number, which is quadratic, instant.
-const maxDigits = 10_000
-
-// LiteralOf gives the constant that one token spells, or nil.
+// LiteralOf gives the constant that one token spells, or nil. A Real is exact, until Constant rounds it.
 func LiteralOf(token scan.Token) (*Literal, *scan.Error) {
 	var v value.Value
 	var err *scan.Error
 	switch text := token.Value; {
-	case token.Type == scan.Int && len(text) <= maxDigits:
+	case token.Type == scan.Int && len(text) <= value.MaxDigits:
 		if small, tooBig := strconv.ParseInt(text, 10, 64); tooBig == nil {
 			v = value.Int(small)
 		} else {
@@ -25,8 +22,9 @@ func LiteralOf(token scan.Token) (*Literal, *scan.Error) {
 			v = value.Integer(large)
 		}
 	case token.Type == scan.Int || token.Type == scan.Real:
-		f, tooBig := strconv.ParseFloat(text, 64)
-		if v = value.Real(f); tooBig != nil || token.Type == scan.Int {
+		var fits bool
+		if v, fits = value.ParseDecimal(text); !fits {
+			v = value.Fraction(0, 1)
 			err = &scan.Error{At: scan.RangeOf(token), Message: "this number is too large", PastLimit: true}
 		}
 	case token.Type == scan.String:

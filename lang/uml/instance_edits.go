@@ -48,8 +48,8 @@ func rewrite(e *xmi.Element, v value.Value) source.Edit {
 		fits = kind == "LiteralBoolean"
 	case value.Int:
 		fits = int64(v) == int64(int32(v)) && (kind == "LiteralInteger" || kind == "LiteralUnlimitedNatural" && v >= 0)
-	case value.Real:
-		fits = kind == "LiteralReal"
+	case value.Rational:
+		fits = kind == "LiteralReal" && !value.IsRecurring(v)
 	case value.String:
 		text = string(v)
 	case value.Enum:

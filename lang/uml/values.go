@@ -1,9 +1,7 @@
 package uml
 
 import (
-	"math"
 	"math/big"
-	"strconv"
 	"strings"
 
 	"umlls/lang/expr"
@@ -55,8 +53,7 @@ func (r *reader) constant(e *xmi.Element, of model.Type) (v value.Value, known b
 	case of == model.UnlimitedNatural && text == "*":
 		return value.Unlimited{}, true
 	case of == model.Real:
-		number, err := strconv.ParseFloat(text, 64)
-		return value.Real(number), err == nil && !math.IsInf(number, 0) && !math.IsNaN(number)
+		return value.ParseDecimal(text)
 	case model.IsNumber(of):
 		if number, ok := new(big.Int).SetString(text, 10); ok {
 			return value.Integer(number), true

@@ -64,6 +64,7 @@ func (p placed) named(token scan.Token) model.Named {
 
 func (l *loader) load(file *source.File) *unit {
 	u := &unit{loader: l, file: file, model: model.New(file.Name(), file.Span(0, 0)), unnamed: map[string]int{}}
+	u.model.Floats = true
 	l.units[file.Path], l.loading = u, append(l.loading, u)
 	u.parse()
 	u.readHeader()

@@ -64,7 +64,7 @@ func (u *unit) declareEnum(d placed) {
 
 func (u *unit) declareClass(d placed) {
 	head := d.classifier
-	class := &model.Class{Named: d.named(head.Name), Abstract: head.Abstract, Incomplete: d.brokenSupers}
+	class := &model.Class{Named: d.named(head.Name), Abstract: head.Abstract, Incomplete: d.brokenSupers, Floats: true}
 	switch head.Keyword {
 	case "dataType":
 		class.Kind = model.DataType

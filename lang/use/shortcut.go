@@ -124,7 +124,11 @@ func (q *quick) constant(want model.Type) expr.Expr {
 	if !q.require(literal != nil && err == nil && model.Conforms(value.TypeOf(literal.Value), want) && !ocl.Garbled(q.token.Value)) {
 		return nil
 	}
-	return &expr.Literal{Node: expr.Node{At: q.advance(), Of: value.TypeOf(literal.Value)}, Value: literal.Value}
+	v, fits := ocl.Constant(literal.Value, q.Model.Floats)
+	if !q.require(fits) {
+		return nil
+	}
+	return &expr.Literal{Node: expr.Node{At: q.advance(), Of: value.TypeOf(v)}, Value: v}
 }
 
 func (q *quick) set() action.Stmt {

@@ -3,7 +3,6 @@ package value
 import (
 	"cmp"
 	"math"
-	"math/big"
 	"slices"
 	"strings"
 
@@ -75,7 +74,7 @@ func rank(v Value) int {
 		return 1
 	case String:
 		return 2
-	case Int, BigInt, Real, Unlimited:
+	case Int, BigInt, Real, Rational, Unlimited:
 		return numberRank
 	case Enum:
 		return 4
@@ -92,22 +91,40 @@ func rank(v Value) int {
 }
 
 func compareNumbers(a, b Value) int {
-	if x, ok := a.(Real); ok {
-		if y, ok := b.(Real); ok {
+	if x, ok := asExactFloat(a); ok {
+		if y, ok := asExactFloat(b); ok {
 			return cmp.Compare(x, y)
 		}
 	}
-	return exactly(a).Cmp(exactly(b))
+	if aNum, aDen, ok := ShortTerms(a); ok {
+		if bNum, bDen, ok := ShortTerms(b); ok {
+			return cmp.Compare(aNum*bDen, bNum*aDen)
+		}
+	}
+	// A finite number compares with one that is not as 0 does.
+	x, y := AsRat(a), AsRat(b)
+	switch {
+	case x == nil:
+		beyond, _ := asExactFloat(a)
+		return cmp.Compare(beyond, 0)
+	case y == nil:
+		beyond, _ := asExactFloat(b)
+		return cmp.Compare(0, beyond)
+	}
+	return x.Cmp(y)
 }
 
-func exactly(number Value) *big.Float {
+// asExactFloat gives a number as a float, if it is of a kind that loses nothing by that.
+func asExactFloat(number Value) (float64, bool) {
 	switch number := number.(type) {
 	case Real:
-		return big.NewFloat(float64(number))
+		return float64(number), true
+	case Int:
+		return float64(number), -1<<53 < number && number < 1<<53
 	case Unlimited:
-		return big.NewFloat(math.Inf(1))
+		return math.Inf(1), true
 	}
-	return new(big.Float).SetInt(AsBig(number))
+	return 0, false
 }
 
 func compareRecords(a, b *Record) int {

@@ -10,9 +10,16 @@ import (
 	"umlls/lang/source"
 )
 
-// Format writes a value as USE prints it.
+// Format writes a value as USE prints it, but with nothing lost: a third is `1/3`.
 func Format(v Value) string {
 	p := printer{limit: math.MaxInt}
+	p.write(v)
+	return p.String()
+}
+
+// Rounded is Format with each recurring decimal cut to the digits of a float.
+func Rounded(v Value) string {
+	p := printer{limit: math.MaxInt, rounds: true}
 	p.write(v)
 	return p.String()
 }
@@ -26,8 +33,9 @@ func Brief(v Value) string {
 
 type printer struct {
 	strings.Builder
-	limit int
-	brief bool
+	limit  int
+	brief  bool
+	rounds bool
 }
 
 var escapeLineEnds = strings.NewReplacer("\n", `\n`, "\r", `\r`, "\t", `\t`, "\x1b", `\u001b`)
@@ -46,6 +54,12 @@ func (p *printer) write(v Value) {
 		p.WriteString(source.Shorten(v.String(), p.limit))
 	case Real:
 		p.WriteString(formatReal(float64(v)))
+	case Rational:
+		if near := v.Float(); p.rounds && IsRecurring(v) && near != 0 && !math.IsInf(float64(near), 0) {
+			p.write(near)
+		} else {
+			p.WriteString(source.Shorten(v.String(), p.limit))
+		}
 	case Unlimited:
 		p.WriteString("*")
 	case String:
@@ -106,6 +120,14 @@ func (p *printer) writeParts(title, separator string, names []string, parts []Va
 
 // formatReal follows Java, which USE prints with: always a point, and an exponent outside [0.001, 10^7).
 func formatReal(f float64) string {
+	switch {
+	case math.IsNaN(f):
+		return "NaN"
+	case math.IsInf(f, 1):
+		return "Infinity"
+	case math.IsInf(f, -1):
+		return "-Infinity"
+	}
 	withPoint := func(digits string) string {
 		if !strings.Contains(digits, ".") {
 			return digits + ".0"

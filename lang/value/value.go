@@ -24,7 +24,7 @@ type (
 	Int int64
 	// BigInt is an Integer that does not. Integer makes whichever fits.
 	BigInt struct{ *big.Int }
-	// Real is a Real.
+	// Real is a Real that is a float: one of USE's, or one that is not finite. Any other is a Rational.
 	Real float64
 	// Unlimited is the UnlimitedNatural `*`.
 	Unlimited struct{}
@@ -85,6 +85,7 @@ func (Bool) isValue()        {}
 func (Int) isValue()         {}
 func (BigInt) isValue()      {}
 func (Real) isValue()        {}
+func (Rational) isValue()    {}
 func (Unlimited) isValue()   {}
 func (String) isValue()      {}
 func (Enum) isValue()        {}
@@ -125,6 +126,8 @@ func AsFloat(v Value) (float64, bool) {
 		return float64(v), true
 	case Real:
 		return float64(v), true
+	case Rational:
+		return float64(v.Float()), true
 	case BigInt:
 		f, _ := v.Float64()
 		return f, true
@@ -166,7 +169,7 @@ func TypeOf(v Value) model.Type {
 		return model.Boolean
 	case Int, BigInt:
 		return model.Integer
-	case Real:
+	case Real, Rational:
 		return model.Real
 	case Unlimited:
 		return model.UnlimitedNatural

@@ -3,7 +3,6 @@ package body
 import (
 	"math/big"
 	"slices"
-	"strconv"
 	"strings"
 
 	"umlls/lang/alf/alias"
@@ -72,15 +71,12 @@ func (c *lowering) refuseBorrowed(e *syntax.Expr) {
 	c.report.Add(d)
 }
 
-// maxDigits bounds a number's text, since reading one takes more than linear time.
-const maxDigits = 10_000
-
 func (c *lowering) literal(e *syntax.Expr, at source.Span) operand {
 	digits := strings.ReplaceAll(e.Text, "_", "")
 	switch e.Kind {
 	case syntax.IntegerLiteral:
-		if len(digits) > maxDigits {
-			return c.fail(at, source.Limit, "this number has more than %d digits, which is the limit", maxDigits)
+		if len(digits) > value.MaxDigits {
+			return c.fail(at, source.Limit, "this number has more than %d digits, which is the limit", value.MaxDigits)
 		}
 		n, ok := new(big.Int).SetString(digits, 0)
 		if !ok {
@@ -88,11 +84,11 @@ func (c *lowering) literal(e *syntax.Expr, at source.Span) operand {
 		}
 		return one(c.builtIn("Natural"), literal(at, value.Integer(n)))
 	case syntax.RealLiteral:
-		f, err := strconv.ParseFloat(digits, 64)
-		if err != nil {
-			return c.fail(at, source.Limit, "this number is too large for a Real")
+		n, fits := value.ParseDecimal(digits)
+		if !fits {
+			return c.fail(at, source.Limit, "this number has more than %d digits, which is the limit", value.MaxDigits)
 		}
-		return one(c.builtIn("Real"), literal(at, value.Real(f)))
+		return one(c.builtIn("Real"), literal(at, n))
 	case syntax.StringLiteral:
 		return one(c.builtIn("String"), literal(at, value.String(e.Text)))
 	case syntax.BooleanLiteral:

@@ -135,6 +135,10 @@ func literal(v value.Value) (string, level) {
 		return syntax.Quote(v.Enum.Name) + "::" + syntax.Quote(v.Name), postfix
 	}
 	text := value.Format(v)
+	if value.IsRecurring(v) {
+		// A quotient of two integers would be an integer.
+		return "(" + text + ".0)", postfix
+	}
 	if strings.HasPrefix(text, "-") {
 		return text, prefix
 	}

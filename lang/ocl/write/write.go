@@ -150,7 +150,7 @@ func literal(v value.Value) (string, Level) {
 		return v.Signature(), postfix
 	}
 	text := value.Format(v)
-	if strings.HasPrefix(text, "-") {
+	if strings.HasPrefix(text, "-") || value.IsRecurring(v) {
 		return text, sum
 	}
 	return text, postfix
