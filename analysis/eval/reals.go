@@ -10,87 +10,55 @@ import (
 
 // onReals applies an operation exactly, as far as its result is rational. It gives nil where there is no proper result.
 func (e *Evaluator) onReals(x *expr.Apply, op expr.Op, a, b value.Value) value.Value {
-	if result := onShortTerms(op, a, b); result != nil {
-		return result
-	}
-	p, q := value.AsRat(a), value.AsRat(b)
-	if p == nil || q == nil {
+	p, pFinite := value.AsRational(a)
+	q, qFinite := value.AsRational(b)
+	if !pFinite || !qFinite {
 		return onNonFinite(op, a, b)
 	}
-	words := (bitsOf(p) + bitsOf(q)) / 64
-	e.Spend(8 + 4*words + words*words/8)
-	var result *big.Rat
-	switch op {
-	case expr.Floor:
-		return floor(p)
-	case expr.Round:
-		return floor(new(big.Rat).Add(p, big.NewRat(1, 2)))
-	case expr.SquareRoot:
-		result = squareRoot(p)
-	case expr.Power:
-		result = e.power(x, p, q)
-	default:
-		result = onFractions(op, p, q)
-	}
-	if result == nil {
-		return nil
-	}
-	limitDigits(x, bitsOf(result))
-	return value.Exactly(result)
-}
-
-// onShortTerms does the common cases without big numbers, and gives nil for the rest.
-func onShortTerms(op expr.Op, a, b value.Value) value.Value {
-	aNum, aDen, aShort := value.ShortTerms(a)
-	bNum, bDen, bShort := value.ShortTerms(b)
-	switch {
-	case !aShort || !bShort:
-	case op == expr.Add:
-		return value.Fraction(aNum*bDen+bNum*aDen, aDen*bDen)
-	case op == expr.Subtract:
-		return value.Fraction(aNum*bDen-bNum*aDen, aDen*bDen)
-	case op == expr.Multiply:
-		return value.Fraction(aNum*bNum, aDen*bDen)
-	case op == expr.Divide && bNum != 0:
-		return value.Fraction(aNum*bDen, aDen*bNum)
-	case op == expr.Negate:
-		return value.Fraction(-aNum, aDen)
-	case op == expr.Abs:
-		return value.Fraction(max(aNum, -aNum), aDen)
-	}
-	return nil
-}
-
-func onFractions(op expr.Op, a, b *big.Rat) *big.Rat {
-	result := new(big.Rat)
+	words := (p.Bits() + q.Bits()) / 64
+	e.Spend(4*words + words*words/8)
+	result := p
 	switch op {
 	case expr.Add:
-		return result.Add(a, b)
+		result = p.Plus(q)
 	case expr.Subtract:
-		return result.Sub(a, b)
+		result = p.Plus(q.Negated())
 	case expr.Multiply:
-		return result.Mul(a, b)
+		result = p.Times(q)
 	case expr.Divide:
-		if b.Sign() == 0 {
+		if q.Sign() == 0 {
 			return nil
 		}
-		return result.Quo(a, b)
-	case expr.Negate:
-		return result.Neg(a)
-	case expr.Abs:
-		return result.Abs(a)
-	case expr.Min, expr.Max:
-		if (a.Cmp(b) < 0) == (op == expr.Min) {
-			return a
+		result = p.Times(q.Inverse())
+	case expr.Negate, expr.Abs:
+		if op == expr.Negate || p.Sign() < 0 {
+			result = p.Negated()
 		}
-		return b
+	case expr.Min, expr.Max:
+		if (value.Compare(a, b) < 0) != (op == expr.Min) {
+			result = q
+		}
+	case expr.Floor:
+		return p.Floor()
+	case expr.Round:
+		return p.Plus(value.Fraction(1, 2)).Floor()
+	case expr.SquareRoot:
+		return orNone(squareRoot(value.AsRat(p)))
+	case expr.Power:
+		return orNone(e.power(x, value.AsRat(p), value.AsRat(q)))
 	}
-	return nil
+	limitDigits(x, result.Bits())
+	return result
+}
+
+func orNone(n *big.Rat) value.Value {
+	if n == nil {
+		return nil
+	}
+	return value.Exactly(n)
 }
 
 func bitsOf(n *big.Rat) int { return max(n.Num().BitLen(), n.Denom().BitLen()) }
-
-func floor(n *big.Rat) value.Value { return value.Integer(new(big.Int).Div(n.Num(), n.Denom())) }
 
 // squareRoot is exact for the square of a fraction, and else has a float's precision.
 func squareRoot(n *big.Rat) *big.Rat {
@@ -137,8 +105,8 @@ func onNonFinite(op expr.Op, a, b value.Value) value.Value {
 		return nil
 	}
 	result := value.Real(onFloats(op, p, q))
-	if exact := value.AsRat(result); exact != nil {
-		return value.Exactly(exact)
+	if exact, isFinite := value.AsRational(result); isFinite {
+		return exact
 	}
 	return result
 }

@@ -49,7 +49,7 @@ func (p *proposer) become(n *cause.Node, target value.Value) []way {
 	case *expr.Apply:
 		if _, isBoolean := target.(value.Bool); isBoolean {
 			return p.turn(n)
-		} else if goal, operands := exact(target), p.operands(n, x); goal != nil && operands != nil {
+		} else if goal, operands := value.AsRat(target), p.operands(n, x); goal != nil && operands != nil {
 			return p.invert(n, x.Op, operands[0], operands[len(operands)-1], goal)
 		}
 	}
@@ -68,7 +68,7 @@ func (p *proposer) invert(n *cause.Node, op expr.Op, first, last *cause.Node, go
 		}
 		return p.become(unknown, number(by(new(big.Rat), a, b)))
 	}
-	left, right := exact(first.Value), exact(last.Value)
+	left, right := value.AsRat(first.Value), value.AsRat(last.Value)
 	switch op {
 	case expr.Add:
 		return either(solve(first, (*big.Rat).Sub, goal, right), solve(last, (*big.Rat).Sub, goal, left))
@@ -83,7 +83,7 @@ func (p *proposer) invert(n *cause.Node, op expr.Op, first, last *cause.Node, go
 	case expr.Abs, expr.Floor, expr.Round, expr.Min, expr.Max:
 		return either(p.become(first, number(goal)), p.become(last, number(goal)))
 	case expr.Sum, expr.Mod:
-		if now := exact(n.Value); now != nil {
+		if now := value.AsRat(n.Value); now != nil {
 			return p.shift(first, new(big.Rat).Sub(goal, now))
 		}
 	case expr.Size, expr.Length:
@@ -103,7 +103,7 @@ func (p *proposer) shift(n *cause.Node, by *big.Rat) []way {
 		terms = []*cause.Node{n}
 	}
 	return either(each(terms, func(term *cause.Node) []way {
-		if now := exact(term.Value); now != nil {
+		if now := value.AsRat(term.Value); now != nil {
 			return p.become(term, number(now.Add(now, by)))
 		}
 		return nil
@@ -130,7 +130,7 @@ func (p *proposer) pass(n *cause.Node, bound value.Value, direction int, strict 
 	if !strict {
 		ways = p.become(n, bound)
 	}
-	limit := exact(bound)
+	limit := value.AsRat(bound)
 	if limit == nil {
 		return ways
 	}
@@ -160,7 +160,7 @@ func (p *proposer) differ(n *cause.Node) []way {
 		}
 		return either(each(p.partners(n.Read.Object, x.Role), func(partner *value.Object) []way { return p.become(n, partner) })...)
 	}
-	if now := exact(n.Value); now != nil {
+	if now := value.AsRat(n.Value); now != nil {
 		return either(p.pass(n, n.Value, 1, true), p.pass(n, n.Value, -1, true))
 	}
 	return either(each(n.Children, p.differ)...)
@@ -219,7 +219,7 @@ func (p *proposer) unused(of model.Type, holder *value.Object, now value.Value, 
 	if model.IsNumber(of) {
 		greatest := new(big.Rat)
 		for _, v := range taken {
-			if n := exact(v); n != nil && n.Cmp(greatest) > 0 {
+			if n := value.AsRat(v); n != nil && n.Cmp(greatest) > 0 {
 				greatest = n
 			}
 		}
@@ -253,7 +253,7 @@ func (p *proposer) unused(of model.Type, holder *value.Object, now value.Value, 
 
 // fitted gives a value as an attribute of some type would hold it.
 func (p *proposer) fitted(v value.Value, of model.Type) (value.Value, bool) {
-	if n := exact(v); n != nil && of == model.Real {
+	if n := value.AsRat(v); n != nil && of == model.Real {
 		if !p.floats {
 			return value.Exactly(n), true
 		}
@@ -263,14 +263,6 @@ func (p *proposer) fitted(v value.Value, of model.Type) (value.Value, bool) {
 		return number(n), n.IsInt() && model.IsNumber(of)
 	}
 	return v, v == nil || model.Conforms(value.TypeOf(v), of)
-}
-
-// exact gives a number as a new fraction, and nil for any other value.
-func exact(v value.Value) *big.Rat {
-	if n := value.AsRat(v); n != nil {
-		return new(big.Rat).Set(n)
-	}
-	return nil
 }
 
 func number(n *big.Rat) value.Value {

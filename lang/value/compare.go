@@ -96,22 +96,18 @@ func compareNumbers(a, b Value) int {
 			return cmp.Compare(x, y)
 		}
 	}
-	if aNum, aDen, ok := ShortTerms(a); ok {
-		if bNum, bDen, ok := ShortTerms(b); ok {
-			return cmp.Compare(aNum*bDen, bNum*aDen)
-		}
-	}
 	// A finite number compares with one that is not as 0 does.
-	x, y := AsRat(a), AsRat(b)
+	x, xFinite := AsRational(a)
+	y, yFinite := AsRational(b)
 	switch {
-	case x == nil:
+	case !xFinite:
 		beyond, _ := asExactFloat(a)
 		return cmp.Compare(beyond, 0)
-	case y == nil:
+	case !yFinite:
 		beyond, _ := asExactFloat(b)
 		return cmp.Compare(0, beyond)
 	}
-	return x.Cmp(y)
+	return x.compare(y)
 }
 
 // asExactFloat gives a number as a float, if it is of a kind that loses nothing by that.

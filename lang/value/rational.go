@@ -4,164 +4,173 @@ import (
 	"cmp"
 	"math"
 	"math/big"
+	"math/bits"
 	"strconv"
-	"strings"
 )
 
-// Rational is an exact Real. Most have short terms, and cost no big number.
+// Rational is an exact Real. It is not kept in lowest terms, since finding them would take most of the time
+// of a sum of decimals. So only Compare tells whether two are equal.
 type Rational struct {
-	// num and den are in lowest terms and below shortLimit in size, with den positive. They count only if long is nil.
+	// num and den count only if long is nil. Neither is math.MinInt64, and a denominator is positive.
 	num, den int64
-	long     *big.Rat
+	long     *longTerms
 }
 
-// shortLimit keeps the sum of two products of short terms within 64 bits.
-const shortLimit = 1 << 31
+type longTerms struct{ num, den *big.Int }
 
-// Fraction makes the Real num/den. den must not be 0.
+// reducedBits is the size past which a fraction is put in lowest terms.
+const reducedBits = 256
+
+// Fraction makes the Real num/den. den must be positive.
 func Fraction(num, den int64) Rational {
-	if num == math.MinInt64 || den == math.MinInt64 {
-		return Exactly(big.NewRat(num, den))
-	}
-	divisor := gcd(max(num, -num), max(den, -den))
-	if den < 0 {
-		divisor = -divisor
-	}
-	num, den = num/divisor, den/divisor
-	if !isShort(num) || !isShort(den) {
-		return Rational{long: big.NewRat(num, den)}
+	if num == math.MinInt64 {
+		return quotient(big.NewInt(num), big.NewInt(den))
 	}
 	return Rational{num: num, den: den}
 }
 
-func gcd(a, b int64) int64 {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
-}
-
-func isShort(n int64) bool { return -shortLimit < n && n < shortLimit }
-
 // Exactly makes a Real of a fraction, and takes that for its own.
-func Exactly(n *big.Rat) Rational {
-	if n.Num().IsInt64() && isShort(n.Num().Int64()) && n.Denom().IsInt64() && isShort(n.Denom().Int64()) {
-		return Rational{num: n.Num().Int64(), den: n.Denom().Int64()}
+func Exactly(n *big.Rat) Rational { return ofTerms(n.Num(), n.Denom()) }
+
+func ofTerms(num, den *big.Int) Rational {
+	if num.BitLen() < 64 && den.BitLen() < 64 {
+		return Rational{num: num.Int64(), den: den.Int64()}
 	}
-	return Rational{long: n}
+	return Rational{long: &longTerms{num, den}}
 }
 
-// ShortTerms gives an Integer or an exact Real as a fraction whose terms can be multiplied without overflow, if it is one.
-func ShortTerms(v Value) (num, den int64, ok bool) {
+func quotient(num, den *big.Int) Rational {
+	if max(num.BitLen(), den.BitLen()) > reducedBits {
+		return Exactly(new(big.Rat).SetFrac(num, den))
+	}
+	return ofTerms(num, den)
+}
+
+func (r Rational) terms() (num, den *big.Int) {
+	if r.long != nil {
+		return r.long.num, r.long.den
+	}
+	return big.NewInt(r.num), big.NewInt(r.den)
+}
+
+// AsRational gives any finite number as an exact Real. A float counts as the decimal that it prints as, so 0.1 is a tenth.
+func AsRational(v Value) (r Rational, finite bool) {
 	switch v := v.(type) {
+	case Rational:
+		return v, true
 	case Int:
-		return int64(v), 1, isShort(int64(v))
-	case Rational:
-		return v.num, v.den, v.long == nil
-	}
-	return 0, 0, false
-}
-
-// AsRat gives a finite number as a fraction that must not be changed, and nil for any other value.
-// A float counts as the decimal that it prints as, so 0.1 is a tenth.
-func AsRat(v Value) *big.Rat {
-	switch v := v.(type) {
-	case Int, BigInt:
-		return new(big.Rat).SetInt(AsBig(v))
-	case Rational:
-		if v.long != nil {
-			return v.long
-		}
-		return big.NewRat(v.num, v.den)
+		return Fraction(int64(v), 1), true
+	case BigInt:
+		return ofTerms(v.Int, big.NewInt(1)), true
 	case Real:
-		n, _ := new(big.Rat).SetString(strconv.FormatFloat(float64(v), 'e', -1, 64))
-		return n
+		return ParseDecimal(strconv.FormatFloat(float64(v), 'e', -1, 64))
 	}
-	return nil
+	return r, false
 }
 
-// Float is the nearest float, which is infinite if the number is too large for one.
-func (r Rational) Float() Real {
-	if r.long == nil {
-		return Real(float64(r.num) / float64(r.den))
+// AsRat gives what AsRational does as a new fraction in lowest terms, or nil.
+func AsRat(v Value) *big.Rat {
+	r, finite := AsRational(v)
+	if !finite {
+		return nil
 	}
-	nearest, _ := r.long.Float64()
-	return Real(nearest)
+	return new(big.Rat).SetFrac(r.terms())
 }
 
-// MaxDigits bounds the text of a number, and its exponent, since reading one takes more than linear time.
-const MaxDigits = 10_000
-
-// ParseDecimal reads a number with an optional sign, point and exponent. It refuses one past MaxDigits.
-func ParseDecimal(text string) (r Rational, ok bool) {
-	mantissa, exponent := text, 0
-	if e := strings.IndexAny(text, "eE"); e >= 0 {
-		written, err := strconv.Atoi(text[e+1:])
-		if err != nil || written < -MaxDigits || written > MaxDigits {
-			return r, false
-		}
-		mantissa, exponent = text[:e], written
+// Bits is the length of the longer term.
+func (r Rational) Bits() int {
+	if r.long != nil {
+		return max(r.long.num.BitLen(), r.long.den.BitLen())
 	}
-	whole, fraction, _ := strings.Cut(mantissa, ".")
-	if len(mantissa) > MaxDigits || strings.ContainsAny(fraction, "+-") {
-		return r, false
-	}
-	digits, power := whole+fraction, exponent-len(fraction)
-	if n, err := strconv.ParseInt(digits, 10, 64); err == nil && -18 <= power && power <= 0 {
-		return Fraction(n, int64(math.Pow10(-power))), true
-	}
-	n, ok := new(big.Int).SetString(digits, 10)
-	if !ok {
-		return r, false
-	}
-	scale := raised(10, max(power, -power))
-	if power < 0 {
-		return Exactly(new(big.Rat).SetFrac(n, scale)), true
-	}
-	return Exactly(new(big.Rat).SetInt(n.Mul(n, scale))), true
+	return bits.Len64(uint64(max(r.num, -r.num, r.den)))
 }
 
-func raised(base int64, power int) *big.Int {
-	return new(big.Int).Exp(big.NewInt(base), big.NewInt(int64(power)), nil)
-}
-
-// places counts the digits after the point, and reports whether they end.
-func (r Rational) places() (count int, ends bool) {
-	den := AsRat(r).Denom()
-	twos := den.TrailingZeroBits()
-	rest := new(big.Int).Rsh(den, twos)
-	// Only one power of 5 has as many binary digits as the rest.
-	fives := int(math.Ceil(float64(rest.BitLen()-1) / math.Log2(5)))
-	return max(int(twos), fives), raised(5, fives).Cmp(rest) == 0
-}
-
-// IsRecurring reports whether a value is a Real that no decimal spells, as 1/3 is.
-func IsRecurring(v Value) bool {
-	r, isRational := v.(Rational)
-	if !isRational {
-		return false
+// Sign is -1, 0 or 1.
+func (r Rational) Sign() int {
+	if r.long != nil {
+		return r.long.num.Sign()
 	}
-	_, ends := r.places()
-	return !ends
+	return cmp.Compare(r.num, 0)
 }
 
-// floatDigits is the most digits that a float prints with.
-const floatDigits = 17
-
-// String gives all digits, in the form of a float unless there are more than a float has; or else a quotient.
-func (r Rational) String() string {
-	places, ends := r.places()
-	if !ends {
-		return AsRat(r).String()
+// Negated is -r.
+func (r Rational) Negated() Rational {
+	if r.long != nil {
+		return ofTerms(new(big.Int).Neg(r.long.num), r.long.den)
 	}
-	plain := AsRat(r).FloatString(max(places, 1))
-	unsigned := strings.TrimPrefix(plain, "-")
-	all := strings.Replace(unsigned, ".", "", 1)
-	fromFirst := strings.TrimLeft(all, "0")
-	digits := strings.TrimRight(fromFirst, "0")
-	exponent := strings.Index(unsigned, ".") - 1 - (len(all) - len(fromFirst))
-	if digits == "" || -3 <= exponent && (exponent < 7 || len(digits) > floatDigits) {
-		return plain
-	}
-	return strings.TrimSuffix(plain, unsigned) + digits[:1] + "." + cmp.Or(digits[1:], "0") + "E" + strconv.Itoa(exponent)
+	return Rational{num: -r.num, den: r.den}
 }
+
+// Inverse is 1/r. r must not be 0.
+func (r Rational) Inverse() Rational {
+	switch {
+	case r.Sign() < 0:
+		return r.Negated().Inverse().Negated()
+	case r.long != nil:
+		return ofTerms(r.long.den, r.long.num)
+	}
+	return Rational{num: r.den, den: r.num}
+}
+
+// Plus is the sum.
+func (r Rational) Plus(other Rational) Rational {
+	if a, b, den, short := overOneDenominator(r, other); short {
+		return Rational{num: a + b, den: den}
+	}
+	aNum, aDen := r.terms()
+	bNum, bDen := other.terms()
+	num := product(aNum, bDen)
+	return quotient(num.Add(num, product(bNum, aDen)), product(aDen, bDen))
+}
+
+// Times is the product.
+func (r Rational) Times(other Rational) Rational {
+	if r.long == nil && other.long == nil && fitsProduct(r.num, other.num) && fitsProduct(r.den, other.den) {
+		return Rational{num: r.num * other.num, den: r.den * other.den}
+	}
+	aNum, aDen := r.terms()
+	bNum, bDen := other.terms()
+	return quotient(product(aNum, bNum), product(aDen, bDen))
+}
+
+// Floor is the greatest Integer that is no greater.
+func (r Rational) Floor() Value { return Integer(new(big.Int).Div(r.terms())) }
+
+func (r Rational) compare(other Rational) int {
+	if r.long != nil || other.long != nil {
+		aNum, aDen := r.terms()
+		bNum, bDen := other.terms()
+		return product(aNum, bDen).Cmp(product(bNum, aDen))
+	}
+	if bySign := cmp.Compare(r.Sign(), other.Sign()); bySign != 0 {
+		return bySign
+	}
+	aHigh, aLow := bits.Mul64(size(r.num), size(other.den))
+	bHigh, bLow := bits.Mul64(size(other.num), size(r.den))
+	return r.Sign() * cmp.Or(cmp.Compare(aHigh, bHigh), cmp.Compare(aLow, bLow))
+}
+
+// overOneDenominator gives the numerators of two fractions over a common denominator, if 64 bits hold them and their sum.
+func overOneDenominator(x, y Rational) (a, b, den int64, short bool) {
+	if x.long != nil || y.long != nil {
+		return 0, 0, 0, false
+	}
+	xFactor, yFactor := y.den, x.den
+	if x.den%y.den == 0 {
+		xFactor, yFactor = 1, x.den/y.den
+	} else if y.den%x.den == 0 {
+		xFactor, yFactor = y.den/x.den, 1
+	}
+	short = fitsProduct(x.num, xFactor) && fitsProduct(y.num, yFactor) && fitsProduct(x.den, xFactor)
+	return x.num * xFactor, y.num * yFactor, x.den * xFactor, short
+}
+
+// fitsProduct leaves a bit to spare, for a sum.
+func fitsProduct(a, b int64) bool {
+	high, low := bits.Mul64(size(a), size(b))
+	return high == 0 && low < 1<<62
+}
+
+func size(n int64) uint64 { return uint64(max(n, -n)) }
+
+func product(a, b *big.Int) *big.Int { return new(big.Int).Mul(a, b) }

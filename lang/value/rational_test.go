@@ -1,6 +1,7 @@
 package value
 
 import (
+	"math"
 	"math/big"
 	"math/rand/v2"
 	"strconv"
@@ -29,6 +30,9 @@ func TestADecimalIsReadAndWrittenWithoutLoss(t *testing.T) {
 			t.Fatalf("%s is written as %s", text, Format(read))
 		}
 		near := read.Float()
+		if nearest, _ := want.Float64(); near != Real(nearest) {
+			t.Fatalf("%s is rounded to %v", text, near)
+		}
 		if same := Exactly(AsRat(near)); Format(same) != Format(near) || !Equal(same, near) {
 			t.Fatalf("the float %s differs from its decimal %s", Format(near), Format(same))
 		}
@@ -40,5 +44,29 @@ func TestWhatIsNoDecimalIsRefused(t *testing.T) {
 		if read, ok := ParseDecimal(text); ok {
 			t.Errorf("%q is read as %v", text, read)
 		}
+	}
+}
+
+func TestArithmeticAgreesWithBigFractions(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	term := func() int64 { return random.Int64() >> random.IntN(63) }
+	last := Fraction(math.MinInt64, 3)
+	for range 20_000 {
+		a, b := Fraction(term()-term(), max(term(), 1)), Fraction(term()-term(), max(term(), 1))
+		if random.IntN(3) == 0 {
+			a = last
+		}
+		x, y := AsRat(a), AsRat(b)
+		agrees := func(got Rational, want *big.Rat) {
+			nearest, _ := want.Float64()
+			if last = got; AsRat(got).Cmp(want) != 0 || got.Float() != Real(nearest) || Compare(got, b) != want.Cmp(y) {
+				t.Fatalf("%v and %v give %v, and not %v", a, b, got, want)
+			}
+		}
+		agrees(a.Times(b), new(big.Rat).Mul(x, y))
+		if a.Sign() != 0 {
+			agrees(a.Inverse(), new(big.Rat).Inv(x))
+		}
+		agrees(a.Plus(b.Negated()), new(big.Rat).Sub(x, y))
 	}
 }
