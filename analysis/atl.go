@@ -52,6 +52,20 @@ func (s *study) readATL(p *pass) {
 	}
 	s.report.Diagnostics = slices.Concat(s.report.Diagnostics, a.withCompletions(findings), a.withRules(a.checker.Gaps()))
 	s.solve = a.solve
+	s.skipUnjudged(a.module, rules)
+}
+
+// skipUnjudged names the rules that write something and get no verdict, unless an error says why.
+func (s *study) skipUnjudged(module *mapping.Module, judged []*mapping.Rule) {
+	for _, r := range module.Rules {
+		switch {
+		case r.At.File != s.file || r.Abstract || slices.Contains(judged, r):
+		case r.Broken && !hasErrors(s.report.Diagnostics):
+			s.report.Add(source.SkipPart(r.At, "the result of", r.Name, "it judges no rule that cannot run, or that extends a missing one"))
+		case !r.Broken && r.Assigns:
+			s.report.Add(source.SkipPart(r.At, "the assignments of", r.Name, "it judges only rules with a `to` part"))
+		}
+	}
 }
 
 func newATLStudy(file *source.File, found *atlSurroundings, report *source.Report) *atlStudy {

@@ -53,6 +53,11 @@ func (p *pass) checkDesign() {
 		return
 	}
 	teams := p.teamRules()
+	for _, team := range teams {
+		if !slices.ContainsFunc(byPath(p.now.models), team.governs) {
+			p.snapshot.Diagnostics = append(p.snapshot.Diagnostics, skipIdleRules(team.documents[0].Source, "model"))
+		}
+	}
 	for _, loaded := range byPath(p.now.models) {
 		if p.ctx.Err() != nil || !p.isWhole(loaded) {
 			continue
@@ -62,7 +67,7 @@ func (p *pass) checkDesign() {
 			p.runRules(loaded, "", design.BuiltIn(), off)
 		}
 		for _, team := range teams {
-			if team.named || isBelow(loaded.file.Path, team.folder) {
+			if team.governs(loaded) {
 				p.runRules(loaded, team.folder, team.rules, nil)
 			}
 		}

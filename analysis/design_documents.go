@@ -22,6 +22,10 @@ type teamRules struct {
 	rules *design.Rules
 }
 
+func (t *teamRules) governs(loaded *loadedModel) bool {
+	return t.named || isBelow(loaded.file.Path, t.folder)
+}
+
 // holdsDesignRules reports whether a file is a document that imports the UML metamodel, itself or through another.
 func (p *pass) holdsDesignRules(file *source.File) bool {
 	return notationOf(file.Path) == oclDocument &&
@@ -85,6 +89,7 @@ func (t *teamRules) declare() {
 		}
 	}
 	t.rules = design.NewRules(t.documents, open, &t.report)
+	skipUnused(t.rules.Metamodel(), nil, &t.report)
 	for i, d := range t.report.Diagnostics {
 		t.report.Diagnostics[i].Related = slices.DeleteFunc(d.Related, func(r source.Related) bool { return design.IsBuiltIn(r.Span) })
 	}

@@ -21,7 +21,7 @@
 //	Binding to models  owners (sheets and documents), binding (scripts), assemble
 //	Loading            models, uml, eclipse; products for reuse, faults for what an error spoils
 //	No solver          scripts, operations, design, studies (atl, rules, mavo)
-//	The result         snapshot, silencing
+//	The result         snapshot, silencing, skipped
 //	The solver         solve
 //
 // What can be asked of a snapshot:

@@ -25,6 +25,9 @@ func (p *pass) ecoreRules(file *source.File) {
 		p.attachDocument(&rules.parts, file)
 		p.complete(rules, nil, p.loadEcore(rules, ecore.Builtin()))
 		ran = &ranScript{product: rules.product, file: file, subjects: subjects}
+		if subjects == nil {
+			ran.report.Add(skipIdleRules(file, "metamodel"))
+		}
 		for _, subject := range subjects {
 			// What is wrong with the metamodel as such has been said when it was read as one.
 			scratch := ran.product

@@ -91,7 +91,9 @@ func (p *pass) instance(file *source.File) {
 func (p *pass) checkInstance(ran *ranScript, loaded *loadedModel, earlier *validate.Result) *validate.Result {
 	doc := p.readXML(ran.file.Path, &ran.product)
 	if loaded == nil {
-		if len(doc.Roots) > 0 {
+		if len(doc.Roots) == 0 && !doc.Broken {
+			ran.report.Add(source.Skipf(ran.file.Span(0, 0), "this file is not checked, because %s", whyRootless(doc)))
+		} else if len(doc.Roots) > 0 {
 			root := doc.Roots[0]
 			ran.report.Errorf(root.At, source.Unresolved, "this state has no metamodel: no `.ecore` file near it has the nsURI `%s`; put that file in this folder, or name it in `xsi:schemaLocation`",
 				root.Namespace(root.Prefix).Text)
@@ -108,15 +110,26 @@ func (p *pass) checkInstance(ran *ranScript, loaded *loadedModel, earlier *valid
 	return result
 }
 
+func whyRootless(doc *xmi.Document) string {
+	if doc.Top != nil && doc.Top.Get("xmi.version").Present() {
+		return "umlls reads XMI 2, and this is XMI " + doc.Top.Get("xmi.version").Text
+	}
+	return "it holds no object"
+}
+
 // validateInstance keeps what it finds on the objects of one file: those of the others are checked with theirs.
 func (p *pass) validateInstance(instance *ecore.Instance, loaded *loadedModel, file *source.File, earlier *validate.Result) *validate.Result {
 	var withheld []source.Diagnostic
 	told := map[string]bool{}
 	doubtful := func(read *cause.Read) bool {
 		unknown, computed := instance.Unknown(read.Object, read.Property, read.Association)
-		if computed && !told[read.Property] && read.Object.At.File == file {
+		if unknown && (computed || !instance.Faulty) && !told[read.Property] && read.Object.At.File == file {
 			told[read.Property] = true
-			message := fmt.Sprintf("the constraints that need %s are not checked: `%s` is neither saved in files nor derived in OCL", read.Name(), read.Property)
+			why := "holds something that cannot be read"
+			if computed {
+				why = "is neither saved in files nor derived in OCL"
+			}
+			message := fmt.Sprintf("the constraints that need %s are not checked: `%s` %s", read.Name(), read.Property, why)
 			withheld = append(withheld, source.Diagnostic{Span: read.Object.At, Severity: source.Information, Code: source.NotEvaluable, Object: read.Object.Name, Message: message})
 		}
 		return unknown

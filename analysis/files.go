@@ -144,12 +144,14 @@ func (p *pass) discover() ([]*source.File, error) {
 		}
 		switch file, err := p.read(name); {
 		case errors.Is(err, errMissing):
+			p.skipFile(name, "this link leads to no file")
 		case err != nil:
 			nowhere := source.NewFile(name, "").Span(0, 0)
 			p.snapshot.Files = append(p.snapshot.Files, nowhere.File)
 			p.snapshot.Diagnostics = append(p.snapshot.Diagnostics, source.Errorf(nowhere, source.Unreadable, "this file %v", err))
 		case isBatchFile(file) && (p.Editor || !p.named[name]):
 			delete(p.now.files, name)
+			p.skipFile(name, "this file is taken for a Windows batch file and not checked, because it has no `!` or `open` line")
 		default:
 			files = append(files, file)
 		}
@@ -164,13 +166,24 @@ func (p *pass) discoverPath(name string, found map[string]bool) error {
 	case err != nil && !unsaved:
 		return problem(err)
 	case !unsaved && info.IsDir():
-		return p.walk(name, found)
+		return p.searchFolder(name, found)
 	case !Handles(name):
 		return errForeign
 	}
 	// An editor names whatever is open, which says nothing about what belongs together.
 	found[name], p.named[name] = true, !p.Editor
 	_, err = p.read(name)
+	return err
+}
+
+// searchFolder adds the files of a folder that the request names, and says so if it has none.
+func (p *pass) searchFolder(folder string, found map[string]bool) error {
+	own := map[string]bool{}
+	err := p.walk(folder, own)
+	if len(own) == 0 {
+		p.skipFile(folder, "this folder has no file of a kind that umlls reads (%s)", strings.Join(Extensions, ", "))
+	}
+	maps.Copy(found, own)
 	return err
 }
 
@@ -183,10 +196,16 @@ func (p *pass) walk(root string, found map[string]bool) error {
 			return problem(err)
 		case p.ctx.Err() != nil:
 			return fs.SkipAll
-		case err != nil || hidden && entry.IsDir():
+		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case !hidden && !entry.IsDir() && Handles(name):
+		case err != nil:
+			p.skipFile(name, "this folder is not searched, because it %v", problem(err))
+			return fs.SkipDir
+		case hidden || entry.IsDir():
+		case Handles(name):
 			found[name] = true
+		case !p.Editor:
+			p.passOver(name, entry)
 		}
 		return nil
 	})

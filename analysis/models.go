@@ -100,7 +100,6 @@ func (p *pass) complete(loaded *loadedModel, program *alf.Program, embedded []do
 	}
 	if loaded.uml != nil {
 		program.Embed(loaded.uml.Alf)
-		defer p.finishUML(loaded)
 	}
 	invariants := len(loaded.model.Invariants)
 	additions := document.Declare(made.documents, loaded.model, report)
@@ -115,4 +114,11 @@ func (p *pass) complete(loaded *loadedModel, program *alf.Program, embedded []do
 		}
 	}
 	loaded.counts.Invariants += len(loaded.model.Invariants) - invariants
+	if loaded.uml != nil {
+		markAllUnreadable(loaded.model)
+	}
+	skipUnused(loaded.model, additions.Unplaced, report)
+	if loaded.uml != nil {
+		p.checkObjects(loaded)
+	}
 }

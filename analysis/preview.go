@@ -113,7 +113,8 @@ func (p *preview) followModel() bool {
 	}
 	var report source.Report
 	m, revision := loaded.layout.Reconstrain(loaded.model, p.revision, &report)
-	if m == nil {
+	// The invariants of data types get notes, which only a check makes.
+	if m == nil || slices.ContainsFunc(m.Invariants, func(i *model.Invariant) bool { return i.Class.Kind != model.PlainClass }) {
 		return false
 	}
 	p.revision, m.Faulty = revision, report.Failures > 0

@@ -12,6 +12,8 @@ import (
 type plainScript struct {
 	// start is where the commands after the model's `open` begin.
 	start int
+	// end is where the closing `check` lines begin, or 0.
+	end int
 	// faulty holds the commands that did not run. A preview reads them again, since an edit may mend them.
 	faulty []source.Span
 	asks   bool
@@ -42,6 +44,10 @@ func (p *preview) followScript() bool {
 	var report source.Report
 	amended := ran.runner.Amend(p.ctx, p.revision, &report)
 	if amended == nil || len(p.revision.Hunks) > 0 && p.revision.Hunks[0].Old.Start < ran.plain.start {
+		return false
+	}
+	reachesEnd := func(hunk source.Hunk) bool { return hunk.Old.End > ran.plain.end }
+	if ran.plain.end > 0 && slices.ContainsFunc(p.revision.Hunks, reachesEnd) {
 		return false
 	}
 	for object := range amended.Touched {

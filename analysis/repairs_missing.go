@@ -34,7 +34,7 @@ func (s *Snapshot) reportMissing(loaded *loadedModel) {
 func (s *Snapshot) newOperation(ctx context.Context, d source.Diagnostic) []source.Fix {
 	for _, loaded := range s.models {
 		for _, need := range completeness.Needs(loaded.model) {
-			if need.Subject() == d.Subject && need.Diagnostic().Span.Outer() == d.Span {
+			if need.Subject() == d.Subject && need.At().Outer() == d.Span {
 				return new(mender).supply(ctx, loaded, need)
 			}
 		}

@@ -1,7 +1,9 @@
 package analysis
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -45,6 +47,8 @@ type scriptRun struct {
 	open    []*source.File
 	opens   int
 	stopped bool
+	// checkLine is the last `check`, while no command has followed it.
+	checkLine source.Span
 	// performed counts the statements that were run.
 	performed int
 	// querySteps counts the work done for answers.
@@ -70,6 +74,7 @@ func (p *pass) script(file *source.File) {
 		run := &scriptRun{pass: p, ranScript: ran}
 		if run.include(file); ran.runner != nil && !run.stopped {
 			run.check(p.earlierResult(file))
+			ran.report.Diagnostics = append(ran.report.Diagnostics, ran.runner.Unfinished()...)
 		}
 	}
 	p.now.scripts[file.Path] = ran
@@ -88,10 +93,22 @@ func (p *pass) stillRight(ran *ranScript) bool {
 func (r *scriptRun) include(file *source.File) {
 	r.open = append(r.open, file)
 	r.undoable = r.undoable || strings.Contains(file.Text, "undo")
+	quit := false
 	for command := range use.Commands(file) {
-		if r.stopped || command.Kind == use.Quit {
+		if quit && command.Kind != use.Quit {
+			r.report.Add(source.Skipf(command.At, "the rest of this file is not checked, because it comes after `quit`"))
+			break
+		}
+		if r.stopped {
 			r.plain = nil
 			break
+		}
+		if quit = command.Kind == use.Quit; quit {
+			r.plain = nil
+			continue
+		}
+		if r.followChecks(command); command.Kind == use.Check {
+			continue
 		}
 		failures, performed, started := r.report.Failures, r.performed, r.runner != nil
 		r.perform(command)
@@ -102,6 +119,21 @@ func (r *scriptRun) include(file *source.File) {
 		}
 	}
 	r.open = r.open[:len(r.open)-1]
+}
+
+// followChecks names each `check` line whose state is changed again, since only the last state is checked.
+func (r *scriptRun) followChecks(command use.Command) {
+	switch {
+	case command.Kind == use.Check && r.runner != nil:
+		r.checkLine = command.At
+		if r.plain != nil {
+			r.plain.end = cmp.Or(r.plain.end, command.At.Start)
+		}
+	case command.Kind != use.Ask && r.checkLine.Known():
+		name := fmt.Sprint("line ", r.checkLine.Line())
+		r.report.Add(source.SkipPart(r.checkLine, "the state at", name, "it checks only the one that the script ends in"))
+		r.checkLine, r.plain = source.Span{}, nil
+	}
 }
 
 func (r *scriptRun) perform(command use.Command) {

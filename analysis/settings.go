@@ -72,6 +72,10 @@ func (p *pass) settingsByFolder() map[string]Settings {
 	for name := range p.now.files {
 		folders = append(folders, path.Dir(name))
 	}
+	// A file that is passed over has a diagnostic too.
+	for _, d := range p.snapshot.Skipped() {
+		folders = append(folders, path.Dir(d.Span.File.Path))
+	}
 	for name := range p.Overlay {
 		if IsSettings(name) {
 			folders = append(folders, path.Dir(name))

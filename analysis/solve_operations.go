@@ -50,6 +50,7 @@ func (s *Snapshot) solveOperations(ctx context.Context, loaded *loadedModel, rem
 		}
 	}
 	s.reportMissing(loaded)
+	s.skipUnjudged(loaded.model)
 }
 
 func (s *Snapshot) addOperation(c checkedOperation, options SolveOptions) {

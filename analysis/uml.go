@@ -19,10 +19,8 @@ func (p *pass) loadUML(loaded *loadedModel) []document.Embedded {
 	return read.Embedded
 }
 
-// finishUML does what needs the model's constraints checked.
-func (p *pass) finishUML(loaded *loadedModel) {
-	m := loaded.model
-	// A type from a missing file gives its uses no error, but a constraint that uses it is still unknown.
+// markAllUnreadable marks the constraints that use a type from a missing file, which gives its uses no error.
+func markAllUnreadable(m *model.Model) {
 	for _, invariant := range m.Invariants {
 		m.Faulty = markUnreadable(invariant.Code) || m.Faulty
 	}
@@ -33,7 +31,6 @@ func (p *pass) finishUML(loaded *loadedModel) {
 			}
 		}
 	}
-	p.checkObjects(loaded)
 }
 
 // markUnreadable marks code as broken if a part of it, or of what it calls, has no meaning.
@@ -51,7 +48,7 @@ func markUnreadable(start *model.Code) bool {
 
 // lacksParts reports whether a model is faulty though it has no error, as it is without a file that it refers to.
 func (l *loadedModel) lacksParts() bool {
-	return l.model.Faulty && !slices.ContainsFunc(l.report.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error })
+	return l.model.Faulty && !hasErrors(l.report.Diagnostics)
 }
 
 // checkObjects checks the instance specifications of a UML model. A diagram shows only a part of a state, so nothing is said
@@ -66,20 +63,26 @@ func (p *pass) checkObjects(loaded *loadedModel) {
 		report.Add(d)
 	}
 	partial := map[string]bool{}
+	var withheld []source.Diagnostic
 	doubtful := func(read *cause.Read) bool {
-		if read.Association == nil {
-			return read.Unset
+		leftOut := read.Unset
+		if read.Association != nil {
+			links, complete := objects.Shown(read.Object, read.Property, read.Association)
+			partial[read.Name()] = !complete
+			leftOut = links == 0 && !complete
 		}
-		links, complete := objects.Shown(read.Object, read.Property, read.Association)
-		partial[read.Name()] = !complete
-		return links == 0 && !complete
+		if leftOut {
+			note := source.SkipPart(read.Object.At, "what rests on the missing values and links of", read.Object.Name, "a diagram may leave them out")
+			withheld = append(withheld, note)
+		}
+		return leftOut
 	}
 	result, _ := validate.Check(p.ctx, validate.Job{Model: loaded.model, State: objects.State, Name: loaded.file.Name(), Doubtful: doubtful})
 	p.snapshot.Work.Evaluated += result.Evaluated
 	global := readingExtents(loaded.model)
-	for _, d := range result.Diagnostics {
+	for _, d := range slices.Concat(result.Diagnostics, source.Sorted(withheld)) {
 		if d.Code == source.NotEvaluable {
-			continue
+			d.Severity = source.Information
 		}
 		mayBeMended := global[d.Subject] || slices.ContainsFunc(d.Cause, func(name string) bool { return partial[name] })
 		if mayBeMended && d.Severity == source.Error && d.Code != source.CompositionViolated {

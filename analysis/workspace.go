@@ -81,8 +81,10 @@ type pass struct {
 	folders  map[string]passedFolder
 	// requested holds the files that it names or that lie in its folders.
 	requested []*source.File
-	nearby    map[string][]string
-	located   map[locator]string
+	// others holds, by ending, the files in those folders that are of no known kind.
+	others  map[string][]string
+	nearby  map[string][]string
+	located map[locator]string
 	// parts holds what each model is given, by its key.
 	parts    map[string]*parts
 	snapshot *Snapshot
@@ -93,6 +95,7 @@ func (w *Workspace) newPass(ctx context.Context, request Request) *pass {
 		Workspace: w, Request: request, ctx: ctx, now: newMemory(), snapshot: &Snapshot{},
 		unreadable: map[string]error{}, named: map[string]bool{}, siblings: map[string][]string{}, parts: map[string]*parts{},
 		nearby: map[string][]string{}, located: map[locator]string{}, folders: map[string]passedFolder{},
+		others: map[string][]string{},
 	}
 }
 
@@ -137,6 +140,7 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 		return nil, ctx.Err()
 	}
 	p.snapshot.Work.Parsed += w.trees.Parsed + w.alfTrees.Parsed - parsedBefore
+	p.skipUnreadXMI()
 	p.finish()
 	w.memory = p.now
 	w.trees.Sweep(func(path string) bool { return p.now.files[path] != nil })

@@ -60,7 +60,7 @@ func (c *checker) send(r *round, address uri.URI, list listing) (sent bool) {
 
 func (v view) listings(diagnostics []source.Diagnostic) published {
 	byPath := map[string][]protocol.Diagnostic{}
-	for _, d := range diagnostics {
+	for _, d := range source.FoldSkips(diagnostics) {
 		for _, mark := range marks(d) {
 			path := mark.Span.File.Path
 			byPath[path] = append(byPath[path], v.diagnosticOf(mark))

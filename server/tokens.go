@@ -57,7 +57,7 @@ func (f findings) tokens(within source.Span) *protocol.SemanticTokens {
 		}
 		switch core := name.Core.(type) {
 		case *model.Class:
-			if core.Abstract {
+			if core.DeclaredAbstract() {
 				modifiers |= abstract
 			}
 		case *model.Property:

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"umlls/analysis/executability/tables"
-	"umlls/lang/action"
 	"umlls/lang/model"
 	"umlls/lang/source"
 )
@@ -51,7 +50,7 @@ func (n Need) Subject() string {
 	return string(n.Verb) + " " + name
 }
 
-var deeds = map[Verb]string{
+var wording = map[Verb]string{
 	Create: "creates an object of %s", Destroy: "destroys an object of %s", Set: "gives %s a value",
 	Link: "creates a link of %s", Unlink: "removes a link of %s",
 	ClassifyTo: "classifies an object to %s", ClassifyFrom: "classifies an object from %s",
@@ -60,14 +59,31 @@ var deeds = map[Verb]string{
 // Deed says what an operation that meets the need does.
 func (n Need) Deed() string {
 	name, _ := n.element()
-	return fmt.Sprintf(deeds[n.Verb], name)
+	return fmt.Sprintf(wording[n.Verb], name)
 }
 
-// Diagnostic reports the need on its element.
-func (n Need) Diagnostic() source.Diagnostic {
+// At is the name of the element.
+func (n Need) At() source.Span {
 	_, at := n.element()
-	message := "no operation that can run " + n.Deed()
-	return source.Diagnostic{Span: at, Severity: source.Information, Code: source.Incomplete, Subject: n.Subject(), Message: message}
+	return at
+}
+
+// Gap is a need that no operation meets.
+type Gap struct {
+	Need
+	// Exception, if set, says how the change can come about although no action asks for it.
+	Exception string
+}
+
+// Diagnostic reports the gap on its element.
+func (g Gap) Diagnostic() source.Diagnostic { return g.note(g.At(), "no operation that can run") }
+
+func (g Gap) note(at source.Span, nobody string) source.Diagnostic {
+	message := nobody + " " + g.Deed()
+	if g.Exception != "" {
+		message += ", except " + g.Exception
+	}
+	return source.Diagnostic{Span: at, Severity: source.Information, Code: source.Incomplete, Subject: g.Subject(), Message: message}
 }
 
 // Needs lists the changes that a model allows.
@@ -84,14 +100,14 @@ func Needs(m *model.Model) []Need {
 		if class.Kind != model.PlainClass {
 			continue
 		}
-		if !class.Abstract && !covered[class] {
+		if !class.DeclaredAbstract() && !covered[class] {
 			needs = append(needs, Need{Verb: Create, Class: class}, Need{Verb: Destroy, Class: class})
 		}
 		if len(class.Supers) > 0 {
 			needs = append(needs, Need{Verb: ClassifyTo, Class: class}, Need{Verb: ClassifyFrom, Class: class})
 		}
 		for _, attribute := range class.Attributes {
-			if attribute.Derive == nil {
+			if attribute.Derive == nil && !attribute.Supplied {
 				needs = append(needs, Need{Verb: Set, Attribute: attribute})
 			}
 		}
@@ -104,83 +120,29 @@ func Needs(m *model.Model) []Need {
 	return needs
 }
 
-// Missing lists the needs that no operation meets for which canRun holds. It lists none if no operation
-// writes, nor if an error or a statement that cannot be analysed may hide what an operation does.
-func Missing(m *model.Model, canRun func(*model.Operation) bool) []Need {
-	if m.Faulty || hasBrokenOperation(m) {
+// Missing lists the needs that no operation meets for which canRun holds. It lists none if no operation writes,
+// nor if an error, a body that is not read or a statement that cannot be analysed may hide what an operation does.
+func Missing(m *model.Model, canRun func(*model.Operation) bool) []Gap {
+	if m.Faulty || slices.ContainsFunc(m.Operations(), hidesDeeds) {
 		return nil
 	}
-	return missingAmong(m, tables.Operations(m), canRun)
+	return missingAmong(m, m.Operations(), canRun)
 }
 
-func missingAmong(m *model.Model, operations []*model.Operation, canRun func(*model.Operation) bool) []Need {
-	met, known := deedsOf(operations, canRun)
+func hidesDeeds(op *model.Operation) bool {
+	return op.Broken || op.Body != nil && op.Body.Broken || op.Foreign && op.Body == nil && op.Query == nil
+}
+
+func missingAmong(m *model.Model, operations []*model.Operation, canRun func(*model.Operation) bool) []Gap {
+	done, known := deedsOf(m, operations, canRun)
 	if !known {
 		return nil
 	}
-	return slices.DeleteFunc(Needs(m), func(need Need) bool { return met[need] })
-}
-
-// deedsOf gives the needs that some operations meet. known says that some operation writes, and that none hides what it does.
-func deedsOf(operations []*model.Operation, canRun func(*model.Operation) bool) (met map[Need]bool, known bool) {
-	met = map[Need]bool{}
-	for _, op := range operations {
-		counts := canRun(op) && !op.Initialises && !op.Finalises
-		for _, n := range tables.GraphOf(op).Nodes {
-			if opaque, ok := n.Stmt.(*action.Opaque); ok && opaque.Writes {
-				return nil, false
-			}
-			if known = known || tables.Writes(n.Stmt); counts {
-				note(n.Stmt, met)
-			}
+	var gaps []Gap
+	for _, need := range Needs(m) {
+		if !done.met[need] {
+			gaps = append(gaps, Gap{need, done.exceptions[need]})
 		}
 	}
-	return met, known
-}
-
-func isBroken(op *model.Operation) bool { return op.Broken || op.Body != nil && op.Body.Broken }
-
-func hasBrokenOperation(m *model.Model) bool {
-	return slices.ContainsFunc(m.Activities, isBroken) ||
-		slices.ContainsFunc(m.Classes, func(class *model.Class) bool { return slices.ContainsFunc(class.Operations, isBroken) })
-}
-
-// note marks the needs that an action meets.
-func note(s action.Stmt, met map[Need]bool) {
-	classes := func(verb Verb, list []*model.Class) {
-		for _, class := range list {
-			met[Need{Verb: verb, Class: class}] = true
-		}
-	}
-	objects := func(verb, linkVerb Verb, class *model.Class) {
-		if classes(verb, class.Lineage()); class.Association != nil {
-			met[Need{Verb: linkVerb, Association: class.Association}] = true
-		}
-	}
-	switch s := s.(type) {
-	case *action.Create:
-		objects(Create, Link, s.Class)
-	case *action.Destroy:
-		if class, ok := model.MemberOf(s.Object.Type()).(*model.Class); ok {
-			objects(Destroy, Unlink, class)
-		}
-	case *action.Set:
-		if tables.ActionsOf(s)[0] == tables.SetValue {
-			met[Need{Verb: Set, Attribute: s.Property}] = true
-		}
-	case *action.Link:
-		met[Need{Verb: map[bool]Verb{false: Link, true: Unlink}[s.Remove], Association: s.Association}] = true
-	case *action.ClearLinks:
-		met[Need{Verb: Unlink, Association: s.Association}] = true
-	case *action.Classify:
-		for _, class := range s.To {
-			classes(ClassifyTo, class.Lineage())
-		}
-		for _, class := range s.From {
-			classes(ClassifyFrom, class.Family())
-		}
-		if class, ok := s.Object.Type().(*model.Class); ok && s.FromAll {
-			classes(ClassifyFrom, class.Family())
-		}
-	}
+	return gaps
 }

@@ -162,7 +162,7 @@ func (p *corePresenter) typeOf(t model.Type) *element {
 func (p *corePresenter) class(class *model.Class) {
 	e := p.made[class]
 	e.partial = class.Incomplete
-	p.flag(e, "isAbstract", class.Abstract)
+	p.flag(e, "isAbstract", class.DeclaredAbstract())
 	for _, super := range class.Supers {
 		p.link(p.part(e, "generalization", "Generalization", model.Named{At: super.At}), "general", p.typeOf(super.Class), super.At)
 	}

@@ -225,7 +225,7 @@ func (c *classDrawing) box(t model.Type) *Box {
 	for _, invariant := range c.invariants[class] {
 		invariants = append(invariants, c.invariant(invariant))
 	}
-	box := &Box{Element: c.element(class.Name, "", class.At), Abstract: class.Abstract, Sections: [][]Element{attributes, operations, invariants}}
+	box := &Box{Element: c.element(class.Name, "", class.At), Abstract: class.DeclaredAbstract(), Sections: [][]Element{attributes, operations, invariants}}
 	box.key, box.Stereotype = class.Name, [...]string{model.DataType: "dataType", model.Signal: "signal"}[class.Kind]
 	if class.Package != nil {
 		box.Detail = class.Package.QualifiedName() + "::" + class.Name

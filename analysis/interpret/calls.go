@@ -165,6 +165,16 @@ func (r *Runner) enter(s *action.Enter, f *eval.Frame) {
 	r.setEntered(append(slices.Clip(r.entered), c))
 }
 
+// Unfinished names the calls that a script has entered and not left, if there is something to check at their end.
+func (r *Runner) Unfinished() (skipped []source.Diagnostic) {
+	for _, c := range r.entered {
+		if len(c.op.Post)+len(c.choices) > 0 {
+			skipped = append(skipped, source.SkipPart(c.at, "the end of", c.String(), "no `opexit` follows"))
+		}
+	}
+	return skipped
+}
+
 // exit ends the call even if its postconditions fail, since its effects were commands of their own.
 func (r *Runner) exit(s *action.Exit, f *eval.Frame) {
 	if len(r.entered) == 0 {

@@ -152,7 +152,7 @@ func (p *proposer) moreStoredLinks(object *value.Object, r *model.Role, more int
 	ways := windows(each(p.partners(object, r), func(partner *value.Object) []way { return p.link(object, r, partner) }), more)
 	ways = ways[:min(len(ways), maxWays/2)]
 	for _, class := range r.Target().Family() {
-		if !class.Abstract && class.Association == nil && len(ways) < maxWays {
+		if !class.DeclaredAbstract() && class.Association == nil && len(ways) < maxWays {
 			ways = append(ways, p.newPartners(object, r, class, more))
 		}
 	}

@@ -2,6 +2,7 @@ package transformation
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"umlls/analysis/completeness"
@@ -72,13 +73,18 @@ func (c *Checker) unread(metamodel *mapping.Metamodel) (gaps []Gap) {
 		return nil
 	}
 	isRead := func(p *model.Property) bool { return usage.Read[p] || usage.ReadNames[p.Name] }
+	reached := reachedClasses(metamodel.Model, usage)
+	isReached := func(class *model.Class) bool { return reached[class] }
 	for _, need := range needsOf(metamodel.Model) {
 		if features := featuresOf(need); len(features) > 0 {
 			if !slices.ContainsFunc(features, isRead) {
 				gaps = append(gaps, gap(metamodel, "read", "reads %s", features[0].FullName(), features[0].At))
 			}
-		} else if !slices.ContainsFunc(need.Class.Lineage(), func(class *model.Class) bool { return usage.Classes[class] }) {
+		} else if !slices.ContainsFunc(need.Class.Lineage(), isReached) {
 			g := gap(metamodel, "read", "matches or reaches an object of %s", need.Class.Name, need.Class.At)
+			if slices.ContainsFunc(need.Class.Family(), isReached) {
+				g.Message += ", except those of a subclass"
+			}
 			g.Unread = need.Class
 			gaps = append(gaps, g)
 		}
@@ -86,12 +92,27 @@ func (c *Checker) unread(metamodel *mapping.Metamodel) (gaps []Gap) {
 	return gaps
 }
 
+// reachedClasses adds the classes that a value of an unknown type may lead to, by the name of the feature that is read.
+func reachedClasses(m *model.Model, usage mapping.Usage) map[*model.Class]bool {
+	reached := maps.Clone(usage.Classes)
+	for _, a := range m.Associations {
+		for _, end := range a.Ends {
+			if usage.ReadNames[end.Name] {
+				reached[end.Class()] = true
+			}
+		}
+	}
+	return reached
+}
+
 func (c *Checker) unwritten(metamodel *mapping.Metamodel) (gaps []Gap) {
 	// Two names may stand for one file, so its classes go by their places.
 	written := map[source.Span]bool{}
 	for _, r := range c.module.Rules {
 		for _, e := range r.Elements {
-			written[e.Class.At] = written[e.Class.At] || !r.Abstract
+			for _, class := range e.Class.Lineage() {
+				written[class.At] = written[class.At] || !r.Abstract
+			}
 			for _, binding := range e.Bindings {
 				written[binding.Feature.At] = true
 			}
@@ -104,6 +125,8 @@ func (c *Checker) unwritten(metamodel *mapping.Metamodel) (gaps []Gap) {
 				continue
 			} else if a := need.Association; features[0].Owner == nil {
 				gaps = append(gaps, gap(metamodel, "link", "creates a link of %s", a.Name, a.At))
+			} else if features[0].Init != nil {
+				gaps = append(gaps, gap(metamodel, "set", "gives %s a value, except the initial one", features[0].FullName(), features[0].At))
 			} else {
 				gaps = append(gaps, gap(metamodel, "set", "gives %s a value", features[0].FullName(), features[0].At))
 			}

@@ -46,6 +46,7 @@ func (s *sandbox) writeMarked(name, text string) {
 type jsonReport struct {
 	Files       []string
 	Diagnostics []jsonDiagnostic
+	Skipped     []jsonPlace
 }
 
 type jsonPlace struct {
@@ -103,7 +104,14 @@ func (s *sandbox) checkMarks(arguments ...string) {
 		s.t.Errorf("%v read no file", arguments)
 	}
 	left := report.Diagnostics
-	for _, file := range report.Files {
+	// A file that is passed over is not among those that were read.
+	files := slices.Clone(report.Files)
+	for _, skipped := range report.Skipped {
+		if !slices.Contains(files, skipped.File) {
+			files = append(files, skipped.File)
+		}
+	}
+	for _, file := range files {
 		for _, m := range s.marks[file] {
 			if i := slices.IndexFunc(left, func(d jsonDiagnostic) bool { return d.File == file && s.meets(d, m) }); i >= 0 {
 				left = slices.Delete(left, i, i+1)

@@ -82,6 +82,9 @@ func (l *lowerer) operation(n *node, from expr.Expr, arguments []expr.Expr) expr
 		}
 	case isObject && (text == "refImmediateComposite" || text == "eContainer"):
 		return l.container(n, from, class)
+	case text == "refImmediateComposite" || text == "eContainer":
+		// Any containment may lead back from a value of an unknown type.
+		l.uses.ReadNames["*"] = true
 	case isObject && l.declaredOperation(n, class) != nil:
 		return opaque(n.at, dynamic)
 	case of == dynamic || of == model.Any:
@@ -156,6 +159,7 @@ func (l *lowerer) container(n *node, from expr.Expr, class *model.Class) expr.Ex
 			if a.Kind == model.Composition && len(a.Ends) == 2 && model.Overlap(class, a.Ends[1].Class()) {
 				whole := repair.Get(from, a.Ends[0])
 				l.uses.Read[a.Ends[1]] = true
+				l.uses.Classes[a.Ends[0].Class()] = true
 				found = choose(n.at, repair.All(repair.IsKindOf(from, a.Ends[1].Class()), repair.Test(expr.IsDefined, whole)), whole, found)
 			}
 		}

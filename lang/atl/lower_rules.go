@@ -166,7 +166,7 @@ func (l *lowerer) lowerRule(r *declaredRule) {
 	})
 	for _, e := range r.Elements {
 		l.visible = append(l.visible, e.Variable)
-		if e.Class != nil && e.Class.Abstract && !r.Abstract && !l.unit.refining {
+		if e.Class != nil && e.Class.DeclaredAbstract() && !r.Abstract && !l.unit.refining {
 			l.report.Warningf(e.At, source.Type, "%s is abstract, so %s fails whenever it runs", e.Class.Name, r.Name)
 			r.Broken = true
 		}
@@ -292,6 +292,7 @@ func (l *lowerer) statement(s *node) {
 	case assignStatement:
 		if place := inner[0]; place.kind == featureNode && !l.isModule(place.operands[0]) {
 			l.uses.Assigned[place.name.text] = true
+			l.rule.Assigns = true
 		}
 		l.expressions(inner)
 		return

@@ -132,7 +132,7 @@ func (d *draft) partner(end *model.Property, self *mapping.Element, reuse bool, 
 		}
 	}
 	family := end.Class().Family()
-	concrete := slices.IndexFunc(family, func(class *model.Class) bool { return !class.Abstract })
+	concrete := slices.IndexFunc(family, func(class *model.Class) bool { return !class.DeclaredAbstract() })
 	if concrete < 0 || depth == maxDraftDepth {
 		return ""
 	}
@@ -226,7 +226,7 @@ func (w *Writer) AddRule(from, want *model.Class) (source.Fix, string) {
 			}
 		}
 	}
-	if to = cmp.Or(to, w.onlyUnmade()); to == nil || to.Abstract || className(w.module.Sources, from) == "" {
+	if to = cmp.Or(to, w.onlyUnmade()); to == nil || to.DeclaredAbstract() || className(w.module.Sources, from) == "" {
 		return source.Fix{}, ""
 	}
 	d := &draft{Writer: w, rule: &mapping.Rule{Inputs: []*model.Variable{repair.NewVariable("s", from)}}}
@@ -255,7 +255,7 @@ func (w *Writer) onlyUnmade() *model.Class {
 	}
 	for _, r := range w.module.Rules {
 		for _, e := range r.Elements {
-			unmade = slices.DeleteFunc(unmade, func(class *model.Class) bool { return class.Abstract || class == e.Class })
+			unmade = slices.DeleteFunc(unmade, func(class *model.Class) bool { return class.DeclaredAbstract() || class == e.Class })
 		}
 	}
 	if len(unmade) != 1 {

@@ -37,6 +37,7 @@ func holdsOCL(from string) bool {
 // embed gives the OCL of a detail, and notes it if it is under a source that no evaluator of Eclipse answers to.
 func (l *loader) embed(in *xmi.Element, text xmi.Value) *source.File {
 	file := text.Embedded()
+	l.taken[text.At] = true
 	for _, other := range details(in, func(from string) bool { return strings.HasPrefix(from, URI+"/OCL") || from == "OCL" }) {
 		if other.At == text.At {
 			return file

@@ -188,6 +188,7 @@ func (l *loader) seal() {
 	for _, class := range l.Model.Classes {
 		class.Seal()
 	}
+	l.Model.OpenAbstractClasses()
 	if l.eObject == nil {
 		l.Model.Declare(&model.Package{Named: model.Named{Name: "ecore"}}, "EObject", model.Any)
 	}

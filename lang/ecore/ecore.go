@@ -40,6 +40,8 @@ type loader struct {
 	byElement map[*xmi.Element]*feature
 	// strangers holds the stand-ins for classes that cannot be read, by reference.
 	strangers map[string]*model.Class
+	// taken holds the places of the OCL texts that have gone into Embedded.
+	taken map[source.Span]bool
 }
 
 type declaredClass struct {
@@ -57,7 +59,7 @@ func Declare(documents []*xmi.Document, open xmi.Opener, report *source.Report) 
 			features: map[*model.Class][]*feature{}, written: map[*model.Enum]map[string]*model.Literal{},
 		},
 		open: open, report: report, documents: map[*xmi.Document]bool{}, types: map[*xmi.Element]model.Type{},
-		byElement: map[*xmi.Element]*feature{}, strangers: map[string]*model.Class{},
+		byElement: map[*xmi.Element]*feature{}, strangers: map[string]*model.Class{}, taken: map[source.Span]bool{},
 	}
 	l.declareDocument(first)
 	for _, class := range l.classes {
@@ -81,6 +83,7 @@ func Declare(documents []*xmi.Document, open xmi.Opener, report *source.Report) 
 		l.checkNames(class.Class)
 		l.collectOCL(class)
 	}
+	l.nameSkipped()
 	for _, a := range l.Model.Associations {
 		if a.At.File == first.File {
 			l.Associations++

@@ -18,6 +18,8 @@ type Instance struct {
 	State *state.State
 	// Elements holds where each object is written.
 	Elements map[*value.Object]*xmi.Element
+	// Faulty says that the file has an error.
+	Faulty bool
 
 	meta *Loaded
 	// spoilt holds the features that an error or a missing file keeps from their values.
@@ -43,6 +45,7 @@ type instantiator struct {
 	keys     map[*xmi.Document]map[string]*value.Object
 	packages map[string]*model.Package
 	counts   map[string]int
+	skipped  map[string]bool
 	lists    []list
 }
 
@@ -52,12 +55,14 @@ func (l *Loaded) Instantiate(doc *xmi.Document, open xmi.Opener, report *source.
 		Instance: &Instance{State: state.New(), Elements: map[*value.Object]*xmi.Element{}, meta: l, spoilt: map[slot]bool{}},
 		own:      doc, open: open, report: report, read: map[*xmi.Document]bool{}, objects: map[*xmi.Element]*value.Object{},
 		keys: map[*xmi.Document]map[string]*value.Object{}, packages: map[string]*model.Package{}, counts: map[string]int{},
+		skipped: map[string]bool{},
 	}
 	for _, pkg := range slices.Backward(l.Model.Packages) {
 		n.packages[cmp.Or(pkg.URI, pkg.Name)] = pkg
 	}
 	n.readDocument(doc)
 	n.link()
+	n.Faulty = report.Failures > 0
 	return n.Instance
 }
 
@@ -101,11 +106,22 @@ func (n *instantiator) readDocument(doc *xmi.Document) {
 	}
 }
 
+const partMissing = "a part of the metamodel is missing"
+
+// skipObjects names a class whose objects are left out, at the first of them.
+func (n *instantiator) skipObjects(first *xmi.Element, class, reason string) {
+	if first.Document == n.own && !n.skipped[class] {
+		n.skipped[class] = true
+		n.report.Add(source.SkipPart(first.At, "the objects of", class, reason))
+	}
+}
+
 // classOf finds an element's class. declared is the type of the feature that holds it, or nil for a root.
 func (n *instantiator) classOf(e *xmi.Element, declared *feature) *model.Class {
 	prefix, name := e.Type()
 	if !name.Present() {
 		if declared.Class().Incomplete {
+			n.skipObjects(e, declared.Class().Name, partMissing)
 			return nil
 		}
 		return declared.Class()
@@ -125,10 +141,13 @@ func (n *instantiator) classOf(e *xmi.Element, declared *feature) *model.Class {
 	switch {
 	case foreign:
 		// It belongs to another metamodel, as a diagram or a profile's application does.
+		n.skipObjects(e, prefix+":"+name.Text, "it reads a file against the metamodels of its first object")
 		return nil
 	case class == nil && !n.meta.Model.Hides(name.Text) && e.Document == n.own:
 		n.report.Unknown(at, n.classNames, "%s has no class `%s`", n.meta.Model.Name, name.Text)
-	case class != nil && declared != nil && !class.Is(declared.Class()) && !class.MayHaveMore() && !declared.Class().Incomplete:
+	case class == nil:
+		n.skipObjects(e, name.Text, partMissing)
+	case declared != nil && !class.Is(declared.Class()) && !class.MayHaveMore() && !declared.Class().Incomplete:
 		n.complain(e, source.Errorf(name.At, source.Type, "%s holds objects of %s, and %s is no kind of that", declared.FullName(), declared.Class().Name, class.Name))
 	}
 	return class
@@ -156,7 +175,7 @@ func (n *instantiator) create(e *xmi.Element, declared *feature) *value.Object {
 	if class == nil {
 		return nil
 	}
-	if class.Abstract {
+	if class.DeclaredAbstract() {
 		n.complain(e, source.Errorf(e.At, source.WellFormedness, "%s is abstract, so this element needs an `xsi:type` that names one of its subclasses", class.Name))
 	}
 	object := n.State.Create(class, n.freeName(e, class), e.Place())
@@ -168,12 +187,21 @@ func (n *instantiator) create(e *xmi.Element, declared *feature) *value.Object {
 				n.State.Set(object, f.Property, f.unset, e.At)
 			}
 			if id := e.Get(f.tag); f.key && id.Present() {
-				n.keys[e.Document][id.Text] = object
+				n.identify(object, e, id)
 			}
 		}
 	}
 	n.fill(object, e)
 	return object
+}
+
+// identify notes the value of an ID attribute, which no other object of the file may have.
+func (n *instantiator) identify(object *value.Object, e *xmi.Element, id xmi.Value) {
+	if earlier := n.keys[e.Document][id.Text]; earlier != nil && earlier != object {
+		d := source.Errorf(id.At, source.WellFormedness, "%s has the ID `%s`, which %s has too", object.Name, id.Text, earlier.Name)
+		n.complain(e, d.See(earlier.At, "%s is here", earlier.Name))
+	}
+	n.keys[e.Document][id.Text] = object
 }
 
 // freeName is what messages call an object: its name, else its ID, else its class and a number.

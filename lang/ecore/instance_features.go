@@ -107,7 +107,7 @@ func (n *instantiator) featureOf(object *value.Object, e *xmi.Element, tag strin
 		meant := n.meta.feature(object.Class, nearest).Property
 		n.spoilt[slot{object, meant}], n.spoilt[slot{nil, meant}] = true, true
 	}
-	if e.Document == n.own && !object.Class.MayHaveMore() && !object.Class.Abstract {
+	if e.Document == n.own && !object.Class.MayHaveMore() && !object.Class.DeclaredAbstract() {
 		n.report.Unknown(at, func() []string { return tags }, "%s has no feature `%s`", object.Class.Name, tag)
 		// Renaming a start tag alone would break the XML.
 		if child := e.Child(tag); child != nil && child.At == at && child.Whole != child.StartTag {

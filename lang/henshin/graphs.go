@@ -38,7 +38,7 @@ func (r *reader) read(bound bindings) {
 	r.mapNodes(r.element.Each("mappings"))
 	r.Create = r.declare(rhs)
 	for _, object := range r.Create {
-		if object.Class().Abstract {
+		if object.Class().DeclaredAbstract() {
 			r.report.Errorf(object.At, source.WellFormedness, "%s is abstract, so the rule %s cannot create an object of it", object.Class().Name, r.Name)
 		}
 	}

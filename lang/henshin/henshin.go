@@ -51,6 +51,9 @@ func Read(doc *xmi.Document, m *model.Model, open xmi.Opener, report *source.Rep
 	for e := range doc.All() {
 		if isRule(e) {
 			all = append(all, mod.rule(e))
+		} else if e.Name == "units" || e.Name == "transformationUnits" {
+			name := cmp.Or(e.Get("name").Text, "unnamed")
+			report.Add(source.SkipPart(e.Place(), "the order of rules in", name, "it judges each rule by itself, and does not read units"))
 		}
 	}
 	// The last rule before an error in the XML may be cut short.

@@ -69,6 +69,8 @@ type Rule struct {
 	Automatic bool
 	// Unique marks a lazy rule that gives the same objects whenever it is called with the same match.
 	Unique bool
+	// Assigns says that a statement of the rule sets a feature, other than as one of its bindings.
+	Assigns bool
 	// Stops, if set, says why every run is likely to fail before it ends.
 	Stops string
 	// Broken marks a rule with an error.

@@ -121,6 +121,8 @@ type Operation struct {
 	Finalises bool
 	// Implied marks one of Model.Implied. Its body is not laid out as its text is, so no repair can be written for it.
 	Implied bool
+	// Foreign says that the model gives it a body which umlls does not read, such as one in Java.
+	Foreign bool
 
 	Query     *Code
 	Body      *Body

@@ -23,9 +23,13 @@ func (k ClassKind) String() string { return [...]string{"class", "data type", "s
 // Class is a classifier with features.
 type Class struct {
 	Named
-	Package  *Package
-	Kind     ClassKind
+	Package *Package
+	Kind    ClassKind
+	// Abstract says that each of its objects is of a subclass.
 	Abstract bool
+	// Open marks a class that is declared abstract, and whose concrete subclasses lie in other models. It is not
+	// Abstract: its own objects stand for those of a subclass that adds nothing.
+	Open bool
 	// Floats says that it is of a model with Floats, so that its objects hold their Reals as those.
 	Floats bool
 
@@ -54,13 +58,16 @@ type Generalization struct {
 
 func (c *Class) String() string { return c.Name }
 
+// DeclaredAbstract reports whether the modeller has made the class abstract, so that nothing may create an object of just it.
+func (c *Class) DeclaredAbstract() bool { return c.Abstract || c.Open }
+
 // Signature is the declaration in one line.
 func (c *Class) Signature() string {
 	text := [...]string{"class ", "dataType ", "signal "}[c.Kind] + c.Name
 	if c.Association != nil {
 		text = "associationclass " + c.Name
 	}
-	if c.Abstract {
+	if c.DeclaredAbstract() {
 		text = "abstract " + text
 	}
 	var supers []string

@@ -84,6 +84,19 @@ func (m *Model) Operations() []*Operation {
 	return slices.Concat(all, m.Activities, m.Implied)
 }
 
+// OpenAbstractClasses makes Open each abstract class that has no concrete subclass.
+func (m *Model) OpenAbstractClasses() {
+	var open []*Class
+	for _, class := range m.Classes {
+		if !slices.ContainsFunc(class.Family(), func(member *Class) bool { return !member.Abstract }) {
+			open = append(open, class)
+		}
+	}
+	for _, class := range open {
+		class.Abstract, class.Open = false, true
+	}
+}
+
 // Named is the name and place of a declaration.
 type Named struct {
 	Name string

@@ -185,7 +185,13 @@ func (c *Checker) typeTest(op expr.Op, from expr.Expr, a *Access, at source.Span
 	case op == expr.SelectByKind || op == expr.SelectByType:
 		of = model.CollectionOf(from.Type().(*model.Collection).Kind, target)
 	}
-	return &expr.TypeTest{Node: node(at, of), Op: op, Source: from, Target: target}
+	test := &expr.TypeTest{Node: node(at, of), Op: op, Source: from, Target: target}
+	if class, _ := target.(*model.Class); class != nil && class.Open && op == expr.IsTypeOf {
+		// Its objects stand for those of a subclass. The test is kept, since it may be invalid.
+		no := &expr.Literal{Node: test.Node, Value: value.False}
+		return &expr.If{Node: test.Node, Condition: test, Then: no, Else: no}
+	}
+	return test
 }
 
 // unmarked drops the marker of `T[1]`, which the parser cannot tell from a qualifier.

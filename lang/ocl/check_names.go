@@ -248,7 +248,7 @@ func (c *Checker) construct(class *model.Class, a *Access, at source.Span) expr.
 	switch {
 	case constructor == nil:
 		return c.fail(at, "the data type %s has no constructor; declare an operation named `%[1]s`", class.Name)
-	case class.Abstract:
+	case class.DeclaredAbstract():
 		return c.fail(at, "the data type %s is abstract, so it has no values of its own", class.Name)
 	}
 	parts, ok := c.Arguments(constructor, a.Arguments, at)

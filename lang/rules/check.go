@@ -198,7 +198,7 @@ func (c *checker) creations() {
 	for _, object := range made.Objects {
 		switch class := object.Class(); {
 		case class == nil:
-		case class.Abstract:
+		case class.DeclaredAbstract():
 			c.Report.Errorf(object.At, source.WellFormedness, "%s is abstract, so a rule cannot create an object of it", class.Name)
 		case class.Association != nil:
 			c.Report.Errorf(object.At, source.WellFormedness, "an object of the association class %s is created as a link, as in `%[1]s(x, y)`", class.Name)

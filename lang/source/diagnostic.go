@@ -133,15 +133,6 @@ func Warningf(at Span, code Code, format string, args ...any) Diagnostic {
 	return Diagnostic{Span: at, Severity: Warning, Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
-// Skipf makes the note that something is passed over. subject names it, unless it is a whole file.
-// What changes an answer that is still given deserves a warning with the same code instead.
-func Skipf(at Span, subject, format string, args ...any) Diagnostic {
-	return Diagnostic{Span: at, Severity: Information, Code: Unsupported, Subject: subject, Message: fmt.Sprintf(format, args...)}
-}
-
-// Skips reports whether a diagnostic names something that was given and is not checked.
-func (d Diagnostic) Skips() bool { return d.Code == Unsupported || d.Code == Unreadable }
-
 // See adds a related place, if it is known.
 func (d Diagnostic) See(at Span, format string, args ...any) Diagnostic {
 	if at.Known() {

@@ -30,11 +30,6 @@ func (r *Report) Warningf(at Span, code Code, format string, args ...any) {
 	r.Add(Warningf(at, code, format, args...))
 }
 
-// Skipf records that something is passed over.
-func (r *Report) Skipf(at Span, subject, format string, args ...any) {
-	r.Add(Skipf(at, subject, format, args...))
-}
-
 // Refer records that the name at a span stands for a symbol.
 func (r *Report) Refer(at Span, symbol Symbol) {
 	if r.Indexing {

@@ -86,6 +86,9 @@ func (r *reader) lowerAssociation(e *xmi.Element, ends []*xmi.Element) {
 		// UML hangs a qualifier on the end that it selects, and the core on the end that holds the key.
 		a.Ends[0].Qualifiers, a.Ends[1].Qualifiers = r.qualifiers(ends[1]), r.qualifiers(ends[0])
 	}
+	if len(ends) > 2 && slices.ContainsFunc(ends, func(end *xmi.Element) bool { return end.Child("qualifier") != nil }) {
+		r.skip(e, "the qualifiers of", "it reads qualifiers only between two ends")
+	}
 	r.relations[e] = a
 	r.addAssociation(a)
 	r.connect(a, ends)
@@ -104,6 +107,7 @@ func (r *reader) lowerAsAttributes(e *xmi.Element, ends []*xmi.Element) {
 		}
 	}
 	if len(ends) != 2 {
+		r.skip(e, "", "it reads an association only if it has two ends, or more that are all classes")
 		return
 	}
 	for i, end := range ends {

@@ -49,10 +49,16 @@ func (r *reader) findAlf() {
 			hasAlf := textOf(c.Element).Present()
 			for _, method := range methodsOf(e) {
 				methods[method] = true
+				r.taken[method] = true
+			}
+			for _, method := range methodsOf(e) {
 				if text := textOf(method); text.Present() {
 					hasAlf, r.Alf = true, append(r.Alf, alf.Embedded{Text: text.Embedded(), Operation: op, Parameters: r.inputNames(method)})
 					break
 				}
+			}
+			if !hasAlf {
+				r.skipMethod(e, op)
 			}
 			op.Finalises = hasAlf && destroys[e] != nil
 			// UML gives a constructor its object as a result, and Alf does not return that.
@@ -77,6 +83,7 @@ func (r *reader) findActivities(methods map[*xmi.Element]bool, textOf func(*xmi.
 			continue
 		}
 		text := textOf(e)
+		r.taken[e] = text.Present()
 		if text.Present() && !bodyIn("Alf", e).Present() {
 			r.Alf = append(r.Alf, alf.Embedded{Text: text.Embedded()})
 			continue

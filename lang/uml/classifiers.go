@@ -125,7 +125,8 @@ func (r *reader) declare(e *xmi.Element) model.Type {
 	case kind == "Enumeration":
 		r.types[e] = r.enumeration(e, &model.Enum{Named: name, Package: in})
 	default:
-		class := &model.Class{Named: name, Package: in, Abstract: flag(e, "isAbstract", false), Incomplete: e.Document.Broken}
+		class := &model.Class{Named: name, Package: in, Incomplete: e.Document.Broken}
+		class.Abstract = kind == "Interface" || flag(e, "isAbstract", false)
 		class.Kind = map[string]model.ClassKind{"DataType": model.DataType, "PrimitiveType": model.DataType, "Signal": model.Signal}[kind]
 		r.types[e], r.Model.Classes, r.classifiers = class, append(r.Model.Classes, class), append(r.classifiers, classifier{e, class})
 		r.refer(e, class)
@@ -216,12 +217,34 @@ func (r *reader) followImports(namespace *xmi.Element) {
 			}
 		}
 	}
+	for _, merge := range owned(namespace, "packageMerge") {
+		r.merge(namespace, merge)
+	}
 	for _, line := range owned(namespace, "elementImport") {
 		imported := r.one(line, "importedElement")
 		if r.include(imported); line.Get("alias").Text != "" && r.types[imported] != nil {
 			r.Model.Declare(r.packages[namespace], line.Get("alias").Text, r.types[imported])
 		}
 	}
+}
+
+// merge takes in a merged package. That is all there is to do, unless the two have elements of one name to be joined.
+func (r *reader) merge(receiving, merge *xmi.Element) {
+	merged := r.one(merge, "mergedPackage")
+	r.include(merged)
+	if merged != nil && !shareNames(receiving, merged) {
+		return
+	}
+	r.skip(receiving, "the package merge of", "it cannot join elements of one name")
+	r.Model.Hidden["*"], r.Model.Faulty = true, true
+}
+
+func shareNames(a, b *xmi.Element) bool {
+	names := map[string]bool{}
+	for _, e := range owned(a, "packagedElement") {
+		names[nameOf(e)] = nameOf(e) != ""
+	}
+	return slices.ContainsFunc(owned(b, "packagedElement"), func(e *xmi.Element) bool { return names[nameOf(e)] })
 }
 
 // superLink is a generalization or a realization, with the feature that names its far side.
@@ -247,6 +270,10 @@ func superLinks(e *xmi.Element) []superLink {
 
 func (r *reader) inherit() {
 	for _, c := range r.classifiers {
+		if c.Child("templateBinding") != nil {
+			c.class.Incomplete = true
+			r.skip(c.Element, "the template binding of", "it does not expand templates")
+		}
 		for _, link := range superLinks(c.Element) {
 			general := r.typeAt(link.Element, link.feature)
 			super, _ := general.(*model.Class)
@@ -257,6 +284,7 @@ func (r *reader) inherit() {
 			case super.Kind != c.class.Kind:
 				// A signal may realize an interface, but the core keeps objects and values apart.
 				c.class.Incomplete = true
+				r.skip(c.Element, "the generalization of", "it keeps classes, signals and data types apart")
 			case !c.class.Inherit(super, link.At):
 				r.report.Errorf(link.At, source.WellFormedness, "%s cannot specialize %s, because that would make it its own ancestor", c.class.Name, super.Name)
 				c.class.Incomplete = true
@@ -265,9 +293,6 @@ func (r *reader) inherit() {
 	}
 	for _, c := range r.classifiers {
 		c.class.Seal()
-		// An interface or stereotype with nothing below it is there for other models, so it must be able to have objects.
-		if kind := kindOf(c.Element); kind == "Interface" || kind == "Stereotype" && c.class.Abstract {
-			c.class.Abstract = len(c.class.Subs) > 0
-		}
 	}
+	r.Model.OpenAbstractClasses()
 }

@@ -7,6 +7,7 @@ import (
 
 	"umlls/lang/model"
 	"umlls/lang/ocl/document"
+	"umlls/lang/source"
 	"umlls/lang/xmi"
 )
 
@@ -118,6 +119,7 @@ func (r *reader) embed(rule *xmi.Element, about document.Embedded) {
 		name := named(rule, "")
 		about.Name, about.At, about.Text = name.Name, name.At, text.Embedded()
 		r.Embedded = append(r.Embedded, about)
+		r.taken[rule] = true
 	}
 }
 
@@ -144,5 +146,8 @@ func (r *reader) lowerDefault(e *xmi.Element) {
 	if v, known := r.constant(written, model.MemberOf(p.Type)); known && v != nil && p.Association == nil && !derived {
 		f := newFormula(p.Owner, written.At)
 		p.Init = f.code(f.constant(v, p.Type))
+	} else if !known && saysSomething(written) {
+		reason := "it reads only OCL and literals of the property's type"
+		r.report.Add(source.SkipPart(p.At, "the default value of", p.FullName(), reason))
 	}
 }

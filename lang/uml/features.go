@@ -65,6 +65,8 @@ func (r *reader) operation(e *xmi.Element, name model.Named) *model.Operation {
 		case "return":
 			op.Result = t
 		case "out":
+			// A condition that names it has no error, and is not checked.
+			r.Model.Hidden[nameOf(parameter)] = true
 		default:
 			slot := len(op.Parameters) + 1
 			v := &model.Variable{Named: named(parameter, "parameter"+strconv.Itoa(slot)), Type: t, Slot: slot, Multiplicity: counts}

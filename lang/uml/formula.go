@@ -98,6 +98,7 @@ func (f formula) unknown(text, reason string) expr.Expr {
 func (r *reader) addInvariant(name string, f formula, e expr.Expr) {
 	class := f.self.Type.(*model.Class)
 	if class.Kind != model.PlainClass {
+		r.report.Add(source.SkipNamed(f.at, class.Name+"::"+name, "it evaluates no invariant of a "+class.Kind.String()))
 		return
 	}
 	name = source.FreeName(name, func(name string) bool { return r.invariantNames[class.Name+"::"+name] })

@@ -37,6 +37,9 @@ func (r *reader) lowerGeneralizationSets() {
 				specials = append(specials, sub)
 			}
 		}
+		if flag(set, "isCovering", false) && !whole {
+			r.skip(set, "the covering of", "not all its generalizations lead from a class to the same class")
+		}
 		if len(specials) == 0 {
 			continue
 		}

@@ -122,7 +122,11 @@ func (in *instanceReader) readLink(e *xmi.Element, a *model.Association) {
 			link.Objects[end.Index], _ = held.(*value.Object)
 		}
 	}
-	if slices.Contains(link.Objects, nil) || !storable(a) || !a.Repeats() && in.Objects.State.Find(link) != nil {
+	if slices.Contains(link.Objects, nil) || !storable(a) {
+		in.skip(e, "the link", "it needs an object at each end, and an association that is neither derived nor qualified")
+		return
+	}
+	if !a.Repeats() && in.Objects.State.Find(link) != nil {
 		return
 	}
 	if a.Class != nil {
@@ -133,7 +137,14 @@ func (in *instanceReader) readLink(e *xmi.Element, a *model.Association) {
 
 func (in *instanceReader) readSlot(object *value.Object, slot *xmi.Element) {
 	s, p := in.Objects.State, in.properties[in.one(slot, "definingFeature")]
-	if p == nil || p.Derive != nil || p.Association != nil && (len(p.Association.Ends) != 2 || p.Association.Class != nil || !storable(p.Association)) {
+	if p == nil {
+		return
+	}
+	if p.Derive != nil || p.Association != nil && (len(p.Association.Ends) != 2 || p.Association.Class != nil || !storable(p.Association)) {
+		// The slots for the ends of a link object have been read with its link.
+		if link := s.LinkOf(object); slot.Child("value") != nil && (link == nil || link.Association != p.Association) {
+			in.skipSlot(slot, object, p, "it reads no slot of a derived property, or of an association that is more than a plain pair")
+		}
 		return
 	}
 	if !s.IsKindOf(object, holder(p)) {
@@ -142,7 +153,11 @@ func (in *instanceReader) readSlot(object *value.Object, slot *xmi.Element) {
 		}
 		return
 	}
+	failures := in.report.Failures
 	values, known := in.values(slot, p)
+	if !known && in.report.Failures == failures && slices.ContainsFunc(owned(slot, "value"), saysSomething) {
+		in.skipSlot(slot, object, p, "it reads only literals of the property's type, and instances with all their parts")
+	}
 	if p.Association == nil {
 		if held, fits := in.whole(slot, p, values, object.Name); known && fits {
 			s.Set(object, p, held, slot.At)
@@ -162,6 +177,10 @@ func (in *instanceReader) readSlot(object *value.Object, slot *xmi.Element) {
 			s.Insert(link)
 		}
 	}
+}
+
+func (in *instanceReader) skipSlot(slot *xmi.Element, object *value.Object, p *model.Property, reason string) {
+	in.report.Add(source.SkipPart(slot.At, "the slot", object.Name+"."+p.Name, reason))
 }
 
 // values lists a slot's values without nulls. An empty slot is one that the modeller has not filled, so it says nothing.

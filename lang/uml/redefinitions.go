@@ -1,6 +1,7 @@
 package uml
 
 import (
+	"cmp"
 	"slices"
 
 	"umlls/lang/expr"
@@ -73,11 +74,14 @@ func (r *reader) specializeAssociation(e *xmi.Element) {
 		if general == nil {
 			continue
 		}
+		var view *model.View
 		for _, end := range special.Ends {
-			if view := align(general.Ends[0], end); view != nil {
-				general.Specials = model.AddView(general.Specials, view)
-				break
-			}
+			view = cmp.Or(view, align(general.Ends[0], end))
+		}
+		if view != nil {
+			general.Specials = model.AddView(general.Specials, view)
+		} else {
+			r.skip(e, "the generalization of", "its ends do not fit those of "+general.Name)
 		}
 	}
 }

@@ -1,6 +1,6 @@
 // Package uml is the front end for Eclipse UML2 and Papyrus files. It lowers
 // their classifiers, associations, generalization sets and instances to the
-// core, and finds the OCL and Alf that they hold. It passes over all else, and
+// core, and finds the OCL and Alf that they hold. It names what else it meets, and
 // must not parse those languages, evaluate anything or touch the disk.
 package uml
 
@@ -49,6 +49,8 @@ type reader struct {
 	lesserRoles [2][]*model.Role
 	// invariantNames holds the full names of the invariants made here.
 	invariantNames map[string]bool
+	// taken holds the constraints and behaviours that have a place in the core.
+	taken map[*xmi.Element]bool
 }
 
 // contents is what must be known of a whole file before its parts are read.
@@ -81,7 +83,7 @@ func Declare(doc *xmi.Document, open xmi.Opener, report *source.Report) *Loaded 
 		documents: map[*xmi.Document]contents{}, dangling: map[target]bool{},
 		packages: map[*xmi.Element]*model.Package{}, types: map[*xmi.Element]model.Type{}, literals: map[*xmi.Element]*model.Literal{},
 		properties: map[*xmi.Element]*model.Property{}, operations: map[*xmi.Element]*model.Operation{},
-		relations: map[*xmi.Element]*model.Association{}, invariantNames: map[string]bool{},
+		relations: map[*xmi.Element]*model.Association{}, invariantNames: map[string]bool{}, taken: map[*xmi.Element]bool{},
 	}
 	r.checkRoots()
 	r.gather(doc)
@@ -98,6 +100,7 @@ func Declare(doc *xmi.Document, open xmi.Opener, report *source.Report) *Loaded 
 	r.lowerGeneralizationSets()
 	r.findConstraints()
 	r.findAlf()
+	r.nameSkipped()
 	r.lowerInstances()
 	return r.Loaded
 }

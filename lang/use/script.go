@@ -19,6 +19,7 @@ const (
 	Undo
 	Redo
 	Quit
+	Check
 	// Foreign commands change a state in ways that only USE knows, such as its generator.
 	Foreign
 	Unknown
@@ -33,11 +34,12 @@ type Command struct {
 
 var shellWords = map[string]CommandKind{
 	"open": Open, "read": Open, "readq": Open, "reset": Reset, "undo": Undo, "redo": Redo, "quit": Quit, "exit": Quit, "q": Quit,
-	"gen": Foreign, "constraints": Foreign, "mv": Foreign, "modelvalidator": Foreign, "kodkod": Foreign, "net": Foreign, "reload": Foreign,
+	"check": Check,
+	"gen":   Foreign, "constraints": Foreign, "mv": Foreign, "modelvalidator": Foreign, "kodkod": Foreign, "net": Foreign, "reload": Foreign,
 }
 
 // displayWords start the commands that only print.
-var displayWords = map[string]bool{"check": true, "info": true, "help": true, "step": true, "delay": true, "coverage": true, "plugins": true}
+var displayWords = map[string]bool{"info": true, "help": true, "step": true, "delay": true, "coverage": true, "plugins": true}
 
 // Commands lists the commands of a script, without those that only print.
 func Commands(file *source.File) iter.Seq[Command] { return CommandsIn(file.Span(0, len(file.Text))) }

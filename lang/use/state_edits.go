@@ -91,7 +91,7 @@ func afterLastChange(script *source.File) (offset int) {
 	for command := range Commands(script) {
 		if command.Kind == Quit {
 			break
-		} else if command.Kind != Ask {
+		} else if command.Kind != Ask && command.Kind != Check {
 			offset = command.At.End
 		}
 	}

@@ -74,7 +74,7 @@ func (s *Space) ElementOf(t model.Type) Ref {
 	e.CoreType = t
 	switch t := t.(type) {
 	case *model.Class:
-		e.Named, e.Abstract, e.incomplete = t.Named, t.Abstract, t.Incomplete
+		e.Named, e.Abstract, e.incomplete = t.Named, t.DeclaredAbstract(), t.Incomplete
 		e.Kind = map[model.ClassKind]Kind{model.PlainClass: Class, model.DataType: DataType, model.Signal: Signal}[t.Kind]
 		for _, super := range t.Supers {
 			e.supers = append(e.supers, s.ElementOf(super.Class))

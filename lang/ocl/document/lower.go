@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type Additions struct {
 	redefining []*model.Operation
 	invariants map[invariantKey]*model.Invariant
 	texts      map[*model.Code]text
+	// Unplaced holds the clauses whose `context` line names something unknown.
+	Unplaced []model.Named
 }
 
 // context is what a `context` line names. If that has an error, of is nil.
@@ -127,6 +130,8 @@ func (a *Additions) read(d *Document, c *context, defining bool) {
 		case c.of == nil && it.Definition != nil:
 			a.model.Hidden[it.Definition.Name.Value] = true
 		case c.of == nil:
+			name := c.self.At.Text() + "::" + cmp.Or(it.Clause.Name.Value, it.Clause.Keyword.Value)
+			a.Unplaced = append(a.Unplaced, model.Named{Name: name, At: c.named(it.Clause.Keyword).At})
 		case defining:
 			c.define(it.Definition)
 		default:

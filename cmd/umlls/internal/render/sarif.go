@@ -29,8 +29,8 @@ var sarifLevels = [...]string{source.Error: "error", source.Warning: "warning", 
 func (name Namer) SARIF(w io.Writer, s *analysis.Snapshot, folder string) error {
 	log := sarifLog{name, folder}
 	// A code host shows notifications with the run, and does not mark them in the files.
-	notes := slices.DeleteFunc(s.Skipped(), func(d source.Diagnostic) bool { return !isSkipNote(d) })
-	results := slices.DeleteFunc(slices.Clone(s.Diagnostics), isSkipNote)
+	notes := slices.DeleteFunc(s.Skipped(), func(d source.Diagnostic) bool { return !d.IsSkipNote() })
+	results := slices.DeleteFunc(slices.Clone(s.Diagnostics), source.Diagnostic.IsSkipNote)
 	return JSON(w, object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
 		"tool":               object{"driver": object{"name": "umlls", "semanticVersion": analysis.Version(), "rules": each(source.Codes, sarifRule)}},
 		"columnKind":         "unicodeCodePoints",

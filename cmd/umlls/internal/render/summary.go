@@ -11,12 +11,11 @@ import (
 
 // Summary counts the problems in one line, and then what the check leaves open. It says "no problems" only if that is nothing.
 func Summary(s *analysis.Snapshot) string {
-	if len(s.Files) == 0 && len(s.Diagnostics) == 0 {
-		return "nothing to check: there is no model here"
-	}
 	found, open := problems(s.Diagnostics), leftOpen(s)
 	switch {
 	case found != "":
+	case len(s.Files) == 0:
+		return fmt.Sprintf("nothing was checked; %d skipped", len(s.Skipped()))
 	case len(open) > 0:
 		found = "no errors"
 	default:

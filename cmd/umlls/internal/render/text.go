@@ -130,11 +130,11 @@ func excerpt(at source.Span) (before, marked, after string) {
 // Diagnostics writes several diagnostics. The notes on missing operations and on what was skipped come last, a line each.
 func (t Text) Diagnostics(list []source.Diagnostic) error {
 	var missing, skipped strings.Builder
-	for _, d := range list {
+	for _, d := range source.FoldSkips(list) {
 		switch {
 		case d.Code == source.Incomplete:
 			missing.WriteString(t.heading(d))
-		case isSkipNote(d):
+		case d.IsSkipNote():
 			skipped.WriteString(t.heading(d))
 		default:
 			if err := t.Diagnostic(d); err != nil {
@@ -148,9 +148,6 @@ func (t Text) Diagnostics(list []source.Diagnostic) error {
 	_, err := fmt.Fprintln(t.Out, missing.String()+skipped.String())
 	return err
 }
-
-// isSkipNote reports whether a diagnostic says only what was not checked, and finds no fault.
-func isSkipNote(d source.Diagnostic) bool { return d.Skips() && d.Severity == source.Information }
 
 // Verdict writes a verdict and its basis in one line.
 func Verdict(v analysis.Verdict) string {
