@@ -50,9 +50,10 @@ func TestWhatIsNoDecimalIsRefused(t *testing.T) {
 func TestArithmeticAgreesWithBigFractions(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	term := func() int64 { return random.Int64() >> random.IntN(63) }
+	fraction := func() Rational { return Fraction(term()*(2*random.Int64N(2)-1), max(term(), 1)) }
 	last := Fraction(math.MinInt64, 3)
 	for range 20_000 {
-		a, b := Fraction(term()-term(), max(term(), 1)), Fraction(term()-term(), max(term(), 1))
+		a, b := fraction(), fraction()
 		if random.IntN(3) == 0 {
 			a = last
 		}
