@@ -57,7 +57,18 @@ func (p *pass) readXML(name string, made *product) *xmi.Document {
 	for _, d := range parsed.report.Diagnostics {
 		made.report.Add(d)
 	}
+	// UML's front end says this itself.
+	if len(parsed.Roots) == 0 && !parsed.Broken && notationOf(name) != umlModel {
+		made.report.Add(source.Skipf(file.Span(0, 0), "this file is not checked, because %s", whyRootless(parsed.Document)))
+	}
 	return parsed.Document
+}
+
+func whyRootless(doc *xmi.Document) string {
+	if doc.Top != nil && doc.Top.Get("xmi.version").Present() {
+		return "umlls reads XMI 2, and this is XMI " + doc.Top.Get("xmi.version").Text
+	}
+	return "it holds no object"
 }
 
 // xmlOpener follows references to other files for a product. It names each missing file once.

@@ -91,9 +91,7 @@ func (p *pass) instance(file *source.File) {
 func (p *pass) checkInstance(ran *ranScript, loaded *loadedModel, earlier *validate.Result) *validate.Result {
 	doc := p.readXML(ran.file.Path, &ran.product)
 	if loaded == nil {
-		if len(doc.Roots) == 0 && !doc.Broken {
-			ran.report.Add(source.Skipf(ran.file.Span(0, 0), "this file is not checked, because %s", whyRootless(doc)))
-		} else if len(doc.Roots) > 0 {
+		if len(doc.Roots) > 0 {
 			root := doc.Roots[0]
 			ran.report.Errorf(root.At, source.Unresolved, "this state has no metamodel: no `.ecore` file near it has the nsURI `%s`; put that file in this folder, or name it in `xsi:schemaLocation`",
 				root.Namespace(root.Prefix).Text)
@@ -108,13 +106,6 @@ func (p *pass) checkInstance(ran *ranScript, loaded *loadedModel, earlier *valid
 	result := p.validateInstance(ran.instance, loaded, ran.file, earlier)
 	ran.found, result.Diagnostics = result.Diagnostics, nil
 	return result
-}
-
-func whyRootless(doc *xmi.Document) string {
-	if doc.Top != nil && doc.Top.Get("xmi.version").Present() {
-		return "umlls reads XMI 2, and this is XMI " + doc.Top.Get("xmi.version").Text
-	}
-	return "it holds no object"
 }
 
 // validateInstance keeps what it finds on the objects of one file: those of the others are checked with theirs.

@@ -1,6 +1,7 @@
 package ecore
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"path"
@@ -19,6 +20,8 @@ type dataType struct {
 	neverNull bool
 	// floating says that its values can be infinite or NaN.
 	floating bool
+	// bits is the width of one of Java's whole numbers, or 0 if there is no limit.
+	bits int
 }
 
 // javaTypes holds what is not text, by the lower-case name that Java, Ecore, XML Schema or UML gives it.
@@ -56,7 +59,25 @@ func dataTypeOf(e *xmi.Element) dataType {
 	if java == "" {
 		return dataType{Type: javaType(e.Get("name").Text), floating: isFloating(e.Get("name").Text)}
 	}
-	return dataType{javaType(strings.TrimPrefix(path.Ext("."+java), ".")), isJavaPrimitive(java), isFloating(java)}
+	return dataType{javaType(strings.TrimPrefix(path.Ext("."+java), ".")), isJavaPrimitive(java), isFloating(java), javaWidths[java]}
+}
+
+var javaWidths = map[string]int{
+	"byte": 8, "java.lang.Byte": 8, "short": 16, "java.lang.Short": 16,
+	"int": 32, "java.lang.Integer": 32, "long": 64, "java.lang.Long": 64,
+}
+
+// whole gives a number as a value of the type, or what the type wants instead.
+func (t dataType) whole(n *big.Int) (v value.Value, wanted string) {
+	if t.bits == 0 {
+		return value.Integer(n), ""
+	}
+	most := int64(math.MaxInt64) >> (64 - t.bits)
+	least := -most - 1
+	if !n.IsInt64() || n.Int64() < least || n.Int64() > most {
+		return nil, fmt.Sprintf("an integer from %d to %d", least, most)
+	}
+	return value.Integer(n), ""
 }
 
 // IsPrimitiveLibrary reports whether a URI is that of XML Schema's, UML's or OCL's primitive types.
@@ -79,9 +100,10 @@ func libraryType(reference xmi.Reference) dataType {
 	plain, boxed := strings.CutSuffix(name, "Object")
 	t := javaType(plain)
 	if strings.Contains(reference.URI, "uml2") {
-		return dataType{t, t != model.String, true}
+		return dataType{Type: t, neverNull: t != model.String, floating: true}
 	}
-	return dataType{t, !boxed && strings.Contains(reference.URI, "XMLType") && isJavaPrimitive(strings.ToLower(name)), isFloating(name)}
+	neverNull := !boxed && strings.Contains(reference.URI, "XMLType") && isJavaPrimitive(strings.ToLower(name))
+	return dataType{Type: t, neverNull: neverNull, floating: isFloating(name), bits: javaWidths[strings.ToLower(plain)]}
 }
 
 func isEObject(reference xmi.Reference) bool {
@@ -159,7 +181,7 @@ func (l *Loaded) parse(text string, t dataType) (v value.Value, wanted string) {
 	case model.Integer:
 		if len(trimmed) <= value.MaxDigits {
 			if n, ok := new(big.Int).SetString(strings.Replace(trimmed, "*", "-1", 1), 10); ok {
-				return value.Integer(n), ""
+				return t.whole(n)
 			}
 		}
 		return nil, "an integer"

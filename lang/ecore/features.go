@@ -21,6 +21,8 @@ type feature struct {
 	tag string
 	// floating says that it can hold an infinity or NaN.
 	floating bool
+	// bits is that of its dataType.
+	bits int
 	// unset is what it holds if an instance does not say.
 	unset    value.Value
 	opposite *feature
@@ -114,10 +116,11 @@ func (l *loader) declareAttribute(f *feature, t dataType, reference xmi.Referenc
 		t.Type = model.Broken
 	}
 	f.Type, f.Owner.Attributes = shaped(f.element, t.Type, f.Multiplicity), append(f.Owner.Attributes, f.Property)
-	f.floating = t.floating
+	f.floating, f.bits = t.floating, t.bits
 	if f.ManyValued() || f.Multiplicity.Upper() == 0 {
 		return
 	}
+	required := f.Multiplicity.Lower() > 0
 	if f.unset = t.zero(); t.neverNull {
 		f.Multiplicity, f.SetMultiplicity = model.Multiplicity{{Lower: 1, Upper: 1}}, unchangeable
 	}
@@ -132,6 +135,10 @@ func (l *loader) declareAttribute(f *feature, t dataType, reference xmi.Referenc
 	if f.unset != nil {
 		self := &model.Variable{Named: model.Named{Name: "self", At: at}, Type: f.Owner}
 		f.Init = &model.Code{Expr: &expr.Literal{Node: expr.Node{At: at, Of: f.Type}, Value: f.unset}, Inputs: []*model.Variable{self}, Slots: 1}
+	}
+	// To EMF's validator, the default of such a feature is no value.
+	if f.element.Flag("unsettable", false) && required {
+		f.unset = nil
 	}
 }
 
