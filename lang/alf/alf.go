@@ -25,7 +25,9 @@ type Program struct {
 	report *source.Report
 	// stereotypes lists those that a name may be a slip for, once that has been asked.
 	stereotypes []string
-	behaviours  []*steps.Behaviour
+	// lowerer and behaviours are set by Lower.
+	lowerer    *body.Lowerer
+	behaviours []*steps.Behaviour
 }
 
 // Declare reads the declarations of some units, and then of the sheets on them.
@@ -43,6 +45,7 @@ func Declare(units, sheets []*syntax.File, report *source.Report) *Program {
 	elements := p.space.Settle()
 	p.checkDeclarations(elements)
 	p.lowerStructure(elements)
+	p.reportSkipped(elements)
 	p.declareSheets(sheets)
 	return p
 }
@@ -84,6 +87,7 @@ func (p *Program) hide(tree *syntax.Tree) {
 // Lower checks and lowers every initial value and body.
 func (p *Program) Lower() {
 	lowerer := body.New(p.space)
+	p.lowerer = lowerer
 	for _, e := range p.space.Elements {
 		if e.Kind != names.Property || e.Written.Feature.Init == nil {
 			continue
@@ -107,7 +111,7 @@ func (p *Program) Lower() {
 		}
 	}
 	lowerer.GuardAliases()
-	p.requireCollections(lowerer)
+	p.requireCollections()
 	for _, op := range lowered {
 		asQuery(op)
 	}

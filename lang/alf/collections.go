@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"umlls/lang/action"
-	"umlls/lang/alf/body"
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/steps"
 	"umlls/lang/expr"
@@ -15,13 +14,13 @@ import (
 // requireCollections finds the mandatory attributes of a collection class that some run may leave without an object.
 // The core reads an attribute of many values as empty while it is unset, which is only right for the others.
 // These can be null instead, and get an invariant of their own name that says they must not be.
-func (p *Program) requireCollections(lowerer *body.Lowerer) {
+func (p *Program) requireCollections() {
 	for _, e := range p.space.Elements {
 		attribute := e.CoreProperty
 		if e.Kind != names.Property || attribute == nil || !e.Typed().HoldsContents() || e.Typed().Lower == 0 || !e.Owner.Is(names.Class) {
 			continue
 		}
-		if attribute.Derive == nil && (lowerer.MayEmpty(attribute) || attribute.Init == nil && p.leavesUnset(attribute)) {
+		if attribute.Derive == nil && (p.lowerer.MayEmpty(attribute) || attribute.Init == nil && p.leavesUnset(attribute)) {
 			attribute.Multiplicity = nil
 			p.addInvariant(attribute, attribute.Name, func(read expr.Expr, inputs []*model.Variable) *model.Code {
 				return &model.Code{Expr: isCollection(read, e.At.To(e.MultiplicityAt())), Inputs: inputs, Slots: len(inputs)}

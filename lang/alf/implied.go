@@ -20,7 +20,7 @@ func (p *Program) Finish() {
 		p.Model.Implied = append(p.Model.Implied, op)
 	}
 	for _, op := range p.uncalledDestructors() {
-		p.Model.Implied = append(p.Model.Implied, destruction(op))
+		p.Model.Implied = append(p.Model.Implied, p.destruction(op))
 	}
 }
 
@@ -50,7 +50,7 @@ func (p *Program) uncalledDestructors() []*model.Operation {
 }
 
 // destruction is a run of a destructor, after which its object goes.
-func destruction(destructor *model.Operation) *model.Operation {
+func (p *Program) destruction(destructor *model.Operation) *model.Operation {
 	op, body := *destructor, *destructor.Body
 	here := action.Node{At: op.At}
 	actions := body.Stmt
@@ -61,8 +61,8 @@ func destruction(destructor *model.Operation) *model.Operation {
 		}
 		actions = call
 	}
-	destroy := &action.Destroy{Node: here, Object: variable(body.Self), Parts: true, Lenient: true}
-	body.Stmt = &action.Block{Node: action.Node{At: body.At}, Stmts: []action.Stmt{actions, destroy}}
+	destroy := p.lowerer.Destruction(here, variable(body.Self), op.Owner)
+	body.Stmt = &action.Block{Node: action.Node{At: body.At}, Stmts: append([]action.Stmt{actions}, destroy...)}
 	op.Body, op.Post, op.Finalises, op.Implied = &body, nil, false, true
 	return &op
 }

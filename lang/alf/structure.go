@@ -74,16 +74,30 @@ func (p *Program) lowerType(e *names.Element) {
 		class := &model.Class{Named: e.Named, Kind: kind, Abstract: e.Abstract, Incomplete: e.Hides("")}
 		e.CoreType, p.Model.Classes = class, append(p.Model.Classes, class)
 	case names.Enumeration:
-		enum := &model.Enum{Named: e.Named}
+		enum := p.enumerationOf(e)
 		for _, member := range e.Members {
 			member.CoreLiteral = &model.Literal{Named: member.Named, Enum: enum}
 			enum.Literals = append(enum.Literals, member.CoreLiteral)
 		}
-		e.CoreType, p.Model.Enums = enum, append(p.Model.Enums, enum)
 	default:
 		return
 	}
 	register(p.Model.Types, e, e.CoreType)
+}
+
+// enumerationOf gives one enumeration of the core for a whole hierarchy: a special one
+// inherits the literals of the general one, and its own are values of that too.
+func (p *Program) enumerationOf(e *names.Element) *model.Enum {
+	if e.CoreType != nil {
+		return e.CoreType.(*model.Enum)
+	}
+	if supers := e.Supers(); len(supers) > 0 {
+		e.CoreType = p.enumerationOf(supers[0].Element)
+	} else {
+		enum := &model.Enum{Named: e.Named}
+		e.CoreType, p.Model.Enums = enum, append(p.Model.Enums, enum)
+	}
+	return e.CoreType.(*model.Enum)
 }
 
 func (p *Program) inherit(e *names.Element, class *model.Class) {
@@ -170,6 +184,8 @@ func (p *Program) leaveOut(association *names.Element, ends []*names.Element) {
 	} else if constrains {
 		p.report.Warningf(association.At, source.Unsupported,
 			"the multiplicities of %s are not checked, because it has an end whose type is no plain class", association.Name)
+	} else {
+		p.report.Skipf(association.At, association.Name, "the links of %s are not analysed, because it has an end whose type is no plain class", association.Name)
 	}
 }
 

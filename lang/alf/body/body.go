@@ -48,7 +48,7 @@ func New(space *names.Space) *Lowerer {
 		if e.Kind == names.Property && e.Owner.Kind == names.DataType {
 			l.dataAttributes[e.Name] = true
 		}
-		l.composes = l.composes || holdsParts(e)
+		l.composes = l.composes || e.HoldsParts()
 		if class := e.CoreClass(); class != nil {
 			l.classes[class] = e
 		}

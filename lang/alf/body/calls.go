@@ -125,15 +125,20 @@ func (c *lowering) featureCall(target operand, name syntax.Name, e *syntax.Expr)
 		return nothing(at)
 	case m.IsConstructor() && (!onSelf || !c.owner.IsConstructor()):
 		return c.fail(nameAt, source.WellFormedness, "%s is a constructor; call it with `new`, or on `this` from another constructor", m.FullName())
-	case m.IsDestructor() && (!onSelf || !c.owner.IsDestructor()):
-		target = c.steady(c.single(target, "what is destroyed"))
-		o := c.invoke(m, &target, false, at)
-		c.destroy(target)
-		return o
-	case target.Many():
-		return c.callOnEach(m, target, at)
 	}
-	return c.invoke(m, &target, m.IsConstructor(), at)
+	call := func(object operand) operand { return c.invoke(m, &object, m.IsConstructor(), at) }
+	if m.IsDestructor() && (!onSelf || !c.owner.IsDestructor()) {
+		call = func(object operand) operand {
+			object = c.steady(object)
+			o := c.invoke(m, &object, false, at)
+			c.destroy(object)
+			return o
+		}
+	}
+	if target.Many() {
+		return c.callOnEach(m, target, call, at)
+	}
+	return call(target)
 }
 
 // oclOperation takes, in a sheet, the tests that OCL has on any value.
@@ -152,7 +157,7 @@ func (c *lowering) oclOperation(target operand, name string, e *syntax.Expr) (op
 	return operand{}, false
 }
 
-func (c *lowering) callOnEach(m match, targets operand, at source.Span) operand {
+func (c *lowering) callOnEach(m match, targets operand, call func(operand) operand, at source.Span) operand {
 	// The arguments are evaluated once, before the first call.
 	for i, a := range m.arguments {
 		if a != nil && takesIn(m.parameters[i]) {
@@ -161,7 +166,7 @@ func (c *lowering) callOnEach(m match, targets operand, at source.Span) operand 
 	}
 	v := c.temporary(targets.at(), targets.Of.InCore())
 	var each operand
-	effects := c.capture(func() { each = c.invoke(m, new(one(targets.Of, read(targets.at(), v))), false, at) })
+	effects := c.capture(func() { each = call(one(targets.Of, read(targets.at(), v))) })
 	return c.gather(targets, v, each, effects, at)
 }
 
@@ -225,6 +230,8 @@ func (c *lowering) invoke(m match, target *operand, exact bool, at source.Span) 
 		how = c.dispatchOf(m.Element)
 	}
 	switch {
+	case op == nil && names.Ref{Element: m.Owner}.IsCollection():
+		return c.invokeUnknown(m, o, "is only followed on a collection of the library whose members are no collections", at)
 	case op == nil:
 		return c.invokeUnknown(m, o, whyNotInCore(m.Owner), at)
 	case how == noWay:

@@ -49,13 +49,17 @@ func (c *lowering) when(condition *syntax.Expr, holds bool, check func() operand
 func (c *lowering) alternatives(condition expr.Expr, a, b operand, doA, doB *action.Block, at source.Span) operand {
 	typed := c.either(a.Typed, b.Typed)
 	o := operand{Typed: typed, raw: !typed.Many() && (a.raw || b.raw), loose: (a.loose || !a.Many()) && (b.loose || !b.Many())}
+	v := c.temporary(at, typed.CoreType())
+	if typed.HoldsContents() {
+		o.held = &holding{by: v}
+	}
+	first, second := c.handOver(a, typed, v), c.handOver(b, typed, v)
 	if len(doA.Stmts)+len(doB.Stmts) == 0 {
-		o.x = choose(at, typed.CoreType(), condition, c.convert(a, typed), c.convert(b, typed))
+		o.x = choose(at, typed.CoreType(), condition, first, second)
 		return o
 	}
-	v := c.temporary(at, typed.CoreType())
-	doA.Stmts = append(doA.Stmts, &action.Assign{Node: c.here(), Variable: v, Value: c.convert(a, typed)})
-	doB.Stmts = append(doB.Stmts, &action.Assign{Node: c.here(), Variable: v, Value: c.convert(b, typed)})
+	doA.Stmts = append(doA.Stmts, &action.Assign{Node: c.here(), Variable: v, Value: first})
+	doB.Stmts = append(doB.Stmts, &action.Assign{Node: c.here(), Variable: v, Value: second})
 	c.emit(&action.If{Node: c.here(), Condition: condition, Then: doA, Else: doB})
 	o.x = read(at, v)
 	return o

@@ -6,15 +6,18 @@ import (
 	"umlls/lang/action"
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/syntax"
+	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/source"
 )
+
+func isObject(o operand) bool { return o.Of.Is(names.Class, names.Activity, names.TemplateParameter) }
 
 // object requires an operand to be at most one object of a class.
 func (c *lowering) object(o operand, what string) (operand, bool) {
 	switch {
 	case anyBroken(o):
-	case !o.Of.Is(names.Class, names.Activity, names.TemplateParameter):
+	case !isObject(o):
 		c.report.Errorf(o.at(), source.Type, "%s must be an object of a class, but `%s` is of type %s", what, o.text(), o.Of)
 	case o.Many() && !o.loose:
 		c.report.Errorf(o.at(), source.WellFormedness, "%s must be one object, but `%s` can be several; use a `for` loop", what, o.text())
@@ -24,30 +27,39 @@ func (c *lowering) object(o operand, what string) (operand, bool) {
 	return o, false
 }
 
+// destroy takes one object or several.
 func (c *lowering) destroy(target operand) {
-	target, ok := c.object(target, "what is destroyed")
 	switch {
-	case !ok:
+	case anyBroken(target):
+	case !isObject(target):
+		c.object(target, "what is destroyed")
 	case target.Of.CoreClass() == nil:
 		c.emit(&action.Opaque{Node: c.here(), Reason: "it destroys an object of " + target.Of.String(), Writes: !target.Of.InLibrary})
 	default:
-		if part := c.partAttribute(target.Of.CoreClass()); part != nil {
-			c.unknownEffect("it may destroy the parts in the attribute %s", part.FullName())
-		}
-		c.emit(&action.Destroy{Node: c.here(), Object: c.settle(target), Parts: true, Lenient: true})
+		c.emit(c.Destruction(c.here(), c.settle(target), target.Of.CoreClass())...)
 	}
 }
 
+// Destruction gives the actions that destroy some objects of a class.
+func (l *Lowerer) Destruction(at action.Node, objects expr.Expr, class *model.Class) []action.Stmt {
+	destroy := &action.Destroy{Node: at, Object: objects, Parts: true, Lenient: true}
+	if part := l.partAttribute(class); part != nil {
+		reason := "it may destroy the parts in the attribute " + part.FullName()
+		return []action.Stmt{&action.Opaque{Node: at, Reason: reason, Writes: true}, destroy}
+	}
+	return []action.Stmt{destroy}
+}
+
 // partAttribute finds a `compose` attribute that destroying an object of a class may reach. The core knows only the parts of associations.
-func (c *lowering) partAttribute(whole *model.Class) *names.Element {
-	if !c.composes {
+func (l *Lowerer) partAttribute(whole *model.Class) *names.Element {
+	if !l.composes {
 		return nil
 	}
 	reached := whole.Family()
 	for i := 0; i < len(reached); i++ {
 		for _, class := range reached[i].Lineage() {
-			if e := c.classes[class]; e != nil {
-				if j := slices.IndexFunc(e.Members, holdsParts); j >= 0 {
+			if e := l.classes[class]; e != nil {
+				if j := slices.IndexFunc(e.Members, (*names.Element).HoldsParts); j >= 0 {
 					return e.Members[j]
 				}
 			}
@@ -59,10 +71,6 @@ func (c *lowering) partAttribute(whole *model.Class) *names.Element {
 		}
 	}
 	return nil
-}
-
-func holdsParts(e *names.Element) bool {
-	return e.IsComposite() && e.Owner.Kind == names.Class && e.Typed().Of.Is(names.Class)
 }
 
 func (c *lowering) classify(s *syntax.Classify) {

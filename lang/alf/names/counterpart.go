@@ -7,7 +7,7 @@ import (
 
 // Counterpart is the element in the core or, where the core does not hold it, a stand-in of the nearest kind.
 func (e *Element) Counterpart() source.Symbol {
-	if declared, ok := e.CoreType.(source.Symbol); ok {
+	if declared, ok := e.CoreType.(source.Symbol); ok && (e.Kind != Enumeration || len(e.Supers()) == 0) {
 		return declared
 	}
 	switch {
@@ -33,6 +33,8 @@ func (e *Element) Counterpart() source.Symbol {
 		return &model.Variable{Named: e.Named, Type: model.Broken}
 	case Literal:
 		return &model.Literal{Named: e.Named, Enum: &model.Enum{Named: e.Owner.Named}}
+	case Enumeration:
+		return &model.Enum{Named: e.Named}
 	case Association:
 		return &model.Association{Named: e.Named}
 	case Class:

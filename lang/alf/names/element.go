@@ -190,6 +190,12 @@ func (e *Element) IsComposite() bool {
 	return e.Kind == Property && e.Written.Member != nil && e.Written.Feature.Compose
 }
 
+// HoldsParts reports whether the element is an attribute of a class, whose objects are parts of their owner.
+// A collection object is none: its members outlive it.
+func (e *Element) HoldsParts() bool {
+	return e.IsComposite() && e.Owner.Kind == Class && e.Typed().Of.Is(Class) && !e.Typed().Of.IsCollection()
+}
+
 // Within reports whether the element is other or lies in it.
 func (e *Element) Within(other *Element) bool {
 	for ; e != nil; e = e.Owner {
