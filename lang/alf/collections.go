@@ -17,10 +17,10 @@ import (
 func (p *Program) requireCollections() {
 	for _, e := range p.space.Elements {
 		attribute := e.CoreProperty
-		if e.Kind != names.Property || attribute == nil || !e.Typed().HoldsContents() || e.Typed().Lower == 0 || !e.Owner.Is(names.Class) {
+		if attribute == nil || !e.Owner.Is(names.Class) || !e.Typed().HoldsContents() || e.Typed().Lower == 0 {
 			continue
 		}
-		if attribute.Derive == nil && (p.lowerer.MayEmpty(attribute) || attribute.Init == nil && p.leavesUnset(attribute)) {
+		if attribute.Derive == nil && (p.lowerer.MayEmpty(attribute) || p.leavesUnset(attribute)) {
 			attribute.Multiplicity = nil
 			p.addInvariant(attribute, attribute.Name, func(read expr.Expr, inputs []*model.Variable) *model.Code {
 				return &model.Code{Expr: isCollection(read, e.At.To(e.MultiplicityAt())), Inputs: inputs, Slots: len(inputs)}
@@ -43,6 +43,15 @@ func isCollection(read expr.Expr, at source.Span) expr.Expr {
 
 // requireDistinctKeys says of each map that a constraint reads what its type does not: that no two entries have one key.
 func (p *Program) requireDistinctKeys() {
+	for _, e := range p.space.Elements {
+		if attribute := e.CoreProperty; attribute != nil && e.Owner.Is(names.Class) && model.IsMap(attribute.Type) && p.constrains(attribute) {
+			p.addInvariant(attribute, attribute.Name+"HasDistinctKeys", hasDistinctKeys)
+		}
+	}
+}
+
+// constrains reports whether an invariant, a precondition or a postcondition reads an attribute.
+func (p *Program) constrains(attribute *model.Property) bool {
 	var codes []*model.Code
 	for _, invariant := range p.Model.Invariants {
 		codes = append(codes, expr.Reach(invariant.Code)...)
@@ -52,15 +61,7 @@ func (p *Program) requireDistinctKeys() {
 			codes = append(codes, expr.Reach(condition.Code)...)
 		}
 	}
-	for _, e := range p.space.Elements {
-		attribute := e.CoreProperty
-		if e.Kind != names.Property || attribute == nil || !e.Owner.Is(names.Class) || !model.IsMap(attribute.Type) {
-			continue
-		}
-		if slices.ContainsFunc(codes, func(code *model.Code) bool { return reads(code.Expr, attribute) }) {
-			p.addInvariant(attribute, attribute.Name+"HasDistinctKeys", hasDistinctKeys)
-		}
-	}
+	return slices.ContainsFunc(codes, func(code *model.Code) bool { return reads(code.Expr, attribute) })
 }
 
 func hasDistinctKeys(entries expr.Expr, inputs []*model.Variable) *model.Code {
@@ -76,10 +77,12 @@ func hasDistinctKeys(entries expr.Expr, inputs []*model.Variable) *model.Code {
 // leavesUnset reports whether an object can be made, or gain a class, without an attribute then being assigned.
 func (p *Program) leavesUnset(attribute *model.Property) bool {
 	has := func(class *model.Class) bool { return class.Is(attribute.Owner) }
+	needsValue := func(class *model.Class) bool { return attribute.Init == nil && has(class) }
 	leaves := func(s action.Stmt) bool {
 		block, isBlock := s.(*action.Block)
 		for i := 0; isBlock && i < len(block.Stmts); i++ {
-			if create, ok := block.Stmts[i].(*action.Create); ok && has(create.Class) && !assigns(block.Stmts[i+1:], create.Result, attribute, nil) {
+			create, creates := block.Stmts[i].(*action.Create)
+			if creates && needsValue(create.Class) && !assigns(block.Stmts[i+1:], create.Result, attribute, nil) {
 				return true
 			}
 		}
@@ -91,7 +94,7 @@ func (p *Program) leavesUnset(attribute *model.Property) bool {
 		if op.Body == nil {
 			return false
 		}
-		constructs := op.Initialises && op.Owner != nil && !op.Owner.Abstract && has(op.Owner)
+		constructs := op.Initialises && op.Owner != nil && !op.Owner.Abstract && needsValue(op.Owner)
 		return action.Any(op.Body.Stmt, leaves) || constructs && !assigns([]action.Stmt{op.Body.Stmt}, op.Body.Self, attribute, nil)
 	})
 }

@@ -18,7 +18,7 @@ func (l *Lowerer) Behaviour(e *names.Element) *steps.Behaviour {
 	c.accepts = map[action.Stmt][]steps.Clause{}
 	b := &steps.Behaviour{Class: e.Owner.CoreClass(), At: e.At, Body: c.body(), Accepts: c.accepts}
 	if e.Behaviour && e.Subunit.Member == nil {
-		b.At.File, b.At.Start, b.At.End = b.Body.At.File, b.Body.At.Start, b.Body.At.Start+1
+		b.At = b.Body.At.File.Span(b.Body.At.Start, b.Body.At.Start+1)
 	}
 	return b
 }

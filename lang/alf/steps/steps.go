@@ -22,6 +22,8 @@ type Behaviour struct {
 	Body *model.Body
 	// Accepts holds the clauses of each statement that stands for an `accept`.
 	Accepts map[action.Stmt][]Clause
+
+	assignments map[*model.Variable][]action.Stmt
 }
 
 // Clause is one of the ways on from an `accept`.
@@ -56,6 +58,7 @@ func Operations(m *model.Model, behaviours []*Behaviour) []*model.Operation {
 			all = append(all, b.operation(model.Named{Name: "do", At: b.At}, b.Body.Stmt))
 			continue
 		}
+		b.noteAssignments()
 		steps := b.steps()
 		starts := starting{Behaviour: b, model: m, all: behaviours, steps: steps}
 		for _, s := range steps {

@@ -10,20 +10,20 @@ import (
 	"umlls/lang/value"
 )
 
-// assignments lists the statements of the behaviour that give a variable a value.
-func (b *Behaviour) assignments(v *model.Variable) (list []action.Stmt) {
+// noteAssignments lists the statements of the behaviour that give each variable a value.
+func (b *Behaviour) noteAssignments() {
+	b.assignments = map[*model.Variable][]action.Stmt{}
 	action.Walk(b.Body.Stmt, func(s action.Stmt) {
-		if slices.Contains(action.Assigned(s), v) {
-			list = append(list, s)
+		for _, v := range action.Assigned(s) {
+			b.assignments[v] = append(b.assignments[v], s)
 		}
 	})
-	return list
 }
 
 // variablesIn lists the behaviour's own variables that an expression reads.
 func (b *Behaviour) variablesIn(x expr.Expr) (list []*model.Variable) {
 	expr.Walk(x, func(x expr.Expr) {
-		if read, ok := x.(*expr.Var); ok && len(b.assignments(read.Variable)) > 0 {
+		if read, ok := x.(*expr.Var); ok && len(b.assignments[read.Variable]) > 0 {
 			list = append(list, read.Variable)
 		}
 	})
@@ -47,7 +47,7 @@ func (b *Behaviour) inherited(s *step, guard expr.Expr) (start []action.Stmt) {
 
 // valueOf knows a constant, and a flag that a loop tests just before it waits.
 func (b *Behaviour) valueOf(read *expr.Var, guard expr.Expr) expr.Expr {
-	if all := b.assignments(read.Variable); len(all) == 1 && slices.Contains(b.Body.Stmt.(*action.Block).Stmts, all[0]) {
+	if all := b.assignments[read.Variable]; len(all) == 1 && slices.Contains(b.Body.Stmt.(*action.Block).Stmts, all[0]) {
 		if assign, ok := all[0].(*action.Assign); ok {
 			if constant, ok := assign.Value.(*expr.Literal); ok {
 				return constant
@@ -67,9 +67,8 @@ func (b *Behaviour) valueOf(read *expr.Var, guard expr.Expr) expr.Expr {
 // unassigned visits the reads of variables that are not sure to be assigned, and adds to those that are.
 func (b *Behaviour) unassigned(s action.Stmt, assigned map[*model.Variable]bool, visit func(*expr.Var)) {
 	action.Operands(s, func(operand expr.Expr) {
-		own := b.variablesIn(operand)
 		expr.Walk(operand, func(x expr.Expr) {
-			if read, ok := x.(*expr.Var); ok && !assigned[read.Variable] && slices.Contains(own, read.Variable) {
+			if read, ok := x.(*expr.Var); ok && !assigned[read.Variable] && b.assignments[read.Variable] != nil {
 				visit(read)
 			}
 		})
