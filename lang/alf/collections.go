@@ -41,10 +41,15 @@ func isCollection(read expr.Expr, at source.Span) expr.Expr {
 	return &expr.Apply{Node: truth, Op: expr.And, Arguments: []expr.Expr{defined, full}}
 }
 
-// requireDistinctKeys says of each map that a constraint reads what its type does not: that no two entries have one key.
+// requireDistinctKeys says of a map what its type does not: that each entry has a key of its own.
+// The invariant is hard to prove, so it is left out where only the map's own operations see the entries.
 func (p *Program) requireDistinctKeys() {
 	for _, e := range p.space.Elements {
-		if attribute := e.CoreProperty; attribute != nil && e.Owner.Is(names.Class) && model.IsMap(attribute.Type) && p.constrains(attribute) {
+		attribute := e.CoreProperty
+		if attribute == nil || !e.Owner.Is(names.Class) || !model.IsMap(attribute.Type) {
+			continue
+		}
+		if p.lowerer.ReadsEntries() || p.constrains(attribute) {
 			p.addInvariant(attribute, attribute.Name+"HasDistinctKeys", hasDistinctKeys)
 		}
 	}
@@ -71,7 +76,10 @@ func hasDistinctKeys(entries expr.Expr, inputs []*model.Variable) *model.Code {
 	key := &expr.Part{Node: expr.Node{At: at, Of: keyType}, Source: variable(entry), Name: model.MapKey}
 	truth := expr.Node{At: at, Of: model.Boolean}
 	distinct := &expr.Loop{Node: truth, Kind: expr.IsUnique, Source: entries, Variables: []*model.Variable{entry}, Body: key}
-	return &model.Code{Expr: orLacking(entries, distinct), Inputs: inputs, Slots: len(inputs) + 1}
+	defined := &expr.Apply{Node: truth, Op: expr.IsDefined, Arguments: []expr.Expr{key}}
+	keyed := &expr.Loop{Node: truth, Kind: expr.ForAll, Source: entries, Variables: []*model.Variable{entry}, Body: defined}
+	both := &expr.Apply{Node: truth, Op: expr.And, Arguments: []expr.Expr{keyed, distinct}}
+	return &model.Code{Expr: orLacking(entries, both), Inputs: inputs, Slots: len(inputs) + 1}
 }
 
 // leavesUnset reports whether an object can be made, or gain a class, without an attribute then being assigned.

@@ -42,7 +42,8 @@ func (p *Program) uncalledDestructors() []*model.Operation {
 		}
 		action.Walk(op.Body.Stmt, func(s action.Stmt) {
 			if call, ok := s.(*action.Call); ok && !op.Finalises {
-				destructors = slices.DeleteFunc(destructors, func(d *model.Operation) bool { return slices.Contains(call.Versions(), d) })
+				called := func(destructor *model.Operation) bool { return slices.Contains(call.Versions(), destructor) }
+				destructors = slices.DeleteFunc(destructors, called)
 			}
 		})
 	}

@@ -18,7 +18,8 @@ func (p *Program) reportSkipped(elements []*names.Element) {
 			p.report.Skipf(e.At, e.FullName(),
 				"it is not checked that the parts in %s have one whole each; a `compose` end of an association is", e.FullName())
 		case e.Kind == names.Association && len(e.Supers()) > 0:
-			p.report.Skipf(e.At, e.Name, "the links of %s are not counted among those of %s, which it specializes", e.Name, e.Supers()[0].Name)
+			p.report.Skipf(e.At, e.Name,
+				"the links of %s are not counted among those of %s, which it specializes", e.Name, e.Supers()[0].Name)
 		case e.Kind == names.Enumeration && branches(e, elements):
 			p.report.Warningf(e.At, source.Unsupported,
 				"the analyses do not know which literals %s has, because its hierarchy of enumerations is no single line", e.Name)
@@ -30,7 +31,8 @@ func (p *Program) reportSkipped(elements []*names.Element) {
 func branches(e *names.Element, elements []*names.Element) bool {
 	supers := e.Supers()
 	isSibling := func(other *names.Element) bool {
-		return other != e && other.Kind == names.Enumeration && len(other.Supers()) > 0 && other.Supers()[0].Element == supers[0].Element
+		return other != e && other.Kind == names.Enumeration && len(other.Supers()) > 0 &&
+			other.Supers()[0].Element == supers[0].Element
 	}
 	return len(supers) > 1 || len(supers) == 1 && slices.ContainsFunc(elements, isSibling)
 }

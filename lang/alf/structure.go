@@ -130,7 +130,7 @@ func (p *Program) lowerAttribute(e *names.Element) {
 }
 
 // addInvariant adds one that an attribute's declaration implies. code makes it from the attribute's value, or gives nil.
-func (p *Program) addInvariant(attribute *model.Property, name string, code func(read expr.Expr, inputs []*model.Variable) *model.Code) {
+func (p *Program) addInvariant(attribute *model.Property, name string, code func(expr.Expr, []*model.Variable) *model.Code) {
 	self := &model.Variable{Named: model.Named{Name: "self", At: attribute.At}, Type: attribute.Owner}
 	read := &expr.Attribute{Node: expr.Node{At: attribute.At, Of: attribute.Type}, Source: variable(self), Property: attribute}
 	if made := code(read, []*model.Variable{self}); made != nil {
@@ -185,7 +185,8 @@ func (p *Program) leaveOut(association *names.Element, ends []*names.Element) {
 		p.report.Warningf(association.At, source.Unsupported,
 			"the multiplicities of %s are not checked, because it has an end whose type is no plain class", association.Name)
 	} else {
-		p.report.Skipf(association.At, association.Name, "the links of %s are not analysed, because it has an end whose type is no plain class", association.Name)
+		p.report.Skipf(association.At, association.Name,
+			"the links of %s are not analysed, because it has an end whose type is no plain class", association.Name)
 	}
 }
 

@@ -280,7 +280,8 @@ func (site Site) doubt(format string, args ...any) {
 	opaque := &action.Opaque{Node: action.Node{At: site.At}, Reason: fmt.Sprintf(format, args...), Writes: true}
 	home := site.Body
 	action.Walk(site.Body, func(s action.Stmt) {
-		if block, ok := s.(*action.Block); ok && block.At != site.At && block.At.Touches(site.At.Start) && block.At.Touches(site.At.End) {
+		block, isBlock := s.(*action.Block)
+		if isBlock && block.At != site.At && block.At.Touches(site.At.Start) && block.At.Touches(site.At.End) {
 			home = block
 		}
 	})

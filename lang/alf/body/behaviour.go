@@ -44,7 +44,8 @@ func (c *lowering) accept(s *syntax.Accept) (returns bool) {
 		for _, path := range paths {
 			signal := c.accepted(path, seen)
 			seen, of = append(seen, signal.Element), names.Common(of, signal)
-			clause.Signals = append(clause.Signals, steps.Signal{Named: model.Named{Name: signal.Name, At: c.span(path.At)}, Type: signal.InCore()})
+			named := model.Named{Name: signal.Name, At: c.span(path.At)}
+			clause.Signals = append(clause.Signals, steps.Signal{Named: named, Type: signal.InCore()})
 		}
 		outcomes = append(outcomes, c.branch(func() {
 			clause.Body = c.capture(func() {

@@ -32,7 +32,8 @@ type Lowerer struct {
 	dataAttributes map[string]bool
 	aliases        alias.Tracker
 	// emptied holds the attributes of a collection class that some assignment may leave without an object.
-	emptied map[*model.Property]bool
+	emptied      map[*model.Property]bool
+	readsEntries bool
 }
 
 // New makes a Lowerer.
@@ -61,6 +62,9 @@ func (l *Lowerer) GuardAliases() { l.aliases.Guard() }
 
 // MayEmpty reports whether some assignment may leave an attribute without its collection object.
 func (l *Lowerer) MayEmpty(attribute *model.Property) bool { return l.emptied[attribute] }
+
+// ReadsEntries reports whether some body reads the key or value of a map's entry.
+func (l *Lowerer) ReadsEntries() bool { return l.readsEntries }
 
 // lowering is one body on its way to the core.
 type lowering struct {

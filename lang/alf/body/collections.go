@@ -131,7 +131,9 @@ func sequenceOf(member names.Ref) names.Typed {
 }
 
 // edit gives the result of an operation that changes a collection, and the new contents. Both are in terms of the old ones.
-func (c *lowering) edit(name string, class names.Ref, whole operand, arguments []operand, typed names.Typed, at source.Span) (operand, expr.Expr) {
+func (c *lowering) edit(
+	name string, class names.Ref, whole operand, arguments []operand, typed names.Typed, at source.Span,
+) (operand, expr.Expr) {
 	function, size := edits[name], apply(at, model.Integer, expr.Size, whole.x)
 	if function == "clear" {
 		return nothing(at), empty(at, whole.x.Type())

@@ -124,6 +124,7 @@ func (c *lowering) navigate(owner operand, property names.Ref, at source.Span) o
 			o.held = &holding{by: core, owner: c.settle(owner)}
 		}
 	case isEntry && owner.Of.IsEntry():
+		c.readsEntries = true
 		o.x = partOf(owner.x, names.EntryParts[property.Name], at)
 	default:
 		o = unknown(at, typed, "it reads %s, which %s", property.FullName(), whyNotInCore(property.Owner))

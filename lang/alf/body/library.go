@@ -19,8 +19,9 @@ func (c *lowering) inputs(m match, at source.Span) []operand {
 			inputs[i] = c.first(inputs[i])
 		}
 		if inputs[i].Of.IsCollection() {
-			c.pass(inputs[i], alias.Elsewhere{})
-			inputs[i] = unknown(inputs[i].at(), inputs[i].Typed, "it treats `%s` as a member, and not by its contents", inputs[i].text())
+			object := inputs[i]
+			c.pass(object, alias.Elsewhere{})
+			inputs[i] = unknown(object.at(), object.Typed, "it treats `%s` as a member, and not by its contents", object.text())
 		}
 	}
 	return inputs

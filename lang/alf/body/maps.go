@@ -1,6 +1,8 @@
 package body
 
 import (
+	"strings"
+
 	"umlls/lang/alf/names"
 	"umlls/lang/expr"
 	"umlls/lang/model"
@@ -15,15 +17,18 @@ func newEntry(of model.Type, key, held expr.Expr, at source.Span) expr.Expr {
 	return &expr.Construct{Node: node(at, of), Names: of.(*model.Tuple).Names, Parts: []expr.Expr{key, held}}
 }
 
+// function makes an expression around another.
+type function = func(expr.Expr) expr.Expr
+
 // overEntries applies an iterator to one part of each entry.
-func (c *lowering) overEntries(kind expr.LoopKind, of model.Type, entries expr.Expr, part string, body func(expr.Expr) expr.Expr) expr.Expr {
+func (c *lowering) overEntries(kind expr.LoopKind, of model.Type, entries expr.Expr, part string, body function) expr.Expr {
 	at := entries.Span()
 	v := c.variable(model.Named{Name: "entry", At: at}, model.MemberOf(entries.Type()))
 	each := body(partOf(read(at, v), part, at))
 	return &expr.Loop{Node: node(at, of), Kind: kind, Source: entries, Variables: []*model.Variable{v}, Body: each}
 }
 
-func equalTo(x expr.Expr) func(expr.Expr) expr.Expr {
+func equalTo(x expr.Expr) function {
 	return func(part expr.Expr) expr.Expr { return test(x.Span(), expr.Equal, part, x) }
 }
 
@@ -79,7 +84,8 @@ func (c *lowering) askMap(name string, whole operand, arguments []operand, typed
 	case "keys", "values":
 		member, _ := names.MemberType(typed.Of)
 		of := model.CollectionOf(model.Bag, member.InCore())
-		parts := c.overEntries(expr.CollectNested, of, whole.x, names.EntryParts[name[:len(name)-1]], func(part expr.Expr) expr.Expr { return part })
+		itself := func(part expr.Expr) expr.Expr { return part }
+		parts := c.overEntries(expr.CollectNested, of, whole.x, names.EntryParts[strings.TrimSuffix(name, "s")], itself)
 		return c.newCollection(typed.Of, several(member, 0, apply(at, of, expr.Excluding, parts, null(at))), at)
 	}
 	return c.onSequence(name, append([]operand{whole}, arguments...), typed, at)

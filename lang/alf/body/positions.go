@@ -75,8 +75,9 @@ func (e editing) joined(first, second expr.Expr) expr.Expr {
 
 // has says whether a sequence has a member at a position.
 func (e editing) has(all, position expr.Expr) expr.Expr {
-	within := test(e.at, expr.And, test(e.at, expr.LessOrEqual, e.number(1), position), test(e.at, expr.LessOrEqual, position, e.size(all)))
-	return test(e.at, expr.And, test(e.at, expr.IsDefined, position), within)
+	above := test(e.at, expr.LessOrEqual, e.number(1), position)
+	below := test(e.at, expr.LessOrEqual, position, e.size(all))
+	return test(e.at, expr.And, test(e.at, expr.IsDefined, position), test(e.at, expr.And, above, below))
 }
 
 // between keeps the members from one position to another, of which there may be none.
@@ -114,16 +115,18 @@ func (e editing) replacedFirst(all, old, members expr.Expr) expr.Expr {
 func (e editing) replaced(whole, old, by operand) expr.Expr {
 	v := e.temporary(e.at, whole.Of.InCore())
 	member := read(e.at, v)
-	each := operand{Typed: by.Typed, x: choose(e.at, v.Type, test(e.at, expr.Equal, member, e.settle(old)), e.settle(by), member), raw: by.raw}
+	isOld := test(e.at, expr.Equal, member, e.settle(old))
+	each := operand{Typed: by.Typed, x: choose(e.at, v.Type, isOld, e.settle(by), member), raw: by.raw}
 	return e.collection(e.collected(whole, v, each, e.at))
 }
 
 // withOneLess takes one of some equal members out of a bag, which has no positions to find it by.
 func (e editing) withOneLess(bag, member expr.Expr) expr.Expr {
 	rest := expr.Item{First: e.number(2), Last: apply(e.at, model.Integer, expr.Count, bag, member)}
-	rounds := &expr.Collection{Node: node(e.at, model.CollectionOf(model.Bag, model.Integer)), Kind: model.Bag, Items: []expr.Item{rest}}
-	round := e.temporary(e.at, model.Integer)
-	kept := &expr.Loop{Node: node(e.at, bag.Type()), Kind: expr.Collect, Source: rounds, Variables: []*model.Variable{round}, Body: member}
+	numbers := model.CollectionOf(model.Bag, model.Integer)
+	rounds := &expr.Collection{Node: node(e.at, numbers), Kind: model.Bag, Items: []expr.Item{rest}}
+	round := []*model.Variable{e.temporary(e.at, model.Integer)}
+	kept := &expr.Loop{Node: node(e.at, bag.Type()), Kind: expr.Collect, Source: rounds, Variables: round, Body: member}
 	return e.joined(apply(e.at, bag.Type(), expr.Excluding, bag, member), kept)
 }
 

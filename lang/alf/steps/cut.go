@@ -109,7 +109,8 @@ func (c *cutting) resumed(round action.Stmt, loop *action.While) action.Stmt {
 	return once
 }
 
-// trim drops what follows the last write. That only decides where the behaviour waits next, often by what an earlier step left in its variables.
+// trim drops what follows the last write. That only decides where the behaviour
+// waits next, often by what an earlier step left in its variables.
 func (c *cutting) trim(s action.Stmt) {
 	switch s := s.(type) {
 	case *action.Block:

@@ -37,7 +37,8 @@ func (st starting) restricted(s *step) action.Stmt {
 		body = under(guard)
 	} else if guard != nil {
 		stale := opaque(guard.Span(), model.Boolean, "it was tested before the signal came, and something else can change it meanwhile")
-		body = under(&expr.Apply{Node: expr.Node{At: guard.Span(), Of: model.Boolean}, Op: expr.Or, Arguments: []expr.Expr{guard, stale}})
+		truth := expr.Node{At: guard.Span(), Of: model.Boolean}
+		body = under(&expr.Apply{Node: truth, Op: expr.Or, Arguments: []expr.Expr{guard, stale}})
 	}
 	if why := st.whyPrepared(s, guard); why != "" {
 		body = under(opaque(at, model.Boolean, why))
@@ -97,9 +98,9 @@ func (st starting) lasts(guard expr.Expr) bool {
 			return sets && read[set.Property] && (!mayOnSelf || !isVariable(set.Object, body.Self))
 		})
 	}
-	return own &&
-		!slices.ContainsFunc(st.model.Operations(), func(op *model.Operation) bool { return op.Body != nil && disturbs(op.Body, op.Initialises) }) &&
-		!slices.ContainsFunc(st.all, func(b *Behaviour) bool { return disturbs(b.Body, b == st.Behaviour) })
+	byOperation := func(op *model.Operation) bool { return op.Body != nil && disturbs(op.Body, op.Initialises) }
+	byBehaviour := func(b *Behaviour) bool { return disturbs(b.Body, b == st.Behaviour) }
+	return own && !slices.ContainsFunc(st.model.Operations(), byOperation) && !slices.ContainsFunc(st.all, byBehaviour)
 }
 
 func (st starting) isSelf(x expr.Expr) bool { return isVariable(x, st.Body.Self) }

@@ -30,7 +30,8 @@ func (b *Behaviour) variablesIn(x expr.Expr) (list []*model.Variable) {
 	return list
 }
 
-// inherited gives a value to each variable that a step may read before it assigns it. guard is what held when it began to wait, or nil.
+// inherited gives a value to each variable that a step may read before it assigns it.
+// guard is what held when it began to wait, or nil.
 func (b *Behaviour) inherited(s *step, guard expr.Expr) (start []action.Stmt) {
 	if s.accept == nil {
 		return nil
@@ -39,7 +40,8 @@ func (b *Behaviour) inherited(s *step, guard expr.Expr) (start []action.Stmt) {
 	b.unassigned(s.body, map[*model.Variable]bool{}, func(read *expr.Var) {
 		if !given[read.Variable] {
 			given[read.Variable] = true
-			start = append(start, &action.Assign{Node: action.Node{At: s.accept.Span()}, Variable: read.Variable, Value: b.valueOf(read, guard)})
+			here := action.Node{At: s.accept.Span()}
+			start = append(start, &action.Assign{Node: here, Variable: read.Variable, Value: b.valueOf(read, guard)})
 		}
 	})
 	return start
