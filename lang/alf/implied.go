@@ -7,6 +7,7 @@ import (
 	"umlls/lang/alf/names"
 	"umlls/lang/alf/steps"
 	"umlls/lang/model"
+	"umlls/lang/source"
 )
 
 // Finish adds the runs that no call starts: the steps of active classes, and the destructions
@@ -21,6 +22,67 @@ func (p *Program) Finish() {
 	}
 	for _, op := range p.uncalledDestructors() {
 		p.Model.Implied = append(p.Model.Implied, p.destruction(op))
+	}
+	for _, start := range p.Model.Implied {
+		if attribute := completedBy(start); attribute != nil {
+			p.doubtCreations(start.Owner, attribute)
+		}
+	}
+}
+
+// completedBy finds a mandatory attribute that gets its first value in the first step of a behaviour, if an operation is such a step.
+func completedBy(start *model.Operation) *model.Property {
+	if start.Name != steps.First {
+		return nil
+	}
+	constructors := slices.DeleteFunc(slices.Clone(start.Owner.Operations), func(op *model.Operation) bool { return !op.Initialises })
+	for _, attribute := range start.Owner.AllAttributes() {
+		lacks := func(op *model.Operation) bool { return !sets(op, attribute) }
+		unset := attribute.Init == nil && (len(constructors) == 0 || slices.ContainsFunc(constructors, lacks))
+		if unset && !attribute.Multiplicity.Allows(0) && sets(start, attribute) {
+			return attribute
+		}
+	}
+	return nil
+}
+
+func sets(op *model.Operation, attribute *model.Property) (found bool) {
+	if op.Body != nil {
+		action.WalkCalls([]action.Stmt{op.Body.Stmt}, func(s action.Stmt) {
+			set, isSet := s.(*action.Set)
+			found = found || isSet && set.Property == attribute
+		})
+	}
+	return found
+}
+
+// doubtCreations blames no run for an attribute that the behaviour of its new object is about to set.
+func (p *Program) doubtCreations(class *model.Class, attribute *model.Property) {
+	reason := "it starts the behaviour of " + class.Name + ", which only then gives " + attribute.FullName() + " a value"
+	doubt := func(at source.Span) action.Stmt {
+		return &action.Opaque{Node: action.Node{At: at}, Reason: reason, Writes: true}
+	}
+	isKind := func(other *model.Class) bool { return other != nil && other.Is(class) }
+	starts := func(s action.Stmt) bool {
+		create, creates := s.(*action.Create)
+		classify, classifies := s.(*action.Classify)
+		return creates && isKind(create.Class) || classifies && slices.ContainsFunc(classify.To, isKind)
+	}
+	for _, op := range p.Model.Operations() {
+		if op.Body == nil {
+			continue
+		}
+		action.Walk(op.Body.Stmt, func(s action.Stmt) {
+			block, isBlock := s.(*action.Block)
+			if !isBlock {
+				return
+			}
+			if i := slices.IndexFunc(block.Stmts, starts); i >= 0 {
+				block.Stmts = slices.Insert(block.Stmts, i, doubt(block.Stmts[i].Span()))
+			} else if s == op.Body.Stmt && op.Initialises && isKind(op.Owner) {
+				block.Stmts = slices.Insert(block.Stmts, 0, doubt(op.At))
+			}
+		})
 	}
 }
 

@@ -13,13 +13,13 @@ func (p *Program) reportSkipped(elements []*names.Element) {
 		switch {
 		case e.Owner.InTemplate():
 		case len(e.Templates) > 0 && e.Kind != names.Activity:
-			p.report.Skipf(e.At, e.Name, "%s is a template, so it is checked for names and types but not analysed", e.Name)
+			p.report.Add(source.SkipNamed(e.At, e.Name, "in a template it looks only at names and types"))
 		case e.HoldsParts() && e.CoreProperty != nil:
-			p.report.Skipf(e.At, e.FullName(),
-				"it is not checked that the parts in %s have one whole each; a `compose` end of an association is", e.FullName())
+			const reason = "it knows that a part has one whole only at a `compose` end of an association"
+			p.report.Add(source.SkipPart(e.At, "the `compose` of", e.FullName(), reason))
 		case e.Kind == names.Association && len(e.Supers()) > 0:
-			p.report.Skipf(e.At, e.Name,
-				"the links of %s are not counted among those of %s, which it specializes", e.Name, e.Supers()[0].Name)
+			const reason = "it does not count the links of an Alf association among those of a more general one"
+			p.report.Add(source.SkipPart(e.At, "the generalization of", e.Name, reason))
 		case e.Kind == names.Enumeration && branches(e, elements):
 			p.report.Warningf(e.At, source.Unsupported,
 				"the analyses do not know which literals %s has, because its hierarchy of enumerations is no single line", e.Name)

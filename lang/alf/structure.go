@@ -185,8 +185,7 @@ func (p *Program) leaveOut(association *names.Element, ends []*names.Element) {
 		p.report.Warningf(association.At, source.Unsupported,
 			"the multiplicities of %s are not checked, because it has an end whose type is no plain class", association.Name)
 	} else {
-		p.report.Skipf(association.At, association.Name,
-			"the links of %s are not analysed, because it has an end whose type is no plain class", association.Name)
+		p.report.Add(source.SkipPart(association.At, "the links of", association.Name, "it knows only links between objects of plain classes"))
 	}
 }
 

@@ -11,6 +11,9 @@ import (
 	"umlls/lang/source"
 )
 
+// First is the name of the step before the first `accept`.
+const First = "do"
+
 // SignalSlot is where a step has its signal. The behaviour keeps no variable there.
 const SignalSlot = 1
 
@@ -55,7 +58,7 @@ func Operations(m *model.Model, behaviours []*Behaviour) []*model.Operation {
 	var all []*model.Operation
 	for _, b := range behaviours {
 		if b.Body.Broken {
-			all = append(all, b.operation(model.Named{Name: "do", At: b.At}, b.Body.Stmt))
+			all = append(all, b.operation(model.Named{Name: First, At: b.At}, b.Body.Stmt))
 			continue
 		}
 		b.noteAssignments()
@@ -102,7 +105,7 @@ func leads(steps []*step, from, to action.Stmt) bool {
 // operationsOf names a step after its signal, so that a counterexample reads like the sending of that.
 func (b *Behaviour) operationsOf(s *step, body action.Stmt) []*model.Operation {
 	if s.accept == nil {
-		return []*model.Operation{b.operation(model.Named{Name: "do", At: b.At}, body)}
+		return []*model.Operation{b.operation(model.Named{Name: First, At: b.At}, body)}
 	}
 	var all []*model.Operation
 	for _, signal := range s.clause.Signals {
