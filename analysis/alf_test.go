@@ -3,6 +3,7 @@ package analysis_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -64,6 +65,8 @@ func checkHive(t *testing.T, w *analysis.Workspace, unit, sheet, document string
 		t.Fatal(err)
 	}
 	requirePlaced(t, snapshot.Diagnostics)
+	// The template is noted as skipped, which is no fault.
+	snapshot.Diagnostics = slices.DeleteFunc(snapshot.Diagnostics, source.Diagnostic.IsSkipNote)
 	return snapshot
 }
 

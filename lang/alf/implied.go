@@ -24,26 +24,22 @@ func (p *Program) Finish() {
 		p.Model.Implied = append(p.Model.Implied, p.destruction(op))
 	}
 	for _, start := range p.Model.Implied {
-		if attribute := completedBy(start); attribute != nil {
-			p.doubtCreations(start.Owner, attribute)
+		if start.Name != steps.First {
+			continue
+		}
+		for _, attribute := range start.Owner.AllAttributes() {
+			if !attribute.Multiplicity.Allows(0) && sets(start, attribute) {
+				p.doubtCreations(start.Owner, attribute)
+			}
 		}
 	}
 }
 
-// completedBy finds a mandatory attribute that gets its first value in the first step of a behaviour, if an operation is such a step.
-func completedBy(start *model.Operation) *model.Property {
-	if start.Name != steps.First {
-		return nil
-	}
-	constructors := slices.DeleteFunc(slices.Clone(start.Owner.Operations), func(op *model.Operation) bool { return !op.Initialises })
-	for _, attribute := range start.Owner.AllAttributes() {
-		lacks := func(op *model.Operation) bool { return !sets(op, attribute) }
-		unset := attribute.Init == nil && (len(constructors) == 0 || slices.ContainsFunc(constructors, lacks))
-		if unset && !attribute.Multiplicity.Allows(0) && sets(start, attribute) {
-			return attribute
-		}
-	}
-	return nil
+// startsUnset reports whether a new object of a class may be without a value for an attribute once it is constructed.
+func startsUnset(class *model.Class, attribute *model.Property) bool {
+	constructors := slices.DeleteFunc(slices.Clone(class.Operations), func(op *model.Operation) bool { return !op.Initialises })
+	lacks := func(op *model.Operation) bool { return !sets(op, attribute) }
+	return attribute.Init == nil && (len(constructors) == 0 || slices.ContainsFunc(constructors, lacks))
 }
 
 func sets(op *model.Operation, attribute *model.Property) (found bool) {
@@ -56,17 +52,18 @@ func sets(op *model.Operation, attribute *model.Property) (found bool) {
 	return found
 }
 
-// doubtCreations blames no run for an attribute that the behaviour of its new object is about to set.
+// doubtCreations blames no run for a mandatory attribute that the behaviour of its new object is about to set.
 func (p *Program) doubtCreations(class *model.Class, attribute *model.Property) {
 	reason := "it starts the behaviour of " + class.Name + ", which only then gives " + attribute.FullName() + " a value"
 	doubt := func(at source.Span) action.Stmt {
 		return &action.Opaque{Node: action.Node{At: at}, Reason: reason, Writes: true}
 	}
 	isKind := func(other *model.Class) bool { return other != nil && other.Is(class) }
+	unset := startsUnset(class, attribute)
 	starts := func(s action.Stmt) bool {
 		create, creates := s.(*action.Create)
 		classify, classifies := s.(*action.Classify)
-		return creates && isKind(create.Class) || classifies && slices.ContainsFunc(classify.To, isKind)
+		return creates && unset && isKind(create.Class) || classifies && slices.ContainsFunc(classify.To, isKind)
 	}
 	for _, op := range p.Model.Operations() {
 		if op.Body == nil {
@@ -79,7 +76,7 @@ func (p *Program) doubtCreations(class *model.Class, attribute *model.Property) 
 			}
 			if i := slices.IndexFunc(block.Stmts, starts); i >= 0 {
 				block.Stmts = slices.Insert(block.Stmts, i, doubt(block.Stmts[i].Span()))
-			} else if s == op.Body.Stmt && op.Initialises && isKind(op.Owner) {
+			} else if s == op.Body.Stmt && op.Initialises && unset && isKind(op.Owner) {
 				block.Stmts = slices.Insert(block.Stmts, 0, doubt(op.At))
 			}
 		})

@@ -49,6 +49,9 @@ func (c *lowering) accept(s *syntax.Accept) (returns bool) {
 		}
 		outcomes = append(outcomes, c.branch(func() {
 			clause.Body = c.capture(func() {
+				if c.inParallel {
+					c.unknownEffect("it waits in parallel with other statements")
+				}
 				clause.Name = c.bindSignal(written, of)
 				returns = c.clauseBody(written.Body) && returns
 			})

@@ -91,6 +91,8 @@ type lowering struct {
 	// accepts is nil except in the behaviour of a class.
 	accepts          map[action.Stmt][]steps.Clause
 	zeroBased, inOCL bool
+	// inParallel says that the statement lies in one marked `@parallel`.
+	inParallel bool
 }
 
 func (l *Lowerer) start(owner *names.Element, piece source.Piece) *lowering {

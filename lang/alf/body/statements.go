@@ -16,11 +16,13 @@ import (
 // statements lowers a list, and reports whether it is sure to return.
 func (c *lowering) statements(list *syntax.Statements) (returns bool) {
 	for _, s := range list.List {
-		at, discarded, zeroBased := c.at, c.discarded, c.zeroBased
+		at, discarded := c.at, c.discarded
+		zeroBased, inParallel := c.zeroBased, c.inParallel
 		c.at, c.discarded = c.span(s.At), s.Expression
 		c.annotate(s)
 		returns = c.statement(s) || returns
-		c.at, c.discarded, c.zeroBased = at, discarded, zeroBased
+		c.at, c.discarded = at, discarded
+		c.zeroBased, c.inParallel = zeroBased, inParallel
 	}
 	return returns
 }
@@ -48,6 +50,7 @@ func (c *lowering) annotate(s *syntax.Statement) {
 			if s.Block == nil && s.For == nil {
 				c.report.Errorf(at, source.WellFormedness, "`@parallel` belongs before a block or a `for`")
 			}
+			c.inParallel = true
 			c.unknownEffect("its parts run in parallel")
 		case "assured", "determinate":
 			if s.If == nil && s.Switch == nil {
