@@ -53,7 +53,11 @@ activity join(in others: Bee[*]) {
   for (i in 1..others->size()) { if (others->exists(o | o.load = 1)) { others[i].comb = self.comb; } }
 }
 activity crown() { classify self to Queen; WriteLine("long live"); }
-activity alarm() { self.comb.Swarm(3); }
+activity alarm() {
+  self.comb.Swarm(3);
+  //@parallel
+  { self.load = 0; }
+}
 `
 	hiveDocument = "context Bee inv light: load < 10\ndef: idle : Boolean = load = 0\ncontext Bee::unload(by : Integer) : Integer pre some: by > 0\n"
 )
@@ -146,7 +150,7 @@ func TestReplayLeavesItsStateAsItWas(t *testing.T) {
 		t.Errorf("unload(0) stopped with %q", code)
 	}
 	if _, code := replay("alarm"); code != source.CommandFailed {
-		t.Errorf("a run through a signal stopped with %q", code)
+		t.Errorf("a run through a parallel block stopped with %q", code)
 	}
 	if before.Value(b, load) != value.Int(5) || before.IsKindOf(b, queen) {
 		t.Error("the state before has changed")
