@@ -81,5 +81,6 @@ func (s *Snapshot) skipUnjudged(m *model.Model) {
 
 // skipIdleRules names a document of rules about models that has none to check.
 func skipIdleRules(file *source.File, noun string) source.Diagnostic {
-	return source.Skipf(file.Span(0, 0), "these rules are not checked, because no %s in their folder or below is a part of this check", noun)
+	return source.Skipf(file.Span(0, 0),
+		"these rules are not checked, because no %s in their folder or below is a part of this check", noun)
 }

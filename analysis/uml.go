@@ -72,8 +72,8 @@ func (p *pass) checkObjects(loaded *loadedModel) {
 			leftOut = links == 0 && !complete
 		}
 		if leftOut {
-			note := source.SkipPart(read.Object.At, "what rests on the missing values and links of", read.Object.Name, "a diagram may leave them out")
-			withheld = append(withheld, note)
+			const part = "what rests on the missing values and links of"
+			withheld = append(withheld, source.SkipPart(read.Object.At, part, read.Object.Name, "a diagram may leave them out"))
 		}
 		return leftOut
 	}

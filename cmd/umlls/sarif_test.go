@@ -75,6 +75,18 @@ func TestSARIFOfACleanModelHasAnEmptyListOfResults(t *testing.T) {
 	}
 }
 
+func TestSARIFHasWhatIsSkippedAsNotifications(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t)
+	box.write("one.use", "model One\nclass A end\n")
+	box.write("one.puml", "@startuml\n@enduml\n")
+	run := box.sarifOf()
+	notes := run.Invocations[0].ToolExecutionNotifications
+	if len(run.Results) > 0 || len(notes) != 1 || *notes[0].Locations[0].PhysicalLocation.ArtifactLocation.URI != "one.puml" {
+		t.Errorf("got the results %v and the notifications %v", run.Results, notes)
+	}
+}
+
 // applySARIF makes a fix as a reader of the log would.
 func (s *sandbox) applySARIF(fix *sarif.Fix) {
 	for _, change := range fix.ArtifactChanges {

@@ -121,7 +121,8 @@ func (r *reader) skipStereotypes() {
 			continue
 		}
 		seen[name] = true
-		r.report.Add(source.SkipPart(root.At, "the uses of the stereotype", name, "it applies neither a profile's constraints nor its tagged values"))
+		const reason = "it applies neither a profile's constraints nor its tagged values"
+		r.report.Add(source.SkipPart(root.At, "the uses of the stereotype", name, reason))
 	}
 }
 

@@ -136,7 +136,8 @@ func (p *parser) start(token xml.StartElement, at source.Span) bool {
 	if id := e.ID(); id != "" && p.ids[id] == nil {
 		p.ids[id] = e
 	} else if id != "" {
-		d := source.Warningf(e.Attribute("xmi", "id").At, source.WellFormedness, "the id `%s` is used twice, so no reference reaches this element", id)
+		at := e.Attribute("xmi", "id").At
+		d := source.Warningf(at, source.WellFormedness, "the id `%s` is used twice, so no reference reaches this element", id)
 		p.report.Add(d.See(p.ids[id].At, "references lead to this one"))
 	}
 	switch {
