@@ -122,7 +122,8 @@ type Footprint struct {
 	// Code is all that may be evaluated.
 	Code []*model.Code
 
-	seen map[any]bool
+	roots []expr.Expr
+	seen  map[any]bool
 }
 
 // FootprintOf gives the footprint of some constraints.
@@ -235,8 +236,47 @@ func (f *Footprint) AddCode(code *model.Code) {
 	}
 }
 
+// Counted lists the classes whose number of objects the code may depend on: it counts them, adds them up or follows chains of them.
+func (f *Footprint) Counted() []*model.Class {
+	var classes Set[*model.Class]
+	var count func(collection expr.Expr)
+	count = func(collection expr.Expr) {
+		if class := model.ObjectClass(model.MemberOf(collection.Type())); class != nil {
+			classes.Add(class)
+		}
+		switch x := collection.(type) {
+		case *expr.Loop:
+			count(x.Source)
+			if x.Kind == expr.Collect {
+				count(x.Body)
+			}
+		case *expr.Apply:
+			count(x.Arguments[0])
+		}
+	}
+	for _, root := range f.roots {
+		expr.Walk(root, func(x expr.Expr) {
+			switch x := x.(type) {
+			case *expr.Apply:
+				if x.Op == expr.Size || x.Op == expr.Count || x.Op == expr.Sum || x.Op == expr.At {
+					count(x.Arguments[0])
+				}
+			case *expr.Loop:
+				if x.Kind == expr.Closure || x.Kind == expr.Iterate {
+					count(x.Source)
+				}
+			}
+		})
+	}
+	return classes.List
+}
+
+// Roots lists the expressions that have been added, with those of all the code.
+func (f *Footprint) Roots() []expr.Expr { return f.roots }
+
 // AddExpr adds what an expression reads, through all that it calls.
 func (f *Footprint) AddExpr(root expr.Expr) {
+	f.roots = append(f.roots, root)
 	expr.Walk(root, func(e expr.Expr) {
 		switch e := e.(type) {
 		case *expr.Attribute:

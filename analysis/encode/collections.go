@@ -248,7 +248,7 @@ func (e *Encoder) excluding(l *List, unwanted Value) Value {
 		members[i].When = e.And(members[i].When, found[i].Not())
 	}
 	v := Value{Sort: CollectionSort, List: l.with(members), Vague: unsure}
-	v.Extra = e.IteNum(e.unseen(l, unwanted), e.someOf(l.Extra), l.Extra)
+	v.Extra = e.chooseExtra(e.unseen(l, unwanted), e.someOf(l.Extra), l.Extra)
 	return v
 }
 
@@ -275,7 +275,7 @@ func (e *Encoder) flatten(kind model.Kind, l *List, of model.Type, dialect model
 		if v.Sort == CollectionSort {
 			present := e.And(member.When, v.Null.Not())
 			inner := e.restricted(e.inOrder(v.List), present)
-			inner.Extra = e.IteNum(present, inner.Extra, zero)
+			inner.Extra = e.chooseExtra(present, inner.Extra, zero)
 			lists[i] = e.joined(model.Sequence, single.List, inner)
 		}
 	}

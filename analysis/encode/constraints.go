@@ -38,13 +38,16 @@ func (s *State) Invariant(invariant *model.Invariant, reach Reach) Truth {
 	e, code := s.encoder, invariant.Code
 	f := e.Enter(code, s, fmt.Sprintf("%s:%p", s.Name, invariant))
 	// An object for which the body is undefined breaks the invariant, as in USE's forAll.
-	quantifier := *f
-	quantifier.Dialect = model.USE
-	holds := e.Quantify(invariant.Existential, s.subjects(invariant.Class, reach), invariant.Class, code.Inputs, &quantifier, f.Path, func() Value {
-		f.Path = quantifier.Path
+	outer := *f
+	outer.Dialect = model.USE
+	subjects := s.subjects(invariant.Class, reach)
+	q := quantifier{exists: invariant.Existential, over: subjects, of: invariant.Class}
+	q.deciding = func() smt.Num { return e.someOf(subjects.Extra) }
+	q.body = func() Value {
+		f.Path = outer.Path
 		return e.Eval(code.Expr, f)
-	})
-	return e.Truth(holds)
+	}
+	return e.Truth(e.quantify(q, code.Inputs, &outer, f.Path))
 }
 
 // Counted says whether a property's value has as many values as a multiplicity allows.
@@ -93,7 +96,24 @@ func (s *State) End(end *model.Property, reach Reach) Truth {
 	if end.Multiplicity.Free() && end.Subsets == nil && end.Redefined == nil {
 		return Certainly(smt.True)
 	}
-	return s.forEach(end.Opposite().Class(), reach, func(atom int) Truth { return s.EndOf(atom, end) })
+	inside := s.forEach(end.Opposite().Class(), reach, func(atom int) Truth { return s.EndOf(atom, end) })
+	if reach != nil {
+		return inside
+	}
+	return s.encoder.All(inside, Certainly(s.roomOutside(end)))
+}
+
+// roomOutside says when the objects outside are enough to take the links of all the atoms at an end, of which each can take only so many.
+func (s *State) roomOutside(end *model.Property) smt.Bool {
+	e, upper, atoms := s.encoder, end.Multiplicity.Upper(), s.encoder.Could(end.Class())
+	if !e.Scope.Open || s != e.Initial || upper == model.Many || len(atoms) <= upper || !end.Association.Simple() || end.Opposite().Qualifiers != nil {
+		return smt.True
+	}
+	var links []smt.Num
+	for _, atom := range atoms {
+		links = append(links, s.outsidePartners(atom, end))
+	}
+	return e.Le(e.Add(links...), e.Scale(int64(upper), e.Outside(end.Opposite().Class())))
 }
 
 // EndOf says whether one atom's partners meet the constraints on an end of a binary association.

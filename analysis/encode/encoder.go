@@ -40,6 +40,8 @@ type Scope struct {
 	Values int
 	// Characters is how many leading characters of each string are spelt out; see Spelling.
 	Characters int
+	// Thresholds helps to limit sums; see ThresholdsIn.
+	Thresholds Thresholds
 
 	// Terms, if not 0, is a lower limit than MaxTerms.
 	Terms int
@@ -85,6 +87,8 @@ type Encoder struct {
 	// inlined counts how often each code is being inlined.
 	inlined map[*model.Code]int
 	depth   int
+	// summations holds the sums whose limits have been stated.
+	summations map[[2]any]bool
 }
 
 // New makes an encoder.

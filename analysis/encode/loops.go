@@ -11,7 +11,7 @@ import (
 // filter keeps the members for which a test is true. some says whether there are any,
 // which is known as soon as one is found, however vague the others. of is the collection's type.
 func (e *Encoder) filter(from Value, of model.Type, path string, test func(member Value) Value) (kept, some Value) {
-	return e.keep(from, of, path, each(from.List, test))
+	return e.keep(from, of, path, each(from.List, test), e.someOf(from.Extra))
 }
 
 // each encodes something for every member that can be there.
@@ -25,8 +25,8 @@ func each(l *List, encode func(member Value) Value) []Value {
 	return results
 }
 
-// keep is filter with the results of the test at hand.
-func (e *Encoder) keep(from Value, of model.Type, path string, tests []Value) (kept, some Value) {
+// keep is filter with the results of the test at hand, and with the number of members outside that pass it.
+func (e *Encoder) keep(from Value, of model.Type, path string, tests []Value, outside smt.Num) (kept, some Value) {
 	members := slices.Clone(from.Members)
 	var surely, perhaps, doubts []smt.Bool
 	for i, member := range members {
@@ -37,7 +37,7 @@ func (e *Encoder) keep(from Value, of model.Type, path string, tests []Value) (k
 		doubts = append(doubts, e.And(member.When, passes.Vague))
 	}
 	kept = Value{Sort: CollectionSort, List: from.with(members), Vague: e.Or(from.Vague, e.Or(doubts...))}
-	kept.Extra = e.someOf(from.Extra)
+	kept.Extra = outside
 	if class := objectsOf(of); class != nil && e.Scope.Open {
 		candidates := candidatesIn(members)
 		for i := range candidates {
@@ -63,21 +63,31 @@ func (e *Encoder) bound(variable *model.Variable, member Value, f *Frame, at str
 	return v
 }
 
-// Quantify says whether a body is true for all members, or with exists for some, with one member for each variable.
-// at is the path of the quantifier, and of the type of the collection.
-func (e *Encoder) Quantify(exists bool, over Value, of model.Type, variables []*model.Variable, f *Frame, at string, body func() Value) Value {
+// quantifier is a `forAll` or an `exists` on a collection of some type.
+type quantifier struct {
+	exists bool
+	over   Value
+	of     model.Type
+	body   func() Value
+	// deciding counts the members outside that decide it.
+	deciding func() smt.Num
+}
+
+// quantify says whether a body is true for all members, or for some, with one member for each variable. at is the quantifier's path.
+func (e *Encoder) quantify(q quantifier, variables []*model.Variable, f *Frame, at string) Value {
 	if len(variables) == 0 {
-		return body()
+		return q.body()
 	}
+	exists, over := q.exists, q.over
 	bodies := each(over.List, func(member Value) Value {
-		return e.bound(variables[0], member, f, at, func() Value { return e.Quantify(exists, over, of, variables[1:], f, f.Path, body) })
+		return e.bound(variables[0], member, f, at, func() Value { return e.quantify(q, variables[1:], f, f.Path) })
 	})
 	tests, operands := make([]Value, len(bodies)), make([]Value, len(bodies))
 	for i, v := range bodies {
 		tests[i] = e.blurred(Boolean(e.Ite(constant(exists), e.isTrue(v), e.isTrue(v).Not())), v)
 		operands[i] = e.Choose(over.Members[i].When, e.Choose(constant(exists), negation(v), v), Boolean(smt.True))
 	}
-	outside, decided := e.keep(over, of, at, tests)
+	outside, decided := e.keep(over, q.of, at, tests, q.deciding())
 	if f.Dialect == model.USE {
 		return e.Choose(constant(exists), decided, negation(decided))
 	}
@@ -91,6 +101,9 @@ func (e *Encoder) Quantify(exists bool, over Value, of model.Type, variables []*
 }
 
 func (e *Encoder) loop(x *expr.Loop, f *Frame) Value {
+	if sum, ok := e.iteratedSum(x, f); ok {
+		return sum
+	}
 	over := e.Eval(x.Source, f)
 	if over.Sort != CollectionSort || over.Vague == smt.True {
 		return e.strictly(null, f.Dialect, over)
@@ -102,7 +115,11 @@ func (e *Encoder) loop(x *expr.Loop, f *Frame) Value {
 	var result Value
 	switch {
 	case x.Kind == expr.ForAll || x.Kind == expr.Exists:
-		result = e.Quantify(x.Kind == expr.Exists, over, x.Source.Type(), x.Variables, f, at, func() Value { return e.Eval(x.Body, f) })
+		result = e.quantify(quantifier{
+			exists: x.Kind == expr.Exists, over: over, of: x.Source.Type(),
+			body:     func() Value { return e.Eval(x.Body, f) },
+			deciding: func() smt.Num { return e.passingOutside(x, f, over.Extra, x.Kind == expr.Exists) },
+		}, x.Variables, f, at)
 	case len(x.Variables) > 1 && x.Kind != expr.One:
 		result = e.unsupported(x)
 	case len(x.Variables) > 1:
@@ -112,7 +129,7 @@ func (e *Encoder) loop(x *expr.Loop, f *Frame) Value {
 	case x.Kind == expr.Closure:
 		result = e.closure(x, over.List, body, f.Dialect)
 	case x.Kind == expr.Select || x.Kind == expr.Reject || x.Kind == expr.One || x.Kind == expr.Any:
-		result = e.selection(x, over, each(over.List, body), at, f.Dialect)
+		result = e.selection(x, over, each(over.List, body), at, f)
 	default:
 		result = e.mapped(x, over.List, each(over.List, body), at, f.Dialect)
 	}
@@ -128,14 +145,14 @@ func (e *Encoder) anyBody(l *List, bodies []Value, trait func(Value) smt.Bool) s
 	return e.Or(ways...)
 }
 
-func (e *Encoder) selection(x *expr.Loop, over Value, bodies []Value, at string, dialect model.Dialect) Value {
-	tests := slices.Clone(bodies)
+func (e *Encoder) selection(x *expr.Loop, over Value, bodies []Value, at string, f *Frame) Value {
+	tests, dialect := slices.Clone(bodies), f.Dialect
 	if x.Kind == expr.Reject {
 		for i, body := range bodies {
 			tests[i] = e.blurred(Boolean(e.isTrue(body).Not()), body)
 		}
 	}
-	result, _ := e.keep(over, x.Source.Type(), at, tests)
+	result, _ := e.keep(over, x.Source.Type(), at, tests, e.passingOutside(x, f, over.Extra, x.Kind != expr.Reject))
 	switch x.Kind {
 	case expr.One:
 		result = e.blurred(Boolean(e.Eq(e.size(result.List), e.Int(1))), result)

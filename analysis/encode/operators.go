@@ -23,6 +23,11 @@ func (e *Encoder) apply(x *expr.Apply, f *Frame) Value {
 			return e.blurred(Boolean(e.Iff(some, constant(x.Op == expr.IsDefined))), set)
 		}
 	}
+	if x.Op == expr.Sum {
+		if loop := summed(x.Arguments[0]); loop != nil {
+			return e.sum(loop, f, f.at(x))
+		}
+	}
 	operands := e.EvalAll(x.Arguments, f)
 	first := operands[0]
 	switch {

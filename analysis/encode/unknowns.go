@@ -40,6 +40,13 @@ type unknowns struct {
 	outsideAt  map[Slot]smt.Num // by the end at which the atom stands
 	tiedToLink map[*model.Association]bool
 
+	outsideOrder []*model.Class
+	// passing and sums hold what iterators come to on objects outside.
+	passing      map[aggregate]smt.Num
+	sums         map[aggregate]Value
+	alternatives map[smt.Num]alternative
+	identities   map[any]int
+
 	mixins       map[*model.Class][]*model.Class
 	mixed        map[kind]smt.Bool
 	mixedOutside map[*model.Class]smt.Num
@@ -79,6 +86,7 @@ func (e *Encoder) Outside(class *model.Class) smt.Num {
 	for _, own := range constraint.Concrete(class) {
 		if _, known := e.outside[own]; !known {
 			e.outside[own] = e.beyond()
+			e.outsideOrder = append(e.outsideOrder, own)
 		}
 		counts = append(counts, e.outside[own])
 	}

@@ -220,7 +220,7 @@ func (e *Encoder) chooseList(condition smt.Bool, a, b *List) *List {
 		return a
 	}
 	joined := e.joined(a.Kind, e.restricted(a, condition), e.restricted(b, condition.Not()))
-	joined.Extra = e.IteNum(condition, a.Extra, b.Extra)
+	joined.Extra = e.chooseExtra(condition, a.Extra, b.Extra)
 	if !a.Kind.Ordered() && a.Kind.Unique() {
 		joined.Members = e.mergeAtoms(joined.Members)
 	}

@@ -15,6 +15,9 @@ type change struct {
 	only        []Option
 	attribute   *model.Property
 	association *model.Association
+	// doomed holds the atoms that it destroys, and setsOutside says that it gives objects outside other values for attribute.
+	doomed      map[int]smt.Bool
+	setsOutside bool
 
 	is      func(atom int, class *model.Class, was smt.Bool) smt.Bool
 	get     func(slot Slot, was Value) Value
@@ -225,9 +228,10 @@ func (e *Encoder) unbornAtom(name string, class *model.Class) int {
 func (s *State) Destroy(name string, doomed map[int]smt.Bool) *State {
 	e := s.encoder
 	return s.after(name, &change{
+		doomed:  doomed,
 		is:      func(atom int, _ *model.Class, was smt.Bool) smt.Bool { return e.And(was, doomed[atom].Not()) },
 		get:     func(_ Slot, was Value) Value { return e.Living(was, doomed) },
-		outside: func(slot Slot, was smt.Num) smt.Num { return e.IteNum(doomed[slot.Atom], zero, was) },
+		outside: func(slot Slot, was smt.Num) smt.Num { return e.chooseExtra(doomed[slot.Atom], zero, was) },
 		stored: func(t Tuple, was smt.Bool) smt.Bool {
 			for i := range t.Association.Ends {
 				was = e.And(was, doomed[int(t.Atoms[i])].Not())

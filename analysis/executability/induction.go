@@ -62,6 +62,7 @@ func (r *run) byInduction(loop, body action.Stmt, guard smt.Bool, again func() s
 	broken, _ := r.hypothesis(r.state)
 	r.lose(r.And(guard, broken), reason)
 	for _, attribute := range attributes.List {
+		r.state = r.state.SetOutside(place+"*", attribute)
 		for _, atom := range r.Could(attribute.Owner) {
 			r.state = r.state.Set(place+"*", guard, encode.Atom(atom), attribute, r.anyValue(attribute.Type, attribute.Named))
 		}

@@ -183,6 +183,7 @@ func (r *run) roundsOutside(loop *action.For, over *encode.List, guard smt.Bool)
 		before := r.state
 		switch s := s.(type) {
 		case *action.Set:
+			r.state = r.state.SetOutside(r.place(s)+"+", s.Property)
 		case *action.Link:
 			r.linksOutside(loop, s, over, guard)
 		default:

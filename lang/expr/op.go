@@ -125,6 +125,11 @@ const (
 // OnNumbers reports whether the operation is arithmetic or an ordering.
 func (op Op) OnNumbers() bool { return Less <= op && op <= NaturalToInteger }
 
+// Compares reports whether the operation is an equality or an ordering.
+func (op Op) Compares() bool {
+	return op == Equal || op == NotEqual || Less <= op && op <= GreaterOrEqual
+}
+
 // OnStrings reports whether the operation's receiver is a string.
 func (op Op) OnStrings() bool { return Length <= op && op <= Split }
 

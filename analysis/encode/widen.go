@@ -1,0 +1,139 @@
+package encode
+
+import (
+	"context"
+	"iter"
+	"maps"
+	"math"
+	"slices"
+
+	"umlls/analysis/constraint"
+	"umlls/lang/model"
+	"umlls/solver/smt"
+)
+
+// Counts holds how many direct instances each class has.
+type Counts = map[*model.Class]int
+
+// Demand is what the smallest solution of an open formula says about the size of a state. That formula only
+// relaxes, so a state may well need more.
+type Demand struct {
+	Counts Counts
+	// Short lists the classes that had too few atoms, so that it needed objects outside.
+	Short []*model.Class
+}
+
+// Demand finds the fewest objects, inside and outside, with which a solver's formula meets some facts. It is empty if none is found.
+func (e *Encoder) Demand(ctx context.Context, solver *smt.Solver, facts ...smt.Bool) Demand {
+	solver.Assert(e.Axioms()...)
+	if solver.Check(ctx, facts...) != smt.Sat {
+		return Demand{}
+	}
+	total := e.Count(e.exists...)
+	for _, class := range e.outsideOrder {
+		total = e.Add(total, e.outside[class])
+	}
+	best := solver.Model()
+	for tooFew := -1; tooFew+1 < whole(best, total); {
+		middle := tooFew + (whole(best, total)-tooFew)/2
+		if solver.Check(ctx, append(slices.Clip(facts), e.Le(total, e.Int(int64(middle))))...) == smt.Sat {
+			best = solver.Model()
+		} else {
+			tooFew = middle
+		}
+		if whole(best, total) == math.MaxInt32 || ctx.Err() != nil {
+			break
+		}
+	}
+	d := Demand{Counts: Counts{}}
+	for atom, class := range e.Scope.Atoms {
+		if best.Bool(e.exists[atom]) {
+			d.Counts[class]++
+		}
+	}
+	for _, class := range e.outsideOrder {
+		if more := whole(best, e.outside[class]); more > 0 {
+			d.Counts[class] += more
+			d.Short = append(d.Short, class)
+		}
+	}
+	return d
+}
+
+// whole reads a count, which stops at math.MaxInt32.
+func whole(found *smt.Model, count smt.Num) int {
+	n := found.Num(count).Num()
+	if n.BitLen() > 31 {
+		return math.MaxInt32
+	}
+	return int(n.Int64())
+}
+
+// Over gives some counts, each raised to what is demanded of its class.
+func (d Demand) Over(base Counts) Counts {
+	counts := maps.Clone(base)
+	for class, count := range base {
+		counts[class] = max(count, d.Counts[class])
+	}
+	return counts
+}
+
+// MaxDoubled is the count past which a search that has found nothing doubles it no more.
+const MaxDoubled = 128
+
+// Doublings yields ever larger counts. The classes that were short, or whose objects some code counts, get twice
+// as many each time. The others get one more, since a formula grows with the product of the counts.
+func (d Demand) Doublings(base Counts, read *constraint.Footprint) iter.Seq[Counts] {
+	var growing constraint.Set[*model.Class]
+	growing.Add(d.Short...)
+	for _, class := range read.Counted() {
+		growing.Add(constraint.Concrete(class)...)
+	}
+	return func(yield func(Counts) bool) {
+		counts := d.Over(base)
+		for class := range counts {
+			if !growing.Has(class) {
+				counts[class]++
+			}
+		}
+		for {
+			before := counts
+			counts = maps.Clone(before)
+			for _, class := range growing.List {
+				if count, known := before[class]; known && count < max(MaxDoubled, 2*d.Counts[class]) {
+					counts[class] = max(2*count, count+2)
+				}
+			}
+			RoomForLinkObjects(counts)
+			if maps.Equal(counts, before) || !yield(counts) {
+				return
+			}
+		}
+	}
+}
+
+// RoomForLinkObjects gives each association class an object for every link that the other counts allow, up to MaxDoubled.
+func RoomForLinkObjects(counts Counts) {
+	before := maps.Clone(counts)
+	objectsAt := func(end *model.Property) (objects int) {
+		for _, own := range constraint.Concrete(end.Class()) {
+			objects += before[own]
+		}
+		return objects
+	}
+	for class, count := range before {
+		if class.Association == nil {
+			continue
+		}
+		ends, links := class.Association.Ends, 1
+		for _, end := range ends {
+			links = min(links*objectsAt(end), MaxDoubled)
+		}
+		for _, end := range ends {
+			if upper := end.Multiplicity.Upper(); len(ends) == 2 && upper != model.Many {
+				links = min(links, upper*objectsAt(end.Opposite()))
+			}
+		}
+		counts[class] = max(count, links)
+	}
+}
