@@ -179,6 +179,12 @@ func (m *memory) search(s *search, goals []goal) (*conflict, error) {
 		// A search whose states are replayed answers another question.
 		k[0] ^= 1
 	}
+	if len(s.inhabited) > 0 {
+		// The classes that are known to have objects are not blamed.
+		for _, class := range footprintOf(s.constraints).Classes {
+			k = sha256.Sum256(fmt.Append(k[:], s.inhabited[class]))
+		}
+	}
 	m.used[k] = true
 	known := m.searches[k]
 	if known == nil {
@@ -238,9 +244,6 @@ func (m *memory) carryConflict(old *conflict) *conflict {
 	constraint.Sort(carried.members)
 	for _, class := range old.dead {
 		carried.dead = append(carried.dead, m.carryClass(class))
-	}
-	for _, candidate := range old.candidates {
-		carried.candidates = append(carried.candidates, m.carryConstraints(candidate))
 	}
 	return carried
 }

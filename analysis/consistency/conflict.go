@@ -7,10 +7,8 @@ import (
 
 	"umlls/analysis/bounds"
 	"umlls/analysis/constraint"
-	"umlls/analysis/encode"
 	"umlls/lang/model"
 	"umlls/lang/source"
-	"umlls/solver/smt"
 )
 
 // conflict is a minimal set of constraints that no state meets together with a goal.
@@ -26,101 +24,6 @@ type conflict struct {
 }
 
 func (c *conflict) proved() bool { return c.within == nil }
-
-// conflictOf completes a core that a query found. within is nil if it has been proved.
-func (s *search) conflictOf(q *query, g goal, core constraints, within map[*model.Class]int) *conflict {
-	found := &conflict{members: slices.Clone(core), within: within}
-	if g.class != nil {
-		found.dead = s.deadUnder(q, g, found)
-		found.candidates = s.candidates(q, g)
-	}
-	found.members = append(found.members, s.generalizations(g, core)...)
-	constraint.Sort(found.members)
-	return found
-}
-
-// deadUnder lists the classes that a conflict is proved to rule out or, if it has no proof, the one that it was found for.
-func (s *search) deadUnder(q *query, g goal, found *conflict) []*model.Class {
-	dead := []*model.Class{g.class}
-	for _, class := range footprintOf(s.constraints).Classes {
-		if len(dead) > maxProofAtoms || !found.proved() {
-			break
-		}
-		if class != g.class && slices.Contains(footprintOf(found.members).Classes, class) && q.selectors.Check(s.ctx, q.solver, found.members, q.Initial.Inhabited(class)) == smt.Unsat {
-			if _, proved := prove(s.ctx, found.members, goal{class: class}); proved {
-				dead = append(dead, class)
-			}
-		}
-	}
-	return dead
-}
-
-// candidates switches off k invariants, for k = 1, 2, 3, and lists each least choice that lets a goal be reached.
-func (s *search) candidates(q *query, g goal) []constraints {
-	var invariants constraints
-	var soft []smt.Bool
-	hard := []smt.Bool{q.Initial.Inhabited(g.class), q.exact}
-	for i, c := range q.selectors.Constraints {
-		if on := q.selectors.Switches[i]; c.Invariant != nil {
-			invariants, soft = append(invariants, c), append(soft, on)
-		} else {
-			hard = append(hard, on)
-		}
-	}
-	sets, _ := q.solver.CorrectionSets(s.ctx, soft, smt.CorrectionLimits{MaxSize: 3, MaxSets: 12}, hard...)
-	var candidates []constraints
-	for _, set := range sets {
-		var removed constraints
-		for _, i := range set {
-			removed = append(removed, invariants[i])
-		}
-		candidates = append(candidates, removed)
-	}
-	slices.SortStableFunc(candidates, func(a, b constraints) int {
-		if len(a) != len(b) {
-			return len(a) - len(b)
-		}
-		return slices.Compare(constraint.Names(a), constraint.Names(b))
-	})
-	return candidates
-}
-
-// generalizations finds those by which the classes of a core hand their constraints to each other, and that it needs.
-// A subclass that the core does not mention simply goes with its superclass.
-func (s *search) generalizations(g goal, core constraints) constraints {
-	footprint := footprintOf(core, g)
-	named := footprint.Classes
-	if !slices.ContainsFunc(named, func(class *model.Class) bool {
-		return slices.ContainsFunc(class.Lineage()[1:], func(a *model.Class) bool { return footprint.Has(a) })
-	}) {
-		return nil
-	}
-	heirs := func(selectors *constraint.Selectors) encode.Reach {
-		return func(own, class *model.Class) smt.Bool {
-			for _, nearest := range own.Lineage() {
-				if footprint.Has(nearest) && nearest.Is(class) {
-					return selectors.Inherits(nearest, class)
-				}
-			}
-			return smt.True
-		}
-	}
-	scope, err := s.sizes.scope(footprint)
-	if err != nil {
-		return nil
-	}
-	q, err := newQuery(s.ctx, scope, core, []goal{g}, heirs)
-	if err != nil {
-		return nil
-	}
-	for _, member := range core {
-		q.solver.Assert(q.selectors.Of(member))
-	}
-	if q.solver.Assert(q.reached[g]); q.selectors.Check(s.ctx, q.solver, bounds.Without(q.selectors.Constraints, core)) != smt.Unsat {
-		return nil
-	}
-	return q.minimalCore()
-}
 
 func classNames(classes []*model.Class) []string {
 	names := make([]string, len(classes))
@@ -154,9 +57,9 @@ func (c *checker) describe(found *conflict) source.Diagnostic {
 	if spent := bounds.Spent(found.members); len(spent) > 0 {
 		d.Span = spent[len(spent)-1].At()
 	}
-	clash, where := source.List(names, "and", 6)+" contradict each other", "every"
+	clash := source.List(names, "and", 6) + " contradict each other"
 	if len(names) == 1 {
-		clash, where = names[0]+" cannot be met", "any"
+		clash = names[0] + " cannot be met"
 	}
 	victims := source.List(classNames(dead), "and", 6)
 	switch {
@@ -168,14 +71,18 @@ func (c *checker) describe(found *conflict) source.Diagnostic {
 		d.Message = fmt.Sprintf("%s, so %s can never have an object (proved for any number of objects)", clash, victims)
 	default:
 		d.Severity = source.Warning
-		d.Message = fmt.Sprintf("%s in %s state with %s, so %s can have no object there (not proved for larger states)", clash, where, scopeInWords(found.within), victims)
+		d.Message = fmt.Sprintf("no state with %s has an object of %s and meets %s; a larger one may (not proved either way)",
+			scopeInWords(found.within), source.List(classNames(found.dead), "or", 6), source.List(names, "and", 6))
+	}
+	if c.ctx.Err() != nil {
+		d.Message += "; the time ran out, so its cause may be longer than it need be, and fixes may be missing"
 	}
 	for _, member := range found.members {
 		if member.At() != d.Span {
 			d.Related = append(d.Related, source.Related{Span: member.At(), Message: member.Name() + " takes part in it", Blamed: true})
 		}
 	}
-	d.Explanation, d.Fixes = found.explanation(dead), found.fixes()
+	d.Explanation, d.Fixes = found.explanation(dead, c.ctx.Err() == nil), found.fixes()
 	for _, candidate := range found.candidates {
 		d.Candidates = append(d.Candidates, constraint.Names(candidate))
 	}
@@ -189,7 +96,7 @@ func (c *conflict) reason() string {
 	return c.counted.Reason
 }
 
-func (c *conflict) explanation(dead []*model.Class) []source.Step {
+func (c *conflict) explanation(dead []*model.Class, minimal bool) []source.Step {
 	var steps []source.Step
 	if c.counted != nil {
 		steps = slices.Clone(c.counted.Steps)
@@ -198,7 +105,7 @@ func (c *conflict) explanation(dead []*model.Class) []source.Step {
 			steps = append(steps, member.Demand())
 		}
 	}
-	if len(c.members) > 1 {
+	if len(c.members) > 1 && minimal && c.proved() {
 		steps = append(steps, source.Step{Text: "without any one of these, this conflict is gone"})
 	}
 	if len(c.candidates) > 0 && len(c.members) > 1 {
@@ -206,6 +113,9 @@ func (c *conflict) explanation(dead []*model.Class) []source.Step {
 		for _, candidate := range c.candidates {
 			steps = append(steps, source.Step{Depth: 1, Text: source.List(constraint.Names(candidate), "and", 3)})
 		}
+	}
+	if !c.proved() {
+		return append(steps, source.Step{Text: "no object found for: " + source.List(classNames(dead), "and", 40)})
 	}
 	return append(steps, source.Step{Text: "ruled out: " + source.List(classNames(dead), "and", 40)})
 }

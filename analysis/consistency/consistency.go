@@ -18,6 +18,7 @@ import (
 	"umlls/analysis/constraint"
 	"umlls/lang/model"
 	"umlls/lang/source"
+	"umlls/lang/state"
 )
 
 type constraints = []constraint.Constraint
@@ -56,18 +57,21 @@ type checker struct {
 	model  *model.Model
 	counts *bounds.Analysis
 	memory *memory
+	// inhabited holds the classes that some valid state is known to have objects of.
+	inhabited map[*model.Class]bool
 }
 
 func newChecker(ctx context.Context, m *model.Model, cache *Cache) *checker {
 	return &checker{ctx: ctx, model: m, counts: bounds.Analyse(ctx, m), memory: cache.open(m)}
 }
 
-// Check decides a model's consistency. The cache may be nil.
-func Check(ctx context.Context, m *model.Model, cache *Cache) *Result {
+// Check decides a model's consistency. The cache may be nil. Each witness is a state that the evaluator has accepted.
+func Check(ctx context.Context, m *model.Model, cache *Cache, witnesses ...*state.State) *Result {
 	if hidesClasses(m) {
 		return &Result{Verdict: Unknown, Reason: errFaulty}
 	}
 	c := newChecker(ctx, m, cache)
+	c.inhabited = inhabitedIn(m, witnesses)
 	conflicts, doubt := c.conflicts()
 	if ctx.Err() != nil && doubt != nil {
 		doubt = ErrTimeOut
@@ -80,10 +84,27 @@ func Check(ctx context.Context, m *model.Model, cache *Cache) *Result {
 	return c.conclude(conflicts, doubt)
 }
 
+func inhabitedIn(m *model.Model, witnesses []*state.State) map[*model.Class]bool {
+	inhabited := map[*model.Class]bool{}
+	for _, witness := range witnesses {
+		for _, class := range m.Classes {
+			if !inhabited[class] && class.Kind == model.PlainClass && len(witness.Extent(class).Members) > 0 {
+				inhabited[class] = true
+			}
+		}
+	}
+	return inhabited
+}
+
+// openGoals asks for an object of each of some classes that is not known to have one.
+func (c *checker) openGoals(classes []*model.Class) []goal {
+	return slices.DeleteFunc(goalsFor(classes), func(g goal) bool { return c.inhabited[g.class] })
+}
+
 func (c *checker) countedConflicts() []*conflict {
 	var conflicts []*conflict
 	for _, counted := range c.counts.Conflicts {
-		conflicts = append(conflicts, &conflict{members: counted.Members, dead: counted.Dead, counted: counted})
+		conflicts = append(conflicts, c.sharpened(counted))
 	}
 	return conflicts
 }
@@ -91,9 +112,18 @@ func (c *checker) countedConflicts() []*conflict {
 // conflicts finds the independent conflicts. doubt says why there may be more.
 func (c *checker) conflicts() (conflicts []*conflict, doubt error) {
 	conflicts = c.countedConflicts()
-	for _, place := range islandsOf(c.counts.Classes, c.counts.Active) {
-		found := c.settle(place)
-		conflicts, doubt = append(conflicts, found.conflicts...), cmp.Or(doubt, found.doubt)
+	places := slices.DeleteFunc(islandsOf(c.counts.Classes, c.counts.Active), func(place *island) bool {
+		return len(place.classes) > 0 && len(c.openGoals(place.classes)) == 0
+	})
+	findings := make([]finding, len(places))
+	for i, place := range places {
+		findings[i] = c.settle(place)
+		conflicts = append(conflicts, findings[i].conflicts...)
+		doubt = cmp.Or(doubt, findings[i].doubt)
+	}
+	// The verdict goes first, in case the time runs out.
+	for i, place := range places {
+		c.addCandidates(place, findings[i], conflicts)
 	}
 	return conflicts, doubt
 }

@@ -86,14 +86,16 @@ func (c *checker) roomFor(place *island, size sizes, condition *model.Code) (siz
 	if found == nil {
 		return s.sizes, err
 	}
-	clash := "the condition contradicts " + source.List(constraint.Names(found.members), "and", 6)
-	if len(found.members) == 0 {
-		clash = "the condition is false"
+	names := source.List(constraint.Names(found.members), "and", 6)
+	switch {
+	case found.proved() && names == "":
+		return size, errors.New("the condition is false (proved for any number of objects)")
+	case found.proved():
+		return size, fmt.Errorf("the condition contradicts %s (proved for any number of objects)", names)
+	case names != "":
+		names = " together with " + names
 	}
-	if found.proved() {
-		return size, fmt.Errorf("%s (proved for any number of objects)", clash)
-	}
-	return size, fmt.Errorf("%s in every state with %s (not proved for larger states)", clash, scopeInWords(found.within))
+	return size, fmt.Errorf("no state with %s meets the condition%s; a larger one may (not proved either way)", scopeInWords(found.within), names)
 }
 
 // maxRejections bounds the states that are tried beyond those wished for.

@@ -8,7 +8,6 @@ import (
 
 	"umlls/analysis/constraint"
 	"umlls/analysis/encode"
-	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/solver/smt"
 )
@@ -81,11 +80,7 @@ func (s sizes) scope(f *constraint.Footprint) (*encode.Scope, error) {
 }
 
 func openScope(f *constraint.Footprint) *encode.Scope {
-	var roots []expr.Expr
-	for _, code := range f.Code {
-		roots = append(roots, code.Expr)
-	}
-	return &encode.Scope{Open: true, Values: 2, Characters: encode.Spelling(roots...)}
+	return &encode.Scope{Open: true, Values: 2, Characters: encode.Spelling(f.Roots()...), Thresholds: encode.ThresholdsIn(f.Roots()...)}
 }
 
 // query is some constraints on one scope, each behind a switch.
@@ -102,14 +97,16 @@ type query struct {
 // maxConflicts is the solver's budget for one check. Unlike a time-out, it gives the same answers on every machine.
 const maxConflicts = 30_000
 
-// newQuery encodes constraints and goals. heirs, if set, decides which objects inherit a class's constraints.
-func newQuery(ctx context.Context, scope *encode.Scope, list constraints, goals []goal, heirs func(*constraint.Selectors) encode.Reach) (*query, error) {
+// inheritance ties generalizations to switches.
+type inheritance func(*constraint.Selectors) encode.Reach
+
+// newQuery encodes constraints and goals. With no heirs, every generalization holds.
+func newQuery(ctx context.Context, scope *encode.Scope, list constraints, goals []goal, heirs inheritance) (*query, error) {
 	e := encode.New(ctx, scope)
 	q := &query{Encoder: e, ctx: ctx, solver: smt.NewSolver(e.Builder), selectors: constraint.NewSelectors(e.Builder), exact: e.NewBool(), reached: map[goal]smt.Bool{}}
 	q.solver.Limits = smt.Limits{Conflicts: maxConflicts, IntegerSteps: 5_000_000}
-	var reach encode.Reach
 	if heirs != nil {
-		reach = heirs(q.selectors)
+		e.Reach = heirs(q.selectors)
 	}
 	return q, e.Try(func() {
 		e.TieAllLinkObjects()
@@ -118,11 +115,11 @@ func newQuery(ctx context.Context, scope *encode.Scope, list constraints, goals 
 			switch s := e.Initial; {
 			case c.Association != nil:
 				associations = append(associations, c.Association)
-				q.require(q.selectors.Of(c), s.Association(c.Association, reach))
+				q.require(q.selectors.Of(c), s.Association(c.Association))
 			case c.Invariant != nil:
-				q.require(q.selectors.Of(c), s.Invariant(c.Invariant, reach))
+				q.require(q.selectors.Of(c), s.Invariant(c.Invariant))
 			case c.Attribute != nil:
-				q.require(q.selectors.Of(c), s.Attribute(c.Attribute, reach))
+				q.require(q.selectors.Of(c), s.Attribute(c.Attribute))
 			}
 		}
 		e.Assume(e.Initial.WholesAndParts(associations, func(a *model.Association) smt.Bool { return q.selectors.Of(constraint.Constraint{Association: a}) }))
@@ -145,7 +142,7 @@ func (q *query) truthOf(g goal) encode.Truth {
 	case g.class != nil:
 		return encode.Certainly(s.Inhabited(g.class))
 	case g.broken != nil:
-		return s.Invariant(g.broken, nil).Not()
+		return s.Invariant(g.broken).Not()
 	}
 	return q.Truth(q.Run(g.condition, q.Initial, "where"))
 }
@@ -174,31 +171,4 @@ func (q *query) whyInexact() error {
 		return fmt.Errorf("the solver cannot express %s (%s, line %d)", gap.What, gap.At.File.Name(), gap.At.Line())
 	}
 	return fmt.Errorf("the solver cannot express %s", gap.What)
-}
-
-// The size at which an attempt at a proof is given up.
-const (
-	maxProofAtoms  = 24
-	maxRefinements = 8
-)
-
-// prove tries to show that no state of any size meets some constraints and a goal. If so, it gives those that it takes.
-func prove(ctx context.Context, list constraints, g goal) (constraints, bool) {
-	scope := openScope(footprintOf(list, g))
-	scope.Terms = maxAttemptTerms / 20
-	for range maxRefinements {
-		q, err := newQuery(ctx, scope, list, []goal{g}, nil)
-		if err != nil {
-			break
-		}
-		q.solver.Limits = smt.Limits{Conflicts: 500, IntegerSteps: 100_000, Refinements: 20}
-		result := q.check(q.reached[g])
-		if result == smt.Unsat && q.Narrowing() == nil {
-			return q.minimalCore(), true
-		}
-		if result != smt.Sat || !q.Refine(q.solver.Model(), maxProofAtoms) {
-			break
-		}
-	}
-	return nil, false
 }

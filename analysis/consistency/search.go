@@ -3,15 +3,11 @@ package consistency
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
-	"umlls/analysis/bounds"
 	"umlls/analysis/constraint"
 	"umlls/analysis/encode"
-	"umlls/lang/expr"
 	"umlls/lang/model"
-	"umlls/lang/value"
 	"umlls/solver/smt"
 )
 
@@ -26,6 +22,10 @@ type search struct {
 	balance func(objects map[*model.Class]int)
 	// blamed holds all that has stood in each goal's way. Widening for one core at a time could chase them in turn for ever.
 	blamed map[goal]*constraint.Set[constraint.Constraint]
+	// inhabited holds the classes that some valid state is known to have objects of.
+	inhabited map[*model.Class]bool
+	// widenedBlindly says that the scope has once grown with no core to go by.
+	widenedBlindly bool
 }
 
 // obstacle is why a goal was not reached in the present scope.
@@ -34,6 +34,8 @@ type obstacle struct {
 	core constraints
 	// inexact says that states were found, but only by leaning on what the formula does not express.
 	inexact bool
+	// undecided, if set, says why the solver could not tell. The core then holds all the constraints.
+	undecided error
 }
 
 // maxWidenings is how often the scope of one search grows.
@@ -106,6 +108,10 @@ func (s *search) reach(q *query, goals []goal) ([]obstacle, error) {
 			result := q.check(facts...)
 			if result == smt.Sat && s.accepted(q, facts) {
 				break
+			}
+			if result == smt.Unknown && s.mayWidenBlindly(q) {
+				// Too few objects make a pigeonhole problem, which more of them end.
+				return append(obstacles, s.undecided(q, together, goals)...), nil
 			} else if result == smt.Unknown && len(together) == 1 {
 				return nil, q.whyUnknown()
 			}
@@ -134,6 +140,20 @@ func (s *search) reach(q *query, goals []goal) ([]obstacle, error) {
 		goals = without(goals, together...)
 	}
 	return obstacles, nil
+}
+
+// mayWidenBlindly reports whether a scope is worth widening for all constraints at once, after a check that gave no answer.
+func (s *search) mayWidenBlindly(q *query) bool {
+	return q.solver.WhyUnknown() == smt.OutOfBudget && len(s.constraints) <= maxProofConstraints && !s.widenedBlindly
+}
+
+// undecided makes an obstacle of each goal that is left, those that were asked for together first.
+func (s *search) undecided(q *query, together, goals []goal) (obstacles []obstacle) {
+	s.widenedBlindly = true
+	for _, g := range slices.Concat(together, without(goals, together...)) {
+		obstacles = append(obstacles, obstacle{goal: g, core: s.constraints, undecided: q.whyUnknown()})
+	}
+	return obstacles
 }
 
 func without(goals []goal, gone ...goal) []goal {
@@ -168,143 +188,7 @@ func (s *search) obstacleTo(q *query, g goal) (*obstacle, error) {
 	if q.check(q.reached[g], q.exact) != smt.Unsat {
 		return nil, q.whyInexact()
 	}
-	return &obstacle{g, q.selectors.In(q.solver.Core()), true}, nil
-}
-
-// overcome widens the scope until an obstacle's core can be met. If no scope that it tries is enough, that is a conflict.
-func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
-	base := q.Scope
-	if !o.inexact {
-		o = s.root(q, o)
-		if core, proved := prove(s.ctx, o.core, o.goal); proved {
-			return s.conflictOf(q, o.goal, core, nil), nil
-		}
-	}
-	minimal := len(o.core)
-	if s.blamed[o.goal] == nil {
-		s.blamed[o.goal] = &constraint.Set[constraint.Constraint]{}
-	}
-	s.blamed[o.goal].Add(o.core...)
-	o.core = s.blamed[o.goal].List
-	footprint := footprintOf(o.core, o.goal)
-	var tried []sizes
-	var last *query
-	for _, extra := range widenings(footprint) {
-		wider := sizes{map[*model.Class]int{}, base.Values + extra}
-		for _, class := range concreteIn(footprint) {
-			wider.objects[class] = countOf(base.Atoms, class) + extra
-		}
-		attempt, result, err := s.attempt(o, wider, footprint)
-		if result == smt.Sat {
-			s.adopt(attempt, wider)
-			return nil, nil
-		} else if err != nil && (len(tried) < 2 || s.ctx.Err() != nil) {
-			return nil, err
-		} else if err != nil {
-			break
-		}
-		// Each step costs several times the one before.
-		if tried, last = append(tried, wider), attempt; len(tried) >= 2 && attempt.solver.Conflicts() > maxConflicts/20 {
-			break
-		}
-	}
-	if o.inexact || last.Narrowing() != nil {
-		return nil, last.whyInexact()
-	}
-	if len(o.core) > minimal {
-		o = s.root(last, o)
-	}
-	// A proof may go by other constraints. One that only adds to these is probably not minimal.
-	if len(s.constraints) <= maxProofConstraints {
-		if core, proved := prove(s.ctx, s.constraints, o.goal); proved && len(bounds.Without(o.core, core)) > 0 {
-			return s.conflictOf(q, o.goal, core, nil), nil
-		}
-	}
-	return s.conflictOf(q, o.goal, o.core, tried[len(tried)-1].objects), nil
-}
-
-const (
-	maxProofConstraints = 100
-	maxAttemptTerms     = 400_000
-)
-
-func countOf(atoms []*model.Class, class *model.Class) (count int) {
-	for _, own := range atoms {
-		if own == class {
-			count++
-		}
-	}
-	return count
-}
-
-func (s *search) attempt(o obstacle, wider sizes, footprint *constraint.Footprint) (*query, smt.Result, error) {
-	scope, err := wider.scope(footprint)
-	if err != nil {
-		return nil, smt.Unknown, err
-	}
-	scope.Terms = maxAttemptTerms
-	q, err := newQuery(s.ctx, scope, o.core, []goal{o.goal}, nil)
-	if err != nil {
-		return nil, smt.Unknown, err
-	}
-	facts := []smt.Bool{q.reached[o.goal]}
-	if o.inexact {
-		facts = append(facts, q.exact)
-	}
-	q.solver.Limits.Conflicts = maxConflicts / 3
-	result := q.check(facts...)
-	if result == smt.Unknown {
-		err = q.whyUnknown()
-	}
-	return q, result, err
-}
-
-// adopt makes room for the state that an attempt found.
-func (s *search) adopt(attempt *query, wider sizes) {
-	used := map[*model.Class]int{}
-	sketch := attempt.Decoder(attempt.solver.Model()).Sketch()
-	for _, object := range sketch.Objects {
-		used[object.Class]++
-	}
-	objects := maps.Clone(s.sizes.objects)
-	for class, count := range used {
-		objects[class] = max(objects[class], count)
-	}
-	if slices.ContainsFunc(sketch.Values, func(v encode.SketchValue) bool { _, depth := value.Measure(v.Value); return depth > 0 }) {
-		s.sizes.values = max(s.sizes.values, wider.values)
-	}
-	s.sizes.objects = objects
-}
-
-// maxHint is the greatest number in a constraint that is taken for a count.
-const maxHint = 100
-
-// widenings lists how many more objects of each class to try. A rule that counts may name the number itself.
-func widenings(f *constraint.Footprint) []int {
-	steps, hint, counts := []int{1, 2, 4, 8}, 0, false
-	for _, code := range f.Code {
-		expr.Walk(code.Expr, func(e expr.Expr) {
-			switch e := e.(type) {
-			case *expr.Literal:
-				if n, ok := e.Value.(value.Int); ok && n <= maxHint {
-					hint = max(hint, int(n))
-				}
-			case *expr.Apply:
-				counts = counts || e.Op == expr.Size || e.Op == expr.Count || e.Op == expr.Sum || e.Op == expr.At
-			}
-		})
-	}
-	for _, a := range f.Associations {
-		for _, end := range a.Ends {
-			for _, interval := range end.Multiplicity {
-				hint, counts = max(hint, min(interval.Lower, maxHint)), counts || interval.Lower > 1
-			}
-		}
-	}
-	if counts && hint >= 8 {
-		steps = append(steps, hint+1)
-	}
-	return steps
+	return &obstacle{goal: g, core: q.selectors.In(q.solver.Core()), inexact: true}, nil
 }
 
 // root makes an obstacle minimal. If its class is dead only through another, it moves on to that one.
@@ -314,12 +198,16 @@ func (s *search) root(q *query, o obstacle) obstacle {
 		suspects = append(suspects, goalsFor(footprintOf(o.core).Classes)...)
 	}
 	for i, suspect := range suspects {
+		if i > 0 && s.inhabited[suspect.class] {
+			continue
+		}
 		reached, known := q.reached[suspect]
 		if !known {
 			reached = q.Initial.Inhabited(suspect.class)
 		}
 		if q.selectors.Check(s.ctx, q.solver, o.core, reached) == smt.Unsat {
-			if core := q.minimalCore(); i == 0 || len(core) < len(o.core) {
+			core := q.minimalCore()
+			if i == 0 || len(core) < len(o.core) || o.class != suspect.class && o.class.Is(suspect.class) {
 				o.goal, o.core = suspect, core
 			}
 		}

@@ -2,6 +2,7 @@ package consistency
 
 import (
 	"cmp"
+	"errors"
 	"maps"
 	"slices"
 
@@ -77,6 +78,7 @@ func (c *checker) settle(place *island) finding {
 			rest.binding = bounds.Without(rest.binding, spent)
 		}
 	}
+	found.doubt = errors.New("the search kept needing more objects")
 	return found
 }
 
@@ -159,9 +161,9 @@ func (c *checker) searchGroups(groups []constraints, size *sizes) []*conflict {
 	var conflicts []*conflict
 	grown := sizes{maps.Clone(size.objects), size.values}
 	for _, group := range groups {
-		s := &search{ctx: c.ctx, constraints: group, sizes: roomy(*size)}
+		s := &search{ctx: c.ctx, constraints: group, sizes: roomy(*size), inhabited: c.inhabited}
 		start := s.sizes.objects
-		found, _ := c.memory.search(s, goalsFor(footprintOf(group).Classes))
+		found, _ := c.memory.search(s, c.openGoals(footprintOf(group).Classes))
 		if found != nil {
 			conflicts = append(conflicts, found)
 		}
@@ -180,11 +182,11 @@ func (c *checker) searchGroups(groups []constraints, size *sizes) []*conflict {
 }
 
 func (c *checker) searchIsland(place *island, size *sizes, tainted bool) (*conflict, error) {
-	s := &search{ctx: c.ctx, constraints: place.binding, sizes: roomy(*size), balance: c.balance}
+	s := &search{ctx: c.ctx, constraints: place.binding, sizes: roomy(*size), balance: c.balance, inhabited: c.inhabited}
 	if !tainted {
 		s.accept = func(sketch *encode.Sketch) bool { return c.replays(place, draftOf(sketch)) }
 	}
-	found, err := c.memory.search(s, goalsFor(slices.Clone(place.classes)))
+	found, err := c.memory.search(s, c.openGoals(place.classes))
 	if found == nil {
 		*size = s.sizes
 	}
@@ -228,10 +230,10 @@ func (c *checker) searchClassByClass(place *island, reached *constraint.Set[*mod
 	// A subclass's object serves for its ancestors too.
 	deepestFirst := func(a, b *model.Class) int { return len(b.Lineage()) - len(a.Lineage()) }
 	for _, class := range slices.SortedStableFunc(slices.Values(place.classes), deepestFirst) {
-		if reached.Has(class) {
+		if reached.Has(class) || c.inhabited[class] {
 			continue
 		}
-		s := &search{ctx: c.ctx, constraints: place.binding, sizes: sizes{map[*model.Class]int{constraint.Concrete(class)[0]: 1}, 2}}
+		s := &search{ctx: c.ctx, constraints: place.binding, sizes: sizes{map[*model.Class]int{constraint.Concrete(class)[0]: 1}, 2}, inhabited: c.inhabited}
 		s.accept = func(sketch *encode.Sketch) bool {
 			if !tainted && !c.replays(place, draftOf(sketch)) {
 				return false

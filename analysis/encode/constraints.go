@@ -8,24 +8,23 @@ import (
 	"umlls/solver/smt"
 )
 
-// Reach says when the constraints of a class apply to the objects of a descendant. A nil Reach says always.
-type Reach func(descendant, class *model.Class) smt.Bool
-
 // subjects lists the atoms that a class's constraints apply to.
-func (s *State) subjects(class *model.Class, reach Reach) Value {
-	extent := s.Extent(class)
-	for i, member := range extent.Members {
-		if reach != nil {
-			extent.Members[i].When = s.encoder.And(member.When, reach(s.encoder.Scope.Atoms[member.Value.Options[0].Index], class))
-		}
+func (s *State) subjects(class *model.Class) Value {
+	e, extent := s.encoder, s.Extent(class)
+	if e.Reach == nil {
+		return extent
 	}
+	for i, member := range extent.Members {
+		extent.Members[i].When = e.And(member.When, e.Reach(e.Scope.Atoms[member.Value.Options[0].Index], class))
+	}
+	extent.Extra = e.outsideKindOf(class)
 	return extent
 }
 
 // forEach says whether something holds of each atom that is an object of a class.
-func (s *State) forEach(class *model.Class, reach Reach, holds func(atom int) Truth) Truth {
+func (s *State) forEach(class *model.Class, holds func(atom int) Truth) Truth {
 	var parts []Truth
-	for _, member := range s.subjects(class, reach).Members {
+	for _, member := range s.subjects(class).Members {
 		if member.When != smt.False {
 			parts = append(parts, s.encoder.When(member.When, holds(member.Value.Options[0].Index)))
 		}
@@ -34,13 +33,13 @@ func (s *State) forEach(class *model.Class, reach Reach, holds func(atom int) Tr
 }
 
 // Invariant says whether an invariant holds.
-func (s *State) Invariant(invariant *model.Invariant, reach Reach) Truth {
+func (s *State) Invariant(invariant *model.Invariant) Truth {
 	e, code := s.encoder, invariant.Code
 	f := e.Enter(code, s, fmt.Sprintf("%s:%p", s.Name, invariant))
 	// An object for which the body is undefined breaks the invariant, as in USE's forAll.
 	outer := *f
 	outer.Dialect = model.USE
-	subjects := s.subjects(invariant.Class, reach)
+	subjects := s.subjects(invariant.Class)
 	q := quantifier{exists: invariant.Existential, over: subjects, of: invariant.Class}
 	q.deciding = func() smt.Num { return e.someOf(subjects.Extra) }
 	q.body = func() Value {
@@ -70,34 +69,34 @@ func (e *Encoder) allows(m model.Multiplicity, count smt.Num) smt.Bool {
 }
 
 // Attribute says whether the atoms meet an attribute's multiplicity.
-func (s *State) Attribute(attribute *model.Property, reach Reach) Truth {
+func (s *State) Attribute(attribute *model.Property) Truth {
 	if attribute.Derive != nil || attribute.Multiplicity == nil {
 		return Certainly(smt.True)
 	}
-	return s.forEach(attribute.Owner, reach, func(atom int) Truth {
+	return s.forEach(attribute.Owner, func(atom int) Truth {
 		return s.encoder.Counted(s.Get(atom, attribute), attribute.Multiplicity)
 	})
 }
 
 // Association says whether the atoms meet the constraints on all ends of an association.
-func (s *State) Association(a *model.Association, reach Reach) Truth {
+func (s *State) Association(a *model.Association) Truth {
 	var parts []Truth
 	for _, end := range a.Ends {
-		parts = append(parts, s.End(end, reach))
+		parts = append(parts, s.End(end))
 	}
 	return s.encoder.All(parts...)
 }
 
 // End says whether the atoms meet an end's multiplicity, subsets and redefinitions.
-func (s *State) End(end *model.Property, reach Reach) Truth {
+func (s *State) End(end *model.Property) Truth {
 	if len(end.Association.Ends) > 2 {
 		return s.manyEnded(end)
 	}
 	if end.Multiplicity.Free() && end.Subsets == nil && end.Redefined == nil {
 		return Certainly(smt.True)
 	}
-	inside := s.forEach(end.Opposite().Class(), reach, func(atom int) Truth { return s.EndOf(atom, end) })
-	if reach != nil {
+	inside := s.forEach(end.Opposite().Class(), func(atom int) Truth { return s.EndOf(atom, end) })
+	if s.encoder.Reach != nil {
 		return inside
 	}
 	return s.encoder.All(inside, Certainly(s.roomOutside(end)))

@@ -72,6 +72,8 @@ type Encoder struct {
 	// Initial is the state of which nothing is known.
 	Initial *State
 	Gaps    []Gap
+	// Reach, if set before anything is encoded, lets generalizations be switched off.
+	Reach Reach
 
 	ctx    context.Context
 	steps  int

@@ -132,7 +132,7 @@ func (e *Encoder) Eval(x expr.Expr, f *Frame) Value {
 	case *expr.Call:
 		return e.call(x, f)
 	case *expr.AllInstances:
-		return f.stateFor(x.Pre).Extent(x.Class)
+		return f.stateFor(x.Pre).allInstances(x.Class)
 	case *expr.TypeTest:
 		return e.typeTest(x, f)
 	case *expr.If:
@@ -253,7 +253,7 @@ func (e *Encoder) fits(v Value, static model.Type, x *expr.TypeTest, exact bool,
 	switch {
 	case v.Sort == ObjectSort && class != nil:
 		for _, option := range v.Options {
-			is := f.State.Is(option.Index, class)
+			is := f.State.isKindOf(option.Index, class)
 			if exact {
 				is = f.State.IsExactly(option.Index, class)
 			}

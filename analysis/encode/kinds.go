@@ -56,6 +56,46 @@ func (e *Encoder) initiallyIs(atom int, class *model.Class) smt.Bool {
 	return is
 }
 
+// Reach says when the generalizations between a class and an ancestor are on. Where they are not, the ancestor's constraints
+// do not apply to the class's objects, and OCL may or may not see them as its kind. So switching one off never adds a constraint.
+type Reach func(descendant, class *model.Class) smt.Bool
+
+// isKindOf is Is as OCL sees it.
+func (s *State) isKindOf(atom int, class *model.Class) smt.Bool {
+	e, is := s.encoder, s.Is(atom, class)
+	if e.Reach == nil || is == smt.False {
+		return is
+	}
+	return e.And(is, e.Or(e.Reach(e.Scope.Atoms[atom], class), remembered(&e.strayKinds, kind{atom, class}, e.NewBool)))
+}
+
+// outsideKindOf is Outside as OCL sees it.
+func (e *Encoder) outsideKindOf(class *model.Class) smt.Num {
+	all := e.Outside(class)
+	if e.Reach == nil || all == zero {
+		return all
+	}
+	return remembered(&e.strayOutside, class, func() (count smt.Num) {
+		for _, own := range constraint.Concrete(class) {
+			count = e.Add(count, e.IteNum(e.Reach(own, class), e.outside[own], e.someOf(e.outside[own])))
+		}
+		return count
+	})
+}
+
+// allInstances is Extent as OCL sees it.
+func (s *State) allInstances(class *model.Class) Value {
+	extent := s.Extent(class)
+	if s.encoder.Reach == nil {
+		return extent
+	}
+	for i, member := range extent.Members {
+		extent.Members[i].When = s.isKindOf(member.Value.Options[0].Index, class)
+	}
+	extent.Extra = s.encoder.outsideKindOf(class)
+	return extent
+}
+
 // IsExactly says when a class is one of an atom's most specific ones.
 func (s *State) IsExactly(atom int, class *model.Class) smt.Bool {
 	is := s.Is(atom, class)

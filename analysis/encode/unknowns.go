@@ -50,6 +50,9 @@ type unknowns struct {
 	mixins       map[*model.Class][]*model.Class
 	mixed        map[kind]smt.Bool
 	mixedOutside map[*model.Class]smt.Num
+	// strayKinds and strayOutside say which objects count for an ancestor though a generalization is off.
+	strayKinds   map[kind]smt.Bool
+	strayOutside map[*model.Class]smt.Num
 }
 
 func newUnknowns(e *Encoder) unknowns {

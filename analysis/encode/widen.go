@@ -46,9 +46,9 @@ func (e *Encoder) Demand(ctx context.Context, solver *smt.Solver, facts ...smt.B
 		}
 	}
 	d := Demand{Counts: Counts{}}
-	for atom, class := range e.Scope.Atoms {
-		if best.Bool(e.exists[atom]) {
-			d.Counts[class]++
+	for atom, exists := range e.exists {
+		if best.Bool(exists) {
+			d.Counts[e.Scope.Atoms[atom]]++
 		}
 	}
 	for _, class := range e.outsideOrder {

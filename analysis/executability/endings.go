@@ -76,13 +76,13 @@ func (p *problem) breaks(r *rule, s *encode.State, atom int) encode.Truth {
 	case r.Parts != nil:
 		holds = encode.Certainly(s.WholesAndParts(p.book.wholes, always))
 	case r.Invariant != nil && atom == noAtom:
-		holds = s.Invariant(r.Invariant, nil)
+		holds = s.Invariant(r.Invariant)
 	case r.Invariant != nil:
 		holds = forObjects(r.Invariant.Class, func() encode.Truth { return p.invariantFor(r.Invariant, s, atom) })
 	case property.Association == nil:
 		holds = forObjects(property.Owner, func() encode.Truth { return p.Counted(p.withoutNulls(s.Get(atom, property)), property.Multiplicity) })
 	case atom == noAtom:
-		holds = s.End(property, nil)
+		holds = s.End(property)
 		for _, atom := range p.Could(property.Class()) {
 			holds = p.All(holds, p.stranded(s, atom, property).Not())
 		}

@@ -155,13 +155,13 @@ func (p *problem) assume(rules []*rule) {
 	for _, r := range rules {
 		switch start := p.Initial; {
 		case r.Invariant != nil:
-			p.require(start.Invariant(r.Invariant, nil))
+			p.require(start.Invariant(r.Invariant))
 		case r.Parts != nil:
 			wholes = append(wholes, r.Parts)
 		case r.Property.Association != nil:
-			p.require(start.End(r.Property, nil))
+			p.require(start.End(r.Property))
 		default:
-			p.require(start.Attribute(r.Property, nil))
+			p.require(start.Attribute(r.Property))
 		}
 	}
 	if len(wholes) > 0 {

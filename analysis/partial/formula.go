@@ -242,11 +242,11 @@ func (f *formula) valid(s *encode.State, on func(constraint.Constraint) smt.Bool
 	for _, c := range constraint.Of(f.meta) {
 		switch {
 		case c.Association != nil:
-			parts = append(parts, f.When(on(c), s.Association(c.Association, nil)))
+			parts = append(parts, f.When(on(c), s.Association(c.Association)))
 		case c.Invariant != nil:
-			parts = append(parts, f.When(on(c), s.Invariant(c.Invariant, nil)))
+			parts = append(parts, f.When(on(c), s.Invariant(c.Invariant)))
 		default:
-			parts = append(parts, f.When(on(c), s.Attribute(c.Attribute, nil)))
+			parts = append(parts, f.When(on(c), s.Attribute(c.Attribute)))
 		}
 	}
 	owned := s.WholesAndParts(f.meta.Associations, func(a *model.Association) smt.Bool { return on(constraint.Constraint{Association: a}) })

@@ -1,0 +1,220 @@
+package consistency
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"maps"
+	"slices"
+
+	"umlls/analysis/constraint"
+	"umlls/analysis/encode"
+	"umlls/lang/expr"
+	"umlls/lang/model"
+	"umlls/lang/value"
+	"umlls/solver/smt"
+)
+
+const (
+	maxProofConstraints = 100
+	maxAttemptTerms     = 400_000
+	// costlyConflicts marks a step after which the next would take too long, as each costs several times the one before.
+	costlyConflicts = maxConflicts / 20
+)
+
+// widening is the attempts to get past one obstacle.
+type widening struct {
+	*search
+	obstacle
+	footprint *constraint.Footprint
+	// refuted is the last scope that was shown too small, with its sizes. err says why the first that was not decided was not.
+	refuted *query
+	within  sizes
+	err     error
+}
+
+// overcome widens the scope until an obstacle's core can be met. If no scope that it tries is enough, that is a conflict.
+func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
+	if !o.inexact && o.undecided == nil {
+		o = s.root(q, o)
+	}
+	attempt := prove(s.ctx, o.core, o.goal, nil)
+	minimal := len(o.core)
+	if s.blamed[o.goal] == nil {
+		s.blamed[o.goal] = &constraint.Set[constraint.Constraint]{}
+	}
+	s.blamed[o.goal].Add(o.core...)
+	o.core = s.blamed[o.goal].List
+	if !attempt.proved && len(o.core) > minimal {
+		attempt = prove(s.ctx, o.core, o.goal, nil)
+	}
+	if attempt.proved {
+		return provedConflict(s.ctx, q, o.goal, attempt.core()), nil
+	}
+
+	w := &widening{search: s, obstacle: o, footprint: footprintOf(o.core, o.goal)}
+	base := sizes{encode.Counts{}, q.Scope.Values}
+	for _, class := range concreteIn(w.footprint) {
+		base.objects[class] = countOf(q.Scope.Atoms, class)
+	}
+	demand := attempt.demand()
+	if w.try(w.steps(base, demand), 1) {
+		return nil, nil
+	}
+	// A proof may go by other constraints, and costs less than the largest scopes.
+	if len(s.constraints) <= maxProofConstraints && len(s.constraints) > len(o.core) {
+		if whole := prove(s.ctx, s.constraints, o.goal, nil); whole.proved {
+			return provedConflict(s.ctx, q, o.goal, whole.core()), nil
+		}
+	}
+	if w.try(w.doublings(base, demand), 2) {
+		return nil, nil
+	}
+	switch {
+	case s.ctx.Err() != nil:
+		return nil, ErrTimeOut
+	case w.refuted == nil:
+		return nil, cmp.Or(o.undecided, w.err)
+	case o.inexact || w.refuted.Narrowing() != nil:
+		return nil, w.refuted.whyInexact()
+	case len(o.core) > minimal || o.undecided != nil:
+		o = s.root(w.refuted, o)
+	}
+	return unprovedConflict(s.ctx, o.goal, o.core, w.within), nil
+}
+
+func countOf(atoms []*model.Class, class *model.Class) (count int) {
+	for _, own := range atoms {
+		if own == class {
+			count++
+		}
+	}
+	return count
+}
+
+// steps yields what is demanded, and then 1, 2, 4 and 8 more objects of each class and values of each attribute.
+func (w *widening) steps(base sizes, demand encode.Demand) iter.Seq[sizes] {
+	return func(yield func(sizes) bool) {
+		demanded := demand.Over(base.objects)
+		for _, extra := range []int{0, 1, 2, 4, 8} {
+			wider := sizes{maps.Clone(demanded), base.values + extra}
+			for class := range wider.objects {
+				wider.objects[class] += extra
+			}
+			isNew := extra > 0 || !maps.Equal(demanded, base.objects)
+			if isNew && !yield(wider) {
+				return
+			}
+		}
+	}
+}
+
+// doublings yields room for as many values as the constraints name, and then ever more objects of the classes that are counted.
+func (w *widening) doublings(base sizes, demand encode.Demand) iter.Seq[sizes] {
+	return func(yield func(sizes) bool) {
+		values := base.values + 1
+		if named := valuesNamed(w.footprint); named > base.values+8 {
+			values = named
+			if !yield(sizes{demand.Over(base.objects), values}) {
+				return
+			}
+		}
+		for objects := range demand.Doublings(base.objects, w.footprint) {
+			if !yield(sizes{objects, values}) {
+				return
+			}
+		}
+	}
+}
+
+// maxValuesNamed is the greatest number in a constraint that is taken for a count of values.
+const maxValuesNamed = 100
+
+// valuesNamed is one more than the greatest number in some code that reads an attribute of a collection type, or 0.
+func valuesNamed(f *constraint.Footprint) (values int) {
+	if !slices.ContainsFunc(f.Attributes, func(attribute *model.Property) bool { return model.IsCollection(attribute.Type) }) {
+		return 0
+	}
+	for _, root := range f.Roots() {
+		expr.Walk(root, func(e expr.Expr) {
+			if literal, ok := e.(*expr.Literal); ok {
+				if n, ok := literal.Value.(value.Int); ok && n <= maxValuesNamed {
+					values = max(values, int(n)+1)
+				}
+			}
+		})
+	}
+	return values
+}
+
+// try goes through some scopes until one has a state, for which it makes room, or until so many have been costly.
+func (w *widening) try(scopes iter.Seq[sizes], costly int) (found bool) {
+	for wider := range scopes {
+		if w.balance != nil {
+			wider.objects = maps.Clone(wider.objects)
+			w.balance(wider.objects)
+		}
+		q, result, err := w.attempt(wider)
+		switch result {
+		case smt.Sat:
+			w.adopt(q, wider)
+			return true
+		case smt.Unsat:
+			if w.refuted == nil || len(q.Scope.Atoms) >= len(w.refuted.Scope.Atoms) {
+				w.refuted, w.within = q, wider
+			}
+		default:
+			w.err = cmp.Or(w.err, err)
+		}
+		if q == nil || errors.Is(err, ErrTimeOut) {
+			break
+		}
+		if result == smt.Unknown || q.solver.Conflicts() > costlyConflicts {
+			costly--
+		}
+		if costly == 0 {
+			break
+		}
+	}
+	return false
+}
+
+// attempt asks for the obstacle's goal under its core. The query is nil if the formula could not be made.
+func (w *widening) attempt(wider sizes) (*query, smt.Result, error) {
+	scope, err := wider.scope(w.footprint)
+	if err != nil {
+		return nil, smt.Unknown, err
+	}
+	scope.Terms = maxAttemptTerms
+	q, err := newQuery(w.ctx, scope, w.core, []goal{w.goal}, nil)
+	if err != nil {
+		return nil, smt.Unknown, err
+	}
+	facts := []smt.Bool{q.reached[w.goal]}
+	if w.inexact {
+		facts = append(facts, q.exact)
+	}
+	q.solver.Limits.Conflicts = maxConflicts / 3
+	result := q.check(facts...)
+	if result == smt.Unknown {
+		err = q.whyUnknown()
+	}
+	return q, result, err
+}
+
+// adopt makes room for the state that an attempt found.
+func (s *search) adopt(attempt *query, wider sizes) {
+	used := encode.Counts{}
+	sketch := attempt.Decoder(attempt.solver.Model()).Sketch()
+	for _, object := range sketch.Objects {
+		used[object.Class]++
+	}
+	objects := maps.Clone(s.sizes.objects)
+	for class, count := range used {
+		objects[class] = max(objects[class], count)
+	}
+	if slices.ContainsFunc(sketch.Values, func(v encode.SketchValue) bool { _, depth := value.Measure(v.Value); return depth > 0 }) {
+		s.sizes.values = max(s.sizes.values, wider.values)
+	}
+	s.sizes.objects = objects
+}
