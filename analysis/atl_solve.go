@@ -17,7 +17,6 @@ type atlQuestion struct {
 	rule      *mapping.Rule
 	conflicts bool
 	transformation.Outcome
-	neverMatches bool
 }
 
 func (a *atlStudy) answer(ctx context.Context, r *mapping.Rule, conflicts bool) transformation.Outcome {
@@ -38,7 +37,6 @@ func (a *atlStudy) solve(ctx context.Context, options SolveOptions) (verdicts []
 		if o := a.answer(ctx, q.rule, q.conflicts); len(o.Findings) >= len(q.Findings) {
 			q.Outcome = o
 		}
-		q.neverMatches = !q.conflicts && q.Verdict == executability.Strong && a.checker.NeverMatches(ctx, q.rule)
 	})
 	var findings []transformation.Finding
 	for _, q := range questions {
@@ -46,20 +44,13 @@ func (a *atlStudy) solve(ctx context.Context, options SolveOptions) (verdicts []
 			q.Reason = options.outOfRuleTime()
 		}
 		findings = append(findings, q.Findings[min(len(q.Findings), a.settledFindings(q)):]...)
-		question := "all that %s makes is valid"
-		if q.conflicts {
-			question = "%s can match the same object as an earlier rule"
-		} else {
+		if !q.conflicts {
 			verdicts = append(verdicts, executabilityVerdict(q.rule.Name, q.rule.At, q.Result))
 		}
-		if q.neverMatches {
-			d := source.Warningf(q.rule.At, source.NeverApplies, "the rule %s can never be applied: no valid source model meets its filter", q.rule.Name)
-			d.Subject = q.rule.Name
-			diagnostics = append(diagnostics, d)
-		}
-		if q.Verdict == executability.Unknown && a.hasMetamodels() && (!q.conflicts || len(q.Findings) == 0) {
-			message := fmt.Sprintf("it is unknown whether "+question+", because %s", q.rule.Name, q.Reason)
-			diagnostics = append(diagnostics, source.Diagnostic{Span: q.rule.At, Severity: source.Information, Code: source.Undecided, Subject: q.rule.Name, Message: message})
+		if name := q.rule.Name; q.NoRun != nil {
+			diagnostics = append(diagnostics, q.NoRun.Diagnostic(q.rule.At, name, "the rule "+name+" can never be applied", "no valid source model has a match for it"))
+		} else if doubt := q.doubt(); doubt != "" && a.hasMetamodels() {
+			diagnostics = append(diagnostics, undecided(q.rule.At, name, doubt))
 		}
 	}
 	limited, cancel := context.WithTimeout(ctx, options.timeout()/10)
@@ -69,6 +60,23 @@ func (a *atlStudy) solve(ctx context.Context, options SolveOptions) (verdicts []
 		diagnostics = append(diagnostics, f.Diagnostic)
 	}
 	return verdicts, diagnostics
+}
+
+// doubt says what is left open of a question, or is empty.
+func (q *atlQuestion) doubt() string {
+	name := q.rule.Name
+	switch {
+	case q.conflicts && q.Verdict == executability.NoFaultWithinBounds:
+		return fmt.Sprintf("in no source model with %s does %s match the same object as an earlier rule, but that is not proved for larger ones",
+			source.UpTo(q.Bounds), name)
+	case q.conflicts && q.Verdict == executability.Unknown && len(q.Findings) == 0:
+		return fmt.Sprintf("it is unknown whether %s can match the same object as an earlier rule, because %s", name, q.Reason)
+	case q.conflicts:
+		return ""
+	case q.Verdict == executability.Unknown && !q.Faultless:
+		return fmt.Sprintf("it is unknown whether all that %s makes is valid, because %s", name, q.Reason)
+	}
+	return q.Result.Doubt(name, "source model")
 }
 
 // hasMetamodels is false if a file is missing, which is said once and not for each rule.

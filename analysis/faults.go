@@ -53,7 +53,9 @@ func (l *loadedModel) mayLackConstraint() bool {
 
 // doubted withdraws a verdict which says that some run ends in a valid state, for a model that may lack a constraint.
 func doubted(result executability.Result) executability.Result {
-	if result.Verdict == executability.Strong || result.Verdict == executability.Weak {
+	// A class that an error hides could give an operation its run.
+	if slices.Contains([]executability.Verdict{executability.Strong, executability.Weak, executability.NoFaultWithinBounds}, result.Verdict) ||
+		result.NoRun != nil && len(result.NoRun.Pre) == 0 {
 		return executability.Result{Verdict: executability.Unknown, Reason: reasonFaulty, Findings: result.Findings, Reused: result.Reused}
 	}
 	return result

@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
+	"umlls/analysis/consistency"
 	"umlls/analysis/executability"
 	"umlls/analysis/executability/tables"
 	"umlls/lang/model"
@@ -14,6 +16,8 @@ import (
 type settledOperations struct {
 	verdicts    []Verdict
 	diagnostics []source.Diagnostic
+	// faultless holds the operations that have no bad run. They are strong only once they are seen to have a run.
+	faultless map[*model.Operation]bool
 }
 
 // addSettled adds the tables' answers, in the fast pass.
@@ -30,7 +34,7 @@ func (s *Snapshot) supersedes(c checkedOperation) bool {
 	if i < 0 {
 		return true
 	}
-	if c.Verdict == executability.Unknown {
+	if !c.Verdict.Proved() {
 		return false
 	}
 	s.Verdicts = slices.Delete(s.Verdicts, i, i+1)
@@ -42,18 +46,19 @@ func (s *Snapshot) supersedes(c checkedOperation) bool {
 }
 
 func settleOperations(m *model.Model) *settledOperations {
-	settled := &settledOperations{}
+	settled := &settledOperations{faultless: map[*model.Operation]bool{}}
 	operations := tables.Operations(m)
 	if len(operations) == 0 {
 		return settled
 	}
-	table := tables.For(m)
+	table, starts := tables.For(m), plainStarts{model: m, known: map[string]bool{}}
 	for _, op := range operations {
 		answer := table.Settle(op)
 		verdict := Verdict{Kind: "executability", Subject: op.FullName(), At: op.At, Verdict: string(executability.Strong), Proved: true}
+		settled.faultless[op] = answer.Strong
 		if len(answer.Broken) > 0 {
 			verdict.Verdict = string(executability.NonExecutable)
-		} else if !answer.Strong {
+		} else if !answer.Strong || !starts.has(op) {
 			continue
 		}
 		settled.verdicts = append(settled.verdicts, verdict)
@@ -62,6 +67,42 @@ func settleOperations(m *model.Model) *settledOperations {
 		}
 	}
 	return settled
+}
+
+// plainStarts shows, with no solver, that operations which have no precondition can start.
+type plainStarts struct {
+	model *model.Model
+	// known holds the answer for each list of classes.
+	known map[string]bool
+}
+
+func (p plainStarts) has(op *model.Operation) bool {
+	var classes []*model.Class
+	if op.Owner != nil {
+		runsIt := slices.IndexFunc(op.Owner.Family(), func(class *model.Class) bool { return !class.Abstract && op.VersionIn(class) == op })
+		if runsIt < 0 {
+			return false
+		}
+		classes = append(classes, op.Owner.Family()[runsIt])
+	}
+	for _, parameter := range op.Parameters {
+		class, counted := model.ObjectClass(model.MemberOf(parameter.Type)), parameter.Multiplicity
+		if class == nil || counted == nil || counted.Lower() == 0 {
+			continue
+		}
+		if counted.Lower() > 1 {
+			return false
+		}
+		classes = append(classes, class)
+	}
+	key := ""
+	for _, class := range classes {
+		key += fmt.Sprintf("%p", class)
+	}
+	if _, asked := p.known[key]; !asked {
+		p.known[key] = consistency.Plainly(context.Background(), p.model, classes...)
+	}
+	return p.known[key]
 }
 
 func alwaysLacks(op *model.Operation, threat tables.Threat) source.Diagnostic {

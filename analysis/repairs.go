@@ -40,6 +40,15 @@ func (v *version) certain() (count int) {
 	return count
 }
 
+func (v *version) canChange(ctx context.Context) bool {
+	return executability.CanChange(ctx, v.loaded.model, v.op, v.Constructs)
+}
+
+// lacksGoodRun reports whether every run that was found and that changes the state is bad.
+func (v *version) lacksGoodRun() bool {
+	return v.Verdict == executability.NonExecutable || v.Verdict == executability.NoGoodRunWithinBounds
+}
+
 // mender tries repairs on copies of the text. It serves one goroutine.
 type mender struct {
 	scratch Workspace
@@ -110,7 +119,8 @@ func countFindings(in *version, like executability.Finding) (count int) {
 // trials yields, for each proposal, the first form that works.
 func (m *mender) trials(ctx context.Context, before *version, finding executability.Finding) iter.Seq[trial] {
 	return func(yield func(trial) bool) {
-		if ctx.Err() != nil {
+		// What a constructor leaves unset is blamed on no action of its body.
+		if ctx.Err() != nil || finding.Action.Span() == before.op.At {
 			return
 		}
 		syntax, tried := syntaxOf(before, finding), map[string]bool{}
@@ -162,13 +172,13 @@ func mends(ctx context.Context, before, after *version, finding executability.Fi
 	}
 	switch after.Verdict {
 	case executability.Strong:
-		return executability.CanChange(ctx, after.loaded.model, after.op)
-	case executability.Unknown:
+		return after.canChange(ctx)
+	case executability.Unknown, executability.NoFaultWithinBounds:
 		// The search that showed the finding no longer does, unless it was cut short.
-		return ctx.Err() == nil && executability.CanChange(ctx, after.loaded.model, after.op)
-	case executability.NonExecutable:
+		return ctx.Err() == nil && after.canChange(ctx)
+	case executability.NonExecutable, executability.NoGoodRunWithinBounds:
 		// Its other findings show that it still does something, and each has fixes of its own.
-		return before.Verdict == executability.NonExecutable || slices.ContainsFunc(after.Findings, func(f executability.Finding) bool { return countFindings(before, f) == 0 })
+		return after.NoRun == nil && before.lacksGoodRun() || slices.ContainsFunc(after.Findings, func(f executability.Finding) bool { return countFindings(before, f) == 0 })
 	}
 	return after.Verdict == executability.Weak
 }
@@ -182,7 +192,7 @@ func problemOf(op *model.Operation, finding executability.Finding) mend.Problem 
 		problem.Name, problem.Rules = c.Property.Name, tables.OfProperty(c.Property)
 	case c.Parts != nil:
 		problem.Name, problem.Rules = c.Parts.Name, tables.OfParts(c.Parts)
-	case c.Operation == op:
+	case !c.OnTheWay:
 		problem.Name, problem.Post = c.Post.Name, c.Post
 	}
 	return problem

@@ -65,7 +65,7 @@ func (m *mender) supply(ctx context.Context, loaded *loadedModel, need completen
 	for fixes := 0; now != nil && len(now.Findings) > 0 && fixes < maxDraftFixes; fixes++ {
 		now = m.improve(ctx, now)
 	}
-	if now == nil || now.Verdict != executability.Strong || !executability.CanChange(ctx, now.loaded.model, now.op) {
+	if now == nil || now.Verdict != executability.Strong || !now.canChange(ctx) {
 		return nil
 	}
 	home := edit.Span.File

@@ -57,24 +57,17 @@ func (s *study) judge(set *ruleSet, all []*graph.Rule) {
 	s.solve = set.solve
 }
 
-// judgedRule is what the solver says of a rule.
-type judgedRule struct {
-	executability.Result
-	neverApplies bool
-}
-
-func (set *ruleSet) decide(ctx context.Context, options SolveOptions) []judgedRule {
-	judged := make([]judgedRule, len(set.rules))
+func (set *ruleSet) decide(ctx context.Context, options SolveOptions) []executability.Result {
+	judged := make([]executability.Result, len(set.rules))
 	shareTime(ctx, options.ruleTime(), len(set.rules), func(ctx context.Context, i int) {
 		op, j := set.rules[i].Operation, &judged[i]
 		if reason := set.rules[i].Unknown; reason != "" {
-			j.Result = executability.Result{Verdict: executability.Unknown, Reason: reason}
+			*j = executability.Result{Verdict: executability.Unknown, Reason: reason}
 			return
 		}
 		if result := executability.Check(ctx, set.loaded.model, op, nil); result.Reason != executability.TimedOut || len(result.Findings) >= len(j.Findings) {
-			j.Result = result
+			*j = result
 		}
-		j.neverApplies = len(j.Findings) == 0 && j.Verdict != executability.None && executability.NeverStarts(ctx, set.loaded.model, op)
 	})
 	return judged
 }
@@ -82,9 +75,7 @@ func (set *ruleSet) decide(ctx context.Context, options SolveOptions) []judgedRu
 func (set *ruleSet) solve(ctx context.Context, options SolveOptions) (verdicts []Verdict, found []source.Diagnostic) {
 	judged := set.decide(ctx, options)
 	for i := range judged {
-		if !judged[i].neverApplies {
-			found = append(found, set.settled[i].strengthen(&judged[i].Result)...)
-		}
+		found = append(found, set.settled[i].strengthen(&judged[i])...)
 	}
 	fixes := set.fixes(ctx, judged, options)
 	var operations []*model.Operation
@@ -92,16 +83,16 @@ func (set *ruleSet) solve(ctx context.Context, options SolveOptions) (verdicts [
 	for i, rule := range set.rules {
 		j := judged[i]
 		if set.loaded.mayLackConstraint() {
-			j.Result = doubted(j.Result)
+			j = doubted(j)
 		}
 		if j.Reason == executability.TimedOut {
 			j.Reason = options.outOfRuleTime()
 		}
 		if j.Verdict != executability.None {
-			verdicts = append(verdicts, executabilityVerdict(rule.Rule.Name, rule.Rule.At, j.Result))
+			verdicts = append(verdicts, executabilityVerdict(rule.Rule.Name, rule.Rule.At, j))
 		}
-		found = append(found, j.diagnostics(rule, fixes[i])...)
-		operations, cannot[rule.Operation] = append(operations, rule.Operation), j.neverApplies || j.Verdict == executability.NonExecutable
+		found = append(found, ruleDiagnostics(rule, j, fixes[i])...)
+		operations, cannot[rule.Operation] = append(operations, rule.Operation), j.Verdict == executability.NonExecutable
 	}
 	for _, need := range completeness.MissingInRules(set.loaded.model, operations, func(op *model.Operation) bool { return !cannot[op] }) {
 		found = append(found, need.RuleDiagnostic(set.imported))
@@ -109,7 +100,7 @@ func (set *ruleSet) solve(ctx context.Context, options SolveOptions) (verdicts [
 	return verdicts, found
 }
 
-func (j judgedRule) diagnostics(rule *graph.Lowered, fixes map[int][]source.Fix) (found []source.Diagnostic) {
+func ruleDiagnostics(rule *graph.Lowered, j executability.Result, fixes map[int][]source.Fix) (found []source.Diagnostic) {
 	name, at := rule.Rule.Name, rule.Rule.At
 	for i, finding := range j.Findings {
 		d := finding.RuleDiagnostic(rule.Operation, cmp.Or(rule.Deeds[finding.Action], "the rule"))
@@ -117,19 +108,15 @@ func (j judgedRule) diagnostics(rule *graph.Lowered, fixes map[int][]source.Fix)
 			found = append(found, d)
 		}
 	}
-	note := source.Diagnostic{Span: at, Severity: source.Information, Code: source.Undecided, Subject: name}
-	switch {
-	case j.neverApplies:
-		note.Severity, note.Code, note.Message = source.Warning, source.NeverApplies, "the rule "+name+" can never be applied: no valid state has a match for it"
+	if j.NoRun != nil {
+		lack := "no valid state has a match for it"
 		if rule.Rule.DPO && len(rule.Rule.Delete) > 0 {
-			note.Message += " in which what it deletes has only the matched links"
+			lack += " in which what it deletes has only the matched links"
 		}
-	case j.Verdict != executability.Unknown || j.Reason == reasonFaulty:
-		return found
-	case len(j.Findings) > 0:
-		note.Message = "it is unknown whether the rule " + name + " can ever change the state and keep it valid, because " + j.Reason
-	default:
-		note.Message = "it is unknown whether the rule " + name + " always keeps the state valid, because " + j.Reason
+		found = append(found, j.NoRun.Diagnostic(at, name, "the rule "+name+" can never be applied", lack))
 	}
-	return append(found, note)
+	if doubt := j.Doubt("the rule "+name, "state"); doubt != "" && j.Reason != reasonFaulty {
+		found = append(found, undecided(at, name, doubt))
+	}
+	return found
 }

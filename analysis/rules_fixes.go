@@ -14,7 +14,7 @@ import (
 const maxRuleFixes = 5
 
 // fixes gives, for each rule, the checked fixes of each finding.
-func (set *ruleSet) fixes(ctx context.Context, judged []judgedRule, options SolveOptions) []map[int][]source.Fix {
+func (set *ruleSet) fixes(ctx context.Context, judged []executability.Result, options SolveOptions) []map[int][]source.Fix {
 	all := make([]map[int][]source.Fix, len(judged))
 	if set.text == nil {
 		return all
@@ -27,7 +27,7 @@ func (set *ruleSet) fixes(ctx context.Context, judged []judgedRule, options Solv
 	// Each finding gets its preferred fix before any gets the others.
 	for _, most := range []int{1, maxRuleFixes} {
 		parallel.Each(len(judged), func(i int) {
-			before := &version{set.loaded, set.rules[i].Operation, judged[i].Result}
+			before := &version{set.loaded, set.rules[i].Operation, judged[i]}
 			for _, j := range byUrgency(before.Findings) {
 				if fixes := set.fixesFor(ctx, i, before, before.Findings[j], most); len(fixes) >= len(all[i][j]) {
 					all[i][j] = fixes
@@ -73,7 +73,7 @@ func (set *ruleSet) fixesFor(ctx context.Context, index int, before *version, fi
 
 // frees reports whether a rule that always broke a constraint now has a good match.
 func frees(before, after *version, finding executability.Finding) bool {
-	return finding.Always && before.Verdict == executability.NonExecutable && after.Verdict == executability.Weak
+	return finding.Always && before.lacksGoodRun() && after.Verdict == executability.Weak
 }
 
 // improves orders versions so that preferred fixes come to an end.

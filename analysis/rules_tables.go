@@ -11,6 +11,7 @@ import (
 
 // settledRule is what the tables prove of a graph rule.
 type settledRule struct {
+	// Result has a verdict only if the rule always breaks something. That it has a match is for the solver to show.
 	executability.Result
 	// broken has a diagnostic for each constraint that the rule always breaks.
 	broken []source.Diagnostic
@@ -32,9 +33,9 @@ func settleRule(table *tables.Table, rule *graph.Lowered) (s settledRule) {
 		}
 	}
 	if len(s.broken) > 0 {
-		s.Result = executability.Result{Verdict: executability.NonExecutable, Basis: executability.Proof}
-	} else if answer.Strong {
-		s.Result = executability.Result{Verdict: executability.Strong, Basis: executability.Proof}
+		s.Verdict = executability.NonExecutable
+	} else {
+		s.Faultless = answer.Strong
 	}
 	return s
 }
@@ -55,15 +56,18 @@ func doomed(rule string, doom tables.Doom) source.Diagnostic {
 
 // strengthen adds what the tables prove to the solver's result, and gives the diagnostics that its findings lack.
 func (s settledRule) strengthen(r *executability.Result) (missing []source.Diagnostic) {
-	if s.Verdict == executability.None || r.Verdict != executability.Unknown && r.Verdict != s.Verdict {
+	if s.Faultless {
+		*r = r.KnownFaultless()
+	}
+	if s.Verdict == executability.None || r.NoRun != nil || r.Verdict.Proved() && r.Verdict != s.Verdict {
 		return nil
 	}
-	r.Verdict, r.Basis, r.Bounds, r.Reason = s.Verdict, s.Basis, nil, ""
+	r.Verdict, r.Bounds, r.Reason = s.Verdict, nil, ""
 	for _, d := range s.broken {
 		found := false
 		for i, f := range r.Findings {
 			if f.Constraint.Name() == d.Cause[0] {
-				found, r.Findings[i].Always, r.Findings[i].Proved = true, true, true
+				found, r.Findings[i].Always = true, true
 			}
 		}
 		if !found {

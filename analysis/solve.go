@@ -12,8 +12,11 @@ import (
 
 	"umlls/analysis/consistency"
 	"umlls/analysis/executability"
+	"umlls/lang/model"
 	"umlls/lang/parallel"
 	"umlls/lang/source"
+	"umlls/lang/state"
+	"umlls/lang/value"
 )
 
 // Verdict is the answer to one question about a model or an operation.
@@ -97,8 +100,10 @@ type solvedModel struct {
 	decided *loadedModel
 	timeout time.Duration
 	result  *consistency.Result
-	repairs knownRepairs
-	answers consistency.Cache
+	// inhabited holds the classes that the workspace's own states had objects of.
+	inhabited map[*model.Class]bool
+	repairs   knownRepairs
+	answers   consistency.Cache
 
 	operations executability.Cache
 }
@@ -152,7 +157,11 @@ func (s *Snapshot) SolveWith(ctx context.Context, options SolveOptions) (*Snapsh
 // solveModel adds to a snapshot that no one else has yet.
 func (s *Snapshot) solveModel(ctx context.Context, loaded *loadedModel, remembered *solvedModel, options SolveOptions) {
 	var ofClasses Snapshot
-	parallel.Do(func() { s.solveOperations(ctx, loaded, remembered, options) }, func() { ofClasses.solveConsistency(ctx, loaded, remembered, options) })
+	witnesses := s.validStates(loaded)
+	parallel.Do(
+		func() { s.solveOperations(ctx, loaded, remembered, options) },
+		func() { ofClasses.solveConsistency(ctx, loaded, remembered, witnesses, options) },
+	)
 	s.Work.Solved += ofClasses.Work.Solved
 	s.counts = slices.Concat(s.counts, ofClasses.counts)
 	s.Diagnostics = append(s.Diagnostics, ofClasses.Diagnostics...)
@@ -164,15 +173,40 @@ func (s *Snapshot) solveModel(ctx context.Context, loaded *loadedModel, remember
 	s.Verdicts = slices.Insert(s.Verdicts, first, ofClasses.Verdicts...)
 }
 
-func (s *Snapshot) solveConsistency(ctx context.Context, loaded *loadedModel, remembered *solvedModel, options SolveOptions) {
+// witnessedBy reports whether the result still stands with some valid states at hand. A consistent model stays so.
+func (m *solvedModel) witnessedBy(witnesses []*state.State) bool {
+	return m.result.Verdict == consistency.Consistent && len(m.inhabited) == 0 ||
+		maps.Equal(m.inhabited, consistency.InhabitedIn(m.decided.model, witnesses))
+}
+
+// validStates lists the states of a model, from scripts and instance files, that were checked whole and break nothing.
+func (s *Snapshot) validStates(loaded *loadedModel) (states []*state.State) {
+	for _, ran := range s.scripts {
+		if ran.result != nil && ran.session.Model == loaded.model && len(ran.found) == 0 && ran.report.Failures == 0 && ran.isWhole() {
+			states = append(states, ran.runner.State)
+		}
+	}
+	return states
+}
+
+// isWhole reports whether the check of a state covered all its objects, and each has just the class that it was made with.
+func (r *ranScript) isWhole() bool {
+	return !slices.ContainsFunc(r.runner.State.Objects(), func(object *value.Object) bool {
+		return r.instance != nil && object.At.File != r.file || r.runner.State.Reclassified(object)
+	})
+}
+
+func (s *Snapshot) solveConsistency(ctx context.Context, loaded *loadedModel, remembered *solvedModel, witnesses []*state.State, options SolveOptions) {
 	m, result := loaded.model, remembered.result
-	if remembered.decided != loaded || remembered.timeout != options.timeout() {
+	if remembered.decided != loaded || remembered.timeout != options.timeout() || !remembered.witnessedBy(witnesses) {
 		limited, cancel := context.WithTimeout(ctx, options.timeout())
 		defer cancel()
 		before := remembered.answers.Solved
-		result = consistency.Check(limited, m, &remembered.answers)
-		if s.Work.Solved += remembered.answers.Solved - before; ctx.Err() == nil {
+		result = consistency.Check(limited, m, &remembered.answers, witnesses...)
+		s.Work.Solved += remembered.answers.Solved - before
+		if ctx.Err() == nil {
 			remembered.decided, remembered.timeout, remembered.result = loaded, options.timeout(), result
+			remembered.inhabited = consistency.InhabitedIn(m, witnesses)
 		}
 	}
 	if loaded.report.Indexing {
@@ -190,7 +224,7 @@ func (s *Snapshot) solveConsistency(ctx context.Context, loaded *loadedModel, re
 	s.Verdicts, s.Diagnostics = append(s.Verdicts, verdict), append(s.Diagnostics, result.Diagnostics...)
 	if verdict.Reason != "" && !m.Faulty {
 		message := fmt.Sprintf("it is unknown whether each class of %s can have an object, because %s", m.Name, verdict.Reason)
-		s.Diagnostics = append(s.Diagnostics, source.Diagnostic{Span: m.At, Severity: source.Information, Code: source.Undecided, Subject: m.Name, Message: message})
+		s.Diagnostics = append(s.Diagnostics, undecided(m.At, m.Name, message))
 	}
 	// In a model without states, everything would follow from anything.
 	if options.Redundant && len(result.Diagnostics) == 0 && !m.Faulty {
@@ -198,7 +232,7 @@ func (s *Snapshot) solveConsistency(ctx context.Context, loaded *loadedModel, re
 		defer cancel()
 		if s.Diagnostics = append(s.Diagnostics, consistency.Redundant(limited, m)...); limited.Err() != nil {
 			message := "not every invariant was tested for redundancy, because " + options.timedOut()
-			s.Diagnostics = append(s.Diagnostics, source.Diagnostic{Span: m.At, Severity: source.Information, Code: source.Undecided, Subject: m.Name, Message: message})
+			s.Diagnostics = append(s.Diagnostics, undecided(m.At, m.Name, message))
 		}
 	}
 }

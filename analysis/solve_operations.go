@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"umlls/analysis/executability"
@@ -31,6 +30,10 @@ func (s *Snapshot) solveOperations(ctx context.Context, loaded *loadedModel, rem
 		defer cancel()
 		c := &checked[i]
 		c.Result = executability.Check(limited, loaded.model, c.op, &remembered.operations)
+		if c.Constructs && s.isCalledByScript(c.op) {
+			// The script's own state shows what the constructor does.
+			c.Result = executability.Result{}
+		}
 		for _, finding := range c.Findings {
 			c.diagnostics = append(c.diagnostics, finding.Diagnostic(c.op))
 		}
@@ -42,6 +45,9 @@ func (s *Snapshot) solveOperations(ctx context.Context, loaded *loadedModel, rem
 	remembered.operations.Sweep()
 	lacking := loaded.mayLackConstraint()
 	for _, c := range checked {
+		if loaded.settled.faultless[c.op] {
+			c.Result = c.KnownFaultless()
+		}
 		if lacking {
 			c.Result = doubted(c.Result)
 		}
@@ -53,28 +59,36 @@ func (s *Snapshot) solveOperations(ctx context.Context, loaded *loadedModel, rem
 	s.skipUnjudged(loaded.model)
 }
 
+func (s *Snapshot) isCalledByScript(op *model.Operation) bool {
+	return slices.ContainsFunc(s.scripts, func(ran *ranScript) bool { return ran.runner != nil && ran.runner.HasCalled(op) })
+}
+
 func (s *Snapshot) addOperation(c checkedOperation, options SolveOptions) {
 	if !c.Reused {
 		s.Work.Operations++
 	}
-	verdict := executabilityVerdict(c.op.FullName(), c.op.At, c.Result)
 	if c.Reason == executability.TimedOut {
-		verdict.Reason = options.timedOut()
+		c.Reason = options.timedOut()
 	}
-	s.Verdicts, s.Diagnostics = append(s.Verdicts, verdict), append(s.Diagnostics, c.diagnostics...)
-	if c.Verdict == executability.Unknown && c.Reason != reasonFaulty {
-		question := "every run of %s keeps the state valid"
-		if len(c.Findings) > 0 {
-			question = "any run of %s can change the state and keep it valid"
-		}
-		message := fmt.Sprintf("it is unknown whether "+question+", because %s", verdict.Subject, verdict.Reason)
-		s.Diagnostics = append(s.Diagnostics, source.Diagnostic{Span: c.op.At, Severity: source.Information, Code: source.Undecided, Subject: verdict.Subject, Message: message})
+	name := c.op.FullName()
+	s.Verdicts = append(s.Verdicts, executabilityVerdict(name, c.op.At, c.Result))
+	s.Diagnostics = append(s.Diagnostics, c.diagnostics...)
+	if c.NoRun != nil {
+		s.Diagnostics = append(s.Diagnostics, c.NoRun.OperationDiagnostic(c.op))
 	}
+	if doubt := c.Doubt(name, "state"); doubt != "" && c.Reason != reasonFaulty {
+		s.Diagnostics = append(s.Diagnostics, undecided(c.op.At, name, doubt))
+	}
+}
+
+// undecided is the note on a question that is left open.
+func undecided(at source.Span, subject, message string) source.Diagnostic {
+	return source.Diagnostic{Span: at, Severity: source.Information, Code: source.Undecided, Subject: subject, Message: message}
 }
 
 func executabilityVerdict(subject string, at source.Span, result executability.Result) Verdict {
 	return Verdict{
 		Kind: "executability", Subject: subject, Verdict: string(result.Verdict), At: at,
-		Proved: result.Basis == executability.Proof, Bounds: result.Bounds, Reason: result.Reason,
+		Proved: result.Verdict.Proved(), Bounds: result.Bounds, Reason: result.Reason,
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 var verdictWords = map[string]string{
 	"strong": "strongly executable", "weak": "weakly executable", "non-executable": "non-executable", "unknown": "executability unknown",
+	"no-fault-within-bounds": "no fault found", "no-good-run-within-bounds": "no good run found",
 }
 
 func (s *server) offerLenses(_ protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {

@@ -86,7 +86,10 @@ func (q *inquiry) solver() *smt.Solver {
 func findConflict(ctx context.Context, rules []*rule, suspects []*model.Class) *Conflict {
 	b := smt.NewBuilder()
 	q := &inquiry{Builder: b, selectors: constraint.NewSelectors(b), shares: map[*model.Class]map[*model.Class]smt.Num{}, totals: map[*model.Class]smt.Num{}}
-	classes := mentioned(rules)
+	var spoken constraint.Set[*model.Class]
+	spoken.Add(mentioned(rules)...)
+	spoken.Add(suspects...)
+	classes := spoken.List
 	for _, class := range classes {
 		q.total(class)
 	}
@@ -118,6 +121,15 @@ func findConflict(ctx context.Context, rules []*rule, suspects []*model.Class) *
 	constraint.Sort(conflict.Members)
 	conflict.explain(q.decisive(ctx, rules, claims, conflict))
 	return conflict
+}
+
+// RulesOut gives a conflict among the counts of some constraints that leaves a class without objects, or nil if it finds none.
+func RulesOut(ctx context.Context, list []constraint.Constraint, class *model.Class) *Conflict {
+	rules := rulesOf(list, change{})
+	if len(rules) > maxInquiry {
+		return nil
+	}
+	return findConflict(ctx, rules, []*model.Class{class})
 }
 
 // decisive picks the rules that make up a conflict's argument.

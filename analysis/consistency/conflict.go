@@ -3,7 +3,6 @@ package consistency
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"umlls/analysis/bounds"
 	"umlls/analysis/constraint"
@@ -33,17 +32,12 @@ func classNames(classes []*model.Class) []string {
 	return names
 }
 
-// scopeInWords writes "up to 9 A and 9 B".
 func scopeInWords(within map[*model.Class]int) string {
-	var parts []string
+	bounds := map[string]int{}
 	for class, count := range within {
-		parts = append(parts, fmt.Sprintf("%s\x00%d %[1]s", class.Name, count))
+		bounds[class.Name] = count
 	}
-	slices.Sort(parts)
-	for i, part := range parts {
-		_, parts[i], _ = strings.Cut(part, "\x00")
-	}
-	return "up to " + source.List(parts, "and", 5)
+	return source.UpTo(bounds)
 }
 
 func (c *checker) describe(found *conflict) source.Diagnostic {

@@ -71,7 +71,7 @@ func Check(ctx context.Context, m *model.Model, cache *Cache, witnesses ...*stat
 		return &Result{Verdict: Unknown, Reason: errFaulty}
 	}
 	c := newChecker(ctx, m, cache)
-	c.inhabited = inhabitedIn(m, witnesses)
+	c.inhabited = InhabitedIn(m, witnesses)
 	conflicts, doubt := c.conflicts()
 	if ctx.Err() != nil && doubt != nil {
 		doubt = ErrTimeOut
@@ -84,7 +84,8 @@ func Check(ctx context.Context, m *model.Model, cache *Cache, witnesses ...*stat
 	return c.conclude(conflicts, doubt)
 }
 
-func inhabitedIn(m *model.Model, witnesses []*state.State) map[*model.Class]bool {
+// InhabitedIn gives the classes that have an object in one of some states.
+func InhabitedIn(m *model.Model, witnesses []*state.State) map[*model.Class]bool {
 	inhabited := map[*model.Class]bool{}
 	for _, witness := range witnesses {
 		for _, class := range m.Classes {

@@ -9,7 +9,6 @@ import (
 
 	"umlls/analysis/constraint"
 	"umlls/analysis/encode"
-	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/value"
 	"umlls/solver/smt"
@@ -113,7 +112,7 @@ func (w *widening) steps(base sizes, demand encode.Demand) iter.Seq[sizes] {
 func (w *widening) doublings(base sizes, demand encode.Demand) iter.Seq[sizes] {
 	return func(yield func(sizes) bool) {
 		values := base.values + 1
-		if named := valuesNamed(w.footprint); named > base.values+8 {
+		if named := encode.ValuesNamed(w.footprint); named > base.values+8 {
 			values = named
 			if !yield(sizes{demand.Over(base.objects), values}) {
 				return
@@ -125,26 +124,6 @@ func (w *widening) doublings(base sizes, demand encode.Demand) iter.Seq[sizes] {
 			}
 		}
 	}
-}
-
-// maxValuesNamed is the greatest number in a constraint that is taken for a count of values.
-const maxValuesNamed = 100
-
-// valuesNamed is one more than the greatest number in some code that reads an attribute of a collection type, or 0.
-func valuesNamed(f *constraint.Footprint) (values int) {
-	if !slices.ContainsFunc(f.Attributes, func(attribute *model.Property) bool { return model.IsCollection(attribute.Type) }) {
-		return 0
-	}
-	for _, root := range f.Roots() {
-		expr.Walk(root, func(e expr.Expr) {
-			if literal, ok := e.(*expr.Literal); ok {
-				if n, ok := literal.Value.(value.Int); ok && n <= maxValuesNamed {
-					values = max(values, int(n)+1)
-				}
-			}
-		})
-	}
-	return values
 }
 
 // try goes through some scopes until one has a state, for which it makes room, or until so many have been costly.

@@ -271,11 +271,30 @@ func (f *Footprint) Counted() []*model.Class {
 	return classes.List
 }
 
+// Add adds all that another footprint holds.
+func (f *Footprint) Add(other *Footprint) {
+	for _, class := range other.Classes {
+		f.AddClass(class)
+	}
+	for _, attribute := range other.Attributes {
+		f.AddAttribute(attribute)
+	}
+	for _, a := range other.Associations {
+		f.AddAssociation(a)
+	}
+	for _, root := range other.roots {
+		f.AddExpr(root)
+	}
+}
+
 // Roots lists the expressions that have been added, with those of all the code.
 func (f *Footprint) Roots() []expr.Expr { return f.roots }
 
 // AddExpr adds what an expression reads, through all that it calls.
 func (f *Footprint) AddExpr(root expr.Expr) {
+	if !f.isNew(root) {
+		return
+	}
 	f.roots = append(f.roots, root)
 	expr.Walk(root, func(e expr.Expr) {
 		switch e := e.(type) {

@@ -8,7 +8,9 @@ import (
 	"slices"
 
 	"umlls/analysis/constraint"
+	"umlls/lang/expr"
 	"umlls/lang/model"
+	"umlls/lang/value"
 	"umlls/solver/smt"
 )
 
@@ -136,4 +138,36 @@ func RoomForLinkObjects(counts Counts) {
 		}
 		counts[class] = max(count, links)
 	}
+}
+
+// maxValuesNamed is the greatest number in some code that is taken for a count of values.
+const maxValuesNamed = 100
+
+// ValuesNamed is one more than the greatest number in some code, if that reads an attribute of a collection
+// type or one of the inputs is a collection, and else 0. Scope.Values may have to be that large.
+func ValuesNamed(read *constraint.Footprint, inputs ...*model.Variable) (values int) {
+	collects := slices.ContainsFunc(read.Attributes, func(attribute *model.Property) bool { return model.IsCollection(attribute.Type) }) ||
+		slices.ContainsFunc(inputs, func(input *model.Variable) bool { return model.IsCollection(input.Type) })
+	if !collects {
+		return 0
+	}
+	name := func(n int) {
+		if n <= maxValuesNamed {
+			values = max(values, n+1)
+		}
+	}
+	for _, attribute := range read.Attributes {
+		if attribute.Multiplicity != nil && attribute.Multiplicity.Upper() != model.Many {
+			name(attribute.Multiplicity.Upper())
+		}
+	}
+	for _, root := range read.Roots() {
+		expr.Walk(root, func(x expr.Expr) {
+			if literal, ok := x.(*expr.Literal); ok {
+				n, _ := literal.Value.(value.Int)
+				name(int(n))
+			}
+		})
+	}
+	return values
 }

@@ -93,7 +93,14 @@ func (a *analysis) counterexample(run *replay, r *rule, fault *source.Diagnostic
 		arguments = append(arguments, "…")
 	}
 	call := op.Name + "(" + strings.Join(arguments, ", ") + ")"
-	if op.Owner != nil {
+	switch {
+	case op.Initialises && op.Name == op.Owner.Name:
+		call = "new " + call
+	case op.Initialises:
+		call = "new " + op.Owner.Name + "." + call
+	case a.program.fresh != nil:
+		call = "(new " + op.Owner.Name + ")." + call
+	case op.Owner != nil:
 		call = value.Format(run.inputs[0]) + "." + call
 	}
 	return &Counterexample{Before: describe(run.before), Call: call, Breaks: fault.Message, Picture: diagram.Run(call, run.before, run.after, *fault)}

@@ -58,7 +58,8 @@ func (c *Cache) through(a *analysis, decide func() Result) Result {
 		return known.bind(a)
 	}
 	result := decide()
-	if a.ctx.Err() == nil {
+	// The cause of having no run is made of parts of the model.
+	if a.ctx.Err() == nil && result.NoRun == nil {
 		c.use(key, store(a, result))
 	}
 	return result
@@ -102,9 +103,12 @@ func (s *stored) bind(a *analysis) Result {
 
 // meaning digests all that a result depends on, without places and layout.
 func (a *analysis) meaning() digest {
-	var text []byte
+	text := fmt.Append(nil, a.program.fresh != nil, a.program.op.Initialises)
 	for _, op := range a.program.operations.List {
 		text = appendOperation(text, op)
+	}
+	for _, c := range a.program.onTheWay.List {
+		text = appendCode(append(text, c.Name()...), c.condition().Code)
 	}
 	var classes constraint.Set[*model.Class]
 	var associations constraint.Set[*model.Association]

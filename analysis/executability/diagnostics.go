@@ -1,6 +1,7 @@
 package executability
 
 import (
+	"cmp"
 	"fmt"
 
 	"umlls/lang/action"
@@ -35,10 +36,14 @@ func (f Finding) RuleDiagnostic(op *model.Operation, deed string) source.Diagnos
 func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) source.Diagnostic {
 	at, c, example := f.Action.Span(), f.Constraint, f.Counterexample
 	d := source.Warningf(at, source.MayViolate, "%s can break %s, as in %s", deed, f.inWords(), example.Call)
+	ending := "Afterwards:"
 	if f.Always {
 		d = source.Errorf(at, source.AlwaysViolates, "%s always leaves %s broken", deed, f.inWords())
-		if !f.Proved {
-			d.Message += ", in every state that was searched"
+	}
+	if c.OnTheWay {
+		ending = "On the way:"
+		if f.Always {
+			d.Message = fmt.Sprintf("%s always breaks %s", deed, f.inWords())
 		}
 	}
 	d.Subject, d.Cause, d.Picture = op.FullName(), []string{c.Name()}, example.Picture
@@ -49,7 +54,7 @@ func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) sourc
 	d.Explanation = append(d.Explanation, example.Start()...)
 	d.Explanation = append(d.Explanation,
 		source.Step{Text: callHeading}, source.Step{Depth: 1, Code: example.Call},
-		source.Step{Text: "Afterwards:"}, source.Step{Depth: 1, Text: example.Breaks})
+		source.Step{Text: ending}, source.Step{Depth: 1, Text: example.Breaks})
 	return d.See(c.At(), "%s is declared here", c.Name())
 }
 
@@ -61,10 +66,31 @@ func (f Finding) inWords() string {
 		return "the invariant " + c.Name()
 	case c.Parts != nil:
 		return "the " + c.Parts.Kind.String() + " " + c.Name()
+	case c.Pre != nil:
+		return "the precondition " + c.Name()
 	case c.Post != nil:
 		return "the postcondition " + c.Name()
 	case c.Property.Association != nil && classifies, c.Property.Multiplicity.Free() || c.Property.Subsets != nil || c.Property.Redefined != nil:
 		return "the association end " + c.Name()
 	}
 	return "the multiplicity " + c.Property.Multiplicity.String() + " of " + c.Name()
+}
+
+// Doubt says what is left open of something that has runs, or is empty. subject names it, and starts the states that it starts in.
+func (r Result) Doubt(subject, starts string) string {
+	switch {
+	case r.Verdict == NoFaultWithinBounds:
+		return fmt.Sprintf("no run of %s from a %s with %s breaks %s, but that is not proved for larger ones",
+			subject, starts, source.UpTo(r.Bounds), cmp.Or(source.List(r.Open, "or", 4), "a constraint"))
+	case r.Verdict == NoGoodRunWithinBounds:
+		return fmt.Sprintf("each run of %s from a %s with %s breaks a constraint or changes nothing, but that is not proved for larger ones",
+			subject, starts, source.UpTo(r.Bounds))
+	case r.Verdict != Unknown:
+		return ""
+	case r.Faultless:
+		return fmt.Sprintf("%s can break nothing, but it is unknown whether it can ever run, because %s", subject, r.Reason)
+	case len(r.Findings) > 0:
+		return fmt.Sprintf("it is unknown whether any run of %s can change the state and keep it valid, because %s", subject, r.Reason)
+	}
+	return fmt.Sprintf("it is unknown whether every run of %s keeps the state valid, because %s", subject, r.Reason)
 }

@@ -26,11 +26,14 @@ func (p *problem) breaches(r *rule) []breach {
 	if known {
 		return list
 	}
+	if r.OnTheWay {
+		return []breach{{noAtom, encode.Certainly(p.refuses(r.Constraint, nil))}}
+	}
 	for _, atom := range p.subjectsOf(r) {
 		broken := p.breaks(r, p.state, atom)
 		// The start is valid, so what is the same formula there is no breach.
 		if r.Post != nil || broken.Must != broken.May || broken.May != smt.False && broken != p.breaks(r, p.Initial, atom) {
-			list = append(list, breach{atom, broken})
+			list = append(list, breach{atom, p.All(broken, encode.Certainly(p.refused.Not()))})
 		}
 	}
 	p.broken[r] = list
@@ -72,7 +75,7 @@ func (p *problem) breaks(r *rule, s *encode.State, atom int) encode.Truth {
 	var holds encode.Truth
 	switch property := r.Property; {
 	case r.Post != nil:
-		holds = p.condition(r.Post, p.Initial, s, "post"+s.Name, append(slices.Clip(p.inputs), p.result))
+		holds = p.condition(r.Post, p.entry, s, "post"+s.Name, append(slices.Clip(p.inputs), p.result))
 	case r.Parts != nil:
 		holds = encode.Certainly(s.WholesAndParts(p.book.wholes, always))
 	case r.Invariant != nil && atom == noAtom:
@@ -151,6 +154,14 @@ func (p *problem) perhaps(f smt.Bool) smt.Bool { return p.Or(p.lost, p.And(p.fai
 // surely says when a run is followed exactly, and ends as a formula says.
 func (p *problem) surely(f smt.Bool) smt.Bool {
 	return p.And(p.lost.Not(), p.guessed.Not(), p.failed.Not(), f)
+}
+
+// spares says when a statement of the operation's own body has an effect, and the run may meet a rule all the same.
+func (p *problem) spares(r *rule, s action.Stmt) smt.Bool {
+	if r.OnTheWay {
+		return p.And(p.reached[s], p.refuses(r.Constraint, s).Not())
+	}
+	return p.And(p.acts(s), p.keeps(r).May, p.refused.Not())
 }
 
 // acts says when a statement of the operation's own body has an effect.

@@ -25,12 +25,12 @@ func (r *run) manyUpdates() bool { return r.program.updates > maxUpdatesAtOnce }
 
 // addLemmas helps the solver with a rule, for as long as it needs help.
 func (p *problem) addLemmas(r *rule) {
-	if r.Post != nil || len(p.log) <= maxUpdatesAtOnce {
+	if r.condition() != nil || len(p.log) <= maxUpdatesAtOnce {
 		return
 	}
 	p.makeSolver()
 	p.solver.Limits.Conflicts = lemmaConflicts
-	defer func() { p.solver.Limits.Conflicts = maxConflicts }()
+	defer func() { p.solver.Limits.Conflicts = p.budget }()
 	if _, err := p.check(p.perhaps(p.keeps(r).Must.Not())); err != nil {
 		p.addSteps(r)
 	}

@@ -26,7 +26,12 @@ func (r *run) loop(guard smt.Bool, rounds func()) smt.Bool {
 }
 
 func (r *run) while(s *action.While, guard smt.Bool) {
-	holds := func() smt.Bool { return r.decide(guard, r.Truth(r.eval(s.Condition))) }
+	current := r.current
+	holds := func() smt.Bool {
+		r.current = current
+		r.holdQueries(s.Condition, guard)
+		return r.decide(guard, r.Truth(r.eval(s.Condition)))
+	}
 	if r.byInduction(s, s.Body, guard, holds) {
 		return
 	}
@@ -63,6 +68,7 @@ func (r *run) giveUp(loop action.Stmt, when smt.Bool, reason string) {
 		default:
 			harmless = false
 		}
+		harmless = harmless && !r.program.stepOf[s].refusable
 	})
 	if !harmless {
 		r.lose(when, "%s", reason)
@@ -152,6 +158,7 @@ func (r *run) commutes(loop *action.For) bool {
 	}
 	r.walk(loop.Body, func(s action.Stmt) {
 		action.Operands(s, read)
+		simple = simple && !r.program.stepOf[s].refusable
 		switch s := s.(type) {
 		case *action.Block, *action.If:
 		case *action.Set:

@@ -1,7 +1,6 @@
 package executability
 
 import (
-	"context"
 	"slices"
 
 	"umlls/analysis/constraint"
@@ -86,13 +85,6 @@ func (r *run) joinsStrings(x expr.Expr) smt.Bool {
 	return r.And(r.Defined(piece), piece.Vague.Not())
 }
 
-// NeverStarts reports whether it is proved that no valid state meets an operation's preconditions.
-// Such an operation is Strong only because it has no run.
-func NeverStarts(ctx context.Context, m *model.Model, op *model.Operation) bool {
-	a := newAnalysis(ctx, m, op, nil)
-	return a != nil && a.prove(claim{assumed: a.world.rules.List, refuted: func(*problem) smt.Bool { return smt.True }}, quickly)
-}
-
 // Reads is what the constraint reads, with the associations that its ends subset or redefine.
 func (c Constraint) Reads() *constraint.Footprint {
 	reads := &constraint.Footprint{}
@@ -101,8 +93,8 @@ func (c Constraint) Reads() *constraint.Footprint {
 		reads.AddCode(c.Invariant.Code)
 	case c.Parts != nil:
 		reads.AddAssociation(c.Parts)
-	case c.Post != nil:
-		reads.AddCode(c.Post.Code)
+	case c.condition() != nil:
+		reads.AddCode(c.condition().Code)
 	case c.Property.Association == nil:
 		return constraint.FootprintOf(constraint.Constraint{Attribute: c.Property})
 	default:

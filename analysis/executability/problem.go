@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"umlls/analysis/encode"
+	"umlls/lang/action"
 	"umlls/lang/model"
 	"umlls/solver/smt"
 )
@@ -14,8 +15,12 @@ type problem struct {
 	run
 	book   *rulebook
 	solver *smt.Solver
+	// budget is the most conflicts in one check.
+	budget int64
 	// inputs holds self and the arguments.
 	inputs []encode.Value
+	// entry is the state that the preconditions are about: the initial one, with a constructor's receiver.
+	entry *encode.State
 	// exact asks for a start that is valid whatever the formula leaves open.
 	exact smt.Bool
 	// seeded counts the atoms that can be an input or break a rule. Those that an open scope gains later only support them.
@@ -38,8 +43,9 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 	s := c.slice
 	p := &problem{
 		run:  run{Encoder: e, ctx: a.ctx, model: a.book.model, program: a.program, slice: s, state: e.Initial},
-		book: a.book, seeded: seeded, exact: e.NewBool(), broken: map[*rule][]breach{}, instances: map[instance]encode.Truth{},
+		book: a.book, budget: maxConflicts, seeded: seeded, exact: e.NewBool(), broken: map[*rule][]breach{}, instances: map[instance]encode.Truth{},
 	}
+	p.reached = map[action.Stmt]smt.Bool{}
 	op := a.program.op
 	if e.Scope.Open {
 		// An open problem is dropped before the next is made, and there is one for each rule.
@@ -52,7 +58,7 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 	}
 	for slot := range p.inputs {
 		switch {
-		case !s.needsInput(slot) || slot == 0 && op.Owner == nil:
+		case !s.needsInput(slot) || slot == 0 && (op.Owner == nil || a.program.fresh != nil):
 			p.inputs[slot] = null
 		case slot == 0:
 			p.inputs[0] = p.receiver(op)
@@ -60,16 +66,32 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 			p.inputs[slot] = p.argument(op.Parameters[slot-1])
 		}
 	}
+	if a.program.fresh != nil {
+		p.inputs[0] = p.construct(op, a.program.fresh)
+	}
+	p.entry = p.state
 	for _, pre := range op.Pre {
-		if !pre.Code.Broken {
-			p.require(p.condition(pre, nil, e.Initial, "pre", p.inputs))
+		if !pre.Code.Broken && !slices.Contains(c.waived, pre) {
+			p.require(p.condition(pre, nil, p.entry, "pre", p.inputs))
 		}
+	}
+	if c.onlyStart {
+		return p
 	}
 	if c.inductive != nil {
 		p.hypothesis = p.hypothesisOf(c.inductive)
 	}
 	p.result = p.body(op, smt.True, "op", p.inputs)
 	return p
+}
+
+// construct makes the receiver of a constructor.
+func (p *problem) construct(op *model.Operation, fresh *action.Create) encode.Value {
+	f := &frame{op: op, Frame: encode.Frame{Slots: make([]encode.Value, 1), Dialect: op.Body.Dialect, Path: "new"}}
+	p.frames, p.current = append(p.frames, f), fresh
+	p.write(fresh, smt.True)
+	p.frames = nil
+	return f.Slots[0]
 }
 
 func (p *problem) require(t encode.Truth) {
@@ -175,8 +197,16 @@ func always(*model.Association) smt.Bool { return smt.True }
 func (p *problem) makeSolver() {
 	if p.solver == nil {
 		p.solver = smt.NewSolver(p.Builder)
-		p.solver.Limits = smt.Limits{Conflicts: maxConflicts, IntegerSteps: 500_000, Refinements: 30}
+		p.solver.Limits = smt.Limits{Conflicts: p.budget, IntegerSteps: 500_000, Refinements: 30}
 	}
+}
+
+// conflicts counts the solver's work so far.
+func (p *problem) conflicts() int64 {
+	if p == nil || p.solver == nil {
+		return 0
+	}
+	return p.solver.Conflicts()
 }
 
 // check looks for a run with some properties. The model is nil if there is none. It must run inside Try.

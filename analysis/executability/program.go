@@ -12,6 +12,7 @@ import (
 )
 
 // thing is what can be read and written: an attribute, an association, a class (for its extent), or a local.
+// The Constraint for a callee's condition counts as written by the calls.
 type thing any
 
 // local is a variable of an operation. Inputs and the result have no name, since conditions declare their own.
@@ -38,6 +39,8 @@ type step struct {
 	parent   *step
 	children []*step
 	reads    []thing
+	// refusable says that it calls something with conditions.
+	refusable bool
 }
 
 // program is an operation with all that it can call.
@@ -53,16 +56,19 @@ type program struct {
 	sweeping []*step
 	// upset holds the classes whose objects can be destroyed or reclassified.
 	upset constraint.Set[*model.Class]
-	// footprint is what the expressions read, and expressions are those themselves.
-	footprint   constraint.Footprint
-	expressions []expr.Expr
+	// footprint is what the expressions read.
+	footprint constraint.Footprint
+	// onTheWay holds the conditions of the callees.
+	onTheWay constraint.Set[Constraint]
+	// fresh, in a constructor, makes the receiver before anything else is done.
+	fresh *action.Create
 
 	writes, opaque, declassifies bool
 	// updates counts the steps that set a number from its old value.
 	updates int
 }
 
-func newProgram(m *model.Model, op *model.Operation) *program {
+func newProgram(m *model.Model, op *model.Operation, constructs bool) *program {
 	p := &program{
 		op: op, stepOf: map[action.Stmt]*step{}, writers: map[thing][]*step{},
 		callers: map[*model.Operation][]*step{}, exits: map[*model.Operation][]*step{},
@@ -76,6 +82,10 @@ func newProgram(m *model.Model, op *model.Operation) *program {
 		if p.footprint.AddCode(next.Query); runnable(next) {
 			p.add(next.Body.Stmt, next, nil)
 		}
+	}
+	if constructs && p.writes {
+		p.fresh = &action.Create{Node: action.Node{At: op.At}, Class: op.Owner, Result: &model.Variable{Type: op.Owner}}
+		p.add(p.fresh, op, nil)
 	}
 	if op.Owner != nil {
 		p.footprint.AddType(op.Owner)
@@ -102,8 +112,11 @@ func (p *program) add(stmt action.Stmt, op *model.Operation, parent *step) {
 		parent.children = append(parent.children, s)
 	}
 	action.Operands(stmt, func(x expr.Expr) {
-		s.reads, p.expressions = appendReads(s.reads, op, x), append(p.expressions, x)
+		s.reads = appendReads(s.reads, op, x)
 		p.footprint.AddExpr(x)
+		for _, query := range queriesIn(x) {
+			p.noteConditions(s, query)
+		}
 	})
 	for _, v := range action.Assigned(stmt) {
 		p.note(s, localOf(op, v))
@@ -210,8 +223,11 @@ func (p *program) addCall(s *step, call *action.Call) {
 		p.operations.Add(callee)
 		p.callers[callee] = append(p.callers[callee], s)
 		s.reads = append(appendCodeReads(s.reads, callee.Query), local{op: callee, slot: resultSlot(callee)})
-		for _, condition := range slices.Concat(callee.Pre, callee.Post) {
-			s.reads = appendCodeReads(s.reads, condition.Code)
+		p.noteConditions(s, callee)
+		if callee.Query != nil {
+			for _, query := range queriesIn(callee.Query.Expr) {
+				p.noteConditions(s, query)
+			}
 		}
 		abstract := callee.Owner != nil && callee.Owner.Abstract && callee.Body == nil &&
 			!slices.ContainsFunc(constraint.Concrete(callee.Owner), func(c *model.Class) bool { return versionFor(call, c) == callee })

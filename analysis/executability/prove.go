@@ -26,15 +26,43 @@ type claim struct {
 	witnesses []*model.Class
 	// inductive, if set, is a rule to prove of each round of a loop.
 	inductive *rule
+	// onlyStart leaves the body out, and waived some preconditions.
+	onlyStart bool
+	waived    []*model.Condition
 	// refuted says when a run refutes the claim.
 	refuted func(*problem) smt.Bool
 }
 
-// prove refines an open scope until no run refutes a claim, and reports whether it got there.
-func (a *analysis) prove(c claim, limit effort) bool {
-	scope := &encode.Scope{Open: true, Values: 2, Characters: a.characters, Mixins: a.book.mixins, Terms: limit.terms + 500*len(a.program.steps)}
+// attempt is how the proof of a claim ended.
+type attempt struct {
+	proved bool
+	// last is the tightest problem in which a run refuted the claim, or nil, and refuted is the formula that says so.
+	last    *problem
+	refuted smt.Bool
+}
+
+// demand says where a proof that failed points to: the fewest objects with which its formula refutes the claim.
+func (t attempt) demand() encode.Demand {
+	p := t.last
+	if p == nil {
+		return encode.Demand{}
+	}
+	p.solver.Limits.Conflicts = demandConflicts
+	if d := p.Demand(p.ctx, p.solver, t.refuted, p.exact, p.surely(smt.True)); d.Counts != nil {
+		return d
+	}
+	return p.Demand(p.ctx, p.solver, t.refuted)
+}
+
+// demandConflicts is the solver's budget for each step towards the fewest objects.
+const demandConflicts = 1000
+
+// prove refines an open scope until no run refutes a claim.
+func (a *analysis) prove(c claim, limit effort) (result attempt) {
+	scope := a.scope(2, limit.terms+500*len(a.program.steps))
+	scope.Open = true
 	op, classes := a.program.op, slices.Clip(c.witnesses)
-	if op.Owner != nil && c.slice.needsInput(0) {
+	if op.Owner != nil && a.program.fresh == nil && c.slice.needsInput(0) {
 		classes = append(classes, model.ObjectClass(op.Owner))
 	}
 	for i, parameter := range op.Parameters {
@@ -50,34 +78,38 @@ func (a *analysis) prove(c claim, limit effort) bool {
 	seeded := len(scope.Atoms)
 	for range limit.rounds {
 		e, before := encode.New(a.ctx, scope), len(scope.Atoms)
+		var now attempt
 		var found *smt.Model
 		var unsolved error
 		err := e.Try(func() {
-			p := a.newProblem(e, c, seeded)
-			p.allSubjects = c.witnesses == nil
-			if refuted := c.refuted(p); refuted != smt.False {
-				p.assume(c.assumed)
-				found, unsolved = p.check(refuted)
+			now.last = a.newProblem(e, c, seeded)
+			now.last.allSubjects = c.witnesses == nil
+			now.refuted = c.refuted(now.last)
+			if now.refuted != smt.False {
+				now.last.assume(c.assumed)
+				found, unsolved = now.last.check(now.refuted)
 			}
 		})
 		if err != nil || unsolved != nil || e.Narrowing() != nil {
-			return false
+			break
 		}
-		if limit.atoms += len(scope.Atoms) - before; found == nil {
-			return true
+		if found == nil {
+			return attempt{proved: true}
 		}
+		result = now
+		limit.atoms += len(scope.Atoms) - before
 		if !e.Refine(found, seeded+limit.atoms) {
 			break
 		}
 	}
-	return false
+	return result
 }
 
 // claimOn starts a claim about a rule, on the slice that the rule needs and with the rules that read the same things.
 func (a *analysis) claimOn(r *rule, also action.Stmt) claim {
 	c := claim{slice: a.program.sliceFor(r.reads, also)}
 	var assumed constraint.Set[*rule]
-	if r.Post == nil && a.world.rules.Has(r) {
+	if a.world.rules.Has(r) {
 		assumed.Add(r)
 	}
 	for _, read := range c.slice.needs.List {
@@ -88,9 +120,9 @@ func (a *analysis) claimOn(r *rule, also action.Stmt) claim {
 }
 
 // provesKept tries to prove that no run breaks a rule.
-func (a *analysis) provesKept(r *rule, limit effort) bool {
+func (a *analysis) provesKept(r *rule, limit effort) attempt {
 	if r.Parts != nil && !a.book.locallyChecked(r.Parts, a.program) {
-		return false
+		return attempt{}
 	}
 	c := a.claimOn(r, nil)
 	if limit == thoroughly {
@@ -104,26 +136,31 @@ func (a *analysis) provesKept(r *rule, limit effort) bool {
 		}
 		return p.perhaps(p.keeps(r).Must.Not())
 	}
-	if proved := a.prove(c, limit); proved || limit == quickly || r.Post != nil {
-		return proved
+	direct := a.prove(c, limit)
+	if direct.proved || limit == quickly || r.condition() != nil {
+		return direct
 	}
 	c.slice, c.inductive = a.program.sliceFor(r.reads, nil), r
-	return a.program.hasLoop(c.slice) && a.prove(c, limit)
+	direct.proved = a.program.hasLoop(c.slice) && a.prove(c, limit).proved
+	return direct
 }
 
 // provesAlways tries to prove that every run in which an action has an effect breaks a rule.
-func (a *analysis) provesAlways(r *rule, s action.Stmt) bool {
+func (a *analysis) provesAlways(r *rule, s action.Stmt, limit effort) bool {
 	c := a.claimOn(r, s)
-	if _, isCall := s.(*action.Call); isCall || r.Post != nil {
+	if _, isCall := s.(*action.Call); isCall || r.condition() != nil {
 		// Whether these have an effect can depend on writes that the rule does not read.
 		c.slice = nil
 	}
-	c.refuted = func(p *problem) smt.Bool { return p.perhaps(p.And(p.acts(s), p.keeps(r).May)) }
-	return a.prove(c, quickly)
+	if limit == thoroughly {
+		c = claim{assumed: a.world.rules.List}
+	}
+	c.refuted = func(p *problem) smt.Bool { return p.perhaps(p.spares(r, s)) }
+	return a.prove(c, limit).proved
 }
 
 // provesNoGoodChange tries to prove that every run that changes the state breaks one of some rules.
-func (a *analysis) provesNoGoodChange(rules []*rule) bool {
+func (a *analysis) provesNoGoodChange(rules []*rule) attempt {
 	refuted := func(p *problem) smt.Bool { return p.perhaps(p.And(p.changed().May, p.keeps(rules...).May)) }
 	return a.prove(claim{assumed: a.world.rules.List, refuted: refuted}, thoroughly)
 }

@@ -1,6 +1,7 @@
 package executability
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,6 +14,7 @@ import (
 	"umlls/analysis/eval"
 	"umlls/analysis/interpret"
 	"umlls/analysis/validate"
+	"umlls/lang/action"
 	"umlls/lang/model"
 	"umlls/lang/source"
 	"umlls/lang/state"
@@ -29,27 +31,36 @@ type replay struct {
 	inputs  []value.Value
 	// faults is what is wrong afterwards, postconditions included.
 	faults []source.Diagnostic
+	// refused says that the run ended at a call, whose broken conditions are the faults.
+	refused bool
 }
 
-// replay gives nil unless the start is valid and the run ends.
-func (a *analysis) replay(p *problem, found *smt.Model) *replay {
+// replay gives nil unless the start is valid and meets the preconditions, and the run ends. With onlyStart the body is not run.
+func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay {
 	op, decoder := a.program.op, p.Decoder(found)
 	run := &replay{found: found, before: state.New(), objects: map[int]*value.Object{}, inputs: []value.Value{nil}}
 	run.build(decoder)
-	if op.Owner != nil {
+	if op.Owner != nil && a.program.fresh == nil {
 		run.inputs[0] = run.real(decoder.Value(p.inputs[0], op.Owner))
 	}
 	for i, parameter := range op.Parameters {
 		run.inputs = append(run.inputs, run.real(decoder.Value(p.inputs[1+i], parameter.Type)))
 	}
-	if start, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: run.before}); err != nil || len(start.Diagnostics) > 0 {
+	entry := a.entry(run)
+	if entry == nil {
 		return nil
+	} else if onlyStart {
+		return run
 	}
 	// The interpreter would undo a run that breaks a postcondition.
 	unconditional := *op
 	unconditional.Post = nil
-	outcome, err := interpret.Replay(a.ctx, run.before, &unconditional, run.inputs[0], run.inputs[1:])
-	if err != nil {
+	outcome, err := interpret.Replay(a.ctx, entry, &unconditional, run.inputs[0], run.inputs[1:])
+	if stopped, ok := errors.AsType[*interpret.Stopped](err); ok && slices.Contains(refusalCodes, stopped.Code) {
+		run.after, run.refused = run.before, true
+		run.faults = append(stopped.Others, stopped.Diagnostic)
+		return run
+	} else if err != nil {
 		return nil
 	}
 	end, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: outcome.State, Name: "the state afterwards"})
@@ -58,7 +69,7 @@ func (a *analysis) replay(p *problem, found *smt.Model) *replay {
 	}
 	run.after, run.faults = outcome.State, end.Diagnostics
 	e := eval.New(a.ctx, run.after)
-	e.Before = func() *state.State { return run.before }
+	e.Before = func() *state.State { return entry }
 	for _, post := range op.Post {
 		if !post.Code.Broken {
 			run.checkPost(e, Constraint{Post: post, Operation: op}, append(slices.Clip(run.inputs), outcome.Result))
@@ -66,6 +77,33 @@ func (a *analysis) replay(p *problem, found *smt.Model) *replay {
 	}
 	run.findMade(p)
 	return run
+}
+
+var refusalCodes = []source.Code{source.PreconditionViolated, source.PostconditionViolated, source.ProtocolViolated}
+
+// entry gives the state that the body starts in, with a constructor's receiver. It is nil unless the run may start.
+func (a *analysis) entry(run *replay) *state.State {
+	op, entry := a.program.op, run.before
+	if start, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: entry}); err != nil || len(start.Diagnostics) > 0 {
+		return nil
+	}
+	if fresh := a.program.fresh; fresh != nil {
+		making := *fresh
+		making.Result = &model.Variable{Type: op.Owner, Slot: 1}
+		maker := &model.Operation{Named: op.Named, Result: op.Owner, Body: &model.Body{Stmt: &making, Dialect: op.Body.Dialect, Slots: 2}}
+		made, err := interpret.Replay(a.ctx, entry, maker, nil, nil)
+		if err != nil {
+			return nil
+		}
+		entry, run.inputs[0] = made.State, made.Result
+	}
+	idle := *op
+	idle.Post, idle.Query = nil, nil
+	idle.Body = &model.Body{Stmt: &action.Block{Node: action.Node{At: op.At}}, Slots: frameSize(op)}
+	if _, err := interpret.Replay(a.ctx, entry, &idle, run.inputs[0], run.inputs[1:]); err != nil {
+		return nil
+	}
+	return entry
 }
 
 func (r *replay) checkPost(e *eval.Evaluator, c Constraint, inputs []value.Value) {
@@ -157,6 +195,9 @@ func (r *replay) good() bool { return len(r.faults) == 0 }
 
 // breaks gives the fault that says a rule is broken, by an atom if there is such a one, or nil.
 func (r *replay) breaks(broken *rule, atom int) *source.Diagnostic {
+	if broken.OnTheWay != r.refused {
+		return nil
+	}
 	var first *source.Diagnostic
 	for i, d := range r.faults {
 		about := d.Subject == broken.Name() && d.Code != source.CompositionViolated

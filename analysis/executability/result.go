@@ -9,46 +9,64 @@
 package executability
 
 import (
+	"cmp"
+
 	"umlls/analysis/diagram"
 	"umlls/lang/action"
 	"umlls/lang/model"
 	"umlls/lang/source"
 )
 
-// Verdict says what an operation's runs do. A run starts in a valid state, with arguments that meet
-// the preconditions. It is good if it ends in a valid state and meets the postconditions.
+// Verdict says what an operation's runs do. A run starts in a valid state, with arguments that meet the preconditions.
+// It is good if it ends in a valid state, meets the postconditions, and breaks no condition of a callee on the way.
 type Verdict string
 
 // The verdicts.
 const (
 	None          Verdict = ""               // the operation writes nothing, has an error, or only runs inside others
-	Strong        Verdict = "strong"         // every run is good
+	Strong        Verdict = "strong"         // it has a run, and every run is good
 	Weak          Verdict = "weak"           // some run that changes the state is good, and some run is not
-	NonExecutable Verdict = "non-executable" // some run is not good, and none that changes the state is
+	NonExecutable Verdict = "non-executable" // no run that changes the state is good
 	Unknown       Verdict = "unknown"
+
+	NoFaultWithinBounds   Verdict = "no-fault-within-bounds"    // the search found no bad run, and no proof
+	NoGoodRunWithinBounds Verdict = "no-good-run-within-bounds" // it found only bad runs, and no proof
 )
 
-// Basis says what a verdict rests on.
-type Basis string
-
-// The bases. An Unknown verdict has none.
-const (
-	Proof   Basis = "proof"
-	Bounded Basis = "bounded"
-)
+// Proved reports whether a verdict holds for states of any size.
+func (v Verdict) Proved() bool { return v == Strong || v == Weak || v == NonExecutable }
 
 // Result is what is known of one operation.
 type Result struct {
 	Verdict Verdict
-	Basis   Basis
 	// Reason says why the verdict is Unknown. It completes "it is unknown, because ...".
 	Reason string
-	// Bounds holds, for a Bounded verdict, the most objects of each class that a start state had.
+	// Bounds holds, for a verdict within bounds, the most objects of each class that a start state had.
 	Bounds map[string]int
 	// Findings are in the order of their actions. An Unknown verdict can have some.
 	Findings []Finding
+	// Open names the constraints that are neither proved nor seen broken. Faultless says that it is proved that no run, if there is any, is bad.
+	Open      []string
+	Faultless bool
+	// Starts says that a run is known to exist. NoRun, if set, says why it is proved that none does.
+	Starts bool
+	NoRun  *NoRun
+	// Constructs says that the operation was judged as a constructor, on a new receiver.
+	Constructs bool
 	// Reused says that the result came from the cache.
 	Reused bool
+}
+
+// KnownFaultless gives the result of an operation of which it is proved in some other way that no run is bad.
+func (r Result) KnownFaultless() Result {
+	if r.Verdict == None || r.Verdict.Proved() || len(r.Findings) > 0 {
+		return r
+	}
+	r.Faultless = true
+	if r.Starts {
+		r.Verdict, r.Reason, r.Bounds, r.Open = Strong, "", nil, nil
+	}
+	return r
 }
 
 // Finding is an action that breaks a constraint.
@@ -56,25 +74,27 @@ type Finding struct {
 	// Action is in the operation's own body. For something inside a callee, it is the call.
 	Action     action.Stmt
 	Constraint Constraint
-	// Always says that every run in which the action has an effect ends with the constraint broken.
-	Always bool
-	// Proved says that Always holds for states of any size, and not only within the result's Bounds.
-	Proved         bool
+	// Always says that it is proved that every run in which the action has an effect breaks the constraint.
+	Always         bool
 	Counterexample *Counterexample
 }
 
-// Constraint is something that must hold after a run. One of the first four fields is set.
+// Constraint is something that a good run meets. One of the first five fields is set.
 type Constraint struct {
 	Invariant *model.Invariant
 	// Property is an attribute or an association end. It stands for its multiplicity and, if it is
 	// an end, for its subsets, its redefinitions and the class of the objects that stand at it.
 	Property *model.Property
 	// Parts is a composition or an aggregation. It stands for the rules of whole and part.
-	Parts *model.Association
-	Post  *model.Condition
-	// Operation is the one that Post belongs to.
+	Parts     *model.Association
+	Pre, Post *model.Condition
+	// Operation is the one that Pre or Post belongs to.
 	Operation *model.Operation
+	// OnTheWay says that it must hold at a call, and not at the end of the run.
+	OnTheWay bool
 }
+
+func (c Constraint) condition() *model.Condition { return cmp.Or(c.Pre, c.Post) }
 
 // Name is how a cause names the constraint.
 func (c Constraint) Name() string {
@@ -86,7 +106,7 @@ func (c Constraint) Name() string {
 	case c.Parts != nil:
 		return c.Parts.FullName()
 	}
-	return c.Operation.FullName() + "::" + c.Post.Name
+	return c.Operation.FullName() + "::" + c.condition().Name
 }
 
 // At is where the constraint is declared.
@@ -99,7 +119,7 @@ func (c Constraint) At() source.Span {
 	case c.Parts != nil:
 		return c.Parts.At
 	}
-	return c.Post.At
+	return c.condition().At
 }
 
 // Counterexample is a run that the interpreter has replayed. It is all text, so it outlives its model.

@@ -32,10 +32,12 @@ type rulebook struct {
 	wholes []*model.Association
 	// mixins lists the classes that some `classify` names.
 	mixins []*model.Class
+	called func() map[*model.Operation]bool
 }
 
 func newRulebook(m *model.Model) *rulebook {
 	b := &rulebook{model: m, bySubject: map[*model.Class][]*rule{}, mixins: mixinsOf(m)}
+	b.called = sync.OnceValue(func() map[*model.Operation]bool { return calledIn(m) })
 	for _, c := range constraint.Of(m) {
 		footprint := sync.OnceValue(func() *constraint.Footprint { return constraint.FootprintOf(c) })
 		switch {
@@ -96,13 +98,30 @@ func endRule(end *model.Property) *rule {
 	return r
 }
 
-func postRule(op *model.Operation, post *model.Condition) *rule {
+func conditionRule(c Constraint, reads []thing) *rule {
 	footprint := &constraint.Footprint{}
-	footprint.AddCode(post.Code)
-	return &rule{
-		Constraint: Constraint{Post: post, Operation: op}, reads: appendReads(nil, op, post.Code.Expr),
-		footprint: func() *constraint.Footprint { return footprint },
+	footprint.AddCode(c.condition().Code)
+	return &rule{Constraint: c, reads: reads, footprint: func() *constraint.Footprint { return footprint }}
+}
+
+// isCalled reports whether another operation of the model calls one.
+func (b *rulebook) isCalled(op *model.Operation) bool { return b.called()[op] }
+
+func calledIn(m *model.Model) map[*model.Operation]bool {
+	called := map[*model.Operation]bool{}
+	for _, op := range m.Operations() {
+		if op.Body == nil || op.Body.Stmt == nil {
+			continue
+		}
+		action.Walk(op.Body.Stmt, func(s action.Stmt) {
+			if call, ok := s.(*action.Call); ok {
+				for _, callee := range versionsOf(call) {
+					called[callee] = called[callee] || callee != op
+				}
+			}
+		})
 	}
+	return called
 }
 
 func mixinsOf(m *model.Model) []*model.Class {
@@ -131,8 +150,11 @@ func (b *rulebook) threatened(p *program) []*rule {
 	}
 	for _, post := range p.op.Post {
 		if !post.Code.Broken {
-			rules = append(rules, postRule(p.op, post))
+			rules = append(rules, conditionRule(Constraint{Post: post, Operation: p.op}, appendReads(nil, p.op, post.Code.Expr)))
 		}
+	}
+	for _, c := range p.onTheWay.List {
+		rules = append(rules, conditionRule(c, []thing{c}))
 	}
 	return rules
 }

@@ -3,7 +3,6 @@ package executability
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"umlls/analysis/encode"
@@ -25,8 +24,13 @@ type run struct {
 	state  *encode.State
 	result encode.Value
 	log    []*write
-	// failed says that the run is refused and undone, so that it changes nothing.
+	// failed says that an action fails and the run is undone, so that it changes nothing.
 	failed smt.Bool
+	// refused says that it ends at a call that breaks a condition, in one of the ways of refusals.
+	refused  smt.Bool
+	refusals []refusal
+	// reached says when each statement of the operation's own body is run.
+	reached map[action.Stmt]smt.Bool
 	// lost says that it reaches something after which nothing is known, and guessed that it
 	// takes a turn that the formula leaves open. Each obstacle is a reason for the first.
 	lost, guessed smt.Bool
@@ -72,10 +76,10 @@ func (r *run) place(s action.Stmt) string {
 	return r.frame().Path + "/" + strconv.Itoa(r.program.stepOf[s].index)
 }
 
-func (r *run) fail(when smt.Bool) { r.failed = r.Or(r.failed, when) }
+func (r *run) fail(when smt.Bool) { r.failed = r.Or(r.failed, r.And(when, r.refused.Not())) }
 
 func (r *run) lose(when smt.Bool, format string, args ...any) {
-	if when = r.And(when, r.failed.Not()); when != smt.False {
+	if when = r.And(when, r.failed.Not(), r.refused.Not()); when != smt.False {
 		r.lost, r.obstacles = r.Or(r.lost, when), append(r.obstacles, obstacle{when, fmt.Sprintf(format, args...)})
 	}
 }
@@ -134,6 +138,12 @@ func (r *run) do(s action.Stmt, guard smt.Bool) smt.Bool {
 	}
 	if len(r.frames) == 1 {
 		r.current = s
+		if len(r.program.onTheWay.List) > 0 {
+			r.reached[s] = r.Or(r.reached[s], guard)
+		}
+	}
+	if _, repeats := s.(*action.While); at.refusable && !repeats {
+		action.Operands(s, func(x expr.Expr) { r.holdQueries(x, guard) })
 	}
 	switch s := s.(type) {
 	case *action.Block:
@@ -235,7 +245,7 @@ func constant(b bool) smt.Bool {
 	return smt.False
 }
 
-// inline runs a callee. A call that breaks one of its conditions fails the run; the callee has that finding itself.
+// inline runs a callee.
 func (r *run) inline(op *model.Operation, guard smt.Bool, path string, inputs []encode.Value) encode.Value {
 	limit, depth := maxRecursion, 0
 	if r.Scope.Open {
@@ -246,29 +256,22 @@ func (r *run) inline(op *model.Operation, guard smt.Bool, path string, inputs []
 			depth++
 		}
 	}
-	before, result := r.state, null
-	require := func(conditions []*model.Condition, inputs []encode.Value) {
-		for _, condition := range conditions {
-			if !condition.Code.Broken {
-				r.fail(r.And(guard, r.decide(guard, r.condition(condition, before, r.state, path, inputs)).Not()))
-			}
+	return r.holdCall(op, guard, path, inputs, func() encode.Value {
+		switch {
+		case op.Query != nil && !op.Broken:
+			r.mayRefuse(guard, op.Query.Expr, queriesIn(op.Query.Expr))
+			return r.Run(op.Query, r.state, path, inputs...)
+		case op.Body == nil && !op.Broken:
+			r.lose(guard, "it calls %s, which has no body", op.FullName())
+		case !runnable(op):
+			r.lose(guard, "it calls %s, which has an error", op.FullName())
+		case depth >= limit:
+			r.lose(guard, "the recursion of %s can go more than %d calls deep", op.FullName(), limit)
+		default:
+			return r.body(op, guard, path, inputs)
 		}
-	}
-	require(op.Pre, inputs)
-	switch {
-	case op.Query != nil && !op.Broken:
-		result = r.Run(op.Query, r.state, path, inputs...)
-	case op.Body == nil && !op.Broken:
-		r.lose(guard, "it calls %s, which has no body", op.FullName())
-	case !runnable(op):
-		r.lose(guard, "it calls %s, which has an error", op.FullName())
-	case depth >= limit:
-		r.lose(guard, "the recursion of %s can go more than %d calls deep", op.FullName(), limit)
-	default:
-		result = r.body(op, guard, path, inputs)
-	}
-	require(op.Post, append(slices.Clip(inputs), result))
-	return result
+		return null
+	})
 }
 
 // condition says whether a precondition or a postcondition holds.

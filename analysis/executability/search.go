@@ -1,7 +1,9 @@
 package executability
 
 import (
+	"cmp"
 	"errors"
+	"iter"
 	"slices"
 
 	"umlls/analysis/constraint"
@@ -16,13 +18,15 @@ type search struct {
 	*analysis
 	rules []*rule
 	world *world
-	sizes []size
-	// problems holds the problem of each size, once it is made.
+	// onlyStart asks for a start alone, whatever the body then does.
+	onlyStart bool
+	// problems holds the problem of each small size, and the last of the others.
 	problems []*closedProblem
 }
 
 type closedProblem struct {
 	*problem
+	size size
 	// err says why the encoder is of no more use.
 	err error
 	// tidy asks for a run that is easy to read, with no null that need not be there.
@@ -30,20 +34,24 @@ type closedProblem struct {
 }
 
 func (a *analysis) newSearch(rules []*rule) *search {
-	s := &search{analysis: a, rules: rules, world: a.book.worldFor(a.program, rules)}
-	s.sizes = a.sizesFor(s.world, rules)
-	s.problems = make([]*closedProblem, len(s.sizes))
-	return s
+	return &search{analysis: a, rules: rules, world: a.book.worldFor(a.program, rules)}
 }
 
-// on does some work on the problem of one size.
-func (s *search) on(level int, work func(*closedProblem) error) error {
-	p := s.problems[level]
-	if p == nil {
-		p = &closedProblem{}
-		e := encode.New(s.ctx, s.scopeOf(s.sizes[level], s.world))
-		s.problems[level], p.err = p, e.Try(func() { s.encode(p, e) })
+func (s *search) problemOf(at size) *closedProblem {
+	for _, p := range s.problems {
+		if p.size.within(at) && at.within(p.size) {
+			return p
+		}
 	}
+	p := &closedProblem{size: at}
+	e := encode.New(s.ctx, s.scopeOf(at, s.world))
+	p.err = e.Try(func() { s.encode(p, e) })
+	s.problems = append(s.problems[:min(len(s.problems), allSmallSizes)], p)
+	return p
+}
+
+// on does some work on a problem.
+func (p *closedProblem) on(work func(*closedProblem) error) error {
 	var err error
 	if p.err == nil {
 		p.err = p.Try(func() { err = work(p) })
@@ -56,7 +64,10 @@ func (s *search) on(level int, work func(*closedProblem) error) error {
 
 func (s *search) encode(p *closedProblem, e *encode.Encoder) {
 	atoms := slices.Clone(e.Scope.Atoms)
-	p.problem = s.newProblem(e, claim{}, len(atoms))
+	p.problem = s.newProblem(e, claim{onlyStart: s.onlyStart}, len(atoms))
+	if !p.size.needed {
+		p.budget = maxConflicts / 4
+	}
 	p.assume(s.world.rules.List)
 	var defined []smt.Bool
 	for atom, class := range atoms {
@@ -104,7 +115,7 @@ func (s *search) find(p *closedProblem, t encode.Truth, accept func(*replay) boo
 				}
 			}
 			for _, candidate := range candidates {
-				if run := s.replay(p.problem, candidate); run != nil && accept(run) {
+				if run := s.replay(p.problem, candidate, s.onlyStart); run != nil && accept(run) {
 					return run, nil
 				}
 			}
@@ -133,60 +144,72 @@ type reason string
 
 func (r reason) Error() string { return string(r) }
 
-// outcome is how a search through the sizes ended.
+// outcome is how a search through some sizes ended.
 type outcome struct {
 	found bool
-	// searched is the last size that is known to have no such run, and err says why a size that matters is not.
-	searched int
+	// searched is the largest size that is known to have no such run, and err says why a size that matters is not.
+	searched *size
 	err      error
 }
 
-// widen goes through some sizes until a run is found.
-func (s *search) widen(from, to int, look func(*closedProblem) (bool, error)) outcome {
-	o := outcome{searched: from - 1}
-	for level := from; level < min(to, len(s.sizes)) && s.ctx.Err() == nil; level++ {
-		err := s.on(level, func(p *closedProblem) (err error) {
-			o.found, err = look(p)
+// then gives the outcome of one search and another after it.
+func (o outcome) then(next outcome) outcome {
+	if next.found {
+		return next
+	}
+	if o.searched == nil || next.searched != nil && next.searched.total() > o.searched.total() {
+		o.searched = next.searched
+	}
+	o.err = cmp.Or(o.err, next.err)
+	return o
+}
+
+// costlyConflicts marks a size after which the next would take too long, as each costs several times the one before.
+const costlyConflicts = 1000
+
+// widen goes through some sizes until a run is found, or the guesses among them get costly.
+func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, error)) (o outcome) {
+	costly := 0
+	for at := range sizes {
+		if s.ctx.Err() != nil {
+			break
+		}
+		p, now := s.problemOf(at), outcome{}
+		before := p.conflicts()
+		err := p.on(func(p *closedProblem) (err error) {
+			now.found, err = look(p)
 			return err
 		})
 		_, unclear := err.(reason) //nolint:errorlint // A reason is never wrapped.
-		switch size := s.sizes[level]; {
-		case o.found:
-			return outcome{found: true}
-		case err == nil && size.cut:
-			o.err = reason("the counts in its rules need states that are too large to search")
-		case err == nil:
-			o.searched = level
-		case o.err == nil && (unclear || size.needed):
-			o.err = err
+		if err == nil {
+			now.searched = &at
+		} else if unclear || at.needed {
+			now.err = err
 		}
-		if err != nil && !unclear && s.sizes[level].needed {
+		o = o.then(now)
+		if at.doubled && (err != nil || p.conflicts()-before > costlyConflicts) {
+			costly++
+		}
+		if o.found || costly == 2 || at.doubled && (unclear || p.err != nil) || at.needed && err != nil && !unclear {
 			break
 		}
 	}
 	return o
 }
 
-// goodChange looks for a good run that changes the state.
-func (s *search) goodChange(rules []*rule) outcome {
-	return s.widen(0, len(s.sizes), func(p *closedProblem) (bool, error) {
-		run, err := s.find(p, p.All(p.changed(), p.keeps(rules...)), func(run *replay) bool { return run.good() && run.changes() })
+// goodChange asks a problem for a good run that changes the state.
+func (s *search) goodChange(rules []*rule) func(*closedProblem) (bool, error) {
+	return func(p *closedProblem) (bool, error) {
+		good := p.All(p.changed(), p.keeps(rules...), encode.Certainly(p.refused.Not()))
+		run, err := s.find(p, good, func(run *replay) bool { return run.good() && run.changes() })
 		return run != nil, err
-	})
+	}
 }
 
-// starts looks for any start of a run, without which a search that finds nothing shows nothing.
-func (s *search) starts() outcome {
-	return s.widen(0, len(s.sizes), func(p *closedProblem) (bool, error) {
-		found, err := p.check()
-		return found != nil, err
-	})
-}
-
-// keptWith looks for a run in which an action has an effect, and which may end with a rule met.
-func (s *search) keptWith(r *rule, stmt action.Stmt, levels int) outcome {
-	return s.widen(0, levels, func(p *closedProblem) (bool, error) {
-		found, err := p.check(p.perhaps(p.And(p.acts(stmt), p.keeps(r).May)))
+// keptWith looks, among the smallest states, for a run in which an action has an effect and which may meet a rule.
+func (s *search) keptWith(r *rule, stmt action.Stmt) outcome {
+	return s.widen(s.smallSizes(0, 1), func(p *closedProblem) (bool, error) {
+		found, err := p.check(p.perhaps(p.spares(r, stmt)))
 		return found != nil, err
 	})
 }
@@ -203,23 +226,26 @@ type violation struct {
 const maxBlamed = 50
 
 // violations looks for the actions that break a rule, among the states of some sizes.
-func (s *search) violations(r *rule, from, to int) (found []violation, o outcome) {
-	o = s.widen(from, to, func(p *closedProblem) (_ bool, err error) {
-		found, err = s.violationsIn(p, r, nil)
+func (s *search) violations(r *rule, sizes iter.Seq[size]) (found []violation, o outcome) {
+	var last size
+	look := func(p *closedProblem) (_ bool, err error) {
+		last = p.size
+		found, err = s.violationsIn(p, r, found)
 		return len(found) > 0, err
-	})
+	}
+	o = s.widen(sizes, look)
 	// Another action may need a larger state to break the same rule.
-	if next := slices.Index(s.problems, nil); o.found && next == 1 && len(s.program.touching(r)) > len(found) {
-		_ = s.on(next, func(p *closedProblem) (err error) {
-			found, err = s.violationsIn(p, r, found)
-			return err
-		})
+	if o.found && last.values == 1 && len(s.program.touching(r)) > len(found) {
+		s.widen(s.smallSizes(1, 2), look)
 	}
 	return found, o
 }
 
 // violationsIn blames one action, and then asks for a run that breaks the rule without that action's part in it, and so on.
 func (s *search) violationsIn(p *closedProblem, r *rule, found []violation) ([]violation, error) {
+	if r.OnTheWay {
+		return s.refusedCalls(p, r, found)
+	}
 	// strikes counts how often each action was blamed. The more often, the less it may do.
 	strikes := map[action.Stmt]int{}
 	if p.manyUpdates() {

@@ -1,34 +1,38 @@
 package executability
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
 	"umlls/analysis/constraint"
 	"umlls/analysis/encode"
-	"umlls/lang/action"
-	"umlls/lang/expr"
 	"umlls/lang/model"
-	"umlls/lang/value"
 )
 
 // maxObjects is the most objects of one class in a start state.
-const maxObjects = 130
+const maxObjects = 2000
 
 // size is one closed scope to search.
 type size struct {
-	objects map[*model.Class]int
+	objects encode.Counts
 	values  int
-	// needed says that a search which skips this size shows nothing.
-	needed bool
-	// cut says that some number in the model asks for more than maxObjects.
-	cut bool
-	// limits holds the largest constant that the operation gives an attribute or compares it with.
-	limits map[*model.Property]int
+	// needed says that a search which cannot decide this size shows nothing, and doubled that it is only a guess.
+	needed, doubled bool
 }
 
+func (a *analysis) scope(values, terms int) *encode.Scope {
+	return &encode.Scope{Values: values, Characters: a.characters, Thresholds: a.thresholds, Mixins: a.book.mixins, Terms: terms}
+}
+
+// The most terms in the formula of one size.
+const maxTerms, maxDoubledTerms = 1_000_000, 250_000
+
 func (a *analysis) scopeOf(s size, w *world) *encode.Scope {
-	scope := &encode.Scope{Values: s.values, Characters: a.characters, Mixins: a.book.mixins, Terms: 1_000_000}
+	scope := a.scope(s.values, maxTerms)
+	if s.doubled {
+		scope.Terms = maxDoubledTerms
+	}
 	for _, class := range w.classes.List {
 		scope.Atoms = append(scope.Atoms, slices.Repeat([]*model.Class{class}, s.objects[class])...)
 	}
@@ -43,73 +47,99 @@ func (s size) bounds() map[string]int {
 	return bounds
 }
 
-// sizesFor lists the scopes to search, smallest first: one, two and three objects of each class that matters,
-// with all that those must be linked to, and then enough to get past each count that the rules and the actions name.
-func (a *analysis) sizesFor(w *world, rules []*rule) []size {
-	var sizes []size
-	for n := 1; n <= 3; n++ {
-		s := size{objects: map[*model.Class]int{}, values: n, needed: n < 3}
-		for i, class := range w.classes.List {
-			if s.objects[class] = n; i >= w.core {
-				s.objects[class] = max(1, n-1)
-			}
-		}
-		for _, parameter := range a.program.op.Parameters {
-			if m := parameter.Multiplicity; m != nil && m.Lower() > 1 {
-				s.raise(model.MemberOf(parameter.Type), m.Lower()+n-1)
-			}
-		}
-		s.fitMatch(a.program.op, n-1)
-		s.support(w, n-1)
-		sizes = append(sizes, s)
+func (s size) total() (objects int) {
+	for _, count := range s.objects {
+		objects += count
 	}
-	last := sizes[len(sizes)-1]
-	past := size{objects: maps.Clone(sizes[1].objects), values: 2, needed: true, limits: a.program.limits()}
-	past.passCounts(a.program.expressions...)
-	for _, code := range a.program.footprint.Code {
-		past.passCounts(code.Expr)
-	}
-	for _, r := range slices.Concat(rules, w.rules.List) {
-		if r.Property != nil && slices.Contains(rules, r) {
-			for _, interval := range r.Property.Multiplicity {
-				past.pass(model.MemberOf(r.Property.Type), interval.Lower)
-				if interval.Upper != model.Many {
-					past.pass(model.MemberOf(r.Property.Type), interval.Upper)
-				}
-			}
-		} else if r.Property == nil {
-			for _, code := range r.footprint().Code {
-				// A limit that is not in question asks for no objects.
-				if r.Invariant == nil || code != r.Invariant.Code || slices.Contains(rules, r) || !onlyLimits(code.Expr) {
-					past.passCounts(code.Expr)
-				}
-			}
-		}
-	}
-	past.support(w, 1)
-	if past.cut || past.values > last.values || slices.ContainsFunc(w.classes.List, func(c *model.Class) bool { return past.objects[c] > last.objects[c] }) {
-		return append(sizes, past)
-	}
-	sizes[2].needed = !maps.Equal(past.objects, sizes[1].objects) || past.values > 2
-	return sizes
+	return objects + s.values
 }
 
-// onlyLimits reports whether a condition is made of upper limits on sizes.
-func onlyLimits(x expr.Expr) bool {
-	switch x := x.(type) {
-	case *expr.Loop:
-		return x.Kind == expr.ForAll && onlyLimits(x.Body)
-	case *expr.Apply:
-		switch x.Op {
-		case expr.And:
-			return onlyLimits(x.Arguments[0]) && onlyLimits(x.Arguments[1])
-		case expr.Less, expr.LessOrEqual:
-			return measured(x.Arguments[0]) != nil
-		case expr.Greater, expr.GreaterOrEqual:
-			return measured(x.Arguments[1]) != nil
+// within reports whether every state of one size is one of another.
+func (s size) within(other size) bool {
+	for class, count := range s.objects {
+		if count > other.objects[class] {
+			return false
 		}
 	}
-	return false
+	return s.values <= other.values
+}
+
+// How many small sizes there are, and how many are searched before a thorough proof is tried. Most faults show in those.
+const firstSmallSizes, allSmallSizes = 2, 3
+
+// smallSize has 1, 2 or 3 objects of each class that matters, with all that those must be linked to.
+// Where a start needs more than one, it has that many besides.
+func (s *search) smallSize(n int) size {
+	small := size{objects: encode.Counts{}, values: n, needed: n <= firstSmallSizes}
+	for i, class := range s.world.classes.List {
+		small.objects[class] = max(n, s.least[class]+n-1)
+		if i >= s.world.core {
+			small.objects[class] = max(1, n-1, s.least[class])
+		}
+	}
+	for _, parameter := range s.program.op.Parameters {
+		if m := parameter.Multiplicity; m != nil && m.Lower() > 1 {
+			small.raise(model.MemberOf(parameter.Type), m.Lower()+n-1)
+		}
+	}
+	small.fitMatch(s.program.op, n-1)
+	small.support(s.world, n-1)
+	return small
+}
+
+// smallSizes yields some of the small sizes, which count from 0.
+func (s *search) smallSizes(from, to int) iter.Seq[size] {
+	return func(yield func(size) bool) {
+		for n := from + 1; n <= to; n++ {
+			if !yield(s.smallSize(n)) {
+				return
+			}
+		}
+	}
+}
+
+// largerSizes yields the sizes past the first small ones, for a question about some rules. After the last small one come
+// the counts that its failed proof demands, and then ever more of the objects that were short or that something counts.
+func (s *search) largerSizes(failed attempt, rules ...*rule) iter.Seq[size] {
+	return func(yield func(size) bool) {
+		last := s.smallSize(allSmallSizes)
+		if !yield(last) {
+			return
+		}
+		read := &constraint.Footprint{}
+		read.Add(&s.program.footprint)
+		for _, r := range rules {
+			read.Add(r.footprint())
+		}
+		if s.onlyStart {
+			for _, r := range s.world.rules.List {
+				read.Add(r.footprint())
+			}
+		}
+		offer := func(objects encode.Counts, values int, doubled bool) bool {
+			next := size{objects: maps.Clone(objects), values: values, doubled: doubled}
+			for class, count := range objects {
+				next.objects[class] = min(count, maxObjects)
+			}
+			next.support(s.world, 1)
+			return next.within(last) || yield(next)
+		}
+		demand, base := failed.demand(), s.smallSize(1)
+		values := max(last.values, encode.ValuesNamed(read, s.program.op.Parameters...))
+		demanded := demand.Over(base.objects)
+		roomier := maps.Clone(demanded)
+		for _, class := range s.world.classes.List[:s.world.core] {
+			roomier[class]++
+		}
+		if !offer(demanded, 2, false) || !offer(base.objects, values, false) || !offer(roomier, 2, false) {
+			return
+		}
+		for objects := range demand.Doublings(base.objects, read) {
+			if !offer(objects, 2, true) {
+				return
+			}
+		}
+	}
 }
 
 // raise makes room for so many objects of a type, of whichever class they are.
@@ -118,108 +148,13 @@ func (s *size) raise(t model.Type, count int) (raised bool) {
 	if class == nil {
 		return false
 	}
+	count = min(count, maxObjects)
 	for _, own := range constraint.Concrete(class) {
 		if known, inWorld := s.objects[own]; inWorld && known < count {
-			s.objects[own], s.cut, raised = min(count, maxObjects), s.cut || count > maxObjects, raised || known < maxObjects
+			s.objects[own], raised = count, true
 		}
 	}
 	return raised
-}
-
-// pass makes room for one more than a count of objects or values.
-func (s *size) pass(t model.Type, count int) {
-	if s.raise(t, count+1); model.ObjectClass(t) == nil && count > 1 {
-		s.values, s.cut = max(s.values, min(count+1, maxObjects)), s.cut || count >= maxObjects
-	}
-}
-
-// passCounts makes room past each constant that the size of a collection is compared with.
-func (s *size) passCounts(roots ...expr.Expr) {
-	for _, root := range roots {
-		expr.Walk(root, func(x expr.Expr) {
-			if !isComparison(x) {
-				return
-			}
-			counted, largest := s.countsIn(x)
-			for _, t := range counted {
-				s.pass(t, largest)
-			}
-		})
-	}
-}
-
-func isComparison(x expr.Expr) bool {
-	apply, ok := x.(*expr.Apply)
-	return ok && (apply.Op == expr.Equal || apply.Op == expr.NotEqual || expr.Less <= apply.Op && apply.Op <= expr.GreaterOrEqual)
-}
-
-// limits finds the constants that an attribute stands for where a size is compared with it, as in `capacity := 5`.
-func (p *program) limits() map[*model.Property]int {
-	limits := map[*model.Property]int{}
-	note := func(attribute *model.Property, x expr.Expr) {
-		_, largest := new(size).countsIn(x)
-		if isComparison(x) && largest > 1 {
-			// The attribute may have to lie above the constant.
-			largest++
-		}
-		limits[attribute] = max(limits[attribute], largest)
-	}
-	for _, at := range p.steps {
-		if set, ok := at.stmt.(*action.Set); ok {
-			note(set.Property, set.Value)
-		}
-	}
-	roots := slices.Clip(p.expressions)
-	for _, code := range p.footprint.Code {
-		roots = append(roots, code.Expr)
-	}
-	for _, root := range roots {
-		expr.Walk(root, func(x expr.Expr) {
-			if !isComparison(x) {
-				return
-			}
-			expr.Children(x, func(side expr.Expr) {
-				if read, ok := side.(*expr.Attribute); ok {
-					note(read.Property, x)
-				}
-			})
-		})
-	}
-	return limits
-}
-
-// countsIn gives the member types of the collections that some arithmetic measures, and its largest constant.
-func (s *size) countsIn(x expr.Expr) (counted []model.Type, largest int) {
-	switch x := x.(type) {
-	case *expr.Literal:
-		n, _ := x.Value.(value.Int)
-		return nil, int(min(n, 2*maxObjects))
-	case *expr.Call:
-		if query := x.Operation.Query; query != nil {
-			return measured(query.Expr), 0
-		}
-	case *expr.Attribute:
-		if derive := x.Property.Derive; derive != nil {
-			return measured(derive.Expr), 0
-		}
-		return nil, s.limits[x.Property]
-	case *expr.Apply:
-		if counted = measured(x); counted != nil {
-			return counted, 0
-		}
-		for _, argument := range x.Arguments {
-			more, constant := s.countsIn(argument)
-			counted, largest = append(counted, more...), max(largest, constant)
-		}
-	}
-	return counted, largest
-}
-
-func measured(x expr.Expr) []model.Type {
-	if size, ok := x.(*expr.Apply); ok && (size.Op == expr.Size || size.Op == expr.Count) {
-		return []model.Type{model.MemberOf(size.Arguments[0].Type())}
-	}
-	return nil
 }
 
 // support makes room for the partners that multiplicities demand, and for some to spare.

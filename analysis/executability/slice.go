@@ -7,7 +7,7 @@ import (
 )
 
 // slice is the part of a program that decides what some things hold in the end. What it leaves
-// out can only make a run fail, so it has every run of the whole, and what is proved of it holds.
+// out can only make a run fail or be refused, so it has every run of the whole, and what is proved of it holds.
 // The nil slice is the whole program.
 type slice struct {
 	kept   []bool // by step
@@ -33,7 +33,7 @@ func (p *program) sliceFor(things []thing, also action.Stmt) *slice {
 					keep(p.exits[at.op]...)
 					keep(p.callers[at.op]...)
 				}
-				if call, ok := at.stmt.(*action.Call); ok && call.Result != nil {
+				if call, ok := at.stmt.(*action.Call); ok && (call.Result != nil || at.refusable) {
 					for _, callee := range versionsOf(call) {
 						keep(p.exits[callee]...)
 					}
@@ -42,7 +42,7 @@ func (p *program) sliceFor(things []thing, also action.Stmt) *slice {
 		}
 	}
 	s.needs.Add(things...)
-	keep(p.steps[0], p.stepOf[also])
+	keep(p.steps[0], p.stepOf[also], p.stepOf[p.fresh])
 	keep(p.sweeping...)
 	for i := 0; i < len(s.needs.List); i++ {
 		keep(p.writers[s.needs.List[i]]...)
@@ -68,7 +68,7 @@ func (p *program) touching(r *rule) []*step {
 			steps.Add(p.writers[read]...)
 		}
 	}
-	if len(p.upset.List) > 0 && r.Parts == nil {
+	if len(p.upset.List) > 0 && r.Parts == nil && !r.OnTheWay {
 		for _, class := range r.footprint().Classes {
 			if p.upset.Has(class) {
 				steps.Add(p.sweeping...)

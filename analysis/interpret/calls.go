@@ -38,6 +38,9 @@ func (c *call) String() string {
 	return value.Brief(c.inputs[0]) + "." + text
 }
 
+// HasCalled reports whether some statement has called an operation.
+func (r *Runner) HasCalled(op *model.Operation) bool { return r.called[op] }
+
 func (r *Runner) begin(s *action.Call, f *eval.Frame) *call {
 	c := &call{op: s.Operation, at: s.At}
 	var receiver value.Value
@@ -54,6 +57,7 @@ func (r *Runner) begin(s *action.Call, f *eval.Frame) *call {
 	if c.op.Broken || c.op.Body != nil && c.op.Body.Broken {
 		eval.Stop(eval.BrokenCode, s.At, "%s has an error", c.op.FullName())
 	}
+	r.called[c.op] = true
 	c.inputs = append([]value.Value{receiver}, r.Evaluator.All(s.Arguments, f)...)
 	r.require(c, c.op.Pre, source.PreconditionViolated, c.inputs)
 	r.chooseTransitions(c)

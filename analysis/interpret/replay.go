@@ -18,6 +18,8 @@ type Stopped struct {
 	// Diagnostic has the code PreconditionViolated, PostconditionViolated or ProtocolViolated if the run breaks
 	// such a rule, Limit if it does not end, and CommandFailed if an action fails, is opaque, or has an error.
 	source.Diagnostic
+	// Others holds the further conditions that the same call breaks.
+	Others []source.Diagnostic
 }
 
 func (s *Stopped) Error() string { return s.Message }
@@ -59,7 +61,8 @@ func Replay(ctx context.Context, before *state.State, op *model.Operation, recei
 	case errors.Is(err, ErrExhausted) && ctx.Err() != nil:
 		return Outcome{}, ctx.Err()
 	case len(report.Diagnostics) == 0:
-		return Outcome{}, &Stopped{source.Errorf(op.At, source.CommandFailed, "%s runs code that has an error", op.FullName())}
+		return Outcome{}, &Stopped{Diagnostic: source.Errorf(op.At, source.CommandFailed, "%s runs code that has an error", op.FullName())}
 	}
-	return Outcome{}, &Stopped{report.Diagnostics[len(report.Diagnostics)-1]}
+	last := len(report.Diagnostics) - 1
+	return Outcome{}, &Stopped{report.Diagnostics[last], report.Diagnostics[:last]}
 }

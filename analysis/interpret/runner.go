@@ -57,6 +57,7 @@ type Runner struct {
 	// enterFailed excuses an exit that has nothing to end.
 	enterFailed bool
 	spent       int
+	called      map[*model.Operation]bool
 }
 
 type binding struct {
@@ -67,6 +68,7 @@ type binding struct {
 // New makes a runner with an empty state, that tells a report what goes wrong.
 func New(ctx context.Context, report *source.Report) *Runner {
 	r := &Runner{State: state.New(), report: report, variables: map[string]binding{}, counters: map[string]int{}}
+	r.called = map[*model.Operation]bool{}
 	r.Evaluator = r.NewEvaluator(ctx)
 	r.Evaluator.Called = r.checkQuery
 	return r

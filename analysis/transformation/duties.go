@@ -256,7 +256,7 @@ func (q *inquiry) settled() Outcome {
 	for _, d := range q.broken {
 		o.report(d.finding(true))
 		if d.Element == nil || d.Element.Each == nil {
-			o.Verdict, o.Basis = executability.NonExecutable, executability.Proof
+			o.Verdict = executability.NonExecutable
 		}
 	}
 	switch {
@@ -264,7 +264,7 @@ func (q *inquiry) settled() Outcome {
 	case q.doubt != "":
 		o.Verdict, o.Reason = executability.Unknown, q.doubt
 	default:
-		o.Verdict, o.Basis = executability.Strong, executability.Proof
+		o.Faultless = true
 	}
 	return o
 }

@@ -23,7 +23,11 @@ import (
 func (c *Checker) Decide(ctx context.Context, r *mapping.Rule) Outcome {
 	q := c.inquire(r)
 	o := q.settled()
-	if len(q.open) == 0 {
+	if o.Faultless && q.startsPlainly() {
+		o.Verdict, o.Starts = executability.Strong, true
+		return o
+	}
+	if len(q.open) == 0 && !o.Faultless {
 		return o
 	}
 	result, findings := q.ask(ctx)
@@ -45,7 +49,7 @@ func (c *Checker) Decide(ctx context.Context, r *mapping.Rule) Outcome {
 
 // ask has the open duties decided.
 func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
-	// A condition that cannot be followed is left out. That adds runs, so only a verdict of strong still stands.
+	// A condition that cannot be followed is left out. That adds runs, so only a proof that none is bad, or that there is none, still stands.
 	var starts []expr.Expr
 	loosened := ""
 	for _, condition := range q.starts(q.rule, q.inputs) {
@@ -59,16 +63,23 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 		loosened = "a source metamodel has an error"
 	}
 	op := q.operation(starts)
-	result := executability.Check(ctx, q.sources, op, nil)
+	var result executability.Result
+	if len(q.open) == 0 {
+		result = executability.Start(ctx, q.sources, op)
+	} else {
+		result = executability.Check(ctx, q.sources, op, nil)
+	}
 	found := result.Findings
 	result.Findings = nil
 	maps.DeleteFunc(result.Bounds, func(name string, _ int) bool {
 		return !slices.ContainsFunc(q.sources.Classes, func(class *model.Class) bool { return class.Name == name })
 	})
-	if loosened != "" && result.Verdict != executability.Strong {
-		return executability.Result{Verdict: executability.Unknown, Reason: loosened}, nil
+	result.Open = nil
+	if loosened != "" && (result.NoRun == nil || q.sources.Faulty) {
+		return executability.Result{Verdict: executability.Unknown, Reason: loosened, Faultless: result.Faultless}, nil
 	}
-	if result.Verdict == executability.NonExecutable && slices.ContainsFunc(q.open, func(d duty) bool { return d.Fault == Taken }) {
+	lacksGoodRun := result.Verdict == executability.NonExecutable || result.Verdict == executability.NoGoodRunWithinBounds
+	if lacksGoodRun && result.NoRun == nil && slices.ContainsFunc(q.open, func(d duty) bool { return d.Fault == Taken }) {
 		result = executability.Result{Verdict: executability.Unknown, Reason: "which of two links stays depends on the order in which rules run"}
 	}
 	var findings []Finding
@@ -107,8 +118,6 @@ func (q *inquiry) explain(d duty, found executability.Finding, doomed bool) Find
 	f, example := d.finding(always), found.Counterexample
 	if !always {
 		f.Message += occasion(example)
-	} else if !found.Proved {
-		f.Message += ", in every source model that was searched"
 	}
 	f.Picture = example.Picture.Start("Source model", f.Message)
 	f.Explanation = append([]source.Step{{Text: "Take this valid source model:"}}, example.Start()...)
@@ -146,13 +155,13 @@ func (c *Checker) NeverMatches(ctx context.Context, r *mapping.Rule) bool {
 			known = append(known, holds(condition))
 		}
 	}
-	return len(known) > 0 && executability.NeverStarts(ctx, q.sources, q.operation(known))
+	return len(known) > 0 && executability.Start(ctx, q.sources, q.operation(known)).NoRun != nil
 }
 
 // Conflicts finds the rules that can match the same objects as one which is declared after them. The result
-// is strong if there is none.
+// is strong if it is proved that there is none.
 func (c *Checker) Conflicts(ctx context.Context, r *mapping.Rule) Outcome {
-	o := Outcome{Rule: r, Result: executability.Result{Verdict: executability.Strong, Basis: executability.Proof}}
+	o := Outcome{Rule: r, Result: executability.Result{Verdict: executability.Strong}}
 	q := c.newInquiry(r)
 	if !claims(r) || len(q.parameters) != len(r.Inputs) {
 		return o
@@ -180,6 +189,10 @@ func (c *Checker) Conflicts(ctx context.Context, r *mapping.Rule) Outcome {
 	}
 	if len(q.open) > 0 {
 		o.Result, o.Findings = q.ask(ctx)
+	}
+	if o.Faultless {
+		// A rule with no match has no conflict either.
+		o.Result = executability.Result{Verdict: executability.Strong}
 	}
 	if q.doubt != "" && o.Verdict == executability.Strong {
 		o.Result = executability.Result{Verdict: executability.Unknown, Reason: q.doubt}

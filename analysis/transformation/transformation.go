@@ -9,8 +9,10 @@
 package transformation
 
 import (
+	"context"
 	"slices"
 
+	"umlls/analysis/consistency"
 	"umlls/analysis/executability"
 	"umlls/lang/mapping"
 	"umlls/lang/model"
@@ -120,7 +122,28 @@ func (c *Checker) Rules() []*mapping.Rule {
 }
 
 // Settle gives what can be said of a rule without the solver.
-func (c *Checker) Settle(r *mapping.Rule) Outcome { return c.inquire(r).settled() }
+func (c *Checker) Settle(r *mapping.Rule) Outcome {
+	q := c.inquire(r)
+	o := q.settled()
+	if o.Faultless && q.startsPlainly() {
+		o.Verdict, o.Starts = executability.Strong, true
+	}
+	return o
+}
+
+// startsPlainly reports whether it takes no solver to see that a valid source model has a match for the rule.
+func (q *inquiry) startsPlainly() bool {
+	if q.sources.Faulty || and(q.starts(q.rule, q.inputs)...) != yes {
+		return false
+	}
+	var classes []*model.Class
+	for _, input := range q.rule.Inputs {
+		if class := q.inputClass(input); class != nil {
+			classes = append(classes, class)
+		}
+	}
+	return consistency.Plainly(context.Background(), q.sources, classes...)
+}
 
 // inputClass is the class that a rule's input must be of, or nil if it is not one of source objects.
 func (c *Checker) inputClass(input *model.Variable) *model.Class {

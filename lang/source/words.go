@@ -1,7 +1,10 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -48,6 +51,15 @@ func Shorten(text string, limit int) string {
 		return text
 	}
 	return string([]rune(text)[:limit-1]) + "…"
+}
+
+// UpTo writes the bounds of a search, as in "up to 9 A and 9 B".
+func UpTo(bounds map[string]int) string {
+	var parts []string
+	for _, class := range slices.Sorted(maps.Keys(bounds)) {
+		parts = append(parts, fmt.Sprint(bounds[class], " ", class))
+	}
+	return "up to " + cmp.Or(List(parts, "and", 5), "0 objects")
 }
 
 // List writes "a, b and c", or "a, b and 5 more" past limit items.
