@@ -137,7 +137,7 @@ func (r *partialRun) unknown(kind string, of model.Named, reason error, question
 	verdict := Verdict{Kind: kind, Subject: of.Name, At: of.At, Verdict: "unknown", Reason: r.options.explain(reason)}
 	if r.verdicts = append(r.verdicts, verdict); question != "" && !r.Metamodel.Faulty {
 		message := fmt.Sprintf("it is unknown whether %s %s, because %s", of.Name, question, verdict.Reason)
-		r.diagnostics = append(r.diagnostics, source.Diagnostic{Span: of.At, Severity: source.Information, Code: source.Undecided, Subject: of.Name, Message: message})
+		r.diagnostics = append(r.diagnostics, undecided(of.At, of.Name, message))
 	}
 }
 
@@ -177,6 +177,8 @@ func (r *partialRun) consistency(ctx context.Context, m *uncertain.Model) {
 	r.verdicts = append(r.verdicts, verdict)
 }
 
+const noProofOfNone = "no concretization of the result was found, but it is not proved that there is none"
+
 func (r *partialRun) ref1(claim *uncertain.Refinement) {
 	outcome := r.outcomes[claim.To]
 	if outcome.Reason != nil {
@@ -186,7 +188,12 @@ func (r *partialRun) ref1(claim *uncertain.Refinement) {
 	verdict := Verdict{Kind: "ref1", Subject: claim.Name, At: claim.At, Verdict: "pass", Proved: outcome.Proved, Bounds: outcome.Bounds}
 	if outcome.Core != nil {
 		verdict.Verdict = "fail"
-		r.diagnostics = append(r.diagnostics, r.refutation(claim.Named, source.Refinement, outcome, fmt.Sprintf("%s decides too much (Ref1), since %s has", claim.Name, claim.To.Name)))
+		lead := fmt.Sprintf("%s decides too much (Ref1), since %s has", claim.Name, claim.To.Name)
+		if !outcome.Proved {
+			verdict.Verdict, verdict.Reason = "unknown", noProofOfNone
+			lead = fmt.Sprintf("%s may decide too much (Ref1), since %s has", claim.Name, claim.To.Name)
+		}
+		r.diagnostics = append(r.diagnostics, r.refutation(claim.Named, source.Refinement, outcome, lead))
 	}
 	r.verdicts = append(r.verdicts, verdict)
 }
@@ -202,6 +209,9 @@ func (r *partialRun) tref1(ctx context.Context, rule *uncertain.Rule) {
 	switch example := outcome.Counterexample; {
 	case example != nil:
 		verdict.Verdict, verdict.Proved, verdict.Bounds, verdict.Scope = "fail", example.Outcome.Proved, example.Outcome.Bounds, 0
+		if !verdict.Proved {
+			verdict.Verdict, verdict.Reason = "unknown", noProofOfNone
+		}
 		r.diagnostics = append(r.diagnostics, r.counterexample(ctx, rule, example))
 	case outcome.Reason != nil:
 		question := "keeps every model consistent"
@@ -222,14 +232,18 @@ func (r *partialRun) counterexample(ctx context.Context, rule *uncertain.Rule, e
 	if before.Name, after.Name = "Before", "After"; example.Smallest {
 		which = "the smallest such model"
 	}
-	lead := fmt.Sprintf("%s can make a consistent model inconsistent (Ref1): applied to `%s`, it leaves", rule.Name, r.OneLine(&before))
+	can, none := "can", "the result has none"
+	if !example.Outcome.Proved {
+		can, none = "may", "none was found for the result"
+	}
+	lead := fmt.Sprintf("%s %s make a consistent model inconsistent (Ref1): applied to `%s`, it leaves", rule.Name, can, r.OneLine(&before))
 	d := r.refutation(rule.Named, source.Refinement, example.Outcome, lead)
 	d.Related = corePlaces(partial.Core{Constraints: example.Outcome.Core.Constraints})
 	d.Picture = diagram.Rewrite(rule.Name, &before, &after, d)
 	for i := range d.Explanation {
 		d.Explanation[i].Depth++
 	}
-	d.Explanation = append([]source.Step{{Code: r.OneLine(&before), Text: which + " has a concretization"}, {Code: r.OneLine(&after), Text: "the result has none"}}, d.Explanation...)
+	d.Explanation = append([]source.Step{{Code: r.OneLine(&before), Text: which + " has a concretization"}, {Code: r.OneLine(&after), Text: none}}, d.Explanation...)
 	if repair := (&forbidding{partials: r.partials, rule: rule, example: example, scope: r.scope(), time: r.options.fixTime()}); r.options.Hasty {
 		r.deferred.Store(d.Message, repair)
 	} else {

@@ -20,9 +20,13 @@ func (f *partials) refutation(of model.Named, code source.Code, outcome partial.
 	names := coreNames(core)
 	verb := []string{"cannot hold", "cannot both hold", "cannot all hold"}[min(max(len(names), 1), 3)-1]
 	d := source.Errorf(of.At, code, "%s no concretization (%s): %s %s%s", lead, basisOf(outcome), cmp.Or(source.List(names, "and", 8), "its atoms"), verb, inWorld(core))
-	if d.Subject, d.Cause, d.Related, d.Explanation = of.Name, partial.Names(core.Atoms), corePlaces(core), f.demands(core); !outcome.Proved {
+	if !outcome.Proved {
 		d.Severity = source.Warning
+		d.Message = fmt.Sprintf("%s no concretization with %s that meets %s%s; a larger one may (not proved either way)",
+			lead, source.UpTo(outcome.Bounds), cmp.Or(source.List(names, "and", 8), "its atoms"), inWorld(core))
 	}
+	d.Subject, d.Cause = of.Name, partial.Names(core.Atoms)
+	d.Related, d.Explanation = corePlaces(core), f.demands(core)
 	return d
 }
 

@@ -192,7 +192,7 @@ func problemOf(op *model.Operation, finding executability.Finding) mend.Problem 
 		problem.Name, problem.Rules = c.Property.Name, tables.OfProperty(c.Property)
 	case c.Parts != nil:
 		problem.Name, problem.Rules = c.Parts.Name, tables.OfParts(c.Parts)
-	case !c.OnTheWay:
+	case c.Post != nil && !c.OnTheWay:
 		problem.Name, problem.Post = c.Post.Name, c.Post
 	}
 	return problem

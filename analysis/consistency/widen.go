@@ -192,7 +192,8 @@ func (s *search) adopt(attempt *query, wider sizes) {
 	for class, count := range used {
 		objects[class] = max(objects[class], count)
 	}
-	if slices.ContainsFunc(sketch.Values, func(v encode.SketchValue) bool { _, depth := value.Measure(v.Value); return depth > 0 }) {
+	collects := slices.ContainsFunc(sketch.Values, func(v encode.SketchValue) bool { _, depth := value.Measure(v.Value); return depth > 0 })
+	if collects || slices.ContainsFunc(sketch.Links, func(link encode.SketchLink) bool { return link.Association.Repeats() }) {
 		s.sizes.values = max(s.sizes.values, wider.values)
 	}
 	s.sizes.objects = objects

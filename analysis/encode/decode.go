@@ -84,7 +84,7 @@ func (d *Decoder) Sketch() *Sketch {
 		if len(d.linkRanks) > 0 {
 			byRank = d.rank(d.linkRanks[a]).Cmp(d.rank(d.linkRanks[b]))
 		}
-		return cmp.Or(byRank, cmp.Compare(a.Association.Name, b.Association.Name), slices.Compare(a.Atoms[:], b.Atoms[:]))
+		return cmp.Or(byRank, cmp.Compare(a.Association.Name, b.Association.Name), slices.Compare(a.Atoms[:], b.Atoms[:]), cmp.Compare(a.Copy, b.Copy))
 	})
 	for _, t := range present {
 		sketch.Links = append(sketch.Links, d.link(t, linkObjects[t]))

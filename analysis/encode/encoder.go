@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"slices"
 
+	"umlls/lang/expr"
 	"umlls/lang/model"
 	"umlls/lang/source"
 	"umlls/solver/smt"
@@ -54,6 +55,7 @@ type Scope struct {
 	unborn map[int]bool
 	// pinned holds the choices for which an open scope has atoms set aside, with the number of atoms up to theirs.
 	pinned map[string]int
+	sums   map[expr.Expr]*expr.Loop
 }
 
 // Gap is something that a formula does not say exactly.

@@ -101,7 +101,9 @@ func (e *Encoder) quantify(q quantifier, variables []*model.Variable, f *Frame, 
 }
 
 func (e *Encoder) loop(x *expr.Loop, f *Frame) Value {
-	if sum, ok := e.iteratedSum(x, f); ok {
+	if x.Kind == expr.Iterate && e.Scope.asSum(x) != nil {
+		sum := e.sum(e.Scope.asSum(x), f, f.at(x))
+		sum.Num = e.Add(sum.Num, e.Eval(x.Init, f).Num)
 		return sum
 	}
 	over := e.Eval(x.Source, f)

@@ -152,7 +152,10 @@ func (e *Encoder) hasKey(t Tuple, end int, key []Value) smt.Bool {
 
 func (e *Encoder) linkObjects(s *State, atom int, near *model.Property, key []Value) Value {
 	a := near.Association
-	list := &List{Kind: model.Set, Extra: e.someOf(e.Outside(a.Class))}
+	list := &List{Kind: model.Set, Extra: s.OutsideLinkObjects(atom, near)}
+	if len(key) > 0 {
+		list.Extra = e.someOf(list.Extra)
+	}
 	for _, object := range e.Could(a.Class) {
 		when := e.And(s.Is(object, a.Class), s.LinkEnd(object, near.Index).Is(atom))
 		if len(key) > 0 {
@@ -164,7 +167,8 @@ func (e *Encoder) linkObjects(s *State, atom int, near *model.Property, key []Va
 		}
 		list.Members = append(list.Members, Member{when, Atom(object)})
 	}
-	if len(a.Ends) == 2 && a.Simple() && e.Scope.Open {
+	// Destroying objects outside changes both counts, each by an unknown of its own.
+	if len(a.Ends) == 2 && a.Simple() && e.Scope.Open && s.sinceDestroyedOutside().change == nil {
 		e.Assume(e.Eq(e.size(list), e.size(s.Partners(atom, near).List)))
 	}
 	return Value{Sort: CollectionSort, List: list}

@@ -23,8 +23,8 @@ func (e *Encoder) apply(x *expr.Apply, f *Frame) Value {
 			return e.blurred(Boolean(e.Iff(some, constant(x.Op == expr.IsDefined))), set)
 		}
 	}
-	if x.Op == expr.Sum {
-		if loop := summed(x.Arguments[0]); loop != nil {
+	if x.Op == expr.Sum || x.Op == expr.Size {
+		if loop := e.Scope.asSum(x); loop != nil {
 			return e.sum(loop, f, f.at(x))
 		}
 	}

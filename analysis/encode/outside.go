@@ -133,14 +133,9 @@ func (d *description) write(parts ...any) { d.text = fmt.Appendln(d.text, parts.
 // add describes an expression in a state. bound numbers the variables that the frame does not hold, by their slots.
 func (d *description) add(x expr.Expr, bound map[int]int, s *State) {
 	d.spend(1)
-	bind := func(variables ...*model.Variable) {
-		for _, v := range variables {
-			if v != nil {
-				d.variables++
-				bound[v.Slot] = d.variables
-			}
-		}
-	}
+	// The variables are bound in the body alone.
+	var body expr.Expr
+	var variables []*model.Variable
 	isMember := func(source expr.Expr) bool {
 		read, ok := source.(*expr.Var)
 		return ok && bound[read.Variable.Slot] == theMember
@@ -179,17 +174,30 @@ func (d *description) add(x expr.Expr, bound map[int]int, s *State) {
 			d.write(item.Last != nil)
 		}
 	case *expr.Let:
-		bind(x.Variable)
+		body, variables = x.Body, []*model.Variable{x.Variable}
 	case *expr.Loop:
 		d.write(x.Kind, len(x.Variables))
-		bind(x.Variables...)
-		bind(x.Accumulator)
+		body, variables = x.Body, append(slices.Clip(x.Variables), x.Accumulator)
 	case *expr.If:
 	default:
 		d.known = smt.False
 	}
-	expr.Children(x, func(child expr.Expr) { d.add(child, bound, s) })
+	expr.Children(x, func(child expr.Expr) {
+		if child == body {
+			d.bind(variables, bound)
+		}
+		d.add(child, bound, s)
+	})
 	d.write(")")
+}
+
+func (d *description) bind(variables []*model.Variable, bound map[int]int) {
+	for _, v := range variables {
+		if v != nil {
+			d.variables++
+			bound[v.Slot] = d.variables
+		}
+	}
 }
 
 func (d *description) addVariable(slot int, bound map[int]int) {
@@ -228,6 +236,8 @@ func (d *description) addCode(code *model.Code, onMember bool, s *State) {
 func (e *Encoder) alters(c *change, class *model.Class) bool {
 	if c.is == nil {
 		return false
+	} else if c.destroysOutside(class) {
+		return true
 	}
 	return slices.ContainsFunc(e.Could(class), func(atom int) bool {
 		return c.concerns(atom) && (c.doomed == nil || c.doomed[atom] != smt.False)

@@ -26,7 +26,7 @@ type State struct {
 // Extent is the set of a class's objects.
 func (s *State) Extent(class *model.Class) Value {
 	e := s.encoder
-	list := &List{Kind: model.Set, Extra: e.Outside(class)}
+	list := &List{Kind: model.Set, Extra: s.outside(class)}
 	for _, atom := range e.Could(class) {
 		list.Members = append(list.Members, Member{s.Is(atom, class), Atom(atom)})
 	}
@@ -121,6 +121,9 @@ func (s *State) derivedLink(t Tuple, derived *model.Property) Value {
 
 // Partners is the set of objects that an atom at one end of a binary association is linked to.
 func (s *State) Partners(atom int, near *model.Property) Value {
+	if a := near.Association; a.Repeats() && !FollowsRepeats(a) {
+		s.encoder.noteRepeats(a)
+	}
 	if near.Association.Simple() {
 		s = s.sinceLinks(near.Association)
 	}
@@ -128,14 +131,20 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 		return known
 	}
 	e, far := s.encoder, near.Opposite()
-	list := &List{Kind: model.KindOf(far.Ordered, true), Extra: s.outsidePartners(atom, near)}
+	list := &List{Kind: model.KindOf(far.Ordered, !far.Repeats()), Extra: s.outsidePartners(atom, near)}
 	v := Value{Sort: CollectionSort, List: list}
 	var tuples []Tuple
 	for _, partner := range e.Could(far.Class()) {
-		t := Pair(near, atom, partner)
-		if linked := s.Linked(t); linked.Bool != smt.False || linked.Vague != smt.False {
-			list.Members, tuples = append(list.Members, Member{linked.Bool, Atom(partner)}), append(tuples, t)
-			v.Vague = e.Or(v.Vague, linked.Vague)
+		links := []Tuple{Pair(near, atom, partner)}
+		if far.Repeats() {
+			links = s.Copies(links[0])
+			v.Vague = e.Or(v.Vague, e.MoreCopies(links[0]))
+		}
+		for _, t := range links {
+			if linked := s.Linked(t); linked.Bool != smt.False || linked.Vague != smt.False {
+				list.Members, tuples = append(list.Members, Member{linked.Bool, Atom(partner)}), append(tuples, t)
+				v.Vague = e.Or(v.Vague, linked.Vague)
+			}
 		}
 	}
 	if list.Unordered = far.Ordered && !near.Association.Simple(); far.Ordered {

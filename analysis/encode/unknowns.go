@@ -16,6 +16,8 @@ const maxEnds = 6
 type Tuple struct {
 	Association *model.Association
 	Atoms       [maxEnds]int32
+	// Copy tells apart the links between the same objects, where an association repeats. Each needs the one before it.
+	Copy int32
 }
 
 // Slot is a property of an atom.
@@ -46,6 +48,9 @@ type unknowns struct {
 	sums         map[aggregate]Value
 	alternatives map[smt.Num]alternative
 	identities   map[any]int
+	names        map[smt.Num]smt.Num
+	// linkObjectsAt counts the link objects outside that an atom has, by the end at which it stands.
+	linkObjectsAt map[Slot]smt.Num
 
 	mixins       map[*model.Class][]*model.Class
 	mixed        map[kind]smt.Bool
@@ -101,7 +106,13 @@ func (e *Encoder) outsidePartners(atom int, near *model.Property) smt.Num {
 	slot := Slot{atom, near}
 	count, known := e.outsideAt[slot]
 	if !known && e.Scope.Open {
-		count = e.someOf(e.Outside(near.Opposite().Class()))
+		far := near.Opposite()
+		if far.Repeats() {
+			count = e.beyond()
+			e.Assume(e.Implies(e.positive(count), e.positive(e.Outside(far.Class()))))
+		} else {
+			count = e.someOf(e.Outside(far.Class()))
+		}
 		e.Assume(e.Implies(e.positive(count), e.Initial.Is(atom, near.Class())))
 		e.outsideAt[slot] = count
 	}
@@ -318,6 +329,11 @@ func (e *Encoder) initialLink(t Tuple) smt.Bool {
 	link = constant(t.Association.Class == nil || !t.Association.Class.Abstract)
 	for i, end := range t.Association.Ends {
 		link = e.And(link, e.Initial.Is(int(t.Atoms[i]), end.Class()))
+	}
+	if t.Copy > 0 {
+		link = e.initialCopy(t)
+	} else if t.Association.Repeats() && !FollowsRepeats(t.Association) {
+		e.noteRepeats(t.Association)
 	}
 	if link != smt.False {
 		variable := e.NewBool()

@@ -144,11 +144,11 @@ func RoomForLinkObjects(counts Counts) {
 const maxValuesNamed = 100
 
 // ValuesNamed is one more than the greatest number in some code, if that reads an attribute of a collection
-// type or one of the inputs is a collection, and else 0. Scope.Values may have to be that large.
+// type or an end that repeats, or one of the inputs is a collection, and else 0. Scope.Values may have to be that large.
 func ValuesNamed(read *constraint.Footprint, inputs ...*model.Variable) (values int) {
 	collects := slices.ContainsFunc(read.Attributes, func(attribute *model.Property) bool { return model.IsCollection(attribute.Type) }) ||
 		slices.ContainsFunc(inputs, func(input *model.Variable) bool { return model.IsCollection(input.Type) })
-	if !collects {
+	if !collects && !slices.ContainsFunc(read.Associations, (*model.Association).Repeats) {
 		return 0
 	}
 	name := func(n int) {

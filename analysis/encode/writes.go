@@ -18,6 +18,7 @@ type change struct {
 	// doomed holds the atoms that it destroys, and setsOutside says that it gives objects outside other values for attribute.
 	doomed      map[int]smt.Bool
 	setsOutside bool
+	casualties  *Casualties
 
 	is      func(atom int, class *model.Class, was smt.Bool) smt.Bool
 	get     func(slot Slot, was Value) Value
@@ -30,6 +31,9 @@ type change struct {
 	values   map[Slot]Value
 	links    map[Tuple]smt.Bool
 	outsides map[Slot]smt.Num
+	// survivors and linkObjects count what the casualties leave.
+	survivors   map[*model.Class]smt.Num
+	linkObjects map[Slot]smt.Num
 }
 
 type kind struct {
@@ -222,51 +226,6 @@ func (e *Encoder) unbornAtom(name string, class *model.Class) int {
 		}
 		return atom
 	})
-}
-
-// Destroy gives the state without some atoms, each under its condition, and without their links.
-func (s *State) Destroy(name string, doomed map[int]smt.Bool) *State {
-	e := s.encoder
-	return s.after(name, &change{
-		doomed:  doomed,
-		is:      func(atom int, _ *model.Class, was smt.Bool) smt.Bool { return e.And(was, doomed[atom].Not()) },
-		get:     func(_ Slot, was Value) Value { return e.Living(was, doomed) },
-		outside: func(slot Slot, was smt.Num) smt.Num { return e.chooseExtra(doomed[slot.Atom], zero, was) },
-		stored: func(t Tuple, was smt.Bool) smt.Bool {
-			for i := range t.Association.Ends {
-				was = e.And(was, doomed[int(t.Atoms[i])].Not())
-			}
-			return was
-		},
-	})
-}
-
-// Living gives a value with null in place of each atom that is destroyed.
-func (e *Encoder) Living(v Value, doomed map[int]smt.Bool) Value {
-	switch v.Sort {
-	case ObjectSort:
-		v.Options = slices.Clone(v.Options)
-		for i, option := range v.Options {
-			v.Null = e.Or(v.Null, e.And(option.When, doomed[option.Index]))
-			v.Options[i].When = e.And(option.When, doomed[option.Index].Not())
-		}
-	case RecordSort:
-		v.Parts = slices.Clone(v.Parts)
-		for i, part := range v.Parts {
-			v.Parts[i] = e.Living(part, doomed)
-		}
-	case CollectionSort:
-		members, changed := slices.Clone(v.Members), false
-		for i, member := range members {
-			members[i].Value = e.Living(member.Value, doomed)
-			changed = changed || members[i].Value.Null != member.Value.Null || member.Value.Sort >= CollectionSort
-		}
-		if changed {
-			gathered := e.gather(v.with(members))
-			v.List, v.Vague = gathered.List, e.Or(v.Vague, gathered.Vague)
-		}
-	}
-	return v
 }
 
 // Classify gives the state in which, under a condition, an object is no kind of the classes that it leaves,

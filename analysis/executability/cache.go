@@ -108,7 +108,9 @@ func (a *analysis) meaning() digest {
 		text = appendOperation(text, op)
 	}
 	for _, c := range a.program.onTheWay.List {
-		text = appendCode(append(text, c.Name()...), c.condition().Code)
+		if c.Machine == nil {
+			text = appendCode(append(text, c.Name()...), c.condition().Code)
+		}
 	}
 	var classes constraint.Set[*model.Class]
 	var associations constraint.Set[*model.Association]
@@ -138,9 +140,12 @@ func (a *analysis) meaning() digest {
 	for i := 0; i < len(classes.List); i++ {
 		class := classes.List[i]
 		classes.Add(encode.Hierarchy(class)...)
-		text = fmt.Append(text, "\n", class.Signature(), slices.Contains(a.book.mixins, class), len(class.Machines), class.Operation(a.program.op.Name) == a.program.op)
+		text = fmt.Append(text, "\n", class.Signature(), slices.Contains(a.book.mixins, class), class.Operation(a.program.op.Name) == a.program.op)
 		for _, attribute := range class.Attributes {
 			text = appendProperty(text, attribute, &classes)
+		}
+		for _, machine := range class.Machines {
+			text = appendMachine(text, machine)
 		}
 		if constructor := class.Constructor(); constructor != nil {
 			text = appendOperation(text, constructor)
@@ -181,7 +186,7 @@ func appendProperty(text []byte, p *model.Property, classes *constraint.Set[*mod
 	if class, ok := model.MemberOf(p.Type).(*model.Class); ok && class.Kind != model.PlainClass {
 		classes.Add(class)
 	}
-	text = appendType(fmt.Append(text, ";", p.Name, " ", p.Multiplicity, p.Ordered, p.Union), p.Type)
+	text = appendType(fmt.Append(text, ";", p.Name, " ", p.Multiplicity, p.Ordered, p.Union, p.Repeats()), p.Type)
 	for _, qualifier := range p.Qualifiers {
 		text = append(text, qualifier.Signature()...)
 	}
@@ -203,6 +208,21 @@ func appendOperation(text []byte, op *model.Operation) []byte {
 		text = fmt.Append(text, op.Body.Dialect)
 	}
 	return appendCode(text, op.Query)
+}
+
+func appendMachine(text []byte, machine *model.Machine) []byte {
+	text = append(text, machine.Name...)
+	for _, s := range machine.States {
+		text = appendCode(fmt.Append(text, " ", s.Name, s.Initial), s.Invariant)
+	}
+	for _, t := range machine.Transitions {
+		text = fmt.Append(text, " ", t.From.Name, ">", t.To.Name, " ")
+		if t.Operation != nil {
+			text = append(text, t.Operation.Name...)
+		}
+		text = appendCode(appendCode(text, t.Guard), t.Post)
+	}
+	return text
 }
 
 func appendStep(text []byte, s *step) []byte {
@@ -228,7 +248,7 @@ func appendStep(text []byte, s *step) []byte {
 	case *action.Set:
 		text = fmt.Append(text, s.Property.FullName(), s.Lenient)
 	case *action.Link:
-		text = fmt.Append(text, s.Association.Name, s.Remove, s.Lenient)
+		text = fmt.Append(text, s.Association.Name, s.Remove, s.Single, s.Lenient)
 	case *action.ClearLinks:
 		for _, end := range s.Ends {
 			text = append(text, end.FullName()...)

@@ -79,10 +79,19 @@ func conditionalQueries(x expr.Expr) (queries []*model.Operation) {
 func (r *run) hold(guard smt.Bool, conditions []Constraint, holds func(Constraint) encode.Truth) {
 	live := r.And(guard, r.failed.Not(), r.refused.Not())
 	for _, c := range conditions {
-		if when := r.And(live, r.decide(live, holds(c)).Not()); when != smt.False {
-			r.refusals = append(r.refusals, refusal{c, r.current, when})
-			r.refused = r.Or(r.refused, when)
-		}
+		r.addRefusal(c, r.And(live, r.decide(live, holds(c)).Not()))
+	}
+}
+
+// refuse refuses the runs that get this far and meet a condition.
+func (r *run) refuse(c Constraint, when smt.Bool) {
+	r.addRefusal(c, r.And(when, r.failed.Not(), r.refused.Not()))
+}
+
+func (r *run) addRefusal(c Constraint, when smt.Bool) {
+	if when != smt.False {
+		r.refusals = append(r.refusals, refusal{c, r.current, when})
+		r.refused = r.Or(r.refused, when)
 	}
 }
 

@@ -36,7 +36,7 @@ func newAnalysis(ctx context.Context, book *rulebook, op *model.Operation, const
 	if !runnable(op) || op.Finalises || constructs && (op.Owner == nil || op.Owner.Abstract || book.isCalled(op)) {
 		return nil
 	}
-	p := newProgram(book.model, op, constructs)
+	p := newProgram(book, op, constructs)
 	if !p.writes {
 		return nil
 	}

@@ -16,7 +16,7 @@ func (r *run) unlink(place string, a *model.Association, when smt.Bool, which fu
 		r.state = r.state.Relink(place, a, true, which)
 		return
 	}
-	r.loseOutside(when, r.Outside(a.Class), a)
+	r.lose(r.And(when, r.Lt(smt.Num{}, r.Outside(a.Class))), "any number of objects can be destroyed through %s", a.Name)
 	doomed := map[int]smt.Bool{}
 	for _, atom := range r.Could(a.Class) {
 		ends := r.endsOf(atom, a)
@@ -24,7 +24,7 @@ func (r *run) unlink(place string, a *model.Association, when smt.Bool, which fu
 			doomed[atom] = r.Or(doomed[atom], r.And(which(t), r.state.Is(atom, a.Class), r.Joins(ends, t)))
 		}
 	}
-	r.kill(place, doomed, false)
+	r.kill(place, doomed, false, nil)
 }
 
 func (r *run) endsOf(linkObject int, a *model.Association) []encode.Value {
@@ -35,18 +35,20 @@ func (r *run) endsOf(linkObject int, a *model.Association) []encode.Value {
 	return ends
 }
 
-func (r *run) loseOutside(when smt.Bool, count smt.Num, through *model.Association) {
-	r.lose(r.And(when, r.Lt(smt.Num{}, count)), "any number of objects can be destroyed through %s", through.Name)
-}
-
 func (r *run) destroy(s *action.Destroy, w *write) {
 	target := r.eval(s.Object)
 	r.loseTrack(w.when, target, s.Object)
 	w.when = r.present(w.when, s.Lenient, target)
 	members := []encode.Member{{When: smt.True, Value: target}}
+	var outside *losses
 	if target.Sort == encode.CollectionSort {
 		members = target.Members
-		r.lose(r.And(w.when, r.Lt(smt.Num{}, target.Extra)), "`%s` can destroy any number of objects", s.At.Excerpt(50))
+		more := r.And(w.when, r.Lt(smt.Num{}, target.Extra))
+		if class := model.ObjectClass(model.MemberOf(s.Object.Type())); class != nil {
+			outside = outside.add(r, more, class, false)
+		} else {
+			r.lose(more, "`%s` can destroy any number of objects", s.At.Excerpt(50))
+		}
 	}
 	doomed := map[int]smt.Bool{}
 	for _, member := range members {
@@ -59,34 +61,66 @@ func (r *run) destroy(s *action.Destroy, w *write) {
 	for _, atom := range slices.Sorted(maps.Keys(doomed)) {
 		victims.Options, some = append(victims.Options, encode.Option{Index: atom, When: doomed[atom]}), r.Or(some, doomed[atom])
 	}
+	if outside != nil {
+		some = r.Or(some, outside.when)
+	}
 	w.objects, w.alters = []encode.Value{victims}, func() smt.Bool { return some }
-	r.kill(r.place(s), doomed, s.Parts)
+	r.kill(r.place(s), doomed, s.Parts, outside)
 }
 
-// kill destroys some atoms, with all that goes with them.
-func (r *run) kill(place string, doomed map[int]smt.Bool, parts bool) {
-	// No chain of consequences is longer than the number of atoms in it.
-	for round := 0; round < len(doomed); round++ {
-		known := maps.Clone(doomed)
-		if r.spread(doomed, parts); maps.Equal(known, doomed) {
-			break
-		}
+// kill destroys some atoms and some objects outside, with all that goes with them.
+func (r *run) kill(place string, doomed map[int]smt.Bool, parts bool, outside *losses) {
+	r.spreadInside(doomed, parts)
+	outside = r.spreadOutside(doomed, parts, outside)
+	var casualties *encode.Casualties
+	if outside != nil {
+		r.doomDependants(doomed, parts, outside)
+		r.spreadInside(doomed, parts)
+		r.beyond = r.Or(r.beyond, outside.when)
+		casualties = &encode.Casualties{When: outside.when, Classes: outside.classes.List}
+		casualties.Spared = func(near *model.Property) bool { return r.spares(outside, near) }
 	}
 	for _, atom := range slices.Sorted(maps.Keys(doomed)) {
 		if a := r.Scope.Atoms[atom].Association; a != nil {
 			ends := r.endsOf(atom, a)
-			for _, end := range ends {
-				r.lose(r.And(doomed[atom], end.Vague), "the solver cannot tell which link of %s is destroyed", a.Name)
+			for i, end := range ends {
+				// A link to an object outside is only counted. It goes with the atom at its other end, or among the casualties.
+				var gone []smt.Bool
+				if len(ends) == 2 {
+					for _, option := range ends[1-i].Options {
+						gone = append(gone, r.And(option.When, doomed[option.Index]))
+					}
+				}
+				if len(ends) == 2 && outside != nil && outside.classes.Has(a.Class) {
+					gone = append(gone, outside.when)
+				}
+				r.lose(r.And(doomed[atom], end.Vague, r.Or(gone...).Not()), "the solver cannot tell which link of %s is destroyed", a.Name)
 			}
 			r.state = r.state.Relink(place+":", a, true, func(t encode.Tuple) smt.Bool { return r.And(doomed[atom], r.Joins(ends, t)) })
 		}
 	}
-	r.state = r.state.Destroy(place, doomed)
+	r.state = r.state.Destroy(place, doomed, casualties)
 	for _, f := range r.frames {
 		for i, v := range f.Slots {
-			f.Slots[i] = r.Living(v, doomed)
+			f.Slots[i] = r.LivingOutside(r.Living(v, doomed), casualties)
 		}
 	}
+}
+
+func (r *run) spreadInside(doomed map[int]smt.Bool, parts bool) {
+	// No chain of consequences is longer than the number of atoms in it.
+	for round := 0; round < len(doomed); round++ {
+		known := maps.Clone(doomed)
+		r.spread(doomed, parts)
+		if maps.Equal(known, doomed) {
+			break
+		}
+	}
+}
+
+// owns reports whether destroying the object at an end destroys those at the other.
+func owns(end *model.Property, parts bool) bool {
+	return parts && end.Association.Kind == model.Composition && end.Index == 0 && !end.Association.Computed()
 }
 
 // spread dooms the parts of doomed atoms, and the objects that their links are.
@@ -98,20 +132,17 @@ func (r *run) spread(doomed map[int]smt.Bool, parts bool) {
 	}
 	for _, a := range r.model.Associations {
 		for _, end := range a.Ends {
-			owns := parts && a.Kind == model.Composition && end.Index == 0 && !a.Computed()
-			if !owns && a.Class == nil {
+			if !owns(end, parts) && a.Class == nil {
 				continue
 			}
 			for _, atom := range r.Could(end.Class()) {
 				when := doomed[atom]
-				if when != smt.False && owns {
-					r.loseOutside(when, r.state.Partners(atom, end).Extra, a)
+				if when != smt.False && owns(end, parts) {
 					for t := range r.Tuples(a, end, atom) {
 						doom(int(t.Atoms[1]), r.And(when, r.state.Stored(t)))
 					}
 				}
 				if when != smt.False && a.Class != nil {
-					r.loseOutside(r.And(when, r.Initial.Is(atom, nil)), r.Outside(a.Class), a)
 					for _, object := range r.Could(a.Class) {
 						doom(object, r.And(when, r.state.Is(object, a.Class), r.state.LinkEnd(object, end.Index).Is(atom)))
 					}

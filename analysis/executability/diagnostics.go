@@ -66,6 +66,10 @@ func (f Finding) inWords() string {
 		return "the invariant " + c.Name()
 	case c.Parts != nil:
 		return "the " + c.Parts.Kind.String() + " " + c.Name()
+	case c.State != nil:
+		return "the invariant of the state " + c.Name()
+	case c.Machine != nil:
+		return "the state machine " + c.Name()
 	case c.Pre != nil:
 		return "the precondition " + c.Name()
 	case c.Post != nil:

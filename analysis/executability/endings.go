@@ -53,6 +53,8 @@ func (p *problem) candidatesFor(r *rule) []int {
 	switch {
 	case r.Invariant != nil && !r.Invariant.Existential && len(r.Invariant.Code.Inputs) == 1:
 		atoms = slices.Clone(p.Could(r.Invariant.Class))
+	case r.State != nil && !r.OnTheWay:
+		atoms = slices.Clone(p.Could(r.Machine.owner))
 	case r.Property != nil && r.Property.Association == nil:
 		atoms = slices.Clone(p.Could(r.Property.Owner))
 	case r.Property != nil && len(r.Property.Association.Ends) == 2:
@@ -76,6 +78,8 @@ func (p *problem) breaks(r *rule, s *encode.State, atom int) encode.Truth {
 	switch property := r.Property; {
 	case r.Post != nil:
 		holds = p.condition(r.Post, p.entry, s, "post"+s.Name, append(slices.Clip(p.inputs), p.result))
+	case r.State != nil:
+		holds = p.stateInvariant(r, s, atom)
 	case r.Parts != nil:
 		holds = encode.Certainly(s.WholesAndParts(p.book.wholes, always))
 	case r.Invariant != nil && atom == noAtom:
@@ -208,14 +212,16 @@ func (p *problem) changed() encode.Truth {
 		}
 	}
 	sure := p.Or(must...)
-	return encode.Truth{Must: sure, May: p.Or(append(may, sure, p.beyond)...)}
+	return encode.Truth{Must: sure, May: p.Or(append(may, sure, p.beyond, p.moved)...)}
 }
 
 func (p *problem) appendRelinked(ways []smt.Bool, a *model.Association, done map[*model.Association]bool) []smt.Bool {
 	if !done[a] && !a.Computed() {
 		done[a] = true
 		for t := range p.Tuples(a, nil, 0) {
-			ways = append(ways, p.Xor(p.Initial.Stored(t), p.state.Stored(t)))
+			for _, link := range p.state.Copies(t) {
+				ways = append(ways, p.Xor(p.Initial.Stored(link), p.state.Stored(link)))
+			}
 		}
 	}
 	return ways

@@ -17,6 +17,10 @@ type hypothesis func(*encode.State) (broken, met smt.Bool)
 func (p *problem) hypothesisOf(r *rule) hypothesis {
 	return func(s *encode.State) (broken, met smt.Bool) {
 		met = smt.True
+		if r.OnTheWay {
+			// A callee's condition must hold in a round from any values.
+			return smt.False, met
+		}
 		witnesses := p.subjectsOf(r)
 		for _, atom := range p.candidatesFor(r) {
 			breaks := p.breaks(r, s, atom)
@@ -37,23 +41,39 @@ func (p *program) hasLoop(s *slice) bool {
 	})
 }
 
-// byInduction covers any number of rounds of a loop that only sets attributes and variables: the hypothesis
+// byInduction covers any number of rounds of a loop that, with its callees, only sets attributes and variables: the hypothesis
 // must hold at the start, and again after one round from any values that meet it. The loop is left from such
 // values. again says when that round is entered. The result is false, and nothing is done, for any other loop.
 func (r *run) byInduction(loop, body action.Stmt, guard smt.Bool, again func() smt.Bool) bool {
 	var attributes constraint.Set[*model.Property]
 	var variables constraint.Set[*model.Variable]
-	simple := r.hypothesis != nil
-	r.walk(body, func(s action.Stmt) {
+	if r.hypothesis == nil {
+		return false
+	}
+	simple := true
+	var callees constraint.Set[*model.Operation]
+	visit := func(s action.Stmt) {
 		switch s := s.(type) {
 		case *action.Set:
 			attributes.Add(s.Property)
+		case *action.Call:
+			callees.Add(versionsOf(s)...)
 		case *action.Block, *action.If, *action.While, *action.For, *action.Assign, *action.Break, *action.Return:
-			variables.Add(action.Assigned(s)...)
 		default:
 			simple = false
 		}
+	}
+	r.walk(body, func(s action.Stmt) {
+		visit(s)
+		variables.Add(action.Assigned(s)...)
 	})
+	for i := 0; i < len(callees.List); i++ {
+		callee := callees.List[i]
+		simple = simple && !r.program.triggers(callee)
+		if runnable(callee) {
+			r.walk(callee.Body.Stmt, visit)
+		}
+	}
 	if !simple {
 		return false
 	}

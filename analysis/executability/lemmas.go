@@ -25,7 +25,7 @@ func (r *run) manyUpdates() bool { return r.program.updates > maxUpdatesAtOnce }
 
 // addLemmas helps the solver with a rule, for as long as it needs help.
 func (p *problem) addLemmas(r *rule) {
-	if r.condition() != nil || len(p.log) <= maxUpdatesAtOnce {
+	if r.Post != nil || r.OnTheWay || len(p.log) <= maxUpdatesAtOnce {
 		return
 	}
 	p.makeSolver()

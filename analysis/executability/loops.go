@@ -167,7 +167,7 @@ func (r *run) commutes(loop *action.For) bool {
 			a := s.Association
 			earlier, written := removes[a]
 			ordered := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return end.Ordered })
-			removes[a], simple = s.Remove, simple && a.Class == nil && (s.Remove || !ordered) && (!written || earlier == s.Remove)
+			removes[a], simple = s.Remove, simple && a.Class == nil && !s.Single && (s.Remove || !ordered) && (!written || earlier == s.Remove)
 		default:
 			simple = false
 		}

@@ -93,6 +93,8 @@ func (c Constraint) Reads() *constraint.Footprint {
 		reads.AddCode(c.Invariant.Code)
 	case c.Parts != nil:
 		reads.AddAssociation(c.Parts)
+	case c.Machine != nil:
+		return c.Machine.footprint()
 	case c.condition() != nil:
 		reads.AddCode(c.condition().Code)
 	case c.Property.Association == nil:

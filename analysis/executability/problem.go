@@ -75,6 +75,10 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 			p.require(p.condition(pre, nil, p.entry, "pre", p.inputs))
 		}
 	}
+	departures := p.depart(op, smt.True, "pre", p.inputs)
+	for _, d := range departures {
+		p.Assume(d.barred.Not())
+	}
 	if c.onlyStart {
 		return p
 	}
@@ -82,6 +86,11 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 		p.hypothesis = p.hypothesisOf(c.inductive)
 	}
 	p.result = p.body(op, smt.True, "op", p.inputs)
+	// What the run's own transition finds wrong is put down to the body as a whole.
+	p.current = op.Body.Stmt
+	for _, d := range departures {
+		p.arrive(d, "op", p.inputs)
+	}
 	return p
 }
 
@@ -178,6 +187,10 @@ func (p *problem) assume(rules []*rule) {
 		switch start := p.Initial; {
 		case r.Invariant != nil:
 			p.require(start.Invariant(r.Invariant))
+		case r.State != nil:
+			for _, atom := range p.Could(r.Machine.owner) {
+				p.require(p.stateInvariant(r, start, atom))
+			}
 		case r.Parts != nil:
 			wholes = append(wholes, r.Parts)
 		case r.Property.Association != nil:

@@ -11,7 +11,7 @@ import (
 	"umlls/lang/model"
 )
 
-// thing is what can be read and written: an attribute, an association, a class (for its extent), or a local.
+// thing is what can be read and written: an attribute, an association, a class (for its extent), a state machine, or a local.
 // The Constraint for a callee's condition counts as written by the calls.
 type thing any
 
@@ -60,6 +60,7 @@ type program struct {
 	footprint constraint.Footprint
 	// onTheWay holds the conditions of the callees.
 	onTheWay constraint.Set[Constraint]
+	machines []*Machine
 	// fresh, in a constructor, makes the receiver before anything else is done.
 	fresh *action.Create
 
@@ -68,9 +69,9 @@ type program struct {
 	updates int
 }
 
-func newProgram(m *model.Model, op *model.Operation, constructs bool) *program {
+func newProgram(book *rulebook, op *model.Operation, constructs bool) *program {
 	p := &program{
-		op: op, stepOf: map[action.Stmt]*step{}, writers: map[thing][]*step{},
+		op: op, machines: book.machines, stepOf: map[action.Stmt]*step{}, writers: map[thing][]*step{},
 		callers: map[*model.Operation][]*step{}, exits: map[*model.Operation][]*step{},
 	}
 	p.operations.Add(op)
@@ -83,6 +84,9 @@ func newProgram(m *model.Model, op *model.Operation, constructs bool) *program {
 			p.add(next.Body.Stmt, next, nil)
 		}
 	}
+	for _, m := range p.machines {
+		p.noteTransitions(nil, m, m.transitionsFor(op))
+	}
 	if constructs && p.writes {
 		p.fresh = &action.Create{Node: action.Node{At: op.At}, Class: op.Owner, Result: &model.Variable{Type: op.Owner}}
 		p.add(p.fresh, op, nil)
@@ -94,7 +98,7 @@ func newProgram(m *model.Model, op *model.Operation, constructs bool) *program {
 		p.footprint.AddType(parameter.Type)
 	}
 	// What a destruction takes with it depends on links.
-	carriers := p.spreadUpset(m)
+	carriers := p.spreadUpset(book.model)
 	for _, s := range p.sweeping {
 		s.reads = append(s.reads, carriers...)
 	}
@@ -186,6 +190,9 @@ func (p *program) addWrite(s *step) {
 		for _, class := range stmt.Class.Lineage() {
 			p.note(s, class)
 		}
+		for _, m := range p.machines {
+			p.noteTransitions(s, m, m.creation(stmt.Class))
+		}
 		if a := stmt.Class.Association; a != nil {
 			p.note(s, a)
 			p.footprint.AddAssociation(a)
@@ -224,6 +231,9 @@ func (p *program) addCall(s *step, call *action.Call) {
 		p.callers[callee] = append(p.callers[callee], s)
 		s.reads = append(appendCodeReads(s.reads, callee.Query), local{op: callee, slot: resultSlot(callee)})
 		p.noteConditions(s, callee)
+		for _, m := range p.machines {
+			p.noteTransitions(s, m, m.transitionsFor(callee))
+		}
 		if callee.Query != nil {
 			for _, query := range queriesIn(callee.Query.Expr) {
 				p.noteConditions(s, query)
@@ -274,6 +284,8 @@ func appendReads(reads []thing, op *model.Operation, root expr.Expr) []thing {
 			reads = append(reads, x.Property)
 		case *expr.AllInstances:
 			reads = append(reads, x.Class)
+		case *expr.InState:
+			reads = append(reads, x.State.Machine)
 		case *expr.Navigate:
 			reads = appendLinkReads(reads, x.Role.Association)
 		}

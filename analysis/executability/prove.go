@@ -108,6 +108,9 @@ func (a *analysis) prove(c claim, limit effort) (result attempt) {
 // claimOn starts a claim about a rule, on the slice that the rule needs and with the rules that read the same things.
 func (a *analysis) claimOn(r *rule, also action.Stmt) claim {
 	c := claim{slice: a.program.sliceFor(r.reads, also)}
+	if c.slice == nil {
+		return claim{assumed: a.world.rules.List}
+	}
 	var assumed constraint.Set[*rule]
 	if a.world.rules.Has(r) {
 		assumed.Add(r)
@@ -137,7 +140,7 @@ func (a *analysis) provesKept(r *rule, limit effort) attempt {
 		return p.perhaps(p.keeps(r).Must.Not())
 	}
 	direct := a.prove(c, limit)
-	if direct.proved || limit == quickly || r.condition() != nil {
+	if direct.proved || limit == quickly || r.Post != nil && !r.OnTheWay {
 		return direct
 	}
 	c.slice, c.inductive = a.program.sliceFor(r.reads, nil), r
@@ -148,7 +151,7 @@ func (a *analysis) provesKept(r *rule, limit effort) attempt {
 // provesAlways tries to prove that every run in which an action has an effect breaks a rule.
 func (a *analysis) provesAlways(r *rule, s action.Stmt, limit effort) bool {
 	c := a.claimOn(r, s)
-	if _, isCall := s.(*action.Call); isCall || r.condition() != nil {
+	if _, isCall := s.(*action.Call); isCall || r.Post != nil || r.OnTheWay {
 		// Whether these have an effect can depend on writes that the rule does not read.
 		c.slice = nil
 	}

@@ -39,7 +39,7 @@ type replay struct {
 func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay {
 	op, decoder := a.program.op, p.Decoder(found)
 	run := &replay{found: found, before: state.New(), objects: map[int]*value.Object{}, inputs: []value.Value{nil}}
-	run.build(decoder)
+	run.build(decoder, a.book.machines)
 	if op.Owner != nil && a.program.fresh == nil {
 		run.inputs[0] = run.real(decoder.Value(p.inputs[0], op.Owner))
 	}
@@ -67,12 +67,14 @@ func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay 
 	if err != nil {
 		return nil
 	}
-	run.after, run.faults = outcome.State, end.Diagnostics
+	run.after, run.faults = outcome.State, append(end.Diagnostics, a.stateFaults(outcome.State)...)
 	e := eval.New(a.ctx, run.after)
 	e.Before = func() *state.State { return entry }
 	for _, post := range op.Post {
 		if !post.Code.Broken {
-			run.checkPost(e, Constraint{Post: post, Operation: op}, append(slices.Clip(run.inputs), outcome.Result))
+			d := source.Diagnostic{Code: source.PostconditionViolated, Subject: Constraint{Post: post, Operation: op}.Name()}
+			d.Message = "the postcondition " + post.Name + " does not hold"
+			run.faults = appendFault(run.faults, e, d, post.Code, append(slices.Clip(run.inputs), outcome.Result)...)
 		}
 	}
 	run.findMade(p)
@@ -84,7 +86,7 @@ var refusalCodes = []source.Code{source.PreconditionViolated, source.Postconditi
 // entry gives the state that the body starts in, with a constructor's receiver. It is nil unless the run may start.
 func (a *analysis) entry(run *replay) *state.State {
 	op, entry := a.program.op, run.before
-	if start, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: entry}); err != nil || len(start.Diagnostics) > 0 {
+	if start, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: entry}); err != nil || len(start.Diagnostics)+len(a.stateFaults(entry)) > 0 {
 		return nil
 	}
 	if fresh := a.program.fresh; fresh != nil {
@@ -97,8 +99,12 @@ func (a *analysis) entry(run *replay) *state.State {
 		}
 		entry, run.inputs[0] = made.State, made.Result
 	}
+	if !a.allows(entry, run.inputs) {
+		return nil
+	}
+	// With no name, it takes no transition.
 	idle := *op
-	idle.Post, idle.Query = nil, nil
+	idle.Name, idle.Post, idle.Query = "", nil, nil
 	idle.Body = &model.Body{Stmt: &action.Block{Node: action.Node{At: op.At}}, Slots: frameSize(op)}
 	if _, err := interpret.Replay(a.ctx, entry, &idle, run.inputs[0], run.inputs[1:]); err != nil {
 		return nil
@@ -106,21 +112,21 @@ func (a *analysis) entry(run *replay) *state.State {
 	return entry
 }
 
-func (r *replay) checkPost(e *eval.Evaluator, c Constraint, inputs []value.Value) {
+// appendFault appends a diagnostic, with its cause, unless some code is true.
+func appendFault(faults []source.Diagnostic, e *eval.Evaluator, d source.Diagnostic, code *model.Code, inputs ...value.Value) []source.Diagnostic {
 	var holds value.Value
-	d := source.Diagnostic{Code: source.PostconditionViolated, Subject: c.Name(), Message: "the postcondition " + c.Post.Name + " does not hold"}
-	if e.Try(func() { holds = e.Run(c.Post.Code, inputs...) }) != nil {
+	if code.Broken || e.Try(func() { holds = e.Run(code, inputs...) }) != nil {
 		d.Code = source.NotEvaluable
 	} else if holds == value.True {
-		return
-	} else if why, failure := cause.Find(e, c.Post.Code, inputs...); failure == nil {
+		return faults
+	} else if why, failure := cause.Find(e, code, inputs...); failure == nil {
 		d.Message += ": " + why.Sentence()
 		why.Fill(&d)
 	}
-	r.faults = append(r.faults, d)
+	return append(faults, d)
 }
 
-func (r *replay) build(decoder *encode.Decoder) {
+func (r *replay) build(decoder *encode.Decoder, machines []*Machine) {
 	sketch, s := decoder.Sketch(), r.before
 	counts := map[string]int{}
 	for _, sketched := range sketch.Objects {
@@ -138,7 +144,12 @@ func (r *replay) build(decoder *encode.Decoder) {
 		r.objects[sketched.ID] = object
 	}
 	for _, v := range sketch.Values {
-		if object := r.objects[v.Object.ID]; s.IsKindOf(object, v.Attribute.Owner) {
+		object := r.objects[v.Object.ID]
+		if i := slices.IndexFunc(machines, func(m *Machine) bool { return m.attribute == v.Attribute }); i >= 0 {
+			if literal, ok := v.Value.(value.Enum); ok {
+				s.EnterState(object, machines[i].states[slices.Index(literal.Enum.Literals, literal.Literal)])
+			}
+		} else if s.IsKindOf(object, v.Attribute.Owner) {
 			s.Set(object, v.Attribute, r.real(v.Value), source.Span{})
 		}
 	}
@@ -203,6 +214,8 @@ func (r *replay) breaks(broken *rule, atom int) *source.Diagnostic {
 		about := d.Subject == broken.Name() && d.Code != source.CompositionViolated
 		if broken.Parts != nil {
 			about = d.Code == source.CompositionViolated
+		} else if broken.Machine != nil && broken.OnTheWay {
+			about = d.Code == source.ProtocolViolated && strings.HasSuffix(d.Subject, "::"+broken.Machine.Name)
 		}
 		if !about || d.Severity != source.Error || d.Code == source.NotEvaluable || d.Code == source.Limit {
 			continue
@@ -230,6 +243,9 @@ func describe(s *state.State) []string {
 			if text := describeCell(s, object, cell); text != "" {
 				held = append(held, text)
 			}
+		}
+		for _, current := range s.MachineStates(object) {
+			held = append(held, current.Machine.Name+" is in "+current.Name)
 		}
 		slices.Sort(classes)
 		slices.Sort(held)

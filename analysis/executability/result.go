@@ -79,7 +79,7 @@ type Finding struct {
 	Counterexample *Counterexample
 }
 
-// Constraint is something that a good run meets. One of the first five fields is set.
+// Constraint is something that a good run meets. One of the first six fields is set.
 type Constraint struct {
 	Invariant *model.Invariant
 	// Property is an attribute or an association end. It stands for its multiplicity and, if it is
@@ -88,6 +88,9 @@ type Constraint struct {
 	// Parts is a composition or an aggregation. It stands for the rules of whole and part.
 	Parts     *model.Association
 	Pre, Post *model.Condition
+	// Machine stands for its transitions or, with State, for the invariant of that state.
+	Machine *Machine
+	State   *model.State
 	// Operation is the one that Pre or Post belongs to.
 	Operation *model.Operation
 	// OnTheWay says that it must hold at a call, and not at the end of the run.
@@ -105,6 +108,10 @@ func (c Constraint) Name() string {
 		return c.Property.FullName()
 	case c.Parts != nil:
 		return c.Parts.FullName()
+	case c.State != nil:
+		return c.Machine.FullName() + "::" + c.State.Name
+	case c.Machine != nil:
+		return c.Machine.FullName()
 	}
 	return c.Operation.FullName() + "::" + c.condition().Name
 }
@@ -118,6 +125,10 @@ func (c Constraint) At() source.Span {
 		return c.Property.At
 	case c.Parts != nil:
 		return c.Parts.At
+	case c.State != nil:
+		return c.State.At
+	case c.Machine != nil:
+		return c.Machine.At
 	}
 	return c.condition().At
 }

@@ -31,8 +31,9 @@ type rulebook struct {
 	// wholes lists the compositions and aggregations.
 	wholes []*model.Association
 	// mixins lists the classes that some `classify` names.
-	mixins []*model.Class
-	called func() map[*model.Operation]bool
+	mixins   []*model.Class
+	machines []*Machine
+	called   func() map[*model.Operation]bool
 }
 
 func newRulebook(m *model.Model) *rulebook {
@@ -62,6 +63,10 @@ func newRulebook(m *model.Model) *rulebook {
 				b.add(footprint, &rule{Constraint: Constraint{Parts: a}, subjects: []*model.Class{a.Ends[1].Class()}, reads: []thing{a}, capped: true})
 			}
 		}
+	}
+	b.machines = machinesOf(m)
+	for _, machine := range b.machines {
+		b.addMachine(machine)
 	}
 	return b
 }
@@ -99,8 +104,7 @@ func endRule(end *model.Property) *rule {
 }
 
 func conditionRule(c Constraint, reads []thing) *rule {
-	footprint := &constraint.Footprint{}
-	footprint.AddCode(c.condition().Code)
+	footprint := c.Reads()
 	return &rule{Constraint: c, reads: reads, footprint: func() *constraint.Footprint { return footprint }}
 }
 
@@ -144,7 +148,10 @@ func (b *rulebook) threatened(p *program) []*rule {
 	var rules []*rule
 	for _, r := range b.rules {
 		strands := p.declassifies && r.Property != nil && p.upset.Has(r.Property.Class())
-		if (strands || !r.idle) && slices.ContainsFunc(p.touching(r), func(s *step) bool { return strands || !r.capped || addsLink(s.stmt) }) {
+		moves := r.Invariant != nil && slices.ContainsFunc(p.machines, func(m *Machine) bool {
+			return len(m.transitionsFor(p.op)) > 0 && slices.Contains(r.reads, thing(m.Machine))
+		})
+		if moves || (strands || !r.idle) && slices.ContainsFunc(p.touching(r), func(s *step) bool { return strands || !r.capped || addsLink(s.stmt) }) {
 			rules = append(rules, r)
 		}
 	}

@@ -37,6 +37,8 @@ type run struct {
 	obstacles     []obstacle
 	// beyond says that it writes to objects outside an open scope.
 	beyond smt.Bool
+	// moved says that it takes a transition to another state.
+	moved smt.Bool
 
 	// hypothesis, if set, asks for induction over loops.
 	hypothesis hypothesis
@@ -256,7 +258,12 @@ func (r *run) inline(op *model.Operation, guard smt.Bool, path string, inputs []
 			depth++
 		}
 	}
-	return r.holdCall(op, guard, path, inputs, func() encode.Value {
+	var departures []departure
+	result := r.holdCall(op, guard, path, inputs, func() encode.Value {
+		departures = r.depart(op, guard, path, inputs)
+		for _, d := range departures {
+			r.refuse(Constraint{Machine: d.Machine, OnTheWay: true}, d.barred)
+		}
 		switch {
 		case op.Query != nil && !op.Broken:
 			r.mayRefuse(guard, op.Query.Expr, queriesIn(op.Query.Expr))
@@ -272,6 +279,10 @@ func (r *run) inline(op *model.Operation, guard smt.Bool, path string, inputs []
 		}
 		return null
 	})
+	for _, d := range departures {
+		r.arrive(d, path, inputs)
+	}
+	return result
 }
 
 // condition says whether a precondition or a postcondition holds.

@@ -190,7 +190,7 @@ func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, er
 		if at.doubled && (err != nil || p.conflicts()-before > costlyConflicts) {
 			costly++
 		}
-		if o.found || costly == 2 || at.doubled && (unclear || p.err != nil) || at.needed && err != nil && !unclear {
+		if o.found || costly == 2 || at.doubled && (unclear || p.err != nil) || at.needed && p.err != nil {
 			break
 		}
 	}

@@ -179,6 +179,9 @@ func (s *size) support(w *world, spare int) {
 				}
 				share := max(1, near.Multiplicity.Upper())
 				need = max(need, (most*end.Multiplicity.Lower()+share-1)/share)
+				if end.Multiplicity.Lower() > 1 && end.Multiplicity.Upper() != end.Multiplicity.Lower() {
+					need = max(need, most*end.Multiplicity.Lower()/share+spare)
+				}
 			}
 			if raised = s.raise(model.MemberOf(end.Type), need) || raised; end.Association != nil && end.Association.Class != nil {
 				s.raise(end.Association.Class, need)

@@ -20,6 +20,8 @@ type NoRun struct {
 	Cause []Declared
 	// redefined says that each class which could be the receiver's has a version of its own.
 	redefined bool
+	// triggers says that a state machine restricts the start.
+	triggers bool
 }
 
 // Declared is a constraint by its name and place.
@@ -109,7 +111,7 @@ func (a *analysis) provesNoStart(rules []*rule, pre []*model.Condition) attempt 
 // explainNoStart follows a proof that there is no start. The preconditions are given up first, since a class with no objects needs none.
 func (a *analysis) explainNoStart() *NoRun {
 	rules := a.world.rules.List
-	noRun := &NoRun{}
+	noRun := &NoRun{triggers: a.program.triggers(a.program.op)}
 	noRun.Pre = constraint.Minimal(a.program.op.Pre, func(pre []*model.Condition) bool { return a.provesNoStart(rules, pre).proved })
 	for _, r := range constraint.Minimal(rules, func(rules []*rule) bool { return a.provesNoStart(rules, noRun.Pre).proved }) {
 		noRun.Cause = append(noRun.Cause, r.Constraint)
@@ -225,6 +227,8 @@ func (n *NoRun) OperationDiagnostic(op *model.Operation) source.Diagnostic {
 		lack = "no call in a valid state meets its precondition " + names[0]
 	case len(names) > 1:
 		lack = "no call in a valid state meets its preconditions " + source.List(names, "and", 6) + " together"
+	case n.triggers:
+		lack = "in no valid state does a transition allow the call"
 	case op.Owner != nil && len(constraint.Concrete(op.Owner)) == 0:
 		lack = op.Owner.Name + " is abstract, and no class that inherits from it can have objects"
 	case op.Owner != nil && !slices.ContainsFunc(op.Parameters, func(v *model.Variable) bool { return model.ObjectClass(model.MemberOf(v.Type)) != nil }):

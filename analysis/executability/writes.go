@@ -137,6 +137,7 @@ func (r *run) create(s *action.Create, w *write) {
 			r.state = r.state.Set(name, w.when, object, attribute, r.storable(r.Run(attribute.Init, r.state, name, object), attribute))
 		}
 	}
+	r.startMachines(w.when, object, s.Class, place)
 	if s.Result != nil {
 		r.assign(guard, s.Result.Slot, object)
 	}
@@ -144,12 +145,12 @@ func (r *run) create(s *action.Create, w *write) {
 
 // plain reports whether an association stores its links, at most one between the same objects.
 func plain(a *model.Association) bool {
-	return !a.Computed() && !slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
+	return !a.Computed() && !a.Repeats() && !slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
 }
 
 func (r *run) requirePlain(when smt.Bool, a *model.Association) {
-	if !plain(a) {
-		r.lose(when, "the solver cannot express a change to the qualified or derived links of %s", a.Name)
+	if !plain(a) && !encode.FollowsRepeats(a) {
+		r.lose(when, "the solver cannot express a change to the qualified, derived or repeated links of %s", a.Name)
 	}
 }
 
@@ -178,11 +179,21 @@ func (r *run) link(s *action.Link, w *write) {
 	a := s.Association
 	r.operands(w, s.Lenient, objectsOf(s.Ends)...)
 	r.requirePlain(w.when, a)
-	w.alters = func() smt.Bool { return r.Iff(r.linked(w.before, a, w.objects), constant(s.Remove)) }
-	if !s.Lenient {
+	repeats := encode.FollowsRepeats(a)
+	if s.Remove || !repeats {
+		w.alters = func() smt.Bool { return r.Iff(r.linked(w.before, a, w.objects), constant(s.Remove)) }
+	}
+	if !s.Lenient && w.alters != nil {
 		r.fail(r.And(w.when, w.alters().Not()))
 	}
 	which := func(t encode.Tuple) smt.Bool { return r.And(w.when, r.Joins(w.objects, t)) }
+	if repeats && (s.Single || !s.Remove) {
+		for t := range r.Tuples(a, nil, 0) {
+			r.lose(r.And(constant(s.Remove), which(t), r.MoreCopies(t)), "%s can link the same objects any number of times", a.Name)
+		}
+		r.state = r.state.Repeat(r.place(s), a, s.Remove, which)
+		return
+	}
 	if s.Remove {
 		r.unlink(r.place(s), a, w.when, which)
 		return

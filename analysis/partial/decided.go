@@ -35,13 +35,13 @@ func (s Subject) Decided(ctx context.Context) (decided []Decided) {
 		return nil
 	}
 	// A narrow scope clears most of them cheaply.
-	if q, err := s.newQuery(ctx, s.lay(2, 0, 1, nil), nil); err == nil {
+	if q, err := s.newQuery(ctx, s.lay(width{members: 2, spare: 1}, nil), nil); err == nil {
 		if suspects = q.uncleared(suspects); len(suspects) == 0 {
 			return nil
 		}
 	}
 	// There is room for two things of each atom, which shows any use of S or V.
-	l := s.lay(2, 2, 0, nil)
+	l := s.lay(width{members: 2, perLink: 2}, nil)
 	l.scope.Open = !s.finite(nil)
 	q, err := s.newQuery(ctx, l, nil)
 	if err != nil || q.Narrowing() != nil {

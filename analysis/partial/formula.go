@@ -96,9 +96,9 @@ func footprint(meta *model.Model, question *model.Code) *constraint.Footprint {
 	return read
 }
 
-// readsCollections reports whether an attribute matters whose values a closed scope bounds in number.
+// readsCollections reports whether an attribute or an end matters whose values a closed scope bounds in number.
 func readsCollections(read *constraint.Footprint) bool {
-	return slices.ContainsFunc(read.Attributes, func(attribute *model.Property) bool {
+	return slices.ContainsFunc(read.Associations, (*model.Association).Repeats) || slices.ContainsFunc(read.Attributes, func(attribute *model.Property) bool {
 		class, isClass := attribute.Type.(*model.Class)
 		return !uncertain.Settable(attribute) && (!isClass || class.Kind != model.PlainClass)
 	})
@@ -126,12 +126,9 @@ const mostValues = 10
 
 func newScope(meta *model.Model, classes []*model.Class, question *model.Code) *encode.Scope {
 	read := footprint(meta, question)
-	var roots []expr.Expr
-	for _, code := range read.Code {
-		roots = append(roots, code.Expr)
-	}
+	roots := read.Roots()
 	values := max(2, 1+greatestNumber(mostValues, read.Code...))
-	return &encode.Scope{Atoms: classes, Values: values, Characters: encode.Spelling(roots...), Terms: maxTerms}
+	return &encode.Scope{Atoms: classes, Values: values, Characters: encode.Spelling(roots...), Thresholds: encode.ThresholdsIn(roots...), Terms: maxTerms}
 }
 
 func newFormula(ctx context.Context, meta *model.Model, scope *encode.Scope, firstUnborn int) *formula {
@@ -208,8 +205,13 @@ func (f *formula) meets(s *encode.State, n *node) encode.Truth {
 // together says when no two C atoms share a thing, and when each thing has an atom. on says when a link's C counts.
 func (f *formula) together(s *encode.State, nodes []*node, on func(*node) smt.Bool) (distinct, covered smt.Bool) {
 	all, constants := map[encode.Tuple][]smt.Bool{}, map[encode.Tuple][]smt.Bool{}
+	// Only a set can stand for several links between the same objects.
+	sets := map[encode.Tuple][]smt.Bool{}
 	for _, n := range nodes {
 		for _, l := range n.labels {
+			if n.IsLink() && n.Association.Repeats() {
+				sets[l.Tuple] = append(sets[l.Tuple], f.And(l.when, n.loose[uncertain.Set]))
+			}
 			all[l.Tuple] = append(all[l.Tuple], l.when)
 			constants[l.Tuple] = append(constants[l.Tuple], f.And(l.when, n.loose[uncertain.Variable].Not(), on(n)))
 		}
@@ -228,6 +230,9 @@ func (f *formula) together(s *encode.State, nodes []*node, on func(*node) smt.Bo
 		if !a.Computed() {
 			for t := range f.Tuples(a, nil, 0) {
 				add(t, s.Stored(t))
+				if copies := s.Copies(t); len(copies) > 1 {
+					labelled = append(labelled, f.Implies(s.Stored(copies[1]), f.Or(sets[t]...)))
+				}
 			}
 		}
 	}

@@ -231,7 +231,7 @@ func TestTRef1AgreesWithEnumeration(t *testing.T) {
 
 // fitsRoom reports whether a model has a concretization within the room that TRef1 gives it.
 func fitsRoom(t *testing.T, s Subject) bool {
-	q, err := s.newQuery(t.Context(), s.lay(setRoom, 0, spareRoom, nil), nil)
+	q, err := s.newQuery(t.Context(), s.lay(width{members: setRoom, spare: spareRoom}, nil), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"umlls/analysis/encode"
 	"umlls/lang/model"
 	"umlls/lang/uncertain"
+	"umlls/lang/value"
 	"umlls/solver/smt"
 )
 
@@ -29,13 +30,11 @@ type layout struct {
 	owners []*uncertain.Atom
 }
 
-// lay makes a layout with room in each set for some members, and for some more for each link at it.
-func (s Subject) lay(members, perLink, spare int, question *model.Code) layout {
-	return s.layAmong(kinds, members, perLink, spare, question)
-}
+// lay makes a layout of some width.
+func (s Subject) lay(w width, question *model.Code) layout { return s.layAmong(kinds, w, question) }
 
 // layAmong is lay for some choice of the classes that an atom's objects can have.
-func (s Subject) layAmong(kinds func(*model.Class) []*model.Class, members, perLink, spare int, question *model.Code) layout {
+func (s Subject) layAmong(kinds func(*model.Class) []*model.Class, w width, question *model.Code) layout {
 	var l layout
 	var classes []*model.Class
 	degree := map[*uncertain.Atom]int{}
@@ -45,19 +44,38 @@ func (s Subject) layAmong(kinds func(*model.Class) []*model.Class, members, perL
 		}
 	}
 	for _, atom := range s.Objects() {
-		room := 1
-		if atom.Is(uncertain.Set) {
-			room = members + perLink*degree[atom]
+		if !atom.Is(uncertain.Set) {
+			classes = append(classes, kinds(atom.Class)...)
+		} else {
+			classes = append(classes, w.room(kinds(atom.Class), w.members+w.perLink*degree[atom])...)
 		}
-		classes = append(classes, slices.Repeat(kinds(atom.Class), room)...)
 		l.owners = append(l.owners, slices.Repeat([]*uncertain.Atom{atom}, len(classes)-len(l.owners))...)
 	}
-	if s.Open == uncertain.Loose && spare > 0 {
-		classes = append(classes, slices.Repeat(around(s.Metamodel, s.Atoms, question), spare)...)
+	if s.Open == uncertain.Loose && w.spare > 0 {
+		classes = append(classes, w.room(around(s.Metamodel, s.Atoms, question), w.spare)...)
 	}
 	l.scope = newScope(s.Metamodel, classes, question)
+	for _, atom := range s.Objects() {
+		for _, setting := range atom.Settings {
+			if model.IsNumber(setting.Attribute.Type) && setting.Value != nil {
+				l.scope.Thresholds.Add(setting.Attribute, value.AsRat(setting.Value))
+			}
+		}
+	}
 	return l
 }
+
+// room lists the slots for at least so many objects of each of some classes.
+func (w width) room(classes []*model.Class, least int) []*model.Class {
+	slots := slices.Repeat(classes, least)
+	for _, class := range classes {
+		slots = append(slots, slices.Repeat([]*model.Class{class}, max(0, min(w.counts[class], maxRoom)-least))...)
+	}
+	return slots
+}
+
+// maxRoom is the most slots for one class in one set.
+const maxRoom = 2000
 
 // query is the concretizations of a partial model in one scope, with a switch for each thing that a core can name.
 type query struct {
@@ -198,12 +216,15 @@ func (q *query) require(on smt.Bool, t encode.Truth) {
 }
 
 // ask looks for a concretization in which some facts hold.
-func (q *query) ask(facts ...smt.Bool) smt.Result {
+func (q *query) ask(facts ...smt.Bool) smt.Result { return q.check(q.assumptions(facts...)...) }
+
+// assumptions lists some facts, and the switch of every atom and constraint.
+func (q *query) assumptions(facts ...smt.Bool) []smt.Bool {
 	on := append(slices.Concat(facts, q.constraints.Switches), q.complete)
 	for _, n := range q.nodes {
 		on = append(on, q.switches[n.Atom])
 	}
-	return q.check(on...)
+	return on
 }
 
 // Core is a minimal set of things that no state meets together.

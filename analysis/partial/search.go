@@ -3,9 +3,12 @@ package partial
 import (
 	"context"
 	"errors"
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
+	"umlls/analysis/encode"
 	"umlls/lang/model"
 	"umlls/lang/uncertain"
 	"umlls/solver/smt"
@@ -19,23 +22,48 @@ type Outcome struct {
 	Proved bool
 	Bounds map[string]int
 	Reason error
+	// width is the scope in which it was Found.
+	width width
 }
 
-// widths are the closed scopes of a search, in the terms of lay.
-var widths = []width{{1, 0, 0}, {2, 0, 1}, {2, 1, 2}, {4, 1, 4}, {8, 1, 8}}
+// width is the size of a closed scope. Each set has room for some members, and for some more for each link at it, and under INC
+// there are some spare objects of each class. counts, where it is more, gives the room for a class.
+type width struct {
+	members, perLink, spare int
+	counts                  encode.Counts
+}
 
-type width struct{ members, perLink, spare int }
+var usualWidths = []width{{members: 1}, {members: 2, spare: 1}, {2, 1, 2, nil}, {4, 1, 4, nil}, {8, 1, 8, nil}}
 
-// widest is the greatest number in a question that a search makes room for.
-const widest = 40
+// smallWidths is how many of them go before the counts that the arithmetic demands.
+const smallWidths = 3
 
-// widthsFor adds a scope with room past the greatest number in a question, which may be a count of objects.
-func widthsFor(question *model.Code) []width {
-	usual, room := widths[len(widths)-1].members, 1+greatestNumber(widest, question)
-	if room <= usual {
-		return widths
+// widths yields the scopes of a search. failed gives the open formula of the proof that was tried, or nil.
+func (s Subject) widths(g goal, failed func() *query) iter.Seq[width] {
+	return func(yield func(width) bool) {
+		var demand encode.Demand
+		for i, usual := range usualWidths {
+			if q := failed(); i == smallWidths && q != nil {
+				demand = q.Demand(q.ctx, q.solver, q.assumptions(g.in(q).May)...)
+				if len(demand.Short) > 0 && !yield(width{1, 1, 1, demand.Counts}) {
+					return
+				}
+			}
+			if !yield(usual) {
+				return
+			}
+		}
+		base := encode.Counts{}
+		for _, class := range s.lay(width{1, 1, 1, nil}, g.question).scope.Atoms {
+			base[class] = 1
+		}
+		for counts := range demand.Doublings(base, footprint(s.Metamodel, g.question)) {
+			beyondUsual := slices.Max(append(slices.Collect(maps.Values(counts)), 0)) > usualWidths[len(usualWidths)-1].members
+			if beyondUsual && !yield(width{1, 1, 1, counts}) {
+				return
+			}
+		}
 	}
-	return append(slices.Clip(widths), width{room, 1, room})
 }
 
 // Check looks for a concretization.
@@ -51,33 +79,53 @@ func (s Subject) search(ctx context.Context, g goal) Outcome {
 		return Outcome{Found: found, Proved: true}
 	}
 	var last Outcome
-	for step, width := range widthsFor(g.question) {
-		q, err := s.newQuery(ctx, s.lay(width.members, width.perLink, width.spare, g.question), g.question)
+	var open *query
+	costly := 0
+	for w := range s.widths(g, func() *query { return open }) {
+		q, err := s.newQuery(ctx, s.lay(w, g.question), g.question)
 		now := Outcome{Reason: err}
 		if err == nil {
+			if w.counts != nil {
+				q.solver.Limits.Conflicts = maxConflicts / 6
+			}
 			now = q.decide(g)
 		}
 		if now.Found != nil {
+			now.width = w
 			return now
 		}
-		if step == 0 {
-			if core := s.refute(ctx, g); core != nil {
+		if w.members == 1 && w.perLink == 0 {
+			var core *Core
+			if core, open = s.refute(ctx, g); core != nil {
 				return Outcome{Core: core, Proved: true}
 			}
 		}
+		tooHard := now.Core == nil && last.Core != nil && (err != nil || q.solver.Model() == nil) && ctx.Err() == nil
 		switch {
 		case now.Core != nil && s.finite(g.question):
 			// A scope with no spare objects takes COMP for granted.
 			now.Proved, now.Bounds, now.Core.Complete = true, nil, true
 			return now
-		case now.Core == nil && last.Core != nil && (err != nil || q.solver.Model() == nil) && ctx.Err() == nil:
-			return last
-		case now.Core == nil:
+		case now.Core == nil && !tooHard:
 			return now
+		case now.Core != nil && total(now.Bounds) >= total(last.Bounds):
+			last = now
 		}
-		last = now
+		if tooHard || w.counts != nil && q.solver.Conflicts() > maxConflicts/30 {
+			costly++
+		}
+		if costly == 2 || err != nil {
+			break
+		}
 	}
 	return last
+}
+
+func total(bounds map[string]int) (objects int) {
+	for _, count := range bounds {
+		objects += count
+	}
+	return objects
 }
 
 // searchFewKinds tries only the first subclasses of an atom's class, where all of them may make the formula too large.
@@ -86,7 +134,7 @@ func (s Subject) searchFewKinds(ctx context.Context, g goal) *Concretization {
 		return nil
 	}
 	few := func(class *model.Class) []*model.Class { return kinds(class)[:min(2, len(kinds(class)))] }
-	q, err := s.newQuery(ctx, s.layAmong(few, 1, 1, 0, g.question), g.question)
+	q, err := s.newQuery(ctx, s.layAmong(few, width{members: 1, perLink: 1}, g.question), g.question)
 	if err != nil {
 		return nil
 	}
@@ -123,15 +171,16 @@ func tally(classes []*model.Class) map[string]int {
 
 // The size at which an attempt at a proof is given up.
 const (
-	maxRefinements = 4
+	maxRefinements = 6
 	maxChosen      = 16
 	proofConflicts = 2000
 )
 
 // refute tries to show that no concretization of any size meets a goal. The open scope has a slot
 // for a member of each atom, and for each end of a link of each link atom, so every concretization has an image.
-func (s Subject) refute(ctx context.Context, g goal) *Core {
-	l := s.lay(1, 1, 0, g.question)
+// If it fails, it gives the tightest formula that has a solution, or nil.
+func (s Subject) refute(ctx context.Context, g goal) (core *Core, last *query) {
+	l := s.lay(width{members: 1, perLink: 1}, g.question)
 	l.scope.Open = true
 	for range maxRefinements {
 		q, err := s.newQuery(ctx, l, g.question)
@@ -141,19 +190,24 @@ func (s Subject) refute(ctx context.Context, g goal) *Core {
 		q.solver.Limits.Conflicts = proofConflicts
 		result := q.ask(g.in(q).May)
 		if result == smt.Unsat && q.Narrowing() == nil {
-			return new(q.core())
+			return new(q.core()), nil
 		}
-		if result != smt.Sat || !q.Refine(q.solver.Model(), len(l.owners)+maxChosen) {
+		if result != smt.Sat {
+			break
+		}
+		last = q
+		if !q.Refine(q.solver.Model(), len(l.owners)+maxChosen) {
 			break
 		}
 	}
-	return nil
+	return nil, last
 }
 
 // Find gives up to count different concretizations, small ones first, in which a condition, if any, is true. If it gives fewer, the error says why.
 func (s Subject) Find(ctx context.Context, count int, where *model.Code) ([]*Concretization, error) {
 	g := goal{where, true}
-	switch first := s.search(ctx, g); {
+	first := s.search(ctx, g)
+	switch {
 	case first.Reason != nil:
 		return nil, first.Reason
 	case first.Core != nil && first.Proved:
@@ -163,8 +217,12 @@ func (s Subject) Find(ctx context.Context, count int, where *model.Code) ([]*Con
 	}
 	var found []*Concretization
 	seen := map[string]bool{}
-	for _, width := range widthsFor(where) {
-		q, err := s.newQuery(ctx, s.lay(width.members, width.perLink, width.spare, where), where)
+	widths := usualWidths
+	if first.width.counts != nil {
+		widths = []width{first.width}
+	}
+	for _, w := range widths {
+		q, err := s.newQuery(ctx, s.lay(w, where), where)
 		if err != nil {
 			return found, err
 		}
