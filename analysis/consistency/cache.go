@@ -126,7 +126,7 @@ func (m *memory) keyOf(list constraints, size sizes, goals []goal) key {
 func appendAssociation(text []byte, a *model.Association) []byte {
 	text = fmt.Append(append(text, a.Signature()...), a.Class != nil && a.Class.Abstract)
 	for _, end := range a.Ends {
-		text = fmt.Append(text, end.Ordered, end.Union, len(end.Subsets))
+		text = fmt.Append(text, end.Ordered, end.Union, end.Repeats(), len(end.Subsets))
 		for _, general := range slices.Concat(end.Subsets, end.Redefined) {
 			text = append(text, general.FullName()...)
 		}

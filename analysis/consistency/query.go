@@ -123,6 +123,7 @@ func newQuery(ctx context.Context, scope *encode.Scope, list constraints, goals 
 			}
 		}
 		e.Assume(e.Initial.WholesAndParts(associations, func(a *model.Association) smt.Bool { return q.selectors.Of(constraint.Constraint{Association: a}) }))
+		e.SortAtoms(associations)
 		for _, g := range goals {
 			q.reached[g] = e.NewBool()
 			q.require(q.reached[g], q.truthOf(g))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"umlls/analysis/bounds"
 	"umlls/analysis/constraint"
 	"umlls/analysis/encode"
 	"umlls/lang/model"
@@ -60,9 +61,11 @@ func (s *search) cover(goals []goal) (*conflict, error) {
 		}
 		goals = nil
 		grown := false
+		var overcome constraints
 		for _, o := range obstacles {
-			// One widening often clears many obstacles, so after a few the rest wait for the next round.
-			if goals = append(goals, o.goal); grown && len(goals) > 8 {
+			goals = append(goals, o.goal)
+			// One widening often clears many obstacles, so those like it, and after a few all, wait for the next round.
+			if grown && (len(goals) > 8 || len(bounds.Without(bounds.Spent(o.core), overcome)) < len(bounds.Spent(o.core))) {
 				continue
 			}
 			found, err := s.overcome(q, o)
@@ -72,7 +75,7 @@ func (s *search) cover(goals []goal) (*conflict, error) {
 			case err != nil:
 				goals, doubt = goals[:len(goals)-1], errors.Join(doubt, err)
 			default:
-				grown = true
+				grown, overcome = true, append(overcome, o.core...)
 			}
 		}
 		if len(goals) == 0 || s.ctx.Err() != nil {

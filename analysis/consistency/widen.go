@@ -2,7 +2,6 @@ package consistency
 
 import (
 	"cmp"
-	"errors"
 	"iter"
 	"maps"
 	"slices"
@@ -30,6 +29,8 @@ type widening struct {
 	refuted *query
 	within  sizes
 	err     error
+	// costly counts the attempts that took long.
+	costly int
 }
 
 // overcome widens the scope until an obstacle's core can be met. If no scope that it tries is enough, that is a conflict.
@@ -43,6 +44,13 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 		s.blamed[o.goal] = &constraint.Set[constraint.Constraint]{}
 	}
 	s.blamed[o.goal].Add(o.core...)
+	// A core need not name the associations that it navigates, but their multiplicities tell how many objects it takes.
+	read := footprintOf(o.core)
+	for _, c := range s.constraints {
+		if c.Association != nil && read.Has(c.Association) {
+			s.blamed[o.goal].Add(c)
+		}
+	}
 	o.core = s.blamed[o.goal].List
 	if !attempt.proved && len(o.core) > minimal {
 		attempt = prove(s.ctx, o.core, o.goal, nil)
@@ -57,7 +65,9 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 		base.objects[class] = countOf(q.Scope.Atoms, class)
 	}
 	demand := attempt.demand()
-	if w.try(w.steps(base, demand), 1) {
+	doublings := slices.Collect(w.doublings(base, demand))
+	first := min(len(doublings), 2)
+	if w.try(slices.Concat(steps(base, demand, 0, 1), doublings[:first]), 2) || w.try(steps(base, demand, 2, 4, 8), 1) {
 		return nil, nil
 	}
 	// A proof may go by other constraints, and costs less than the largest scopes.
@@ -66,7 +76,7 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 			return provedConflict(s.ctx, q, o.goal, whole.core()), nil
 		}
 	}
-	if w.try(w.doublings(base, demand), 2) {
+	if w.try(doublings[first:], 3) {
 		return nil, nil
 	}
 	switch {
@@ -91,21 +101,18 @@ func countOf(atoms []*model.Class, class *model.Class) (count int) {
 	return count
 }
 
-// steps yields what is demanded, and then 1, 2, 4 and 8 more objects of each class and values of each attribute.
-func (w *widening) steps(base sizes, demand encode.Demand) iter.Seq[sizes] {
-	return func(yield func(sizes) bool) {
-		demanded := demand.Over(base.objects)
-		for _, extra := range []int{0, 1, 2, 4, 8} {
-			wider := sizes{maps.Clone(demanded), base.values + extra}
-			for class := range wider.objects {
-				wider.objects[class] += extra
-			}
-			isNew := extra > 0 || !maps.Equal(demanded, base.objects)
-			if isNew && !yield(wider) {
-				return
-			}
+// steps lists what is demanded, each time with so many more objects of each class and values of each attribute.
+func steps(base sizes, demand encode.Demand, extras ...int) (list []sizes) {
+	for _, extra := range extras {
+		wider := sizes{demand.Over(base.objects), base.values + extra}
+		for class := range wider.objects {
+			wider.objects[class] += extra
+		}
+		if !maps.Equal(wider.objects, base.objects) || extra > 0 {
+			list = append(list, wider)
 		}
 	}
+	return list
 }
 
 // doublings yields room for as many values as the constraints name, and then ever more objects of the classes that are counted.
@@ -126,9 +133,12 @@ func (w *widening) doublings(base sizes, demand encode.Demand) iter.Seq[sizes] {
 	}
 }
 
-// try goes through some scopes until one has a state, for which it makes room, or until so many have been costly.
-func (w *widening) try(scopes iter.Seq[sizes], costly int) (found bool) {
-	for wider := range scopes {
+// try goes through some scopes until one has a state, for which it makes room, or until so many have been costly in all.
+func (w *widening) try(scopes []sizes, costly int) (found bool) {
+	for _, wider := range scopes {
+		if w.costly >= costly || w.ctx.Err() != nil {
+			break
+		}
 		if w.balance != nil {
 			wider.objects = maps.Clone(wider.objects)
 			w.balance(wider.objects)
@@ -136,7 +146,12 @@ func (w *widening) try(scopes iter.Seq[sizes], costly int) (found bool) {
 		q, result, err := w.attempt(wider)
 		switch result {
 		case smt.Sat:
+			before := w.sizes
 			w.adopt(q, wider)
+			if before.values == w.sizes.values && maps.Equal(before.objects, w.sizes.objects) {
+				// Then what stands in the way is not in the core.
+				w.blamed[w.goal].Add(w.constraints[:min(len(w.constraints), maxProofConstraints)]...)
+			}
 			return true
 		case smt.Unsat:
 			if w.refuted == nil || len(q.Scope.Atoms) >= len(w.refuted.Scope.Atoms) {
@@ -145,14 +160,8 @@ func (w *widening) try(scopes iter.Seq[sizes], costly int) (found bool) {
 		default:
 			w.err = cmp.Or(w.err, err)
 		}
-		if q == nil || errors.Is(err, ErrTimeOut) {
-			break
-		}
-		if result == smt.Unknown || q.solver.Conflicts() > costlyConflicts {
-			costly--
-		}
-		if costly == 0 {
-			break
+		if result == smt.Unknown || q.solver.Conflicts() > costlyConflicts || q.Size() > maxAttemptTerms/3 {
+			w.costly++
 		}
 	}
 	return false

@@ -106,6 +106,16 @@ func (e *Encoder) someOf(all smt.Num) smt.Num {
 	return some
 }
 
+// asMany is a count of other things that equals a count. A term must tell which members it counts.
+func (e *Encoder) asMany(count smt.Num) smt.Num {
+	if count == zero {
+		return zero
+	}
+	other := e.NewInt()
+	e.Assume(e.Eq(other, count))
+	return other
+}
+
 var zero smt.Num
 
 func (e *Encoder) positive(count smt.Num) smt.Bool { return e.Lt(zero, count) }

@@ -228,6 +228,10 @@ func (e *Encoder) rearrange(x *expr.Apply, l *List, argument Value, dialect mode
 		rest = e.excluding(l, argument)
 	} else if l.Kind.Unique() {
 		present := e.includes(l, argument)
+		if _, unsure := e.matches(l, argument); argument.Sort != ObjectSort && argument.Sort != NoSort {
+			// It may be one of the members outside.
+			present.Bool, present.Vague = e.Or(present.Bool, e.maybe(e.unseen(l, argument))), unsure
+		}
 		added.List, added.Vague = e.restricted(added.List, present.Bool.Not()), present.Vague
 	}
 	parts := []*List{rest.List, added.List}

@@ -99,49 +99,21 @@ func (s *State) End(end *model.Property) Truth {
 	if s.encoder.Reach != nil {
 		return inside
 	}
-	return s.encoder.All(inside, Certainly(s.linksAddUp(end)))
+	return s.encoder.All(inside, Certainly(s.roomOutside(end)))
 }
 
-// manyPartners is the number of atoms from which a closed formula counts their links. To find by search that they are too few is a pigeonhole problem.
-const manyPartners = 10
-
-// linksAddUp counts the links at an end from both sides. Those of its atoms are within what the objects at the other end must and can take.
-// In an open scope this is all that the multiplicity says of the objects outside.
-func (s *State) linksAddUp(end *model.Property) smt.Bool {
+// roomOutside says when the objects outside are enough to take the links of all the atoms at an end, of which each can take only so many.
+func (s *State) roomOutside(end *model.Property) smt.Bool {
 	e, a, other := s.encoder, end.Association, end.Opposite()
 	upper, atoms := end.Multiplicity.Upper(), e.Could(end.Class())
-	if s != e.Initial || e.Scope.Full || upper == model.Many || len(atoms) <= upper || !a.Simple() || a.Repeats() || other.Qualifiers != nil {
+	if !e.Scope.Open || s != e.Initial || upper == model.Many || len(atoms) <= upper || !a.Simple() || a.Repeats() || other.Qualifiers != nil {
 		return smt.True
-	}
-	takers := e.Outside(other.Class())
-	if !e.Scope.Open {
-		if len(e.Could(other.Class())) < manyPartners {
-			return smt.True
-		}
-		takers = e.named(e.size(s.Extent(other.Class()).List))
 	}
 	var links []smt.Num
 	for _, atom := range atoms {
-		if e.Scope.Open {
-			links = append(links, s.outsidePartners(atom, end))
-		} else {
-			links = append(links, e.named(e.size(s.Partners(atom, end).List)))
-		}
+		links = append(links, s.outsidePartners(atom, end))
 	}
-	fits := e.Le(e.Add(links...), e.Scale(int64(upper), takers))
-	if e.Scope.Open {
-		return fits
-	}
-	return e.And(fits, e.Le(e.Scale(int64(end.Multiplicity.Lower()), takers), e.Add(links...)))
-}
-
-// named gives a variable for a count, so that sums of such counts go to arithmetic.
-func (e *Encoder) named(count smt.Num) smt.Num {
-	return remembered(&e.names, count, func() smt.Num {
-		name := e.NewInt()
-		e.Assume(e.Eq(name, count))
-		return name
-	})
+	return e.Le(e.Add(links...), e.Scale(int64(upper), e.Outside(other.Class())))
 }
 
 // EndOf says whether one atom's partners meet the constraints on an end of a binary association.

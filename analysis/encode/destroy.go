@@ -119,9 +119,12 @@ func (s *State) OutsideLinkObjects(atom int, near *model.Property) smt.Num {
 			return e.chooseExtra(c.casualties.When, e.someOf(was), was)
 		})
 	}
-	return remembered(&e.linkObjectsAt, slot, func() smt.Num {
-		count := e.someOf(e.Outside(class))
+	count, known := e.linkObjectsAt[slot]
+	if !known {
+		count = remembered(&e.linkObjectsAt, slot, func() smt.Num { return e.someOf(e.Outside(class)) })
 		e.Assume(e.Implies(e.positive(count), e.Initial.Is(atom, near.Class())))
-		return count
-	})
+		// This ties the number of the atom's link objects to that of its partners.
+		e.linkObjects(e.Initial, atom, near, nil)
+	}
+	return count
 }

@@ -93,6 +93,8 @@ type Encoder struct {
 	depth   int
 	// summations holds the sums whose limits have been stated.
 	summations map[[2]any]bool
+	// likely holds what most valid states meet. It steers Demand, and is no part of any proof.
+	likely []smt.Bool
 }
 
 // New makes an encoder.

@@ -210,6 +210,7 @@ func (e *Encoder) mapped(x *expr.Loop, l *List, bodies []Value, at string, diale
 			return e.flatten(kind, mapped, x.Of, dialect)
 		}
 		// A member outside gives one value, which may be an atom.
+		mapped.Extra = e.asMany(l.Extra)
 		result = e.gather(mapped)
 		result.Vague = e.Or(result.Vague, e.And(e.isOpen(l), constant(objectsOf(x.Of) != nil)))
 	}

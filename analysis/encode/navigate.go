@@ -167,8 +167,9 @@ func (e *Encoder) linkObjects(s *State, atom int, near *model.Property, key []Va
 		}
 		list.Members = append(list.Members, Member{when, Atom(object)})
 	}
+	qualified := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
 	// Destroying objects outside changes both counts, each by an unknown of its own.
-	if len(a.Ends) == 2 && a.Simple() && e.Scope.Open && s.sinceDestroyedOutside().change == nil {
+	if len(a.Ends) == 2 && a.Simple() && !qualified && e.Scope.Open && s.sinceDestroyedOutside().change == nil {
 		e.Assume(e.Eq(e.size(list), e.size(s.Partners(atom, near).List)))
 	}
 	return Value{Sort: CollectionSort, List: list}

@@ -15,7 +15,7 @@ import (
 // unknown: how many pass a test, or their sum. Two iterators share that unknown if they go over the same
 // objects and their bodies mean the same on those. So a constraint on the state before a write speaks of the state after it.
 //
-// The term of a List's Extra tells which objects it counts, since each variable in it stands for one set of them.
+// The term of a List's Extra tells which members it counts, since each variable in it stands for one bag of them.
 
 // aggregate names one such unknown.
 type aggregate struct {
@@ -101,7 +101,7 @@ func (e *Encoder) sumOutside(x *expr.Loop, f *Frame, members smt.Num) Value {
 // meaningOutside describes an iterator's body as a function of a member outside. The description tells it from
 // every other such function where known holds, which is not where the body reads a vague variable.
 func (e *Encoder) meaningOutside(x *expr.Loop, f *Frame) (meaning string, known smt.Bool) {
-	if len(x.Variables) != 1 || objectsOf(x.Source.Type()) == nil {
+	if len(x.Variables) != 1 {
 		return "", smt.False
 	}
 	d := &description{Encoder: e, frame: f, known: smt.True, text: fmt.Append(nil, f.Dialect)}

@@ -43,10 +43,29 @@ func (e *Encoder) sum(x *expr.Loop, f *Frame, at string) Value {
 	if isNew && over.Extra != zero {
 		s.findUndefined(rest.Null)
 		s.limitOutside(rest.Num, e.known(total), e.Scope.Thresholds.of(x.Body))
+		f.State.expectPartners(x.Body, total)
 	} else if isNew && len(terms) >= manyMembers {
 		s.limitInside(inside, e.Scope.Thresholds.of(x.Body))
 	}
 	return total
+}
+
+// expectPartners notes, for a sum of what each member's partners add up to, how many such partners it is likely to take.
+func (s *State) expectPartners(addend expr.Expr, total Value) {
+	e := s.encoder
+	inner, ok := addend.(*expr.Apply)
+	if !ok || inner.Op != expr.Size && inner.Op != expr.Sum {
+		return
+	}
+	partners, most := inner.Arguments[0], big.NewRat(1, 1)
+	if loop := collectsOne(partners); loop != nil && inner.Op == expr.Sum {
+		s.expectPartners(loop.Body, total)
+		partners, most = loop.Source, slices.MaxFunc(e.Scope.Thresholds.of(loop.Body), (*big.Rat).Cmp)
+	}
+	if end := endOf(partners); end != nil && end.Opposite().Multiplicity.Upper() == 1 && most.Sign() > 0 {
+		all := e.size(s.Extent(end.Class()).List)
+		e.likely = append(e.likely, e.Implies(e.known(total), e.Le(total.Num, e.Mul(e.Rat(most), all))))
+	}
 }
 
 // summation adds the facts that limit one sum.

@@ -48,7 +48,6 @@ type unknowns struct {
 	sums         map[aggregate]Value
 	alternatives map[smt.Num]alternative
 	identities   map[any]int
-	names        map[smt.Num]smt.Num
 	// linkObjectsAt counts the link objects outside that an atom has, by the end at which it stands.
 	linkObjectsAt map[Slot]smt.Num
 
@@ -273,7 +272,7 @@ func (e *Encoder) freshCollection(v Value, t *model.Collection, members int, at 
 		list.Members = append(list.Members, Member{present, e.fresh(t.Member, 2, at, subKey(key, i), depth+1)})
 	}
 	// Further members of such a collection could be atoms, which Extra cannot say.
-	if more := e.beyond(); ofObjects || v.Kind.Ordered() {
+	if more := e.beyond(); ofObjects {
 		v.Vague = e.Or(v.Vague, e.positive(more))
 	} else {
 		list.Extra = more

@@ -28,7 +28,9 @@ type Demand struct {
 // Demand finds the fewest objects, inside and outside, with which a solver's formula meets some facts. It is empty if none is found.
 func (e *Encoder) Demand(ctx context.Context, solver *smt.Solver, facts ...smt.Bool) Demand {
 	solver.Assert(e.Axioms()...)
-	if solver.Check(ctx, facts...) != smt.Sat {
+	if likely := slices.Concat(facts, e.likely); len(e.likely) > 0 && solver.Check(ctx, likely...) == smt.Sat {
+		facts = likely
+	} else if solver.Check(ctx, facts...) != smt.Sat {
 		return Demand{}
 	}
 	total := e.Count(e.exists...)
@@ -91,6 +93,7 @@ func (d Demand) Doublings(base Counts, read *constraint.Footprint) iter.Seq[Coun
 	for _, class := range read.Counted() {
 		growing.Add(constraint.Concrete(class)...)
 	}
+	named := countsNamed(read)
 	return func(yield func(Counts) bool) {
 		counts := d.Over(base)
 		for class := range counts {
@@ -103,7 +106,7 @@ func (d Demand) Doublings(base Counts, read *constraint.Footprint) iter.Seq[Coun
 			counts = maps.Clone(before)
 			for _, class := range growing.List {
 				if count, known := before[class]; known && count < max(MaxDoubled, 2*d.Counts[class]) {
-					counts[class] = max(2*count, count+2)
+					counts[class] = doubled(count, named)
 				}
 			}
 			RoomForLinkObjects(counts)
@@ -112,6 +115,38 @@ func (d Demand) Doublings(base Counts, read *constraint.Footprint) iter.Seq[Coun
 			}
 		}
 	}
+}
+
+// doubled is about twice a count. It goes just past a number that the code names, if one is near.
+func doubled(count int, named []int) int {
+	for _, n := range slices.Backward(named) {
+		if 2*n > 3*count && n < 3*count {
+			return max(n+1, count+2)
+		}
+	}
+	return max(2*count, count+2)
+}
+
+// countsNamed lists, in order, the constants that some code compares a size with.
+func countsNamed(read *constraint.Footprint) (named []int) {
+	for _, root := range read.Roots() {
+		expr.Walk(root, func(x expr.Expr) {
+			comparison, ok := x.(*expr.Apply)
+			if !ok || !comparison.Op.Compares() {
+				return
+			}
+			for i, side := range comparison.Arguments {
+				size, isApply := side.(*expr.Apply)
+				literal, isLiteral := comparison.Arguments[1-i].(*expr.Literal)
+				if isApply && isLiteral && (size.Op == expr.Size || size.Op == expr.Count) {
+					n, _ := literal.Value.(value.Int)
+					named = append(named, int(n))
+				}
+			}
+		})
+	}
+	slices.Sort(named)
+	return named
 }
 
 // RoomForLinkObjects gives each association class an object for every link that the other counts allow, up to MaxDoubled.

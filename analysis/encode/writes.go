@@ -49,6 +49,9 @@ func (s *State) after(name string, c *change) *State {
 	return &State{encoder: s.encoder, Name: name, change: c}
 }
 
+// Named gives the same state under another name.
+func (s *State) Named(name string) *State { return s.after(name, &change{}) }
+
 func (c *change) concerns(atom int) bool {
 	return c.only == nil || Value{Options: c.only}.Is(atom) != smt.False
 }

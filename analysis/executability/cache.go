@@ -140,7 +140,7 @@ func (a *analysis) meaning() digest {
 	for i := 0; i < len(classes.List); i++ {
 		class := classes.List[i]
 		classes.Add(encode.Hierarchy(class)...)
-		text = fmt.Append(text, "\n", class.Signature(), slices.Contains(a.book.mixins, class), class.Operation(a.program.op.Name) == a.program.op)
+		text = fmt.Append(text, "\n", class.Signature(), slices.Contains(a.book.mixins, class), a.program.op.VersionIn(class) == a.program.op)
 		for _, attribute := range class.Attributes {
 			text = appendProperty(text, attribute, &classes)
 		}
@@ -236,7 +236,7 @@ func appendStep(text []byte, s *step) []byte {
 	switch s := s.stmt.(type) {
 	case *action.Call:
 		text = fmt.Append(text, s.Exact, s.Lenient)
-		for _, version := range versionsOf(s) {
+		for _, version := range s.Versions() {
 			text = append(text, version.Signature()...)
 		}
 	case *action.Opaque:

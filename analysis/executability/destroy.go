@@ -45,6 +45,7 @@ func (r *run) destroy(s *action.Destroy, w *write) {
 		members = target.Members
 		more := r.And(w.when, r.Lt(smt.Num{}, target.Extra))
 		if class := model.ObjectClass(model.MemberOf(s.Object.Type())); class != nil {
+			r.loseLinkObjects(more, class)
 			outside = outside.add(r, more, class, false)
 		} else {
 			r.lose(more, "`%s` can destroy any number of objects", s.At.Excerpt(50))

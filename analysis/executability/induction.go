@@ -57,7 +57,7 @@ func (r *run) byInduction(loop, body action.Stmt, guard smt.Bool, again func() s
 		case *action.Set:
 			attributes.Add(s.Property)
 		case *action.Call:
-			callees.Add(versionsOf(s)...)
+			callees.Add(s.Versions()...)
 		case *action.Block, *action.If, *action.While, *action.For, *action.Assign, *action.Break, *action.Return:
 		default:
 			simple = false

@@ -15,11 +15,16 @@ import (
 const maxRounds, maxOpenRounds, maxCertainRounds = 8, 3, 300
 
 // loop runs a loop, and says when the statement after it is reached.
-func (r *run) loop(guard smt.Bool, rounds func()) smt.Bool {
+func (r *run) loop(s action.Stmt, guard smt.Bool, rounds func()) smt.Bool {
 	f := r.frame()
-	path, returned := f.Path, f.returned
+	path, returned, before := f.Path, f.returned, r.state
 	rounds()
-	if f.Path = path; f.returned == returned {
+	f.Path = path
+	if r.state != before {
+		// Which round is the last changes as a scope is refined, and the name of a state must not.
+		r.state = r.state.Named(r.place(s) + "$")
+	}
+	if f.returned == returned {
 		return guard
 	}
 	return r.And(guard, f.returned.Not())

@@ -30,10 +30,21 @@ func (l *losses) add(r *run, when smt.Bool, class *model.Class, asParts bool) *l
 	l.when = r.Or(l.when, when)
 	hosts := encode.Hosts(class, r.Scope.Mixins)
 	l.classes.Add(hosts...)
-	if !asParts {
+	if asParts {
+		r.loseLinkObjects(when, class)
+	} else {
 		l.unowned.Add(hosts...)
 	}
 	return l
+}
+
+// loseLinkObjects gives up where objects outside that are links go without their ends, since those may be atoms.
+func (r *run) loseLinkObjects(when smt.Bool, class *model.Class) {
+	for _, own := range encode.Hosts(class, r.Scope.Mixins) {
+		if own.Association != nil {
+			r.lose(when, "any number of objects can be destroyed through %s", own.Name)
+		}
+	}
 }
 
 // include reports whether an object of a class may be among the losses.

@@ -142,7 +142,7 @@ func (p *problem) receiver(op *model.Operation) encode.Value {
 	taken := map[*model.Class]bool{}
 	self.Options = slices.DeleteFunc(self.Options, func(option encode.Option) bool {
 		own := p.Scope.Atoms[option.Index]
-		out := taken[own] || own.Is(op.Owner) && redefines(own, op)
+		out := taken[own] || own.Is(op.Owner) && op.VersionIn(own) != op
 		if taken[own] = true; out {
 			p.Assume(option.When.Not())
 		}
@@ -153,11 +153,6 @@ func (p *problem) receiver(op *model.Operation) encode.Value {
 		return encode.Atom(self.Options[0].Index)
 	}
 	return self
-}
-
-func redefines(class *model.Class, op *model.Operation) bool {
-	version := class.Operation(op.Name)
-	return version != nil && version.Owner != op.Owner
 }
 
 // argument is any value that a parameter allows. One without a multiplicity allows null, as USE does.

@@ -1,7 +1,6 @@
 package executability
 
 import (
-	"cmp"
 	"slices"
 
 	"umlls/analysis/constraint"
@@ -209,24 +208,14 @@ func (p *program) addWrite(s *step) {
 
 // versionFor is the operation that a call runs on an object of a class.
 func versionFor(call *action.Call, class *model.Class) *model.Operation {
-	if call.Exact || call.Receiver == nil || class == call.Operation.Owner {
+	if call.Exact || call.Receiver == nil {
 		return call.Operation
 	}
-	return cmp.Or(class.Operation(call.Operation.Name), call.Operation)
-}
-
-func versionsOf(call *action.Call) []*model.Operation {
-	var versions constraint.Set[*model.Operation]
-	if versions.Add(call.Operation); call.Operation.Owner != nil {
-		for _, class := range call.Operation.Owner.Family() {
-			versions.Add(versionFor(call, class))
-		}
-	}
-	return versions.List
+	return call.Operation.VersionIn(class)
 }
 
 func (p *program) addCall(s *step, call *action.Call) {
-	for _, callee := range versionsOf(call) {
+	for _, callee := range call.Versions() {
 		p.operations.Add(callee)
 		p.callers[callee] = append(p.callers[callee], s)
 		s.reads = append(appendCodeReads(s.reads, callee.Query), local{op: callee, slot: resultSlot(callee)})

@@ -119,7 +119,7 @@ func calledIn(m *model.Model) map[*model.Operation]bool {
 		}
 		action.Walk(op.Body.Stmt, func(s action.Stmt) {
 			if call, ok := s.(*action.Call); ok {
-				for _, callee := range versionsOf(call) {
+				for _, callee := range call.Versions() {
 					called[callee] = called[callee] || callee != op
 				}
 			}

@@ -161,9 +161,9 @@ func (r *run) do(s action.Stmt, guard smt.Bool) smt.Bool {
 			return r.Or(afterThen, afterElse)
 		}
 	case *action.While:
-		return r.loop(guard, func() { r.while(s, guard) })
+		return r.loop(s, guard, func() { r.while(s, guard) })
 	case *action.For:
-		return r.loop(guard, func() { r.forEach(s, guard) })
+		return r.loop(s, guard, func() { r.forEach(s, guard) })
 	case *action.Assign:
 		r.assign(guard, s.Variable.Slot, r.assigned(s, guard))
 	case *action.Return:
@@ -206,7 +206,7 @@ func (r *run) call(s *action.Call, guard smt.Bool) {
 	if s.Receiver != nil {
 		reached = r.present(guard, s.Lenient, inputs[0])
 	}
-	result, versions := null, versionsOf(s)
+	result, versions := null, s.Versions()
 	for i, version := range versions {
 		when := reached
 		if len(versions) > 1 {

@@ -69,6 +69,13 @@ func (s *search) encode(p *closedProblem, e *encode.Encoder) {
 		p.budget = maxConflicts / 4
 	}
 	p.assume(s.world.rules.List)
+	var associations constraint.Set[*model.Association]
+	for _, r := range s.world.rules.List {
+		if r.Property != nil && r.Property.Association != nil {
+			associations.Add(r.Property.Association)
+		}
+	}
+	e.SortAtoms(associations.List)
 	var defined []smt.Bool
 	for atom, class := range atoms {
 		if class.Association != nil {
@@ -164,8 +171,8 @@ func (o outcome) then(next outcome) outcome {
 	return o
 }
 
-// costlyConflicts marks a size after which the next would take too long, as each costs several times the one before.
-const costlyConflicts = 1000
+// These mark a size after which the next would take too long, as each costs several times the one before.
+const costlyConflicts, costlyTerms = 1000, 150_000
 
 // widen goes through some sizes until a run is found, or the guesses among them get costly.
 func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, error)) (o outcome) {
@@ -190,7 +197,7 @@ func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, er
 		if at.doubled && (err != nil || p.conflicts()-before > costlyConflicts) {
 			costly++
 		}
-		if o.found || costly == 2 || at.doubled && (unclear || p.err != nil) || at.needed && p.err != nil {
+		if o.found || costly == 2 || at.doubled && (unclear || p.err != nil || p.Size() > costlyTerms) || at.needed && p.err != nil {
 			break
 		}
 	}

@@ -25,14 +25,11 @@ func (a *analysis) scope(values, terms int) *encode.Scope {
 	return &encode.Scope{Values: values, Characters: a.characters, Thresholds: a.thresholds, Mixins: a.book.mixins, Terms: terms}
 }
 
-// The most terms in the formula of one size.
-const maxTerms, maxDoubledTerms = 1_000_000, 250_000
+// maxTerms is the most terms in the formula of one size.
+const maxTerms = 1_000_000
 
 func (a *analysis) scopeOf(s size, w *world) *encode.Scope {
 	scope := a.scope(s.values, maxTerms)
-	if s.doubled {
-		scope.Terms = maxDoubledTerms
-	}
 	for _, class := range w.classes.List {
 		scope.Atoms = append(scope.Atoms, slices.Repeat([]*model.Class{class}, s.objects[class])...)
 	}

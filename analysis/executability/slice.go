@@ -38,7 +38,7 @@ func (p *program) sliceFor(things []thing, also action.Stmt) *slice {
 					keep(p.callers[at.op]...)
 				}
 				if call, ok := at.stmt.(*action.Call); ok && (call.Result != nil || at.refusable) {
-					for _, callee := range versionsOf(call) {
+					for _, callee := range call.Versions() {
 						keep(p.exits[callee]...)
 					}
 				}

@@ -98,7 +98,7 @@ func (o outcome) whyNoStart() string {
 func (a *analysis) hasReceiver() bool {
 	op := a.program.op
 	return op.Owner.Kind != model.PlainClass || slices.ContainsFunc(encode.Hosts(op.Owner, a.book.mixins), func(own *model.Class) bool {
-		return !own.Is(op.Owner) || !redefines(own, op)
+		return !own.Is(op.Owner) || op.VersionIn(own) == op
 	})
 }
 

@@ -204,7 +204,7 @@ func (f *future) operands(s action.Stmt, vars frame) action.Stmt {
 	case *action.Set:
 		return &action.Set{Object: f.now(s.Object, vars), Property: s.Property, Value: f.now(s.Value, vars)}
 	case *action.Link:
-		made := &action.Link{Association: s.Association, Remove: s.Remove}
+		made := &action.Link{Association: s.Association, Remove: s.Remove, Single: s.Single}
 		for _, end := range s.Ends {
 			made.Ends = append(made.Ends, action.LinkEnd{Object: f.now(end.Object, vars)})
 		}

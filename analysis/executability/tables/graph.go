@@ -41,20 +41,6 @@ func HasBody(op *model.Operation) bool {
 	return op.Body != nil && op.Body.Stmt != nil && !op.Broken && !op.Body.Broken
 }
 
-// versionsOf lists the operations that a call may run.
-func versionsOf(call *action.Call) []*model.Operation {
-	versions := []*model.Operation{call.Operation}
-	if call.Exact || call.Operation.Owner == nil {
-		return versions
-	}
-	for _, class := range call.Operation.Owner.Family()[1:] {
-		if version := call.Operation.VersionIn(class); version != call.Operation && !slices.Contains(versions, version) {
-			versions = append(versions, version)
-		}
-	}
-	return versions
-}
-
 // run is an operation while its nodes are made.
 type run struct {
 	*Graph
@@ -148,7 +134,7 @@ func (r *run) call(n *Node, call *action.Call) *Node {
 	if call.Lenient {
 		lead(n, after)
 	}
-	for _, version := range versionsOf(call) {
+	for _, version := range call.Versions() {
 		callee := r
 		for callee != nil && callee.op != version {
 			callee = callee.caller

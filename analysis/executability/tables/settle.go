@@ -53,7 +53,7 @@ func (s *settling) plain() bool {
 	}
 	for _, n := range s.Nodes {
 		if call, ok := n.Stmt.(*action.Call); ok {
-			versions := versionsOf(call)
+			versions := call.Versions()
 			if slices.Contains(versions, s.op) || slices.ContainsFunc(versions, hasConditions) || s.op.Body.Dialect == model.USE {
 				return false
 			}
