@@ -68,7 +68,11 @@ func (s *Snapshot) skipUnjudged(m *model.Model) {
 	}
 	for _, class := range m.Classes {
 		for _, machine := range class.Machines {
-			skip(machine.At, "all runs of", class.Name+"::"+machine.Name, "it follows a state machine only through the calls of a script")
+			// A verdict covers each transition of its operation, and every state's invariant.
+			unjudged := func(t *model.Transition) bool { return t.Operation != nil && !judged[t.Operation.At] }
+			if slices.ContainsFunc(machine.Transitions, unjudged) {
+				skip(machine.At, "all runs of", class.Name+"::"+machine.Name, "it judges a transition only with a body that changes the state")
+			}
 		}
 		for _, op := range class.Operations {
 			hasVerdict := func(heir *model.Class) bool { return judged[op.VersionIn(heir).At] }

@@ -26,7 +26,7 @@ var (
 
 // TestVerdictsAgreeWithEveryRun runs random operations from small states, with every choice of arguments.
 func TestVerdictsAgreeWithEveryRun(t *testing.T) {
-	seen := map[string]int{}
+	seen := map[executability.Verdict]int{}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		random := rand.New(rand.NewPCG(uint64(seed), 7))
 		text, sheet := generator{random, seed%2 == 1}.model()
@@ -34,16 +34,17 @@ func TestVerdictsAgreeWithEveryRun(t *testing.T) {
 		states := validStates(t, m, random)
 		for _, op := range m.Operations() {
 			result := executability.Check(t.Context(), m, op, nil)
-			if seen[fmt.Sprint(result.Verdict, " ", result.Basis)]++; result.Verdict == executability.Unknown {
+			seen[result.Verdict]++
+			if result.Verdict == executability.Unknown {
 				t.Logf("seed %d: %s is unknown, because %s", seed, op.Name, result.Reason)
 			}
 			if wrong := refute(t, m, op, result, states); wrong != "" {
-				t.Errorf("seed %d: %s is %s (%s), but %s\n%s\n%s", seed, op.Name, result.Verdict, result.Basis, wrong, text, sheet)
+				t.Errorf("seed %d: %s is %s, but %s\n%s\n%s", seed, op.Name, result.Verdict, wrong, text, sheet)
 			}
 		}
 	}
 	t.Log(seen)
-	if seen["strong proof"] == 0 || seen["weak proof"] == 0 || seen["non-executable proof"] == 0 {
+	if seen[executability.Strong] == 0 || seen[executability.Weak] == 0 || seen[executability.NonExecutable] == 0 {
 		t.Errorf("the models do not give every verdict: %v", seen)
 	}
 }

@@ -66,8 +66,8 @@ func undecided(s *analysis.Snapshot) int {
 	n := 0
 	counted := map[source.Span]bool{}
 	for _, v := range s.Verdicts {
+		counted[v.At.Outer()] = counted[v.At.Outer()] || !v.Proved
 		if v.Verdict == "unknown" {
-			counted[v.At.Outer()] = true
 			n++
 		}
 	}
