@@ -162,7 +162,7 @@ func (m *mender) try(ctx context.Context, before *version, fix source.Fix) *vers
 	if op == nil {
 		return nil
 	}
-	return &version{loaded, op, executability.Check(ctx, loaded.model, op, m.results)}
+	return &version{loaded, op, executability.Recheck(ctx, loaded.model, op, m.results, before.Findings)}
 }
 
 // mends reports whether a finding is gone, and the operation can still do something.

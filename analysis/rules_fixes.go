@@ -56,7 +56,7 @@ func (set *ruleSet) fixesFor(ctx context.Context, index int, before *version, fi
 				continue
 			}
 			tried[fix.Title] = true
-			after := set.try(ctx, index, fix)
+			after := set.try(ctx, index, fix, before.Findings)
 			if after == nil || !mends(ctx, before, after, finding) && !frees(before, after, finding) || form.Narrows() && after.certain() > before.certain() {
 				continue
 			}
@@ -85,7 +85,7 @@ func improves(before, after *version) bool {
 }
 
 // try checks a rule as a fix would leave it. It gives nil if the rule then has an error.
-func (set *ruleSet) try(ctx context.Context, index int, fix source.Fix) *version {
+func (set *ruleSet) try(ctx context.Context, index int, fix source.Fix, findings []executability.Finding) *version {
 	file, m := set.text.Source, set.loaded.model
 	var report source.Report
 	all := rules.Parse(source.NewFile(file.Path, applied([]source.Fix{fix})[file]), &report).Check(m, set.loaded.dialect(), &report)
@@ -93,5 +93,5 @@ func (set *ruleSet) try(ctx context.Context, index int, fix source.Fix) *version
 		return nil
 	}
 	op := all[index].Lower(m).Operation
-	return &version{set.loaded, op, executability.Check(ctx, m, op, nil)}
+	return &version{set.loaded, op, executability.Recheck(ctx, m, op, nil, findings)}
 }

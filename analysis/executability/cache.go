@@ -103,7 +103,7 @@ func (s *stored) bind(a *analysis) Result {
 
 // meaning digests all that a result depends on, without places and layout.
 func (a *analysis) meaning() digest {
-	text := fmt.Append(nil, a.program.fresh != nil, a.program.op.Initialises)
+	text := fmt.Append(nil, a.program.fresh != nil, a.program.op.Initialises, a.ceiling)
 	for _, op := range a.program.operations.List {
 		text = appendOperation(text, op)
 	}

@@ -2,6 +2,7 @@ package executability
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"umlls/analysis/constraint"
@@ -29,6 +30,8 @@ type analysis struct {
 	scratch    []encode.Value
 	// least holds the counts of a state that a run can start in, once one is known.
 	least encode.Counts
+	// ceiling is the count of a class past which it is not doubled.
+	ceiling int
 }
 
 // newAnalysis gives nil for an operation that gets no verdict. With constructs, each run starts by making its receiver.
@@ -40,7 +43,7 @@ func newAnalysis(ctx context.Context, book *rulebook, op *model.Operation, const
 	if !p.writes {
 		return nil
 	}
-	a := &analysis{ctx: ctx, book: book, program: p, readers: map[thing][]*rule{}}
+	a := &analysis{ctx: ctx, book: book, program: p, ceiling: math.MaxInt, readers: map[thing][]*rule{}}
 	a.threatened = a.book.threatened(p)
 	a.world = a.book.worldFor(p, a.threatened)
 	var roots constraint.Set[expr.Expr]
@@ -63,11 +66,25 @@ func newAnalysis(ctx context.Context, book *rulebook, op *model.Operation, const
 
 // Check gives an operation's verdict and findings. The cache may be nil.
 func Check(ctx context.Context, m *model.Model, op *model.Operation, cache *Cache) Result {
+	return checkUpTo(ctx, m, op, cache, math.MaxInt)
+}
+
+// Recheck is Check for an edited operation, of which it is asked whether some findings are gone. Where no proof
+// is found, it guesses at no states much larger than those that showed them.
+func Recheck(ctx context.Context, m *model.Model, op *model.Operation, cache *Cache, findings []Finding) Result {
+	objects := 0
+	for _, f := range findings {
+		objects = max(objects, len(f.Counterexample.Before))
+	}
+	return checkUpTo(ctx, m, op, cache, objects)
+}
+
+func checkUpTo(ctx context.Context, m *model.Model, op *model.Operation, cache *Cache, ceiling int) Result {
 	if m.HasNamesakes() {
 		cache = nil
 	}
 	book := cache.rulebookOf(m)
-	result := check(newAnalysis(ctx, book, op, op.Initialises), cache)
+	result := check(newAnalysis(ctx, book, op, op.Initialises), cache, ceiling)
 	if result.NoRun == nil || op.Initialises {
 		return result
 	}
@@ -75,15 +92,16 @@ func Check(ctx context.Context, m *model.Model, op *model.Operation, cache *Cach
 		return Result{}
 	}
 	if result.NoRun.wantsUnsetAttribute(op) && startsOnNewObject(ctx, book, op) {
-		return check(newAnalysis(ctx, book, op, true), cache)
+		return check(newAnalysis(ctx, book, op, true), cache, ceiling)
 	}
 	return result
 }
 
-func check(a *analysis, cache *Cache) Result {
+func check(a *analysis, cache *Cache, ceiling int) Result {
 	if a == nil {
 		return Result{}
 	}
+	a.ceiling = ceiling
 	return cache.through(a, func() Result {
 		result := a.decide()
 		result.Constructs = a.program.fresh != nil

@@ -131,12 +131,21 @@ func (s *search) largerSizes(failed attempt, rules ...*rule) iter.Seq[size] {
 		if !offer(demanded, 2, false) || !offer(base.objects, values, false) || !offer(roomier, 2, false) {
 			return
 		}
+		reached := max(allSmallSizes, most(demanded))
 		for objects := range demand.Doublings(base.objects, read) {
-			if !offer(objects, 2, true) {
+			if reached > s.ceiling || !offer(objects, 2, true) {
 				return
 			}
+			reached = most(objects)
 		}
 	}
+}
+
+func most(objects encode.Counts) (count int) {
+	for _, own := range objects {
+		count = max(count, own)
+	}
+	return count
 }
 
 // raise makes room for so many objects of a type, of whichever class they are.
