@@ -81,6 +81,9 @@ func (q *inquiry) solver() *smt.Solver {
 	return solver
 }
 
+// maxShrunkAgain is the longest conflict whose members are tried one by one for each class that it rules out.
+const maxShrunkAgain = 50
+
 // findConflict looks among some classes for one that the rules leave without objects. It prefers the
 // one that takes the fewest constraints, since the others are dead only through it.
 func findConflict(ctx context.Context, rules []*rule, suspects []*model.Class) *Conflict {
@@ -108,7 +111,11 @@ func findConflict(ctx context.Context, rules []*rule, suspects []*model.Class) *
 		if q.selectors.Check(ctx, solver, members, q.present(class)) != smt.Unsat {
 			continue
 		}
-		core, _ := solver.MinimalCore(ctx)
+		core := solver.Core()
+		// To shrink a long core again for each class of a ring would take cubic time.
+		if conflict.Dead == nil || len(members) <= maxShrunkAgain || len(q.selectors.In(core)) < len(members) {
+			core, _ = solver.MinimalCore(ctx)
+		}
 		if fewer := q.selectors.In(core); len(fewer) < len(members) {
 			members, conflict.Dead = fewer, nil
 		}

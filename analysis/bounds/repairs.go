@@ -83,9 +83,15 @@ type candidate struct {
 	steps int
 }
 
-func localRepairs(conflict *Conflict, resolves func(change) bool) (found []candidate) {
+// maxRepairs is the most that one conflict gets. Each association of a long ring would give some.
+const maxRepairs = 24
+
+func localRepairs(ctx context.Context, conflict *Conflict, resolves func(change) bool) (found []candidate) {
 	// The last declared is the likeliest to be new.
 	for _, member := range slices.Backward(conflict.Members) {
+		if len(found) >= maxRepairs || ctx.Err() != nil {
+			break
+		}
 		if member.Association == nil {
 			continue
 		}
@@ -118,7 +124,7 @@ func (a *Analysis) repairs(ctx context.Context, conflict *Conflict) []Repair {
 		}
 		return feasible(s)
 	}
-	candidates := localRepairs(conflict, locally)
+	candidates := localRepairs(ctx, conflict, locally)
 	checks := 1 + repairBudget/(1+len(a.whole.rules))
 	// The steps that resolve the conflict alone mostly do for the whole model too, so those are checked on all cores.
 	suffices := make([]bool, min(checks, len(candidates)))

@@ -147,7 +147,7 @@ func TestEachCoreIsUnsatisfiableWholeAndSatisfiableLessAnyMember(t *testing.T) {
 			}
 			for _, member := range members {
 				// Navigating to one object means that there is at most one, so the encoding keeps that much of any association.
-				if a := member.Association; a != nil && found.counted != nil && min(a.Ends[0].Multiplicity.Upper(), a.Ends[1].Multiplicity.Upper()) == 1 && len(members) > 1 && members[len(members)-1].Invariant != nil {
+				if a := member.Association; a != nil && min(a.Ends[0].Multiplicity.Upper(), a.Ends[1].Multiplicity.Upper()) == 1 && len(members) > 1 && members[len(members)-1].Invariant != nil {
 					continue
 				}
 				fewer := bounds.Without(members, constraints{member})

@@ -76,7 +76,7 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 			return provedConflict(s.ctx, q, o.goal, whole.core()), nil
 		}
 	}
-	if w.try(doublings[first:], 3) {
+	if w.try(doublings[first:], 2) {
 		return nil, nil
 	}
 	switch {

@@ -102,7 +102,7 @@ func New(ctx context.Context, scope *Scope) *Encoder {
 	e := &Encoder{
 		Builder: smt.NewBuilder(), Scope: scope, ctx: ctx,
 		could: map[*model.Class][]int{}, sources: map[*model.Association][]model.View{}, tails: map[string]int64{},
-		chosen: map[string]bool{}, inlined: map[*model.Code]int{},
+		chosen: map[string]bool{}, inlined: map[*model.Code]int{}, summations: map[[2]any]bool{},
 	}
 	e.unknowns = newUnknowns(e)
 	e.Initial = &State{encoder: e}

@@ -70,10 +70,7 @@ func (e *Encoder) sumOutside(x *expr.Loop, f *Frame, members smt.Num) Value {
 		if members == zero {
 			return number(zero)
 		}
-		sum := number(e.NewInt())
-		if x.Body.Type() == model.Real {
-			sum = number(e.NewReal())
-		}
+		sum := number(e.newNumber(x.Body.Type()))
 		sum.Null = e.maybe(e.positive(members))
 		e.Assume(e.Or(e.positive(members), e.Eq(sum.Num, zero)))
 		return sum

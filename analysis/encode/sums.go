@@ -26,6 +26,9 @@ func (e *Encoder) sum(x *expr.Loop, f *Frame, at string) Value {
 			continue
 		}
 		v := e.bound(x.Variables[0], member.Value, f, at, func() Value { return e.Eval(x.Body, f) })
+		if isTotal(x.Body) && !e.Scope.Open && len(addends) > 1 {
+			v.Num = e.named(v.Num, x.Body.Type())
+		}
 		addends[i].Value = v
 		terms = append(terms, e.IteNum(member.When, v.Num, zero))
 		undefined = append(undefined, e.And(member.When, e.Defined(v).Not()))
@@ -38,8 +41,9 @@ func (e *Encoder) sum(x *expr.Loop, f *Frame, at string) Value {
 	total = e.strictly(total, f.Dialect, over)
 
 	s := &summation{Encoder: e, over: over, addends: addends, class: objectsOf(x.Source.Type()), at: at}
-	isNew := false
-	remembered(&e.summations, [2]any{total.Num, e.known(total)}, func() bool { isNew = true; return true })
+	key := [2]any{total.Num, e.known(total)}
+	isNew := !e.summations[key]
+	e.summations[key] = true
 	if isNew && over.Extra != zero {
 		s.findUndefined(rest.Null)
 		s.limitOutside(rest.Num, e.known(total), e.Scope.Thresholds.of(x.Body))
@@ -50,13 +54,36 @@ func (e *Encoder) sum(x *expr.Loop, f *Frame, at string) Value {
 	return total
 }
 
+// isTotal reports whether an expression is itself a size or a sum.
+func isTotal(x expr.Expr) bool {
+	apply, ok := x.(*expr.Apply)
+	return ok && (apply.Op == expr.Size || apply.Op == expr.Sum)
+}
+
+// newNumber is a variable of a number type.
+func (e *Encoder) newNumber(of model.Type) smt.Num {
+	if of == model.Integer {
+		return e.NewInt()
+	}
+	return e.NewReal()
+}
+
+// named gives a variable for a total, so that a sum of totals is not spelt out member by member.
+func (e *Encoder) named(total smt.Num, of model.Type) smt.Num {
+	return remembered(&e.names, total, func() smt.Num {
+		name := e.newNumber(of)
+		e.Assume(e.Eq(name, total))
+		return name
+	})
+}
+
 // expectPartners notes, for a sum of what each member's partners add up to, how many such partners it is likely to take.
 func (s *State) expectPartners(addend expr.Expr, total Value) {
 	e := s.encoder
-	inner, ok := addend.(*expr.Apply)
-	if !ok || inner.Op != expr.Size && inner.Op != expr.Sum {
+	if !isTotal(addend) {
 		return
 	}
+	inner := addend.(*expr.Apply)
 	partners, most := inner.Arguments[0], big.NewRat(1, 1)
 	if loop := collectsOne(partners); loop != nil && inner.Op == expr.Sum {
 		s.expectPartners(loop.Body, total)

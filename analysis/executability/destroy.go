@@ -39,6 +39,11 @@ func (r *run) destroy(s *action.Destroy, w *write) {
 	target := r.eval(s.Object)
 	r.loseTrack(w.when, target, s.Object)
 	w.when = r.present(w.when, s.Lenient, target)
+	r.destroyValue(s, w, target)
+}
+
+// destroyValue destroys an object, or each of a collection.
+func (r *run) destroyValue(s *action.Destroy, w *write, target encode.Value) {
 	members := []encode.Member{{When: smt.True, Value: target}}
 	var outside *losses
 	if target.Sort == encode.CollectionSort {

@@ -96,6 +96,10 @@ func (r *run) walk(root action.Stmt, visit func(action.Stmt)) {
 
 func (r *run) forEach(s *action.For, guard smt.Bool) {
 	over, place, f := r.eval(s.Source), r.place(s), r.frame()
+	if each := r.destroysEach(s); each != nil && over.Sort == encode.CollectionSort {
+		r.destroyAll(each, s.Source, over, guard)
+		return
+	}
 	commutes := over.Sort == encode.CollectionSort && (over.Kind.Unique() || !r.Scope.Open) && r.commutes(s)
 	if !commutes && r.byInduction(s, s.Body, guard, func() smt.Bool { return r.anyRound(s, over) }) {
 		return
@@ -123,6 +127,34 @@ func (r *run) forEach(s *action.For, guard smt.Bool) {
 			going = r.Or(r.And(going, round.When.Not()), left)
 		}
 	}
+}
+
+// destroysEach gives the only statement of a loop if that destroys the member, so that the order of the rounds does not matter.
+func (r *run) destroysEach(loop *action.For) *action.Destroy {
+	body := loop.Body
+	for {
+		block, isBlock := body.(*action.Block)
+		if !isBlock || len(block.Stmts) != 1 {
+			break
+		}
+		body = block.Stmts[0]
+	}
+	each, ok := body.(*action.Destroy)
+	if !ok || !isVariable(each.Object, loop.Variable) || model.ObjectClass(loop.Variable.Type) == nil || !r.slice.keeps(r.program.stepOf[each]) {
+		return nil
+	}
+	return each
+}
+
+// destroyAll stands for such a loop. Where a round would fail on an object that is gone, it goes on, which only adds runs.
+func (r *run) destroyAll(each *action.Destroy, source expr.Expr, over encode.Value, guard smt.Bool) {
+	if len(r.frames) == 1 {
+		r.current = each
+	}
+	r.loseTrack(guard, over, source)
+	w := &write{stmt: each, when: r.present(guard, true, over), before: r.state}
+	r.destroyValue(each, w, over)
+	r.record(w)
 }
 
 // surviving gives a value with null for each object destroyed since an earlier state.
