@@ -29,10 +29,11 @@ func (c *Conflict) explain(rules []*rule) {
 			subclasses.Add(member.Sub)
 		}
 	}
-	for _, class := range mentioned(rules) {
+	classes := mentioned(rules)
+	for _, class := range classes {
 		var below []string
-		for _, other := range mentioned(rules) {
-			if other != class && other.Is(class) && (subclasses.Has(other) || class.Abstract) {
+		for _, other := range classes {
+			if len(class.Subs) > 0 && other != class && other.Is(class) && (subclasses.Has(other) || class.Abstract) {
 				below = append(below, other.Name)
 			}
 		}
@@ -128,6 +129,9 @@ func spell(terms []term, sign, constant int64) string {
 	return strings.Join(parts, " plus ")
 }
 
+// A chain is tried from so many of its steps, and so many are spelt out at each of its ends.
+const maxChainStarts, chainEnds = 20, 5
+
 // chain words rules that lead in a circle back to more objects than they started with, or gives "".
 func chain(rules []*rule) string {
 	var steps []ratio
@@ -139,7 +143,7 @@ func chain(rules []*rule) string {
 		}
 	}
 	best, bestStart := "", new(big.Int)
-	for first := range steps {
+	for first := range min(len(steps), maxChainStarts) {
 		if text, start := chainFrom(steps, first); text != "" && (best == "" || start.Cmp(bestStart) < 0) {
 			best, bestStart = text, start
 		}
@@ -173,6 +177,12 @@ func chainFrom(steps []ratio, first int) (text string, start *big.Int) {
 	text = needs(start, path[0].from)
 	for i, step := range path {
 		amount := new(big.Rat).Mul(amounts[i+1], new(big.Rat).SetInt(start)).Num()
+		if skipped := len(path) - 2*chainEnds; skipped > 1 && i >= chainEnds && i < chainEnds+skipped {
+			if i == chainEnds {
+				text += fmt.Sprintf(", through %d more classes,", skipped)
+			}
+			continue
+		}
 		text += fmt.Sprintf(" %s %s", amount, step.to.Name)
 		onward := path[(i+1)%len(path)].from
 		if onward != step.to {

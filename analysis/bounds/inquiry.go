@@ -108,6 +108,9 @@ func findConflict(ctx context.Context, rules []*rule, suspects []*model.Class) *
 	}
 	conflict, members := &Conflict{}, q.selectors.Constraints
 	for _, class := range suspects {
+		if ctx.Err() != nil {
+			break
+		}
 		if q.selectors.Check(ctx, solver, members, q.present(class)) != smt.Unsat {
 			continue
 		}
@@ -148,8 +151,10 @@ func (q *inquiry) decisive(ctx context.Context, rules []*rule, claims []smt.Bool
 	}
 	var switches []smt.Bool
 	bySwitch := map[smt.Bool]*rule{}
+	var members constraint.Set[constraint.Constraint]
+	members.Add(conflict.Members...)
 	for i, r := range rules {
-		if len(Without(r.members, conflict.Members)) == 0 {
+		if !slices.ContainsFunc(r.members, func(c constraint.Constraint) bool { return !members.Has(c) }) {
 			on := q.NewBool()
 			solver.Assert(q.Implies(on, claims[i]))
 			switches, bySwitch[on] = append(switches, on), r
