@@ -248,6 +248,7 @@ func (r *partialRun) counterexample(ctx context.Context, rule *uncertain.Rule, e
 		r.deferred.Store(d.Message, repair)
 	} else {
 		d.Fixes = repair.fixes(ctx)
+		d.FixesTimedOut = repair.found.Load() == nil
 	}
 	return d
 }

@@ -61,7 +61,7 @@ func (m *mender) supply(ctx context.Context, loaded *loadedModel, need completen
 	if i < 0 {
 		return nil
 	}
-	now := &version{drafted, operations[i], executability.Check(ctx, drafted.model, operations[i], m.results)}
+	now := &version{drafted, operations[i], executability.Recheck(ctx, drafted.model, operations[i], m.results, nil)}
 	for fixes := 0; now != nil && len(now.Findings) > 0 && fixes < maxDraftFixes; fixes++ {
 		now = m.improve(ctx, now)
 	}

@@ -66,12 +66,14 @@ func (k *knownRepairs) attach(ctx context.Context, loaded *loadedModel, checked 
 		made[i] = make([]*offer, len(c.Findings))
 		for _, j := range byUrgency(c.Findings) {
 			o := k.offers[offerKeyOf(c.diagnostics[j])]
-			if o == nil {
+			if o == nil || o.late && options.oneFix {
 				o = &offer{before: &version{loaded, c.op, c.Result}, finding: c.Findings[j]}
 				o.preferred = m.preferred(limited, o.before, o.finding)
 				o.late = o.preferred == nil && limited.Err() != nil
 			}
-			if made[i][j], c.diagnostics[j].Fixes = o, o.preferred; options.oneFix && o.preferred != nil {
+			made[i][j] = o
+			c.diagnostics[j].Fixes, c.diagnostics[j].FixesTimedOut = o.preferred, o.late
+			if options.oneFix && o.preferred != nil {
 				break
 			}
 		}
@@ -132,22 +134,32 @@ func hasCostlyFixes(d source.Diagnostic) bool {
 
 // Fixes gives all fixes of one of the snapshot's diagnostics, with those that are made only when asked for:
 // the operation for a missing action, the other ways to mend an action, and the changes to a state.
-func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic, options SolveOptions) []source.Fix {
+// timedOut says that there may be more.
+func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic, options SolveOptions) (fixes []source.Fix, timedOut bool) {
 	ctx, cancel := context.WithTimeout(ctx, options.under(s.settingsOf(d.Span.File)).fixTime())
 	defer cancel()
+	fixes, searched := s.searchFixes(ctx, d)
+	if !searched {
+		return d.Fixes, d.FixesTimedOut
+	}
+	return fixes, ctx.Err() != nil
+}
+
+// searchFixes reports whether a diagnostic has fixes that are made only when asked for.
+func (s *Snapshot) searchFixes(ctx context.Context, d source.Diagnostic) ([]source.Fix, bool) {
 	if d.Code == source.Incomplete {
-		return s.newOperation(ctx, d)
+		return s.newOperation(ctx, d), true
 	} else if remedy.Mends(d) {
-		return s.stateFixes(ctx, d)
+		return s.stateFixes(ctx, d), true
 	} else if d.Code == source.Refinement && d.Fixes == nil {
-		return s.deferredForbids(ctx, d)
+		return s.deferredForbids(ctx, d), true
 	}
 	for _, offers := range s.offers {
 		if o := offers[offerKeyOf(d)]; o != nil && hasCostlyFixes(d) {
-			return o.fixes(ctx)
+			return o.fixes(ctx), true
 		}
 	}
-	return d.Fixes
+	return nil, false
 }
 
 // WithAllFixes gives a snapshot whose diagnostics hold what Fixes gives: for states as far as their
@@ -167,6 +179,9 @@ func (s *Snapshot) WithAllFixes(ctx context.Context, most int, options SolveOpti
 	full := *s
 	full.Diagnostics = slices.Clone(s.Diagnostics)
 	full.addStateFixes(ctx)
-	parallel.Each(len(costly), func(i int) { full.Diagnostics[costly[i]].Fixes = s.Fixes(ctx, s.Diagnostics[costly[i]], options) })
+	parallel.Each(len(costly), func(i int) {
+		d := &full.Diagnostics[costly[i]]
+		d.Fixes, d.FixesTimedOut = s.Fixes(ctx, *d, options)
+	})
 	return &full
 }

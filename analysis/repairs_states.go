@@ -150,6 +150,8 @@ func (s *Snapshot) addStateFixes(ctx context.Context) {
 	for i, d := range s.Diagnostics {
 		if made := fixes[violationOf(d)]; made != nil {
 			s.Diagnostics[i].Fixes = made
+		} else if remedy.Mends(d) && ctx.Err() != nil {
+			s.Diagnostics[i].FixesTimedOut = true
 		}
 	}
 }

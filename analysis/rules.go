@@ -77,7 +77,7 @@ func (set *ruleSet) solve(ctx context.Context, options SolveOptions) (verdicts [
 	for i := range judged {
 		found = append(found, set.settled[i].strengthen(&judged[i])...)
 	}
-	fixes := set.fixes(ctx, judged, options)
+	fixes, late := set.fixes(ctx, judged, options)
 	var operations []*model.Operation
 	cannot := map[*model.Operation]bool{}
 	for i, rule := range set.rules {
@@ -91,7 +91,7 @@ func (set *ruleSet) solve(ctx context.Context, options SolveOptions) (verdicts [
 		if j.Verdict != executability.None {
 			verdicts = append(verdicts, executabilityVerdict(rule.Rule.Name, rule.Rule.At, j))
 		}
-		found = append(found, ruleDiagnostics(rule, j, fixes[i])...)
+		found = append(found, ruleDiagnostics(rule, j, fixes[i], late)...)
 		operations, cannot[rule.Operation] = append(operations, rule.Operation), j.Verdict == executability.NonExecutable
 	}
 	for _, need := range completeness.MissingInRules(set.loaded.model, operations, func(op *model.Operation) bool { return !cannot[op] }) {
@@ -100,11 +100,12 @@ func (set *ruleSet) solve(ctx context.Context, options SolveOptions) (verdicts [
 	return verdicts, found
 }
 
-func ruleDiagnostics(rule *graph.Lowered, j executability.Result, fixes map[int][]source.Fix) (found []source.Diagnostic) {
+func ruleDiagnostics(rule *graph.Lowered, j executability.Result, fixes map[int][]source.Fix, late bool) (found []source.Diagnostic) {
 	name, at := rule.Rule.Name, rule.Rule.At
 	for i, finding := range j.Findings {
 		d := finding.RuleDiagnostic(rule.Operation, cmp.Or(rule.Deeds[finding.Action], "the rule"))
-		if d.Fixes = fixes[i]; !slices.ContainsFunc(found, func(other source.Diagnostic) bool { return offerKeyOf(other) == offerKeyOf(d) }) {
+		d.Fixes, d.FixesTimedOut = fixes[i], late
+		if !slices.ContainsFunc(found, func(other source.Diagnostic) bool { return offerKeyOf(other) == offerKeyOf(d) }) {
 			found = append(found, d)
 		}
 	}

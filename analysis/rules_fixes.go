@@ -13,11 +13,11 @@ import (
 // maxRuleFixes is the most fixes that one finding in a graph rule gets.
 const maxRuleFixes = 5
 
-// fixes gives, for each rule, the checked fixes of each finding.
-func (set *ruleSet) fixes(ctx context.Context, judged []executability.Result, options SolveOptions) []map[int][]source.Fix {
-	all := make([]map[int][]source.Fix, len(judged))
+// fixes gives, for each rule, the checked fixes of each finding. timedOut says that there may be more.
+func (set *ruleSet) fixes(ctx context.Context, judged []executability.Result, options SolveOptions) (all []map[int][]source.Fix, timedOut bool) {
+	all = make([]map[int][]source.Fix, len(judged))
 	if set.text == nil {
-		return all
+		return all, false
 	}
 	for i := range all {
 		all[i] = map[int][]source.Fix{}
@@ -38,7 +38,7 @@ func (set *ruleSet) fixes(ctx context.Context, judged []executability.Result, op
 			break
 		}
 	}
-	return all
+	return all, ctx.Err() != nil
 }
 
 // fixesFor tries the first form that works of each idea, until it has enough and a preferred one among them.

@@ -72,7 +72,13 @@ func (s *server) quickFixes(ctx context.Context, f findings, selected source.Spa
 				continue
 			}
 		}
-		for _, fix := range f.snapshot.Fixes(ctx, d, analysis.SolveOptions{Timeout: s.checker.timeout}) {
+		fixes, timedOut := f.snapshot.Fixes(ctx, d, analysis.SolveOptions{Timeout: s.checker.timeout})
+		if timedOut && len(fixes) == 0 && s.abilities.disabledActions {
+			late := protocol.CodeAction{Title: "No fix was found in time", Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: touched}
+			late.Disabled.Reason = "the search for a fix ran out of time; the setting `timeout` raises that limit"
+			actions = append(actions, late)
+		}
+		for _, fix := range fixes {
 			actions = append(actions, protocol.CodeAction{
 				Title:       fix.Title,
 				Kind:        new(protocol.CodeActionKindQuickFix),

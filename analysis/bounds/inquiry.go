@@ -161,7 +161,11 @@ func (q *inquiry) decisive(ctx context.Context, rules []*rule, claims []smt.Bool
 		}
 	}
 	if solver.Check(ctx, switches...) == smt.Unsat {
-		switches, _ = solver.MinimalCore(ctx)
+		switches = solver.Core()
+		// Nobody reads a longer argument to its end.
+		if len(switches) <= 4*maxShrunkAgain {
+			switches, _ = solver.MinimalCore(ctx)
+		}
 	}
 	needed := make([]*rule, len(switches))
 	for i, on := range switches {

@@ -69,7 +69,8 @@ func (c *checker) describe(found *conflict) source.Diagnostic {
 			scopeInWords(found.within), source.List(classNames(found.dead), "or", 6), source.List(names, "and", 6))
 	}
 	if c.ctx.Err() != nil {
-		d.Message += "; the time ran out, so its cause may be longer than it need be, and fixes may be missing"
+		d.Message += "; the time ran out, so its cause may be longer than it need be, and its candidates fewer"
+		d.FixesTimedOut = found.counted != nil
 	}
 	for _, member := range found.members {
 		if member.At() != d.Span {

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -56,7 +57,10 @@ func (c console) printDiff(mended *analysis.Mended) error {
 	if err := c.diff(mended.Changes); err != nil {
 		return err
 	}
-	if len(mended.Changes) == 0 {
+	late := slices.DeleteFunc(slices.Clone(mended.After.Diagnostics), func(d source.Diagnostic) bool { return !d.FixesTimedOut })
+	if len(late) > 0 {
+		_, _ = fmt.Fprintf(c.err, "umlls: the time ran out before a fix was found for %s; --timeout raises that limit\n", source.Count(len(late), "finding"))
+	} else if len(mended.Changes) == 0 {
 		_, _ = fmt.Fprintln(c.err, "umlls: there is no preferred fix to apply")
 	}
 	return verdictOn(mended.Before)

@@ -92,6 +92,8 @@ type Diagnostic struct {
 
 	Explanation []Step
 	Fixes       []Fix
+	// FixesTimedOut says that the search for fixes ran out of time, so there may be more.
+	FixesTimedOut bool
 	// Picture is the *diagram.Diagram of a counterexample, if there is one.
 	Picture any
 }

@@ -40,6 +40,8 @@ type Diagnostic struct {
 	Candidates [][]string `json:"candidates,omitempty"`
 	Related    []related  `json:"related"`
 	Fixes      []fix      `json:"fixes"`
+
+	FixesTimedOut bool `json:"fixesTimedOut,omitempty"`
 }
 
 type related struct {
@@ -75,7 +77,7 @@ func (name Namer) Diagnostics(list []source.Diagnostic) []Diagnostic {
 		}
 		return Diagnostic{
 			place: name.place(d.Span), Severity: d.Severity.String(), Code: string(d.Code), Message: d.Message,
-			Subject: d.Subject, Object: d.Object, Cause: d.Cause, Candidates: d.Candidates,
+			Subject: d.Subject, Object: d.Object, Cause: d.Cause, Candidates: d.Candidates, FixesTimedOut: d.FixesTimedOut,
 			Related: each(d.Related, func(r source.Related) related { return related{name.place(r.Span), r.Message} }),
 			Fixes: each(d.Fixes, func(f source.Fix) fix {
 				return fix{f.Title, f.Preferred, each(f.Edits, func(e source.Edit) edit { return edit{name.place(e.Span), e.Text} })}

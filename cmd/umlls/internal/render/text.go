@@ -84,7 +84,11 @@ func (t Text) Diagnostic(d source.Diagnostic) error {
 	}
 	section("why", each(d.Explanation, t.step))
 	section("see", t.related(d.Related))
-	section("fix", each(d.Fixes, func(f source.Fix) string { return Printable(f.Title) }))
+	fixes := each(d.Fixes, func(f source.Fix) string { return Printable(f.Title) })
+	if d.FixesTimedOut && len(fixes) == 0 {
+		fixes = []string{"the time ran out before one was found; --timeout raises that limit"}
+	}
+	section("fix", fixes)
 	_, err := io.WriteString(t.Out, b.String()+"\n")
 	return err
 }
