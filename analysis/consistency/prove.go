@@ -19,6 +19,8 @@ type proof struct {
 	goal   goal
 	// last is the tightest open formula that was decided, or nil.
 	last *query
+	// tight says that no refinement would change it.
+	tight bool
 }
 
 // prove refines an open scope until it has no solution, or is too large.
@@ -41,6 +43,7 @@ func prove(ctx context.Context, list constraints, g goal, heirs inheritance) pro
 		}
 		p.last = q
 		if !q.Refine(q.solver.Model(), maxProofAtoms) {
+			p.tight = len(scope.Atoms) < maxProofAtoms/2
 			break
 		}
 	}

@@ -39,6 +39,11 @@ type obstacle struct {
 	undecided error
 }
 
+// resembles reports whether one of some constraints is among those that an obstacle would be mended by.
+func (o obstacle) resembles(others constraints) bool {
+	return slices.ContainsFunc(bounds.Spent(o.core), func(c constraint.Constraint) bool { return slices.Contains(others, c) })
+}
+
 // maxWidenings is how often the scope of one search grows.
 const maxWidenings = 24
 
@@ -61,21 +66,25 @@ func (s *search) cover(goals []goal) (*conflict, error) {
 		}
 		goals = nil
 		grown := false
-		var overcome constraints
+		// tried holds the cores that this round has widened for, and failed those of them for which that settled nothing.
+		var tried, failed constraints
 		for _, o := range obstacles {
-			goals = append(goals, o.goal)
 			// One widening often clears many obstacles, so those like it, and after a few all, wait for the next round.
-			if grown && (len(goals) > 8 || len(bounds.Without(bounds.Spent(o.core), overcome)) < len(bounds.Spent(o.core))) {
+			if o.resembles(failed) {
+				continue
+			} else if grown && (len(goals) >= 8 || o.resembles(tried)) {
+				goals = append(goals, o.goal)
 				continue
 			}
 			found, err := s.overcome(q, o)
+			tried = append(tried, o.core...)
 			switch {
 			case found != nil:
 				return found, nil
 			case err != nil:
-				goals, doubt = goals[:len(goals)-1], errors.Join(doubt, err)
+				failed, doubt = append(failed, o.core...), errors.Join(doubt, err)
 			default:
-				grown, overcome = true, append(overcome, o.core...)
+				grown, goals = true, append(goals, o.goal)
 			}
 		}
 		if len(goals) == 0 || s.ctx.Err() != nil {

@@ -65,6 +65,10 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 		base.objects[class] = countOf(q.Scope.Atoms, class)
 	}
 	demand := attempt.demand()
+	// A chain of choices that never ends demands as many objects as it was followed for.
+	if !attempt.tight && o.undecided == nil && w.try(steps(base, encode.Demand{}, 1, 2), 1) {
+		return nil, nil
+	}
 	doublings := slices.Collect(w.doublings(base, demand))
 	first := min(len(doublings), 2)
 	if w.try(slices.Concat(steps(base, demand, 0, 1), doublings[:first]), 2) || w.try(steps(base, demand, 2, 4, 8), 1) {

@@ -172,11 +172,10 @@ func (o outcome) then(next outcome) outcome {
 }
 
 // These mark a size after which the next would take too long, as each costs several times the one before.
-const costlyConflicts, costlyTerms = 1000, 150_000
+const costlyConflicts, costlyTerms = 2000, 150_000
 
 // widen goes through some sizes until a run is found, or the guesses among them get costly.
 func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, error)) (o outcome) {
-	costly := 0
 	for at := range sizes {
 		if s.ctx.Err() != nil {
 			break
@@ -194,10 +193,10 @@ func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, er
 			now.err = err
 		}
 		o = o.then(now)
-		if at.doubled && (err != nil || p.conflicts()-before > costlyConflicts) {
-			costly++
+		if o.found || at.needed && p.err != nil {
+			break
 		}
-		if o.found || costly == 2 || at.doubled && (unclear || p.err != nil || p.Size() > costlyTerms) || at.needed && p.err != nil {
+		if at.doubled && (err != nil || p.Size() > costlyTerms || p.conflicts()-before > costlyConflicts) {
 			break
 		}
 	}
