@@ -59,7 +59,7 @@ func (c *Cache) through(a *analysis, decide func() Result) Result {
 	}
 	result := decide()
 	// The cause of having no run is made of parts of the model.
-	if a.ctx.Err() == nil && result.NoRun == nil {
+	if a.ctx.Err() == nil && !result.CutShort && result.NoRun == nil {
 		c.use(key, store(a, result))
 	}
 	return result

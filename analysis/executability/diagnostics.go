@@ -82,13 +82,19 @@ func (f Finding) inWords() string {
 
 // Doubt says what is left open of something that has runs, or is empty. subject names it, and starts the states that it starts in.
 func (r Result) Doubt(subject, starts string) string {
+	larger := "larger ones"
+	if r.CutShort {
+		larger += ", for which the time ran out"
+	}
 	switch {
+	case r.CutShort && len(r.Findings) > 0 && r.Verdict.Proved():
+		return fmt.Sprintf("%s may break further constraints in larger states, for which the time ran out", subject)
 	case r.Verdict == NoFaultWithinBounds:
-		return fmt.Sprintf("no run of %s from a %s with %s breaks %s, but that is not proved for larger ones",
-			subject, starts, source.UpTo(r.Bounds), cmp.Or(source.List(r.Open, "or", 4), "a constraint"))
+		return fmt.Sprintf("no run of %s from a %s with %s breaks %s, but that is not proved for %s",
+			subject, starts, source.UpTo(r.Bounds), cmp.Or(source.List(r.Open, "or", 4), "a constraint"), larger)
 	case r.Verdict == NoGoodRunWithinBounds:
-		return fmt.Sprintf("each run of %s from a %s with %s breaks a constraint or changes nothing, but that is not proved for larger ones",
-			subject, starts, source.UpTo(r.Bounds))
+		return fmt.Sprintf("each run of %s from a %s with %s breaks a constraint or changes nothing, but that is not proved for %s",
+			subject, starts, source.UpTo(r.Bounds), larger)
 	case r.Verdict != Unknown:
 		return ""
 	case r.Faultless:

@@ -53,6 +53,8 @@ type Result struct {
 	NoRun  *NoRun
 	// Constructs says that the operation was judged as a constructor, on a new receiver.
 	Constructs bool
+	// CutShort says that a search ran out of time, so the bounds may be smaller and the findings fewer than with more.
+	CutShort bool
 	// Reused says that the result came from the cache.
 	Reused bool
 }

@@ -2,6 +2,7 @@ package executability
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"iter"
 	"slices"
@@ -37,15 +38,15 @@ func (a *analysis) newSearch(rules []*rule) *search {
 	return &search{analysis: a, rules: rules, world: a.book.worldFor(a.program, rules)}
 }
 
-func (s *search) problemOf(at size) *closedProblem {
+func (s *search) problemOf(ctx context.Context, at size) *closedProblem {
 	for _, p := range s.problems {
-		if p.size.within(at) && at.within(p.size) {
+		if p.size.within(at) && at.within(p.size) && p.size.doubled == at.doubled {
 			return p
 		}
 	}
 	p := &closedProblem{size: at}
-	e := encode.New(s.ctx, s.scopeOf(at, s.world))
-	p.err = e.Try(func() { s.encode(p, e) })
+	e := encode.New(ctx, s.scopeOf(at, s.world))
+	p.err = e.Try(func() { s.encode(ctx, p, e) })
 	s.problems = append(s.problems[:min(len(s.problems), allSmallSizes)], p)
 	return p
 }
@@ -62,9 +63,10 @@ func (p *closedProblem) on(work func(*closedProblem) error) error {
 	return err
 }
 
-func (s *search) encode(p *closedProblem, e *encode.Encoder) {
+func (s *search) encode(ctx context.Context, p *closedProblem, e *encode.Encoder) {
 	atoms := slices.Clone(e.Scope.Atoms)
 	p.problem = s.newProblem(e, claim{onlyStart: s.onlyStart}, len(atoms))
+	p.ctx = ctx
 	if !p.size.needed {
 		p.budget = maxConflicts / 4
 	}
@@ -177,10 +179,15 @@ const costlyConflicts, costlyTerms = 2000, 150_000
 // widen goes through some sizes until a run is found, or the guesses among them get costly.
 func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, error)) (o outcome) {
 	for at := range sizes {
-		if s.ctx.Err() != nil {
+		ctx := s.ctx
+		if at.doubled {
+			ctx = s.guessing()
+		}
+		if ctx.Err() != nil {
+			s.cutShort = true
 			break
 		}
-		p, now := s.problemOf(at), outcome{}
+		p, now := s.problemOf(ctx, at), outcome{}
 		before := p.conflicts()
 		err := p.on(func(p *closedProblem) (err error) {
 			now.found, err = look(p)
@@ -193,6 +200,7 @@ func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, er
 			now.err = err
 		}
 		o = o.then(now)
+		s.cutShort = s.cutShort || err != nil && ctx.Err() != nil
 		if o.found || at.needed && p.err != nil {
 			break
 		}
