@@ -283,3 +283,11 @@ func (e *Encoder) sameList(a, b *List) Value {
 	}
 	return same
 }
+
+// CountsSame says when the Extra of a list is known to count the same members as another.
+func (e *Encoder) CountsSame(extra, other smt.Num) smt.Bool {
+	if either, ok := e.alternatives[extra]; ok && extra != other {
+		return e.Ite(either.condition, e.CountsSame(either.then, other), e.CountsSame(either.otherwise, other))
+	}
+	return constant(extra == other)
+}

@@ -204,7 +204,7 @@ func (r *run) commutes(loop *action.For) bool {
 			a := s.Association
 			earlier, written := removes[a]
 			ordered := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return end.Ordered })
-			removes[a], simple = s.Remove, simple && a.Class == nil && !s.Single && (s.Remove || !ordered) && (!written || earlier == s.Remove)
+			removes[a], simple = s.Remove, simple && a.Class == nil && !a.Repeats() && (s.Remove || !ordered) && (!written || earlier == s.Remove)
 		default:
 			simple = false
 		}
@@ -260,6 +260,8 @@ func (r *run) linksOutside(loop *action.For, s *action.Link, over *encode.List, 
 		r.Assume(r.Le(none, changed), r.Le(changed, over.Extra), r.Le(none, now))
 		if certain && !s.Remove {
 			r.Assume(r.Le(over.Extra, now))
+		} else if certain {
+			r.Assume(r.Implies(r.CountsSame(over.Extra, was), r.Eq(now, none)))
 		}
 		return r.IteNum(r.And(guard, object.Is(atom)), now, was)
 	})
