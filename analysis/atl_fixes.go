@@ -122,6 +122,8 @@ func (a *atlStudy) checkedFixes(ctx context.Context, f transformation.Finding) (
 		candidates = slices.Concat(writer.Exclude(f.Rule, f.Rival), writer.Exclude(f.Rival, f.Rule))
 	case transformation.Empty:
 		candidates = slices.Concat(writer.Require(f.Rule, f.Binding), writer.Resolve(f.Binding))
+	case transformation.Stopped:
+		candidates = writer.RequireDefined(f.Rule, f.Undefined)
 	case transformation.Unresolved:
 		candidates = writer.Resolve(f.Binding)
 	case transformation.Invariant:

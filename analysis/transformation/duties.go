@@ -28,6 +28,8 @@ type inquiry struct {
 	builder
 	*run
 	parameters []*model.Variable
+	// unfiltered says that the duties are for all objects of the inputs' classes, whether they match or not.
+	unfiltered bool
 	// open holds the duties that are left for the solver, and broken those that no run meets.
 	open, broken []duty
 	// doubt is the first reason why a duty cannot be decided.
@@ -57,16 +59,20 @@ func (c *Checker) newInquiry(r *mapping.Rule) *inquiry {
 
 func (c *Checker) inquire(r *mapping.Rule) *inquiry {
 	q := c.newInquiry(r)
+	q.runsToEnd()
+	// What is not known of the result says more than what is not known of the way there.
+	onTheWay := q.doubt
+	q.doubt = r.Stops
 	if len(r.Elements) == 0 {
-		q.doubt = "it removes an object that others may need"
+		q.doubt = cmp.Or(q.doubt, "it removes an object that others may need")
 	}
-	q.doubt = cmp.Or(r.Stops, q.doubt)
 	for _, e := range r.Elements {
 		q.element(e)
 	}
 	if r.Stops == "" {
 		q.keepInvariants()
 	}
+	q.doubt = cmp.Or(q.doubt, onTheWay)
 	return q
 }
 
@@ -147,6 +153,9 @@ func (q *inquiry) feature(e *mapping.Element, feature *model.Property) {
 		d.Message = fmt.Sprintf("`%s` can give an object for which no rule makes any %s, so %s does not get it", binding.At.Excerpt(60), feature.Type, feature.FullName())
 		d.always = fmt.Sprintf("`%s` always gives an object that is no %s, and for which no rule makes one", binding.At.Excerpt(60), feature.Type)
 		d.condition = not(q.some(binding.Value, q.scope, func(it item) expr.Expr {
+			if it.call != nil && it.call.Rule.GivesNothing {
+				return no
+			}
 			if it.name != "" && it.source != nil {
 				// A look-up that finds nothing gives no value.
 				return q.resolves(it, func(found *mapping.Element) bool { return !mapping.Alike(found.Class, feature.Class()) })
@@ -213,6 +222,9 @@ func (q *inquiry) multiplicity(e *mapping.Element, feature *model.Property, bind
 		d.Message = fmt.Sprintf("%s, and no binding of the opposite end is sure to link it", d.always)
 	case Empty:
 		d.Message, d.always = fmt.Sprintf("%s can give no value to %s", what, need), fmt.Sprintf("%s never gives a value to %s", what, need)
+		if call, ok := bindings[0].Value.(*mapping.RuleCall); ok && call.Rule.GivesNothing {
+			d.always += fmt.Sprintf(": %s has no result, since no `do` block ends with one", call.Rule.Name)
+		}
 	default:
 		d.Message = fmt.Sprintf("%s can give a wrong number of values to %s", what, need)
 		d.always = fmt.Sprintf("%s always gives a wrong number of values to %s", what, need)

@@ -28,6 +28,18 @@ func (s *scope) with(v *model.Variable, value expr.Expr, in *scope) *scope {
 	return &scope{variable: v, value: value, in: in, helpers: s.helpers, outer: s}
 }
 
+// entering gives the scope of a helper's body for a call in this one.
+func (s *scope) entering(call *mapping.HelperCall) *scope {
+	inner := &scope{helpers: append(slices.Clip(s.helpers), call.Helper)}
+	if call.Source != nil {
+		inner = inner.with(call.Helper.Self, call.Source, s)
+	}
+	for i, parameter := range call.Helper.Parameters {
+		inner = inner.with(parameter, call.Arguments[i], s)
+	}
+	return inner
+}
+
 func (s *scope) find(v *model.Variable) *scope {
 	for s != nil && s.variable != v {
 		s = s.outer
@@ -43,6 +55,8 @@ type builder struct {
 	room int
 	// starting lists the rules whose callers are being worked out.
 	starting []*mapping.Rule
+	// running lists the runs whose hazards are being worked out, each called by the one before.
+	running []*run
 }
 
 // maxNodes bounds one condition, which helpers and variables can double with each step.
@@ -81,14 +95,7 @@ func (b *builder) unfold(e expr.Expr, s *scope) (expr.Expr, *scope) {
 			if slices.Contains(s.helpers, x.Helper) {
 				return unknown(x.At, x.Of, "the helper `"+x.Helper.Name+"` is recursive"), nil
 			}
-			inner := &scope{helpers: append(slices.Clip(s.helpers), x.Helper)}
-			if x.Source != nil {
-				inner = inner.with(x.Helper.Self, x.Source, s)
-			}
-			for i, parameter := range x.Helper.Parameters {
-				inner = inner.with(parameter, x.Arguments[i], s)
-			}
-			e, s = x.Helper.Body, inner
+			e, s = x.Helper.Body, s.entering(x)
 		default:
 			return e, s
 		}
@@ -110,7 +117,7 @@ func (b *builder) copy(e expr.Expr, s *scope) expr.Expr {
 		return unfollowed(e, e.Type())
 	}
 	switch x := e.(type) {
-	case *expr.Var, *mapping.RuleCall, *mapping.Lookup, *expr.Opaque:
+	case *expr.Var, *mapping.RuleCall, *mapping.Lookup, *mapping.Unmodelled, *expr.Opaque:
 		return unfollowed(e, e.Type())
 	case *expr.Literal:
 		if x.Of == model.Boolean {
@@ -189,6 +196,10 @@ func (b *builder) defined(e expr.Expr, s *scope) expr.Expr {
 		}
 	case *expr.Collection:
 		return yes
+	case *mapping.RuleCall:
+		if x.Rule.GivesNothing {
+			return no
+		}
 	}
 	return isDefined(b.expand(e, s))
 }

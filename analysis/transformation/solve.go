@@ -21,6 +21,10 @@ import (
 
 // Decide gives a rule's verdict and all its findings.
 func (c *Checker) Decide(ctx context.Context, r *mapping.Rule) Outcome {
+	return c.withFilters(ctx, c.decideMatches(ctx, r))
+}
+
+func (c *Checker) decideMatches(ctx context.Context, r *mapping.Rule) Outcome {
 	q := c.inquire(r)
 	o := q.settled()
 	if o.Faultless && q.startsPlainly() {
@@ -52,7 +56,11 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 	// A condition that cannot be followed is left out. That adds runs, so only a proof that none is bad, or that there is none, still stands.
 	var starts []expr.Expr
 	loosened := ""
-	for _, condition := range q.starts(q.rule, q.inputs) {
+	var conditions []expr.Expr
+	if !q.unfiltered {
+		conditions = q.starts(q.rule, q.inputs)
+	}
+	for _, condition := range conditions {
 		if reason := doubtIn(condition); reason == "" {
 			starts = append(starts, condition)
 		} else {

@@ -39,6 +39,7 @@ const (
 	Miscounted              // a feature may have a number of values that it does not allow
 	Unresolved              // a binding may give a source object that no fitting target stands for
 	Taken                   // a mandatory feature may lose its value to another link
+	Stopped                 // a run may stop with an error, or never end
 	Invariant
 	Conflict
 )
@@ -52,6 +53,8 @@ type Finding struct {
 	Feature     *model.Property
 	Binding     *mapping.Binding
 	Invariant   *model.Invariant
+	// Undefined is the expression in the rule whose lack of a value stops a run, if there is one.
+	Undefined source.Span
 }
 
 // Checker answers questions about one module. Any goroutine may ask it.
@@ -125,6 +128,9 @@ func (c *Checker) Rules() []*mapping.Rule {
 func (c *Checker) Settle(r *mapping.Rule) Outcome {
 	q := c.inquire(r)
 	o := q.settled()
+	if filters := c.inquireFilters(r).settled(); !filters.Faultless {
+		o.Faultless = false
+	}
 	if o.Faultless && q.startsPlainly() {
 		o.Verdict, o.Starts = executability.Strong, true
 	}

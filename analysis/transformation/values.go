@@ -131,6 +131,8 @@ func (b *builder) fits(it item, binding *mapping.Binding) expr.Expr {
 	switch {
 	case it.vague != nil:
 		return it.vague
+	case it.call != nil && it.call.Rule.GivesNothing:
+		return no
 	case binding.Feature.Association == nil:
 		return yes
 	case it.element != nil:

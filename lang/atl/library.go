@@ -94,6 +94,9 @@ func (l *lowerer) operation(n *node, from expr.Expr, arguments []expr.Expr) expr
 		return apply(n.at, model.CollectionOf(kind, of), expr.Convert, apply(n.at, model.CollectionOf(model.Set, of), expr.AsSingleton, from))
 	}
 	if result, differs := unmodelled[text]; differs && !model.IsCollection(of) {
+		if result != dynamic {
+			return unmodelledOn(n.at, result, append([]expr.Expr{from}, arguments...)...)
+		}
 		return opaque(n.at, result)
 	}
 	if spelling, differs := spellings[text]; differs {
@@ -106,7 +109,9 @@ func (l *lowerer) operation(n *node, from expr.Expr, arguments []expr.Expr) expr
 	switch {
 	case call == nil && !known && unmodelled[text] == nil:
 		l.missing(n, of, "operation")
-	case call == nil || text == "indexOf" || text == "oclType":
+	case call != nil && text == "indexOf":
+		return unmodelledOn(n.at, model.Integer, from, apply(n.at, model.Boolean, expr.IsDefined, arguments[0]))
+	case call == nil || text == "oclType":
 	case text == "first" || text == "last":
 		return choose(n.at, repair.Test(expr.IsEmpty, from), repair.Null, call)
 	default:

@@ -83,7 +83,7 @@ func Lower(u *Unit, around Surroundings, report *source.Report) *mapping.Module 
 		unit: u, around: around, report: report, emftvm: emftvmComment.MatchString(u.File.Text), open: !u.module && u.query == nil, uses: newUsage(),
 		models: map[metamodelKey]*model.Model{}, helpers: map[string][]*declaredHelper{}, rules: map[string]*declaredRule{},
 	}
-	l.module = &mapping.Module{Named: u.name.named(), Refining: u.refining, SiblingsConflict: l.emftvm}
+	l.module = &mapping.Module{Named: u.name.named(), Refining: u.refining, SiblingsConflict: l.emftvm, ShortCircuits: l.emftvm}
 	l.gatherUnits()
 	l.module.Sources, l.module.Targets = l.declareMetamodels(u.sources, false), l.declareMetamodels(u.targets, true)
 	all := l.uses

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"umlls/lang/expr"
+	"umlls/lang/mapping"
 	"umlls/lang/model"
 	"umlls/lang/source"
 	"umlls/lang/value"
@@ -12,6 +13,11 @@ import (
 // opaque stands for a value that only a run can tell.
 func opaque(at source.Span, of model.Type) expr.Expr {
 	return &expr.Opaque{Node: expr.Node{At: at, Of: of}, Reason: "only a run can tell its value"}
+}
+
+// unmodelledOn is opaque for a value that is sure to be there if its operands are.
+func unmodelledOn(at source.Span, of model.Type, operands ...expr.Expr) expr.Expr {
+	return &mapping.Unmodelled{Node: expr.Node{At: at, Of: of}, Operands: operands}
 }
 
 func apply(at source.Span, of model.Type, op expr.Op, arguments ...expr.Expr) expr.Expr {
@@ -45,6 +51,9 @@ func (l *lowerer) expression(n *node) expr.Expr {
 		return l.variable(n.name)
 	case typeNode:
 		l.resolve(n.typ)
+		return unmodelledOn(n.at, dynamic)
+	case enumNode:
+		return unmodelledOn(n.at, dynamic)
 	case featureNode, callNode:
 		return l.access(n)
 	case loopNode:
@@ -293,7 +302,7 @@ func (l *lowerer) equality(n *node, op expr.Op, operands []expr.Expr) expr.Expr 
 	}
 	if model.IsCollection(left) {
 		// Which kind of collection a feature gives depends on the virtual machine.
-		return opaque(n.at, model.Boolean)
+		return unmodelledOn(n.at, model.Boolean, operands...)
 	}
 	return apply(n.at, model.Boolean, op, operands...)
 }

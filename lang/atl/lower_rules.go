@@ -139,6 +139,7 @@ func (l *lowerer) declarePatterns(r *declaredRule) {
 		}
 	})
 	r.Result = l.resultOf(r)
+	r.GivesNothing = r.Kind == mapping.Called && len(r.syntax.actions) == 0 && !l.emftvm
 }
 
 // resultOf is the element that a call gives: the value of the last statement or, for a lazy rule, its first element.
@@ -183,7 +184,7 @@ func (l *lowerer) lowerRule(r *declaredRule) {
 	l.eachLevel(r, func(level *rule) {
 		for _, s := range level.actions {
 			if !l.assignOwn(r.Rule, s) {
-				l.statement(s)
+				r.Statements = append(r.Statements, l.statement(s))
 			}
 		}
 	})
@@ -284,28 +285,46 @@ func (l *lowerer) assignOwn(r *mapping.Rule, s *node) bool {
 	return true
 }
 
-// statement checks a statement, and notes the features that it sets.
-func (l *lowerer) statement(s *node) {
+// statement checks a statement, notes the features that it sets, and gives what it evaluates.
+func (l *lowerer) statement(s *node) expr.Expr {
 	defer l.scope()()
-	inner := s.operands
 	switch s.kind {
 	case assignStatement:
-		if place := inner[0]; place.kind == featureNode && !l.isModule(place.operands[0]) {
+		place := s.operands[0]
+		if place.kind == featureNode && !l.isModule(place.operands[0]) {
 			l.uses.Assigned[place.name.text] = true
 			l.rule.Assigns = true
+			return inOrder(s.at, l.expressions(s.operands))
 		}
-		l.expressions(inner)
-		return
+		return l.expressions(s.operands)[1]
 	case ifStatement:
-		l.condition(inner[0], "a condition")
-		inner = inner[1:]
+		return choose(s.at, l.condition(s.operands[0], "a condition"), l.statement(s.operands[1]), l.statement(s.operands[2]))
 	case forStatement:
-		l.declare(s.variables[0].name, l.memberOf(l.expression(s.variables[0].value)))
-	default:
-		l.expression(s)
-		return
+		over := l.expression(s.variables[0].value)
+		member := l.declare(s.variables[0].name, l.memberOf(over))
+		return &expr.Loop{
+			Node: expr.Node{At: s.at, Of: dynamic}, Kind: expr.CollectNested,
+			Source: over, Variables: []*model.Variable{member}, Body: l.block(s),
+		}
+	case blockStatement:
+		return l.block(s)
 	}
-	for _, next := range inner {
-		l.statement(next)
+	return l.expression(s)
+}
+
+func (l *lowerer) block(s *node) expr.Expr {
+	var steps []expr.Expr
+	for _, next := range s.operands {
+		steps = append(steps, l.statement(next))
 	}
+	return inOrder(s.at, steps)
+}
+
+// inOrder evaluates some expressions one after the other.
+func inOrder(at source.Span, steps []expr.Expr) expr.Expr {
+	all := &expr.Collection{Node: expr.Node{At: at, Of: dynamic}, Kind: model.Sequence}
+	for _, step := range steps {
+		all.Items = append(all.Items, expr.Item{First: step})
+	}
+	return all
 }

@@ -282,9 +282,9 @@ func (p *parser) statement() *node {
 		p.word()
 		condition := p.expression()
 		if p.Expect(")"); p.Err != nil || p.At("{") || p.atName() || p.At("if") || p.At("for") {
-			s := &node{kind: ifStatement, operands: append([]*node{condition}, p.branch()...)}
+			s := &node{kind: ifStatement, operands: []*node{condition, {kind: blockStatement, operands: p.branch()}, {kind: blockStatement}}}
 			if p.Accept("else") {
-				s.operands = append(s.operands, p.branch()...)
+				s.operands[2].operands = p.branch()
 			}
 			s.at = p.since(start)
 			return s

@@ -102,7 +102,8 @@ const (
 	collectionNode           // name{operands}, a Map's keys and values in turn
 	tupleNode                // variables
 	assignStatement          // operands[0] <- operands[1]
-	ifStatement              // operands[0] is the condition, and the rest are the statements of both branches
+	ifStatement              // operands holds the condition and a block for each branch
+	blockStatement           // operands, in order
 	forStatement             // variables[0] in its value, around operands
 )
 

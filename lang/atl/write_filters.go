@@ -90,6 +90,14 @@ func (w *Writer) Require(r *mapping.Rule, b *mapping.Binding) []source.Fix {
 	}
 }
 
+// RequireDefined makes a rule match only where some code in its body has a value.
+func (w *Writer) RequireDefined(r *mapping.Rule, code source.Span) []source.Fix {
+	if !code.Known() {
+		return nil
+	}
+	return w.tighten(r, "not "+rewritten(code, nil)+".oclIsUndefined()")
+}
+
 // Exclude makes a rule leave alone what a rival matches.
 func (w *Writer) Exclude(r, rival *mapping.Rule) []source.Fix {
 	theirs := w.syntaxOf(rival)

@@ -2,7 +2,7 @@
 // objects and make target objects, with inheritance between rules spelt out. It must not know
 // any notation's syntax, or how a rule is verified.
 //
-// Expressions are those of package expr and the three kinds here. Their variables have no slots,
+// Expressions are those of package expr and the four kinds here. Their variables have no slots,
 // and one whose type is only known at run time has the type model.Broken.
 package mapping
 
@@ -33,6 +33,8 @@ type Module struct {
 	Refining bool
 	// SiblingsConflict says that two rules which extend the same one must not match the same objects. Else the first wins.
 	SiblingsConflict bool
+	// ShortCircuits says that `and`, `or` and `implies` skip a second operand that cannot change their value.
+	ShortCircuits bool
 	// Partial says that some rule or helper could not be read, so it may do anything.
 	Partial bool
 	// Usage is what the rules read and write, with all the helpers that they call.
@@ -85,6 +87,10 @@ type Rule struct {
 	Elements []*Element
 	// Result is what a call gives, if that is one of the elements.
 	Result *Element
+	// GivesNothing says that a call has no value.
+	GivesNothing bool
+	// Statements holds what the rule's statements evaluate, under their conditions and in their loops. The values mean nothing.
+	Statements []expr.Expr
 	// Calls holds the places that call the rule.
 	Calls map[source.Span]bool
 }
@@ -175,6 +181,12 @@ type (
 		expr.Node
 		Rule      *Rule
 		Arguments []expr.Expr
+	}
+
+	// Unmodelled has a value that only a run can tell. It is defined, and can be worked out if all its operands are.
+	Unmodelled struct {
+		expr.Node
+		Operands []expr.Expr
 	}
 
 	// Lookup gives the element of some name that the rule which matches a source object has made.
