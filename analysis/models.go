@@ -107,6 +107,8 @@ func (p *pass) complete(loaded *loadedModel, program *alf.Program, embedded []do
 	program.Lower()
 	additions.Check()
 	program.Finish()
+	addInitialLinks(loaded.model)
+	checkInitialValues(loaded.model, report)
 	loaded.model.Faulty = loaded.model.Faulty || loaded.hasErrorOutside(loaded.alfBodies())
 	for i, d := range report.Diagnostics {
 		if loaded.ecore != nil && loaded.ecore.NotRun[d.Span.File] && d.Severity == source.Error {

@@ -186,7 +186,7 @@ func (q *inquiry) inherits(e *mapping.Element, feature *model.Property) bool {
 
 func (q *inquiry) multiplicity(e *mapping.Element, feature *model.Property, bindings []*mapping.Binding) {
 	m := feature.Multiplicity
-	if feature.Init != nil && !feature.ManyValued() || e.Misspelt && bindings == nil {
+	if feature.Init != nil && feature.Association == nil && !feature.ManyValued() || e.Misspelt && bindings == nil {
 		return
 	}
 	d := duty{Finding: about(Unbound, e, feature, nil)}

@@ -102,6 +102,9 @@ func (l *lowering) remove(p *plan) {
 func (l *lowering) build(p *plan) {
 	r := p.rule
 	for _, object := range r.Create {
+		if ends := action.InitialisedEnds(object.Class()); ends != nil {
+			l.unknown = cmp.Or(l.unknown, "it creates an object with initial links at "+ends[0].FullName())
+		}
 		l.add(&action.Create{Node: at(object.At), Class: object.Class(), Alias: object.Variable.Name, Result: object.Variable}, "creating", object.Variable.Signature())
 	}
 	for i, link := range r.Link {

@@ -1,6 +1,9 @@
 package source
 
-import "strings"
+import (
+	"path"
+	"strings"
+)
 
 // Span is a stretch of a file, in byte offsets. The zero Span is nowhere.
 type Span struct {
@@ -38,14 +41,35 @@ func (s Span) Line() int {
 func (s Span) Excerpt(limit int) string {
 	var words []string
 	for line := range strings.Lines(s.Text()) {
-		if code, _, found := strings.Cut(line, "--"); found && strings.Count(code, "'")%2 == 0 {
-			line = code
+		// Code does not end in a comment, so only a line that ends within the span can have one.
+		if strings.HasSuffix(line, "\n") {
+			line = s.File.withoutComment(line)
 		}
 		if line = strings.TrimSpace(line); line != "" {
 			words = append(words, line)
 		}
 	}
 	return Shorten(strings.Join(words, " "), limit)
+}
+
+// withoutComment cuts a line at its comment. In Alf, which XML can hold too, `--` is an operator.
+func (f *File) withoutComment(line string) string {
+	dashes := !strings.EqualFold(path.Ext(f.Path), ".alf")
+	var quote rune
+	for i, r := range line {
+		switch rest := line[i:]; {
+		case quote != 0:
+			if r == quote && line[i-1] != '\\' {
+				quote = 0
+			}
+		case r == '\'' || r == '"':
+			quote = r
+		case strings.HasPrefix(rest, "--;") || strings.HasPrefix(rest, "--)"):
+		case strings.HasPrefix(rest, "//") || dashes && strings.HasPrefix(rest, "--"):
+			return line[:i]
+		}
+	}
+	return line
 }
 
 // Range is a stretch of a Piece. Syntax trees hold ranges and not spans, so a

@@ -143,6 +143,9 @@ func (c *lowering) body() *model.Body {
 		c.report.Errorf(e.Definition().Piece.Span(d.Name().At), source.WellFormedness,
 			"%s must return a value of type %s, but can end without `return`", e.FullName(), e.Result.Typed().Of)
 	}
+	if len(block.Errors) == 0 && c.report.Failures == failures {
+		c.requireOutputs()
+	}
 	c.whole.At, c.whole.Stmts = c.span(block.At), c.out
 	return &model.Body{
 		Stmt: c.whole, Dialect: model.OCL, Slots: c.slots, Self: c.self, At: c.whole.At,
@@ -173,7 +176,8 @@ func (c *lowering) declareParameters() {
 		if p.Direction == "in" && !c.owner.InSheet {
 			l.fixed = "is an `in` parameter"
 		}
-		c.learn(p.Name, fact{local: l, known: l.declared.Of, lower: l.declared.Lower, shaky: p.Direction == "out"})
+		out := p.Direction == "out"
+		c.learn(p.Name, fact{local: l, known: l.declared.Of, lower: l.declared.Lower, shaky: out, unassigned: out})
 	}
 }
 

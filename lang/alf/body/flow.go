@@ -35,6 +35,8 @@ type fact struct {
 	shaky bool
 	// partial says that only some ways to this point define the name, so it may be defined anew.
 	partial bool
+	// unassigned marks an `out` parameter that some way to this point has not assigned.
+	unassigned bool
 }
 
 // flow follows the names of a body through its branches.
@@ -127,7 +129,7 @@ func (c *lowering) joinName(name string, outcomes []outcome, allDead bool) (join
 			joined = f
 		default:
 			joined = fact{c.joinLocals(joined.local, f.local), names.Common(joined.known, f.known),
-				min(joined.lower, f.lower), joined.shaky || f.shaky, joined.partial || f.partial}
+				min(joined.lower, f.lower), joined.shaky || f.shaky, joined.partial || f.partial, joined.unassigned || f.unassigned}
 			if !names.Conforms(joined.known, joined.declared.Of) {
 				joined.known = joined.declared.Of
 			}

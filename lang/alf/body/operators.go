@@ -63,6 +63,7 @@ func (c *lowering) binary(e *syntax.Expr) operand {
 	left := c.expression(e.Operands[0])
 	mark := len(c.out)
 	right := c.expression(e.Operands[1])
+	c.refuseSharedAssignments(e)
 	if later := c.out[mark:]; len(later) > 0 {
 		// The left operand must not see what the right one assigns.
 		later = append([]action.Stmt(nil), later...)

@@ -125,6 +125,7 @@ func (c *lowering) store(name string, o operand) {
 		f.known = o.Of
 	}
 	f.shaky = f.shaky || o.Lower < f.declared.Lower
+	f.unassigned = false
 	c.learn(name, f)
 }
 

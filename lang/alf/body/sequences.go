@@ -92,6 +92,7 @@ func (c *lowering) expansion(e *syntax.Expr) operand {
 	after := c.branch(func() {
 		c.unsettle(c.changesIn(e.Operands[1].Walk))
 		for _, variable := range e.Variables {
+			c.requireNewName(variable)
 			v, unbind := c.bind(variable, over.Of)
 			variables = append(variables, v)
 			defer unbind()

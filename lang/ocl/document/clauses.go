@@ -45,8 +45,8 @@ func (c *context) add(written *clause) {
 	case keyword.Name == "derive" && p != nil:
 		c.fill(&p.Derive, false, keyword, p.FullName(), written, c.code(nil, written.Body, valueType(p), p.FullName()))
 	case keyword.Name == "init" && p != nil && p.Association != nil:
-		c.code(nil, written.Body, valueType(p), p.FullName())
-		c.report.Warningf(keyword.At, source.Unsupported, "umlls gives no initial links to an association end, so this is checked but not used")
+		c.fill(&p.Init, false, keyword, p.FullName(), written, c.code(nil, written.Body, valueType(p), p.FullName()))
+		c.report.Warningf(keyword.At, source.Unsupported, "only operations make the initial links of %s; a script must insert them itself", p.FullName())
 	case keyword.Name == "init" && p != nil:
 		c.fill(&p.Init, false, keyword, p.FullName(), written, c.code(nil, written.Body, p.Type, p.FullName()))
 	default:
