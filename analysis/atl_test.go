@@ -162,7 +162,10 @@ func TestATLVerdictsAgreeWithRunningTheRules(t *testing.T) {
 		for _, v := range snapshot.Verdicts {
 			if side := slices.Index([]string{"A2X", "B2Y"}, v.Subject); side >= 0 {
 				seen[v.Verdict]++
-				agrees := map[string]bool{"strong": !bad[side], "weak": good[side] && bad[side], "non-executable": !good[side], "unknown": true}
+				agrees := map[string]bool{
+					"strong": good[side] && !bad[side], "no-fault-within-bounds": !bad[side], "weak": good[side] && bad[side],
+					"non-executable": !good[side], "no-good-run-within-bounds": !good[side], "unknown": true,
+				}
 				if !agrees[v.Verdict] {
 					t.Errorf("seed %d: %s is called %s, but has good runs: %t, bad runs: %t\n%s%s", seed, v.Subject, v.Verdict, good[side], bad[side], target, module)
 				}

@@ -225,6 +225,14 @@ func (b *builder) hazardsOfRule(x *mapping.RuleCall, s *scope) (found []hazard) 
 		}
 	}
 	callee := newRun(x.Rule, inputs)
+	for i, input := range x.Rule.Inputs {
+		// An argument that cannot be followed, such as a target object, may still be sure to have a value.
+		if doubtIn(inputs[i]) != "" && b.hasValue(x.Arguments[i], s) == yes {
+			meaning := callee.scope.find(input)
+			meaning.value = &mapping.Unmodelled{Node: expr.Node{At: x.Arguments[i].Span(), Of: input.Type}}
+			meaning.in = s
+		}
+	}
 	b.running = append(b.running, callee)
 	for _, p := range partsOf(x.Rule) {
 		found = append(found, b.hazardsOfPart(p, callee.scope)...)
