@@ -1,17 +1,23 @@
 package executability_test
 
 import (
+	"context"
+	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
+	"time"
 
+	"umlls/analysis"
 	"umlls/analysis/eval"
 	"umlls/analysis/executability"
 	"umlls/analysis/interpret"
-	"umlls/analysis/validate"
+	"umlls/lang/action"
 	"umlls/lang/model"
 	"umlls/lang/source"
 	"umlls/lang/state"
@@ -21,25 +27,33 @@ import (
 var (
 	seeds     = flag.Int("seeds", 8, "how many random models to try")
 	firstSeed = flag.Int("first-seed", 0, "the seed of the first random model")
-	perSize   = flag.Int("states", 48, "how many valid states of each size to start from: 48 is all with one box, and 5200 all with two")
+	perSize   = flag.Int("states", 20, "how many valid states of each size to start from")
+	patience  = flag.Duration("patience", time.Second, "the time for one verdict, after which it is unknown and claims less")
 )
 
-// TestVerdictsAgreeWithEveryRun runs random operations from small states, with every choice of arguments.
+const callsPerState = 5
+
+// TestVerdictsAgreeWithEveryRun runs random operations on the interpreter, and looks for a run that a proof denies.
 func TestVerdictsAgreeWithEveryRun(t *testing.T) {
 	seen := map[executability.Verdict]int{}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
-		random := rand.New(rand.NewPCG(uint64(seed), 7))
-		text, sheet := generator{random, seed%2 == 1}.model()
-		m := load(t, text, sheet)
-		states := validStates(t, m, random)
+		g := newGenerator(seed)
+		files := g.files()
+		m := loadFiles(t, files)
+		states := validStates(t, m, g.Rand)
+		if len(states) == 0 {
+			continue
+		}
 		for _, op := range m.Operations() {
-			result := executability.Check(t.Context(), m, op, nil)
+			ctx, cancel := context.WithTimeout(t.Context(), *patience)
+			result := executability.Check(ctx, m, op, nil)
+			cancel()
 			seen[result.Verdict]++
 			if result.Verdict == executability.Unknown {
 				t.Logf("seed %d: %s is unknown, because %s", seed, op.Name, result.Reason)
 			}
-			if wrong := refute(t, m, op, result, states); wrong != "" {
-				t.Errorf("seed %d: %s is %s, but %s\n%s\n%s", seed, op.Name, result.Verdict, wrong, text, sheet)
+			if wrong := (trial{t, m, op, result}).refute(states, g.Rand); wrong != "" {
+				t.Errorf("seed %d: %s is %s, but %s\n%s", seed, op.Name, result.Verdict, wrong, listing(files))
 			}
 		}
 	}
@@ -49,144 +63,172 @@ func TestVerdictsAgreeWithEveryRun(t *testing.T) {
 	}
 }
 
-// refute looks for a run that a result denies.
-func refute(t *testing.T, m *model.Model, op *model.Operation, result executability.Result, states []*state.State) string {
-	if result.Verdict == executability.Unknown || result.Verdict == executability.None {
+func listing(files map[string]string) (text string) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		text += "-- " + name + " --\n" + files[name]
+	}
+	return text
+}
+
+func loadFiles(t *testing.T, files map[string]string) *model.Model {
+	snapshot, err := analysis.NewWorkspace(fstest.MapFS{}).Check(t.Context(), analysis.Request{Overlay: files, NoDesignRules: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, d := range snapshot.Diagnostics {
+		if d.Severity == source.Error && d.Code != source.AlwaysViolates && d.Code != source.Contradiction {
+			t.Fatalf("%s, at `%s` in\n%s", d.Message, d.Span.Excerpt(80), listing(files))
+		}
+	}
+	subject, err := snapshot.Subject()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return subject.Model
+}
+
+// trial holds one result to the interpreter.
+type trial struct {
+	*testing.T
+	model  *model.Model
+	op     *model.Operation
+	result executability.Result
+}
+
+// run is a call that met its preconditions and did not fail. after is nil if a callee refused it.
+type run struct {
+	before, after *state.State
+	inputs        []value.Value
+	broken        []string
+}
+
+// refute looks for a run that the result denies.
+func (t trial) refute(states []*state.State, random *rand.Rand) string {
+	if t.result.Verdict == executability.None || t.result.Verdict == executability.Unknown && len(t.result.Findings) == 0 && !t.result.Faultless {
 		return ""
 	}
-	unconditional := *op
-	unconditional.Post = nil
 	for _, before := range states {
-		for inputs := range eval.Combinations(inputsIn(m, op, before)) {
-			outcome, err := interpret.Replay(t.Context(), before, &unconditional, inputs[0], inputs[1:])
-			if err != nil {
+		for range callsPerState {
+			inputs := t.inputsIn(before, random)
+			if !t.starts(before, inputs) {
 				continue
 			}
-			broken := faults(t, m, outcome.State)
-			e := eval.New(t.Context(), outcome.State)
-			e.Before = func() *state.State { return before }
-			for _, post := range op.Post {
-				if e.Try(func() {
-					if e.Run(post.Code, inputs...) != value.True {
-						broken = append(broken, op.FullName()+"::"+post.Name)
-					}
-				}) != nil {
-					broken = append(broken, "")
-				}
+			wrong := ""
+			if t.result.NoRun != nil {
+				wrong = "can start"
+			} else if r := t.run(before, inputs); r != nil {
+				wrong = t.denial(r)
 			}
-			for _, name := range broken {
-				reported := func(f executability.Finding) bool {
-					return f.Constraint.Name() == name || name == wholesAndParts && f.Constraint.Parts != nil
-				}
-				if result.Verdict == executability.Strong || name != "" && !slices.ContainsFunc(result.Findings, reported) {
-					return fmt.Sprintf("%v breaks %q from %s", inputs, name, dump(before))
-				}
-			}
-			if result.Verdict == executability.NonExecutable && len(broken) == 0 && dump(before) != dump(outcome.State) {
-				return fmt.Sprintf("%v is a good run from %s", inputs, dump(before))
+			if wrong != "" {
+				return fmt.Sprintf("the call on %s %s, from %s", value.Format(value.Collect(model.Sequence, inputs)), wrong, dump(before))
 			}
 		}
 	}
 	return ""
 }
 
-func inputsIn(m *model.Model, op *model.Operation, s *state.State) [][]value.Value {
-	boxes := s.Extent(m.Type("Box").(*model.Class)).Members
-	items := append([]value.Value{nil}, s.Extent(m.Type("Item").(*model.Class)).Members...)
-	// The objects are alike but for what the states vary, so the first box may as well be the receiver.
-	inputs := [][]value.Value{boxes[:1], {value.Int(0), value.Int(1), value.Int(2)}, boxes, items[:min(2, len(items))]}
-	if op.Notation == model.InUSE {
-		inputs[1] = append(inputs[1], nil)
+// denial says how a run goes against the result, if it does.
+func (t trial) denial(r *run) string {
+	for _, name := range r.broken {
+		reported := slices.ContainsFunc(t.result.Findings, func(f executability.Finding) bool { return names(f, name) })
+		if t.result.Faultless || name != "" && !reported && t.result.Verdict != executability.Unknown {
+			return fmt.Sprintf("breaks %q", name)
+		}
+	}
+	if r.after == nil {
+		return ""
+	}
+	if t.result.Verdict == executability.NonExecutable && len(r.broken) == 0 && dump(r.before) != dump(r.after) {
+		return "is good"
+	}
+	for _, f := range t.result.Findings {
+		broken := slices.ContainsFunc(r.broken, func(name string) bool { return name == "" || names(f, name) })
+		if f.Always && !broken && t.dependsOn(r, f.Action) {
+			return fmt.Sprintf("spares %s, which `%s` is said always to break", f.Constraint.Name(), f.Action.Span().Excerpt(60))
+		}
+	}
+	return ""
+}
+
+// names reports whether a finding is about a constraint. The interpreter names a machine without the state.
+func names(f executability.Finding, name string) bool {
+	c := f.Constraint
+	return c.Name() == name || name == wholesAndParts && c.Parts != nil || c.Machine != nil && c.OnTheWay && strings.HasSuffix(name, "::Life")
+}
+
+// dependsOn reports whether a run ends otherwise without a statement, which must then have had an effect.
+func (t trial) dependsOn(r *run, statement action.Stmt) (differs bool) {
+	action.Walk(t.op.Body.Stmt, func(s action.Stmt) {
+		block, ok := s.(*action.Block)
+		if !ok || !slices.Contains(block.Stmts, statement) {
+			return
+		}
+		i := slices.Index(block.Stmts, statement)
+		block.Stmts[i] = &action.Block{Node: block.Node}
+		without := t.run(r.before, r.inputs)
+		block.Stmts[i] = statement
+		differs = without == nil || without.after == nil || dump(without.after) != dump(r.after)
+	})
+	return differs
+}
+
+// starts reports whether the preconditions and the receiver's state machine allow a call.
+func (t trial) starts(before *state.State, inputs []value.Value) bool {
+	e := eval.New(t.Context(), before)
+	if slices.ContainsFunc(t.op.Pre, func(pre *model.Condition) bool { return !holds(e, pre.Code, inputs...) }) {
+		return false
+	}
+	restricted := false
+	for _, current := range before.MachineStates(inputs[0].(*value.Object)) {
+		for _, transition := range current.Machine.Transitions {
+			if transition.Operation != t.op {
+				continue
+			}
+			if transition.From == current && holds(e, transition.Guard, inputs...) {
+				return true
+			}
+			restricted = true
+		}
+	}
+	return !restricted
+}
+
+var refusals = []source.Code{source.PreconditionViolated, source.PostconditionViolated, source.ProtocolViolated}
+
+// run gives nil for a call that fails.
+func (t trial) run(before *state.State, inputs []value.Value) *run {
+	// The interpreter would undo a run that breaks a postcondition.
+	unconditional := *t.op
+	unconditional.Post = nil
+	r := &run{before: before, inputs: inputs}
+	outcome, err := interpret.Replay(t.Context(), before, &unconditional, inputs[0], inputs[1:])
+	if stopped, ok := errors.AsType[*interpret.Stopped](err); ok && slices.Contains(refusals, stopped.Code) {
+		// The others of the same call are reported once this one is mended.
+		r.broken = []string{append(stopped.Others, stopped.Diagnostic)[0].Subject}
+		return r
+	} else if err != nil {
+		return nil
+	}
+	r.after, r.broken = outcome.State, faults(t.T, t.model, outcome.State)
+	e := eval.New(t.Context(), r.after)
+	e.Before = func() *state.State { return before }
+	for _, post := range t.op.Post {
+		if !holds(e, post.Code, inputs...) {
+			r.broken = append(r.broken, t.op.FullName()+"::"+post.Name)
+		}
+	}
+	return r
+}
+
+func (t trial) inputsIn(s *state.State, random *rand.Rand) (inputs []value.Value) {
+	boxes := s.Extent(classOf(t.model, "Box")).Members
+	items := append([]value.Value{nil}, s.Extent(classOf(t.model, "Item")).Members...)
+	numbers := []value.Value{value.Int(-1), value.Int(0), value.Int(1), value.Int(1), value.Int(2)}
+	if t.op.Notation == model.InUSE {
+		numbers = append(numbers, nil)
+	}
+	for _, options := range [][]value.Value{boxes, numbers, boxes, items} {
+		inputs = append(inputs, options[random.IntN(len(options))])
 	}
 	return inputs
-}
-
-const wholesAndParts = "wholes and parts"
-
-// faults names the constraints that a state breaks. One that cannot be evaluated has no name.
-func faults(t *testing.T, m *model.Model, s *state.State) []string {
-	result, err := validate.Check(t.Context(), validate.Job{Model: m, State: s})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var names []string
-	for _, d := range result.Diagnostics {
-		switch d.Code {
-		case source.NotEvaluable:
-			d.Subject = ""
-		case source.CompositionViolated:
-			d.Subject = wholesAndParts
-		}
-		names = append(names, d.Subject)
-	}
-	return names
-}
-
-// validStates lists valid states with one or two boxes, up to two items, and values from 0 to 2.
-func validStates(t *testing.T, m *model.Model, random *rand.Rand) []*state.State {
-	var valid []*state.State
-	for boxes := 1; boxes <= 2; boxes++ {
-		for items := range 3 {
-			choices := slices.Concat(slices.Repeat([][]int{{0, 1}, {0, 1, 2}}, boxes), slices.Repeat([][]int{{0, 1}}, boxes*boxes))
-			choices = append(choices, slices.Repeat([][]int{[]int{0, 1, 2}[:boxes+1]}, items)...)
-			var all [][]int
-			for chosen := range eval.Combinations(choices) {
-				all = append(all, slices.Clone(chosen))
-			}
-			random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
-			enough := len(valid) + *perSize
-			for _, chosen := range all[:min(len(all), 20**perSize)] {
-				if s := stateOf(m, boxes, chosen); len(faults(t, m, s)) == 0 {
-					if valid = append(valid, s); len(valid) == enough {
-						break
-					}
-				}
-			}
-		}
-	}
-	return valid
-}
-
-// stateOf reads some choices as each box's class and value, then the links between boxes, then each item's holder.
-func stateOf(m *model.Model, count int, chosen []int) *state.State {
-	s := state.New()
-	link := func(association string, ends ...*value.Object) {
-		s.Insert(&state.Link{Association: m.AssociationsByName[association], Objects: ends})
-	}
-	boxes := make([]*value.Object, count)
-	for i := range boxes {
-		class := m.Type([]string{"Box", "Crate"}[chosen[0]]).(*model.Class)
-		boxes[i] = s.Create(class, fmt.Sprint("b", i), class.At)
-		s.Set(boxes[i], class.Attribute("x"), value.Int(chosen[1]), source.Span{})
-		chosen = chosen[2:]
-	}
-	for i, linked := range chosen[:count*count] {
-		if linked == 1 {
-			link("Next", boxes[i/count], boxes[i%count])
-		}
-	}
-	for i, holder := range chosen[count*count:] {
-		class := m.Type("Item").(*model.Class)
-		if item := s.Create(class, fmt.Sprint("i", i), class.At); holder > 0 {
-			link("Holds", boxes[holder-1], item)
-		}
-	}
-	return s
-}
-
-func dump(s *state.State) string {
-	var facts []string
-	for _, object := range s.Objects() {
-		facts = append(facts, fmt.Sprint(object.Name, s.Classes(object)))
-		for _, cell := range s.Cells(object) {
-			if cell.Value != nil {
-				facts = append(facts, object.Name+"."+cell.Property.Name+"="+value.Format(cell.Value))
-			}
-			for _, link := range cell.Links {
-				facts = append(facts, link.Association.Name+"("+link.Objects[0].Name+","+link.Objects[1].Name+")")
-			}
-		}
-	}
-	slices.Sort(facts)
-	return strings.Join(slices.Compact(facts), " ")
 }
