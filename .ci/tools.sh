@@ -39,6 +39,8 @@ need_chromium() { have "${CHROMIUM:-chromium}" || from_debian chromium chromium 
 
 need_graphviz() { have dot || from_debian dot graphviz; }
 
+need_z3() { have z3 || from_debian z3 z3; }
+
 need_neovim() { have nvim || from_conda_forge nvim 0.12.2; }
 
 need_zip() { { have zip && have unzip; } || from_debian "zip and unzip" zip unzip; }

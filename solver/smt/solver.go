@@ -90,6 +90,7 @@ func (s *Solver) Check(ctx context.Context, assumptions ...Bool) Result {
 			s.reason = OutOfBudget
 		}
 	}
+	s.tellObserver(ctx, assumptions)
 	return s.result
 }
 

@@ -1,0 +1,74 @@
+package oracle_test
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"umlls/analysis"
+)
+
+var (
+	seeds     = flag.Int("seeds", 1, "how many models of each kind to try")
+	firstSeed = flag.Int("first-seed", 0, "the seed of the first model")
+	most      = flag.Int("members", 100, "the most members that a planted witness takes, from 5")
+	patience  = flag.Duration("patience", time.Minute, "the time for one verdict")
+)
+
+// eachQuestion runs a subtest for each kind of question and each seed.
+func eachQuestion(t *testing.T, most int, reachable bool, test func(*testing.T, question)) {
+	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
+		for i, kind := range kinds {
+			g := newGenerator(seed*len(kinds)+i, most, reachable)
+			t.Run(fmt.Sprintf("%s/seed %d/%d members", kind.name, seed, g.members), func(t *testing.T) { test(t, kind.write(g)) })
+		}
+	}
+}
+
+func (q question) verdict(ctx context.Context, t *testing.T) analysis.Verdict {
+	snapshot, err := analysis.NewWorkspace(fstest.MapFS{}).Check(ctx, analysis.Request{Overlay: q.files, NoDesignRules: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	solved, err := snapshot.SolveWith(ctx, analysis.SolveOptions{Timeout: *patience, Hasty: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, v := range solved.Verdicts {
+		if strings.HasSuffix(v.Subject, q.subject) {
+			return v
+		}
+	}
+	t.Fatalf("%s has no verdict: %v\n%v", q.subject, solved.Diagnostics, q.files)
+	return analysis.Verdict{}
+}
+
+func TestAPlantedWitnessIsFound(t *testing.T) {
+	eachQuestion(t, *most, true, func(t *testing.T, q question) {
+		if v := q.verdict(t.Context(), t); v.Verdict != q.reached {
+			t.Errorf("%s is %s (%s), but must be %s\n%v", v.Subject, v.Verdict, v.Grounds(), q.reached, q.files)
+		}
+	})
+}
+
+// An answer that takes a proof may stay open, but must not be another.
+func TestATotalOutOfReachGivesNoWrongVerdict(t *testing.T) {
+	proved := 0
+	eachQuestion(t, *most, false, func(t *testing.T, q question) {
+		switch v := q.verdict(t.Context(), t); {
+		case v.Verdict == q.missed:
+			proved++
+		case v.Proved:
+			t.Errorf("%s is %s, but must be %s\n%v", v.Subject, v.Verdict, q.missed, q.files)
+		default:
+			t.Logf("%s is only %s (%s)", v.Subject, v.Verdict, v.Grounds())
+		}
+	})
+	if proved == 0 {
+		t.Error("nothing was proved")
+	}
+}
