@@ -47,12 +47,13 @@ func TestVerdictsAgreeWithEveryRun(t *testing.T) {
 		for _, op := range m.Operations() {
 			ctx, cancel := context.WithTimeout(t.Context(), *patience)
 			result := executability.Check(ctx, m, op, nil)
+			tried := trial{T: t, model: m, op: op, result: result, finished: ctx.Err() == nil}
 			cancel()
 			seen[result.Verdict]++
 			if result.Verdict == executability.Unknown {
 				t.Logf("seed %d: %s is unknown, because %s", seed, op.Name, result.Reason)
 			}
-			if wrong := (trial{t, m, op, result}).refute(states, g.Rand); wrong != "" {
+			if wrong := tried.refute(states, g.Rand); wrong != "" {
 				t.Errorf("seed %d: %s is %s, but %s\n%s", seed, op.Name, result.Verdict, wrong, listing(files))
 			}
 		}
@@ -93,6 +94,8 @@ type trial struct {
 	model  *model.Model
 	op     *model.Operation
 	result executability.Result
+	// finished says that the time sufficed to look at every constraint.
+	finished bool
 }
 
 // run is a call that met its preconditions and did not fail. after is nil if a callee refused it.
@@ -131,7 +134,7 @@ func (t trial) refute(states []*state.State, random *rand.Rand) string {
 func (t trial) denial(r *run) string {
 	for _, name := range r.broken {
 		reported := slices.ContainsFunc(t.result.Findings, func(f executability.Finding) bool { return names(f, name) })
-		if t.result.Faultless || name != "" && !reported && t.result.Verdict != executability.Unknown {
+		if t.result.Faultless || name != "" && !reported && t.finished && t.result.Verdict != executability.Unknown {
 			return fmt.Sprintf("breaks %q", name)
 		}
 	}

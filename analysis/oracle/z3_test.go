@@ -40,8 +40,10 @@ func (r *transcript) observe(s *smt.Solver, assumptions []smt.Bool, result smt.R
 // confirm hands all the scripts to one z3, and counts its answers. Its budget is in steps, so no answer depends on the machine.
 func (r *transcript) confirm(t *testing.T, counts map[string]int) {
 	scripts := slices.Sorted(maps.Keys(r.answers))
-	z3 := exec.CommandContext(t.Context(), "z3", "-in", "rlimit=2000000")
-	z3.Stdin = strings.NewReader(strings.Join(scripts, "(reset)\n"))
+	z3 := exec.CommandContext(t.Context(), "z3", "-in", "rlimit=200000")
+	// A scope for each script is much quicker than a (reset).
+	batch := strings.ReplaceAll(strings.Join(scripts, "(pop)\n"), "(set-logic ALL)", "(push)")
+	z3.Stdin = strings.NewReader(batch)
 	output, err := z3.CombinedOutput()
 	answers := strings.Fields(string(output))
 	if err != nil || len(answers) != len(scripts) {

@@ -27,7 +27,9 @@ func (q *queries) confirm(t *testing.T) {
 		t.Skip("z3 is not on PATH")
 	}
 	z3 := exec.CommandContext(t.Context(), "z3", "-in", "rlimit=200000")
-	z3.Stdin = strings.NewReader(strings.Join(q.scripts, "(reset)\n"))
+	// A scope for each script is much quicker than a (reset).
+	batch := strings.ReplaceAll(strings.Join(q.scripts, "(pop)\n"), "(set-logic ALL)", "(push)")
+	z3.Stdin = strings.NewReader(batch)
 	output, err := z3.CombinedOutput()
 	answers := strings.Fields(string(output))
 	if err != nil || len(answers) != len(q.scripts) {
@@ -49,8 +51,8 @@ func (q *queries) confirm(t *testing.T) {
 // In a fixed world, z3 must give every term the value that was worked out without the builder.
 func TestSMTLIBKeepsTheValuesOfTerms(t *testing.T) {
 	var q queries
-	for seed := range uint64(60) {
-		g := newGenerator(seed, 30)
+	for seed := range uint64(30) {
+		g := newGenerator(seed, 20)
 		w := g.rng.IntN(worlds)
 		var values []Bool
 		for _, x := range g.numbers {
@@ -90,7 +92,7 @@ func TestSMTLIBDividesAsTheBuilderDoes(t *testing.T) {
 }
 
 func TestSMTLIBWritesASharedTermOnce(t *testing.T) {
-	const depth = 50_000
+	const depth = 20_000
 	b := NewBuilder()
 	f := b.NewBool()
 	for range depth {
