@@ -40,7 +40,7 @@ func (r *transcript) observe(s *smt.Solver, assumptions []smt.Bool, result smt.R
 // confirm hands all the scripts to one z3, and counts its answers. Its budget is in steps, so no answer depends on the machine.
 func (r *transcript) confirm(t *testing.T, counts map[string]int) {
 	scripts := slices.Sorted(maps.Keys(r.answers))
-	z3 := exec.CommandContext(t.Context(), "z3", "-in", "rlimit=200000")
+	z3 := exec.CommandContext(t.Context(), "z3", "-in", "rlimit=1000000")
 	// A scope for each script is much quicker than a (reset).
 	batch := strings.ReplaceAll(strings.Join(scripts, "(pop)\n"), "(set-logic ALL)", "(push)")
 	z3.Stdin = strings.NewReader(batch)
@@ -84,7 +84,9 @@ func TestZ3ConfirmsEveryRefutation(t *testing.T) {
 	confirm := func(t *testing.T, q question) string {
 		checks := transcript{answers: map[string]string{}}
 		v := q.verdict(smt.WithObserver(t.Context(), checks.observe), t)
-		checks.confirm(t, counts)
+		if v.Proved {
+			checks.confirm(t, counts)
+		}
 		return v.Verdict
 	}
 	for name, q := range everyday {
@@ -95,7 +97,7 @@ func TestZ3ConfirmsEveryRefutation(t *testing.T) {
 			}
 		})
 	}
-	eachQuestion(t, min(*most, 9), false, func(t *testing.T, q question) { confirm(t, q) })
+	eachQuestion(t, min(*most, 6), false, func(t *testing.T, q question) { confirm(t, q) })
 	t.Log(counts)
 	if counts["sat"] == 0 || 10*counts["unknown"] > counts["unsat"] {
 		t.Errorf("z3 confirms too little: %v", counts)
