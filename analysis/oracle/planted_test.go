@@ -16,8 +16,11 @@ var (
 	seeds     = flag.Int("seeds", 1, "how many models of each kind to try")
 	firstSeed = flag.Int("first-seed", 0, "the seed of the first model")
 	most      = flag.Int("members", 100, "the most members that a planted witness takes, from 5")
-	patience  = flag.Duration("patience", time.Minute, "the time for one verdict")
+	patience  = flag.Duration("patience", time.Minute, "the time for a verdict that must be reached")
 )
+
+// briefly is the time for a verdict that may stay open. Where no proof is found, the search uses all of it.
+const briefly = 2 * time.Second
 
 // eachQuestion runs a subtest for each kind of question and each seed.
 func eachQuestion(t *testing.T, most int, reachable bool, test func(*testing.T, question)) {
@@ -29,12 +32,12 @@ func eachQuestion(t *testing.T, most int, reachable bool, test func(*testing.T, 
 	}
 }
 
-func (q question) verdict(ctx context.Context, t *testing.T) analysis.Verdict {
+func (q question) verdict(ctx context.Context, t *testing.T, timeout time.Duration) analysis.Verdict {
 	snapshot, err := analysis.NewWorkspace(fstest.MapFS{}).Check(ctx, analysis.Request{Overlay: q.files, NoDesignRules: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	solved, err := snapshot.SolveWith(ctx, analysis.SolveOptions{Timeout: *patience, Hasty: true})
+	solved, err := snapshot.SolveWith(ctx, analysis.SolveOptions{Timeout: timeout, Hasty: true})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +52,7 @@ func (q question) verdict(ctx context.Context, t *testing.T) analysis.Verdict {
 
 func TestAPlantedWitnessIsFound(t *testing.T) {
 	eachQuestion(t, *most, true, func(t *testing.T, q question) {
-		if v := q.verdict(t.Context(), t); v.Verdict != q.reached {
+		if v := q.verdict(t.Context(), t, *patience); v.Verdict != q.reached {
 			t.Errorf("%s is %s (%s), but must be %s\n%v", v.Subject, v.Verdict, v.Grounds(), q.reached, q.files)
 		}
 	})
@@ -59,7 +62,7 @@ func TestAPlantedWitnessIsFound(t *testing.T) {
 func TestATotalOutOfReachGivesNoWrongVerdict(t *testing.T) {
 	proved := 0
 	eachQuestion(t, *most, false, func(t *testing.T, q question) {
-		switch v := q.verdict(t.Context(), t); {
+		switch v := q.verdict(t.Context(), t, briefly); {
 		case v.Verdict == q.missed:
 			proved++
 		case v.Proved:

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"umlls/solver/smt"
 )
@@ -81,9 +82,9 @@ func TestZ3ConfirmsEveryRefutation(t *testing.T) {
 		t.Skip("z3 is not on PATH")
 	}
 	counts := map[string]int{}
-	confirm := func(t *testing.T, q question) string {
+	confirm := func(t *testing.T, q question, timeout time.Duration) string {
 		checks := transcript{answers: map[string]string{}}
-		v := q.verdict(smt.WithObserver(t.Context(), checks.observe), t)
+		v := q.verdict(smt.WithObserver(t.Context(), checks.observe), t, timeout)
 		if v.Proved {
 			checks.confirm(t, counts)
 		}
@@ -92,12 +93,12 @@ func TestZ3ConfirmsEveryRefutation(t *testing.T) {
 	for name, q := range everyday {
 		t.Run(name, func(t *testing.T) {
 			before := counts["unsat"]
-			if verdict := confirm(t, q); verdict != q.missed || counts["unsat"] == before {
+			if verdict := confirm(t, q, *patience); verdict != q.missed || counts["unsat"] == before {
 				t.Errorf("the verdict is %s, and z3 confirms %d refutations", verdict, counts["unsat"]-before)
 			}
 		})
 	}
-	eachQuestion(t, min(*most, 6), false, func(t *testing.T, q question) { confirm(t, q) })
+	eachQuestion(t, min(*most, 6), false, func(t *testing.T, q question) { confirm(t, q, briefly) })
 	t.Log(counts)
 	if counts["sat"] == 0 || 10*counts["unknown"] > counts["unsat"] {
 		t.Errorf("z3 confirms too little: %v", counts)
