@@ -14,13 +14,16 @@ type generator struct {
 	repeats, linkObjects bool
 	// sums prefers the invariants, conditions and statements that concern sums and other objects' values.
 	sums bool
+	// crowded keeps values small and limits high, so that a fault takes more objects than a proof has atoms.
+	crowded bool
 }
 
 func newGenerator(seed int) generator {
 	g := generator{Rand: rand.New(rand.NewPCG(uint64(seed), 7)), alf: seed%2 == 1}
 	g.repeats = seed%6 == 3
 	g.linkObjects = !g.repeats && g.IntN(4) == 0
-	g.sums = g.IntN(3) > 0
+	g.sums = g.IntN(4) > 0
+	g.crowded = g.sums && g.IntN(3) > 0
 	return g
 }
 
@@ -39,10 +42,12 @@ const operationsPerModel = 5
 // files gives the texts of a model, by their names.
 func (g generator) files() map[string]string {
 	var operations, constraints strings.Builder
-	for i := range 1 + g.IntN(2) {
+	for i := range 1 + g.IntN(4)/3 {
 		fmt.Fprintf(&constraints, "context %s inv rule%d: %s\n", g.pick("Box", "Box", "Box", "Crate"), i, g.invariant())
 	}
-	if g.IntN(2) == 0 {
+	if g.crowded {
+		constraints.WriteString("context Box inv small: self.x >= 0 and self.x <= 1\ncontext Item inv light: self.w >= 0 and self.w <= 1\n")
+	} else if g.IntN(2) == 0 {
 		fmt.Fprintf(&constraints, "context Item inv weighed: %s\n", g.pick("self.w >= 0", "self.w >= 1", "self.w >= 0 and self.w <= 1"))
 	}
 	for i := range operationsPerModel {
@@ -96,7 +101,9 @@ func (g generator) machine() string {
 	if g.IntN(3) > 0 {
 		return ""
 	}
-	invariant := func() string { return g.pick("", "", "[self.x >= 1]", "[self.items->isEmpty()]", "[self.after->forAll(b | b.x > 0)]") }
+	invariant := func() string {
+		return g.pick("", "", "[self.x >= 1]", "[self.items->isEmpty()]", "[self.after->forAll(b | b.x > 0)]")
+	}
 	text := "statemachines psm Life states start : initial\nshut " + g.pick("", invariant()) + "\nopen " + invariant()
 	text += "\ntransitions start -> shut { create }\n"
 	for range 2 + g.IntN(4) {
@@ -164,10 +171,15 @@ func (g generator) total() string {
 	return g.boxes() + g.pick("->select", "->select", "->reject") + "(b | " + g.test() + ")->size()"
 }
 
-func (g generator) limit() string { return g.pick("1", "2", "3", "4", "self.x") }
+func (g generator) limit() string {
+	if g.crowded {
+		return g.pick("3", "4", "5")
+	}
+	return g.pick("1", "2", "3", "4", "self.x")
+}
 
 func (g generator) invariant() string {
-	if g.sums && g.IntN(3) == 0 {
+	if g.sums && !g.crowded && g.IntN(2) == 0 {
 		return g.boxes() + g.pick("->forAll", "->forAll", "->exists", "->one") + "(b | " + g.test() + ")"
 	} else if g.sums {
 		return g.total() + g.pick(" <= ", " <= ", " <= ", " >= ", " = ", " <> ") + g.limit()
@@ -207,6 +219,9 @@ func (g generator) link(association, first, second string) string {
 
 func (g generator) assign(target string) string {
 	value := g.pick("n", "1", "0", target+" + 1", target+" - 1", "other.x", "self.x - n")
+	if g.crowded {
+		value = g.pick("1", "1", "0", "1 - "+target, "other.x")
+	}
 	return fmt.Sprintf(g.either("%s := %s", "%s = %s;"), target, value)
 }
 

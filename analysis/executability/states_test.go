@@ -52,7 +52,7 @@ func holds(e *eval.Evaluator, code *model.Code, inputs ...value.Value) bool {
 // size is the number of objects in a state.
 type size struct{ boxes, items int }
 
-var sizes = []size{{1, 0}, {1, 1}, {1, 3}, {2, 0}, {2, 2}, {2, 5}, {3, 1}, {3, 3}, {4, 2}, {5, 4}}
+var sizes = []size{{1, 0}, {1, 2}, {1, 7}, {2, 0}, {2, 2}, {2, 8}, {3, 1}, {3, 4}, {4, 4}, {5, 0}, {6, 6}}
 
 // validStates lists valid states of each size. It walks by changing one choice at a time, and seldom to more faults.
 func validStates(t *testing.T, m *model.Model, random *rand.Rand) (valid []*state.State) {
@@ -61,7 +61,7 @@ func validStates(t *testing.T, m *model.Model, random *rand.Rand) (valid []*stat
 		chosen := make([]int, len(options))
 		seen := map[string]bool{}
 		fewest := len(faults(t, m, size.state(m, chosen)))
-		for step := 0; step < 8**perSize && len(seen) < *perSize; step++ {
+		for step := 0; step < 12**perSize && len(seen) < *perSize; step++ {
 			next := slices.Clone(chosen)
 			for range 1 + random.IntN(3) {
 				i := random.IntN(len(options))
@@ -72,7 +72,7 @@ func validStates(t *testing.T, m *model.Model, random *rand.Rand) (valid []*stat
 			if count <= fewest || random.IntN(20) == 0 {
 				chosen, fewest = next, count
 			}
-			if key := fmt.Sprint(next); count == 0 && !seen[key] && random.IntN(size.boxes) == 0 {
+			if key := fmt.Sprint(next); count == 0 && !seen[key] && random.IntN(1+len(options)/10) == 0 {
 				seen[key] = true
 				valid = append(valid, s)
 			}
@@ -91,7 +91,7 @@ func (z size) options(m *model.Model) [][]int {
 	return slices.Concat(
 		slices.Repeat([][]int{{0, 1}, {-1, 0, 1, 1, 2, 3}, {0, 1}}, z.boxes),
 		slices.Repeat([][]int{links}, z.boxes*z.boxes),
-		slices.Repeat([][]int{[]int{0, 1, 2, 3, 4, 5}[:z.boxes+1], {-1, 0, 1, 1, 2}}, z.items),
+		slices.Repeat([][]int{[]int{0, 1, 2, 3, 4, 5, 6}[:z.boxes+1], {-1, 0, 1, 1, 2}}, z.items),
 	)
 }
 

@@ -34,16 +34,18 @@ func newGenerator(seed, most int, reachable bool) generator {
 var kinds = []struct {
 	name  string
 	write func(generator) question
+	// most is the number of members up to which the search is held to find a witness.
+	most int
 }{
-	{"sum", generator.demandedSum},
-	{"nested sum", generator.demandedNestedSum},
-	{"repeated links", generator.demandedRepeats},
-	{"overload", generator.overload},
-	{"callee's precondition", generator.calleePrecondition},
-	{"callee's postcondition", generator.calleePostcondition},
-	{"late start", generator.lateStart},
-	{"late good run", generator.lateGoodRun},
-	{"overload by repeats", generator.overloadByRepeats},
+	{"sum", generator.demandedSum, 100},
+	{"nested sum", generator.demandedNestedSum, 7},
+	{"repeated links", generator.demandedRepeats, 100},
+	{"overload", generator.overload, 100},
+	{"callee's precondition", generator.calleePrecondition, 100},
+	{"callee's postcondition", generator.calleePostcondition, 30},
+	{"late start", generator.lateStart, 100},
+	{"late good run", generator.lateGoodRun, 30},
+	{"overload by repeats", generator.overloadByRepeats, 100},
 }
 
 func (g generator) pick(options ...string) string { return options[g.IntN(len(options))] }

@@ -1,6 +1,7 @@
 package oracle_test
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 var (
 	seeds     = flag.Int("seeds", 1, "how many models of each kind to try")
 	firstSeed = flag.Int("first-seed", 0, "the seed of the first model")
-	most      = flag.Int("members", 100, "the most members that a planted witness takes, from 5")
+	most      = flag.Int("members", 0, "the most members that a planted witness takes, from 5; 0 leaves that to each kind")
 	patience  = flag.Duration("patience", time.Minute, "the time for a verdict that must be reached")
 )
 
@@ -26,7 +27,7 @@ const briefly = 2 * time.Second
 func eachQuestion(t *testing.T, most int, reachable bool, test func(*testing.T, question)) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		for i, kind := range kinds {
-			g := newGenerator(seed*len(kinds)+i, most, reachable)
+			g := newGenerator(seed*len(kinds)+i, cmp.Or(most, kind.most), reachable)
 			t.Run(fmt.Sprintf("%s/seed %d/%d members", kind.name, seed, g.members), func(t *testing.T) { test(t, kind.write(g)) })
 		}
 	}

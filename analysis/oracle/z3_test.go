@@ -1,6 +1,7 @@
 package oracle_test
 
 import (
+	"cmp"
 	"maps"
 	"os/exec"
 	"slices"
@@ -98,7 +99,7 @@ func TestZ3ConfirmsEveryRefutation(t *testing.T) {
 			}
 		})
 	}
-	eachQuestion(t, min(*most, 6), false, func(t *testing.T, q question) { confirm(t, q, briefly) })
+	eachQuestion(t, cmp.Or(*most, 6), false, func(t *testing.T, q question) { confirm(t, q, briefly) })
 	t.Log(counts)
 	if counts["sat"] == 0 || 10*counts["unknown"] > counts["unsat"] {
 		t.Errorf("z3 confirms too little: %v", counts)
