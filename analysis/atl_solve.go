@@ -55,7 +55,10 @@ func (a *atlStudy) solve(ctx context.Context, options SolveOptions) (verdicts []
 	}
 	limited, cancel := context.WithTimeout(ctx, options.timeout()/10)
 	defer cancel()
-	parallel.Each(len(findings), func(i int) { findings[i].Fixes = a.checkedFixes(limited, findings[i]) })
+	parallel.Each(len(findings), func(i int) {
+		findings[i].Fixes = a.checkedFixes(limited, findings[i])
+		findings[i].FixesTimedOut = limited.Err() != nil
+	})
 	for _, f := range findings {
 		diagnostics = append(diagnostics, f.Diagnostic)
 	}

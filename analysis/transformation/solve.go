@@ -60,11 +60,13 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 	if !q.unfiltered {
 		conditions = q.starts(q.rule, q.inputs)
 	}
-	for _, condition := range conditions {
+	// A rule that is called has a run whatever its callers do, as an operation has.
+	onlyCallers := q.rule.Kind != mapping.Matched && !q.rule.Automatic && !q.sources.Faulty
+	for i, condition := range conditions {
 		if reason := doubtIn(condition); reason == "" {
 			starts = append(starts, condition)
 		} else {
-			loosened = reason
+			loosened, onlyCallers = reason, onlyCallers && i == len(conditions)-1
 		}
 	}
 	if q.sources.Faulty {
@@ -72,9 +74,12 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 	}
 	op := q.operation(starts)
 	var result executability.Result
-	if len(q.open) == 0 {
+	switch {
+	case len(q.open) == 0:
 		result = executability.Start(ctx, q.sources, op)
-	} else {
+	case q.open[0].Fault == Conflict:
+		result = executability.Faults(ctx, q.sources, op)
+	default:
 		result = executability.Check(ctx, q.sources, op, nil)
 	}
 	found := result.Findings
@@ -83,7 +88,8 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 		return !slices.ContainsFunc(q.sources.Classes, func(class *model.Class) bool { return class.Name == name })
 	})
 	result.Open = nil
-	if loosened != "" && (result.NoRun == nil || q.sources.Faulty) {
+	stands := result.NoRun != nil && !q.sources.Faulty || result.Verdict == executability.Strong && onlyCallers
+	if loosened != "" && !stands {
 		return executability.Result{Verdict: executability.Unknown, Reason: loosened, Faultless: result.Faultless}, nil
 	}
 	lacksGoodRun := result.Verdict == executability.NonExecutable || result.Verdict == executability.NoGoodRunWithinBounds
