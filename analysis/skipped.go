@@ -68,11 +68,8 @@ func (s *Snapshot) skipUnjudged(m *model.Model) {
 	}
 	for _, class := range m.Classes {
 		for _, machine := range class.Machines {
-			// A verdict covers each transition of its operation, and every state's invariant.
-			unjudged := func(t *model.Transition) bool { return t.Operation != nil && !judged[t.Operation.At] }
-			if slices.ContainsFunc(machine.Transitions, unjudged) {
-				skip(machine.At, "all runs of", class.Name+"::"+machine.Name, "it judges a transition only with a body that changes the state")
-			}
+			skip(machine.At, "which states and transitions can be reached in", class.Name+"::"+machine.Name,
+				"it holds only scripts and the bodies of operations to a state machine")
 		}
 		for _, op := range class.Operations {
 			hasVerdict := func(heir *model.Class) bool { return judged[op.VersionIn(heir).At] }

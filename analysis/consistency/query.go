@@ -80,7 +80,9 @@ func (s sizes) scope(f *constraint.Footprint) (*encode.Scope, error) {
 }
 
 func openScope(f *constraint.Footprint) *encode.Scope {
-	return &encode.Scope{Open: true, Values: 2, Characters: encode.Spelling(f.Roots()...), Thresholds: encode.ThresholdsIn(f.Roots()...)}
+	scope := encode.NewScope(2, f.Roots()...)
+	scope.Open = true
+	return scope
 }
 
 // query is some constraints on one scope, each behind a switch.
@@ -103,7 +105,7 @@ type inheritance func(*constraint.Selectors) encode.Reach
 // newQuery encodes constraints and goals. With no heirs, every generalization holds.
 func newQuery(ctx context.Context, scope *encode.Scope, list constraints, goals []goal, heirs inheritance) (*query, error) {
 	e := encode.New(ctx, scope)
-	q := &query{Encoder: e, ctx: ctx, solver: smt.NewSolver(e.Builder), selectors: constraint.NewSelectors(e.Builder), exact: e.NewBool(), reached: map[goal]smt.Bool{}}
+	q := &query{Encoder: e, ctx: ctx, solver: smt.NewSolver(e.Builder), selectors: constraint.NewSelectors(e.Builder), exact: e.Exact, reached: map[goal]smt.Bool{}}
 	q.solver.Limits = smt.Limits{Conflicts: maxConflicts, IntegerSteps: 5_000_000}
 	if heirs != nil {
 		e.Reach = heirs(q.selectors)

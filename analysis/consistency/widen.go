@@ -108,7 +108,10 @@ func countOf(atoms []*model.Class, class *model.Class) (count int) {
 // steps lists what is demanded, each time with so many more objects of each class and values of each attribute.
 func steps(base sizes, demand encode.Demand, extras ...int) (list []sizes) {
 	for _, extra := range extras {
-		wider := sizes{demand.Over(base.objects), base.values + extra}
+		wider := sizes{demand.Spread().Over(base.objects), base.values + extra}
+		if extra == 0 {
+			wider.objects = demand.Over(base.objects)
+		}
 		for class := range wider.objects {
 			wider.objects[class] += extra
 		}
@@ -123,10 +126,11 @@ func steps(base sizes, demand encode.Demand, extras ...int) (list []sizes) {
 func (w *widening) doublings(base sizes, demand encode.Demand) iter.Seq[sizes] {
 	return func(yield func(sizes) bool) {
 		values := base.values + 1
-		if named := encode.ValuesNamed(w.footprint); named > base.values+8 {
-			values = named
-			if !yield(sizes{demand.Over(base.objects), values}) {
-				return
+		if encode.CollectsValues(w.footprint) {
+			for _, more := range encode.MoreValues(w.footprint, base.values+2) {
+				if !yield(sizes{demand.Over(base.objects), more}) {
+					return
+				}
 			}
 		}
 		for objects := range demand.Doublings(base.objects, w.footprint) {

@@ -26,7 +26,7 @@ func (e *Encoder) collection(x *expr.Collection, f *Frame) Value {
 		}
 		last := e.Eval(item.Last, f)
 		ends = append(ends, first, last)
-		length := maxVariableRange
+		length := max(maxVariableRange, e.Scope.Values)
 		if span, ok := e.smallConstant(e.Sub(last.Num, first.Num)); ok {
 			length = max(0, min(span+1, maxConstantRange))
 		}

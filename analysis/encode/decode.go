@@ -58,7 +58,7 @@ func (d *Decoder) rank(n smt.Num) *big.Rat { return d.found.Num(n) }
 
 // Sketch reads the initial state.
 func (d *Decoder) Sketch() *Sketch {
-	sketch := &Sketch{Ranked: len(d.atomRanks) > 0}
+	sketch := &Sketch{Ranked: len(d.atomRanks)+len(d.Scope.InNameOrder) > 0}
 	for atom, object := range d.objects {
 		if d.found.Bool(d.exists[atom]) {
 			sketch.Objects = append(sketch.Objects, object)

@@ -41,8 +41,12 @@ type Scope struct {
 	Values int
 	// Characters is how many leading characters of each string are spelt out; see Spelling.
 	Characters int
-	// Thresholds helps to limit sums; see ThresholdsIn.
+	// Thresholds helps to limit sums; see thresholdsIn.
 	Thresholds Thresholds
+	// rounds says that arithmetic on floats may be off by a rounding; see roundsIn.
+	rounds bool
+	// InNameOrder holds classes whose atoms are taken to be in the order of their names, which they are gone through in.
+	InNameOrder map[*model.Class]bool
 
 	// Terms, if not 0, is a lower limit than MaxTerms.
 	Terms int
@@ -56,6 +60,11 @@ type Scope struct {
 	// pinned holds the choices for which an open scope has atoms set aside, with the number of atoms up to theirs.
 	pinned map[string]int
 	sums   map[expr.Expr]*expr.Loop
+}
+
+// NewScope makes a closed scope with no atoms, that suits some code.
+func NewScope(values int, roots ...expr.Expr) *Scope {
+	return &Scope{Values: values, Characters: Spelling(roots...), Thresholds: thresholdsIn(roots...), rounds: roundsIn(roots...)}
 }
 
 // Gap is something that a formula does not say exactly.
@@ -74,6 +83,8 @@ type Encoder struct {
 	// Initial is the state of which nothing is known.
 	Initial *State
 	Gaps    []Gap
+	// Exact is for a caller to assume if it wants a state in which nothing depends on a gap.
+	Exact smt.Bool
 	// Reach, if set before anything is encoded, lets generalizations be switched off.
 	Reach Reach
 
@@ -105,6 +116,7 @@ func New(ctx context.Context, scope *Scope) *Encoder {
 		chosen: map[string]bool{}, inlined: map[*model.Code]int{}, summations: map[[2]any]bool{},
 	}
 	e.unknowns = newUnknowns(e)
+	e.Exact = e.NewBool()
 	e.Initial = &State{encoder: e}
 	return e
 }

@@ -212,6 +212,10 @@ func (e *Encoder) precedes(a, b Value, onTie bool) smt.Bool {
 	x, xIsAtom := a.AsAtom()
 	y, yIsAtom := b.AsAtom()
 	if xIsAtom && yIsAtom && x != y {
+		scope := e.Scope
+		if class := scope.Atoms[x]; scope.InNameOrder[class] && class == scope.Atoms[y] && !scope.unborn[x] && !scope.unborn[y] {
+			return constant(x < y)
+		}
 		return e.ranked(rankOf(e, e.atomRanks, x), rankOf(e, e.atomRanks, y), x < y)
 	}
 	return e.Ite(a.Null, e.Or(b.Null.Not(), constant(onTie)), e.And(b.Null.Not(), e.ranked(a.Num, b.Num, onTie)))

@@ -280,10 +280,11 @@ func (e *Encoder) iterate(x *expr.Loop, l *List, f *Frame) Value {
 	return accumulated
 }
 
-// inListOrder reports whether a list's members are constant numbers that ascend.
+// inListOrder reports whether a list's members are constant numbers or atoms that are sure to ascend.
 func (e *Encoder) inListOrder(l *List) bool {
 	for i := 1; i < len(l.Members); i++ {
-		if l.Members[i].Value.Sort != NumberSort || l.before(i-1, i) != smt.True {
+		_, isAtom := l.Members[i].Value.AsAtom()
+		if l.Members[i].Value.Sort != NumberSort && !(isAtom && e.Scope.InNameOrder != nil) || l.before(i-1, i) != smt.True {
 			return false
 		}
 	}

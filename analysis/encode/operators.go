@@ -25,7 +25,7 @@ func (e *Encoder) apply(x *expr.Apply, f *Frame) Value {
 	}
 	if x.Op == expr.Sum || x.Op == expr.Size {
 		if loop := e.Scope.asSum(x); loop != nil {
-			return e.sum(loop, f, f.at(x))
+			return e.rounded(x, e.sum(loop, f, f.at(x)))
 		}
 	}
 	operands := e.EvalAll(x.Arguments, f)
@@ -38,9 +38,9 @@ func (e *Encoder) apply(x *expr.Apply, f *Frame) Value {
 	case x.Op == expr.IsInvalid:
 		return e.blurred(Boolean(first.Invalid), first)
 	case x.Op.OnCollections():
-		return e.unlessInvalid(e.onCollection(x, operands, f), operands...)
+		return e.unlessInvalid(e.rounded(x, e.onCollection(x, operands, f)), operands...)
 	case x.Op.OnNumbers() || x.Op.OnStrings():
-		return e.strictly(e.onSimple(x, operands, f.Dialect), f.Dialect, operands...)
+		return e.strictly(e.rounded(x, e.onSimple(x, operands, f.Dialect), operands...), f.Dialect, operands...)
 	}
 	return e.unlessInvalid(e.onAny(x, operands, f), operands...)
 }
@@ -100,9 +100,9 @@ func (e *Encoder) onAny(x *expr.Apply, operands []Value, f *Frame) Value {
 	case expr.Xor:
 		return e.Choose(e.Or(first.Null, operands[1].Null), null, Boolean(e.Xor(first.Bool, operands[1].Bool)))
 	case expr.Equal:
-		return e.Equal(first, operands[1])
+		return e.equalFloats(x, first, operands[1])
 	case expr.NotEqual:
-		return negation(e.Equal(first, operands[1]))
+		return negation(e.equalFloats(x, first, operands[1]))
 	case expr.AsSingleton:
 		member := Member{e.Defined(first), first}
 		return e.gather(&List{Kind: x.Of.(*model.Collection).Kind, Members: []Member{member}})

@@ -35,7 +35,7 @@ func (e *Encoder) SortAtoms(associations []*model.Association) {
 				for _, class := range e.ownClasses(far.Opposite()) {
 					atoms := e.atomsOf(class)
 					circular := slices.ContainsFunc(e.ownClasses(far), func(partner *model.Class) bool { return follows(partner, class) })
-					if sortedBy[class] == nil && len(atoms) >= manyAlike && !circular {
+					if sortedBy[class] == nil && len(atoms) >= manyAlike && !circular && !e.Scope.InNameOrder[class] {
 						sortedBy[class] = far
 						e.sortByPartner(atoms[1:], far)
 					}

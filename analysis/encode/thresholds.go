@@ -16,8 +16,8 @@ type Thresholds map[*model.Property][]*big.Rat
 // maxThresholds is the most that are kept for one attribute or expression.
 const maxThresholds = 8
 
-// ThresholdsIn gathers the thresholds of some expressions, if one of them has a sum.
-func ThresholdsIn(roots ...expr.Expr) Thresholds {
+// thresholdsIn gathers the thresholds of some expressions, if one of them has a sum.
+func thresholdsIn(roots ...expr.Expr) Thresholds {
 	var comparisons []*expr.Apply
 	sums := false
 	for _, root := range roots {

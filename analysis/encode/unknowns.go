@@ -48,6 +48,7 @@ type unknowns struct {
 	sums         map[aggregate]Value
 	alternatives map[smt.Num]alternative
 	identities   map[any]int
+	roundings    map[smt.Num]smt.Num
 	names        map[smt.Num]smt.Num
 	// linkObjectsAt counts the link objects outside that an atom has, by the end at which it stands.
 	linkObjectsAt map[Slot]smt.Num

@@ -23,6 +23,8 @@ type Demand struct {
 	Counts Counts
 	// Short lists the classes that had too few atoms, so that it needed objects outside.
 	Short []*model.Class
+	// Outside counts those objects.
+	Outside int
 }
 
 // Demand finds the fewest objects, inside and outside, with which a solver's formula meets some facts. It is empty if none is found.
@@ -58,6 +60,7 @@ func (e *Encoder) Demand(ctx context.Context, solver *smt.Solver, facts ...smt.B
 	for _, class := range e.outsideOrder {
 		if more := whole(best, e.outside[class]); more > 0 {
 			d.Counts[class] += more
+			d.Outside += more
 			d.Short = append(d.Short, class)
 		}
 	}
@@ -82,6 +85,24 @@ func (d Demand) Over(base Counts) Counts {
 	return counts
 }
 
+// Spread gives a demand in which each class that is akin to a short one has as many. An open scope does not know which subclass it takes.
+func (d Demand) Spread() Demand {
+	spread := Demand{Counts: maps.Clone(d.Counts), Short: d.Short}
+	for _, short := range d.Short {
+		var kin []*model.Class
+		total := 0
+		for _, class := range Hierarchy(short) {
+			if d.Counts[class] > 0 {
+				kin, total = append(kin, class), total+d.Counts[class]
+			}
+		}
+		for _, class := range kin {
+			spread.Counts[class] = total
+		}
+	}
+	return spread
+}
+
 // MaxDoubled is the count past which a search that has found nothing doubles it no more.
 const MaxDoubled = 128
 
@@ -95,7 +116,7 @@ func (d Demand) Doublings(base Counts, read *constraint.Footprint) iter.Seq[Coun
 	}
 	named := countsNamed(read)
 	return func(yield func(Counts) bool) {
-		counts := d.Over(base)
+		counts := d.Spread().Over(base)
 		for class := range counts {
 			if !growing.Has(class) {
 				counts[class]++
@@ -175,21 +196,28 @@ func RoomForLinkObjects(counts Counts) {
 	}
 }
 
-// maxValuesNamed is the greatest number in some code that is taken for a count of values.
+// maxValuesNamed is the most values that a number in some code is taken to ask for.
 const maxValuesNamed = 100
 
-// ValuesNamed is one more than the greatest number in some code, if that reads an attribute of a collection
-// type or an end that repeats, or one of the inputs is a collection, and else 0. Scope.Values may have to be that large.
-func ValuesNamed(read *constraint.Footprint, inputs ...*model.Variable) (values int) {
-	collects := slices.ContainsFunc(read.Attributes, func(attribute *model.Property) bool { return model.IsCollection(attribute.Type) }) ||
-		slices.ContainsFunc(inputs, func(input *model.Variable) bool { return model.IsCollection(input.Type) })
-	if !collects && !slices.ContainsFunc(read.Associations, (*model.Association).Repeats) {
-		return 0
+// CollectsValues reports whether some code reads an attribute of a collection type or an end that repeats, so that Scope.Values matters.
+func CollectsValues(read *constraint.Footprint) bool {
+	collects := func(attribute *model.Property) bool { return model.IsCollection(attribute.Type) }
+	return slices.ContainsFunc(read.Attributes, collects) || slices.ContainsFunc(read.Associations, (*model.Association).Repeats)
+}
+
+// MoreValues lists ever larger numbers for Scope.Values after some, up to one more than the greatest number that some code names.
+func MoreValues(read *constraint.Footprint, after int) (list []int) {
+	named := valuesNamed(read)
+	for values := after; values < named; {
+		values = min(2*values+2, named)
+		list = append(list, values)
 	}
+	return list
+}
+
+func valuesNamed(read *constraint.Footprint) (values int) {
 	name := func(n int) {
-		if n <= maxValuesNamed {
-			values = max(values, n+1)
-		}
+		values = max(values, min(n, maxValuesNamed)+1)
 	}
 	for _, attribute := range read.Attributes {
 		if attribute.Multiplicity != nil && attribute.Multiplicity.Upper() != model.Many {

@@ -24,12 +24,12 @@ type analysis struct {
 	threatened []*rule
 	world      *world
 	// readers holds the world's rules by what they read.
-	readers    map[thing][]*rule
-	characters int
-	thresholds encode.Thresholds
-	scratch    []encode.Value
-	// least holds the counts of a state that a run can start in, once one is known.
-	least encode.Counts
+	readers map[thing][]*rule
+	// blank is a scope that suits all the code, with no atoms.
+	blank   *encode.Scope
+	scratch []encode.Value
+	// least is the size of a state that a run can start in, where that is more than the smallest.
+	least size
 	// ceiling is the count of a class past which it is not doubled.
 	ceiling int
 	// guessing gives the context of the doubled sizes, which must leave time for the rest. cutShort says that some search ran out of time.
@@ -65,8 +65,7 @@ func newAnalysis(ctx context.Context, book *rulebook, op *model.Operation, const
 	for _, r := range a.threatened {
 		roots.Add(r.footprint().Roots()...)
 	}
-	a.characters = encode.Spelling(roots.List...)
-	a.thresholds = encode.ThresholdsIn(roots.List...)
+	a.blank = encode.NewScope(0, roots.List...)
 	return a
 }
 
@@ -112,7 +111,7 @@ func check(a *analysis, cache *Cache, ceiling int) Result {
 		stop := a.rationGuesses()
 		defer stop()
 		result := a.decide()
-		result.Constructs, result.CutShort = a.program.fresh != nil, a.cutShort
+		result.Constructs, result.CutShort = a.program.fresh != nil, a.cutShort || a.ctx.Err() != nil
 		if a.ctx.Err() != nil && !result.Verdict.Proved() {
 			result.Verdict, result.Reason, result.Bounds = Unknown, TimedOut, nil
 		}

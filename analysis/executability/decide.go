@@ -48,18 +48,19 @@ func (a *analysis) judgeRuns(suspects []*rule, start outcome) Result {
 	}
 	s := a.newSearch(suspects)
 	var violations []violation
-	// The cheap searches and the proofs of all rules go before the larger sizes of any.
+	// Each step is taken for all rules before the next, so that a hard one cannot use up the time of an easy one.
 	var doubts []doubt
 	for _, r := range suspects {
 		found, o := s.violations(r, s.smallSizes(0, firstSmallSizes))
 		violations = append(violations, found...)
-		if o.found {
-			continue
-		}
-		if failed := a.provesKept(r, thoroughly); !failed.proved {
-			doubts = append(doubts, doubt{r, o, failed})
+		if !o.found {
+			doubts = append(doubts, doubt{rule: r, outcome: o})
 		}
 	}
+	for i, d := range doubts {
+		doubts[i].attempt = a.provesKept(d.rule, thoroughly)
+	}
+	doubts = slices.DeleteFunc(doubts, func(d doubt) bool { return d.attempt.proved })
 	// open holds what is known of the rules that are neither proved nor seen broken.
 	var open []outcome
 	var names []string

@@ -88,7 +88,7 @@ func (r Result) Doubt(subject, starts string) string {
 	}
 	switch {
 	case r.CutShort && len(r.Findings) > 0 && r.Verdict.Proved():
-		return fmt.Sprintf("%s may break further constraints in larger states, for which the time ran out", subject)
+		return fmt.Sprintf("%s may break further constraints, but the time ran out before all were decided", subject)
 	case r.Verdict == NoFaultWithinBounds:
 		return fmt.Sprintf("no run of %s from a %s with %s breaks %s, but that is not proved for %s",
 			subject, starts, source.UpTo(r.Bounds), cmp.Or(source.List(r.Open, "or", 4), "a constraint"), larger)

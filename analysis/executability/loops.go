@@ -40,7 +40,7 @@ func (r *run) while(s *action.While, guard smt.Bool) {
 	if r.byInduction(s, s.Body, guard, holds) {
 		return
 	}
-	place, left := r.place(s), maxRounds
+	place, left := r.place(s), max(maxRounds, r.Scope.Values)
 	if r.Scope.Open {
 		left = maxOpenRounds
 	}
@@ -264,5 +264,36 @@ func (r *run) linksOutside(loop *action.For, s *action.Link, over *encode.List, 
 			r.Assume(r.Implies(r.CountsSame(over.Extra, was), r.Eq(now, none)))
 		}
 		return r.IteNum(r.And(guard, object.Is(atom)), now, was)
+	})
+}
+
+// goneThrough lists the classes whose objects some loop or `iterate` goes through one by one.
+func (p *program) goneThrough() (classes []*model.Class) {
+	note := func(source expr.Expr) {
+		if class := model.ObjectClass(model.MemberOf(source.Type())); class != nil {
+			classes = append(classes, class)
+		}
+	}
+	for _, s := range p.steps {
+		if loop, ok := s.stmt.(*action.For); ok {
+			note(loop.Source)
+		}
+	}
+	for _, root := range p.footprint.Roots() {
+		expr.Walk(root, func(x expr.Expr) {
+			if loop, ok := x.(*expr.Loop); ok && loop.Kind == expr.Iterate {
+				note(loop.Source)
+			}
+		})
+	}
+	return classes
+}
+
+// countsRounds reports whether some loop goes round as often as a number says.
+func (p *program) countsRounds() bool {
+	return slices.ContainsFunc(p.steps, func(s *step) bool {
+		_, isWhile := s.stmt.(*action.While)
+		loop, isFor := s.stmt.(*action.For)
+		return isWhile || isFor && model.MemberOf(loop.Source.Type()) == model.Integer
 	})
 }

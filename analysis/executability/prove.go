@@ -39,6 +39,8 @@ type attempt struct {
 	// last is the tightest problem in which a run refuted the claim, or nil, and refuted is the formula that says so.
 	last    *problem
 	refuted smt.Bool
+	// endless says that its scope was still being refined.
+	endless bool
 }
 
 // demand says where a proof that failed points to: the fewest objects with which its formula refutes the claim.
@@ -48,10 +50,15 @@ func (t attempt) demand() encode.Demand {
 		return encode.Demand{}
 	}
 	p.solver.Limits.Conflicts = demandConflicts
-	if d := p.Demand(p.ctx, p.solver, t.refuted, p.exact, p.surely(smt.True)); d.Counts != nil {
-		return d
+	d := p.Demand(p.ctx, p.solver, t.refuted, p.exact, p.surely(smt.True))
+	if d.Counts == nil {
+		d = p.Demand(p.ctx, p.solver, t.refuted)
 	}
-	return p.Demand(p.ctx, p.solver, t.refuted)
+	if t.endless && d.Outside <= 2 {
+		// A chain of choices demands as many objects as it was followed for.
+		d.Counts = nil
+	}
+	return d
 }
 
 // demandConflicts is the solver's budget for each step towards the fewest objects.
@@ -98,7 +105,8 @@ func (a *analysis) prove(c claim, limit effort) (result attempt) {
 		}
 		result = now
 		limit.atoms += len(scope.Atoms) - before
-		if !e.Refine(found, seeded+limit.atoms) {
+		result.endless = e.Refine(found, seeded+limit.atoms)
+		if !result.endless {
 			break
 		}
 	}

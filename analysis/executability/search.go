@@ -204,7 +204,8 @@ func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, er
 		if o.found || at.needed && p.err != nil {
 			break
 		}
-		if at.doubled && (err != nil || p.Size() > costlyTerms || p.conflicts()-before > costlyConflicts) {
+		costly := err != nil && !unclear || p.err == nil && p.Size() > costlyTerms || p.conflicts()-before > costlyConflicts
+		if costly && (at.doubled || at.values > allSmallSizes+s.least.values) || at.doubled && unclear {
 			break
 		}
 	}
@@ -249,7 +250,7 @@ func (s *search) violations(r *rule, sizes iter.Seq[size]) (found []violation, o
 	}
 	o = s.widen(sizes, look)
 	// Another action may need a larger state to break the same rule.
-	if o.found && last.values == 1 && len(s.program.touching(r)) > len(found) {
+	if o.found && last.within(s.smallSize(1)) && len(s.program.touching(r)) > len(found) {
 		s.widen(s.smallSizes(1, 2), look)
 	}
 	return found, o

@@ -22,7 +22,9 @@ type size struct {
 }
 
 func (a *analysis) scope(values, terms int) *encode.Scope {
-	return &encode.Scope{Values: values, Characters: a.characters, Thresholds: a.thresholds, Mixins: a.book.mixins, Terms: terms}
+	scope := *a.blank
+	scope.Values, scope.Mixins, scope.Terms = values, a.book.mixins, terms
+	return &scope
 }
 
 // maxTerms is the most terms in the formula of one size.
@@ -30,6 +32,16 @@ const maxTerms = 1_000_000
 
 func (a *analysis) scopeOf(s size, w *world) *encode.Scope {
 	scope := a.scope(s.values, maxTerms)
+	for _, class := range a.program.goneThrough() {
+		// Renaming gives any state that order, as long as nothing else has singled out an atom of the class.
+		alone := len(encode.Hierarchy(class)) == 1 && class != a.program.op.Owner && class.Association == nil
+		if alone && s.objects[class] > allSmallSizes {
+			if scope.InNameOrder == nil {
+				scope.InNameOrder = map[*model.Class]bool{}
+			}
+			scope.InNameOrder[class] = true
+		}
+	}
 	for _, class := range w.classes.List {
 		scope.Atoms = append(scope.Atoms, slices.Repeat([]*model.Class{class}, s.objects[class])...)
 	}
@@ -67,11 +79,11 @@ const firstSmallSizes, allSmallSizes = 2, 3
 // smallSize has 1, 2 or 3 objects of each class that matters, with all that those must be linked to.
 // Where a start needs more than one, it has that many besides.
 func (s *search) smallSize(n int) size {
-	small := size{objects: encode.Counts{}, values: n, needed: n <= firstSmallSizes}
+	small := size{objects: encode.Counts{}, values: max(n, s.least.values+n-1), needed: n <= firstSmallSizes}
 	for i, class := range s.world.classes.List {
-		small.objects[class] = max(n, s.least[class]+n-1)
+		small.objects[class] = max(n, s.least.objects[class]+n-1)
 		if i >= s.world.core {
-			small.objects[class] = max(1, n-1, s.least[class])
+			small.objects[class] = max(1, n-1, s.least.objects[class])
 		}
 	}
 	for _, parameter := range s.program.op.Parameters {
@@ -122,23 +134,38 @@ func (s *search) largerSizes(failed attempt, rules ...*rule) iter.Seq[size] {
 			return next.within(last) || yield(next)
 		}
 		demand, base := failed.demand(), s.smallSize(1)
-		values := max(last.values, encode.ValuesNamed(read, s.program.op.Parameters...))
-		demanded := demand.Over(base.objects)
-		roomier := maps.Clone(demanded)
+		demanded, roomier := demand.Over(base.objects), demand.Spread().Over(base.objects)
 		for _, class := range s.world.classes.List[:s.world.core] {
 			roomier[class]++
 		}
-		if !offer(demanded, 2, false) || !offer(base.objects, values, false) || !offer(roomier, 2, false) {
+		values := s.smallSize(2).values
+		if !offer(demanded, values, false) || !offer(roomier, values, false) {
 			return
+		}
+		if s.readsValues(read) {
+			for _, more := range encode.MoreValues(read, last.values) {
+				if !offer(base.objects, more, false) {
+					return
+				}
+			}
+		}
+		for _, class := range s.program.goneThrough() {
+			demand.Short = append(demand.Short, constraint.Concrete(class)...)
 		}
 		reached := max(allSmallSizes, most(demanded))
 		for objects := range demand.Doublings(base.objects, read) {
-			if reached > s.ceiling || !offer(objects, 2, true) {
+			if reached > s.ceiling || !offer(objects, values, true) {
 				return
 			}
 			reached = most(objects)
 		}
 	}
+}
+
+// readsValues reports whether the number of values in a collection, or of rounds in a loop, may matter.
+func (s *search) readsValues(read *constraint.Footprint) bool {
+	collects := func(parameter *model.Variable) bool { return model.IsCollection(parameter.Type) }
+	return encode.CollectsValues(read) || slices.ContainsFunc(s.program.op.Parameters, collects) || !s.onlyStart && s.program.countsRounds()
 }
 
 func most(objects encode.Counts) (count int) {

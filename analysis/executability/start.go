@@ -58,9 +58,9 @@ func (a *analysis) start() (outcome, *NoRun) {
 	look := func(p *closedProblem) (bool, error) {
 		run, err := s.find(p, encode.Certainly(smt.True), func(*replay) bool { return true })
 		if run != nil {
-			a.least = encode.Counts{}
+			a.least = size{objects: encode.Counts{}, values: p.size.values}
 			for _, object := range run.before.Objects() {
-				a.least[object.Class]++
+				a.least.objects[object.Class]++
 			}
 		}
 		return run != nil, err
@@ -68,7 +68,7 @@ func (a *analysis) start() (outcome, *NoRun) {
 	o := s.widen(s.smallSizes(0, 1), look)
 	if o.found {
 		// The smallest sizes need not make room for it.
-		a.least = nil
+		a.least = size{}
 		return o, nil
 	}
 	attempt := a.provesNoStart(a.world.rules.List, a.program.op.Pre)

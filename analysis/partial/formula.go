@@ -126,9 +126,9 @@ const mostValues = 10
 
 func newScope(meta *model.Model, classes []*model.Class, question *model.Code) *encode.Scope {
 	read := footprint(meta, question)
-	roots := read.Roots()
-	values := max(2, 1+greatestNumber(mostValues, read.Code...))
-	return &encode.Scope{Atoms: classes, Values: values, Characters: encode.Spelling(roots...), Thresholds: encode.ThresholdsIn(roots...), Terms: maxTerms}
+	scope := encode.NewScope(max(2, 1+greatestNumber(mostValues, read.Code...)), read.Roots()...)
+	scope.Atoms, scope.Terms = classes, maxTerms
+	return scope
 }
 
 func newFormula(ctx context.Context, meta *model.Model, scope *encode.Scope, firstUnborn int) *formula {

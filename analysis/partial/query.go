@@ -97,7 +97,7 @@ func (s Subject) newQuery(ctx context.Context, l layout, question *model.Code) (
 	f := newFormula(ctx, s.Metamodel, l.scope, len(l.scope.Atoms))
 	q := &query{
 		formula: f, Subject: s, layout: l, nodeOf: map[*uncertain.Atom]*node{}, switches: map[*uncertain.Atom]smt.Bool{},
-		constraints: constraint.NewSelectors(f.Builder), complete: f.NewBool(), exact: f.NewBool(),
+		constraints: constraint.NewSelectors(f.Builder), complete: f.NewBool(), exact: f.Exact,
 	}
 	return q, f.Try(func() {
 		f.TieAllLinkObjects()
