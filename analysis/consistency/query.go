@@ -152,7 +152,7 @@ func (q *query) truthOf(g goal) encode.Truth {
 
 // check asks for a state that meets all the constraints and some facts.
 func (q *query) check(facts ...smt.Bool) smt.Result {
-	return q.selectors.Check(q.ctx, q.solver, q.selectors.Constraints, facts...)
+	return q.Check(q.ctx, q.solver, slices.Concat(facts, q.selectors.Switches)...)
 }
 
 // minimalCore follows a check that found no state.

@@ -71,7 +71,7 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 	}
 	doublings := slices.Collect(w.doublings(base, demand))
 	first := min(len(doublings), 2)
-	if w.try(slices.Concat(steps(base, demand, 0, 1), doublings[:first]), 2) || w.try(steps(base, demand, 2, 4, 8), 1) {
+	if w.try(slices.Concat(demanded(base, demand), steps(base, demand, 1), doublings[:first]), 2) || w.try(steps(base, demand, 2, 4, 8), 1) {
 		return nil, nil
 	}
 	// A proof may go by other constraints, and costs less than the largest scopes.
@@ -105,19 +105,24 @@ func countOf(atoms []*model.Class, class *model.Class) (count int) {
 	return count
 }
 
+// demanded lists the readings of a demand that ask for more than there is.
+func demanded(base sizes, demand encode.Demand) (list []sizes) {
+	for _, reading := range demand.Readings() {
+		if objects := reading.Over(base.objects); !maps.Equal(objects, base.objects) {
+			list = append(list, sizes{objects, base.values})
+		}
+	}
+	return list
+}
+
 // steps lists what is demanded, each time with so many more objects of each class and values of each attribute.
 func steps(base sizes, demand encode.Demand, extras ...int) (list []sizes) {
 	for _, extra := range extras {
 		wider := sizes{demand.Spread().Over(base.objects), base.values + extra}
-		if extra == 0 {
-			wider.objects = demand.Over(base.objects)
-		}
 		for class := range wider.objects {
 			wider.objects[class] += extra
 		}
-		if !maps.Equal(wider.objects, base.objects) || extra > 0 {
-			list = append(list, wider)
-		}
+		list = append(list, wider)
 	}
 	return list
 }

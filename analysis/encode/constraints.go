@@ -99,7 +99,18 @@ func (s *State) End(end *model.Property) Truth {
 	if s.encoder.Reach != nil {
 		return inside
 	}
+	s.expectRatio(end)
 	return s.encoder.All(inside, Certainly(s.roomOutside(end)))
+}
+
+// expectRatio notes that the objects at an end, outside too, are likely to be enough for those that need them as partners.
+func (s *State) expectRatio(end *model.Property) {
+	e, other := s.encoder, end.Opposite()
+	lower, upper := end.Multiplicity.Lower(), other.Multiplicity.Upper()
+	if e.Scope.Open && s == e.Initial && lower > 0 && upper != model.Many {
+		needed := e.Scale(int64(lower), e.size(s.Extent(other.Class()).List))
+		e.likely = append(e.likely, e.Le(needed, e.Scale(int64(upper), e.size(s.Extent(end.Class()).List))))
+	}
 }
 
 // roomOutside says when the objects outside are enough to take the links of all the atoms at an end, of which each can take only so many.

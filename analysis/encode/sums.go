@@ -131,6 +131,8 @@ func (s *summation) limitOutside(rest smt.Num, meant smt.Bool, thresholds []*big
 		}
 		attaining := s.candidates(func(addend Value) Truth { return Certainly(s.Le(extreme, s.Scale(sign, addend.Num))) })
 		outside := s.maybe(open)
+		// An extreme outside escapes the constraints, which would make any number of objects look enough.
+		s.likely = append(s.likely, outside.Not())
 		ways := []smt.Bool{outside}
 		for _, c := range attaining {
 			ways = append(ways, c.truth.Must)

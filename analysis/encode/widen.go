@@ -85,19 +85,46 @@ func (d Demand) Over(base Counts) Counts {
 	return counts
 }
 
-// Spread gives a demand in which each class that is akin to a short one has as many. An open scope does not know which subclass it takes.
-func (d Demand) Spread() Demand {
-	spread := Demand{Counts: maps.Clone(d.Counts), Short: d.Short}
+// kin lists the classes of a short one's hierarchy that the solution has objects of, with the number of all those.
+func (d Demand) kin(short *model.Class) (classes []*model.Class, objects int) {
+	for _, class := range Hierarchy(short) {
+		if d.Counts[class] > 0 {
+			classes, objects = append(classes, class), objects+d.Counts[class]
+		}
+	}
+	return classes, objects
+}
+
+// maxReadings is the most that one demand has.
+const maxReadings = 4
+
+// Readings lists a demand, and the same with the objects outside in each subclass that it has inside.
+// No constraint reaches the objects outside, so their subclass is arbitrary.
+func (d Demand) Readings() []Demand {
+	readings := []Demand{d}
 	for _, short := range d.Short {
-		var kin []*model.Class
-		total := 0
-		for _, class := range Hierarchy(short) {
-			if d.Counts[class] > 0 {
-				kin, total = append(kin, class), total+d.Counts[class]
+		kin, objects := d.kin(short)
+		for _, class := range kin {
+			other := d
+			other.Counts = maps.Clone(d.Counts)
+			other.Counts[short], other.Counts[class] = 0, objects
+			if len(kin) > 1 && len(readings) < maxReadings && class != short {
+				readings = append(readings, other)
 			}
 		}
+	}
+	// What is inside has met the constraints, so those subclasses are the likelier.
+	return append(readings[1:], d)
+}
+
+// Spread gives a demand with room for all its readings at once.
+func (d Demand) Spread() Demand {
+	spread := d
+	spread.Counts = maps.Clone(d.Counts)
+	for _, short := range d.Short {
+		kin, objects := d.kin(short)
 		for _, class := range kin {
-			spread.Counts[class] = total
+			spread.Counts[class] = objects
 		}
 	}
 	return spread
@@ -233,4 +260,46 @@ func valuesNamed(read *constraint.Footprint) (values int) {
 		})
 	}
 	return values
+}
+
+// sparseConflicts is how long a large scope is searched from the empty state.
+const sparseConflicts = 300
+
+// Check is a solver's Check. In a large closed scope, a search that does not soon end starts again from the fullest state, since
+// what needs so many objects mostly needs them all linked.
+func (e *Encoder) Check(ctx context.Context, solver *smt.Solver, facts ...smt.Bool) smt.Result {
+	budget := solver.Limits.Conflicts
+	if e.Scope.Open || e.Scope.Full || len(e.Scope.Atoms) < 2*manyAlike || budget <= sparseConflicts {
+		return solver.Check(ctx, facts...)
+	}
+	solver.Limits.Conflicts = sparseConflicts
+	result := solver.Check(ctx, facts...)
+	solver.Limits.Conflicts = budget
+	if result != smt.Unknown || solver.WhyUnknown() != smt.OutOfBudget {
+		return result
+	}
+	// A new solver has no activities that would lead it back to where the first one was stuck.
+	full := solver.Fork()
+	full.Limits.Conflicts = sparseConflicts
+	for _, exists := range e.exists {
+		full.Prefer(exists)
+	}
+	for _, t := range e.linkOrder {
+		full.Prefer(e.links[t])
+	}
+	if full.Check(ctx, facts...) == smt.Sat {
+		// The first solver must end with the model, so it is led there.
+		found := full.Model()
+		var choices []smt.Bool
+		for _, exists := range e.exists {
+			choices = append(choices, e.Iff(exists, constant(found.Bool(exists))))
+		}
+		for _, t := range e.linkOrder {
+			choices = append(choices, e.Iff(e.links[t], constant(found.Bool(e.links[t]))))
+		}
+		if solver.Check(ctx, slices.Concat(facts, choices)...) == smt.Sat {
+			return smt.Sat
+		}
+	}
+	return solver.Check(ctx, facts...)
 }

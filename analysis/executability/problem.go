@@ -224,7 +224,7 @@ func (p *problem) check(facts ...smt.Bool) (*smt.Model, error) {
 	}
 	p.makeSolver()
 	p.solver.Assert(p.Axioms()...)
-	if p.solver.Check(p.ctx, facts...) != smt.Unknown {
+	if p.Check(p.ctx, p.solver, facts...) != smt.Unknown {
 		return p.solver.Model(), nil
 	}
 	if p.solver.WhyUnknown() == smt.Nonlinear {

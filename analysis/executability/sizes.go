@@ -139,7 +139,12 @@ func (s *search) largerSizes(failed attempt, rules ...*rule) iter.Seq[size] {
 			roomier[class]++
 		}
 		values := s.smallSize(2).values
-		if !offer(demanded, values, false) || !offer(roomier, values, false) {
+		for _, reading := range demand.Readings() {
+			if !offer(reading.Over(base.objects), values, false) {
+				return
+			}
+		}
+		if !offer(roomier, values, false) {
 			return
 		}
 		if s.readsValues(read) {

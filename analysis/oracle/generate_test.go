@@ -38,13 +38,13 @@ var kinds = []struct {
 	most int
 }{
 	{"sum", generator.demandedSum, 100},
-	{"nested sum", generator.demandedNestedSum, 7},
+	{"nested sum", generator.demandedNestedSum, 16},
 	{"repeated links", generator.demandedRepeats, 100},
 	{"overload", generator.overload, 100},
 	{"callee's precondition", generator.calleePrecondition, 100},
-	{"callee's postcondition", generator.calleePostcondition, 30},
+	{"callee's postcondition", generator.calleePostcondition, 100},
 	{"late start", generator.lateStart, 100},
-	{"late good run", generator.lateGoodRun, 30},
+	{"late good run", generator.lateGoodRun, 100},
 	{"overload by repeats", generator.overloadByRepeats, 100},
 }
 

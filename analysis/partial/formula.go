@@ -140,7 +140,7 @@ func newFormula(ctx context.Context, meta *model.Model, scope *encode.Scope, fir
 
 func (f *formula) check(assumptions ...smt.Bool) smt.Result {
 	f.solver.Assert(f.Axioms()...)
-	return f.solver.Check(f.ctx, assumptions...)
+	return f.Check(f.ctx, f.solver, assumptions...)
 }
 
 // newNode makes the node of an atom that is there. Each `?` is a new unknown.

@@ -67,6 +67,14 @@ func NewSolver(b *Builder) *Solver {
 	return &Solver{encoder: clausifier{b: b, sat: sat.New(), ladders: map[ladderKey]*ladder{}}}
 }
 
+// Fork returns a solver with the same assertions and limits, which has learned nothing.
+func (s *Solver) Fork() *Solver {
+	fork := NewSolver(s.encoder.b)
+	fork.Limits = s.Limits
+	fork.Assert(s.assertions...)
+	return fork
+}
+
 // Assert requires fs to hold in every later check.
 func (s *Solver) Assert(fs ...Bool) {
 	s.assertions = append(s.assertions, fs...)
