@@ -97,7 +97,7 @@ func breakingValues(invariant *model.Invariant, class *model.Class, read []*mode
 	evaluator.Allow(steps)
 	var values []string
 	broken := false
-	evaluator.Try(func() {
+	failure := evaluator.Try(func() {
 		for _, attribute := range class.AllAttributes() {
 			if slices.Contains(read, attribute) {
 				initial := evaluator.Run(attribute.Init, object)
@@ -107,7 +107,7 @@ func breakingValues(invariant *model.Invariant, class *model.Class, read []*mode
 		}
 		broken = evaluator.Run(invariant.Code, object) == value.False
 	})
-	if !broken {
+	if failure != nil || !broken {
 		return ""
 	}
 	return strings.Join(values, " and ")

@@ -284,7 +284,8 @@ func (e *Encoder) iterate(x *expr.Loop, l *List, f *Frame) Value {
 func (e *Encoder) inListOrder(l *List) bool {
 	for i := 1; i < len(l.Members); i++ {
 		_, isAtom := l.Members[i].Value.AsAtom()
-		if l.Members[i].Value.Sort != NumberSort && !(isAtom && e.Scope.InNameOrder != nil) || l.before(i-1, i) != smt.True {
+		ordered := l.Members[i].Value.Sort == NumberSort || isAtom && e.Scope.InNameOrder != nil
+		if !ordered || l.before(i-1, i) != smt.True {
 			return false
 		}
 	}

@@ -26,7 +26,7 @@ type Machine struct {
 func machinesOf(m *model.Model) (machines []*Machine) {
 	for _, class := range m.Classes {
 		for _, declared := range class.Machines {
-			if declared.Start() == nil {
+			if start := declared.Start(); start == nil || start.Initial {
 				continue
 			}
 			machine, states := &Machine{Machine: declared, owner: class}, &model.Enum{Named: declared.Named}
@@ -51,7 +51,9 @@ func (m *Machine) transitionsFor(op *model.Operation) []*model.Transition {
 	if op.Owner == nil || !model.Overlap(op.Owner, m.owner) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(m.Transitions), func(t *model.Transition) bool { return t.Operation == nil || t.Operation.Name != op.Name })
+	return slices.DeleteFunc(slices.Clone(m.Transitions), func(t *model.Transition) bool {
+		return t.Operation == nil || t.Operation.Name != op.Name || t.To.Initial
+	})
 }
 
 // code lists the machine's guards, postconditions and invariants.
