@@ -3,7 +3,7 @@ package server
 import "testing"
 
 var kitchen = files{
-	"w/Kitchen.use": "model Kitchen\nclass Dish\nattributes\n  grams : Integer -- as served\nend\n",
+	"w/Kitchen.use": "model Kitchen\nclass Dish\nattributes\n  grams : Integer -- as served\nend\nconstraints context Dish inv weighed: grams.isDefined()\n",
 	"w/Menu.use":    "model Menu\nclass Line attributes grams : Integer end\nconstraints context Line inv portion: grams > 0\n",
 }
 

@@ -130,7 +130,9 @@ func TestEachRowOfTheTables(t *testing.T) {
 			b := openSolved(t, onDisk, "sheet.alf", sheetOf(row.operation))
 			messages := func() (all string) {
 				for _, d := range b.found {
-					all += d.Message + "\n"
+					if d.Code != "undecided" { // It names the rule too, and does not say that it breaks.
+						all += d.Message + "\n"
+					}
 				}
 				return all
 			}

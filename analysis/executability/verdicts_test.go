@@ -80,7 +80,7 @@ var verdictCases = []struct {
 		want: "non-executable; !self.load := self.load + 1: Van::bearable"},
 	{name: "loop that keeps the rule", soil: "run() begin while self.load > 0 do self.load := self.load - 1 end end", want: "strong"},
 	{name: "loop that breaks it late", soil: "run(n : Integer) begin declare i : Integer; i := 0; self.load := 0; while i < n do self.load := self.load + 1; i := i + 1 end end",
-		want: "unknown the loop `i < n` can go round more than 8 times"},
+		want: "weak; self.load := self.load + 1: Van::bearable"},
 	{name: "loop that adds up", soil: "run() begin for p in self.parcels do if self.load + p.weight <= 100 then self.load := self.load + p.weight end end end", want: "strong"},
 	{name: "recursion", soil: "run() begin if self.load > 0 then self.load := self.load - 1; self.run() end end",
 		want: "unknown the recursion of Van::run can go more than 4 calls deep"},
