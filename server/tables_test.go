@@ -33,6 +33,7 @@ const orchestra = `package Orchestra {
 
 const (
 	weak, never, strong = "weakly executable", "non-executable", "strongly executable"
+	bounded             = "no fault found (within bounds)"
 
 	atMostTwo  = "Soloist inv rule: Soloist.allInstances()->size() < 3"
 	atLeastOne = "Hall inv rule: Soloist.allInstances()->notEmpty()"
@@ -73,10 +74,10 @@ var tableRows = []tableRow{
 	{"6.8 room", "Hall inv rule: Soloist.allInstances()->size() = 1", "Hall::rule", "Hall op(in s: Soloist) { s.destroy(); }", never,
 		"", "Hall op(in s: Soloist) { s.destroy(); new Soloist(); }", strong},
 	{"6.9", "Star inv rule: not (100 > fee)", "Star::rule", charge, weak, "Guard with `n >= 100`", "", strong},
-	{"6.10 guard", uniqueFee, "Star::rule", charge, weak, "Guard with `!Star.allInstances()->exists s (s.fee == n)`", "", strong},
+	{"6.10 guard", uniqueFee, "Star::rule", charge, weak, "Guard with `!Star.allInstances()->exists s (s.fee == n)`", "", bounded},
 	{"6.10 change", uniqueFee, "Star::rule", charge, weak, "Add `holder.fee = self.fee;`" + holds, "", strong},
 	{"6.10 destroy", uniqueFee, "Star::rule", charge, weak, "Add `holder.destroy();`" + holds, "", strong},
-	{"6.10 classify", uniqueFee, "Star::rule", charge, weak, "Add `classify holder from Star;`" + holds, "", strong},
+	{"6.10 classify", uniqueFee, "Star::rule", charge, weak, "Add `classify holder from Star;`" + holds, "", bounded},
 	{"6.11", "", "Star::fee", "Star op() { self.fee = null; }", never, "Add `self.fee = fee;` with the parameter `fee`", "", strong},
 	{"6.12 guard", "", "Rehearses::room", book, weak, "Guard with `self.room->isEmpty()`", "", strong},
 	{"6.12 unlink", "", "Rehearses::room", book, weak,
@@ -86,8 +87,8 @@ var tableRows = []tableRow{
 		"Player op(in h: Hall) { if (!(self instanceof Soloist)) { classify self to Soloist; Rehearses.createLink((Soloist)self, h); } }", strong},
 	{"6.12 room", "", "Rehearses::room", "Soloist op() { Rehearses.createLink(self, new Hall()); Rehearses.createLink(self, new Hall()); }", never, "", book, weak},
 	{"6.13", mutual, "Guest::rule", appoint, weak, "Add `Covers.createLink(principal => g, deputy => self);`", "", strong},
-	{"6.14 guard", oneWay, "Guest::rule", appoint, weak, "Guard with `g.deputy->excludes(self) && g != self`", "", strong},
-	{"6.14 unlink", oneWay, "Guest::rule", appoint, weak, "Add `Covers.destroyLink(principal => g, deputy => self);`", "", strong},
+	{"6.14 guard", oneWay, "Guest::rule", appoint, weak, "Guard with `g.deputy->excludes(self) && g != self`", "", bounded},
+	{"6.14 unlink", oneWay, "Guest::rule", appoint, weak, "Add `Covers.destroyLink(principal => g, deputy => self);`", "", bounded},
 	{"6.15", "Guest inv rule: not deputy->includes(self)", "Guest::rule", appoint, weak, "Guard with `g != self`", "", strong},
 	{"6.16 guard", "", "Forms::member", drop, weak, "Guard with `self.member->size() > 2`", "", strong},
 	{"6.16 link", "", "Forms::member", drop, weak,
@@ -97,7 +98,7 @@ var tableRows = []tableRow{
 	{"6.16 room", "", "Forms::member", "Trio op(in a: Score, in b: Score) { if (a != b && self.member->includes(a) && self.member->includes(b)) { " +
 		"Forms.destroyLink(self, a); Forms.destroyLink(self, b); } }", never, "", drop, weak},
 	{"6.17 unlink", mutual, "Guest::rule", dismiss, weak, "Add `Covers.destroyLink(principal => g, deputy => self);`", "", strong},
-	{"6.17 classify", mutual, "Guest::rule", dismiss, weak, "Add `Covers.clearAssoc(self);` and `classify self from Guest;`", "", strong},
+	{"6.17 classify", mutual, "Guest::rule", dismiss, weak, "Add `Covers.clearAssoc(self);` and `classify self from Guest;`", "", bounded},
 	{"6.18 link", "", "Forms::member", empty, never,
 		"Add `for (s in members) { Forms.createLink(trio => self, member => s); }` with the parameter `members`", "", strong},
 	{"6.18 classify", "", "Forms::member", empty, never, "Add `classify self from Trio;`", "", strong},
