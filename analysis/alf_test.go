@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"umlls/analysis"
-	"umlls/analysis/interpret"
-	"umlls/lang/action"
-	"umlls/lang/expr"
-	"umlls/lang/model"
+	"umlls/analysis/engine/interpret"
+	"umlls/lang/core/action"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/value"
 )
 
 const (

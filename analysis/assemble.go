@@ -5,9 +5,9 @@ import (
 	"path"
 	"slices"
 
-	"umlls/lang/alf"
-	"umlls/lang/alf/syntax"
-	"umlls/lang/ocl/document"
+	"umlls/lang/notation/alf"
+	"umlls/lang/notation/alf/syntax"
+	"umlls/lang/notation/ocl/document"
 	"umlls/lang/source"
 )
 

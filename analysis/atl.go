@@ -4,11 +4,11 @@ import (
 	"slices"
 	"sync"
 
-	"umlls/analysis/executability"
-	"umlls/analysis/transformation"
-	"umlls/lang/atl"
-	"umlls/lang/mapping"
-	"umlls/lang/model"
+	"umlls/analysis/analyzers/executability"
+	"umlls/analysis/analyzers/transformation"
+	"umlls/lang/core/mapping"
+	"umlls/lang/core/model"
+	"umlls/lang/notation/atl"
 	"umlls/lang/parallel"
 	"umlls/lang/source"
 )

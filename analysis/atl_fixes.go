@@ -4,12 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"umlls/analysis/executability"
-	"umlls/analysis/transformation"
-	"umlls/lang/atl"
-	"umlls/lang/expr"
-	"umlls/lang/mapping"
-	"umlls/lang/model"
+	"umlls/analysis/analyzers/executability"
+	"umlls/analysis/analyzers/transformation"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/mapping"
+	"umlls/lang/core/model"
+	"umlls/lang/notation/atl"
 	"umlls/lang/source"
 )
 

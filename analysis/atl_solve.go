@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"umlls/analysis/executability"
-	"umlls/analysis/transformation"
-	"umlls/lang/mapping"
+	"umlls/analysis/analyzers/executability"
+	"umlls/analysis/analyzers/transformation"
+	"umlls/lang/core/mapping"
 	"umlls/lang/parallel"
 	"umlls/lang/source"
 )

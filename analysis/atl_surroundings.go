@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/lang/atl"
-	"umlls/lang/ecore"
-	"umlls/lang/model"
+	"umlls/lang/core/model"
+	"umlls/lang/notation/atl"
+	"umlls/lang/notation/ecore"
 	"umlls/lang/source"
-	"umlls/lang/xmi"
+	"umlls/lang/syntax/xmi"
 )
 
 type atlMetamodel struct {

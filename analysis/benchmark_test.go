@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"testing"
 
-	"umlls/analysis/cause"
-	"umlls/analysis/eval"
-	"umlls/analysis/interpret"
+	"umlls/analysis/engine/cause"
+	"umlls/analysis/engine/eval"
+	"umlls/analysis/engine/interpret"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/use"
 )
 
 // largeFarm is the number of barns in a state of 33,000 objects.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/use"
 )
 
 // opened lists the paths that a script opens.

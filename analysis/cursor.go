@@ -3,8 +3,8 @@ package analysis
 import (
 	"slices"
 
-	"umlls/lang/assist"
-	"umlls/lang/model"
+	"umlls/analysis/ide/assist"
+	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
 

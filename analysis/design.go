@@ -5,7 +5,7 @@ import (
 	"slices"
 	"sync"
 
-	"umlls/analysis/design"
+	"umlls/analysis/analyzers/design"
 	"umlls/lang/source"
 )
 

@@ -5,10 +5,10 @@ import (
 	"path"
 	"slices"
 
-	"umlls/analysis/design"
-	"umlls/lang/ecore"
-	"umlls/lang/metamodel"
-	"umlls/lang/ocl/document"
+	"umlls/analysis/analyzers/design"
+	"umlls/lang/notation/ecore"
+	"umlls/lang/notation/metamodel"
+	"umlls/lang/notation/ocl/document"
 	"umlls/lang/source"
 )
 

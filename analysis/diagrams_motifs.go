@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/analysis/consistency"
+	"umlls/analysis/analyzers/consistency"
+	"umlls/analysis/analyzers/partial"
 	"umlls/analysis/diagram"
-	"umlls/analysis/partial"
-	"umlls/analysis/settings"
+	"umlls/analysis/project/settings"
+	"umlls/lang/core/state"
+	"umlls/lang/core/uncertain"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/uncertain"
 )
 
 // scene is what some files are about.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/lang/ecore"
-	"umlls/lang/ocl/document"
+	"umlls/lang/notation/ecore"
+	"umlls/lang/notation/ocl/document"
 	"umlls/lang/source"
-	"umlls/lang/xmi"
+	"umlls/lang/syntax/xmi"
 )
 
 // xmlFile is a parsed XML file with its syntax errors.

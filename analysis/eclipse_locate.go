@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/lang/ecore"
+	"umlls/lang/notation/ecore"
 	"umlls/lang/source"
 )
 

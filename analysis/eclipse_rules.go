@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"umlls/lang/ecore"
+	"umlls/lang/notation/ecore"
 	"umlls/lang/source"
 )
 

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/analysis/cause"
-	"umlls/analysis/interpret"
-	"umlls/analysis/validate"
-	"umlls/lang/ecore"
+	"umlls/analysis/engine/cause"
+	"umlls/analysis/engine/interpret"
+	"umlls/analysis/engine/validate"
+	"umlls/lang/core/value"
+	"umlls/lang/notation/ecore"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/use"
-	"umlls/lang/value"
-	"umlls/lang/xmi"
+	"umlls/lang/syntax/xmi"
 )
 
 // metamodelsOf lists the metamodels that an `.xmi` state names, that of its root first.

@@ -3,8 +3,8 @@ package analysis
 import (
 	"slices"
 
-	"umlls/analysis/executability"
-	"umlls/lang/model"
+	"umlls/analysis/analyzers/executability"
+	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
 

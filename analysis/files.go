@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/use"
-	"umlls/lang/xmi"
+	"umlls/lang/syntax/xmi"
 )
 
 // PathError is a path of a request that cannot be checked.

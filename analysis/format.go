@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/lang/format"
 	"umlls/lang/source"
+	"umlls/lang/syntax/format"
 )
 
 // ErrNotFormattable completes a sentence that starts with a file's name.

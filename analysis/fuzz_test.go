@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"umlls/analysis"
-	"umlls/lang/model"
+	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
 

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/analysis/bounds"
-	"umlls/lang/model"
+	"umlls/analysis/engine/bounds"
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
 	"umlls/lang/scan"
-	"umlls/lang/sketch"
 	"umlls/lang/source"
-	"umlls/lang/value"
+	"umlls/lang/syntax/sketch"
 )
 
 // Hint is a remark that an editor shows in the text, after a span.

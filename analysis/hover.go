@@ -3,9 +3,9 @@ package analysis
 import (
 	"slices"
 
-	"umlls/lang/assist"
-	"umlls/lang/sketch"
+	"umlls/analysis/ide/assist"
 	"umlls/lang/source"
+	"umlls/lang/syntax/sketch"
 )
 
 // Hover is what there is to say about a place.

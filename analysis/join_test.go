@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"umlls/analysis"
-	"umlls/analysis/eval"
+	"umlls/analysis/engine/eval"
 )
 
 const crowdModel = `model Crowd

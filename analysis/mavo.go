@@ -10,15 +10,15 @@ import (
 	"sync"
 	"time"
 
-	"umlls/analysis/constraint"
+	"umlls/analysis/analyzers/partial"
 	"umlls/analysis/diagram"
-	"umlls/analysis/partial"
-	"umlls/lang/mavo"
-	"umlls/lang/metamodel"
-	"umlls/lang/model"
+	"umlls/analysis/engine/constraint"
+	"umlls/lang/core/model"
+	"umlls/lang/core/uncertain"
+	"umlls/lang/notation/mavo"
+	"umlls/lang/notation/metamodel"
 	"umlls/lang/parallel"
 	"umlls/lang/source"
-	"umlls/lang/uncertain"
 )
 
 // partials is a `.mavo` file.

@@ -6,12 +6,12 @@ import (
 	"maps"
 	"slices"
 
-	"umlls/analysis/partial"
-	"umlls/lang/mavo"
-	"umlls/lang/metamodel"
-	"umlls/lang/model"
+	"umlls/analysis/analyzers/partial"
+	"umlls/lang/core/model"
+	"umlls/lang/core/uncertain"
+	"umlls/lang/notation/mavo"
+	"umlls/lang/notation/metamodel"
 	"umlls/lang/source"
-	"umlls/lang/uncertain"
 )
 
 // refutation says, after a subject with its verb, that there is no concretization, and why.

@@ -9,15 +9,15 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/analysis/constraint"
-	"umlls/analysis/partial"
-	"umlls/lang/mavo"
-	"umlls/lang/metamodel"
-	"umlls/lang/model"
+	"umlls/analysis/analyzers/partial"
+	"umlls/analysis/engine/constraint"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/core/uncertain"
+	"umlls/lang/notation/mavo"
+	"umlls/lang/notation/metamodel"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/uncertain"
-	"umlls/lang/use"
 )
 
 // Partial is the one partial model that a command is about.

@@ -8,11 +8,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"umlls/analysis/partial"
-	"umlls/lang/mavo"
-	"umlls/lang/model"
+	"umlls/analysis/analyzers/partial"
+	"umlls/lang/core/model"
+	"umlls/lang/core/uncertain"
+	"umlls/lang/notation/mavo"
 	"umlls/lang/source"
-	"umlls/lang/uncertain"
 )
 
 // mostRepairedFaults is how many faults of one refinement get fixes, each of which costs a reading of the file.

@@ -3,13 +3,13 @@ package analysis
 import (
 	"slices"
 
-	"umlls/lang/alf"
-	"umlls/lang/ecore"
-	"umlls/lang/model"
-	"umlls/lang/ocl/document"
+	"umlls/lang/core/model"
+	"umlls/lang/notation/alf"
+	"umlls/lang/notation/ecore"
+	"umlls/lang/notation/ocl/document"
+	"umlls/lang/notation/uml"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/uml"
-	"umlls/lang/use"
 )
 
 type loadedModel struct {

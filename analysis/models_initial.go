@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/analysis/eval"
-	"umlls/lang/action"
-	"umlls/lang/expr"
-	"umlls/lang/model"
+	"umlls/analysis/engine/eval"
+	"umlls/lang/core/action"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/value"
 )
 
 // addInitialLinks lets each operation give the objects that it creates their initial links.

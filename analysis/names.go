@@ -6,12 +6,12 @@ import (
 	"strings"
 	"unicode"
 
-	"umlls/analysis/index"
-	"umlls/lang/assist"
-	"umlls/lang/model"
+	"umlls/analysis/ide/assist"
+	"umlls/analysis/ide/index"
+	"umlls/lang/core/model"
 	"umlls/lang/scan"
-	"umlls/lang/sketch"
 	"umlls/lang/source"
+	"umlls/lang/syntax/sketch"
 )
 
 // products yields all that was read or run.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"umlls/analysis/consistency"
-	"umlls/analysis/executability"
-	"umlls/analysis/executability/tables"
-	"umlls/lang/model"
+	"umlls/analysis/analyzers/consistency"
+	"umlls/analysis/analyzers/executability"
+	"umlls/analysis/analyzers/executability/tables"
+	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
 

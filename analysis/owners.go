@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/lang/alf"
-	"umlls/lang/ecore"
-	"umlls/lang/ocl/document"
+	"umlls/lang/notation/alf"
+	"umlls/lang/notation/ecore"
+	"umlls/lang/notation/ocl/document"
 	"umlls/lang/source"
 )
 

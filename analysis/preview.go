@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/analysis/validate"
-	"umlls/lang/model"
+	"umlls/analysis/engine/validate"
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
 	"umlls/lang/source"
-	"umlls/lang/value"
 )
 
 // Preview gives the diagnostics, without their fixes, that a check would give if one file had another text. It takes time

@@ -3,9 +3,9 @@ package analysis
 import (
 	"slices"
 
-	"umlls/analysis/interpret"
+	"umlls/analysis/engine/interpret"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/use"
 )
 
 // plainScript is what a preview needs to know of a script in which every command that ran is plain.

@@ -1,8 +1,8 @@
 package analysis
 
 import (
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/use"
 )
 
 // product is what reading one model or running one script gave.

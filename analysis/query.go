@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"strings"
 
-	"umlls/analysis/interpret"
-	"umlls/lang/model"
+	"umlls/analysis/engine/interpret"
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/use"
-	"umlls/lang/value"
 )
 
 // Answer is what an expression comes to.

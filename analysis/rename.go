@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/analysis/index"
+	"umlls/analysis/ide/index"
 	"umlls/lang/scan"
-	"umlls/lang/sketch"
 	"umlls/lang/source"
+	"umlls/lang/syntax/sketch"
 )
 
 // Renamable finds the name at a place, without its quotes or qualifier. The error says why it cannot be changed.

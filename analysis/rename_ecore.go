@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"umlls/analysis/index"
-	"umlls/lang/model"
+	"umlls/analysis/ide/index"
+	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
 

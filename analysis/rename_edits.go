@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/analysis/index"
-	"umlls/lang/alf/names"
-	"umlls/lang/alf/syntax"
-	"umlls/lang/model"
+	"umlls/analysis/ide/index"
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
+	"umlls/lang/notation/alf/names"
+	"umlls/lang/notation/alf/syntax"
+	"umlls/lang/notation/use"
 	"umlls/lang/scan"
 	"umlls/lang/source"
-	"umlls/lang/use"
-	"umlls/lang/value"
 )
 
 // renamingEdits lists, by file and place, the edits that give an entity another name, with all that is named after it.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"umlls/analysis"
-	"umlls/analysis/index"
+	"umlls/analysis/ide/index"
 )
 
 var (

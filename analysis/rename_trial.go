@@ -5,10 +5,10 @@ import (
 	"slices"
 	"sort"
 
-	"umlls/analysis/index"
-	"umlls/lang/model"
+	"umlls/analysis/ide/index"
+	"umlls/lang/core/model"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/use"
 )
 
 // place is an offset that keeps its meaning in another version of the file's text.

@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/analysis/executability"
-	"umlls/analysis/executability/mend"
-	"umlls/analysis/executability/tables"
-	alfwrite "umlls/lang/alf/write"
-	"umlls/lang/model"
-	"umlls/lang/repair"
+	"umlls/analysis/analyzers/executability"
+	"umlls/analysis/analyzers/executability/mend"
+	"umlls/analysis/analyzers/executability/tables"
+	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
+	alfwrite "umlls/lang/notation/alf/write"
+	usewrite "umlls/lang/notation/use/write"
 	"umlls/lang/source"
-	usewrite "umlls/lang/use/write"
 )
 
 const (

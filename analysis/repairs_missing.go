@@ -4,14 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"umlls/analysis/completeness"
-	"umlls/analysis/executability"
-	"umlls/analysis/executability/tables"
-	alfwrite "umlls/lang/alf/write"
-	"umlls/lang/model"
-	"umlls/lang/repair"
+	"umlls/analysis/analyzers/completeness"
+	"umlls/analysis/analyzers/executability"
+	"umlls/analysis/analyzers/executability/tables"
+	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
+	alfwrite "umlls/lang/notation/alf/write"
+	usewrite "umlls/lang/notation/use/write"
 	"umlls/lang/source"
-	usewrite "umlls/lang/use/write"
 )
 
 // maxDraftFixes bounds the fixes that a new operation may need to become strong.

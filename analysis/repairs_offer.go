@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"umlls/analysis/executability"
-	"umlls/analysis/remedy"
+	"umlls/analysis/analyzers/executability"
+	"umlls/analysis/analyzers/states"
 	"umlls/lang/parallel"
 	"umlls/lang/source"
 )
@@ -149,7 +149,7 @@ func (s *Snapshot) Fixes(ctx context.Context, d source.Diagnostic, options Solve
 func (s *Snapshot) searchFixes(ctx context.Context, d source.Diagnostic) ([]source.Fix, bool) {
 	if d.Code == source.Incomplete {
 		return s.newOperation(ctx, d), true
-	} else if remedy.Mends(d) {
+	} else if states.Mends(d) {
 		return s.stateFixes(ctx, d), true
 	} else if d.Code == source.Refinement && d.Fixes == nil {
 		return s.deferredForbids(ctx, d), true

@@ -5,10 +5,10 @@ import (
 	"iter"
 	"slices"
 
-	"umlls/analysis/remedy"
+	"umlls/analysis/analyzers/states"
+	"umlls/lang/core/state"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/xmi"
+	"umlls/lang/syntax/xmi"
 )
 
 const (
@@ -77,7 +77,7 @@ func (m *stateMender) affords(ctx context.Context) bool {
 }
 
 // try gives the fix for a proposal, if that ends a violation and does nothing else.
-func (m *stateMender) try(ctx context.Context, proposal remedy.Proposal, d source.Diagnostic) (fix source.Fix, works bool) {
+func (m *stateMender) try(ctx context.Context, proposal states.Proposal, d source.Diagnostic) (fix source.Fix, works bool) {
 	fix = source.Fix{Title: proposal.Title, Edits: m.before.edit(proposal.Changes)}
 	if fix.Edits == nil {
 		return fix, false
@@ -102,8 +102,8 @@ func (m *stateMender) fixes(ctx context.Context, d source.Diagnostic) (fixes []s
 	if m.before == nil || !m.affords(ctx) {
 		return nil
 	}
-	var shown []remedy.Proposal
-	for _, proposal := range remedy.Propose(ctx, m.before.model, m.before.state, d) {
+	var shown []states.Proposal
+	for _, proposal := range states.Propose(ctx, m.before.model, m.before.state, d) {
 		if len(shown) == maxStateFixes || !m.affords(ctx) {
 			break
 		} else if slices.ContainsFunc(shown, proposal.Varies) {
@@ -137,12 +137,12 @@ func (s *Snapshot) stateFixes(ctx context.Context, d source.Diagnostic) []source
 // addStateFixes gives fixes to the violations in a snapshot that no one else has yet: to the first of each state, as far as its budget goes.
 func (s *Snapshot) addStateFixes(ctx context.Context) {
 	fixes := map[violation][]source.Fix{}
-	for m, found := range s.stateMenders(remedy.Mends, reportBudget) {
+	for m, found := range s.stateMenders(states.Mends, reportBudget) {
 		if !m.affords(ctx) {
 			continue
 		}
 		for _, d := range source.Sorted(slices.Clone(found)) {
-			if remedy.Mends(d) && m.affords(ctx) && fixes[violationOf(d)] == nil {
+			if states.Mends(d) && m.affords(ctx) && fixes[violationOf(d)] == nil {
 				fixes[violationOf(d)] = m.fixes(ctx, d)
 			}
 		}
@@ -150,7 +150,7 @@ func (s *Snapshot) addStateFixes(ctx context.Context) {
 	for i, d := range s.Diagnostics {
 		if made := fixes[violationOf(d)]; made != nil {
 			s.Diagnostics[i].Fixes = made
-		} else if remedy.Mends(d) && ctx.Err() != nil {
+		} else if states.Mends(d) && ctx.Err() != nil {
 			s.Diagnostics[i].FixesTimedOut = true
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"umlls/analysis/validate"
+	"umlls/analysis/engine/validate"
+	"umlls/lang/core/state"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/use"
 )
 
 // scriptText is a state that a script builds.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/lang/model"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/value"
 )
 
 // stateText is a state in some notation.

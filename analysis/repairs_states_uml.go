@@ -3,8 +3,8 @@ package analysis
 import (
 	"context"
 
+	"umlls/lang/core/state"
 	"umlls/lang/source"
-	"umlls/lang/state"
 )
 
 // umlText is the state that the instance specifications of a UML model describe.

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"umlls/lang/ecore"
+	"umlls/lang/core/state"
+	"umlls/lang/notation/ecore"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/xmi"
+	"umlls/lang/syntax/xmi"
 )
 
 // xmiText is a state that an `.xmi` file holds.

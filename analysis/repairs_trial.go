@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"umlls/lang/alf/syntax"
-	"umlls/lang/model"
-	"umlls/lang/ocl/document"
+	"umlls/lang/core/model"
+	"umlls/lang/notation/alf/syntax"
+	"umlls/lang/notation/ocl/document"
 	"umlls/lang/source"
 )
 

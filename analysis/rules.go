@@ -5,12 +5,12 @@ import (
 	"context"
 	"slices"
 
-	"umlls/analysis/completeness"
-	"umlls/analysis/executability"
-	"umlls/analysis/executability/tables"
-	"umlls/lang/graph"
-	"umlls/lang/model"
-	"umlls/lang/rules"
+	"umlls/analysis/analyzers/completeness"
+	"umlls/analysis/analyzers/executability"
+	"umlls/analysis/analyzers/executability/tables"
+	"umlls/lang/core/graph"
+	"umlls/lang/core/model"
+	"umlls/lang/notation/rules"
 	"umlls/lang/source"
 )
 

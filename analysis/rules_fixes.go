@@ -3,10 +3,10 @@ package analysis
 import (
 	"context"
 
-	"umlls/analysis/executability"
-	"umlls/analysis/executability/mend"
+	"umlls/analysis/analyzers/executability"
+	"umlls/analysis/analyzers/executability/mend"
+	"umlls/lang/notation/rules"
 	"umlls/lang/parallel"
-	"umlls/lang/rules"
 	"umlls/lang/source"
 )
 

@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"umlls/lang/ecore"
-	"umlls/lang/henshin"
+	"umlls/lang/notation/ecore"
+	"umlls/lang/notation/henshin"
 	"umlls/lang/source"
-	"umlls/lang/xmi"
+	"umlls/lang/syntax/xmi"
 )
 
 // readHenshin fills in the study of a `.henshin` module.

@@ -3,9 +3,9 @@ package analysis
 import (
 	"slices"
 
-	"umlls/analysis/executability"
-	"umlls/analysis/executability/tables"
-	"umlls/lang/graph"
+	"umlls/analysis/analyzers/executability"
+	"umlls/analysis/analyzers/executability/tables"
+	"umlls/lang/core/graph"
 	"umlls/lang/source"
 )
 

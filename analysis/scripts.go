@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/analysis/cause"
-	"umlls/analysis/interpret"
-	"umlls/analysis/validate"
-	"umlls/lang/ecore"
+	"umlls/analysis/engine/cause"
+	"umlls/analysis/engine/interpret"
+	"umlls/analysis/engine/validate"
+	"umlls/lang/notation/ecore"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/use"
 )
 
 // maxOpens bounds how often one script, with all its parts, opens another file.

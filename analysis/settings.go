@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"path"
 
-	"umlls/analysis/design"
-	"umlls/analysis/settings"
+	"umlls/analysis/analyzers/design"
+	"umlls/analysis/project/settings"
 	"umlls/lang/source"
 )
 

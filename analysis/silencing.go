@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"umlls/analysis/settings"
+	"umlls/analysis/project/settings"
 	"umlls/lang/source"
 )
 

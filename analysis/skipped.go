@@ -3,8 +3,8 @@ package analysis
 import (
 	"slices"
 
-	"umlls/lang/expr"
-	"umlls/lang/model"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/use"
 )
 
 // Snapshot is all that is known of one version of the files. It never changes, so any goroutine may ask it.

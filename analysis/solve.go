@@ -10,13 +10,13 @@ import (
 	"sync"
 	"time"
 
-	"umlls/analysis/consistency"
-	"umlls/analysis/executability"
-	"umlls/lang/model"
+	"umlls/analysis/analyzers/consistency"
+	"umlls/analysis/analyzers/executability"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
 	"umlls/lang/parallel"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/value"
 )
 
 // Verdict is the answer to one question about a model or an operation.

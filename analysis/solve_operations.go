@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"umlls/analysis/executability"
-	"umlls/lang/model"
+	"umlls/analysis/analyzers/executability"
+	"umlls/lang/core/model"
 	"umlls/lang/parallel"
 	"umlls/lang/source"
 )

@@ -6,12 +6,12 @@ import (
 	"math/big"
 	"slices"
 
-	"umlls/analysis/consistency"
-	"umlls/analysis/interpret"
-	"umlls/lang/model"
+	"umlls/analysis/analyzers/consistency"
+	"umlls/analysis/engine/interpret"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/use"
 )
 
 // Subject is the one model that a question about states is asked of.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"umlls/lang/mapping"
-	"umlls/lang/model"
+	"umlls/lang/core/mapping"
+	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
 

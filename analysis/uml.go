@@ -3,13 +3,13 @@ package analysis
 import (
 	"slices"
 
-	"umlls/analysis/cause"
-	"umlls/analysis/validate"
-	"umlls/lang/expr"
-	"umlls/lang/model"
-	"umlls/lang/ocl/document"
+	"umlls/analysis/engine/cause"
+	"umlls/analysis/engine/validate"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/notation/ocl/document"
+	"umlls/lang/notation/uml"
 	"umlls/lang/source"
-	"umlls/lang/uml"
 )
 
 // loadUML reads a UML model, and gives the OCL in it.

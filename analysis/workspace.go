@@ -5,10 +5,10 @@ import (
 	"io/fs"
 	"sync"
 
-	"umlls/lang/alf/syntax"
-	"umlls/lang/ocl/document"
+	"umlls/lang/notation/alf/syntax"
+	"umlls/lang/notation/ocl/document"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
-	"umlls/lang/use"
 )
 
 // Request says what to check. Paths are those of the workspace's fs.FS.

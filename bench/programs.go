@@ -168,7 +168,7 @@ func (b *bench) checks() (rows []row, err error) {
 // sat runs the benchmark that lies beside the encoder, since only that can export its formulas. It fails if the solvers disagree.
 func (b *bench) sat() ([]row, error) {
 	r := row{work: "`solver/sat` on the encoder's formulas, in total", peer: "cadical is not installed"}
-	output, err := exec.CommandContext(b.ctx, "go", "test", "-run=^$", "-bench=BesideCadical", "-benchtime=1x", "umlls/analysis/consistency").CombinedOutput()
+	output, err := exec.CommandContext(b.ctx, "go", "test", "-run=^$", "-bench=BesideCadical", "-benchtime=1x", "umlls/analysis/analyzers/consistency").CombinedOutput()
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, output)
 	}

@@ -8,7 +8,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"umlls/lang/assist"
+	"umlls/analysis/ide/assist"
 	"umlls/lang/scan"
 	"umlls/lang/source"
 )

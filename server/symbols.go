@@ -6,7 +6,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"umlls/analysis"
-	"umlls/analysis/index"
+	"umlls/analysis/ide/index"
 	"umlls/lang/source"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"umlls/lang/model"
+	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
 

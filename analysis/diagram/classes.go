@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/lang/model"
+	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
 

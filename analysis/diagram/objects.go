@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"umlls/lang/model"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/value"
 )
 
 // State draws the whole of a state.

@@ -4,9 +4,9 @@ import (
 	"iter"
 	"slices"
 
+	"umlls/lang/core/uncertain"
+	"umlls/lang/core/value"
 	"umlls/lang/source"
-	"umlls/lang/uncertain"
-	"umlls/lang/value"
 )
 
 // Partial draws a partial model, with the atoms of some contradictions blamed. It fails if the scope names no object of it.

@@ -4,9 +4,9 @@ import (
 	"iter"
 	"slices"
 
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
 	"umlls/lang/source"
-	"umlls/lang/state"
-	"umlls/lang/value"
 )
 
 // maxInRun is the most objects that the picture of a run has. It is drawn once, before any reader can ask for a scope.

@@ -11,9 +11,9 @@ import (
 	"umlls/analysis"
 	"umlls/cmd/umlls/internal/disk"
 	"umlls/cmd/umlls/internal/render"
-	"umlls/lang/model"
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
 	"umlls/lang/source"
-	"umlls/lang/value"
 )
 
 func (c console) evalCommand() *cobra.Command {

@@ -13,9 +13,9 @@ import (
 	"umlls/analysis"
 	"umlls/cmd/umlls/internal/disk"
 	"umlls/cmd/umlls/internal/render"
-	"umlls/lang/model"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
 	"umlls/lang/source"
-	"umlls/lang/state"
 )
 
 func addPartial(command *cobra.Command) *string {

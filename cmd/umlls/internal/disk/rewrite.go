@@ -11,7 +11,7 @@ import (
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding"
 
-	"umlls/lang/xmi"
+	"umlls/lang/syntax/xmi"
 )
 
 const byteOrderMark = "\xef\xbb\xbf"

@@ -3,8 +3,8 @@ package render
 import (
 	"io"
 
-	"umlls/lang/state"
-	"umlls/lang/value"
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
 )
 
 type stateJSON struct {

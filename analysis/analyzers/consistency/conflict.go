@@ -1,0 +1,141 @@
+package consistency
+
+import (
+	"fmt"
+	"slices"
+
+	"umlls/analysis/engine/bounds"
+	"umlls/analysis/engine/constraint"
+	"umlls/lang/core/model"
+	"umlls/lang/source"
+)
+
+// conflict is a minimal set of constraints that no state meets together with a goal.
+type conflict struct {
+	members constraints
+	dead    []*model.Class
+	// within is the most objects that were tried, or nil for a proof.
+	within map[*model.Class]int
+	// candidates lists the smallest sets of invariants without which the first dead class has an object.
+	candidates []constraints
+	// counted is set if the counts alone show it.
+	counted *bounds.Conflict
+}
+
+func (c *conflict) proved() bool { return c.within == nil }
+
+func classNames(classes []*model.Class) []string {
+	names := make([]string, len(classes))
+	for i, class := range classes {
+		names[i] = class.Name
+	}
+	return names
+}
+
+func scopeInWords(within map[*model.Class]int) string {
+	bounds := map[string]int{}
+	for class, count := range within {
+		bounds[class.Name] = count
+	}
+	return source.UpTo(bounds)
+}
+
+func (c *checker) describe(found *conflict) source.Diagnostic {
+	names := constraint.Names(found.members)
+	dead := c.counts.DeadThrough(found.dead)
+	inOrder := func(a, b *model.Class) int { return a.At.Start - b.At.Start }
+	slices.SortStableFunc(dead[:len(found.dead)], inOrder)
+	slices.SortStableFunc(dead[len(found.dead):], inOrder)
+	d := source.Diagnostic{Span: found.dead[0].At, Code: source.Contradiction, Subject: c.model.Name, Cause: names, MarkRelated: true}
+	// It stands on the member that was written last, which is the likeliest to be new.
+	if spent := bounds.Spent(found.members); len(spent) > 0 {
+		d.Span = spent[len(spent)-1].At()
+	}
+	clash := source.List(names, "and", 6) + " contradict each other"
+	if len(names) == 1 {
+		clash = names[0] + " cannot be met"
+	}
+	victims := source.List(classNames(dead), "and", 6)
+	switch {
+	case len(names) == 0:
+		d.Message = fmt.Sprintf("%s, so %s can never have an object (proved)", found.reason(), victims)
+	case found.counted != nil:
+		d.Message = fmt.Sprintf("%s: %s; so %s can never have an object (proved for any number of objects)", clash, found.reason(), victims)
+	case found.proved():
+		d.Message = fmt.Sprintf("%s, so %s can never have an object (proved for any number of objects)", clash, victims)
+	default:
+		d.Severity = source.Warning
+		d.Message = fmt.Sprintf("no state with %s has an object of %s and meets %s; a larger one may (not proved either way)",
+			scopeInWords(found.within), source.List(classNames(found.dead), "or", 6), source.List(names, "and", 6))
+	}
+	if c.ctx.Err() != nil {
+		d.Message += "; the time ran out, so its cause may be longer than it need be, and its candidates fewer"
+		d.FixesTimedOut = found.counted != nil
+	}
+	for _, member := range found.members {
+		if member.At() != d.Span {
+			d.Related = append(d.Related, source.Related{Span: member.At(), Message: member.Name() + " takes part in it", Blamed: true})
+		}
+	}
+	d.Explanation, d.Fixes = found.explanation(dead, c.ctx.Err() == nil), found.fixes()
+	for _, candidate := range found.candidates {
+		d.Candidates = append(d.Candidates, constraint.Names(candidate))
+	}
+	return d
+}
+
+func (c *conflict) reason() string {
+	if c.counted == nil {
+		return "its attributes or links can have no values"
+	}
+	return c.counted.Reason
+}
+
+func (c *conflict) explanation(dead []*model.Class, minimal bool) []source.Step {
+	var steps []source.Step
+	if c.counted != nil {
+		steps = slices.Clone(c.counted.Steps)
+	} else {
+		for _, member := range c.members {
+			steps = append(steps, member.Demand())
+		}
+	}
+	if len(c.members) > 1 && minimal && c.proved() {
+		steps = append(steps, source.Step{Text: "without any one of these, this conflict is gone"})
+	}
+	if len(c.candidates) > 0 && len(c.members) > 1 {
+		steps = append(steps, source.Step{Text: c.dead[0].Name + " can have an object if you give up any one of:"})
+		for _, candidate := range c.candidates {
+			steps = append(steps, source.Step{Depth: 1, Text: source.List(constraint.Names(candidate), "and", 3)})
+		}
+	}
+	if !c.proved() {
+		return append(steps, source.Step{Text: "no object found for: " + source.List(classNames(dead), "and", 40)})
+	}
+	return append(steps, source.Step{Text: "ruled out: " + source.List(classNames(dead), "and", 40)})
+}
+
+func (c *conflict) fixes() []source.Fix {
+	if c.counted == nil {
+		return nil
+	}
+	var fixes []source.Fix
+	for _, repair := range c.counted.Repairs {
+		at, text := repair.End.MultiplicityAt, repair.To.String()
+		if at.Start == at.End {
+			text = "[" + text + "]"
+		}
+		edits := []source.Edit{{Span: at, Text: text}}
+		if repair.End.SetMultiplicity != nil {
+			if edits = repair.End.SetMultiplicity(repair.To); edits == nil {
+				continue
+			}
+		}
+		fixes = append(fixes, source.Fix{
+			Title:     fmt.Sprintf("Change the multiplicity of %s from %s to %s", repair.End.FullName(), repair.End.Multiplicity, repair.To),
+			Preferred: fixes == nil,
+			Edits:     edits,
+		})
+	}
+	return fixes
+}

@@ -1,0 +1,238 @@
+package consistency
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"umlls/analysis/engine/constraint"
+	"umlls/analysis/engine/eval"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
+	"umlls/lang/source"
+	"umlls/solver/smt"
+)
+
+// Wish says which states to find.
+type Wish struct {
+	Count int
+	// Where, if set, must be true in each.
+	Where *model.Code
+}
+
+// Find gives different valid states, each with as many classes present as the scope allows. If it gives fewer than wished, the error says why.
+func Find(ctx context.Context, m *model.Model, wish Wish) ([]*state.State, error) {
+	if m.Faulty {
+		return nil, errFaulty
+	}
+	c := newChecker(ctx, m, nil)
+	everything := &island{classes: c.counts.Classes, binding: constraint.Of(m)}
+	size := c.leastSizes(everything)
+	var drafts []*draft
+	complete := len(c.counts.Conflicts) == 0
+	for _, place := range islandsOf(c.counts.Classes, c.counts.Active) {
+		found := c.settle(place)
+		for class, count := range found.sizes.objects {
+			size.objects[class] = count
+		}
+		size.values = max(size.values, found.sizes.values)
+		if found.whole == nil && complete && wish.Count == 1 && wish.Where == nil {
+			c.enumerate(place, roomy(found.sizes), wish, func(d *draft) bool { found.whole = d; return false })
+		}
+		drafts, complete = append(drafts, found.whole), complete && found.whole != nil
+	}
+	var states []*state.State
+	if complete && wish.Count == 1 && wish.Where == nil {
+		if built := c.witness(m, drafts...); built != nil {
+			return append(states, built), nil
+		}
+	}
+	size, err := c.roomFor(everything, roomy(size), wish.Where)
+	if err != nil {
+		return nil, err
+	}
+	c.enumerate(everything, size, wish, func(d *draft) bool {
+		if built := c.witness(m, d); built != nil && meets(ctx, built, wish.Where) {
+			states = append(states, built)
+		}
+		return len(states) < wish.Count
+	})
+	switch {
+	case len(states) == wish.Count:
+		return states, nil
+	case ctx.Err() != nil:
+		return states, ErrTimeOut
+	}
+	return states, errors.New("the search found no further valid state within its bounds")
+}
+
+func meets(ctx context.Context, s *state.State, condition *model.Code) bool {
+	holds := condition == nil
+	if e := eval.New(ctx, s); !holds {
+		_ = e.Try(func() { holds = e.Run(condition) == value.True })
+	}
+	return holds
+}
+
+// roomFor widens a scope until a condition can be met in it.
+func (c *checker) roomFor(place *island, size sizes, condition *model.Code) (sizes, error) {
+	if condition == nil {
+		return size, nil
+	}
+	s := &search{ctx: c.ctx, constraints: place.binding, sizes: size, balance: c.balance}
+	found, err := s.cover([]goal{{condition: condition}})
+	if found == nil {
+		return s.sizes, err
+	}
+	names := source.List(constraint.Names(found.members), "and", 6)
+	switch {
+	case found.proved() && names == "":
+		return size, errors.New("the condition is false (proved for any number of objects)")
+	case found.proved():
+		return size, fmt.Errorf("the condition contradicts %s (proved for any number of objects)", names)
+	case names != "":
+		names = " together with " + names
+	}
+	return size, fmt.Errorf("no state with %s meets the condition%s; a larger one may (not proved either way)", scopeInWords(found.within), names)
+}
+
+// maxRejections bounds the states that are tried beyond those wished for.
+const maxRejections = 20
+
+// enumerate offers valid states until take has enough. First come states that differ in how many objects
+// or links they have, since those cannot be the same state under other names; then states that differ in anything.
+func (c *checker) enumerate(place *island, size sizes, wish Wish, take func(*draft) (more bool)) {
+	goals := goalsFor(place.classes)
+	if wish.Where != nil {
+		goals = append(goals, goal{condition: wish.Where})
+	}
+	footprint := footprintOf(place.binding, goals...)
+	var attributes []*model.Property
+	if wish.Count > 1 {
+		size, attributes = c.varied(place, size, wish.Count), varyingAttributes(place.classes)
+	}
+	scope, err := size.scope(footprint)
+	if err != nil {
+		return
+	}
+	q, err := newQuery(c.ctx, scope, place.binding, goals, nil)
+	var outline []smt.Num
+	if err != nil || q.Try(func() { outline = q.outline(footprint, attributes) }) != nil {
+		return
+	}
+	q.solver.Assert(slices.Concat(q.Axioms(), q.selectors.Switches, []smt.Bool{q.exact})...)
+	present := make([]smt.Bool, len(place.classes))
+	for i, g := range goals {
+		if g.class != nil {
+			present[i] = q.reached[g]
+		} else {
+			q.solver.Assert(q.reached[g])
+		}
+	}
+	shaped := q.NewBool()
+	for range wish.Count + maxRejections {
+		if !q.fullest(present, shaped) {
+			return
+		}
+		found := q.solver.Model()
+		decoder := q.Decoder(found)
+		var other []smt.Bool
+		for _, count := range outline {
+			other = append(other, q.Eq(count, q.Rat(found.Num(count))).Not())
+		}
+		q.solver.Assert(decoder.Differs(), q.Implies(shaped, q.Or(other...)))
+		if d := draftOf(decoder.Sketch()); c.replays(place, d) && !take(d) {
+			return
+		}
+	}
+}
+
+// varied adds room for several states to differ in.
+func (c *checker) varied(place *island, size sizes, count int) sizes {
+	size = roomy(size)
+	for _, class := range place.classes {
+		if !class.Abstract {
+			size.objects[class] += min(1+count/len(place.classes), 8)
+		}
+	}
+	c.balance(size.objects)
+	return size
+}
+
+func varyingAttributes(classes []*model.Class) []*model.Property {
+	var attributes []*model.Property
+	for _, class := range classes {
+		for _, attribute := range class.Attributes {
+			if attribute.Derive == nil && plainValue(attribute.Type) != nil {
+				attributes = append(attributes, attribute)
+			}
+		}
+	}
+	return attributes
+}
+
+// outline brings some attributes into the formula, so that states can differ in them, and gives the counts of objects and links.
+func (q *query) outline(f *constraint.Footprint, attributes []*model.Property) []smt.Num {
+	for _, attribute := range attributes {
+		for _, atom := range q.Could(attribute.Owner) {
+			q.Initial.Get(atom, attribute)
+		}
+	}
+	return q.Outline(f.Classes, f.Associations)
+}
+
+// fullest finds a state with the most classes present and, if it can, in which a preference holds too.
+func (q *query) fullest(present []smt.Bool, preferred smt.Bool) bool {
+	absent, _ := q.solver.CorrectionSets(q.ctx, present, smt.CorrectionLimits{MaxSets: 1})
+	if len(absent) == 0 {
+		return false
+	}
+	var facts []smt.Bool
+	for i, f := range present {
+		if !slices.Contains(absent[0], i) {
+			facts = append(facts, f)
+		}
+	}
+	return q.solver.Check(q.ctx, append(slices.Clip(facts), preferred)...) == smt.Sat || q.solver.Check(q.ctx, facts...) == smt.Sat
+}
+
+// Redundant reports each invariant that no state can break while it meets the other constraints. The model must be consistent.
+func Redundant(ctx context.Context, m *model.Model) []source.Diagnostic {
+	c := newChecker(ctx, m, nil)
+	var diagnostics []source.Diagnostic
+	for _, place := range islandsOf(c.counts.Classes, c.counts.Active) {
+		size, groups := roomy(c.leastSizes(place)), []constraints{place.binding}
+		if len(place.classes) > smallIsland {
+			groups, _ = place.groups()
+		}
+		for _, group := range groups {
+			for i, member := range group {
+				if member.Invariant == nil || ctx.Err() != nil {
+					continue
+				}
+				s := &search{ctx: ctx, constraints: slices.Delete(slices.Clone(group), i, i+1), sizes: size}
+				if implied, _ := s.cover([]goal{{broken: member.Invariant}}); implied != nil {
+					diagnostics = append(diagnostics, describeRedundancy(member, implied))
+				}
+			}
+		}
+	}
+	return diagnostics
+}
+
+func describeRedundancy(invariant constraint.Constraint, implied *conflict) source.Diagnostic {
+	d := source.Diagnostic{Span: invariant.At(), Severity: source.Information, Code: source.Redundant, Subject: invariant.Name(), Cause: constraint.Names(implied.members)}
+	claim := "follows from " + source.List(d.Cause, "and", 6)
+	if len(d.Cause) == 0 {
+		claim = "holds by itself"
+	}
+	if d.Message = fmt.Sprintf("%s %s (proved for any number of objects)", d.Subject, claim); !implied.proved() {
+		d.Message = fmt.Sprintf("%s %s in every state with %s (not proved for larger states)", d.Subject, claim, scopeInWords(implied.within))
+	}
+	for _, member := range implied.members {
+		d = d.See(member.At(), "%s takes part in it", member.Name())
+	}
+	return d
+}

@@ -1,0 +1,253 @@
+package consistency
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"umlls/analysis/engine/bounds"
+	"umlls/analysis/engine/constraint"
+	"umlls/analysis/engine/encode"
+	"umlls/lang/core/model"
+	"umlls/lang/parallel"
+	"umlls/solver/smt"
+)
+
+// finding is what there is to say of one island.
+type finding struct {
+	conflicts []*conflict
+	// doubt says why some class was neither given an object nor ruled out.
+	doubt error
+	// whole, if set, is a valid state with all the island's classes.
+	whole *draft
+	// sizes is the scope that the search came to.
+	sizes sizes
+}
+
+// An island past this many classes is not searched whole until its groups have been searched apart.
+const smallIsland = 30
+
+const maxRounds = 50
+
+// settle finds an island's independent conflicts: it takes each one out and starts again.
+func (c *checker) settle(place *island) finding {
+	rest := *place
+	found := finding{sizes: c.leastSizes(place)}
+	tainted := len(c.counts.Conflicts) > 0
+	raised, sprawls := 0, place.sprawls(found.sizes)
+	var reached constraint.Set[*model.Class]
+	for range maxRounds {
+		var whole *draft
+		var failed []constraints
+		if !sprawls {
+			whole, failed = c.atFixedCounts(&rest, found.sizes)
+		}
+		// Once constraints have been taken out, a state is only a sign that there are no more conflicts.
+		if whole != nil && (tainted || c.replays(&rest, whole)) {
+			if !tainted {
+				found.whole = whole
+			}
+			return found
+		}
+		var next []*conflict
+		before := maps.Clone(found.sizes.objects)
+		if len(place.classes) > smallIsland && raised < 4 {
+			next = c.searchGroups(failed, &found.sizes)
+		}
+		if next == nil && !maps.Equal(before, found.sizes.objects) {
+			raised++
+			continue
+		} else if next == nil {
+			var one *conflict
+			if sprawls {
+				one, found.doubt = c.searchClassByClass(&rest, &reached, tainted)
+			} else {
+				one, found.doubt = c.searchIsland(&rest, &found.sizes, tainted)
+			}
+			if one == nil {
+				return found
+			}
+			next = append(next, one)
+		}
+		for _, one := range next {
+			spent := bounds.Spent(one.members)
+			if found.conflicts, tainted = append(found.conflicts, one), true; len(spent) == 0 {
+				return found
+			}
+			rest.binding = bounds.Without(rest.binding, spent)
+		}
+	}
+	found.doubt = errors.New("the search kept needing more objects")
+	return found
+}
+
+func (c *checker) leastSizes(place *island) sizes {
+	least := sizes{map[*model.Class]int{}, 2}
+	for _, class := range place.classes {
+		if counts := c.counts.Counts; counts != nil {
+			least.objects[class] = counts.Own[class]
+		} else if !class.Abstract {
+			least.objects[class] = 1
+		}
+	}
+	return least
+}
+
+// balance raises some counts to ones that meet the multiplicities, if there are any.
+func (c *checker) balance(objects map[*model.Class]int) {
+	if counts := c.counts.AtLeast(c.ctx, objects); counts != nil {
+		for class := range objects {
+			objects[class] = max(objects[class], counts.Own[class])
+		}
+	}
+}
+
+// atFixedCounts looks for a state with just so many objects. If there is none, it gives the groups that failed.
+func (c *checker) atFixedCounts(place *island, size sizes) (*draft, []constraints) {
+	groups, plain := place.groups()
+	whole := &draft{objects: size.objects, plain: plain}
+	var failed []constraints
+	for i, sketch := range c.memory.sketches(groups, size, c.solveGroups) {
+		if sketch != nil {
+			whole.sketches = append(whole.sketches, sketch)
+		} else {
+			failed = append(failed, groups[i])
+		}
+	}
+	if failed != nil || c.counts.Counts == nil {
+		return nil, failed
+	}
+	return whole, nil
+}
+
+// solveGroups gives each group's state, or nil, on all cores. settled says that more time would not change that.
+func (c *checker) solveGroups(groups []constraints, size sizes) (sketches []*encode.Sketch, settled bool) {
+	sketches = make([]*encode.Sketch, len(groups))
+	parallel.Each(len(groups), func(i int) { sketches[i] = c.solveGroup(groups[i], size) })
+	return sketches, c.ctx.Err() == nil
+}
+
+func (c *checker) solveGroup(group constraints, size sizes) *encode.Sketch {
+	scope, err := size.scope(footprintOf(group))
+	if err != nil {
+		return nil
+	}
+	scope.Full = true
+	q, err := newQuery(c.ctx, scope, group, nil, nil)
+	if err != nil {
+		return nil
+	}
+	q.solver.Assert(append(q.selectors.Switches, q.exact)...)
+	if q.solver.Limits.Conflicts = maxConflicts / 6; q.solver.Check(c.ctx) != smt.Sat {
+		return nil
+	}
+	return numbered(q.Decoder(q.solver.Model()).Sketch())
+}
+
+// roomy gives every class that can have objects room for one of its own.
+func roomy(size sizes) sizes {
+	size.objects = maps.Clone(size.objects)
+	for class, count := range size.objects {
+		if !class.Abstract {
+			size.objects[class] = max(count, 1)
+		}
+	}
+	return size
+}
+
+// searchGroups searches each group alone. What one rules out, the island does; and the room that one needs, the island needs.
+func (c *checker) searchGroups(groups []constraints, size *sizes) []*conflict {
+	var conflicts []*conflict
+	grown := sizes{maps.Clone(size.objects), size.values}
+	for _, group := range groups {
+		s := &search{ctx: c.ctx, constraints: group, sizes: roomy(*size), inhabited: c.inhabited}
+		start := s.sizes.objects
+		found, _ := c.memory.search(s, c.openGoals(footprintOf(group).Classes))
+		if found != nil {
+			conflicts = append(conflicts, found)
+		}
+		for class, count := range s.sizes.objects {
+			if count > start[class] {
+				grown.objects[class] = max(grown.objects[class], count)
+			}
+		}
+		grown.values = max(grown.values, s.sizes.values)
+	}
+	if conflicts == nil && !maps.Equal(grown.objects, size.objects) {
+		c.balance(grown.objects)
+		*size = grown
+	}
+	return conflicts
+}
+
+func (c *checker) searchIsland(place *island, size *sizes, tainted bool) (*conflict, error) {
+	s := &search{ctx: c.ctx, constraints: place.binding, sizes: roomy(*size), balance: c.balance, inhabited: c.inhabited}
+	if !tainted {
+		s.accept = func(sketch *encode.Sketch) bool { return c.replays(place, draftOf(sketch)) }
+	}
+	found, err := c.memory.search(s, c.openGoals(place.classes))
+	if found == nil {
+		*size = s.sizes
+	}
+	return found, err
+}
+
+// maxDenseLinks is the most possible links with which one state of all classes is sought.
+const maxDenseLinks = 20_000
+
+// sprawls reports whether an island is like a metamodel: a hierarchy so wide that one object of each
+// class already makes a vast number of possible links, though few are needed.
+func (place *island) sprawls(size sizes) bool {
+	if len(place.classes) <= smallIsland {
+		return false
+	}
+	totals, objects := map[*model.Class]float64{}, 0
+	for class, count := range size.objects {
+		objects += count
+		for _, ancestor := range class.Lineage() {
+			totals[ancestor] += float64(count)
+		}
+	}
+	if objects > 2*len(place.classes) {
+		return false
+	}
+	largest := 0.0
+	groups, _ := place.groups()
+	for _, group := range groups {
+		links := 0.0
+		for _, a := range footprintOf(group).Associations {
+			links += totals[a.Ends[0].Class()] * totals[a.Ends[1].Class()]
+		}
+		largest = max(largest, links)
+	}
+	return largest > maxDenseLinks
+}
+
+// searchClassByClass grows a small state for each class that no earlier one holds.
+func (c *checker) searchClassByClass(place *island, reached *constraint.Set[*model.Class], tainted bool) (*conflict, error) {
+	var doubt error
+	// A subclass's object serves for its ancestors too.
+	deepestFirst := func(a, b *model.Class) int { return len(b.Lineage()) - len(a.Lineage()) }
+	for _, class := range slices.SortedStableFunc(slices.Values(place.classes), deepestFirst) {
+		if reached.Has(class) || c.inhabited[class] {
+			continue
+		}
+		s := &search{ctx: c.ctx, constraints: place.binding, sizes: sizes{map[*model.Class]int{constraint.Concrete(class)[0]: 1}, 2}, inhabited: c.inhabited}
+		s.accept = func(sketch *encode.Sketch) bool {
+			if !tainted && !c.replays(place, draftOf(sketch)) {
+				return false
+			}
+			for _, object := range sketch.Objects {
+				reached.Add(object.Class.Lineage()...)
+			}
+			return true
+		}
+		found, err := s.cover([]goal{{class: class}})
+		if found != nil || c.ctx.Err() != nil {
+			return found, err
+		}
+		doubt = cmp.Or(doubt, err)
+	}
+	return nil, doubt
+}

@@ -1,0 +1,153 @@
+package consistency
+
+import (
+	"slices"
+
+	"umlls/analysis/engine/constraint"
+	"umlls/lang/core/model"
+)
+
+// partition groups things that are joined, directly or not.
+type partition map[any]any
+
+func (p partition) root(thing any) any {
+	for {
+		parent, joined := p[thing]
+		if !joined {
+			return thing
+		}
+		if grandparent, ok := p[parent]; ok {
+			p[thing] = grandparent
+		}
+		thing = parent
+	}
+}
+
+func (p partition) join(a, b any) {
+	if a, b = p.root(a), p.root(b); a != b {
+		p[a] = b
+	}
+}
+
+// hierarchies joins each class to its superclasses.
+func hierarchies(classes []*model.Class) partition {
+	p := partition{}
+	for _, class := range classes {
+		for _, super := range class.Supers {
+			p.join(class, super.Class)
+		}
+	}
+	return p
+}
+
+// island is some classes with all that constrains their objects. Valid states of two islands can be put side by side.
+type island struct {
+	classes []*model.Class
+	// binding holds the constraints that a state must be built for, and idle the associations that it can leave without links.
+	binding constraints
+	idle    []*model.Association
+}
+
+// isPlain reports whether counts alone decide if an association's links can be laid.
+func isPlain(a *model.Association) bool {
+	if len(a.Ends) != 2 || a.Kind != model.PlainAssociation || a.Class != nil || !a.Simple() || a.Subsetters != nil {
+		return false
+	}
+	return !slices.ContainsFunc(a.Ends, func(end *model.Property) bool {
+		return len(end.Multiplicity) > 1 || end.Qualifiers != nil || end.Subsets != nil || end.Redefined != nil
+	})
+}
+
+// demandsLinks reports whether a state could break an association's constraints without storing any link of it.
+func demandsLinks(a *model.Association) bool {
+	return a.Class != nil || slices.ContainsFunc(a.Ends, func(end *model.Property) bool {
+		return end.Multiplicity.Lower() > 0 || end.Derive != nil && (end.Subsets != nil || end.Redefined != nil || end.Opposite().Subsets != nil) ||
+			a.DerivedEnd() != nil && !end.Multiplicity.Free()
+	})
+}
+
+// entangled is the footprint of all the constraints that need a solver.
+func entangled(list constraints) *constraint.Footprint {
+	return constraint.FootprintOf(slices.DeleteFunc(slices.Clone(list), func(c constraint.Constraint) bool {
+		return c.Association != nil && (isPlain(c.Association) || !demandsLinks(c.Association))
+	})...)
+}
+
+func islandsOf(classes []*model.Class, list constraints) []*island {
+	p, read := hierarchies(classes), entangled(list)
+	anchors := make([]*model.Class, len(list))
+	binds := func(c constraint.Constraint) bool {
+		return c.Association == nil || read.Has(c.Association) || demandsLinks(c.Association)
+	}
+	for i, c := range list {
+		var touched []*model.Class
+		if a := c.Association; a != nil && (isPlain(a) || !binds(c)) {
+			touched = []*model.Class{a.Ends[0].Class(), a.Ends[1].Class()}
+		} else {
+			touched = constraint.FootprintOf(c).Classes
+		}
+		if anchors[i] = touched[0]; binds(c) {
+			for _, class := range touched[1:] {
+				p.join(class, touched[0])
+			}
+		}
+	}
+	var islands []*island
+	byRoot := map[any]*island{}
+	of := func(class *model.Class) *island {
+		root := p.root(class)
+		if byRoot[root] == nil {
+			byRoot[root] = &island{}
+			islands = append(islands, byRoot[root])
+		}
+		return byRoot[root]
+	}
+	for _, class := range classes {
+		of(class).classes = append(of(class).classes, class)
+	}
+	for i, c := range list {
+		if place := of(anchors[i]); binds(c) {
+			place.binding = append(place.binding, c)
+		} else {
+			place.idle = append(place.idle, c.Association)
+		}
+	}
+	return islands
+}
+
+// wholeOrPart joins the associations whose wholes and parts can be the same objects.
+type wholeOrPart struct{ hierarchy any }
+
+// groups splits an island's constraints into those that share no property with each other.
+// With the objects fixed, each group can be solved alone. The plain associations that nothing reads are left over.
+func (place *island) groups() (groups []constraints, plain []*model.Association) {
+	read, families, p := entangled(place.binding), hierarchies(place.classes), partition{}
+	var solved constraints
+	for _, c := range place.binding {
+		if a := c.Association; a != nil && !read.Has(a) {
+			plain = append(plain, a)
+			continue
+		}
+		solved = append(solved, c)
+		footprint := constraint.FootprintOf(c)
+		for _, attribute := range footprint.Attributes {
+			p.join(c, attribute)
+		}
+		for _, a := range footprint.Associations {
+			p.join(c, a)
+			if a.Kind != model.PlainAssociation {
+				p.join(c, wholeOrPart{families.root(a.Ends[0].Class())})
+				p.join(c, wholeOrPart{families.root(a.Ends[1].Class())})
+			}
+		}
+	}
+	index := map[any]int{}
+	for _, c := range solved {
+		root := p.root(c)
+		if _, known := index[root]; !known {
+			index[root], groups = len(groups), append(groups, nil)
+		}
+		groups[index[root]] = append(groups[index[root]], c)
+	}
+	return groups, plain
+}

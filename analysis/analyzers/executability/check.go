@@ -1,0 +1,163 @@
+package executability
+
+import (
+	"context"
+	"math"
+	"sync"
+	"time"
+
+	"umlls/analysis/engine/constraint"
+	"umlls/analysis/engine/encode"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+)
+
+// TimedOut is the Reason of a verdict whose context ended.
+const TimedOut = "the time ran out"
+
+// analysis is the work on one operation.
+type analysis struct {
+	ctx     context.Context
+	book    *rulebook
+	program *program
+	// threatened holds the rules that the writes can touch, and world all that a start state has to do with.
+	threatened []*rule
+	world      *world
+	// readers holds the world's rules by what they read.
+	readers map[thing][]*rule
+	// blank is a scope that suits all the code, with no atoms.
+	blank   *encode.Scope
+	scratch []encode.Value
+	// least is the size of a state that a run can start in, where that is more than the smallest.
+	least size
+	// ceiling is the count of a class past which it is not doubled.
+	ceiling int
+	// guessing gives the context of the doubled sizes, which must leave time for the rest. cutShort says that some search ran out of time.
+	guessing func() context.Context
+	cutShort bool
+	// anyStart says that it does not matter whether there is a run, if none can be bad.
+	anyStart bool
+}
+
+// newAnalysis gives nil for an operation that gets no verdict. With constructs, each run starts by making its receiver.
+func newAnalysis(ctx context.Context, book *rulebook, op *model.Operation, constructs bool) *analysis {
+	if !runnable(op) || op.Finalises || constructs && (op.Owner == nil || op.Owner.Abstract || book.isCalled(op)) {
+		return nil
+	}
+	p := newProgram(book, op, constructs)
+	if !p.writes {
+		return nil
+	}
+	a := &analysis{ctx: ctx, book: book, program: p, ceiling: math.MaxInt, readers: map[thing][]*rule{}}
+	a.guessing = func() context.Context { return ctx }
+	a.threatened = a.book.threatened(p)
+	a.world = a.book.worldFor(p, a.threatened)
+	var roots constraint.Set[expr.Expr]
+	roots.Add(p.footprint.Roots()...)
+	for _, r := range a.world.rules.List {
+		roots.Add(r.footprint().Roots()...)
+		for _, read := range r.reads {
+			if !r.idle {
+				a.readers[read] = append(a.readers[read], r)
+			}
+		}
+	}
+	for _, r := range a.threatened {
+		roots.Add(r.footprint().Roots()...)
+	}
+	a.blank = encode.NewScope(0, roots.List...)
+	return a
+}
+
+// Check gives an operation's verdict and findings. The cache may be nil.
+func Check(ctx context.Context, m *model.Model, op *model.Operation, cache *Cache) Result {
+	return checkUpTo(ctx, m, op, cache, math.MaxInt)
+}
+
+// Recheck is Check for an edited operation, of which it is asked whether some findings are gone. Where no proof
+// is found, it guesses at no states much larger than those that showed them.
+func Recheck(ctx context.Context, m *model.Model, op *model.Operation, cache *Cache, findings []Finding) Result {
+	objects := 0
+	for _, f := range findings {
+		objects = max(objects, len(f.Counterexample.Before))
+	}
+	return checkUpTo(ctx, m, op, cache, objects)
+}
+
+func checkUpTo(ctx context.Context, m *model.Model, op *model.Operation, cache *Cache, ceiling int) Result {
+	if m.HasNamesakes() {
+		cache = nil
+	}
+	book := cache.rulebookOf(m)
+	result := check(newAnalysis(ctx, book, op, op.Initialises), cache, ceiling)
+	if result.NoRun == nil || op.Initialises {
+		return result
+	}
+	if result.NoRun.redefined && book.isCalled(op) {
+		return Result{}
+	}
+	if result.NoRun.wantsUnsetAttribute(op) && startsOnNewObject(ctx, book, op) {
+		return check(newAnalysis(ctx, book, op, true), cache, ceiling)
+	}
+	return result
+}
+
+func check(a *analysis, cache *Cache, ceiling int) Result {
+	if a == nil {
+		return Result{}
+	}
+	a.ceiling = ceiling
+	return cache.through(a, func() Result {
+		stop := a.rationGuesses()
+		defer stop()
+		result := a.decide()
+		result.Constructs, result.CutShort = a.program.fresh != nil, a.cutShort || a.ctx.Err() != nil
+		if a.ctx.Err() != nil && !result.Verdict.Proved() {
+			result.Verdict, result.Reason, result.Bounds = Unknown, TimedOut, nil
+		}
+		return result
+	})
+}
+
+// rationGuesses gives the doubled sizes a third of the time that is left when the first is tried.
+func (a *analysis) rationGuesses() (stop func()) {
+	cancel := func() {}
+	a.guessing = sync.OnceValue(func() (ctx context.Context) {
+		end, limited := a.ctx.Deadline()
+		if !limited {
+			return a.ctx
+		}
+		ctx, cancel = context.WithTimeout(a.ctx, time.Until(end)/3)
+		return ctx
+	})
+	return func() { cancel() }
+}
+
+// Faults is Check for a caller that only asks whether some run is bad. The verdict is Strong if none is, even if there is no run.
+func Faults(ctx context.Context, m *model.Model, op *model.Operation) Result {
+	a := newAnalysis(ctx, newRulebook(m), op, false)
+	if a != nil {
+		a.anyStart = true
+	}
+	result := check(a, nil, math.MaxInt)
+	if result.Faultless {
+		return Result{Verdict: Strong, Faultless: true}
+	}
+	return result
+}
+
+// CanChange reports whether a good run that changes the state was found and replayed.
+// It tells a Strong operation that does something from one that never does.
+func CanChange(ctx context.Context, m *model.Model, op *model.Operation, constructs bool) bool {
+	a := newAnalysis(ctx, newRulebook(m), op, constructs)
+	if a == nil {
+		return false
+	}
+	// Most who ask have a Strong operation, where any change is a good one and no rule needs a proof first.
+	if s := a.newSearch(nil); s.widen(s.smallSizes(0, allSmallSizes), s.goodChange(nil)).found {
+		return true
+	}
+	suspects := a.suspects()
+	good, _ := a.newSearch(suspects).seekGoodChange()
+	return good.found
+}

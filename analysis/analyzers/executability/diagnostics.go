@@ -1,0 +1,106 @@
+package executability
+
+import (
+	"cmp"
+	"fmt"
+
+	"umlls/lang/core/action"
+	"umlls/lang/core/model"
+	"umlls/lang/source"
+)
+
+// maxObjectsShown is the most objects of a start state that an explanation lists.
+const maxObjectsShown = 12
+
+// Start lists the state that the run starts in, as the steps below a heading.
+func (c *Counterexample) Start() (steps []source.Step) {
+	for _, line := range c.Before[:min(len(c.Before), maxObjectsShown)] {
+		steps = append(steps, source.Step{Depth: 1, Code: line})
+	}
+	if more := len(c.Before) - maxObjectsShown; more > 0 {
+		steps = append(steps, source.Step{Depth: 1, Text: fmt.Sprintf("and %d more", more)})
+	}
+	return steps
+}
+
+// Diagnostic reports a finding of an operation on its action, with the counterexample as its explanation.
+func (f Finding) Diagnostic(op *model.Operation) source.Diagnostic {
+	return f.diagnostic(op, "`"+f.Action.Span().Excerpt(60)+"`", "Call:")
+}
+
+// RuleDiagnostic is Diagnostic for a graph rule. deed says what the action does.
+func (f Finding) RuleDiagnostic(op *model.Operation, deed string) source.Diagnostic {
+	return f.diagnostic(op, "in "+op.Name+", "+deed, "Apply the rule at this match:")
+}
+
+func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) source.Diagnostic {
+	at, c, example := f.Action.Span(), f.Constraint, f.Counterexample
+	d := source.Warningf(at, source.MayViolate, "%s can break %s, as in %s", deed, f.inWords(), example.Call)
+	ending := "Afterwards:"
+	if f.Always {
+		d = source.Errorf(at, source.AlwaysViolates, "%s always leaves %s broken", deed, f.inWords())
+	}
+	if c.OnTheWay {
+		ending = "On the way:"
+		if f.Always {
+			d.Message = fmt.Sprintf("%s always breaks %s", deed, f.inWords())
+		}
+	}
+	d.Subject, d.Cause, d.Picture = op.FullName(), []string{c.Name()}, example.Picture
+	d.Explanation = []source.Step{{Text: "Start in this valid state:"}}
+	if len(example.Before) == 0 {
+		d.Explanation[0].Text = "Start in the state with no objects."
+	}
+	d.Explanation = append(d.Explanation, example.Start()...)
+	d.Explanation = append(d.Explanation,
+		source.Step{Text: callHeading}, source.Step{Depth: 1, Code: example.Call},
+		source.Step{Text: ending}, source.Step{Depth: 1, Text: example.Breaks})
+	return d.See(c.At(), "%s is declared here", c.Name())
+}
+
+func (f Finding) inWords() string {
+	c := f.Constraint
+	_, classifies := f.Action.(*action.Classify)
+	switch {
+	case c.Invariant != nil:
+		return "the invariant " + c.Name()
+	case c.Parts != nil:
+		return "the " + c.Parts.Kind.String() + " " + c.Name()
+	case c.State != nil:
+		return "the invariant of the state " + c.Name()
+	case c.Machine != nil:
+		return "the state machine " + c.Name()
+	case c.Pre != nil:
+		return "the precondition " + c.Name()
+	case c.Post != nil:
+		return "the postcondition " + c.Name()
+	case c.Property.Association != nil && classifies, c.Property.Multiplicity.Free() || c.Property.Subsets != nil || c.Property.Redefined != nil:
+		return "the association end " + c.Name()
+	}
+	return "the multiplicity " + c.Property.Multiplicity.String() + " of " + c.Name()
+}
+
+// Doubt says what is left open of something that has runs, or is empty. subject names it, and starts the states that it starts in.
+func (r Result) Doubt(subject, starts string) string {
+	larger := "larger ones"
+	if r.CutShort {
+		larger += ", for which the time ran out"
+	}
+	switch {
+	case r.CutShort && len(r.Findings) > 0 && r.Verdict.Proved():
+		return fmt.Sprintf("%s may break further constraints, but the time ran out before all were decided", subject)
+	case r.Verdict == NoFaultWithinBounds:
+		return fmt.Sprintf("no run of %s from a %s with %s breaks %s, but that is not proved for %s",
+			subject, starts, source.UpTo(r.Bounds), cmp.Or(source.List(r.Open, "or", 4), "a constraint"), larger)
+	case r.Verdict == NoGoodRunWithinBounds:
+		return fmt.Sprintf("each run of %s from a %s with %s breaks a constraint or changes nothing, but that is not proved for %s",
+			subject, starts, source.UpTo(r.Bounds), larger)
+	case r.Verdict != Unknown:
+		return ""
+	case r.Faultless:
+		return fmt.Sprintf("%s can break nothing, but it is unknown whether it can ever run, because %s", subject, r.Reason)
+	case len(r.Findings) > 0:
+		return fmt.Sprintf("it is unknown whether any run of %s can change the state and keep it valid, because %s", subject, r.Reason)
+	}
+	return fmt.Sprintf("it is unknown whether every run of %s keeps the state valid, because %s", subject, r.Reason)
+}

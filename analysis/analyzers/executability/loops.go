@@ -1,0 +1,299 @@
+package executability
+
+import (
+	"slices"
+	"strconv"
+
+	"umlls/analysis/engine/encode"
+	"umlls/lang/core/action"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/solver/smt"
+)
+
+// How many rounds of a `while` are followed: those that depend on the state, and those that do not.
+const maxRounds, maxOpenRounds, maxCertainRounds = 8, 3, 300
+
+// loop runs a loop, and says when the statement after it is reached.
+func (r *run) loop(s action.Stmt, guard smt.Bool, rounds func()) smt.Bool {
+	f := r.frame()
+	path, returned, before := f.Path, f.returned, r.state
+	rounds()
+	f.Path = path
+	if r.state != before {
+		// Which round is the last changes as a scope is refined, and the name of a state must not.
+		r.state = r.state.Named(r.place(s) + "$")
+	}
+	if f.returned == returned {
+		return guard
+	}
+	return r.And(guard, f.returned.Not())
+}
+
+func (r *run) while(s *action.While, guard smt.Bool) {
+	current := r.current
+	holds := func() smt.Bool {
+		r.current = current
+		r.holdQueries(s.Condition, guard)
+		return r.decide(guard, r.Truth(r.eval(s.Condition)))
+	}
+	if r.byInduction(s, s.Body, guard, holds) {
+		return
+	}
+	place, left := r.place(s), max(maxRounds, r.Scope.Values)
+	if r.Scope.Open {
+		left = maxOpenRounds
+	}
+	f := r.frame()
+	for round := 0; guard != smt.False; round++ {
+		f.Path = place + "#" + strconv.Itoa(round)
+		again := holds()
+		if guard = r.And(guard, again); again != smt.True {
+			left--
+		}
+		if left < 0 || round == maxCertainRounds {
+			r.giveUp(s, guard, "the loop `"+s.Condition.Span().Excerpt(50)+"` can go round more than "+strconv.Itoa(round)+" times")
+			return
+		}
+		guard = r.do(s.Body, guard)
+	}
+}
+
+// giveUp stands for the rounds of a loop that are not followed. If they only assign variables, those become vague.
+func (r *run) giveUp(loop action.Stmt, when smt.Bool, reason string) {
+	if when == smt.False {
+		return
+	}
+	var assigned []*model.Variable
+	harmless := true
+	r.walk(loop, func(s action.Stmt) {
+		switch s.(type) {
+		case *action.Block, *action.If, *action.While, *action.For, *action.Assign, *action.Break:
+			assigned = append(assigned, action.Assigned(s)...)
+		default:
+			harmless = false
+		}
+		harmless = harmless && !r.program.stepOf[s].refusable
+	})
+	if !harmless {
+		r.lose(when, "%s", reason)
+		return
+	}
+	r.obstacles = append(r.obstacles, obstacle{when, reason})
+	for _, v := range assigned {
+		r.assign(when, v.Slot, encode.Value{Vague: smt.True})
+	}
+}
+
+// walk visits the statements in one that the slice keeps.
+func (r *run) walk(root action.Stmt, visit func(action.Stmt)) {
+	action.Walk(root, func(s action.Stmt) {
+		if r.slice.keeps(r.program.stepOf[s]) {
+			visit(s)
+		}
+	})
+}
+
+func (r *run) forEach(s *action.For, guard smt.Bool) {
+	over, place, f := r.eval(s.Source), r.place(s), r.frame()
+	if each := r.destroysEach(s); each != nil && over.Sort == encode.CollectionSort {
+		r.destroyAll(each, s.Source, over, guard)
+		return
+	}
+	commutes := over.Sort == encode.CollectionSort && (over.Kind.Unique() || !r.Scope.Open) && r.commutes(s)
+	if !commutes && r.byInduction(s, s.Body, guard, func() smt.Bool { return r.anyRound(s, over) }) {
+		return
+	}
+	unsure, rounds := smt.False, []encode.Member(nil)
+	defined := r.And(guard, r.Defined(over), over.Vague.Not())
+	if over.Sort == encode.CollectionSort {
+		if rounds = over.Members; commutes {
+			r.roundsOutside(s, over.List, defined)
+		} else {
+			rounds, unsure = r.Rounds(over.List)
+		}
+	}
+	r.giveUp(s, r.Or(r.And(guard, over.Vague), r.And(defined, unsure)),
+		"the solver cannot follow the loop over all of `"+s.Source.Span().Excerpt(50)+"`")
+	start, going := r.state, r.And(defined, unsure.Not())
+	for i, round := range rounds {
+		f.Path = place + "#" + strconv.Itoa(i)
+		if atom, ok := round.Value.AsAtom(); ok && over.Kind.Unique() && !slices.ContainsFunc(rounds[:i], func(m encode.Member) bool { return m.Value.Is(atom) != smt.False }) {
+			f.Path = place + "@" + strconv.Itoa(atom)
+		}
+		f.Slots[s.Variable.Slot] = r.surviving(round.Value, start)
+		entered := r.And(going, round.When)
+		if left := r.do(s.Body, entered); left != entered {
+			going = r.Or(r.And(going, round.When.Not()), left)
+		}
+	}
+}
+
+// destroysEach gives the only statement of a loop if that destroys the member, so that the order of the rounds does not matter.
+func (r *run) destroysEach(loop *action.For) *action.Destroy {
+	body := loop.Body
+	for {
+		block, isBlock := body.(*action.Block)
+		if !isBlock || len(block.Stmts) != 1 {
+			break
+		}
+		body = block.Stmts[0]
+	}
+	each, ok := body.(*action.Destroy)
+	if !ok || !isVariable(each.Object, loop.Variable) || model.ObjectClass(loop.Variable.Type) == nil || !r.slice.keeps(r.program.stepOf[each]) {
+		return nil
+	}
+	return each
+}
+
+// destroyAll stands for such a loop. Where a round would fail on an object that is gone, it goes on, which only adds runs.
+func (r *run) destroyAll(each *action.Destroy, source expr.Expr, over encode.Value, guard smt.Bool) {
+	if len(r.frames) == 1 {
+		r.current = each
+	}
+	r.loseTrack(guard, over, source)
+	w := &write{stmt: each, when: r.present(guard, true, over), before: r.state}
+	r.destroyValue(each, w, over)
+	r.record(w)
+}
+
+// surviving gives a value with null for each object destroyed since an earlier state.
+func (r *run) surviving(v encode.Value, earlier *encode.State) encode.Value {
+	if len(r.program.upset.List) == 0 || earlier == r.state {
+		return v
+	}
+	gone := map[int]smt.Bool{}
+	for atom := range r.Scope.Atoms {
+		gone[atom] = r.And(earlier.Is(atom, nil), r.state.Is(atom, nil).Not())
+	}
+	return r.Living(v, gone)
+}
+
+func isVariable(x expr.Expr, v *model.Variable) bool {
+	read, ok := x.(*expr.Var)
+	return ok && read.Variable.Slot == v.Slot
+}
+
+// commutes reports whether a loop's rounds give the same in any order: each only sets attributes of
+// its own member or changes links, and reads nothing that another round writes.
+func (r *run) commutes(loop *action.For) bool {
+	// removes holds what is written, and for an association whether its links are removed.
+	removes, simple := map[thing]bool{}, true
+	var reads []thing
+	var read func(x expr.Expr)
+	read = func(x expr.Expr) {
+		switch x := x.(type) {
+		case *expr.Attribute:
+			if isVariable(x.Source, loop.Variable) && x.Property.Derive == nil {
+				return
+			}
+		case *expr.Apply, *expr.If:
+			expr.Children(x, read)
+			return
+		}
+		reads = appendReads(reads, nil, x)
+	}
+	r.walk(loop.Body, func(s action.Stmt) {
+		action.Operands(s, read)
+		simple = simple && !r.program.stepOf[s].refusable
+		switch s := s.(type) {
+		case *action.Block, *action.If:
+		case *action.Set:
+			removes[s.Property], simple = false, simple && isVariable(s.Object, loop.Variable)
+		case *action.Link:
+			a := s.Association
+			earlier, written := removes[a]
+			ordered := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return end.Ordered })
+			removes[a], simple = s.Remove, simple && a.Class == nil && !a.Repeats() && (s.Remove || !ordered) && (!written || earlier == s.Remove)
+		default:
+			simple = false
+		}
+	})
+	return simple && !slices.ContainsFunc(reads, func(t thing) bool { _, written := removes[t]; return written })
+}
+
+// roundsOutside sums up the rounds of a commuting loop for the members outside an open
+// scope. Of those only counts are known, so only the counts of their links change.
+func (r *run) roundsOutside(loop *action.For, over *encode.List, guard smt.Bool) {
+	var none smt.Num
+	if guard = r.And(guard, r.Lt(none, over.Extra)); guard == smt.False {
+		return
+	}
+	r.beyond = r.Or(r.beyond, guard)
+	r.walk(loop.Body, func(s action.Stmt) {
+		if len(r.frames) == 1 {
+			r.current = s
+		}
+		before := r.state
+		switch s := s.(type) {
+		case *action.Set:
+			r.state = r.state.SetOutside(r.place(s)+"+", s.Property)
+		case *action.Link:
+			r.linksOutside(loop, s, over, guard)
+		default:
+			return
+		}
+		r.record(&write{stmt: s, when: guard, before: before})
+	})
+}
+
+func (r *run) linksOutside(loop *action.For, s *action.Link, over *encode.List, guard smt.Bool) {
+	far := slices.IndexFunc(s.Ends, func(end action.LinkEnd) bool { return isVariable(end.Object, loop.Variable) })
+	if len(s.Ends) != 2 || far < 0 || expr.Uses(s.Ends[1-far].Object, loop.Variable) || !plain(s.Association) {
+		r.lose(guard, "the solver cannot follow `%s` for any number of objects", s.At.Excerpt(50))
+		return
+	}
+	object := r.eval(s.Ends[1-far].Object)
+	r.loseTrack(guard, object, s.Ends[1-far].Object)
+	certain := true
+	for at := r.program.stepOf[s]; at.stmt != action.Stmt(loop); at = at.parent {
+		_, isIf := at.stmt.(*action.If)
+		certain = certain && !isIf
+	}
+	r.state = r.state.Recount(r.place(s)+"+", s.Association.Ends[1-far], func(atom int, was smt.Num) smt.Num {
+		var none smt.Num
+		changed := r.NewInt()
+		now := r.Add(was, changed)
+		if s.Remove {
+			now = r.Sub(was, changed)
+		}
+		r.Assume(r.Le(none, changed), r.Le(changed, over.Extra), r.Le(none, now))
+		if certain && !s.Remove {
+			r.Assume(r.Le(over.Extra, now))
+		} else if certain {
+			r.Assume(r.Implies(r.CountsSame(over.Extra, was), r.Eq(now, none)))
+		}
+		return r.IteNum(r.And(guard, object.Is(atom)), now, was)
+	})
+}
+
+// goneThrough lists the classes whose objects some loop or `iterate` goes through one by one.
+func (p *program) goneThrough() (classes []*model.Class) {
+	note := func(source expr.Expr) {
+		if class := model.ObjectClass(model.MemberOf(source.Type())); class != nil {
+			classes = append(classes, class)
+		}
+	}
+	for _, s := range p.steps {
+		if loop, ok := s.stmt.(*action.For); ok {
+			note(loop.Source)
+		}
+	}
+	for _, root := range p.footprint.Roots() {
+		expr.Walk(root, func(x expr.Expr) {
+			if loop, ok := x.(*expr.Loop); ok && loop.Kind == expr.Iterate {
+				note(loop.Source)
+			}
+		})
+	}
+	return classes
+}
+
+// countsRounds reports whether some loop goes round as often as a number says.
+func (p *program) countsRounds() bool {
+	return slices.ContainsFunc(p.steps, func(s *step) bool {
+		_, isWhile := s.stmt.(*action.While)
+		loop, isFor := s.stmt.(*action.For)
+		return isWhile || isFor && model.MemberOf(loop.Source.Type()) == model.Integer
+	})
+}

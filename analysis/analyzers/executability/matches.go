@@ -1,0 +1,108 @@
+package executability
+
+import (
+	"slices"
+
+	"umlls/analysis/engine/constraint"
+	"umlls/analysis/engine/encode"
+	"umlls/lang/core/action"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
+	"umlls/solver/smt"
+)
+
+// fitMatch makes room for all the objects of a graph rule's match at once, and for some to spare.
+func (s *size) fitMatch(op *model.Operation, spare int) {
+	if op.Notation != model.InRule {
+		return
+	}
+	wanted := map[*model.Class]int{}
+	var matched constraint.Set[*model.Variable]
+	matched.Add(op.Parameters...)
+	action.Walk(op.Body.Stmt, func(s action.Stmt) {
+		if assign, ok := s.(*action.Assign); ok {
+			// It may hold an object of an inner rule.
+			matched.Add(assign.Variable)
+		} else if _, loops := s.(*action.For); loops {
+			// An inner rule is tried on every combination of objects.
+			spare = 0
+		}
+	})
+	for _, v := range matched.List {
+		if class := model.ObjectClass(v.Type); class != nil {
+			for _, own := range constraint.Concrete(class) {
+				wanted[own]++
+			}
+		}
+	}
+	for own, count := range wanted {
+		if known, inWorld := s.objects[own]; inWorld {
+			s.objects[own] = max(known, count+spare)
+		}
+	}
+}
+
+// addsOnlyNewParts reports whether the program is a graph rule that gives wholes no parts but
+// those that it creates. A circle of parts could then only pass through new objects.
+func (p *program) addsOnlyNewParts() bool {
+	made := map[*model.Variable]bool{}
+	for _, s := range p.steps {
+		switch stmt := s.stmt.(type) {
+		case *action.Create:
+			if made[stmt.Result] = true; stmt.Class.Association != nil {
+				return false
+			}
+		case *action.Link:
+			part, named := stmt.Ends[1].Object.(*expr.Var)
+			if !stmt.Remove && stmt.Association.Kind != model.PlainAssociation && (!named || !made[part.Variable]) {
+				return false
+			}
+		}
+	}
+	return p.op.Notation == model.InRule
+}
+
+// assigned gives the value of an assignment. Where a graph rule joins strings into one that is too
+// long to spell out, that may be any string, which is still enough to fill a mandatory attribute.
+func (r *run) assigned(s *action.Assign, guard smt.Bool) encode.Value {
+	v := r.eval(s.Value)
+	if r.program.op.Notation != model.InRule || v.Vague == smt.False || repair.Operands(s.Value, expr.Concat) == nil {
+		return v
+	}
+	long, some := r.And(v.Vague, r.joinsStrings(s.Value)), r.Fresh(model.String, 0, s.At, r.place(s))
+	r.Assume(some.Null.Not())
+	r.guessed = r.Or(r.guessed, r.And(guard, long))
+	return r.Choose(long, some, v)
+}
+
+// joinsStrings says when each piece of a concatenation is sure to be a string.
+func (r *run) joinsStrings(x expr.Expr) smt.Bool {
+	if both := repair.Operands(x, expr.Concat); both != nil {
+		return r.And(r.joinsStrings(both[0]), r.joinsStrings(both[1]))
+	}
+	piece := r.eval(x)
+	return r.And(r.Defined(piece), piece.Vague.Not())
+}
+
+// Reads is what the constraint reads, with the associations that its ends subset or redefine.
+func (c Constraint) Reads() *constraint.Footprint {
+	reads := &constraint.Footprint{}
+	switch {
+	case c.Invariant != nil:
+		reads.AddCode(c.Invariant.Code)
+	case c.Parts != nil:
+		reads.AddAssociation(c.Parts)
+	case c.Machine != nil:
+		return c.Machine.footprint()
+	case c.condition() != nil:
+		reads.AddCode(c.condition().Code)
+	case c.Property.Association == nil:
+		return constraint.FootprintOf(constraint.Constraint{Attribute: c.Property})
+	default:
+		for _, end := range slices.Concat([]*model.Property{c.Property}, c.Property.Subsets, c.Property.Redefined) {
+			reads.AddAssociation(end.Association)
+		}
+	}
+	return reads
+}

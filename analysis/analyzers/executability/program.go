@@ -1,0 +1,318 @@
+package executability
+
+import (
+	"slices"
+
+	"umlls/analysis/engine/constraint"
+	"umlls/analysis/engine/encode"
+	"umlls/lang/core/action"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+)
+
+// thing is what can be read and written: an attribute, an association, a class (for its extent), a state machine, or a local.
+// The Constraint for a callee's condition counts as written by the calls.
+type thing any
+
+// local is a variable of an operation. Inputs and the result have no name, since conditions declare their own.
+type local struct {
+	op   *model.Operation
+	slot int
+	name string
+}
+
+func resultSlot(op *model.Operation) int { return 1 + len(op.Parameters) }
+
+func localOf(op *model.Operation, v *model.Variable) local {
+	if v.Slot < resultSlot(op) || v.Slot == resultSlot(op) && op.Result != nil {
+		return local{op: op, slot: v.Slot}
+	}
+	return local{op, v.Slot, v.Name}
+}
+
+// step is a statement with what it depends on.
+type step struct {
+	stmt     action.Stmt
+	index    int
+	op       *model.Operation
+	parent   *step
+	children []*step
+	reads    []thing
+	// refusable says that it calls something with conditions.
+	refusable bool
+}
+
+// program is an operation with all that it can call.
+type program struct {
+	op         *model.Operation
+	operations constraint.Set[*model.Operation]
+	steps      []*step
+	stepOf     map[action.Stmt]*step
+	writers    map[thing][]*step
+	// callers holds the calls of each operation, and exits its returns and breaks.
+	callers, exits map[*model.Operation][]*step
+	// sweeping holds the steps whose effect is not on one property, which every slice keeps.
+	sweeping []*step
+	// upset holds the classes whose objects can be destroyed or reclassified.
+	upset constraint.Set[*model.Class]
+	// footprint is what the expressions read.
+	footprint constraint.Footprint
+	// onTheWay holds the conditions of the callees.
+	onTheWay constraint.Set[Constraint]
+	machines []*Machine
+	// fresh, in a constructor, makes the receiver before anything else is done.
+	fresh *action.Create
+
+	writes, opaque, declassifies bool
+	// updates counts the steps that set a number from its old value.
+	updates int
+}
+
+func newProgram(book *rulebook, op *model.Operation, constructs bool) *program {
+	p := &program{
+		op: op, machines: book.machines, stepOf: map[action.Stmt]*step{}, writers: map[thing][]*step{},
+		callers: map[*model.Operation][]*step{}, exits: map[*model.Operation][]*step{},
+	}
+	p.operations.Add(op)
+	for i := 0; i < len(p.operations.List); i++ {
+		next := p.operations.List[i]
+		for _, condition := range slices.Concat(next.Pre, next.Post) {
+			p.footprint.AddCode(condition.Code)
+		}
+		if p.footprint.AddCode(next.Query); runnable(next) {
+			p.add(next.Body.Stmt, next, nil)
+		}
+	}
+	for _, m := range p.machines {
+		p.noteTransitions(nil, m, m.transitionsFor(op))
+	}
+	if constructs && p.writes {
+		p.fresh = &action.Create{Node: action.Node{At: op.At}, Class: op.Owner, Result: &model.Variable{Type: op.Owner}}
+		p.add(p.fresh, op, nil)
+	}
+	if op.Owner != nil {
+		p.footprint.AddType(op.Owner)
+	}
+	for _, parameter := range op.Parameters {
+		p.footprint.AddType(parameter.Type)
+	}
+	// What a destruction takes with it depends on links.
+	carriers := p.spreadUpset(book.model)
+	for _, s := range p.sweeping {
+		s.reads = append(s.reads, carriers...)
+	}
+	return p
+}
+
+func runnable(op *model.Operation) bool {
+	return !op.Broken && op.Body != nil && !op.Body.Broken && op.Body.Stmt != nil
+}
+
+func (p *program) add(stmt action.Stmt, op *model.Operation, parent *step) {
+	s := &step{stmt: stmt, index: len(p.steps), op: op, parent: parent}
+	p.steps, p.stepOf[stmt] = append(p.steps, s), s
+	if parent != nil {
+		parent.children = append(parent.children, s)
+	}
+	action.Operands(stmt, func(x expr.Expr) {
+		s.reads = appendReads(s.reads, op, x)
+		p.footprint.AddExpr(x)
+		for _, query := range queriesIn(x) {
+			p.noteConditions(s, query)
+		}
+	})
+	for _, v := range action.Assigned(stmt) {
+		p.note(s, localOf(op, v))
+	}
+	switch stmt := stmt.(type) {
+	case *action.Block:
+		for _, inner := range stmt.Stmts {
+			p.add(inner, op, s)
+		}
+	case *action.If:
+		p.add(stmt.Then, op, s)
+		p.add(stmt.Else, op, s)
+	case *action.While:
+		p.add(stmt.Body, op, s)
+	case *action.For:
+		p.add(stmt.Body, op, s)
+	case *action.Return, *action.Break:
+		p.exits[op] = append(p.exits[op], s)
+	case *action.Call:
+		p.addCall(s, stmt)
+	case *action.Opaque:
+		if stmt.Writes {
+			p.addOpaque(s)
+		}
+	case *action.Assign:
+	default:
+		p.writes = true
+		p.addWrite(s)
+	}
+}
+
+func (p *program) note(s *step, written thing) { p.writers[written] = append(p.writers[written], s) }
+
+func (p *program) addOpaque(s *step) {
+	p.writes, p.opaque, p.sweeping = true, true, append(p.sweeping, s)
+}
+
+func (p *program) addWrite(s *step) {
+	sweep := func(of model.Type) {
+		if class, ok := model.MemberOf(of).(*model.Class); ok {
+			p.upset.Add(encode.Hierarchy(class)...)
+		}
+		p.sweeping = append(p.sweeping, s)
+	}
+	relink := func(a *model.Association) {
+		if p.note(s, a); a.Class != nil {
+			p.footprint.AddAssociation(a)
+			sweep(a.Class)
+		}
+	}
+	switch stmt := s.stmt.(type) {
+	case *action.Set:
+		if p.note(s, stmt.Property); s.updates() {
+			p.updates++
+		}
+	case *action.Link:
+		relink(stmt.Association)
+	case *action.ClearLinks:
+		p.footprint.AddAssociation(stmt.Association)
+		relink(stmt.Association)
+	case *action.Destroy:
+		sweep(stmt.Object.Type())
+	case *action.Classify:
+		p.declassifies = p.declassifies || stmt.FromAll || len(stmt.From) > 0
+		sweep(stmt.Object.Type())
+	case *action.Create:
+		for _, class := range stmt.Class.Lineage() {
+			p.note(s, class)
+		}
+		for _, m := range p.machines {
+			p.noteTransitions(s, m, m.creation(stmt.Class))
+		}
+		if a := stmt.Class.Association; a != nil {
+			p.note(s, a)
+			p.footprint.AddAssociation(a)
+			s.reads = append(s.reads, a)
+		}
+		for _, attribute := range stmt.Class.AllAttributes() {
+			s.reads = appendCodeReads(s.reads, attribute.Init)
+			p.footprint.AddCode(attribute.Init)
+		}
+	default:
+		p.addOpaque(s)
+	}
+}
+
+// versionFor is the operation that a call runs on an object of a class.
+func versionFor(call *action.Call, class *model.Class) *model.Operation {
+	if call.Exact || call.Receiver == nil {
+		return call.Operation
+	}
+	return call.Operation.VersionIn(class)
+}
+
+func (p *program) addCall(s *step, call *action.Call) {
+	for _, callee := range call.Versions() {
+		p.operations.Add(callee)
+		p.callers[callee] = append(p.callers[callee], s)
+		s.reads = append(appendCodeReads(s.reads, callee.Query), local{op: callee, slot: resultSlot(callee)})
+		p.noteConditions(s, callee)
+		for _, m := range p.machines {
+			p.noteTransitions(s, m, m.transitionsFor(callee))
+		}
+		if callee.Query != nil {
+			for _, query := range queriesIn(callee.Query.Expr) {
+				p.noteConditions(s, query)
+			}
+		}
+		abstract := callee.Owner != nil && callee.Owner.Abstract && callee.Body == nil &&
+			!slices.ContainsFunc(constraint.Concrete(callee.Owner), func(c *model.Class) bool { return versionFor(call, c) == callee })
+		if callee.Query == nil && !runnable(callee) && !abstract {
+			p.addOpaque(s)
+		}
+	}
+}
+
+// spreadUpset adds what goes with a destroyed object: its parts, and the objects that
+// its links are. It gives the associations through which they go.
+func (p *program) spreadUpset(m *model.Model) []thing {
+	var carriers constraint.Set[thing]
+	carry := func(a *model.Association, class *model.Class) {
+		p.upset.Add(encode.Hierarchy(class)...)
+		p.footprint.AddAssociation(a)
+		carriers.Add(a)
+	}
+	isUpset := func(end *model.Property) bool { return p.upset.Has(end.Class()) }
+	for known := 0; known < len(p.upset.List); {
+		known = len(p.upset.List)
+		for _, a := range m.Associations {
+			if a.Kind == model.Composition && isUpset(a.Ends[0]) {
+				carry(a, a.Ends[1].Class())
+			}
+			if a.Class != nil && (p.upset.Has(a.Class) || slices.ContainsFunc(a.Ends, isUpset)) {
+				carry(a, a.Class)
+			}
+		}
+	}
+	return carriers.List
+}
+
+// appendReads appends what an expression reads. Its variables count only if op, whose they are, is given.
+func appendReads(reads []thing, op *model.Operation, root expr.Expr) []thing {
+	var reached constraint.Set[*model.Code]
+	visit := func(x expr.Expr) {
+		switch x := x.(type) {
+		case *expr.Var:
+			if op != nil {
+				reads = append(reads, localOf(op, x.Variable))
+			}
+		case *expr.Attribute:
+			reads = append(reads, x.Property)
+		case *expr.AllInstances:
+			reads = append(reads, x.Class)
+		case *expr.InState:
+			reads = append(reads, x.State.Machine)
+		case *expr.Navigate:
+			reads = appendLinkReads(reads, x.Role.Association)
+		}
+		expr.Runs(x, func(code *model.Code) {
+			if code != nil {
+				reached.Add(code)
+			}
+		})
+	}
+	expr.Walk(root, visit)
+	op = nil
+	for i := 0; i < len(reached.List); i++ {
+		expr.Walk(reached.List[i].Expr, visit)
+	}
+	return reads
+}
+
+func appendCodeReads(reads []thing, code *model.Code) []thing {
+	if code == nil {
+		return reads
+	}
+	return appendReads(reads, nil, code.Expr)
+}
+
+// appendLinkReads appends what an association's links are made of, but not what derivations read.
+func appendLinkReads(reads []thing, a *model.Association) []thing {
+	if reads = append(reads, a); a.Class != nil {
+		reads = append(reads, a.Class)
+	}
+	if a.Simple() {
+		return reads
+	}
+	for _, view := range a.Sources() {
+		reads = append(reads, view.Association)
+		// A new object can have derived links at once.
+		for _, end := range view.Association.Ends {
+			reads = append(reads, end.Class())
+		}
+	}
+	return reads
+}

@@ -1,0 +1,196 @@
+package executability
+
+import (
+	"slices"
+
+	"umlls/analysis/engine/constraint"
+	"umlls/analysis/engine/encode"
+	"umlls/lang/core/action"
+	"umlls/lang/core/model"
+	"umlls/solver/smt"
+)
+
+// effort limits a proof: how often its scope is refined, and how large that and its formula get.
+type effort struct{ rounds, atoms, terms int }
+
+var (
+	quickly    = effort{rounds: 3, atoms: 10, terms: 60_000}
+	thoroughly = effort{rounds: 7, atoms: 24, terms: 400_000}
+)
+
+// claim is something to prove of every run from a state of any size.
+type claim struct {
+	slice   *slice
+	assumed []*rule
+	// witnesses are the classes of the objects that a refutation would be about. Each gets atoms set aside.
+	witnesses []*model.Class
+	// inductive, if set, is a rule to prove of each round of a loop.
+	inductive *rule
+	// onlyStart leaves the body out, and waived some preconditions.
+	onlyStart bool
+	waived    []*model.Condition
+	// refuted says when a run refutes the claim.
+	refuted func(*problem) smt.Bool
+}
+
+// attempt is how the proof of a claim ended.
+type attempt struct {
+	proved bool
+	// last is the tightest problem in which a run refuted the claim, or nil, and refuted is the formula that says so.
+	last    *problem
+	refuted smt.Bool
+	// endless says that its scope was still being refined.
+	endless bool
+}
+
+// demand says where a proof that failed points to: the fewest objects with which its formula refutes the claim.
+func (t attempt) demand() encode.Demand {
+	p := t.last
+	if p == nil {
+		return encode.Demand{}
+	}
+	p.solver.Limits.Conflicts = demandConflicts
+	d := p.Demand(p.ctx, p.solver, t.refuted, p.exact, p.surely(smt.True))
+	if d.Counts == nil {
+		d = p.Demand(p.ctx, p.solver, t.refuted)
+	}
+	if t.endless && d.Outside <= 2 {
+		// A chain of choices demands as many objects as it was followed for.
+		d.Counts = nil
+	}
+	return d
+}
+
+// demandConflicts is the solver's budget for each step towards the fewest objects.
+const demandConflicts = 1000
+
+// prove refines an open scope until no run refutes a claim.
+func (a *analysis) prove(c claim, limit effort) (result attempt) {
+	scope := a.scope(2, limit.terms+500*len(a.program.steps))
+	scope.Open = true
+	op, classes := a.program.op, slices.Clip(c.witnesses)
+	if op.Owner != nil && a.program.fresh == nil && c.slice.needsInput(0) {
+		classes = append(classes, model.ObjectClass(op.Owner))
+	}
+	for i, parameter := range op.Parameters {
+		if class := model.ObjectClass(parameter.Type); class != nil && c.slice.needsInput(1+i) {
+			classes = append(classes, class)
+		}
+	}
+	for _, class := range classes {
+		if class != nil {
+			scope.Atoms = append(scope.Atoms, encode.Hosts(class, scope.Mixins)...)
+		}
+	}
+	seeded := len(scope.Atoms)
+	for range limit.rounds {
+		e, before := encode.New(a.ctx, scope), len(scope.Atoms)
+		var now attempt
+		var found *smt.Model
+		var unsolved error
+		err := e.Try(func() {
+			now.last = a.newProblem(e, c, seeded)
+			now.last.allSubjects = c.witnesses == nil
+			now.refuted = c.refuted(now.last)
+			if now.refuted != smt.False {
+				now.last.assume(c.assumed)
+				found, unsolved = now.last.check(now.refuted)
+			}
+		})
+		if err != nil || unsolved != nil || e.Narrowing() != nil {
+			break
+		}
+		if found == nil {
+			return attempt{proved: true}
+		}
+		result = now
+		limit.atoms += len(scope.Atoms) - before
+		result.endless = e.Refine(found, seeded+limit.atoms)
+		if !result.endless {
+			break
+		}
+	}
+	return result
+}
+
+// claimOn starts a claim about a rule, on the slice that the rule needs and with the rules that read the same things.
+func (a *analysis) claimOn(r *rule, also action.Stmt) claim {
+	c := claim{slice: a.program.sliceFor(r.reads, also)}
+	if c.slice == nil {
+		return claim{assumed: a.world.rules.List}
+	}
+	var assumed constraint.Set[*rule]
+	if a.world.rules.Has(r) {
+		assumed.Add(r)
+	}
+	for _, read := range c.slice.needs.List {
+		assumed.Add(a.readers[read]...)
+	}
+	c.assumed = assumed.List
+	return c
+}
+
+// provesKept tries to prove that no run breaks a rule.
+func (a *analysis) provesKept(r *rule, limit effort) attempt {
+	if r.Parts != nil && !a.book.locallyChecked(r.Parts, a.program) {
+		return attempt{}
+	}
+	c := a.claimOn(r, nil)
+	if limit == thoroughly {
+		c = claim{assumed: a.world.rules.List}
+	}
+	c.witnesses = r.subjects
+	c.refuted = func(p *problem) smt.Bool {
+		if p.manyUpdates() && len(p.log) > maxUpdatesAtOnce {
+			p.assume(c.assumed)
+			p.addLemmas(r)
+		}
+		return p.perhaps(p.keeps(r).Must.Not())
+	}
+	direct := a.prove(c, limit)
+	if direct.proved || limit == quickly || r.Post != nil && !r.OnTheWay {
+		return direct
+	}
+	c.slice, c.inductive = a.program.sliceFor(r.reads, nil), r
+	direct.proved = a.program.hasLoop(c.slice) && a.prove(c, limit).proved
+	return direct
+}
+
+// provesAlways tries to prove that every run in which an action has an effect breaks a rule.
+func (a *analysis) provesAlways(r *rule, s action.Stmt, limit effort) bool {
+	c := a.claimOn(r, s)
+	if _, isCall := s.(*action.Call); isCall || r.Post != nil || r.OnTheWay {
+		// Whether these have an effect can depend on writes that the rule does not read.
+		c.slice = nil
+	}
+	if limit == thoroughly {
+		c = claim{assumed: a.world.rules.List}
+	}
+	c.refuted = func(p *problem) smt.Bool { return p.perhaps(p.spares(r, s)) }
+	return a.prove(c, limit).proved
+}
+
+// provesNoGoodChange tries to prove that every run that changes the state breaks one of some rules.
+func (a *analysis) provesNoGoodChange(rules []*rule) attempt {
+	refuted := func(p *problem) smt.Bool { return p.perhaps(p.And(p.changed().May, p.keeps(rules...).May)) }
+	return a.prove(claim{assumed: a.world.rules.List, refuted: refuted}, thoroughly)
+}
+
+// locallyChecked reports whether the atoms of an open scope show every way in which a new link of an association
+// can break the rules of whole and part. They do not if it can close a circle, which may pass through objects outside.
+func (b *rulebook) locallyChecked(a *model.Association, p *program) bool {
+	var below constraint.Set[*model.Class]
+	below.Add(encode.Hierarchy(a.Ends[1].Class())...)
+	for known := 0; known < len(below.List); {
+		known = len(below.List)
+		for _, other := range b.wholes {
+			if below.Has(other.Ends[0].Class()) {
+				below.Add(encode.Hierarchy(other.Ends[1].Class())...)
+			}
+		}
+	}
+	shares := func(other *model.Association) bool {
+		return !other.Simple() || len(other.Subsetters) > 0 || slices.ContainsFunc(other.Ends, func(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil })
+	}
+	return (!below.Has(a.Ends[0].Class()) || p.addsOnlyNewParts()) && !slices.ContainsFunc(b.wholes, shares)
+}

@@ -1,0 +1,303 @@
+package executability
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"umlls/analysis/engine/cause"
+	"umlls/analysis/engine/encode"
+	"umlls/analysis/engine/eval"
+	"umlls/analysis/engine/interpret"
+	"umlls/analysis/engine/validate"
+	"umlls/lang/core/action"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
+	"umlls/lang/source"
+	"umlls/solver/smt"
+)
+
+// replay is a run that the solver found, as the interpreter ran it from a state that is valid for the whole model.
+type replay struct {
+	found         *smt.Model
+	before, after *state.State
+	// objects holds the object that each atom is.
+	objects map[int]*value.Object
+	inputs  []value.Value
+	// faults is what is wrong afterwards, postconditions included.
+	faults []source.Diagnostic
+	// refused says that the run ended at a call, whose broken conditions are the faults.
+	refused bool
+}
+
+// replay gives nil unless the start is valid and meets the preconditions, and the run ends. With onlyStart the body is not run.
+func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay {
+	op, decoder := a.program.op, p.Decoder(found)
+	run := &replay{found: found, before: state.New(), objects: map[int]*value.Object{}, inputs: []value.Value{nil}}
+	run.build(decoder, a.book.machines)
+	if op.Owner != nil && a.program.fresh == nil {
+		run.inputs[0] = run.real(decoder.Value(p.inputs[0], op.Owner))
+	}
+	for i, parameter := range op.Parameters {
+		run.inputs = append(run.inputs, run.real(decoder.Value(p.inputs[1+i], parameter.Type)))
+	}
+	entry := a.entry(run)
+	if entry == nil {
+		return nil
+	} else if onlyStart {
+		return run
+	}
+	// The interpreter would undo a run that breaks a postcondition.
+	unconditional := *op
+	unconditional.Post = nil
+	outcome, err := interpret.Replay(a.ctx, entry, &unconditional, run.inputs[0], run.inputs[1:])
+	if stopped, ok := errors.AsType[*interpret.Stopped](err); ok && slices.Contains(refusalCodes, stopped.Code) {
+		run.after, run.refused = run.before, true
+		run.faults = append(stopped.Others, stopped.Diagnostic)
+		return run
+	} else if err != nil {
+		return nil
+	}
+	end, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: outcome.State, Name: "the state afterwards"})
+	if err != nil {
+		return nil
+	}
+	run.after, run.faults = outcome.State, append(end.Diagnostics, a.stateFaults(outcome.State)...)
+	e := eval.New(a.ctx, run.after)
+	e.Before = func() *state.State { return entry }
+	for _, post := range op.Post {
+		if !post.Code.Broken {
+			d := source.Diagnostic{Code: source.PostconditionViolated, Subject: Constraint{Post: post, Operation: op}.Name()}
+			d.Message = "the postcondition " + post.Name + " does not hold"
+			run.faults = appendFault(run.faults, e, d, post.Code, append(slices.Clip(run.inputs), outcome.Result)...)
+		}
+	}
+	run.findMade(p)
+	return run
+}
+
+var refusalCodes = []source.Code{source.PreconditionViolated, source.PostconditionViolated, source.ProtocolViolated}
+
+// entry gives the state that the body starts in, with a constructor's receiver. It is nil unless the run may start.
+func (a *analysis) entry(run *replay) *state.State {
+	op, entry := a.program.op, run.before
+	if start, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: entry}); err != nil || len(start.Diagnostics)+len(a.stateFaults(entry)) > 0 {
+		return nil
+	}
+	if fresh := a.program.fresh; fresh != nil {
+		making := *fresh
+		making.Result = &model.Variable{Type: op.Owner, Slot: 1}
+		maker := &model.Operation{Named: op.Named, Result: op.Owner, Body: &model.Body{Stmt: &making, Dialect: op.Body.Dialect, Slots: 2}}
+		made, err := interpret.Replay(a.ctx, entry, maker, nil, nil)
+		if err != nil {
+			return nil
+		}
+		entry, run.inputs[0] = made.State, made.Result
+	}
+	if !a.allows(entry, run.inputs) {
+		return nil
+	}
+	// With no name, it takes no transition.
+	idle := *op
+	idle.Name, idle.Post, idle.Query = "", nil, nil
+	idle.Body = &model.Body{Stmt: &action.Block{Node: action.Node{At: op.At}}, Slots: frameSize(op)}
+	if _, err := interpret.Replay(a.ctx, entry, &idle, run.inputs[0], run.inputs[1:]); err != nil {
+		return nil
+	}
+	return entry
+}
+
+// appendFault appends a diagnostic, with its cause, unless some code is true.
+func appendFault(faults []source.Diagnostic, e *eval.Evaluator, d source.Diagnostic, code *model.Code, inputs ...value.Value) []source.Diagnostic {
+	var holds value.Value
+	if code.Broken || e.Try(func() { holds = e.Run(code, inputs...) }) != nil {
+		d.Code = source.NotEvaluable
+	} else if holds == value.True {
+		return faults
+	} else if why, failure := cause.Find(e, code, inputs...); failure == nil {
+		d.Message += ": " + why.Sentence()
+		why.Fill(&d)
+	}
+	return append(faults, d)
+}
+
+func (r *replay) build(decoder *encode.Decoder, machines []*Machine) {
+	sketch, s := decoder.Sketch(), r.before
+	counts := map[string]int{}
+	for _, sketched := range sketch.Objects {
+		class, width := sketched.Class, 1
+		// Objects are gone through in the order of their names, which must then hold across subclasses.
+		if sketch.Ranked {
+			class, width = class.Lineage()[len(class.Lineage())-1], len(strconv.Itoa(len(sketch.Objects)))
+		}
+		stem := stemOf(class)
+		counts[stem]++
+		object := s.Create(sketched.Class, fmt.Sprintf("%s%0*d", stem, width, counts[stem]), sketched.Class.At)
+		if mixins := decoder.Mixins(sketched.ID); len(mixins) > 0 {
+			s.Classify(object, nil, mixins)
+		}
+		r.objects[sketched.ID] = object
+	}
+	for _, v := range sketch.Values {
+		object := r.objects[v.Object.ID]
+		if i := slices.IndexFunc(machines, func(m *Machine) bool { return m.attribute == v.Attribute }); i >= 0 {
+			if literal, ok := v.Value.(value.Enum); ok {
+				s.EnterState(object, machines[i].states[slices.Index(literal.Enum.Literals, literal.Literal)])
+			}
+		} else if s.IsKindOf(object, v.Attribute.Owner) {
+			s.Set(object, v.Attribute, r.real(v.Value), source.Span{})
+		}
+	}
+	for _, sketched := range sketch.Links {
+		link := &state.Link{Association: sketched.Association, Qualifiers: sketched.Qualifiers}
+		for _, end := range sketched.Objects {
+			link.Objects = append(link.Objects, r.objects[end.ID])
+		}
+		for _, key := range link.Qualifiers {
+			copy(key, r.allReal(key))
+		}
+		if sketched.Object != nil {
+			link.Object = r.objects[sketched.Object.ID]
+		}
+		s.Insert(link)
+	}
+}
+
+// real gives a decoded value with the state's objects in it.
+func (r *replay) real(v value.Value) value.Value {
+	switch v := v.(type) {
+	case *value.Object:
+		if object := r.objects[v.ID]; object != nil {
+			return object
+		}
+		return nil
+	case *value.Collection:
+		return value.Collect(v.Kind, r.allReal(v.Members))
+	case *value.Record:
+		return value.NewRecord(v.Class, v.Names, r.allReal(v.Values))
+	}
+	return v
+}
+
+func (r *replay) allReal(decoded []value.Value) []value.Value {
+	values := make([]value.Value, len(decoded))
+	for i, v := range decoded {
+		values[i] = r.real(v)
+	}
+	return values
+}
+
+// findMade pairs the atoms that the run creates with the interpreter's new objects, which come in the same order.
+func (r *replay) findMade(p *problem) {
+	made := slices.DeleteFunc(r.after.Objects(), r.before.Alive)
+	for atom, class := range p.Scope.Atoms {
+		if r.objects[atom] == nil && len(made) > 0 && made[0].Class == class && r.found.Bool(p.state.Is(atom, nil)) {
+			r.objects[atom], made = made[0], made[1:]
+		}
+	}
+}
+
+func (r *replay) good() bool { return len(r.faults) == 0 }
+
+// breaks gives the fault that says a rule is broken, by an atom if there is such a one, or nil.
+func (r *replay) breaks(broken *rule, atom int) *source.Diagnostic {
+	if broken.OnTheWay != r.refused {
+		return nil
+	}
+	var first *source.Diagnostic
+	for i, d := range r.faults {
+		about := d.Subject == broken.Name() && d.Code != source.CompositionViolated
+		if broken.Parts != nil {
+			about = d.Code == source.CompositionViolated
+		} else if broken.Machine != nil && broken.OnTheWay {
+			about = d.Code == source.ProtocolViolated && strings.HasSuffix(d.Subject, "::"+broken.Machine.Name)
+		}
+		if !about || d.Severity != source.Error || d.Code == source.NotEvaluable || d.Code == source.Limit {
+			continue
+		}
+		if object := r.objects[atom]; object != nil && object.Name == d.Object {
+			return &r.faults[i]
+		} else if first == nil {
+			first = &r.faults[i]
+		}
+	}
+	return first
+}
+
+func (r *replay) changes() bool { return !slices.Equal(describe(r.before), describe(r.after)) }
+
+// describe writes a state out: a line for each object, with its values and its partners.
+func describe(s *state.State) []string {
+	var lines []string
+	for _, object := range s.Objects() {
+		var classes, held []string
+		for _, class := range s.Classes(object) {
+			classes = append(classes, class.Name)
+		}
+		for _, cell := range s.Cells(object) {
+			if text := describeCell(s, object, cell); text != "" {
+				held = append(held, text)
+			}
+		}
+		for _, current := range s.MachineStates(object) {
+			held = append(held, current.Machine.Name+" is in "+current.Name)
+		}
+		slices.Sort(classes)
+		slices.Sort(held)
+		line := object.Name + " : " + strings.Join(classes, ", ")
+		if len(held) > 0 {
+			line += " { " + strings.Join(held, "; ") + " }"
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func describeCell(s *state.State, object *value.Object, cell state.Cell) string {
+	near := cell.Property
+	if near.Association == nil {
+		v := s.Living(cell.Value)
+		if several, ok := v.(*value.Collection); v == nil || ok && near.ManyValued() && len(several.Members) == 0 {
+			return ""
+		}
+		return near.Name + " = " + value.Format(v)
+	}
+	if len(cell.Links) == 0 || len(near.Association.Ends) == 2 && near.Opposite().Implicit {
+		return ""
+	}
+	var partners []string
+	for _, link := range s.Links(object, near) {
+		var others []string
+		for i, other := range link.Objects {
+			if i != near.Index {
+				others = append(others, other.Name)
+			}
+		}
+		if link.Object != nil {
+			others[len(others)-1] += " through " + link.Object.Name
+		}
+		partners = append(partners, strings.Join(others, " with "))
+	}
+	name, ordered := near.Association.Name, false
+	if len(near.Association.Ends) == 2 {
+		name, ordered = near.Opposite().Name, near.Opposite().Ordered
+	}
+	if !ordered {
+		slices.Sort(partners)
+	}
+	return name + " = " + strings.Join(partners, ", ")
+}
+
+// stemOf starts the names of a class's objects. It never ends in a digit, since a number follows.
+func stemOf(class *model.Class) string {
+	stem := source.Small(class.Name)
+	if last, size := utf8.DecodeLastRuneInString(stem); size == 0 || unicode.IsDigit(last) {
+		return stem + "_"
+	}
+	return stem
+}

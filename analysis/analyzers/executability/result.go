@@ -1,0 +1,148 @@
+// Package executability decides whether an operation can break its model: it runs the
+// operation's actions symbolically from any valid state, and asks the solver about the
+// state that they leave. The verdicts are those of Elena Planas's thesis, "Lightweight
+// and static verification of UML executable models".
+//
+// A proof comes from an open scope. A counterexample or a good run comes from a closed
+// one, and counts only once the interpreter has replayed it. The package must not know
+// any notation's syntax, or how a finding is repaired.
+package executability
+
+import (
+	"cmp"
+
+	"umlls/analysis/diagram"
+	"umlls/lang/core/action"
+	"umlls/lang/core/model"
+	"umlls/lang/source"
+)
+
+// Verdict says what an operation's runs do. A run starts in a valid state, with arguments that meet the preconditions.
+// It is good if it ends in a valid state, meets the postconditions, and breaks no condition of a callee on the way.
+type Verdict string
+
+// The verdicts.
+const (
+	None          Verdict = ""               // the operation writes nothing, has an error, or only runs inside others
+	Strong        Verdict = "strong"         // it has a run, and every run is good
+	Weak          Verdict = "weak"           // some run that changes the state is good, and some run is not
+	NonExecutable Verdict = "non-executable" // no run that changes the state is good
+	Unknown       Verdict = "unknown"
+
+	NoFaultWithinBounds   Verdict = "no-fault-within-bounds"    // the search found no bad run, and no proof
+	NoGoodRunWithinBounds Verdict = "no-good-run-within-bounds" // it found only bad runs, and no proof
+)
+
+// Proved reports whether a verdict holds for states of any size.
+func (v Verdict) Proved() bool { return v == Strong || v == Weak || v == NonExecutable }
+
+// Result is what is known of one operation.
+type Result struct {
+	Verdict Verdict
+	// Reason says why the verdict is Unknown. It completes "it is unknown, because ...".
+	Reason string
+	// Bounds holds, for a verdict within bounds, the most objects of each class that a start state had.
+	Bounds map[string]int
+	// Findings are in the order of their actions. An Unknown verdict can have some.
+	Findings []Finding
+	// Open names the constraints that are neither proved nor seen broken. Faultless says that it is proved that no run, if there is any, is bad.
+	Open      []string
+	Faultless bool
+	// Starts says that a run is known to exist. NoRun, if set, says why it is proved that none does.
+	Starts bool
+	NoRun  *NoRun
+	// Constructs says that the operation was judged as a constructor, on a new receiver.
+	Constructs bool
+	// CutShort says that a search ran out of time, so the bounds may be smaller and the findings fewer than with more.
+	CutShort bool
+	// Reused says that the result came from the cache.
+	Reused bool
+}
+
+// KnownFaultless gives the result of an operation of which it is proved in some other way that no run is bad.
+func (r Result) KnownFaultless() Result {
+	if r.Verdict == None || r.Verdict.Proved() || len(r.Findings) > 0 {
+		return r
+	}
+	r.Faultless = true
+	if r.Starts {
+		r.Verdict, r.Reason, r.Bounds, r.Open = Strong, "", nil, nil
+	}
+	return r
+}
+
+// Finding is an action that breaks a constraint.
+type Finding struct {
+	// Action is in the operation's own body. For something inside a callee, it is the call.
+	Action     action.Stmt
+	Constraint Constraint
+	// Always says that it is proved that every run in which the action has an effect breaks the constraint.
+	Always         bool
+	Counterexample *Counterexample
+}
+
+// Constraint is something that a good run meets. One of the first six fields is set.
+type Constraint struct {
+	Invariant *model.Invariant
+	// Property is an attribute or an association end. It stands for its multiplicity and, if it is
+	// an end, for its subsets, its redefinitions and the class of the objects that stand at it.
+	Property *model.Property
+	// Parts is a composition or an aggregation. It stands for the rules of whole and part.
+	Parts     *model.Association
+	Pre, Post *model.Condition
+	// Machine stands for its transitions or, with State, for the invariant of that state.
+	Machine *Machine
+	State   *model.State
+	// Operation is the one that Pre or Post belongs to.
+	Operation *model.Operation
+	// OnTheWay says that it must hold at a call, and not at the end of the run.
+	OnTheWay bool
+}
+
+func (c Constraint) condition() *model.Condition { return cmp.Or(c.Pre, c.Post) }
+
+// Name is how a cause names the constraint.
+func (c Constraint) Name() string {
+	switch {
+	case c.Invariant != nil:
+		return c.Invariant.FullName()
+	case c.Property != nil:
+		return c.Property.FullName()
+	case c.Parts != nil:
+		return c.Parts.FullName()
+	case c.State != nil:
+		return c.Machine.FullName() + "::" + c.State.Name
+	case c.Machine != nil:
+		return c.Machine.FullName()
+	}
+	return c.Operation.FullName() + "::" + c.condition().Name
+}
+
+// At is where the constraint is declared.
+func (c Constraint) At() source.Span {
+	switch {
+	case c.Invariant != nil:
+		return c.Invariant.At
+	case c.Property != nil:
+		return c.Property.At
+	case c.Parts != nil:
+		return c.Parts.At
+	case c.State != nil:
+		return c.State.At
+	case c.Machine != nil:
+		return c.Machine.At
+	}
+	return c.condition().At
+}
+
+// Counterexample is a run that the interpreter has replayed. It is all text, so it outlives its model.
+type Counterexample struct {
+	// Before lists the objects and links of the valid state that the run starts in.
+	Before []string
+	// Call is the call with its arguments, as in "account1.withdraw(n = 1)".
+	Call string
+	// Breaks says what is wrong afterwards, with the values.
+	Breaks string
+	// Picture shows the state before and after.
+	Picture *diagram.Diagram
+}

@@ -1,0 +1,228 @@
+package executability
+
+import (
+	"slices"
+	"sync"
+
+	"umlls/analysis/engine/constraint"
+	"umlls/analysis/engine/encode"
+	"umlls/lang/core/action"
+	"umlls/lang/core/model"
+)
+
+// rule is a constraint with what it depends on.
+type rule struct {
+	Constraint
+	// subjects are the classes whose objects can break it.
+	subjects []*model.Class
+	reads    []thing
+	// demands says that an object may need others to meet it.
+	demands bool
+	// idle marks an end that only a lost class can break, and capped a rule that otherwise only a new link can.
+	idle, capped bool
+	footprint    func() *constraint.Footprint
+}
+
+// rulebook holds a model's rules. It does not change once made.
+type rulebook struct {
+	model     *model.Model
+	rules     []*rule
+	bySubject map[*model.Class][]*rule
+	// wholes lists the compositions and aggregations.
+	wholes []*model.Association
+	// mixins lists the classes that some `classify` names.
+	mixins   []*model.Class
+	machines []*Machine
+	called   func() map[*model.Operation]bool
+}
+
+func newRulebook(m *model.Model) *rulebook {
+	b := &rulebook{model: m, bySubject: map[*model.Class][]*rule{}, mixins: mixinsOf(m)}
+	b.called = sync.OnceValue(func() map[*model.Operation]bool { return calledIn(m) })
+	for _, c := range constraint.Of(m) {
+		footprint := sync.OnceValue(func() *constraint.Footprint { return constraint.FootprintOf(c) })
+		switch {
+		case c.Invariant != nil:
+			class := c.Invariant.Class
+			b.add(footprint, &rule{
+				Constraint: Constraint{Invariant: c.Invariant}, subjects: []*model.Class{class},
+				reads: appendCodeReads([]thing{class}, c.Invariant.Code), demands: true,
+			})
+		case c.Attribute != nil && c.Attribute.Derive == nil:
+			owner := c.Attribute.Owner
+			b.add(footprint, &rule{
+				Constraint: Constraint{Property: c.Attribute}, subjects: []*model.Class{owner},
+				reads: []thing{owner, c.Attribute}, demands: true,
+			})
+		case c.Association != nil:
+			for _, end := range c.Association.Ends {
+				b.add(footprint, endRule(end))
+			}
+			if a := c.Association; a.Kind != model.PlainAssociation && !a.Computed() {
+				b.wholes = append(b.wholes, a)
+				b.add(footprint, &rule{Constraint: Constraint{Parts: a}, subjects: []*model.Class{a.Ends[1].Class()}, reads: []thing{a}, capped: true})
+			}
+		}
+	}
+	b.machines = machinesOf(m)
+	for _, machine := range b.machines {
+		b.addMachine(machine)
+	}
+	return b
+}
+
+func (b *rulebook) add(footprint func() *constraint.Footprint, r *rule) {
+	r.footprint, b.rules = footprint, append(b.rules, r)
+	for _, class := range r.subjects {
+		b.bySubject[class] = append(b.bySubject[class], r)
+	}
+}
+
+func endRule(end *model.Property) *rule {
+	r := &rule{Constraint: Constraint{Property: end}, demands: !end.Multiplicity.Allows(0)}
+	generals := slices.Concat(end.Subsets, end.Redefined)
+	r.idle = end.Multiplicity.Free() && len(generals) == 0
+	r.capped = len(end.Multiplicity) == 1 && !r.demands && len(generals) == 0 && end.Association.Simple()
+	for _, other := range end.Association.Ends {
+		// It takes two objects to break a subset.
+		if other != end || len(generals) > 0 {
+			r.subjects = append(r.subjects, other.Class())
+		}
+		if other != end && r.demands {
+			r.reads = append(r.reads, other.Class())
+		}
+	}
+	for _, read := range append(generals, end) {
+		r.reads = appendLinkReads(r.reads, read.Association)
+		for _, view := range read.Association.Sources() {
+			if derived := view.Association.DerivedEnd(); derived != nil {
+				r.reads, r.demands = appendCodeReads(r.reads, derived.Derive), true
+			}
+		}
+	}
+	return r
+}
+
+func conditionRule(c Constraint, reads []thing) *rule {
+	footprint := c.Reads()
+	return &rule{Constraint: c, reads: reads, footprint: func() *constraint.Footprint { return footprint }}
+}
+
+// isCalled reports whether another operation of the model calls one.
+func (b *rulebook) isCalled(op *model.Operation) bool { return b.called()[op] }
+
+func calledIn(m *model.Model) map[*model.Operation]bool {
+	called := map[*model.Operation]bool{}
+	for _, op := range m.Operations() {
+		if op.Body == nil || op.Body.Stmt == nil {
+			continue
+		}
+		action.Walk(op.Body.Stmt, func(s action.Stmt) {
+			if call, ok := s.(*action.Call); ok {
+				for _, callee := range call.Versions() {
+					called[callee] = called[callee] || callee != op
+				}
+			}
+		})
+	}
+	return called
+}
+
+func mixinsOf(m *model.Model) []*model.Class {
+	var named constraint.Set[*model.Class]
+	for _, op := range m.Operations() {
+		if runnable(op) {
+			action.Walk(op.Body.Stmt, func(s action.Stmt) {
+				if classify, ok := s.(*action.Classify); ok {
+					named.Add(classify.From...)
+					named.Add(classify.To...)
+				}
+			})
+		}
+	}
+	return named.List
+}
+
+// threatened lists the rules that a program could break, with its postconditions.
+func (b *rulebook) threatened(p *program) []*rule {
+	var rules []*rule
+	for _, r := range b.rules {
+		strands := p.declassifies && r.Property != nil && p.upset.Has(r.Property.Class())
+		moves := r.Invariant != nil && slices.ContainsFunc(p.machines, func(m *Machine) bool {
+			return len(m.transitionsFor(p.op)) > 0 && slices.Contains(r.reads, thing(m.Machine))
+		})
+		if moves || (strands || !r.idle) && slices.ContainsFunc(p.touching(r), func(s *step) bool { return strands || !r.capped || addsLink(s.stmt) }) {
+			rules = append(rules, r)
+		}
+	}
+	for _, post := range p.op.Post {
+		if !post.Code.Broken {
+			rules = append(rules, conditionRule(Constraint{Post: post, Operation: p.op}, appendReads(nil, p.op, post.Code.Expr)))
+		}
+	}
+	for _, c := range p.onTheWay.List {
+		rules = append(rules, conditionRule(c, []thing{c}))
+	}
+	return rules
+}
+
+func addsLink(s action.Stmt) bool {
+	link, isLink := s.(*action.Link)
+	_, isCreate := s.(*action.Create)
+	return isCreate || isLink && !link.Remove
+}
+
+// world is some classes with all the rules on their objects. A state that
+// meets those rules, and has no other objects, is valid for the whole model.
+type world struct {
+	// classes are concrete. The first core of them are those that were asked for, and the rest support those.
+	classes constraint.Set[*model.Class]
+	core    int
+	rules   constraint.Set[*rule]
+}
+
+// worldFor gives the world of a program and of some rules.
+func (b *rulebook) worldFor(p *program, rules []*rule) *world {
+	w := &world{}
+	var seen constraint.Set[*model.Class]
+	add := func(f *constraint.Footprint) {
+		for _, class := range f.Classes {
+			if !seen.Has(class) {
+				seen.Add(class)
+				w.classes.Add(encode.Hosts(class, b.mixins)...)
+			}
+		}
+	}
+	add(&p.footprint)
+	for _, r := range rules {
+		add(r.footprint())
+	}
+	w.core = len(w.classes.List)
+	for _, r := range b.rules {
+		if r.Invariant != nil && r.Invariant.Existential {
+			w.rules.Add(r)
+			add(r.footprint())
+		}
+	}
+	for i := 0; i < len(w.classes.List); i++ {
+		for _, kind := range b.kindsOf(w.classes.List[i]) {
+			for _, r := range b.bySubject[kind] {
+				if w.rules.Add(r); r.demands {
+					add(r.footprint())
+				}
+			}
+		}
+	}
+	return w
+}
+
+// kindsOf lists the classes that an object with some own class can be a kind of.
+func (b *rulebook) kindsOf(own *model.Class) []*model.Class {
+	kinds := slices.Clip(own.Lineage())
+	for _, mixin := range b.mixins {
+		if !own.Is(mixin) && slices.Contains(encode.Hierarchy(own), mixin) {
+			kinds = append(kinds, mixin.Lineage()...)
+		}
+	}
+	return kinds
+}

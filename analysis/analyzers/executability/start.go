@@ -1,0 +1,244 @@
+package executability
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"umlls/analysis/engine/bounds"
+	"umlls/analysis/engine/constraint"
+	"umlls/analysis/engine/encode"
+	"umlls/lang/core/model"
+	"umlls/lang/source"
+	"umlls/solver/smt"
+)
+
+// NoRun says why no valid state lets an operation start.
+type NoRun struct {
+	// Pre holds the preconditions that take part, and Cause the other constraints. Together they are minimal.
+	Pre   []*model.Condition
+	Cause []Declared
+	// redefined says that each class which could be the receiver's has a version of its own.
+	redefined bool
+	// triggers says that a state machine restricts the start.
+	triggers bool
+}
+
+// Declared is a constraint by its name and place.
+type Declared interface {
+	Name() string
+	At() source.Span
+}
+
+// Start gives the result of an operation that is known to break nothing, which depends only on whether it has a run.
+func Start(ctx context.Context, m *model.Model, op *model.Operation) Result {
+	a := newAnalysis(ctx, newRulebook(m), op, false)
+	if a == nil {
+		return Result{}
+	}
+	switch start, noRun := a.start(); {
+	case noRun != nil:
+		return Result{Verdict: NonExecutable, NoRun: noRun, Faultless: true}
+	case start.found:
+		return Result{Verdict: Strong, Starts: true, Faultless: true}
+	case ctx.Err() != nil:
+		return Result{Verdict: Unknown, Reason: TimedOut, Faultless: true}
+	default:
+		return Result{Verdict: Unknown, Reason: start.whyNoStart(), Faultless: true}
+	}
+}
+
+// start looks for a valid state and arguments that meet the preconditions, or for a proof that there are none.
+func (a *analysis) start() (outcome, *NoRun) {
+	if op := a.program.op; op.Owner != nil && a.program.fresh == nil && !a.hasReceiver() {
+		return outcome{}, &NoRun{redefined: len(constraint.Concrete(op.Owner)) > 0}
+	}
+	s := a.newSearch(nil)
+	s.onlyStart = true
+	look := func(p *closedProblem) (bool, error) {
+		run, err := s.find(p, encode.Certainly(smt.True), func(*replay) bool { return true })
+		if run != nil {
+			a.least = size{objects: encode.Counts{}, values: p.size.values}
+			for _, object := range run.before.Objects() {
+				a.least.objects[object.Class]++
+			}
+		}
+		return run != nil, err
+	}
+	o := s.widen(s.smallSizes(0, 1), look)
+	if o.found {
+		// The smallest sizes need not make room for it.
+		a.least = size{}
+		return o, nil
+	}
+	attempt := a.provesNoStart(a.world.rules.List, a.program.op.Pre)
+	if attempt.proved {
+		return o, a.explainNoStart()
+	} else if noRun := a.ruledOutByCounts(); noRun != nil {
+		return o, noRun
+	}
+	o = o.then(s.widen(s.smallSizes(1, firstSmallSizes), look))
+	if !o.found {
+		o = o.then(s.widen(s.largerSizes(attempt), look))
+	}
+	return o, nil
+}
+
+// whyNoStart follows a search for a start that found none.
+func (o outcome) whyNoStart() string {
+	if o.err != nil {
+		return "no valid state was found that lets it start: " + o.err.Error()
+	} else if o.searched == nil {
+		return TimedOut
+	}
+	return "no valid state with " + source.UpTo(o.searched.bounds()) + " lets it start, though a larger one may"
+}
+
+// hasReceiver reports whether any object can run this version of the operation.
+func (a *analysis) hasReceiver() bool {
+	op := a.program.op
+	return op.Owner.Kind != model.PlainClass || slices.ContainsFunc(encode.Hosts(op.Owner, a.book.mixins), func(own *model.Class) bool {
+		return !own.Is(op.Owner) || op.VersionIn(own) == op
+	})
+}
+
+func (a *analysis) provesNoStart(rules []*rule, pre []*model.Condition) attempt {
+	c := claim{assumed: rules, onlyStart: true, refuted: func(*problem) smt.Bool { return smt.True }}
+	c.waived = slices.DeleteFunc(slices.Clone(a.program.op.Pre), func(p *model.Condition) bool { return slices.Contains(pre, p) })
+	return a.prove(c, thoroughly)
+}
+
+// explainNoStart follows a proof that there is no start. The preconditions are given up first, since a class with no objects needs none.
+func (a *analysis) explainNoStart() *NoRun {
+	rules := a.world.rules.List
+	noRun := &NoRun{triggers: a.program.triggers(a.program.op)}
+	noRun.Pre = constraint.Minimal(a.program.op.Pre, func(pre []*model.Condition) bool { return a.provesNoStart(rules, pre).proved })
+	for _, r := range constraint.Minimal(rules, func(rules []*rule) bool { return a.provesNoStart(rules, noRun.Pre).proved }) {
+		noRun.Cause = append(noRun.Cause, r.Constraint)
+	}
+	return noRun
+}
+
+// ruledOutByCounts looks for multiplicities that no finite state with the receiver or a mandatory argument meets. An open scope cannot show that.
+func (a *analysis) ruledOutByCounts() *NoRun {
+	op := a.program.op
+	if len(a.book.mixins) > 0 {
+		return nil
+	}
+	var needed []*model.Class
+	if op.Owner != nil && a.program.fresh == nil {
+		needed = append(needed, model.ObjectClass(op.Owner))
+	}
+	for _, parameter := range op.Parameters {
+		if parameter.Multiplicity != nil && parameter.Multiplicity.Lower() > 0 || a.requires(parameter) {
+			needed = append(needed, model.ObjectClass(model.MemberOf(parameter.Type)))
+		}
+	}
+	var list constraint.Set[constraint.Constraint]
+	for _, r := range a.world.rules.List {
+		if r.Invariant != nil {
+			list.Add(constraint.Constraint{Invariant: r.Invariant})
+		} else if r.Property != nil && r.Property.Association != nil {
+			list.Add(constraint.Constraint{Association: r.Property.Association})
+		}
+	}
+	for _, class := range needed {
+		if class == nil {
+			continue
+		}
+		if conflict := bounds.RulesOut(a.ctx, list.List, class); conflict != nil {
+			noRun := &NoRun{}
+			for _, member := range conflict.Members {
+				noRun.Cause = append(noRun.Cause, member)
+			}
+			return noRun
+		}
+	}
+	return nil
+}
+
+// requires reports whether it is proved that the preconditions rule out null for a parameter of a class.
+func (a *analysis) requires(parameter *model.Variable) bool {
+	if model.ObjectClass(parameter.Type) == nil || len(a.program.op.Pre) == 0 {
+		return false
+	}
+	slot := 1 + slices.Index(a.program.op.Parameters, parameter)
+	return a.prove(claim{onlyStart: true, refuted: func(p *problem) smt.Bool { return p.inputs[slot].Null }}, quickly).proved
+}
+
+// wantsUnsetAttribute reports whether a USE operation cannot start because of what it asks of its receiver's attributes.
+func (n *NoRun) wantsUnsetAttribute(op *model.Operation) bool {
+	if op.Notation != model.InUSE || op.Owner == nil {
+		return false
+	}
+	return slices.ContainsFunc(n.Pre, func(pre *model.Condition) bool {
+		read := &constraint.Footprint{}
+		read.AddCode(pre.Code)
+		return slices.ContainsFunc(read.Attributes, func(attribute *model.Property) bool { return op.Owner.Is(attribute.Owner) })
+	})
+}
+
+// startsOnNewObject reports whether a receiver that has just been made can meet an operation's preconditions.
+func startsOnNewObject(ctx context.Context, book *rulebook, op *model.Operation) bool {
+	concrete := constraint.Concrete(op.Owner)
+	if len(concrete) == 0 {
+		return false
+	}
+	// A copy has no callers, and may be of a subclass.
+	alone := *op
+	alone.Owner = concrete[0]
+	if alone.Owner.Association != nil {
+		// Its ends are not known, and whatever asks for an unset attribute is as good as a constructor.
+		return true
+	}
+	a := newAnalysis(ctx, book, &alone, true)
+	if a == nil {
+		return false
+	}
+	start, _ := a.start()
+	return start.found
+}
+
+// Diagnostic says that an operation, a rule or a transformation's rule can never be applied. lack says what no valid state has.
+func (n *NoRun) Diagnostic(at source.Span, subject, lead, lack string) source.Diagnostic {
+	d := source.Diagnostic{Span: at, Severity: source.Warning, Code: source.NeverApplies, Subject: subject}
+	for _, member := range n.Cause {
+		d.Cause = append(d.Cause, member.Name())
+		d.Related = append(d.Related, source.Related{Span: member.At(), Message: member.Name() + " takes part in it", Blamed: true})
+	}
+	d.Message = lead + ": " + lack
+	if len(d.Cause) > 0 {
+		d.Message += ", because of " + source.List(d.Cause, "and", 6)
+	}
+	return d
+}
+
+// OperationDiagnostic is Diagnostic for an operation, whose preconditions have names.
+func (n *NoRun) OperationDiagnostic(op *model.Operation) source.Diagnostic {
+	var names []string
+	for _, pre := range n.Pre {
+		names = append(names, pre.Name)
+	}
+	lack := "no valid state has the objects that it needs"
+	switch {
+	case n.redefined:
+		lack = fmt.Sprintf("%s is abstract, and each class that inherits from it has its own %s", op.Owner.Name, op.Name)
+	case len(names) == 1:
+		lack = "no call in a valid state meets its precondition " + names[0]
+	case len(names) > 1:
+		lack = "no call in a valid state meets its preconditions " + source.List(names, "and", 6) + " together"
+	case n.triggers:
+		lack = "in no valid state does a transition allow the call"
+	case op.Owner != nil && len(constraint.Concrete(op.Owner)) == 0:
+		lack = op.Owner.Name + " is abstract, and no class that inherits from it can have objects"
+	case op.Owner != nil && !slices.ContainsFunc(op.Parameters, func(v *model.Variable) bool { return model.ObjectClass(model.MemberOf(v.Type)) != nil }):
+		lack = "no valid state has an object of " + op.Owner.Name
+	}
+	d := n.Diagnostic(op.At, op.FullName(), op.FullName()+" can never run", lack)
+	for _, pre := range n.Pre {
+		c := Constraint{Pre: pre, Operation: op}
+		d.Cause = append(d.Cause, c.Name())
+		d.Related = append(d.Related, source.Related{Span: pre.At, Message: c.Name() + " takes part in it", Blamed: true})
+	}
+	return d
+}

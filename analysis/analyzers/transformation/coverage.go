@@ -1,0 +1,138 @@
+package transformation
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"umlls/analysis/analyzers/completeness"
+	"umlls/lang/core/mapping"
+	"umlls/lang/core/model"
+	"umlls/lang/source"
+)
+
+// Gap is a part of a metamodel that no rule addresses.
+type Gap struct {
+	source.Diagnostic
+	// Unread is set for a source class.
+	Unread *model.Class
+}
+
+// Gaps lists what the rules and their helpers never read of the sources, and never make of the targets. It lists
+// nothing for a refinement, which keeps what it does not touch, nor where an error may hide what a rule does.
+func (c *Checker) Gaps() (gaps []Gap) {
+	broken := slices.ContainsFunc(c.module.Rules, func(r *mapping.Rule) bool { return r.Broken })
+	if c.module.Refining || c.partial || broken || len(c.module.Rules) == 0 {
+		return nil
+	}
+	for _, metamodel := range c.module.Sources {
+		if metamodel.Model != nil && !metamodel.Model.Faulty {
+			gaps = append(gaps, c.unread(metamodel)...)
+		}
+	}
+	for _, metamodel := range c.module.Targets {
+		if metamodel.Model != nil && !metamodel.Model.Faulty {
+			gaps = append(gaps, c.unwritten(metamodel)...)
+		}
+	}
+	return gaps
+}
+
+// gap is placed on the module, since other modules may use the same metamodel.
+func gap(metamodel *mapping.Metamodel, verb, deed, name string, declared source.Span) Gap {
+	d := source.Diagnostic{Span: metamodel.At, Severity: source.Information, Code: source.Incomplete, Subject: verb + " " + name}
+	d.Message = "no rule " + fmt.Sprintf(deed, name)
+	return Gap{Diagnostic: d.See(declared, "%s is declared here", name)}
+}
+
+// featuresOf gives the attribute that a need is about, or the declared ends of its association, the main one first.
+func featuresOf(need completeness.Need) (features []*model.Property) {
+	switch {
+	case need.Verb == completeness.Set:
+		features = append(features, need.Attribute)
+	case need.Verb == completeness.Link && len(need.Association.Ends) == 2:
+		features = append(features, need.Association.Ends[1], need.Association.Ends[0])
+	}
+	return slices.DeleteFunc(features, func(p *model.Property) bool { return p.Implicit || p.Supplied })
+}
+
+// needsOf leaves out the other metamodels that an Ecore file only refers to.
+func needsOf(m *model.Model) []completeness.Need {
+	foreign := func(at source.Span) bool { return len(m.Packages) > 0 && at.File != m.At.File }
+	return slices.DeleteFunc(completeness.Needs(m), func(need completeness.Need) bool {
+		if features := featuresOf(need); len(features) > 0 {
+			return foreign(features[0].At)
+		}
+		return need.Verb != completeness.Create || foreign(need.Class.At)
+	})
+}
+
+func (c *Checker) unread(metamodel *mapping.Metamodel) (gaps []Gap) {
+	usage := c.module.Usage
+	if usage.ReadNames["*"] {
+		return nil
+	}
+	isRead := func(p *model.Property) bool { return usage.Read[p] || usage.ReadNames[p.Name] }
+	reached := reachedClasses(metamodel.Model, usage)
+	isReached := func(class *model.Class) bool { return reached[class] }
+	for _, need := range needsOf(metamodel.Model) {
+		if features := featuresOf(need); len(features) > 0 {
+			if !slices.ContainsFunc(features, isRead) {
+				gaps = append(gaps, gap(metamodel, "read", "reads %s", features[0].FullName(), features[0].At))
+			}
+		} else if !slices.ContainsFunc(need.Class.Lineage(), isReached) {
+			g := gap(metamodel, "read", "matches or reaches an object of %s", need.Class.Name, need.Class.At)
+			if slices.ContainsFunc(need.Class.Family(), isReached) {
+				g.Message += ", except those of a subclass"
+			}
+			g.Unread = need.Class
+			gaps = append(gaps, g)
+		}
+	}
+	return gaps
+}
+
+// reachedClasses adds the classes that a value of an unknown type may lead to, by the name of the feature that is read.
+func reachedClasses(m *model.Model, usage mapping.Usage) map[*model.Class]bool {
+	reached := maps.Clone(usage.Classes)
+	for _, a := range m.Associations {
+		for _, end := range a.Ends {
+			if usage.ReadNames[end.Name] {
+				reached[end.Class()] = true
+			}
+		}
+	}
+	return reached
+}
+
+func (c *Checker) unwritten(metamodel *mapping.Metamodel) (gaps []Gap) {
+	// Two names may stand for one file, so its classes go by their places.
+	written := map[source.Span]bool{}
+	for _, r := range c.module.Rules {
+		for _, e := range r.Elements {
+			for _, class := range e.Class.Lineage() {
+				written[class.At] = written[class.At] || !r.Abstract
+			}
+			for _, binding := range e.Bindings {
+				written[binding.Feature.At] = true
+			}
+		}
+	}
+	isWritten := func(p *model.Property) bool { return written[p.At] || c.assigned(p) }
+	for _, need := range needsOf(metamodel.Model) {
+		if features := featuresOf(need); len(features) > 0 {
+			if slices.ContainsFunc(features, isWritten) {
+				continue
+			} else if a := need.Association; features[0].Owner == nil {
+				gaps = append(gaps, gap(metamodel, "link", "creates a link of %s", a.Name, a.At))
+			} else if features[0].Init != nil {
+				gaps = append(gaps, gap(metamodel, "set", "gives %s a value, except the initial one", features[0].FullName(), features[0].At))
+			} else {
+				gaps = append(gaps, gap(metamodel, "set", "gives %s a value", features[0].FullName(), features[0].At))
+			}
+		} else if !written[need.Class.At] {
+			gaps = append(gaps, gap(metamodel, "create", "creates an object of %s", need.Class.Name, need.Class.At))
+		}
+	}
+	return gaps
+}

@@ -1,0 +1,297 @@
+package transformation
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"umlls/analysis/analyzers/executability"
+	"umlls/lang/core/action"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/mapping"
+	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
+	"umlls/lang/core/value"
+	"umlls/lang/source"
+)
+
+// duty is a condition that every run of a rule must meet, with the finding for one that does not.
+type duty struct {
+	Finding
+	condition expr.Expr
+	// always is the message if no run meets it.
+	always string
+}
+
+// inquiry is the work on one rule.
+type inquiry struct {
+	builder
+	*run
+	parameters []*model.Variable
+	// unfiltered says that the duties are for all objects of the inputs' classes, whether they match or not.
+	unfiltered bool
+	// open holds the duties that are left for the solver, and broken those that no run meets.
+	open, broken []duty
+	// doubt is the first reason why a duty cannot be decided.
+	doubt string
+	// member stands for what the element in hand is made for, if that is made for each of a collection.
+	member *model.Variable
+	// actions make the target objects that the open duties read, and fresh lists their classes.
+	actions []action.Stmt
+	fresh   []*model.Class
+}
+
+func (c *Checker) newInquiry(r *mapping.Rule) *inquiry {
+	q := &inquiry{builder: builder{Checker: c, room: maxNodes}}
+	var inputs []expr.Expr
+	for _, input := range r.Inputs {
+		if c.inputClass(input) == nil {
+			inputs = append(inputs, unknown(input.At, input.Type, "only a run can tell the value of `"+input.Name+"`"))
+			continue
+		}
+		parameter := q.variable(input.Name, input.Type, true)
+		parameter.At = input.At
+		q.parameters, inputs = append(q.parameters, parameter), append(inputs, repair.Read(parameter))
+	}
+	q.run = newRun(r, inputs)
+	return q
+}
+
+func (c *Checker) inquire(r *mapping.Rule) *inquiry {
+	q := c.newInquiry(r)
+	q.runsToEnd()
+	// What is not known of the result says more than what is not known of the way there.
+	onTheWay := q.doubt
+	q.doubt = r.Stops
+	if len(r.Elements) == 0 {
+		q.doubt = cmp.Or(q.doubt, "it removes an object that others may need")
+	}
+	for _, e := range r.Elements {
+		q.element(e)
+	}
+	if r.Stops == "" {
+		q.keepInvariants()
+	}
+	q.doubt = cmp.Or(q.doubt, onTheWay)
+	return q
+}
+
+func (q *inquiry) element(e *mapping.Element) {
+	if e.Class == nil {
+		q.doubt = cmp.Or(q.doubt, "the class of `"+e.Variable.Name+"` is not known")
+		return
+	}
+	if outer := q.scope; e.Each != nil {
+		q.member = q.variable(e.Each.Variable.Name, e.Each.Variable.Type, false)
+		q.scope = q.scope.with(e.Each.Variable, repair.Read(q.member), nil)
+		defer func() { q.scope, q.member = outer, nil }()
+	}
+	for _, feature := range mapping.Features(e.Class) {
+		if feature.Derive == nil && !feature.Supplied && (feature.Association == nil || !feature.Association.Computed()) {
+			q.feature(e, feature)
+		}
+	}
+}
+
+// forEachMember is a duty's condition on all the objects that its element makes.
+func (q *inquiry) forEachMember(d duty) expr.Expr {
+	if d.Binding != nil && dealt(d.Binding) && d.Fault != Unresolved {
+		return dealtOut(d.Binding)
+	} else if d.condition == yes {
+		return yes
+	}
+	over := q.members(d.Element.Each, q.scope)
+	return or(not(isDefined(over)), repair.Quantify(expr.ForAll, over, q.member, d.condition))
+}
+
+func (q *inquiry) owe(d duty) {
+	d.Rule, d.Subject = q.rule, q.rule.Name
+	if q.member != nil {
+		// The objects are invalid whenever there are any, but the rule may also run for an empty collection.
+		if d.condition == no && d.Fault != Miscounted && d.Fault != Taken {
+			q.broken = append(q.broken, d)
+		}
+		d.condition = q.forEachMember(d)
+	}
+	switch reason := doubtIn(d.condition); {
+	case reason != "":
+		q.doubt = cmp.Or(q.doubt, reason)
+	case d.condition == no && d.Fault != Taken:
+		q.broken = append(q.broken, d)
+	case d.condition != yes:
+		q.open = append(q.open, d)
+	}
+	q.room = maxNodes
+}
+
+// feature adds the duties that an element has towards one of its features.
+func (q *inquiry) feature(e *mapping.Element, feature *model.Property) {
+	var bindings []*mapping.Binding
+	for _, binding := range e.Bindings {
+		if binding.Feature == feature {
+			bindings = append(bindings, binding)
+		}
+	}
+	m := feature.Multiplicity
+	if m != nil && !m.Free() && (m.Upper() > 1 || m.Lower() > 0) && (bindings != nil || !q.inherits(e, feature)) {
+		q.multiplicity(e, feature, bindings)
+	}
+	if feature.Association == nil {
+		return
+	}
+	if mandatory(feature) && isContainment(feature.Opposite()) {
+		q.keepsContainer(e, feature)
+	}
+	for _, binding := range bindings {
+		if q.module.Refining && mandatory(feature.Opposite()) {
+			q.doubt = cmp.Or(q.doubt, "`"+binding.At.Excerpt(50)+"` may take a link away from "+feature.Opposite().FullName())
+		}
+		if mandatory(feature) {
+			q.keepsValue(setter{q.rule, e, binding})
+		}
+		d := duty{Finding: about(Unresolved, e, feature, binding)}
+		d.Message = fmt.Sprintf("`%s` can give an object for which no rule makes any %s, so %s does not get it", binding.At.Excerpt(60), feature.Type, feature.FullName())
+		d.always = fmt.Sprintf("`%s` always gives an object that is no %s, and for which no rule makes one", binding.At.Excerpt(60), feature.Type)
+		d.condition = not(q.some(binding.Value, q.scope, func(it item) expr.Expr {
+			if it.call != nil && it.call.Rule.GivesNothing {
+				return no
+			}
+			if it.name != "" && it.source != nil {
+				// A look-up that finds nothing gives no value.
+				return q.resolves(it, func(found *mapping.Element) bool { return !mapping.Alike(found.Class, feature.Class()) })
+			}
+			return not(q.fits(it, binding))
+		}))
+		q.owe(d)
+	}
+}
+
+func about(fault Fault, e *mapping.Element, feature *model.Property, binding *mapping.Binding) Finding {
+	f := Finding{Fault: fault, Element: e, Feature: feature, Binding: binding}
+	if f.Span, f.Cause = e.At, []string{feature.FullName()}; binding != nil {
+		f.Span = binding.At
+	}
+	f.Diagnostic = f.See(feature.At, "%s is declared here", feature.FullName())
+	return f
+}
+
+// inherits reports whether an element keeps a feature's values from the object that it refines.
+func (q *inquiry) inherits(e *mapping.Element, feature *model.Property) bool {
+	if !q.module.Refining || tracedElement(q.rule, "") != e {
+		return false
+	}
+	class := q.inputClass(q.rule.Inputs[0])
+	return class == nil || slices.ContainsFunc(mapping.Features(class), func(old *model.Property) bool { return old.Name == feature.Name })
+}
+
+func (q *inquiry) multiplicity(e *mapping.Element, feature *model.Property, bindings []*mapping.Binding) {
+	m := feature.Multiplicity
+	if feature.Init != nil && feature.Association == nil && !feature.ManyValued() || e.Misspelt && bindings == nil {
+		return
+	}
+	d := duty{Finding: about(Unbound, e, feature, nil)}
+	if bindings != nil {
+		d.Finding = about(Empty, e, feature, bindings[0])
+	}
+	var ways []expr.Expr
+	for _, binding := range bindings {
+		ways = append(ways, q.fills(binding))
+	}
+	bound, back := or(ways...), no
+	counted := m.Lower() > 1 || len(m) > 1 || m.Upper() > 1 && m.Upper() != model.Many
+	if feature.Association != nil && (bound != yes || counted) {
+		back = q.linkedBack(q.run, e, feature)
+		if back != no && bindings == nil && len(q.setters[feature]) > 0 && feature.Opposite().Multiplicity.Upper() == 1 {
+			q.doubt = cmp.Or(q.doubt, "another binding of "+feature.FullName()+" may take the link of `"+e.Variable.Name+"` away")
+		}
+	}
+	switch d.condition = or(bound, back); {
+	case q.assigned(feature) && (d.condition != yes || counted || !feature.ManyValued()):
+		d.condition = unknown(d.Span, model.Boolean, "a statement may set "+feature.FullName())
+	case counted && d.condition == no:
+		d.condition = constant(m.Allows(0))
+	case counted && (back != no || len(bindings) > 1):
+		d.condition = unknown(d.Span, model.Boolean, "several bindings add to "+feature.FullName()+", which needs "+m.InWords())
+	case counted:
+		d.Fault, d.condition = Miscounted, allowed(q.count(bindings[0], q.scope), m)
+	}
+	what, need := "`"+d.Span.Excerpt(60)+"`", fmt.Sprintf("%s, which needs %s", feature.FullName(), m.InWords())
+	switch d.Fault {
+	case Unbound:
+		d.always = fmt.Sprintf("%s has no binding for %s", what, need)
+		d.Message = fmt.Sprintf("%s, and no binding of the opposite end is sure to link it", d.always)
+	case Empty:
+		d.Message, d.always = fmt.Sprintf("%s can give no value to %s", what, need), fmt.Sprintf("%s never gives a value to %s", what, need)
+		if call, ok := bindings[0].Value.(*mapping.RuleCall); ok && call.Rule.GivesNothing {
+			d.always += fmt.Sprintf(": %s has no result, since no `do` block ends with one", call.Rule.Name)
+		}
+	default:
+		d.Message = fmt.Sprintf("%s can give a wrong number of values to %s", what, need)
+		d.always = fmt.Sprintf("%s always gives a wrong number of values to %s", what, need)
+	}
+	q.owe(d)
+}
+
+// fills says whether a binding gives its feature a value.
+func (q *inquiry) fills(binding *mapping.Binding) expr.Expr {
+	feature := binding.Feature
+	if feature.Association == nil && !model.IsCollection(binding.Value.Type()) {
+		return q.defined(binding.Value, q.scope)
+	}
+	return q.some(binding.Value, q.scope, func(it item) expr.Expr { return q.fits(it, binding) })
+}
+
+func (c *Checker) assigned(feature *model.Property) bool {
+	names := c.module.Usage.Assigned
+	return names["*"] || names[feature.Name] || feature.Association != nil && names[feature.Opposite().Name]
+}
+
+func allowed(count expr.Expr, m model.Multiplicity) expr.Expr {
+	if literal, ok := count.(*expr.Literal); ok {
+		n, _ := literal.Value.(value.Int)
+		return constant(m.Allows(int(n)))
+	}
+	var ways []expr.Expr
+	for _, interval := range m {
+		within := repair.Test(expr.GreaterOrEqual, count, repair.Integer(interval.Lower))
+		if interval.Upper != model.Many {
+			within = and(within, repair.Test(expr.LessOrEqual, count, repair.Integer(interval.Upper)))
+		}
+		ways = append(ways, within)
+	}
+	return or(ways...)
+}
+
+// settled is the outcome as far as it needs no solver.
+func (q *inquiry) settled() Outcome {
+	o := Outcome{Rule: q.rule, Doubt: q.doubt}
+	for _, d := range q.broken {
+		o.report(d.finding(true))
+		if d.Element == nil || d.Element.Each == nil {
+			o.Verdict = executability.NonExecutable
+		}
+	}
+	switch {
+	case o.Verdict != executability.None || len(q.open) > 0:
+	case q.doubt != "":
+		o.Verdict, o.Reason = executability.Unknown, q.doubt
+	default:
+		o.Faultless = true
+	}
+	return o
+}
+
+// report adds a finding, unless its place already has one for the same constraint.
+func (o *Outcome) report(f Finding) {
+	if !slices.ContainsFunc(o.Findings, func(known Finding) bool { return known.Span == f.Span && slices.Equal(known.Cause, f.Cause) }) {
+		o.Findings = append(o.Findings, f)
+	}
+}
+
+func (d duty) finding(always bool) Finding {
+	f := d.Finding
+	if f.Severity, f.Code = source.Warning, source.MayViolate; always {
+		f.Severity, f.Code, f.Message = source.Error, source.AlwaysViolates, d.always
+	}
+	return f
+}

@@ -1,0 +1,81 @@
+package transformation
+
+import (
+	"slices"
+
+	"umlls/lang/core/expr"
+	"umlls/lang/core/mapping"
+	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
+)
+
+// hasValue says whether an expression has a value, given that evaluating it does not stop the run.
+func (b *builder) hasValue(e expr.Expr, s *scope) expr.Expr {
+	e, s = b.unfold(repair.Uncast(e), s)
+	always := func(p *model.Property) bool {
+		return p.ManyValued() || p.Derive == nil && mandatory(p) && !b.targetFeature(e)
+	}
+	switch x := e.(type) {
+	case *mapping.Unmodelled, *expr.Collection, *expr.Construct:
+		return yes
+	case *expr.Var:
+		if s != nil {
+			return yes
+		}
+	case *mapping.RuleCall:
+		if x.Rule.Result != nil || x.Rule.GivesNothing {
+			return constant(x.Rule.Result != nil)
+		}
+	case *expr.TypeTest:
+		if x.Op == expr.AsType {
+			return b.hasValue(x.Source, s)
+		}
+		return yes
+	case *expr.Attribute:
+		if always(x.Property) {
+			return yes
+		}
+	case *expr.Navigate:
+		if always(x.Role.Association.Ends[x.Role.To]) {
+			return yes
+		}
+	case *expr.If:
+		return either(b.expand(x.Condition, s), b.hasValue(x.Then, s), b.hasValue(x.Else, s))
+	case *expr.Apply:
+		picks := x.Op == expr.First || x.Op == expr.Last || x.Op == expr.At
+		if picks && b.membersHaveValues(x.Arguments[0], s) || !picks && x.Op != expr.Least && x.Op != expr.Greatest {
+			return yes
+		}
+	case *expr.Loop:
+		if x.Kind != expr.Any && (x.Kind != expr.Iterate || b.hasValue(x.Init, s) == yes && b.hasValue(x.Body, s) == yes) {
+			return yes
+		}
+	}
+	return isDefined(b.expand(e, s))
+}
+
+// targetFeature reports whether a feature is read of an object that may not be finished, so that its multiplicity says nothing.
+func (b *builder) targetFeature(read expr.Expr) (target bool) {
+	expr.Children(read, func(object expr.Expr) {
+		class, isObject := object.Type().(*model.Class)
+		target = target || isObject && !b.sourceClass[class]
+	})
+	return target
+}
+
+// membersHaveValues reports whether a collection plainly holds no undefined value.
+func (b *builder) membersHaveValues(over expr.Expr, s *scope) bool {
+	over, s = b.unfold(over, s)
+	switch x := over.(type) {
+	case *expr.Navigate, *expr.Attribute, *expr.AllInstances:
+		return true
+	case *expr.Loop:
+		return slices.Contains([]expr.LoopKind{expr.Select, expr.Reject, expr.SortedBy}, x.Kind) && b.membersHaveValues(x.Source, s)
+	case *expr.Apply:
+		if x.Op == expr.Union {
+			return b.membersHaveValues(x.Arguments[0], s) && b.membersHaveValues(x.Arguments[1], s)
+		}
+		return (x.Op == expr.Convert || x.Op == expr.Reverse || x.Op == expr.Excluding) && b.membersHaveValues(x.Arguments[0], s)
+	}
+	return false
+}

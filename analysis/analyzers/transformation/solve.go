@@ -1,0 +1,234 @@
+package transformation
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"umlls/analysis/analyzers/executability"
+	"umlls/lang/core/action"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/mapping"
+	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
+	"umlls/lang/source"
+)
+
+// Decide gives a rule's verdict and all its findings.
+func (c *Checker) Decide(ctx context.Context, r *mapping.Rule) Outcome {
+	return c.withFilters(ctx, c.decideMatches(ctx, r))
+}
+
+func (c *Checker) decideMatches(ctx context.Context, r *mapping.Rule) Outcome {
+	q := c.inquire(r)
+	o := q.settled()
+	if o.Faultless && q.startsPlainly() {
+		o.Verdict, o.Starts = executability.Strong, true
+		return o
+	}
+	if len(q.open) == 0 && !o.Faultless {
+		return o
+	}
+	result, findings := q.ask(ctx)
+	for _, f := range findings {
+		o.report(f)
+	}
+	if result.Verdict == executability.Unknown {
+		o.Doubt = cmp.Or(result.Reason, o.Doubt)
+	}
+	switch {
+	case o.Verdict == executability.NonExecutable:
+	case q.doubt != "" && result.Verdict != executability.NonExecutable:
+		o.Verdict, o.Reason = executability.Unknown, q.doubt
+	default:
+		o.Result = result
+	}
+	return o
+}
+
+// ask has the open duties decided.
+func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
+	// A condition that cannot be followed is left out. That adds runs, so only a proof that none is bad, or that there is none, still stands.
+	var starts []expr.Expr
+	loosened := ""
+	var conditions []expr.Expr
+	if !q.unfiltered {
+		conditions = q.starts(q.rule, q.inputs)
+	}
+	// A rule that is called has a run whatever its callers do, as an operation has.
+	onlyCallers := q.rule.Kind != mapping.Matched && !q.rule.Automatic && !q.sources.Faulty
+	for i, condition := range conditions {
+		if reason := doubtIn(condition); reason == "" {
+			starts = append(starts, condition)
+		} else {
+			loosened, onlyCallers = reason, onlyCallers && i == len(conditions)-1
+		}
+	}
+	if q.sources.Faulty {
+		loosened = "a source metamodel has an error"
+	}
+	op := q.operation(starts)
+	var result executability.Result
+	switch {
+	case len(q.open) == 0:
+		result = executability.Start(ctx, q.sources, op)
+	case q.open[0].Fault == Conflict:
+		result = executability.Faults(ctx, q.sources, op)
+	default:
+		result = executability.Check(ctx, q.sources, op, nil)
+	}
+	found := result.Findings
+	result.Findings = nil
+	maps.DeleteFunc(result.Bounds, func(name string, _ int) bool {
+		return !slices.ContainsFunc(q.sources.Classes, func(class *model.Class) bool { return class.Name == name })
+	})
+	result.Open = nil
+	stands := result.NoRun != nil && !q.sources.Faulty || result.Verdict == executability.Strong && onlyCallers
+	if loosened != "" && !stands {
+		return executability.Result{Verdict: executability.Unknown, Reason: loosened, Faultless: result.Faultless}, nil
+	}
+	lacksGoodRun := result.Verdict == executability.NonExecutable || result.Verdict == executability.NoGoodRunWithinBounds
+	if lacksGoodRun && result.NoRun == nil && slices.ContainsFunc(q.open, func(d duty) bool { return d.Fault == Taken }) {
+		result = executability.Result{Verdict: executability.Unknown, Reason: "which of two links stays depends on the order in which rules run"}
+	}
+	var findings []Finding
+	for i, post := range op.Post {
+		if at := slices.IndexFunc(found, func(f executability.Finding) bool { return f.Constraint.Post == post }); at >= 0 {
+			findings = append(findings, q.explain(q.open[i], found[at], result.Verdict == executability.NonExecutable))
+		}
+	}
+	return result, findings
+}
+
+// operation is the rule as an operation on the source model: it starts on a match, and has the open duties as its postconditions.
+func (q *inquiry) operation(starts []expr.Expr) *model.Operation {
+	// A run counts as a change of the state, whichever of its objects the duties read.
+	mark := &model.Class{Named: model.Named{Name: "(run)", At: q.rule.At}}
+	mark.Seal()
+	at := action.Node{At: q.rule.At}
+	body := &action.Block{Node: at, Stmts: append([]action.Stmt{&action.Create{Node: at, Class: mark}}, q.actions...)}
+	op := &model.Operation{Named: q.rule.Named, Parameters: q.parameters, Body: &model.Body{Stmt: body, Slots: q.slots + 2, At: q.rule.At}}
+	inputs := append([]*model.Variable{{Named: model.Named{Name: "self"}, Type: model.Void}}, q.parameters...)
+	condition := func(name string, e expr.Expr) *model.Condition {
+		return &model.Condition{Named: model.Named{Name: name, At: q.rule.At}, Code: &model.Code{Expr: e, Inputs: inputs, Slots: q.slots + 2}}
+	}
+	for _, class := range append(q.fresh, mark) {
+		starts = append(starts, repair.Test(expr.IsEmpty, repair.Instances(class)))
+	}
+	op.Pre = []*model.Condition{condition("match", and(starts...))}
+	for i, d := range q.open {
+		op.Post = append(op.Post, condition(strconv.Itoa(i), d.condition))
+	}
+	return op
+}
+
+func (q *inquiry) explain(d duty, found executability.Finding, doomed bool) Finding {
+	always := found.Always && doomed && d.Fault != Conflict
+	f, example := d.finding(always), found.Counterexample
+	if !always {
+		f.Message += occasion(example)
+	}
+	f.Picture = example.Picture.Start("Source model", f.Message)
+	f.Explanation = append([]source.Step{{Text: "Take this valid source model:"}}, example.Start()...)
+	f.Explanation = append(f.Explanation, source.Step{Text: "Run:"}, source.Step{Depth: 1, Code: example.Call})
+	if d.Fault == Conflict {
+		f.Severity, f.Code, f.Subject = source.Error, source.RuleConflict, q.module.Name
+	} else if _, why, ok := strings.Cut(example.Breaks, ": "); ok && d.Fault == Invariant {
+		why, _, _ = strings.Cut(why, ", but "+d.Invariant.Name+" is required")
+		why = regexp.MustCompile(`\S+\.`+regexp.QuoteMeta(q.rule.Name)+`\.`).ReplaceAllString(why, "")
+		f.Explanation = append(f.Explanation, source.Step{Text: "Afterwards:"}, source.Step{Depth: 1, Text: why})
+	}
+	return f
+}
+
+// occasion shows the object that a rule matches with its values or, if that is not one short line, names the match.
+func occasion(example *executability.Counterexample) string {
+	for _, line := range example.Before {
+		name, _, _ := strings.Cut(line, " ")
+		if strings.HasSuffix(example.Call, " = "+name+")") && !strings.Contains(example.Call, ",") && len(line) <= 100 {
+			return ", as for " + line
+		}
+	}
+	return ", as in " + example.Call
+}
+
+// NeverMatches reports whether it is proved that no valid source model has a match for a rule.
+func (c *Checker) NeverMatches(ctx context.Context, r *mapping.Rule) bool {
+	if len(r.Filters) == 0 {
+		return false
+	}
+	q := c.newInquiry(r)
+	var known []expr.Expr
+	for _, condition := range q.conditions(r, q.inputs) {
+		if doubtIn(condition) == "" {
+			known = append(known, holds(condition))
+		}
+	}
+	return len(known) > 0 && executability.Start(ctx, q.sources, q.operation(known)).NoRun != nil
+}
+
+// Conflicts finds the rules that can match the same objects as one which is declared after them. The result
+// is strong if it is proved that there is none.
+func (c *Checker) Conflicts(ctx context.Context, r *mapping.Rule) Outcome {
+	o := Outcome{Rule: r, Result: executability.Result{Verdict: executability.Strong}}
+	q := c.newInquiry(r)
+	if !claims(r) || len(q.parameters) != len(r.Inputs) {
+		return o
+	}
+	own := q.conditions(r, q.inputs)
+	for _, rival := range c.module.Rules {
+		if rival == r || rival.At.File == r.At.File && rival.At.Start > r.At.Start || !c.compete(r, rival) {
+			continue
+		}
+		q.room = maxNodes
+		if slices.ContainsFunc(q.conditions(rival, q.inputs), func(theirs expr.Expr) bool {
+			return theirs == no || slices.ContainsFunc(own, func(mine expr.Expr) bool { return exclusive(mine, theirs) })
+		}) {
+			continue
+		}
+		d := duty{Finding: Finding{Fault: Conflict, Rule: r, Rival: rival}, condition: not(and(q.starts(rival, q.inputs)...))}
+		d.Span, d.Cause = r.At, []string{rival.Name, r.Name}
+		d.Message = fmt.Sprintf("%s and %s can both match the same %s, which stops the transformation", rival.Name, r.Name, r.Inputs[0].Type)
+		d.Diagnostic = d.See(rival.At, "%s is declared here", rival.Name)
+		if reason := doubtIn(d.condition); reason != "" {
+			q.doubt = cmp.Or(q.doubt, reason)
+		} else if d.condition != yes {
+			q.open = append(q.open, d)
+		}
+	}
+	if len(q.open) > 0 {
+		o.Result, o.Findings = q.ask(ctx)
+	}
+	if o.Faultless {
+		// A rule with no match has no conflict either.
+		o.Result = executability.Result{Verdict: executability.Strong}
+	}
+	if q.doubt != "" && o.Verdict == executability.Strong {
+		o.Result = executability.Result{Verdict: executability.Unknown, Reason: q.doubt}
+	}
+	o.Doubt = cmp.Or(o.Reason, q.doubt)
+	return o
+}
+
+// claims reports whether a rule takes the objects that it matches for itself.
+func claims(r *mapping.Rule) bool {
+	return r.Kind == mapping.Matched && !r.Abstract && !r.Untraced && !r.Broken
+}
+
+func (c *Checker) compete(a, b *mapping.Rule) bool {
+	if !claims(b) || len(a.Inputs) != len(b.Inputs) || a.Extends(b) || b.Extends(a) {
+		return false
+	}
+	for i, models := range a.From {
+		theirs := strings.Split(b.From[i], ",")
+		if models != "" && b.From[i] != "" && !slices.ContainsFunc(strings.Split(models, ","), func(m string) bool { return slices.Contains(theirs, m) }) {
+			return false
+		}
+	}
+	return c.module.SiblingsConflict || !slices.ContainsFunc(c.module.Rules, func(root *mapping.Rule) bool { return a.Extends(root) && b.Extends(root) })
+}

@@ -1,0 +1,283 @@
+package encode
+
+import (
+	"fmt"
+	"slices"
+
+	"umlls/lang/core/model"
+	"umlls/solver/smt"
+)
+
+// subjects lists the atoms that a class's constraints apply to.
+func (s *State) subjects(class *model.Class) Value {
+	e, extent := s.encoder, s.Extent(class)
+	if e.Reach == nil {
+		return extent
+	}
+	for i, member := range extent.Members {
+		extent.Members[i].When = e.And(member.When, e.Reach(e.Scope.Atoms[member.Value.Options[0].Index], class))
+	}
+	extent.Extra = e.outsideKindOf(class)
+	return extent
+}
+
+// forEach says whether something holds of each atom that is an object of a class.
+func (s *State) forEach(class *model.Class, holds func(atom int) Truth) Truth {
+	var parts []Truth
+	for _, member := range s.subjects(class).Members {
+		if member.When != smt.False {
+			parts = append(parts, s.encoder.When(member.When, holds(member.Value.Options[0].Index)))
+		}
+	}
+	return s.encoder.All(parts...)
+}
+
+// Invariant says whether an invariant holds.
+func (s *State) Invariant(invariant *model.Invariant) Truth {
+	e, code := s.encoder, invariant.Code
+	f := e.Enter(code, s, fmt.Sprintf("%s:%p", s.Name, invariant))
+	// An object for which the body is undefined breaks the invariant, as in USE's forAll.
+	outer := *f
+	outer.Dialect = model.USE
+	subjects := s.subjects(invariant.Class)
+	q := quantifier{exists: invariant.Existential, over: subjects, of: invariant.Class}
+	q.deciding = func() smt.Num { return e.someOf(subjects.Extra) }
+	q.body = func() Value {
+		f.Path = outer.Path
+		return e.Eval(code.Expr, f)
+	}
+	return e.Truth(e.quantify(q, code.Inputs, &outer, f.Path))
+}
+
+// Counted says whether a property's value has as many values as a multiplicity allows.
+func (e *Encoder) Counted(v Value, m model.Multiplicity) Truth {
+	count := e.Count(e.Defined(v))
+	if v.Sort == CollectionSort {
+		count = e.IteNum(e.Defined(v), e.size(v.List), zero)
+	}
+	return e.unless(v.Vague, e.allows(m, count))
+}
+
+func (e *Encoder) allows(m model.Multiplicity, count smt.Num) smt.Bool {
+	ways := make([]smt.Bool, len(m))
+	for i, interval := range m {
+		if ways[i] = e.Le(e.Int(int64(interval.Lower)), count); interval.Upper != model.Many {
+			ways[i] = e.And(ways[i], e.Le(count, e.Int(int64(interval.Upper))))
+		}
+	}
+	return e.Or(ways...)
+}
+
+// Attribute says whether the atoms meet an attribute's multiplicity.
+func (s *State) Attribute(attribute *model.Property) Truth {
+	if attribute.Derive != nil || attribute.Multiplicity == nil {
+		return Certainly(smt.True)
+	}
+	return s.forEach(attribute.Owner, func(atom int) Truth {
+		return s.encoder.Counted(s.Get(atom, attribute), attribute.Multiplicity)
+	})
+}
+
+// Association says whether the atoms meet the constraints on all ends of an association.
+func (s *State) Association(a *model.Association) Truth {
+	var parts []Truth
+	for _, end := range a.Ends {
+		parts = append(parts, s.End(end))
+	}
+	return s.encoder.All(parts...)
+}
+
+// End says whether the atoms meet an end's multiplicity, subsets and redefinitions.
+func (s *State) End(end *model.Property) Truth {
+	if len(end.Association.Ends) > 2 {
+		return s.manyEnded(end)
+	}
+	if end.Multiplicity.Free() && end.Subsets == nil && end.Redefined == nil {
+		return Certainly(smt.True)
+	}
+	inside := s.forEach(end.Opposite().Class(), func(atom int) Truth { return s.EndOf(atom, end) })
+	if s.encoder.Reach != nil {
+		return inside
+	}
+	s.expectRatio(end)
+	return s.encoder.All(inside, Certainly(s.roomOutside(end)))
+}
+
+// expectRatio notes that the objects at an end, outside too, are likely to be enough for those that need them as partners.
+func (s *State) expectRatio(end *model.Property) {
+	e, other := s.encoder, end.Opposite()
+	lower, upper := end.Multiplicity.Lower(), other.Multiplicity.Upper()
+	if e.Scope.Open && s == e.Initial && lower > 0 && upper != model.Many {
+		needed := e.Scale(int64(lower), e.size(s.Extent(other.Class()).List))
+		e.likely = append(e.likely, e.Le(needed, e.Scale(int64(upper), e.size(s.Extent(end.Class()).List))))
+	}
+}
+
+// roomOutside says when the objects outside are enough to take the links of all the atoms at an end, of which each can take only so many.
+func (s *State) roomOutside(end *model.Property) smt.Bool {
+	e, a, other := s.encoder, end.Association, end.Opposite()
+	upper, atoms := end.Multiplicity.Upper(), e.Could(end.Class())
+	if !e.Scope.Open || s != e.Initial || upper == model.Many || len(atoms) <= upper || !a.Simple() || a.Repeats() || other.Qualifiers != nil {
+		return smt.True
+	}
+	var links []smt.Num
+	for _, atom := range atoms {
+		links = append(links, s.outsidePartners(atom, end))
+	}
+	return e.Le(e.Add(links...), e.Scale(int64(upper), e.Outside(other.Class())))
+}
+
+// EndOf says whether one atom's partners meet the constraints on an end of a binary association.
+func (s *State) EndOf(atom int, end *model.Property) Truth {
+	e, near := s.encoder, end.Opposite()
+	partners := s.Partners(atom, near)
+	parts := []Truth{s.multiplicity(atom, near, partners)}
+	for _, general := range end.Subsets {
+		all := s.Partners(atom, general.Opposite())
+		for _, member := range partners.Members {
+			parts = append(parts, e.unless(e.Or(partners.Vague, all.Vague), e.Implies(member.When, e.includes(all.List, member.Value).Bool)))
+		}
+	}
+	for _, general := range end.Redefined {
+		all := s.Partners(atom, general.Opposite())
+		for _, member := range all.Members {
+			parts = append(parts, e.unless(all.Vague, e.Implies(member.When, s.Is(member.Value.Options[0].Index, end.Class()))))
+		}
+	}
+	return e.All(parts...)
+}
+
+// multiplicity counts an atom's partners, for each qualifier value apart.
+func (s *State) multiplicity(atom int, near *model.Property, partners Value) Truth {
+	e, allowed := s.encoder, near.Opposite().Multiplicity
+	if len(near.Qualifiers) == 0 {
+		counted := e.Counted(partners, allowed)
+		if upper := allowed.Upper(); upper != model.Many && near.Opposite().Repeats() && FollowsRepeats(near.Association) && s == e.Initial {
+			// The links that are not told apart only add to these.
+			counted.May = e.And(counted.May, e.Le(e.size(partners.List), e.Int(int64(upper))))
+		}
+		return counted
+	}
+	some := e.unless(partners.Vague, e.Or(constant(allowed.Allows(0)), e.positive(e.size(partners.List))))
+	if e.Scope.Open || !near.Association.Simple() {
+		e.note(Gap{At: near.At, What: "the multiplicity for each qualifier value of " + near.Association.Name})
+		return Truth{smt.False, some.May}
+	}
+	parts := []Truth{some}
+	for _, member := range partners.Members {
+		key := e.key(Pair(near, atom, member.Value.Options[0].Index), near.Index)
+		var alike []smt.Bool
+		for _, other := range partners.Members {
+			alike = append(alike, e.And(other.When, e.hasKey(Pair(near, atom, other.Value.Options[0].Index), near.Index, key)))
+		}
+		parts = append(parts, Certainly(e.Implies(member.When, e.allows(allowed, e.Count(alike...)))))
+	}
+	return e.All(parts...)
+}
+
+// manyEnded counts, for each combination of atoms at the other ends, the objects at one end.
+func (s *State) manyEnded(end *model.Property) Truth {
+	e, a := s.encoder, end.Association
+	if end.Multiplicity.Free() {
+		return Certainly(smt.True)
+	}
+	// With any one atom at the end, the tuples are the combinations of the others.
+	var parts []Truth
+	for others := range e.Tuples(a, end, 0) {
+		present, unsure := smt.True, smt.False
+		for i, other := range a.Ends {
+			if other != end {
+				present = e.And(present, s.Is(int(others.Atoms[i]), other.Class()))
+			}
+		}
+		var links []smt.Bool
+		for _, atom := range e.Could(end.Class()) {
+			others.Atoms[end.Index] = int32(atom)
+			linked := s.Linked(others)
+			links, unsure = append(links, linked.Bool), e.Or(unsure, linked.Vague)
+		}
+		count := e.Add(e.Count(links...), e.someOf(e.Outside(end.Class())))
+		parts = append(parts, e.When(present, e.unless(unsure, e.allows(end.Multiplicity, count))))
+	}
+	return e.All(parts...)
+}
+
+// ownership is a link between a whole and its part.
+type ownership struct {
+	association *model.Association
+	whole       int
+	when        smt.Bool
+}
+
+// WholesAndParts says whether no atom is a part of two composites, or of itself. The links of each association count when counts says.
+func (s *State) WholesAndParts(associations []*model.Association, counts func(*model.Association) smt.Bool) smt.Bool {
+	e := s.encoder
+	owners := make([][]ownership, len(e.Scope.Atoms))
+	for _, a := range associations {
+		if a.Kind == model.PlainAssociation || a.Computed() {
+			continue
+		}
+		for t := range e.Tuples(a, nil, 0) {
+			if when := e.And(s.Stored(t), counts(a)); when != smt.False {
+				owners[t.Atoms[1]] = append(owners[t.Atoms[1]], ownership{a, int(t.Atoms[0]), when})
+			}
+		}
+	}
+	rules := []smt.Bool{e.acyclic(owners)}
+	for part, links := range owners {
+		rules = append(rules, s.unshared(part, links, associations, counts))
+	}
+	return e.And(rules...)
+}
+
+func (s *State) unshared(part int, links []ownership, associations []*model.Association, counts func(*model.Association) smt.Bool) smt.Bool {
+	e := s.encoder
+	links = slices.DeleteFunc(slices.Clone(links), func(o ownership) bool { return o.association.Kind != model.Composition })
+	var owned []smt.Bool
+	// One whole may hold a part twice, through an association and one that subsets it.
+	for i, link := range links {
+		first := link.when
+		for _, other := range links[:i] {
+			if a, b := link.association, other.association; link.whole == other.whole && (a.Generalises(b) || b.Generalises(a)) {
+				first = e.And(first, other.when.Not())
+			}
+		}
+		e.spend(i)
+		owned = append(owned, first)
+	}
+	for _, a := range associations {
+		related := func(b *model.Association) bool { return a != b && (a.Generalises(b) || b.Generalises(a)) }
+		if e.Scope.Open && a.Kind == model.Composition && a.Simple() && s.Is(part, a.Ends[1].Class()) != smt.False && !slices.ContainsFunc(associations, related) {
+			owned = append(owned, e.And(counts(a), e.isOpen(s.Partners(part, a.Ends[1]).List)))
+		}
+	}
+	return e.AtMost(1, owned...)
+}
+
+// acyclic takes the atoms out one by one, joining the paths through each, and forbids a path from an atom to itself.
+func (e *Encoder) acyclic(owners [][]ownership) smt.Bool {
+	n := len(owners)
+	paths := make([]map[int]smt.Bool, n)
+	for part, links := range owners {
+		paths[part] = map[int]smt.Bool{}
+		for _, link := range links {
+			paths[part][link.whole] = e.Or(paths[part][link.whole], link.when)
+		}
+	}
+	var loops []smt.Bool
+	for via := range n {
+		loops = append(loops, paths[via][via])
+		for from := via + 1; from < n && len(paths[via]) > 0; from++ {
+			if paths[from][via] == smt.False {
+				continue
+			}
+			for to := via + 1; to < n; to++ {
+				if onward := paths[via][to]; onward != smt.False {
+					paths[from][to] = e.Or(paths[from][to], e.And(paths[from][via], onward))
+				}
+			}
+			e.spend(n - via)
+		}
+	}
+	return e.Or(loops...).Not()
+}

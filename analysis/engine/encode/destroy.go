@@ -1,0 +1,130 @@
+package encode
+
+import (
+	"slices"
+
+	"umlls/lang/core/model"
+	"umlls/solver/smt"
+)
+
+// Casualties says which objects outside an open scope a destruction may take with it.
+type Casualties struct {
+	// When says when there are any.
+	When smt.Bool
+	// Classes holds their own classes.
+	Classes []*model.Class
+	// Spared reports whether an atom at an end, if it lives on, keeps all its partners outside.
+	Spared func(near *model.Property) bool
+}
+
+// destroysOutside reports whether a change may destroy objects of a class that are outside.
+func (c *change) destroysOutside(class *model.Class) bool {
+	return c.casualties != nil && slices.ContainsFunc(c.casualties.Classes, func(own *model.Class) bool { return slices.Contains(Hierarchy(own), class) })
+}
+
+func (s *State) sinceDestroyedOutside() *State {
+	return s.since(func(c *change) bool { return c.casualties != nil })
+}
+
+// Destroy gives the state without some atoms, each under its condition, and without their links. casualties may be nil.
+func (s *State) Destroy(name string, doomed map[int]smt.Bool, casualties *Casualties) *State {
+	e := s.encoder
+	c := &change{doomed: doomed, casualties: casualties}
+	c.is = func(atom int, _ *model.Class, was smt.Bool) smt.Bool { return e.And(was, doomed[atom].Not()) }
+	c.get = func(_ Slot, was Value) Value { return e.LivingOutside(e.Living(was, doomed), casualties) }
+	c.stored = func(t Tuple, was smt.Bool) smt.Bool {
+		for i := range t.Association.Ends {
+			was = e.And(was, doomed[int(t.Atoms[i])].Not())
+		}
+		return was
+	}
+	c.outside = func(slot Slot, was smt.Num) smt.Num {
+		near := slot.Property
+		if a := near.Association; c.destroysOutside(near.Opposite().Class()) && !casualties.Spared(near) || a.Class != nil && c.destroysOutside(a.Class) {
+			was = e.chooseExtra(casualties.When, e.someOf(was), was)
+		}
+		return e.chooseExtra(doomed[slot.Atom], zero, was)
+	}
+	return s.after(name, c)
+}
+
+// Living gives a value with null in place of each atom that is destroyed.
+func (e *Encoder) Living(v Value, doomed map[int]smt.Bool) Value {
+	switch v.Sort {
+	case ObjectSort:
+		v.Options = slices.Clone(v.Options)
+		for i, option := range v.Options {
+			v.Null = e.Or(v.Null, e.And(option.When, doomed[option.Index]))
+			v.Options[i].When = e.And(option.When, doomed[option.Index].Not())
+		}
+	case RecordSort:
+		v.Parts = slices.Clone(v.Parts)
+		for i, part := range v.Parts {
+			v.Parts[i] = e.Living(part, doomed)
+		}
+	case CollectionSort:
+		members, changed := slices.Clone(v.Members), false
+		for i, member := range members {
+			members[i].Value = e.Living(member.Value, doomed)
+			changed = changed || members[i].Value.Null != member.Value.Null || member.Value.Sort >= CollectionSort
+		}
+		if changed {
+			gathered := e.gather(v.with(members))
+			v.List, v.Vague = gathered.List, e.Or(v.Vague, gathered.Vague)
+		}
+	}
+	return v
+}
+
+// LivingOutside makes a collection vague where it has members outside that may have been destroyed.
+func (e *Encoder) LivingOutside(v Value, casualties *Casualties) Value {
+	if casualties == nil {
+		return v
+	}
+	if v.Sort == CollectionSort {
+		v.Vague = e.Or(v.Vague, e.And(casualties.When, e.isOpen(v.List)))
+		for _, member := range v.Members {
+			v.Vague = e.Or(v.Vague, e.And(member.When, e.LivingOutside(member.Value, casualties).Vague))
+		}
+	}
+	for _, part := range v.Parts {
+		v.Vague = e.Or(v.Vague, e.LivingOutside(part, casualties).Vague)
+	}
+	return v
+}
+
+// outside counts the objects of a class that are no atoms.
+func (s *State) outside(class *model.Class) smt.Num {
+	e := s.encoder
+	c := s.since(func(c *change) bool { return c.destroysOutside(class) }).change
+	if c == nil {
+		return e.Outside(class)
+	}
+	return remembered(&c.survivors, class, func() smt.Num {
+		was := c.earlier.outside(class)
+		return e.chooseExtra(c.casualties.When, e.someOf(was), was)
+	})
+}
+
+// OutsideLinkObjects counts the objects outside that are the links of an atom at an end of an association class.
+func (s *State) OutsideLinkObjects(atom int, near *model.Property) smt.Num {
+	e, class, slot := s.encoder, near.Association.Class, Slot{atom, near}
+	if !e.Scope.Open || e.Scope.unborn[atom] {
+		return zero
+	}
+	c := s.since(func(c *change) bool { return c.destroysOutside(class) }).change
+	if c != nil {
+		return remembered(&c.linkObjects, slot, func() smt.Num {
+			was := c.earlier.OutsideLinkObjects(atom, near)
+			return e.chooseExtra(c.casualties.When, e.someOf(was), was)
+		})
+	}
+	count, known := e.linkObjectsAt[slot]
+	if !known {
+		count = remembered(&e.linkObjectsAt, slot, func() smt.Num { return e.someOf(e.Outside(class)) })
+		e.Assume(e.Implies(e.positive(count), e.Initial.Is(atom, near.Class())))
+		// This ties the number of the atom's link objects to that of its partners.
+		e.linkObjects(e.Initial, atom, near, nil)
+	}
+	return count
+}

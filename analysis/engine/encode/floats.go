@@ -1,0 +1,99 @@
+package encode
+
+import (
+	"math/big"
+	"slices"
+
+	"umlls/analysis/engine/eval"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
+	"umlls/solver/smt"
+)
+
+// foldFloats has the evaluator decide a comparison or a rounding of constant floats, on which exact numbers may disagree.
+// A result that is itself a Real stays exact: that stands in for USE's tolerance, by which 0.1 + 0.2 equals 0.3.
+func (e *Encoder) foldFloats(x *expr.Apply) (Value, bool) {
+	isReal := func(operand expr.Expr) bool { return operand.Type() == model.Real }
+	if !x.Float || isReal(x) || !slices.ContainsFunc(x.Arguments, isReal) || !isConstantArithmetic(x) {
+		return Value{}, false
+	}
+	var result value.Value
+	evaluator := eval.New(e.ctx, state.New())
+	if evaluator.Try(func() { result = evaluator.Run(&model.Code{Expr: x, Dialect: model.USE}) }) != nil {
+		return Value{}, false
+	}
+	return e.Constant(result)
+}
+
+func isConstantArithmetic(x expr.Expr) bool {
+	switch x := x.(type) {
+	case *expr.Literal:
+		return model.IsNumber(x.Of)
+	case *expr.Apply:
+		for _, operand := range x.Arguments {
+			if !isConstantArithmetic(operand) {
+				return false
+			}
+		}
+		return x.Op.OnNumbers() || x.Op == expr.Equal || x.Op == expr.NotEqual
+	}
+	return false
+}
+
+// roundsIn reports whether some code computes on floats and has a decimal, such as 0.1, that no float is. Then
+// 0.1 + 0.2 may lie on either side of 0.3, so no proof may lean on a result being exact.
+func roundsIn(roots ...expr.Expr) bool {
+	computes, inexact := false, false
+	for _, root := range roots {
+		expr.Walk(root, func(x expr.Expr) {
+			computes = computes || computesOnFloats(x)
+			if literal, ok := x.(*expr.Literal); ok {
+				float, isFloat := literal.Value.(value.Real)
+				decimal := value.AsRat(float)
+				inexact = inexact || isFloat && decimal != nil && decimal.Cmp(new(big.Rat).SetFloat64(float64(float))) != 0
+			}
+		})
+	}
+	return computes && inexact
+}
+
+func computesOnFloats(x expr.Expr) bool {
+	apply, ok := x.(*expr.Apply)
+	return ok && apply.Float && apply.Of == model.Real && slices.Contains([]expr.Op{expr.Add, expr.Subtract, expr.Multiply, expr.Divide, expr.Sum}, apply.Op)
+}
+
+// rounded gives what floats may make of an exact result: a number that is off by a tiny part of it, unless Exact holds.
+func (e *Encoder) rounded(x *expr.Apply, v Value, operands ...Value) Value {
+	if !e.Scope.rounds || !computesOnFloats(x) || v.Sort != NumberSort {
+		return v
+	}
+	e.note(Gap{At: x.At, What: "how floats round `" + x.At.Excerpt(40) + "`"})
+	exact := v.Num
+	v.Num = remembered(&e.roundings, exact, func() smt.Num {
+		slip := e.NewReal()
+		most := e.Mul(e.Rat(big.NewRat(1, 1e13)), e.arithmetic(expr.Abs, exact, exact))
+		e.Assume(e.Le(slip, most), e.Le(e.Neg(most), slip), e.Implies(e.Exact, e.Eq(slip, zero)))
+		return e.Add(exact, slip)
+	})
+	// Rounding never takes a result past a float, which each operand is.
+	for _, operand := range operands {
+		e.Assume(e.Implies(e.Le(exact, operand.Num), e.Le(v.Num, operand.Num)), e.Implies(e.Le(operand.Num, exact), e.Le(operand.Num, v.Num)))
+	}
+	return v
+}
+
+// equalFloats is Equal, but with USE's tolerance where a side may have been rounded.
+func (e *Encoder) equalFloats(x *expr.Apply, a, b Value) Value {
+	same := e.Equal(a, b)
+	if !e.Scope.rounds || !slices.ContainsFunc(x.Arguments, computesOnFloats) || a.Sort != NumberSort || b.Sort != NumberSort {
+		return same
+	}
+	tolerance := e.Rat(big.NewRat(1, 1e8))
+	near := e.And(a.Null.Not(), b.Null.Not(), e.Lt(e.Sub(a.Num, b.Num), tolerance), e.Lt(e.Sub(b.Num, a.Num), tolerance))
+	// A witness is found more surely where the two are equal or well apart.
+	e.Assume(e.Implies(e.And(e.Exact, near), same.Bool))
+	same.Bool = e.Or(same.Bool, near)
+	return same
+}

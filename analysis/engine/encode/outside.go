@@ -1,0 +1,282 @@
+package encode
+
+import (
+	"fmt"
+	"slices"
+
+	"umlls/analysis/engine/constraint"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
+	"umlls/solver/smt"
+)
+
+// An iterator's body is not encoded for the objects outside an open scope. What it comes to on them is an
+// unknown: how many pass a test, or their sum. Two iterators share that unknown if they go over the same
+// objects and their bodies mean the same on those. So a constraint on the state before a write speaks of the state after it.
+//
+// The term of a List's Extra tells which members it counts, since each variable in it stands for one bag of them.
+
+// aggregate names one such unknown.
+type aggregate struct {
+	members smt.Num
+	meaning string
+}
+
+// alternative is an Extra that a condition picks from two others.
+type alternative struct {
+	condition       smt.Bool
+	then, otherwise smt.Num
+}
+
+// chooseExtra is IteNum for the Extra of a list. It remembers the parts, each of which keeps its unknowns.
+func (e *Encoder) chooseExtra(condition smt.Bool, then, otherwise smt.Num) smt.Num {
+	chosen := e.IteNum(condition, then, otherwise)
+	if chosen != then && chosen != otherwise {
+		remembered(&e.alternatives, chosen, func() alternative { return alternative{condition, then, otherwise} })
+	}
+	return chosen
+}
+
+// passingOutside counts the members outside for which an iterator's body is true or, if wanted is false, is not.
+func (e *Encoder) passingOutside(x *expr.Loop, f *Frame, members smt.Num, wanted bool) smt.Num {
+	if members == zero {
+		return zero
+	}
+	meaning, known := e.meaningOutside(x, f)
+	var count func(members smt.Num) smt.Num
+	count = func(members smt.Num) smt.Num {
+		if either, ok := e.alternatives[members]; ok {
+			return e.chooseExtra(either.condition, count(either.then), count(either.otherwise))
+		}
+		passing := remembered(&e.passing, aggregate{members, meaning}, func() smt.Num { return e.someOf(members) })
+		if wanted {
+			return passing
+		}
+		return e.Sub(members, passing)
+	}
+	switch known {
+	case smt.True:
+		return count(members)
+	case smt.False:
+		return e.someOf(members)
+	}
+	return e.chooseExtra(known, count(members), e.someOf(members))
+}
+
+// sumOutside adds up an iterator's body over the members outside. The result is null if that is undefined for one of them.
+func (e *Encoder) sumOutside(x *expr.Loop, f *Frame, members smt.Num) Value {
+	unknown := func(members smt.Num) Value {
+		if members == zero {
+			return number(zero)
+		}
+		sum := number(e.newNumber(x.Body.Type()))
+		sum.Null = e.maybe(e.positive(members))
+		e.Assume(e.Or(e.positive(members), e.Eq(sum.Num, zero)))
+		return sum
+	}
+	if members == zero {
+		return number(zero)
+	}
+	meaning, known := e.meaningOutside(x, f)
+	var sum func(members smt.Num) Value
+	sum = func(members smt.Num) Value {
+		if either, ok := e.alternatives[members]; ok {
+			return e.Choose(either.condition, sum(either.then), sum(either.otherwise))
+		}
+		return remembered(&e.sums, aggregate{members, meaning}, func() Value { return unknown(members) })
+	}
+	switch known {
+	case smt.True:
+		return sum(members)
+	case smt.False:
+		return unknown(members)
+	}
+	return e.Choose(known, sum(members), unknown(members))
+}
+
+// meaningOutside describes an iterator's body as a function of a member outside. The description tells it from
+// every other such function where known holds, which is not where the body reads a vague variable.
+func (e *Encoder) meaningOutside(x *expr.Loop, f *Frame) (meaning string, known smt.Bool) {
+	if len(x.Variables) != 1 {
+		return "", smt.False
+	}
+	d := &description{Encoder: e, frame: f, known: smt.True, text: fmt.Append(nil, f.Dialect)}
+	d.add(x.Body, map[int]int{x.Variables[0].Slot: theMember}, f.State)
+	return string(d.text), d.known
+}
+
+// description is the text of a meaning under construction.
+type description struct {
+	*Encoder
+	frame *Frame
+	text  []byte
+	known smt.Bool
+	// variables counts those that are bound within the body, and entered lists the code that has been described.
+	variables int
+	entered   []*model.Code
+}
+
+// theMember is the number of the iterator's own variable.
+const theMember = -1
+
+// identity numbers a pointer. Unlike an address, the number is never used for another.
+func (e *Encoder) identity(pointer any) int {
+	return remembered(&e.identities, pointer, func() int { return len(e.identities) })
+}
+
+func (d *description) write(parts ...any) { d.text = fmt.Appendln(d.text, parts...) }
+
+// add describes an expression in a state. bound numbers the variables that the frame does not hold, by their slots.
+func (d *description) add(x expr.Expr, bound map[int]int, s *State) {
+	d.spend(1)
+	// The variables are bound in the body alone.
+	var body expr.Expr
+	var variables []*model.Variable
+	isMember := func(source expr.Expr) bool {
+		read, ok := source.(*expr.Var)
+		return ok && bound[read.Variable.Slot] == theMember
+	}
+	stateFor := func(pre bool) *State {
+		if pre {
+			return d.frame.stateFor(true)
+		}
+		return s
+	}
+	d.write("(", fmt.Sprintf("%T", x), x.Type())
+	switch x := x.(type) {
+	case *expr.Literal:
+		d.write(fmt.Sprintf("%q", value.Format(x.Value)))
+	case *expr.Var:
+		d.addVariable(x.Variable.Slot, bound)
+	case *expr.Attribute:
+		d.write(d.identity(x.Property), d.identity(stateFor(x.Pre).sinceValues(x.Property, isMember(x.Source))))
+		d.addCode(x.Property.Derive, isMember(x.Source), stateFor(x.Pre))
+	case *expr.Navigate:
+		d.write(d.identity(x.Role.Association), x.Role.From, x.Role.To, d.identity(stateFor(x.Pre).sinceRole(x.Role, isMember(x.Source))))
+	case *expr.Call:
+		d.write(d.identity(x.Operation), d.identity(stateFor(x.Pre).sinceClassified()))
+		expr.Runs(x, func(code *model.Code) { d.addCode(code, isMember(x.Source), stateFor(x.Pre)) })
+	case *expr.AllInstances:
+		d.write(d.identity(x.Class), d.identity(stateFor(x.Pre).since(func(c *change) bool { return d.alters(c, x.Class) })))
+	case *expr.TypeTest:
+		d.write(x.Op, d.identity(x.Target), d.identity(s.sinceClassified()))
+	case *expr.Apply:
+		if x.Op == expr.IsNew {
+			d.known = smt.False
+		}
+		d.write(x.Op)
+	case *expr.Collection:
+		for _, item := range x.Items {
+			d.write(item.Last != nil)
+		}
+	case *expr.Let:
+		body, variables = x.Body, []*model.Variable{x.Variable}
+	case *expr.Loop:
+		d.write(x.Kind, len(x.Variables))
+		body, variables = x.Body, append(slices.Clip(x.Variables), x.Accumulator)
+	case *expr.If:
+	default:
+		d.known = smt.False
+	}
+	expr.Children(x, func(child expr.Expr) {
+		if child == body {
+			d.bind(variables, bound)
+		}
+		d.add(child, bound, s)
+	})
+	d.write(")")
+}
+
+func (d *description) bind(variables []*model.Variable, bound map[int]int) {
+	for _, v := range variables {
+		if v != nil {
+			d.variables++
+			bound[v.Slot] = d.variables
+		}
+	}
+}
+
+func (d *description) addVariable(slot int, bound map[int]int) {
+	if number, ok := bound[slot]; ok {
+		d.write(number)
+		return
+	}
+	v := d.frame.Slots[slot]
+	d.known = d.And(d.known, v.Vague.Not(), constant(v.Sort != RecordSort))
+	d.write(v.Sort, v.Null, v.Invalid, v.Bool, v.Num, v.Options, d.identity(v.Text), d.identity(v.List))
+}
+
+// addCode describes what a query or a derivation reads. onMember says that its receiver is the member.
+func (d *description) addCode(code *model.Code, onMember bool, s *State) {
+	if code == nil {
+		return
+	}
+	if code.Broken || slices.Contains(d.entered, code) {
+		// A recursion can read anything of any object.
+		d.write(d.identity(s))
+		return
+	}
+	bound := map[int]int{}
+	for slot := range code.Slots {
+		bound[slot] = 0
+	}
+	if onMember {
+		bound[0] = theMember
+	}
+	d.entered = append(d.entered, code)
+	d.add(code.Expr, bound, s)
+	d.entered = d.entered[:len(d.entered)-1]
+}
+
+// alters reports whether a change can make, destroy or classify an object of a class.
+func (e *Encoder) alters(c *change, class *model.Class) bool {
+	if c.is == nil {
+		return false
+	} else if c.destroysOutside(class) {
+		return true
+	}
+	return slices.ContainsFunc(e.Could(class), func(atom int) bool {
+		return c.concerns(atom) && (c.doomed == nil || c.doomed[atom] != smt.False)
+	})
+}
+
+// sinceValues is the state right after the last change to an attribute's values or, with outside, to those that objects outside have.
+func (s *State) sinceValues(attribute *model.Property, outside bool) *State {
+	held := &constraint.Footprint{}
+	held.AddType(attribute.Type)
+	return s.since(func(c *change) bool {
+		if slices.ContainsFunc(held.Classes, func(class *model.Class) bool { return c.doomed != nil && s.encoder.alters(c, class) }) {
+			return true
+		}
+		if outside {
+			return c.setsOutside && c.attribute == attribute
+		}
+		return c.attribute == attribute || s.encoder.alters(c, attribute.Owner)
+	})
+}
+
+// sinceRole is the state right after the last change to where a role leads or, with outside, leads from objects outside.
+func (s *State) sinceRole(role *model.Role, outside bool) *State {
+	a := role.Association
+	if !a.Simple() {
+		return s
+	}
+	ownLinks := outside && len(a.Ends) == 2 && a.Class == nil
+	return s.since(func(c *change) bool {
+		if ownLinks {
+			return c.association == a && c.outside != nil || c.doomed != nil && s.encoder.alters(c, a.Ends[role.To].Class())
+		}
+		return c.association == a || slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return s.encoder.alters(c, end.Class()) })
+	})
+}
+
+// sinceClassified is the state right after the last change to what classes an object has, in a scope where those can change.
+func (s *State) sinceClassified() *State {
+	return s.since(func(c *change) bool { return c.is != nil && len(s.encoder.Scope.Mixins) > 0 })
+}
+
+// SetOutside gives the state in which the objects outside an open scope may have other values for an attribute.
+func (s *State) SetOutside(name string, attribute *model.Property) *State {
+	return s.after(name, &change{attribute: attribute, setsOutside: true})
+}

@@ -1,0 +1,163 @@
+package encode
+
+import (
+	"math/big"
+	"slices"
+
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/solver/smt"
+)
+
+// manyMembers is the length from which a sum is tied to the number of its members. The solver would try their subsets one by one.
+const manyMembers = 6
+
+// sum adds up a loop's body over the objects of its collection. at is the path of the sum.
+func (e *Encoder) sum(x *expr.Loop, f *Frame, at string) Value {
+	over := e.Eval(x.Source, f)
+	if over.Sort != CollectionSort || over.Vague == smt.True {
+		return e.strictly(null, f.Dialect, over)
+	}
+	addends := slices.Clone(over.Members)
+	var terms []smt.Num
+	var undefined, unsure []smt.Bool
+	for i, member := range addends {
+		if member.When == smt.False {
+			continue
+		}
+		v := e.bound(x.Variables[0], member.Value, f, at, func() Value { return e.Eval(x.Body, f) })
+		if isTotal(x.Body) && !e.Scope.Open && len(addends) > 1 {
+			v.Num = e.named(v.Num, x.Body.Type())
+		}
+		addends[i].Value = v
+		terms = append(terms, e.IteNum(member.When, v.Num, zero))
+		undefined = append(undefined, e.And(member.When, e.Defined(v).Not()))
+		unsure = append(unsure, e.And(member.When, v.Vague))
+	}
+	inside := e.Add(terms...)
+	rest := e.sumOutside(x, f, over.Extra)
+	total := e.undefinedIf(e.Or(append(undefined, rest.Null)...), number(e.Add(inside, rest.Num)), f.Dialect)
+	total.Vague = e.Or(unsure...)
+	total = e.strictly(total, f.Dialect, over)
+
+	s := &summation{Encoder: e, over: over, addends: addends, class: objectsOf(x.Source.Type()), at: at}
+	key := [2]any{total.Num, e.known(total)}
+	isNew := !e.summations[key]
+	e.summations[key] = true
+	if isNew && over.Extra != zero {
+		s.findUndefined(rest.Null)
+		s.limitOutside(rest.Num, e.known(total), e.Scope.Thresholds.of(x.Body))
+		f.State.expectPartners(x.Body, total)
+	} else if isNew && len(terms) >= manyMembers {
+		s.limitInside(inside, e.Scope.Thresholds.of(x.Body))
+	}
+	return total
+}
+
+// isTotal reports whether an expression is itself a size or a sum.
+func isTotal(x expr.Expr) bool {
+	apply, ok := x.(*expr.Apply)
+	return ok && (apply.Op == expr.Size || apply.Op == expr.Sum)
+}
+
+// newNumber is a variable of a number type.
+func (e *Encoder) newNumber(of model.Type) smt.Num {
+	if of == model.Integer {
+		return e.NewInt()
+	}
+	return e.NewReal()
+}
+
+// named gives a variable for a total, so that a sum of totals is not spelt out member by member.
+func (e *Encoder) named(total smt.Num, of model.Type) smt.Num {
+	return remembered(&e.names, total, func() smt.Num {
+		name := e.newNumber(of)
+		e.Assume(e.Eq(name, total))
+		return name
+	})
+}
+
+// expectPartners notes, for a sum of what each member's partners add up to, how many such partners it is likely to take.
+func (s *State) expectPartners(addend expr.Expr, total Value) {
+	e := s.encoder
+	if !isTotal(addend) {
+		return
+	}
+	inner := addend.(*expr.Apply)
+	partners, most := inner.Arguments[0], big.NewRat(1, 1)
+	if loop := collectsOne(partners); loop != nil && inner.Op == expr.Sum {
+		s.expectPartners(loop.Body, total)
+		partners, most = loop.Source, slices.MaxFunc(e.Scope.Thresholds.of(loop.Body), (*big.Rat).Cmp)
+	}
+	if end := endOf(partners); end != nil && end.Opposite().Multiplicity.Upper() == 1 && most.Sign() > 0 {
+		all := e.size(s.Extent(end.Class()).List)
+		e.likely = append(e.likely, e.Implies(e.known(total), e.Le(total.Num, e.Mul(e.Rat(most), all))))
+	}
+}
+
+// summation adds the facts that limit one sum.
+type summation struct {
+	*Encoder
+	over Value
+	// addends has the body's value in the place of each member.
+	addends []Member
+	class   *model.Class
+	at      string
+}
+
+// candidates lists the members, each with whether its addend has some trait.
+func (s *summation) candidates(trait func(addend Value) Truth) []candidate {
+	candidates := candidatesIn(s.over.Members)
+	for i, addend := range s.addends {
+		candidates[i].truth = s.All(candidates[i].truth, trait(addend.Value))
+	}
+	return candidates
+}
+
+// findUndefined makes a member whose addend is undefined a choice.
+func (s *summation) findUndefined(outside smt.Bool) {
+	undefined := s.candidates(func(addend Value) Truth { return s.unless(addend.Vague, s.Defined(addend).Not()) })
+	s.choose(subKey(s.at, "undefined"), s.class, 1, s.known(s.over), outside, undefined)
+}
+
+// limitOutside says that no member outside adds more than the greatest addend, or less than the least. Each of those two is a
+// choice, so the constraints on it come to limit the rest. To keep the product linear, it is stated for each threshold.
+func (s *summation) limitOutside(rest smt.Num, meant smt.Bool, thresholds []*big.Rat) {
+	open := s.isOpen(s.over.List)
+	for _, sign := range []int64{1, -1} {
+		extreme := s.NewReal()
+		for _, addend := range s.addends {
+			s.Assume(s.Implies(s.And(meant, addend.When), s.Le(s.Scale(sign, addend.Value.Num), extreme)))
+		}
+		attaining := s.candidates(func(addend Value) Truth { return Certainly(s.Le(extreme, s.Scale(sign, addend.Num))) })
+		outside := s.maybe(open)
+		// An extreme outside escapes the constraints, which would make any number of objects look enough.
+		s.likely = append(s.likely, outside.Not())
+		ways := []smt.Bool{outside}
+		for _, c := range attaining {
+			ways = append(ways, c.truth.Must)
+		}
+		s.Assume(s.Implies(s.And(meant, open), s.Or(ways...)))
+		s.choose(subKey(s.at, sign), s.class, 1, meant, outside, attaining)
+		for _, threshold := range thresholds {
+			most := s.Scale(sign, s.Rat(threshold))
+			s.Assume(s.Implies(s.And(meant, s.Le(extreme, most)), s.Le(s.Scale(sign, rest), s.Mul(most, s.over.Extra))))
+		}
+	}
+}
+
+// limitInside says that a sum is within its number of members times any threshold that they all keep to.
+func (s *summation) limitInside(sum smt.Num, thresholds []*big.Rat) {
+	count := s.size(s.over.List)
+	for _, sign := range []int64{1, -1} {
+		for _, threshold := range thresholds {
+			most := s.Scale(sign, s.Rat(threshold))
+			within := make([]smt.Bool, len(s.addends))
+			for i, addend := range s.addends {
+				within[i] = s.Implies(addend.When, s.Le(s.Scale(sign, addend.Value.Num), most))
+			}
+			s.spend(len(within))
+			s.Assume(s.Implies(s.And(within...), s.Le(s.Scale(sign, sum), s.Mul(most, count))))
+		}
+	}
+}

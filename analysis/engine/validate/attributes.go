@@ -1,0 +1,81 @@
+package validate
+
+import (
+	"slices"
+
+	"umlls/analysis/engine/cause"
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
+	"umlls/lang/source"
+)
+
+// attributes counts the values of each attribute that has a multiplicity.
+func (c *checker) attributes() {
+	for _, class := range c.Model.Classes {
+		for _, attribute := range class.Attributes {
+			if attribute.Multiplicity == nil || attribute.Derive != nil || attribute.Multiplicity.Free() || class.Kind != model.PlainClass {
+				continue
+			}
+			for _, member := range c.members(class) {
+				c.countValues(member.(*value.Object), attribute)
+			}
+		}
+	}
+}
+
+func (c *checker) countValues(object *value.Object, attribute *model.Property) {
+	s := c.Job.State
+	held := []value.Value{s.Value(object, attribute)}
+	if several, ok := held[0].(*value.Collection); ok && attribute.ManyValued() {
+		held = slices.Clone(several.Members)
+	}
+	held = slices.DeleteFunc(held, func(v value.Value) bool {
+		other, isObject := v.(*value.Object)
+		return v == nil || isObject && !s.Alive(other)
+	})
+	if attribute.Multiplicity.Allows(len(held)) {
+		return
+	}
+	set := s.Cell(object, attribute).At
+	read := &cause.Read{Object: object, Property: attribute.Name, Unset: !set.Known()}
+	if c.doubtful(read) {
+		return
+	}
+	count := "no value"
+	if len(held) > 0 {
+		count = source.Count(len(held), "value")
+	}
+	if set.Known() {
+		read.Origins = []source.Related{{Span: set, Message: read.Name() + " is last set here", Blamed: true}}
+	}
+	d := source.Errorf(object.At, source.MultiplicityViolated, "%s breaks the multiplicity %s of %s: %s has %s, but needs %s",
+		object.Name, attribute.Multiplicity, attribute.FullName(), read.Name(), count, attribute.Multiplicity.InWords())
+	d.Subject, d.Object = attribute.FullName(), object.Name
+	cause.Blame(&d, read)
+	c.report(d.See(attribute.At, "the attribute is declared here"))
+}
+
+// strandedLinks finds objects that stand at an end whose class they have lost.
+func (c *checker) strandedLinks() {
+	s := c.Job.State
+	if !s.HasReclassified() {
+		return
+	}
+	for _, object := range s.Objects() {
+		for _, cell := range s.Cells(object) {
+			end := cell.Property
+			if len(cell.Links) == 0 || s.IsKindOf(object, end.Class()) {
+				continue
+			}
+			d := source.Errorf(object.At, source.MultiplicityViolated, "%s breaks %s: it is no longer of the class %s, but still has %s of %s",
+				object.Name, end.FullName(), end.Type, source.Count(len(cell.Links), "link"), end.Association.Name)
+			d.Subject, d.Object = end.FullName(), object.Name
+			d.Cause = []string{object.Name + "." + end.Association.Ends[(end.Index+1)%len(end.Association.Ends)].Name}
+			d.Related = []source.Related{{Span: cell.Links[0].At, Message: "the link is made here", Blamed: true}}
+			if !cell.Links[0].At.Known() {
+				d.Related = nil
+			}
+			c.report(d.See(end.At, "the end is declared here"))
+		}
+	}
+}

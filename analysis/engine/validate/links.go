@@ -1,0 +1,236 @@
+package validate
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"umlls/analysis/engine/cause"
+	"umlls/analysis/engine/eval"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
+	"umlls/lang/source"
+)
+
+// association checks the constraints on an association's ends.
+func (c *checker) association(a *model.Association) {
+	c.Allow(eval.MaxSteps)
+	c.Remember()
+	for _, end := range a.Ends {
+		failure := c.Try(func() {
+			if len(a.Ends) > 2 {
+				c.manyEnded(end)
+			} else if !end.Multiplicity.Free() || end.Subsets != nil || end.Redefined != nil {
+				c.binary(end)
+			}
+		})
+		if failure != nil {
+			c.undecided(end.At, end.FullName(), "", failure)
+		}
+	}
+}
+
+func (c *checker) binary(end *model.Property) {
+	near, role := end.Opposite(), roleTo(end)
+	var hops []eval.Hop
+	gather := func(hop eval.Hop) { hops = append(hops, hop) }
+	for _, member := range c.members(near.Class()) {
+		object := member.(*value.Object)
+		hops = hops[:0]
+		c.Follow(c.Job.State, object, role, nil, gather)
+		c.multiplicity(object, role, hops)
+		for _, general := range end.Subsets {
+			c.subset(object, role, hops, general)
+		}
+	}
+	c.redefinition(end)
+}
+
+// multiplicity counts an object's partners, for each qualifier value apart.
+func (c *checker) multiplicity(object *value.Object, role *model.Role, hops []eval.Hop) {
+	end := role.Association.Ends[role.To]
+	groups := [][]eval.Hop{hops}
+	if len(role.Qualifiers()) > 0 && len(hops) > 0 {
+		groups = groupBy(hops, func(hop eval.Hop) string { return keyOf(hop, role.From) })
+	}
+	for _, group := range groups {
+		count := len(group)
+		if a := role.Association; !a.Simple() || len(end.Qualifiers) > 0 || a.Repeats() {
+			count = len(held(group, end).Members)
+		}
+		if end.Multiplicity.Allows(count) {
+			continue
+		}
+		read := cause.Links(c.Job.State, object, role, group)
+		what := read.Name()
+		if len(role.Qualifiers()) > 0 && len(group) > 0 {
+			what += "[" + keyOf(group[0], role.From) + "]"
+		}
+		if !c.doubtful(read) {
+			c.reportCount(object, end, what+" has", held(group, end), read)
+		}
+		return
+	}
+}
+
+func (c *checker) reportCount(object *value.Object, end *model.Property, who string, found *value.Collection, read *cause.Read) {
+	has := "no " + end.Type.String()
+	if len(found.Members) > 0 {
+		has = fmt.Sprintf("%s (%s)", source.Count(len(found.Members), "object"), names(found.Members))
+	}
+	d := source.Errorf(object.At, source.MultiplicityViolated, "%s breaks the multiplicity %s of %s: %s %s, but needs %s",
+		object.Name, end.Multiplicity, end.FullName(), who, has, end.Multiplicity.InWords())
+	d.Subject, d.Object = end.FullName(), object.Name
+	cause.Blame(&d, read)
+	c.report(d.See(end.MultiplicityAt, "the multiplicity is declared here"))
+}
+
+// groupBy splits a list by a key, keeping the order in which the keys first occur.
+func groupBy[T any](list []T, key func(T) string) [][]T {
+	var groups [][]T
+	index := map[string]int{}
+	for _, item := range list {
+		k := key(item)
+		if _, known := index[k]; !known {
+			index[k], groups = len(groups), append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], item)
+	}
+	return groups
+}
+
+func keyOf(hop eval.Hop, end int) string {
+	var parts []string
+	for _, v := range hop.Key(end) {
+		parts = append(parts, value.Format(v))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// held gives what the multiplicity of an end counts among some links.
+func held(hops []eval.Hop, end *model.Property) *value.Collection {
+	found := make([]value.Value, len(hops))
+	for i, hop := range hops {
+		found[i] = hop.At(end.Index)
+	}
+	return value.Collect(model.KindOf(false, !end.Repeats()), found)
+}
+
+func names(objects []value.Value) string {
+	texts := make([]string, len(objects))
+	for i, object := range objects {
+		texts[i] = object.(*value.Object).Name
+	}
+	return source.List(texts, "and", 5)
+}
+
+// manyEnded counts, for each combination of objects at the other ends, the objects at one end.
+// The first object of a combination stands for it, and is reported once.
+func (c *checker) manyEnded(end *model.Property) {
+	if end.Multiplicity.Free() {
+		return
+	}
+	a, s := end.Association, c.Job.State
+	others := slices.Delete(slices.Clone(a.Ends), end.Index, end.Index+1)
+	role := &model.Role{Name: end.Name, Association: a, From: others[0].Index, To: end.Index}
+	extents := make([][]value.Value, len(others))
+	for i, other := range others {
+		extents[i] = s.Extent(other.Class()).Members
+	}
+	for _, first := range extents[0] {
+		object := first.(*value.Object)
+		linked, combinations := c.linksByCombination(s, object, role, others)
+		lists := slices.Concat([][]value.Value{{first}}, extents[1:])
+		candidates := eval.Combinations(lists)
+		if end.Multiplicity.Allows(0) {
+			candidates = slices.Values(combinations)
+		}
+		for combination := range candidates {
+			c.Spend(10)
+			hops := linked[combinationKey(combination)]
+			found := held(hops, end)
+			if end.Multiplicity.Allows(len(found.Members)) {
+				continue
+			}
+			if read := cause.Links(s, object, role, hops); !c.doubtful(read) {
+				c.reportCount(object, end, "together, "+names(combination)+" have", found, read)
+			}
+			break
+		}
+	}
+}
+
+func (c *checker) linksByCombination(s *state.State, object *value.Object, role *model.Role, others []*model.Property) (map[string][]eval.Hop, [][]value.Value) {
+	linked := map[string][]eval.Hop{}
+	var combinations [][]value.Value
+	c.Follow(s, object, role, nil, func(hop eval.Hop) {
+		combination := make([]value.Value, len(others))
+		for i, other := range others {
+			combination[i] = hop.At(other.Index)
+		}
+		key := combinationKey(combination)
+		if linked[key] == nil {
+			combinations = append(combinations, combination)
+		}
+		linked[key] = append(linked[key], hop)
+	})
+	return linked, combinations
+}
+
+func combinationKey(objects []value.Value) string {
+	return value.Format(&value.Collection{Members: objects})
+}
+
+func (c *checker) subset(object *value.Object, role *model.Role, hops []eval.Hop, general *model.Property) {
+	if len(hops) == 0 {
+		return
+	}
+	s, generalRole := c.Job.State, roleTo(general)
+	var generalHops []eval.Hop
+	c.Follow(s, object, generalRole, nil, func(hop eval.Hop) { generalHops = append(generalHops, hop) })
+	allowed := held(generalHops, general)
+	strays := slices.DeleteFunc(slices.Clone(hops), func(hop eval.Hop) bool { return allowed.Has(hop.At(role.To)) })
+	if len(strays) == 0 {
+		return
+	}
+	end, own, other := role.Association.Ends[role.To], cause.Links(s, object, role, strays), cause.Links(s, object, generalRole, generalHops)
+	if c.doubtful(other) {
+		return
+	}
+	d := source.Errorf(object.At, source.SubsetsViolated, "%s breaks `%s subsets %s`: %s has %s, but %s does not",
+		object.Name, end.FullName(), general.Name, own.Name(), names(held(strays, end).Members), other.Name())
+	d.Subject, d.Object = end.FullName(), object.Name
+	cause.Blame(&d, own, other)
+	c.report(d.See(end.At, "the subset is declared here"))
+}
+
+func roleTo(end *model.Property) *model.Role {
+	return &model.Role{Name: end.Name, Association: end.Association, From: end.Opposite().Index, To: end.Index}
+}
+
+// redefinition finds objects that reach, through a redefined end, what the redefinition rules out for them.
+func (c *checker) redefinition(end *model.Property) {
+	s := c.Job.State
+	for _, general := range end.Redefined {
+		role := roleTo(general)
+		for _, member := range s.Extent(end.Opposite().Class()).Members {
+			object := member.(*value.Object)
+			var strays []eval.Hop
+			c.Follow(s, object, role, nil, func(hop eval.Hop) {
+				if !hop.At(role.To).Class.Is(end.Class()) {
+					strays = append(strays, hop)
+				}
+			})
+			if len(strays) == 0 {
+				continue
+			}
+			read := cause.Links(s, object, role, strays)
+			d := source.Errorf(object.At, source.RedefinesViolated, "%s breaks `%s redefines %s`: %s has %s, but may only have objects of %s",
+				object.Name, end.FullName(), general.Name, read.Name(), names(held(strays, general).Members), end.Type)
+			d.Subject, d.Object = end.FullName(), object.Name
+			cause.Blame(&d, read)
+			c.report(d.See(end.At, "the redefinition is declared here"))
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package graph
+
+import (
+	"slices"
+	"strconv"
+
+	"umlls/lang/core/action"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
+)
+
+// plan is all that a rule reads, taken before its first write.
+type plan struct {
+	rule *Rule
+	// kept lists the variables that hold what was read, and reads what each gets.
+	kept  []*model.Variable
+	reads []expr.Expr
+	// values holds the value of each update.
+	values []expr.Expr
+	inner  []*innerPlan
+}
+
+// innerPlan is the plan of an inner rule. matches holds a tuple for each of its matches, with a part for each kept variable.
+type innerPlan struct {
+	*plan
+	matches *model.Variable
+}
+
+func (p *plan) keep(v *model.Variable, read expr.Expr) {
+	p.kept, p.reads = append(p.kept, v), append(p.reads, read)
+}
+
+// planOf plans a rule whose match, with those around it, is bound. made lists the objects that those around it create.
+func (l *lowering) planOf(r *Rule, bound []*model.Variable, made []Object) *plan {
+	p, made := &plan{rule: r}, slices.Concat(made, r.Create)
+	for _, u := range r.Set {
+		value := u.Value
+		if _, constant := value.(*expr.Literal); !constant && !slices.ContainsFunc(made, func(o Object) bool { return expr.Uses(value, o.Variable) }) {
+			v := l.variable("new "+u.Object.Name+"."+u.Attribute.Name, value.Type())
+			p.keep(v, value)
+			value = read(v, value.Span())
+		}
+		p.values = append(p.values, value)
+	}
+	for _, rule := range r.Each {
+		inner := l.planOf(rule, slices.Concat(bound, rule.inputs()), made)
+		for _, v := range rule.inputs() {
+			inner.keep(v, repair.Read(v))
+		}
+		all := l.allMatches(inner, bound)
+		matches := l.variable("matches of "+rule.Name, all.Type())
+		p.keep(matches, all)
+		p.inner = append(p.inner, &innerPlan{inner, matches})
+	}
+	return p
+}
+
+func partName(i int) string { return "part" + strconv.Itoa(i) }
+
+// allMatches gives a sequence with what a plan keeps of each match of its rule.
+func (l *lowering) allMatches(p *plan, bound []*model.Variable) expr.Expr {
+	// The first part keeps the tuple of a rule that reads nothing from being empty.
+	tuple := &model.Tuple{Names: []string{"match"}, Types: []model.Type{model.Boolean}}
+	for i, v := range p.kept {
+		tuple.Names, tuple.Types = append(tuple.Names, partName(i)), append(tuple.Types, v.Type)
+	}
+	row := &expr.Construct{Node: expr.Node{Of: tuple}, Names: tuple.Names, Parts: append([]expr.Expr{repair.True}, p.reads...)}
+	rows := expr.Node{Of: model.CollectionOf(model.Sequence, tuple)}
+	all := repair.Choose(l.applicable(p.rule, bound),
+		&expr.Collection{Node: rows, Kind: model.Sequence, Items: []expr.Item{{First: row}}}, &expr.Collection{Node: rows, Kind: model.Sequence})
+
+	var loops []*expr.Loop
+	for rest := p.rule.Match; len(rest.Objects) > 0; {
+		next, among := pick(&rest, bound)
+		inOrder := repair.Apply(model.CollectionOf(model.Sequence, next.Type), expr.Convert, among)
+		loops, bound = append(loops, &expr.Loop{Node: rows, Kind: expr.Collect, Source: inOrder, Variables: []*model.Variable{next}}), append(slices.Clip(bound), next)
+	}
+	for _, loop := range slices.Backward(loops) {
+		loop.Body, all = all, loop
+	}
+	return all
+}
+
+// everywhere takes one step of a plan's rule, and then of each inner rule at each of its matches.
+func (l *lowering) everywhere(p *plan, step func(*plan)) {
+	step(p)
+	for _, inner := range p.inner {
+		outer, here := l.stmts, at(inner.rule.At)
+		match := l.variable("match of "+inner.rule.Name, model.MemberOf(inner.matches.Type))
+		l.stmts = nil
+		for i, v := range inner.kept {
+			part := &expr.Part{Node: expr.Node{At: here.At, Of: v.Type}, Source: repair.Read(match), Name: partName(i)}
+			l.stmts = append(l.stmts, &action.Assign{Node: here, Variable: v, Value: part})
+		}
+		if l.everywhere(inner.plan, step); len(l.stmts) > len(inner.kept) {
+			outer = append(outer, &action.For{Node: here, Variable: match, Source: read(inner.matches, here.At), Body: &action.Block{Node: here, Stmts: l.stmts}})
+		}
+		l.stmts = outer
+	}
+}

@@ -1,0 +1,42 @@
+package state
+
+import (
+	"maps"
+	"slices"
+
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
+)
+
+// Fork is Clone for a large state of which little will change: the two share each record until the fork writes to it.
+// This state must not change afterwards.
+func (s *State) Fork() *State {
+	s.extentsLock.Lock()
+	defer s.extentsLock.Unlock()
+	fork := &State{
+		Defaults: s.Defaults, records: slices.Clone(s.records), named: s.named, byClass: s.byClass, extents: maps.Clone(s.extents),
+		destroyed: s.destroyed, reclassified: s.reclassified, inserted: s.inserted, journal: journal{epoch: s.journal.epoch, forked: true}, borrowsNames: true,
+	}
+	fork.Mark()
+	return fork
+}
+
+// ownNames gives a fork tables of its own, before the first new object.
+func (s *State) ownNames() {
+	if !s.borrowsNames {
+		return
+	}
+	s.named, s.byClass, s.borrowsNames = maps.Clone(s.named), maps.Clone(s.byClass), false
+	for class, objects := range s.byClass {
+		s.byClass[class] = slices.Clip(objects)
+	}
+}
+
+// Replace gives an object a cell as if that were all that it had ever held. One that no place has changed is taken away.
+func (s *State) Replace(o *value.Object, property *model.Property, cell Cell) {
+	r := s.writable(o)
+	r.cells = slices.DeleteFunc(r.cells, func(old Cell) bool { return old.Property == property })
+	if cell.Property, cell.Links = property, slices.Clip(cell.Links); cell.At.Known() {
+		r.cells = append(r.cells, cell)
+	}
+}

@@ -1,0 +1,105 @@
+package state
+
+import (
+	"slices"
+
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
+	"umlls/lang/source"
+)
+
+// Create adds an object. The name must be free.
+func (s *State) Create(class *model.Class, name string, at source.Span) *value.Object {
+	s.ownNames()
+	o := &value.Object{ID: len(s.records), Name: name, Class: class, At: at}
+	s.records = append(s.records, &record{object: o, alive: true, epoch: s.journal.epoch})
+	s.named[name] = o
+	s.byClass[class] = append(s.byClass[class], o)
+	s.forgetExtents(class)
+	return o
+}
+
+func (s *State) forgetExtents(class *model.Class) {
+	if s.reclassified {
+		clear(s.extents)
+	} else if len(s.extents) > 0 {
+		for _, ancestor := range class.Lineage() {
+			delete(s.extents, ancestor)
+		}
+	}
+}
+
+func (s *State) writeCell(o *value.Object, property *model.Property, at source.Span) *Cell {
+	r := s.writable(o)
+	cell := r.cell(property)
+	if cell == nil {
+		if r.cells == nil {
+			r.cells = make([]Cell, 0, 4)
+		}
+		r.cells = append(r.cells, Cell{Property: property})
+		cell = &r.cells[len(r.cells)-1]
+	}
+	cell.At = at
+	return cell
+}
+
+// Set gives an attribute a value.
+func (s *State) Set(o *value.Object, attribute *model.Property, v value.Value, at source.Span) {
+	s.writeCell(o, attribute, at).Value = v
+}
+
+// Insert adds a link. Unless its association repeats, none like it may be there yet.
+func (s *State) Insert(link *Link) {
+	link.serial = s.inserted
+	s.inserted++
+	for i, end := range link.Association.Ends {
+		cell := s.writeCell(link.Objects[i], end, link.At)
+		cell.Links = append(cell.Links, link)
+	}
+	if link.Object != nil {
+		s.writable(link.Object).link = link
+	}
+}
+
+// Remove takes a link away, and its link object with it.
+func (s *State) Remove(link *Link, at source.Span) {
+	for i, end := range link.Association.Ends {
+		if !s.Alive(link.Objects[i]) {
+			continue
+		}
+		cell := s.writeCell(link.Objects[i], end, at)
+		// The old slice may belong to an earlier moment too, so it stays as it is.
+		if gone := slices.Index(cell.Links, link); gone >= 0 {
+			cell.Links = slices.Concat(cell.Links[:gone], cell.Links[gone+1:])
+		}
+	}
+	if link.Object != nil {
+		s.Destroy(link.Object, at)
+	}
+}
+
+// Destroy takes an object away, with all its links.
+func (s *State) Destroy(o *value.Object, at source.Span) {
+	if !s.Alive(o) {
+		return
+	}
+	r := s.writable(o)
+	cells, link := r.cells, r.link
+	r.alive, r.cells, r.link, s.destroyed = false, nil, nil, true
+	s.forgetExtents(o.Class)
+	for _, cell := range cells {
+		for _, l := range cell.Links {
+			s.Remove(l, at)
+		}
+	}
+	if link != nil {
+		s.Remove(link, at)
+	}
+}
+
+// EnterState moves one of an object's state machines.
+func (s *State) EnterState(o *value.Object, to *model.State) {
+	r := s.writable(o)
+	others := slices.DeleteFunc(slices.Clone(r.states), func(old *model.State) bool { return old.Machine == to.Machine })
+	r.states = append(others, to)
+}

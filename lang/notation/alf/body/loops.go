@@ -1,0 +1,176 @@
+package body
+
+import (
+	"umlls/lang/core/action"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
+	"umlls/lang/notation/alf/names"
+	"umlls/lang/notation/alf/syntax"
+	"umlls/lang/source"
+)
+
+// while lowers `while` and `do`. A condition that has actions, or that comes last, is tested inside an endless loop.
+func (c *lowering) while(s *syntax.Statement, condition *syntax.Expr, body *syntax.Block) (returns bool) {
+	changes := c.changesIn(s.Walk)
+	c.unsettle(changes)
+	var holds expr.Expr
+	var before, block *action.Block
+	var left bool
+	check := func() { before = c.capture(func() { holds = c.condition(condition, "the condition of `while`").x }) }
+	run := func() { left = c.breakable(func() { block, returns = c.nested(body) }) }
+	if s.Do != nil {
+		dead := c.dead
+		run()
+		c.dead = dead
+		check()
+	} else {
+		check()
+		c.join(c.branch(func() {
+			c.assume(condition, true)
+			run()
+			c.dead = false
+		}), outcome{})
+	}
+	if c.unsettle(changes); !left {
+		c.assume(condition, false)
+	}
+	loop := &action.While{Node: c.here(), Condition: holds, Body: block}
+	if s.Do != nil || len(before.Stmts) > 0 {
+		before.Stmts = append(before.Stmts, &action.If{Node: c.here(), Condition: holds, Then: c.block(), Else: c.block(&action.Break{Node: c.here()})})
+		loop.Condition, loop.Body = literal(c.at, value.True), c.block(before, block)
+		if s.Do != nil {
+			loop.Body = c.block(block, before)
+		}
+	}
+	c.emit(loop)
+	return returns || !left && condition.Kind == syntax.BooleanLiteral && condition.Text == "true"
+}
+
+// walk is one variable of a `for`, with the values that it runs through.
+type walk struct {
+	name syntax.Name
+	over operand
+}
+
+func (c *lowering) forStatement(s *syntax.Statement) (returns bool) {
+	changes := c.changesIn(s.For.Body.Walk)
+	sequence, uses := c.indexedOnly(s.For, changes)
+	var walks []walk
+	for _, written := range s.For.Variables {
+		walks = append(walks, c.walkOf(written))
+	}
+	c.unsettle(changes)
+	loop := &action.For{Node: c.here()}
+	c.join(c.branch(func() {
+		var variables []*model.Variable
+		for _, w := range walks {
+			v, unbind := c.bind(w.name, w.over.Of)
+			variables = append(variables, v)
+			defer unbind()
+		}
+		loop.Variable, loop.Source = variables[0], c.collection(walks[0].over)
+		if sequence != nil {
+			c.walkDirectly(loop, c.expression(sequence), uses)
+		}
+		steps := c.sideBySide(walks[1:], variables[1:])
+		c.breakable(func() {
+			var block *action.Block
+			block, returns = c.nested(s.For.Body)
+			block.Stmts, loop.Body = append(steps, block.Stmts...), block
+		})
+		c.dead = false
+	}), outcome{})
+	c.unsettle(changes)
+	c.emit(loop)
+	return returns
+}
+
+func (c *lowering) walkOf(written *syntax.LoopVariable) walk {
+	var w walk
+	if written.Last != nil {
+		w.over = c.numbers(written.Source, written.Last)
+	} else {
+		w.over = opened(c.expression(written.Source))
+	}
+	switch first := written.First; {
+	case written.Name != nil:
+		declared := c.space.Type(c.where(), first)
+		c.require(w.over, names.Typed{Of: declared, Upper: model.Many}, "`"+written.Name.Text+"`", false)
+		w.name, w.over.Of = *written.Name, declared
+	case len(first.Segments) != 1:
+		w.over = c.fail(c.span(first.At), source.Syntax, "a loop variable is a plain name")
+	default:
+		w.name = first.Last().Name
+	}
+	if earlier := c.facts[w.name.Text]; earlier.local != nil && !earlier.partial {
+		d := source.Errorf(c.span(w.name.At), source.WellFormedness, "there is already a `%s` here, so the loop needs another name", w.name.Text)
+		c.report.Add(d.See(earlier.symbol.Declared(), "it is declared here"))
+	}
+	return w
+}
+
+// sideBySide gives the actions that move a loop's further variables on in each round.
+func (c *lowering) sideBySide(walks []walk, variables []*model.Variable) []action.Stmt {
+	if len(walks) == 0 {
+		return nil
+	}
+	at := c.at
+	round := c.variable(model.Named{Name: "the round", At: at}, model.Integer)
+	c.emit(&action.Assign{Node: c.here(), Variable: round, Value: literal(at, value.Int(0))})
+	next := apply(at, model.Integer, expr.Add, read(at, round), literal(at, value.Int(1)))
+	steps := []action.Stmt{&action.Assign{Node: c.here(), Variable: round, Value: next}}
+	for i, w := range walks {
+		member := operand{Typed: names.Typed{Upper: 1}, x: apply(at, variables[i].Type, expr.At, c.sequence(c.pin(w.over)), read(at, round)), raw: true}
+		steps = append(steps, &action.Assign{Node: c.here(), Variable: variables[i], Value: c.settle(member)})
+		f := c.facts[w.name.Text]
+		f.shaky = true
+		c.learn(w.name.Text, f)
+	}
+	return steps
+}
+
+// indexedOnly recognises `for (i in 1..xs->size())` whose body uses i only in `xs[i]` and does not assign xs. It gives xs and those uses.
+func (c *lowering) indexedOnly(s *syntax.For, changes map[string]int) (sequence *syntax.Expr, uses []*syntax.Expr) {
+	v := s.Variables[0]
+	if len(s.Variables) > 1 || c.zeroBased || v.Name != nil || len(v.First.Segments) != 1 || v.Last == nil ||
+		v.Source.Kind != syntax.IntegerLiteral || v.Source.Text != "1" || v.Last.Kind != syntax.Arrow || v.Last.Path.Last().Text != "size" {
+		return nil, nil
+	}
+	sequence = v.Last.Operands[0]
+	index, name, others := v.First.Last().Text, sequence.Word(), 0
+	if size := c.space.Try(c.where(), v.Last.Path, behaviours); len(size) != 1 || !size[0].InLibrary || c.facts[name].local == nil || changes[name] > 0 {
+		return nil, nil
+	}
+	s.Body.Walk(func(e *syntax.Expr) bool {
+		if e.Kind == syntax.Index && e.Operands[0].Word() == name && e.Operands[1].Word() == index {
+			uses = append(uses, e)
+			return false
+		}
+		if e.Kind == syntax.Named && e.Path.Segments[0].Text == index {
+			others++
+		}
+		for _, bound := range e.Variables {
+			if bound.Text == index || bound.Text == name {
+				others++
+			}
+		}
+		return true
+	})
+	if others > 0 {
+		return nil, nil
+	}
+	return sequence, uses
+}
+
+func (c *lowering) walkDirectly(loop *action.For, sequence operand, uses []*syntax.Expr) {
+	sequence = opened(sequence)
+	named := model.Named{Name: sequence.text() + "[" + loop.Variable.Name + "]", At: loop.Variable.At}
+	index := c.facts[loop.Variable.Name].symbol
+	loop.Variable, loop.Source = c.variable(named, sequence.Of.InCore()), c.collection(sequence)
+	for _, use := range uses {
+		c.report.Refer(c.span(use.Operands[0].At), c.facts[use.Operands[0].Word()].symbol)
+		c.report.Refer(c.span(use.Operands[1].At), index)
+		c.members[use] = one(sequence.Of, read(c.span(use.At), loop.Variable))
+	}
+}

@@ -1,0 +1,135 @@
+package document
+
+import (
+	"slices"
+
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/notation/ocl"
+	"umlls/lang/scan"
+	"umlls/lang/source"
+)
+
+// EmbeddedKind says what an embedded expression is for.
+type EmbeddedKind uint8
+
+// The kinds, one for each clause of a document.
+const (
+	Invariant EmbeddedKind = iota
+	Derive
+	Init
+	Body
+	Pre
+	Post
+)
+
+func (k EmbeddedKind) String() string {
+	return [...]string{"inv", "derive", "init", "body", "pre", "post"}[k]
+}
+
+// Embedded is OCL that a model file holds beside the element that it is about.
+type Embedded struct {
+	Kind EmbeddedKind
+	// Name may be empty or taken; the constraint then gets a free one. At is the name, or else the element.
+	Name string
+	At   source.Span
+	// Text is one expression. It may start with `result =`, or be clauses with or without a `context` line.
+	Text *source.File
+	// Message is an expression that says why an invariant is broken, or nil.
+	Message *source.File
+	// Class may be nil if the text has a `context` line. Property goes with Derive and Init, and Operation with Body, Pre and Post.
+	Class     *model.Class
+	Property  *model.Property
+	Operation *model.Operation
+}
+
+// CheckEmbedded adds embedded OCL to a model, as if a document held it. Call it between Declare and Additions.Check.
+func CheckEmbedded(m *model.Model, all []Embedded, report *source.Report) {
+	a := newAdditions(m, report)
+	for _, e := range all {
+		a.embed(e)
+	}
+	a.settle()
+	a.Check()
+}
+
+func (a *Additions) embed(e Embedded) {
+	c := &context{Additions: a, piece: source.Piece{File: e.Text}, class: e.Class, self: model.Named{Name: "self", At: e.At}, embedded: &e}
+	if e.Class != nil {
+		c.of, c.names = e.Class, c.names.Within(e.Class.Package)
+	}
+	switch {
+	case e.Kind >= Body && e.Operation != nil:
+		c.operation, c.parameters = e.Operation, e.Operation.Parameters
+	case e.Kind != Invariant:
+		c.property = e.Property
+	}
+	tokens := tokensOf(e.Text)
+	switch {
+	case tokens.Peek().EOF():
+	case atItem(tokens):
+		d := Parse(e.Text)
+		a.admit(d)
+		a.read(d, c, true)
+		a.read(d, c, false)
+	case e.Class == nil:
+		a.report.Warningf(e.At, source.Unsupported, "this constraint belongs to no class, so it is not checked; start it with a line such as `context Person inv:`")
+	default:
+		c.add(c.bareClause(e, tokens))
+	}
+}
+
+// bareClause makes a clause of a text that is only an expression.
+func (c *context) bareClause(e Embedded, tokens *scan.Tokens) *clause {
+	kind := e.Kind
+	if kind == Body || kind == Derive {
+		named := func(v *model.Variable) bool { return v.Name == "result" }
+		hasResult := slices.ContainsFunc(c.parameters, named) || c.class.Attribute("result") != nil || c.class.Roles("result") != nil
+		switch states := tokens.Peek().Value == "result" && scan.Ahead(tokens, 1).Value == "="; {
+		case states && (hasResult && !c.givesBoolean() || !hasResult && !readsResult(*tokens, 2)):
+			tokens.Next()
+			tokens.Next()
+		case hasResult:
+		case kind == Body && readsResult(*tokens, 0):
+			// UML's body condition may say what holds of the result in place of computing it.
+			kind = Post
+		}
+	}
+	return &clause{Keyword: scan.Token{Value: kind.String()}, Body: c.parse(tokens, c.piece)}
+}
+
+func (c *context) givesBoolean() bool {
+	return c.operation != nil && c.operation.Result == model.Boolean || c.property != nil && c.property.Type == model.Boolean
+}
+
+// readsResult reports whether the tokens after the first few use a `result` that they do not declare.
+func readsResult(tokens scan.Tokens, skip int) bool {
+	for range skip {
+		tokens.Next()
+	}
+	for before := ""; !tokens.Peek().EOF(); {
+		word := tokens.Next().Value
+		if word == "result" && before != "." && before != "::" {
+			next := tokens.Peek().Value
+			return before != "let" && before != ";" && next != ":" && next != "|"
+		}
+		before = word
+	}
+	return false
+}
+
+// parse gives nil for a text with an error.
+func (a *Additions) parse(tokens *scan.Tokens, piece source.Piece) ocl.Expr {
+	parsed, err := ocl.Parse(tokens, model.OCL)
+	if err != nil {
+		a.report.Add(err.Diagnostic(piece))
+		return nil
+	}
+	return parsed
+}
+
+// unreadable is the code of a text with a syntax error.
+func (c *context) unreadable(checker *ocl.Checker) *model.Code {
+	bad := &expr.Bad{Node: expr.Node{At: c.piece.File.Span(0, len(c.piece.File.Text)), Of: model.Broken}}
+	return &model.Code{Expr: bad, Inputs: checker.Inputs(), Slots: checker.Slots(), Broken: true}
+}

@@ -1,0 +1,160 @@
+package document
+
+import (
+	"slices"
+
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/notation/ocl"
+	"umlls/lang/source"
+)
+
+type invariantKey struct {
+	class *model.Class
+	name  string
+}
+
+func (c *context) addInvariant(written *clause) {
+	status, message := ocl.Verdict(written.Body)
+	if written.Message != nil {
+		message = written.Message
+	}
+	_, isEnum := c.of.(*model.Enum)
+	switch {
+	case c.class != nil:
+		c.constrain(c.class, written, func() *model.Code { return c.code(nil, status, model.Boolean, "an invariant") }, func() *model.Code { return c.message(message) })
+		return
+	case c.association != nil:
+		c.constrainLinks(written, status)
+		return
+	case isEnum:
+		c.constrainValues(written, status)
+	case c.of != model.Element && c.of != model.Any:
+		c.report.Warningf(c.named(written.Keyword).At, source.Unsupported, "umlls evaluates no invariant of %s, so this one is checked but not used", c.of)
+	}
+	code, words := c.code(nil, status, model.Boolean, "an invariant"), c.message(message)
+	for _, class := range c.model.Classes {
+		if len(class.Supers) == 0 && model.Conforms(class, c.of) {
+			c.constrain(class, written, func() *model.Code { return code }, func() *model.Code { return words })
+		}
+	}
+}
+
+// constrain gives a class an invariant, unless it has that one already.
+func (c *context) constrain(class *model.Class, written *clause, code, message func() *model.Code) {
+	taken := func(name string) bool { return c.invariants[invariantKey{class, name}] != nil }
+	named := c.nameOf(written, taken)
+	if old := c.invariants[invariantKey{class, named.Name}]; old != nil {
+		if c.repeats(old.Code, written.Body) {
+			return
+		}
+		d := source.Errorf(named.At, source.WellFormedness, "%s already has an invariant named `%s`", class.Name, named.Name).See(old.At, "the other one is declared here")
+		if len(c.model.Packages) == 0 {
+			code()
+			c.report.Add(d)
+			return
+		}
+		// Eclipse evaluates both.
+		named.Name = freeName(named.Name, "", taken)
+		d.Severity, d.Message = source.Warning, d.Message+", so this one is called `"+named.Name+"`"
+		c.report.Add(d)
+	}
+	invariant := &model.Invariant{Named: named, Class: class, Code: code(), Message: message()}
+	c.invariants[invariantKey{class, named.Name}], c.texts[invariant.Code] = invariant, c.textOf(written.Body)
+	c.report.Refer(invariant.At, invariant)
+	c.model.Invariants = append(c.model.Invariants, invariant)
+}
+
+// message gives the place for the code of an invariant's own words, or nil if it has none.
+func (c *context) message(written ocl.Expr) *model.Code {
+	within := *c
+	if e := c.embedded; written == nil && e != nil && e.Message != nil {
+		within.piece = source.Piece{File: e.Message}
+		written = c.parse(tokensOf(e.Message), within.piece)
+	}
+	if written == nil {
+		return nil
+	}
+	code := &model.Code{}
+	c.later = append(c.later, func() {
+		known := len(c.report.References)
+		checker := within.inside(nil)
+		*code = *checker.CodeOf(func() expr.Expr {
+			words := checker.Check(written)
+			if model.Conforms(words.Type(), model.String) {
+				return words
+			}
+			return &expr.Apply{Node: expr.Node{At: words.Span(), Of: model.String}, Op: expr.ToString, Arguments: []expr.Expr{words}}
+		})
+		c.dropRepeatedReferences(known)
+	})
+	return code
+}
+
+// dropRepeatedReferences keeps a `let` around both a condition and its message from being indexed twice.
+func (a *Additions) dropRepeatedReferences(from int) {
+	old := a.report.References[:from]
+	added := slices.DeleteFunc(a.report.References[from:], func(r source.Reference) bool {
+		for _, earlier := range slices.Backward(old) {
+			if earlier.Span == r.Span || earlier.Span.File != r.Span.File {
+				return earlier.Span == r.Span
+			}
+		}
+		return false
+	})
+	a.report.References = a.report.References[:from+len(added)]
+}
+
+// constrainValues makes an enumeration's invariant one of each class that has an attribute of it.
+func (c *context) constrainValues(written *clause, condition ocl.Expr) {
+	for _, class := range c.model.Classes {
+		for _, attribute := range class.Attributes {
+			if model.MemberOf(attribute.Type) != c.of {
+				continue
+			}
+			own := *written
+			own.suffix = "_" + attribute.Name
+			c.constrainEach(class, &own, condition, func(owner expr.Expr) expr.Expr {
+				var values expr.Expr = &expr.Attribute{Node: expr.Node{At: owner.Span(), Of: attribute.Type}, Source: owner, Property: attribute}
+				if !model.IsCollection(attribute.Type) {
+					values = &expr.Apply{Node: expr.Node{At: owner.Span(), Of: model.CollectionOf(model.Set, c.of)}, Op: expr.AsSingleton, Arguments: []expr.Expr{values}}
+				}
+				return values
+			}, func(_, each expr.Expr) expr.Expr { return each })
+		}
+	}
+}
+
+// constrainLinks makes an association's invariant one of the class at its first end. There self is a tuple of a link's two objects.
+func (c *context) constrainLinks(written *clause, condition ocl.Expr) {
+	near, far := c.association.Ends[0], c.association.Ends[1]
+	role := &model.Role{Name: far.Name, Association: c.association, To: 1}
+	c.constrainEach(near.Class(), written, condition, func(owner expr.Expr) expr.Expr {
+		return &expr.Navigate{Node: expr.Node{At: owner.Span(), Of: model.CollectionOf(model.Set, far.Type)}, Source: owner, Role: role}
+	}, func(owner, each expr.Expr) expr.Expr {
+		return &expr.Construct{Node: expr.Node{At: owner.Span(), Of: c.of}, Names: []string{near.Name, far.Name}, Parts: []expr.Expr{owner, each}}
+	})
+}
+
+// constrainEach gives a class the invariant that a condition holds for each member of a collection, with a self made of that member.
+func (c *context) constrainEach(class *model.Class, written *clause, condition ocl.Expr, members func(owner expr.Expr) expr.Expr, self func(owner, each expr.Expr) expr.Expr) {
+	code := &model.Code{}
+	c.later = append(c.later, func() {
+		checker := c.checker()
+		declare := func(of model.Type) *expr.Var {
+			return &expr.Var{Node: expr.Node{At: c.self.At, Of: of}, Variable: checker.Declare("", c.self.At, of)}
+		}
+		owner := declare(class)
+		*code = *checker.CodeOf(func() expr.Expr {
+			over := members(owner)
+			each := declare(model.MemberOf(over.Type()))
+			named := checker.Declare(c.self.Name, c.self.At, c.of)
+			checker.Imply(named)
+			body := checker.Expect(condition, model.Boolean, "an invariant")
+			whole := expr.Node{At: body.Span(), Of: model.Boolean}
+			body = &expr.Let{Node: whole, Variable: named, Init: self(owner, each), Body: body}
+			return &expr.Loop{Node: whole, Kind: expr.ForAll, Source: over, Variables: []*model.Variable{each.Variable}, Body: body}
+		})
+	})
+	c.constrain(class, written, func() *model.Code { return code }, func() *model.Code { return nil })
+}

@@ -1,0 +1,298 @@
+package document
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"umlls/lang/core/model"
+	"umlls/lang/notation/ocl"
+	"umlls/lang/scan"
+	"umlls/lang/source"
+)
+
+// Additions are what some documents add to a model, with their expressions still to be checked.
+type Additions struct {
+	model  *model.Model
+	report *source.Report
+	later  []func()
+	// untyped checks the definitions that state no type, which must come before all that uses them.
+	untyped    []func()
+	redefining []*model.Operation
+	invariants map[invariantKey]*model.Invariant
+	texts      map[*model.Code]text
+	// Unplaced holds the clauses whose `context` line names something unknown.
+	Unplaced []model.Named
+}
+
+// context is what a `context` line names. If that has an error, of is nil.
+type context struct {
+	*Additions
+	piece source.Piece
+	names ocl.Namespace
+	// of is the type of self. class is the same, if that is a class; for an association it is a tuple of its ends.
+	of          model.Type
+	class       *model.Class
+	association *model.Association
+	self        model.Named
+	// static code has no self.
+	static bool
+	// At most one of operation and property is set. parameters have the names that the line gives them.
+	operation  *model.Operation
+	parameters []*model.Variable
+	property   *model.Property
+	// inherited says that the class only inherits that operation or property.
+	inherited bool
+	// embedded is set where a model file gives the context, and no line does.
+	embedded *Embedded
+}
+
+// Declare adds the definitions of some documents to a model, so that any text can use them.
+func Declare(documents []*Document, m *model.Model, report *source.Report) *Additions {
+	a := newAdditions(m, report)
+	for _, d := range documents {
+		a.admit(d)
+	}
+	// A `context` line may name what a later one defines.
+	for _, defining := range []bool{true, false} {
+		for _, d := range documents {
+			a.read(d, nil, defining)
+		}
+	}
+	a.settle()
+	return a
+}
+
+func newAdditions(m *model.Model, report *source.Report) *Additions {
+	a := &Additions{model: m, report: report, invariants: map[invariantKey]*model.Invariant{}, texts: map[*model.Code]text{}}
+	for _, invariant := range m.Invariants {
+		a.invariants[invariantKey{invariant.Class, invariant.Name}] = invariant
+	}
+	return a
+}
+
+// admit reports a document's syntax errors, and notes the names that they hide.
+func (a *Additions) admit(d *Document) {
+	d.Report(a.report)
+	for _, name := range d.hidden {
+		a.model.Hidden[name] = true
+	}
+}
+
+// settle completes the signatures of the definitions.
+func (a *Additions) settle() {
+	for _, infer := range a.untyped {
+		infer()
+	}
+	for _, op := range a.redefining {
+		a.checkRedefinition(op)
+	}
+}
+
+// Check checks every expression.
+func (a *Additions) Check() {
+	for _, check := range a.later {
+		check()
+	}
+}
+
+// read adds a document's definitions, or else its other clauses. c is the context before the first line, or nil.
+func (a *Additions) read(d *Document, c *context, defining bool) {
+	var line *item
+	outer, piece := d.Namespace(a.model), source.Piece{File: d.Source}
+	if c != nil && c.class != nil {
+		line, outer = &item{}, outer.Within(c.class.Package)
+	}
+	names := outer
+	for _, it := range d.items {
+		switch {
+		case it.Package != nil && !it.broken:
+			names, line = a.enter(outer, it.Package, piece, defining), nil
+		case it.EndPackage:
+			names, line = outer, nil
+		case it.Header != nil || it.broken && it.Clause == nil && it.Definition == nil && it.Import == nil:
+			line, c = it, nil
+		case it.Import != nil || defining != (it.Definition != nil):
+			continue
+		case line == nil:
+			a.report.Errorf(d.Source.Span(it.first.Pos.Offset, it.first.Pos.Offset+len(it.first.Value)), source.Syntax, "`%s` needs a line such as `context Person` before it", it.first.Value)
+			line = &item{broken: true}
+			continue
+		}
+		if line == nil || line.broken || defining && it.Definition == nil {
+			continue
+		}
+		if c == nil {
+			c = a.contextOf(line.Header, names, piece)
+		}
+		switch {
+		case it.broken || it == line:
+		case c.of == nil && it.Definition != nil:
+			a.model.Hidden[it.Definition.Name.Value] = true
+		case c.of == nil:
+			name := c.self.At.Text() + "::" + cmp.Or(it.Clause.Name.Value, it.Clause.Keyword.Value)
+			a.Unplaced = append(a.Unplaced, model.Named{Name: name, At: c.named(it.Clause.Keyword).At})
+		case defining:
+			c.define(it.Definition)
+		default:
+			c.add(it.Clause)
+		}
+	}
+}
+
+func (c *context) checker() *ocl.Checker {
+	return &ocl.Checker{Model: c.model, Dialect: model.OCL, Piece: c.piece, Report: c.report, Namespace: c.names, Statics: c.of}
+}
+
+// inside makes a checker that sees the context's object and some parameters.
+func (c *context) inside(parameters []*model.Variable) *ocl.Checker {
+	checker := c.checker()
+	if c.static {
+		checker.Declare("", c.self.At, model.Boolean)
+	} else {
+		checker.Imply(checker.Declare(c.self.Name, c.self.At, c.of))
+	}
+	for _, p := range parameters {
+		checker.Declare(p.Name, p.At, p.Type)
+	}
+	return checker
+}
+
+func (c *context) named(token scan.Token) model.Named {
+	return model.Named{Name: ocl.NameOf(token).Text, At: c.piece.Span(scan.RangeOf(token))}
+}
+
+func (a *Additions) contextOf(h *header, names ocl.Namespace, piece source.Piece) *context {
+	c := &context{Additions: a, piece: piece, names: names, self: model.Named{Name: "self", At: piece.Span(h.Subject.Range())}}
+	subject, _ := h.Subject.(ocl.Name)
+	cut := strings.LastIndex(subject.Text, "::")
+	var owner, feature ocl.Name
+	if at := subject.At; cut >= 0 {
+		split := max(at.Start, at.Start+strings.LastIndex(c.self.At.Text(), "::"))
+		owner = ocl.Name{Text: subject.Text[:cut], At: source.Range{Start: at.Start, End: split}}
+		feature = ocl.Name{Text: subject.Text[cut+len("::"):], At: source.Range{Start: split + len("::"), End: at.End}}
+	}
+	_, ownerIsClass := c.checker().FindType(owner).(*model.Class)
+	switch {
+	case h.Called && cut < 0:
+		a.report.Errorf(c.self.At, source.Syntax, "name the operation with its class, as in `context Class::name()`")
+	case !h.Called && h.Type == nil && (!ownerIsClass || c.checker().FindType(subject) != nil):
+		c.findSelf(h.Subject)
+	case cut < 0:
+		c.self.Name = subject.Text
+		c.findSelf(h.Type)
+	default:
+		if c.findSelf(owner); c.of != nil && c.class == nil {
+			c.report.Errorf(c.piece.Span(owner.At), source.Type, "only a class has features, and %s is none", owner.Text)
+		}
+		if c.class == nil || h.Called && !c.findOperation(feature, h) || !h.Called && !c.findProperty(feature, h) {
+			c.of = nil
+		}
+	}
+	return c
+}
+
+func (c *context) findSelf(written ocl.Type) {
+	if name, ok := written.(ocl.Name); ok && c.checker().FindType(name) == nil {
+		if a := c.model.AssociationsByName[name.Text[strings.LastIndex(name.Text, ":")+1:]]; a != nil && len(a.Ends) == 2 {
+			c.report.Refer(c.piece.Span(name.At), a)
+			c.association, c.names = a, c.names.Within(a.Ends[0].Class().Package)
+			c.of = &model.Tuple{Names: []string{a.Ends[0].Name, a.Ends[1].Name}, Types: []model.Type{a.Ends[0].Type, a.Ends[1].Type}}
+			return
+		}
+	}
+	if found := c.checker().Type(written); found != model.Broken {
+		c.of, c.names = found, c.names.Within(ocl.PackageOf(found))
+		c.class, _ = found.(*model.Class)
+	}
+}
+
+func (c *context) variables(written []parameter) []*model.Variable {
+	var variables []*model.Variable
+	for i, p := range written {
+		v := &model.Variable{Named: c.named(p.Name), Type: c.checker().Type(p.Type), Slot: 1 + i}
+		if slices.ContainsFunc(variables, func(other *model.Variable) bool { return other.Name == v.Name }) {
+			c.report.Errorf(v.At, source.WellFormedness, "there is already a parameter `%s`", v.Name)
+		}
+		c.report.Refer(v.At, v)
+		variables = append(variables, v)
+	}
+	return variables
+}
+
+func (c *context) findOperation(name ocl.Name, h *header) bool {
+	at := c.piece.Span(name.At)
+	c.parameters = c.variables(h.Parameters)
+	// Of several overloads that fit, the one with just these parameters is meant.
+	given := &model.Operation{Parameters: c.parameters}
+	named := c.class.OperationsNamed(name.Text)
+	fitting := slices.DeleteFunc(slices.Clone(named), func(op *model.Operation) bool { return !given.Accepts(op) })
+	if i := slices.IndexFunc(fitting, given.SameParameters); i > 0 && fitting[i].Owner == fitting[0].Owner {
+		fitting = fitting[i:]
+	}
+	if len(named) == 0 {
+		c.checker().Unknown(name, c.class.FeatureNames, "%s has no operation `%s`", c.class.Name, name.Text)
+		return false
+	}
+	switch op := slices.Concat(fitting, named)[0]; {
+	case op.Owner != c.class && len(c.model.Packages) == 0:
+		c.report.Errorf(at, source.WellFormedness, "%s only inherits `%s`; write `context %s`", c.class.Name, name.Text, op.FullName())
+	case len(fitting) > 0 && (h.Result == nil || gives(op, c.checker().Type(h.Result))):
+		for i, p := range c.parameters {
+			p.Type = op.Parameters[i].Type
+		}
+		c.report.Refer(at, op)
+		c.operation, c.inherited = op, op.Owner != c.class
+		return true
+	case !op.Broken:
+		c.report.Add(source.Errorf(at, source.Type, "this signature differs from that of %s", op.Signature()).See(op.At, "the operation is declared here"))
+	}
+	return false
+}
+
+// gives reports whether an operation has the result that a `context` line states.
+func gives(op *model.Operation, stated model.Type) bool {
+	if op.Result == nil {
+		return stated == model.Void || stated == model.Broken
+	}
+	// A model file's flags decide the kind of a collection, and documents seldom agree with them.
+	if op.Owner.Package != nil && model.IsCollection(op.Result) && model.IsCollection(stated) {
+		return model.Conforms(model.MemberOf(op.Result), model.MemberOf(stated))
+	}
+	return model.Conforms(op.Result, stated)
+}
+
+func (c *context) findProperty(name ocl.Name, h *header) bool {
+	at := c.piece.Span(name.At)
+	var owner *model.Class
+	var of model.Type
+	if c.property = c.class.Attribute(name.Text); c.property != nil {
+		owner, of = c.property.Owner, c.property.Type
+	} else if roles := c.class.Roles(name.Text); len(roles) > 0 && len(roles[0].Association.Ends) == 2 && min(roles[0].From, roles[0].To) >= 0 {
+		c.property = roles[0].Association.Ends[roles[0].To]
+		owner, of = c.property.Opposite().Class(), valueType(c.property)
+	} else {
+		c.checker().Unknown(name, c.class.FeatureNames, "%s has no property `%s`", c.class.Name, name.Text)
+		return false
+	}
+	c.report.Refer(at, c.property)
+	if c.inherited = owner != c.class; c.inherited && len(c.model.Packages) == 0 {
+		c.report.Errorf(at, source.WellFormedness, "%s only inherits `%s`; write `context %s::%[2]s`", c.class.Name, name.Text, owner.Name)
+		return false
+	}
+	if h.Type == nil {
+		return true
+	}
+	if given := c.checker().Type(h.Type); !model.Conforms(model.MemberOf(of), model.MemberOf(given)) {
+		c.report.Errorf(c.piece.Span(h.Type.Range()), source.Type, "%s is of type %s, and not %s", c.property.FullName(), of, given)
+	}
+	return true
+}
+
+// valueType is what an expression for a property must give.
+func valueType(p *model.Property) model.Type {
+	if p.Association != nil && p.ManyValued() {
+		return model.CollectionOf(model.AnyKind, p.Type)
+	}
+	return p.Type
+}

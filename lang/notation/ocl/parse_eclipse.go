@@ -1,0 +1,204 @@
+package ocl
+
+import (
+	"umlls/lang/core/model"
+	"umlls/lang/scan"
+	"umlls/lang/source"
+)
+
+// bounds reads a marker such as `[1]`, `[?]` or `[1..*|1]` after a type, and reports whether it allows several values.
+func (p *parser) bounds() (many bool) {
+	if p.dialect != model.OCL || !p.Accept("[") {
+		return false
+	}
+	for more := true; more; more = p.Accept("..") {
+		bound := p.Peek()
+		if bound.Type != scan.Int && !p.At("*") && !p.At("+") && !p.At("?") {
+			p.Expected("a multiplicity such as `1`, `?` or `*`")
+		}
+		many = bound.Value != "0" && bound.Value != "1" && bound.Value != "?"
+		p.Next()
+	}
+	if p.Accept("|") && !p.Accept("1") && !p.Accept("?") {
+		p.Expected("`1`", "`?`")
+	}
+	p.Expect("]")
+	return many
+}
+
+func (p *parser) mapType() *mapType {
+	start := p.offset()
+	p.Next()
+	p.Expect("(")
+	key := p.typ()
+	p.Expect(",")
+	of := p.typ()
+	p.Expect(")")
+	return &mapType{p.since(start), key, of}
+}
+
+// atMap tells a map from a shadow object, or an operation, of the name `Map`.
+func (p *parser) atMap() bool {
+	if p.dialect != model.OCL || !p.At("Map") {
+		return false
+	}
+	if p.ahead(1) == "{" {
+		return p.ahead(3) != "="
+	}
+	cursor := *p.Tokens
+	trial := parser{Reader: scan.Reader{Tokens: &cursor}, dialect: p.dialect, depth: p.depth, brackets: 1}
+	trial.mapType()
+	return trial.Err == nil
+}
+
+func (p *parser) mapLiteral() Expr {
+	e, start := &mapLiteral{}, p.offset()
+	if p.ahead(1) == "{" {
+		p.Next()
+	} else if e.of = p.mapType(); !p.At("{") {
+		return &typeArgument{p.since(start), e.of}
+	}
+	p.Expect("{")
+	p.list("}", func() {
+		p.countOperator()
+		p.descend()
+		key := p.binary(additive)
+		p.depth--
+		if !p.acceptWith() {
+			p.Expected("`<-`")
+		}
+		e.entries = append(e.entries, [2]Expr{key, p.expression()})
+	})
+	e.Extent = p.since(start)
+	return e
+}
+
+// withLength counts the tokens of the `<-` or `with` that lies n tokens ahead; it is 0 if none does.
+func (p *parser) withLength(n int) int {
+	switch first, second := scan.Ahead(p.Tokens, n), scan.Ahead(p.Tokens, n+1); {
+	case p.dialect != model.OCL:
+	case first.Value == "with":
+		return 1
+	case first.Value == "<" && second.Value == "-" && second.Pos.Offset == first.Pos.Offset+1:
+		return 2
+	}
+	return 0
+}
+
+func (p *parser) acceptWith() bool {
+	length := p.withLength(0)
+	for range length {
+		p.Next()
+	}
+	return length > 0
+}
+
+// atCoIterator tells `k <- v | ...` from the comparison `k < -v`.
+func (p *parser) atCoIterator(n int) bool {
+	length := p.withLength(n)
+	after := p.ahead(n + length + 1)
+	return length > 0 && (after == "|" || after == ":" || after == ";" || after == "," && p.withLength(n+length+3) > 0)
+}
+
+// shadow reads the `{name = value, ...}` after a class's name.
+func (p *parser) shadow(class Type, start int) Expr {
+	e := &shadow{class: class}
+	p.Expect("{")
+	if p.Peek().Type == scan.String {
+		e.text = p.expression()
+		p.Expect("}")
+	} else {
+		p.list("}", func() {
+			part := Declaration{Name: p.anyName()}
+			p.Expect("=")
+			part.Init = p.expression()
+			e.parts = append(e.parts, part)
+		})
+	}
+	e.Extent = p.since(start)
+	return e
+}
+
+// sent reads the `^op(...)` after a target, in which `?` or `? : T` stands for any argument.
+func (p *parser) sent(target Expr, start int) Expr {
+	p.Next()
+	e := &sent{target: target, name: p.name()}
+	p.Expect("(")
+	p.list(")", func() {
+		if !p.Accept("?") {
+			e.arguments = append(e.arguments, p.expression())
+		} else if p.Accept(":") {
+			p.typ()
+		}
+	})
+	e.Extent = p.since(start)
+	return e
+}
+
+// anyName reads a name where a reserved word can mean nothing else, as in `Kind::Set`.
+func (p *parser) anyName() Name {
+	if p.dialect == model.OCL && p.Peek().Type == scan.Keyword && Lexicon.Reserved[p.Peek().Value] {
+		return NameOf(p.Next())
+	}
+	return p.name()
+}
+
+// Verdict splits an invariant that ends in `Tuple{status = ..., message = ...}`, with or without `.status`,
+// into its condition and its message. For any other, the message is nil.
+func Verdict(e Expr) (status, message Expr) {
+	switch e := e.(type) {
+	case *grouped:
+		if status, message = Verdict(e.inner); message != nil {
+			return status, message
+		}
+	case *let:
+		if status, message = Verdict(e.body); message != nil {
+			return &let{e.Extent, e.variables, status}, &let{e.Extent, e.variables, message}
+		}
+	case *conditional:
+		then, thenMessage := Verdict(e.then)
+		otherwise, otherMessage := Verdict(e.otherwise)
+		orNull := func(message Expr) Expr {
+			if message == nil {
+				return &Literal{Extent: e.Extent}
+			}
+			return message
+		}
+		if thenMessage != nil || otherMessage != nil {
+			return &conditional{e.Extent, e.condition, then, otherwise}, &conditional{e.Extent, e.condition, orNull(thenMessage), orNull(otherMessage)}
+		}
+	case *Access:
+		if tuple, ok := e.Source.(*tupleLiteral); ok && e.Plain() && e.Name.Text == "status" {
+			if status, message = Verdict(tuple); message != nil {
+				return status, message
+			}
+		}
+	case *tupleLiteral:
+		rest := &tupleLiteral{Extent: e.Extent}
+		for _, part := range e.parts {
+			if part.Name.Text == "status" && status == nil {
+				status = part.Init
+				continue
+			}
+			if rest.parts = append(rest.parts, part); part.Name.Text == "message" {
+				message = &Access{Extent: e.Extent, Source: rest, Name: part.Name}
+			}
+		}
+		if status != nil && message != nil {
+			return status, message
+		}
+	}
+	return e, nil
+}
+
+// Equation is the expression `name = value`, at the place of the value. Several values are compared in any order.
+func Equation(name string, value Expr, several bool) Expr {
+	at, start := Extent{value.Range()}, source.Range{Start: value.Range().Start, End: value.Range().Start}
+	sides := []Expr{&Access{Extent: Extent{start}, Name: Name{name, start}}, value}
+	for i, side := range sides {
+		if several {
+			sides[i] = &Access{Extent: Extent{side.Range()}, Source: side, Link: scan.Token{Value: "->"}, Name: Name{"asBag", start}, Called: true}
+		}
+	}
+	return &operation{at, scan.Token{Value: "="}, sides}
+}

@@ -1,0 +1,153 @@
+package uml
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"umlls/lang/core/model"
+	"umlls/lang/notation/ocl/document"
+	"umlls/lang/source"
+	"umlls/lang/syntax/xmi"
+)
+
+// bodyIn gives the text that an opaque expression or behaviour has in a language.
+func bodyIn(language string, opaque *xmi.Element) xmi.Value {
+	if opaque == nil {
+		return xmi.Value{}
+	}
+	bodies := texts(opaque, "body")
+	for i, written := range texts(opaque, "language") {
+		if isLanguage(written, language) && i < len(bodies) && strings.TrimSpace(bodies[i].Text) != "" {
+			return bodies[i]
+		}
+	}
+	return xmi.Value{}
+}
+
+// isLanguage lets a version follow the name, as in `OCL2.0`.
+func isLanguage(written xmi.Value, language string) bool {
+	return strings.EqualFold(strings.TrimRight(strings.TrimSpace(written.Text), "0123456789._- "), language)
+}
+
+func texts(e *xmi.Element, feature string) []xmi.Value {
+	var found []xmi.Value
+	if a := e.Attribute("", feature); a != nil {
+		found = append(found, a.Value)
+	}
+	for _, child := range e.Each(feature) {
+		found = append(found, child.Content)
+	}
+	return found
+}
+
+// oclOf gives the OCL of a value specification. A text with no language counts only if it cannot be prose.
+func oclOf(specification *xmi.Element) xmi.Value {
+	if specification != nil && texts(specification, "language") == nil {
+		body := specification.Get("body")
+		if text := strings.TrimSpace(body.Text); strings.HasPrefix(text, "self.") || strings.HasPrefix(text, "context ") && strings.Contains(text, ":") {
+			return body
+		}
+	}
+	return bodyIn("OCL", specification)
+}
+
+func (r *reader) findConstraints() {
+	for _, e := range r.features {
+		r.lowerDefault(e)
+	}
+	for _, c := range r.classifiers {
+		// A stereotype's constraints are about the elements of other models.
+		if kindOf(c.Element) == "Stereotype" {
+			continue
+		}
+		for _, rule := range owned(c.Element, "ownedRule") {
+			r.embed(rule, document.Embedded{Class: c.class})
+		}
+		for _, e := range owned(c.Element, "ownedOperation") {
+			if op := r.operations[e]; op != nil {
+				r.findConditions(e, op)
+			}
+		}
+	}
+	for _, namespace := range r.namespaces {
+		if kindOf(namespace) != "Profile" {
+			for _, rule := range slices.Concat(owned(namespace, "ownedRule"), owned(namespace, "packagedElement")) {
+				r.findLooseConstraint(rule)
+			}
+		}
+	}
+}
+
+func (r *reader) findConditions(e *xmi.Element, op *model.Operation) {
+	for _, role := range []struct {
+		feature string
+		kind    document.EmbeddedKind
+	}{{"precondition", document.Pre}, {"postcondition", document.Post}, {"bodyCondition", document.Body}} {
+		for _, rule := range slices.Concat(local(e, role.feature), owned(e, role.feature)) {
+			r.embed(rule, document.Embedded{Kind: role.kind, Class: op.Owner, Operation: op})
+		}
+	}
+}
+
+// findLooseConstraint takes a package's constraint as an invariant of the one class that it constrains, or whose objects it starts from.
+func (r *reader) findLooseConstraint(rule *xmi.Element) {
+	if rule.Name != "ownedRule" && kindOf(rule) != "Constraint" {
+		return
+	}
+	var about document.Embedded
+	if constrained := local(rule, "constrainedElement"); len(constrained) == 1 {
+		e := constrained[0]
+		if r.properties[e] != nil && e.Name == "ownedAttribute" {
+			e = e.Parent
+		}
+		about.Class, _ = r.types[e].(*model.Class)
+	}
+	if extent := firstExtent.FindStringSubmatch(oclOf(rule.Child("specification")).Text); about.Class == nil && extent != nil {
+		about.Class = model.ObjectClass(r.Model.Types[extent[1]])
+	}
+	r.embed(rule, about)
+}
+
+var firstExtent = regexp.MustCompile(`^[\s(]*([\pL\pN_:]+?)(?:\.|::)allInstances\b`)
+
+func (r *reader) embed(rule *xmi.Element, about document.Embedded) {
+	if text := oclOf(rule.Child("specification")); text.Present() {
+		if about.Kind == document.Body && (about.Class.Attribute("result") != nil || about.Class.Roles("result") != nil) {
+			text = afterResult(text)
+		}
+		name := named(rule, "")
+		about.Name, about.At, about.Text = name.Name, name.At, text.Embedded()
+		r.Embedded = append(r.Embedded, about)
+		r.taken[rule] = true
+	}
+}
+
+var resultIs = regexp.MustCompile(`^\s*result\s*=`)
+
+// afterResult drops the `result =` of a body condition, where it would be taken for a property of that name.
+func afterResult(text xmi.Value) xmi.Value {
+	text.At.Start += len(resultIs.FindString(text.At.Text()))
+	return text
+}
+
+func (r *reader) lowerDefault(e *xmi.Element) {
+	p, written := r.properties[e], e.Child("defaultValue")
+	// A redefinition that shares the inherited attribute must not change that one's default.
+	if written == nil || p.MultiplicityAt != e.At || p.Type == model.Broken || p.Derive != nil {
+		return
+	}
+	derived := flag(e, "isDerived", false)
+	if text := oclOf(written); text.Present() && (p.Association == nil || len(p.Association.Ends) == 2) {
+		kind := map[bool]document.EmbeddedKind{true: document.Derive, false: document.Init}[derived]
+		r.Embedded = append(r.Embedded, document.Embedded{Kind: kind, At: p.At, Text: text.Embedded(), Class: holder(p), Property: p})
+		return
+	}
+	if v, known := r.constant(written, model.MemberOf(p.Type)); known && v != nil && p.Association == nil && !derived {
+		f := newFormula(p.Owner, written.At)
+		p.Init = f.code(f.constant(v, p.Type))
+	} else if !known && saysSomething(written) {
+		reason := "it reads only OCL and literals of the property's type"
+		r.report.Add(source.SkipPart(p.At, "the default value of", p.FullName(), reason))
+	}
+}

@@ -1,0 +1,145 @@
+package uml
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"umlls/lang/core/model"
+	"umlls/lang/source"
+	"umlls/lang/syntax/xmi"
+)
+
+// skip notes that an element, or a part of it, is passed over.
+func (r *reader) skip(e *xmi.Element, part, reason string) {
+	r.report.Add(source.SkipPart(e.Place(), part, fullName(e), reason))
+}
+
+// fullName is an element's name after those of the classifier and the feature that hold it.
+func fullName(e *xmi.Element) string {
+	name := cmp.Or(nameOf(e), "unnamed "+cmp.Or(kindOf(e), e.Name))
+	for owner := e.Parent; owner != nil && !owner.IsRoot() && kindOf(owner) != "Package"; owner = owner.Parent {
+		if nameOf(owner) != "" {
+			name = nameOf(owner) + "::" + name
+		}
+	}
+	return name
+}
+
+// beyondClasses holds the metaclasses of the other kinds of diagram. Their parts go unnamed.
+var beyondClasses = map[string]string{
+	"StateMachine": "state machines", "ProtocolStateMachine": "state machines",
+	"Activity": "activities", "OpaqueBehavior": "behaviours that are not in Alf", "FunctionBehavior": "behaviours that are not in Alf",
+	"Interaction": "interactions", "UseCase": "use cases", "Collaboration": "collaborations", "Connector": "connectors",
+}
+
+// nameSkipped names all that the files hold and the core does not, unless it only decorates.
+func (r *reader) nameSkipped() {
+	for doc := range r.documents {
+		for _, root := range doc.Roots {
+			if isUML(root) {
+				r.nameSkippedIn(root)
+			}
+		}
+	}
+	r.skipStereotypes()
+	r.skipExtensions()
+	for _, e := range r.features {
+		if flag(e, "isStatic", false) {
+			r.skip(e, "that all objects share the value of", "it reads a static property as any other")
+		}
+		if flag(e, "isID", false) {
+			r.skip(e, "that objects differ in", "it does not read `isID`")
+		}
+	}
+}
+
+func (r *reader) nameSkippedIn(e *xmi.Element) {
+	if _, isProxy := e.Proxy(); isProxy || r.taken[e] || e.Prefix == "xmi" {
+		return
+	}
+	kind := kindOf(e)
+	if e.Name == "ownedConnector" {
+		kind = "Connector"
+	}
+	switch {
+	case beyondClasses[kind] != "":
+		// Those of another file are no part of this model.
+		if e.Document == r.main {
+			r.skip(e, "", "only design rules see "+beyondClasses[kind])
+		}
+	case isConstraint(e):
+		r.skipConstraint(e)
+	default:
+		for _, child := range e.Children {
+			r.nameSkippedIn(child)
+		}
+	}
+}
+
+func isConstraint(e *xmi.Element) bool {
+	return kindOf(e) == "Constraint" || slices.Contains([]string{"ownedRule", "precondition", "postcondition", "bodyCondition"}, e.Name)
+}
+
+func (r *reader) skipConstraint(rule *xmi.Element) {
+	specification := rule.Child("specification")
+	switch owner := rule.Parent; {
+	case specification == nil || !saysSomething(specification):
+	case !oclOf(specification).Present():
+		r.skip(rule, "", "it reads only constraints whose language is `OCL`")
+	case kindOf(owner) == "Stereotype" || kindOf(owner) == "Profile":
+		r.skip(rule, "", "it does not apply the constraints of a profile")
+	case r.operations[owner] != nil:
+		r.skip(rule, "", "an operation's constraint must be its precondition, postcondition or body condition")
+	default:
+		r.skip(rule, "", "it evaluates only the constraints of classes, their operations, associations and packages")
+	}
+}
+
+// saysSomething tells a value specification from the empty one that an editor leaves behind.
+func saysSomething(specification *xmi.Element) bool {
+	written := slices.Concat(texts(specification, "body"), texts(specification, "value"), texts(specification, "symbol"))
+	return slices.ContainsFunc(written, func(v xmi.Value) bool { return strings.TrimSpace(v.Text) != "" }) ||
+		specification.References("instance") != nil || specification.Child("operand") != nil || specification.References("min") != nil
+}
+
+// skipMethod names the body of an operation that has none in Alf.
+func (r *reader) skipMethod(e *xmi.Element, op *model.Operation) {
+	if op.Foreign = methodsOf(e) != nil || e.References("method") != nil; op.Foreign {
+		r.report.Add(source.SkipPart(op.At, "the body of", op.FullName(), "it reads only methods that are written in Alf"))
+	}
+}
+
+// skipStereotypes names each stereotype of a user's profile that the file applies.
+func (r *reader) skipStereotypes() {
+	seen := map[string]bool{}
+	for _, root := range r.main.Roots {
+		namespace, name := root.Namespace(root.Prefix).Text, root.Prefix+"::"+root.Name
+		applies := slices.ContainsFunc(root.Attributes, func(a xmi.Attribute) bool { return strings.HasPrefix(a.Name, "base_") }) ||
+			slices.ContainsFunc(root.Children, func(child *xmi.Element) bool { return strings.HasPrefix(child.Name, "base_") })
+		if !applies || isLibrary(namespace) || root.Name == "TextualRepresentation" || seen[name] {
+			continue
+		}
+		seen[name] = true
+		const reason = "it applies neither a profile's constraints nor its tagged values"
+		r.report.Add(source.SkipPart(root.At, "the uses of the stereotype", name, reason))
+	}
+}
+
+// skipExtensions names the constraints that a tool keeps in a form of its own, as Enterprise Architect does.
+func (r *reader) skipExtensions() {
+	var visit func(e *xmi.Element)
+	visit = func(e *xmi.Element) {
+		if e.Name == "constraint" && nameOf(e) != "" {
+			r.report.Add(source.SkipNamed(e.Place(), source.Shorten(nameOf(e), 60), "it does not read a tool's `xmi:Extension`"))
+		}
+		for _, child := range e.Children {
+			visit(child)
+		}
+	}
+	if r.main.Top != nil {
+		for _, extension := range r.main.Top.Each("Extension") {
+			visit(extension)
+		}
+	}
+}

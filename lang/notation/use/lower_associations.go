@@ -1,0 +1,194 @@
+package use
+
+import (
+	"slices"
+
+	"umlls/lang/core/model"
+	"umlls/lang/notation/ocl"
+	"umlls/lang/source"
+)
+
+type declaredAssociation struct {
+	placed
+	association *model.Association
+}
+
+var associationKinds = map[string]model.AssociationKind{"aggregation": model.Aggregation, "composition": model.Composition}
+
+func (u *unit) declareAssociations() {
+	for _, d := range u.classes {
+		if a := d.class.Association; a != nil {
+			a.Kind = associationKinds[d.wholePart]
+			if !u.declareAssociation(d.placed, a) {
+				d.class.Association, d.class.Incomplete = nil, true
+			}
+		}
+	}
+	for _, d := range u.declarations {
+		if d.classifier == nil || !isAssociation(d.classifier.Keyword) {
+			continue
+		}
+		a := &model.Association{Named: d.named(d.classifier.Name), Kind: associationKinds[d.classifier.Keyword]}
+		if len(d.attributes)+len(d.operations)+len(d.clauses)+len(d.classifier.Supers) > 0 {
+			u.illFormed(a.At, "an association has only ends; for more, declare %s as an `associationclass`", a.Name)
+		}
+		u.declareAssociation(d, a)
+	}
+}
+
+func (u *unit) declareAssociation(d placed, a *model.Association) bool {
+	failures := u.report.Failures
+	if !d.brokenEnds {
+		for i, written := range d.ends {
+			a.Ends = append(a.Ends, u.end(d, a, i, written))
+		}
+		u.inheritEnds(a)
+		u.checkShape(d, a)
+	}
+	if d.brokenEnds || u.report.Failures > failures || len(a.Ends) < 2 {
+		u.hideAssociation(d, a)
+		return false
+	}
+	a.Connect(RoleName(a.Name), len(d.ends) == 0)
+	u.report.Refer(a.At, a)
+	u.model.AssociationsByName[a.Name] = a
+	u.model.Associations = append(u.model.Associations, a)
+	u.associations = append(u.associations, declaredAssociation{d, a})
+	u.counts.Associations++
+	for i, written := range d.ends {
+		for _, modifier := range written.Modifiers {
+			if modifier.Derive != nil {
+				u.deriveEnd(d, a.Ends[i], modifier)
+			}
+		}
+	}
+	return true
+}
+
+func (u *unit) hideAssociation(d placed, a *model.Association) {
+	hidden := u.model.Hidden
+	hidden[a.Name], hidden[RoleName(a.Name)] = true, true
+	for _, end := range d.ends {
+		hidden[end.Role.Value] = true
+		if class, ok := end.Class.(ocl.Name); ok && end.Role.Value == "" {
+			hidden[RoleName(class.Text)] = true
+			// The class's name may be the misspelt one.
+			if meant, _ := source.Nearest(class.Text, u.model.TypeNames()); meant != "" {
+				hidden[RoleName(meant)] = true
+			}
+		}
+	}
+}
+
+func (u *unit) end(d placed, a *model.Association, index int, written *associationEnd) *model.Property {
+	end := &model.Property{
+		Named: d.named(written.Role), Type: model.Broken, Association: a, Index: index,
+		Multiplicity: written.Multiplicity.intervals, MultiplicityAt: d.piece.Span(written.Multiplicity.at),
+	}
+	if class := classNamed(u.checker(d), written.Class, model.PlainClass); class != nil {
+		end.Type = class
+	}
+	if end.Name == "" {
+		end.Named = model.Named{Name: RoleName(end.Type.String()), At: d.piece.Span(written.Class.Range())}
+	} else {
+		u.report.Refer(end.At, end)
+	}
+	for _, modifier := range written.Modifiers {
+		end.Ordered = end.Ordered || modifier.Flag == "ordered"
+		end.Union = end.Union || modifier.Flag == "union"
+		end.Qualifiers = append(end.Qualifiers, u.parameters(d, modifier.Qualifiers)...)
+	}
+	return end
+}
+
+// inheritEnds makes an association class a special case of those above it, whose ends it has if it declares none.
+func (u *unit) inheritEnds(a *model.Association) {
+	if a.Class == nil {
+		return
+	}
+	for _, super := range a.Class.Supers {
+		general := super.Class.Association
+		if general == nil {
+			continue
+		}
+		if len(a.Ends) == 0 {
+			for _, inherited := range general.Ends {
+				end := *inherited
+				end.Association, end.Subsets, end.Redefined, end.Union, end.Derive = a, nil, nil, false, nil
+				a.Ends = append(a.Ends, &end)
+			}
+		}
+		view := alignEnds(general, a, 0, 0)
+		if view == nil {
+			u.illFormed(super.At, "the ends of %s must have the classes of those of %s, or subclasses, in the same order", a.Name, general.Name)
+			return
+		}
+		general.Specials = append(general.Specials, *view)
+	}
+}
+
+// alignEnds lines up two associations, given one pair of ends. It gives nil if the classes do not fit.
+func alignEnds(general, special *model.Association, generalEnd, specialEnd int) *model.View {
+	if len(general.Ends) != len(special.Ends) {
+		return nil
+	}
+	view := &model.View{Association: special}
+	for i := range special.Ends {
+		if i != specialEnd {
+			view.Ends = append(view.Ends, i)
+		}
+	}
+	view.Ends = slices.Insert(view.Ends, generalEnd, specialEnd)
+	for i, end := range general.Ends {
+		if !model.Conforms(special.Ends[view.Ends[i]].Type, end.Type) {
+			return nil
+		}
+	}
+	return view
+}
+
+func (u *unit) checkShape(d placed, a *model.Association) {
+	qualified := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
+	earlier, class := u.model.AssociationsByName[a.Name], u.model.Types[a.Name]
+	switch {
+	case earlier != nil && earlier.At.File == u.file:
+		u.clash(a.At, earlier.At, "there is already an association named `%s`", a.Name)
+	case class != nil && a.Class == nil:
+		u.clash(a.At, class.(source.Symbol).Declared(), "there is already a type named `%s`", a.Name)
+	case len(a.Ends) < 2:
+		if len(d.errors) == 0 && (a.Class == nil || !a.Class.MayHaveMore()) {
+			u.illFormed(a.At, "%s needs at least two ends", a.Name)
+		}
+	case len(a.Ends) > 2 && a.Kind != model.PlainAssociation:
+		u.illFormed(a.At, "%s has %d ends, but every %s has two: the whole and the part", a.Name, len(a.Ends), a.Kind)
+	case len(a.Ends) > 2 && qualified:
+		u.illFormed(a.At, "%s has %d ends, but only an association with two can have qualifiers", a.Name, len(a.Ends))
+	}
+}
+
+func (u *unit) deriveEnd(d placed, end *model.Property, written endModifier) {
+	others := slices.Delete(slices.Clone(end.Association.Ends), end.Index, end.Index+1)
+	switch earlier := end.Association.DerivedEnd(); {
+	case earlier != nil:
+		u.clash(end.At, earlier.At, "only one end of %s can be derived; the others follow from it", end.Association.Name)
+		return
+	case len(written.Variables) != len(others) && (len(others) > 1 || len(written.Variables) > 0):
+		u.illFormed(end.At, "the expression for `%s` needs one variable for each of the other %s", end.Name, source.Count(len(others), "end"))
+		return
+	}
+	end.Derive = &model.Code{}
+	u.later = append(u.later, func() {
+		c := u.checker(d)
+		if len(written.Variables) == 0 {
+			c = u.withSelf(d, others[0].Class())
+		}
+		for i, v := range written.Variables {
+			c.DeclareName(ocl.NameOf(v.Name), others[i].Type)
+		}
+		*end.Derive = *c.Code(written.Derive, nil, "")
+		if value := end.Derive.Expr; !model.Conforms(model.MemberOf(value.Type()), end.Type) {
+			u.report.Errorf(value.Span(), source.Type, "`%s` leads to objects of %s, but its expression is of type %s", end.Name, end.Type, value.Type())
+			end.Derive.Broken = true
+		}
+	})
+}

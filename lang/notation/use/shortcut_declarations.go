@@ -1,0 +1,99 @@
+package use
+
+import (
+	"strconv"
+
+	"umlls/lang/core/model"
+	"umlls/lang/notation/ocl"
+	"umlls/lang/scan"
+)
+
+// plainDeclaration reads the two forms that nearly all declarations of a large model have. It is ten times faster
+// than the grammar, and gives nil for anything else, so every message still comes from the one full route.
+func plainDeclaration(text string) *declaration {
+	scanner := lexicon.Scan(text)
+	switch keyword := scanner.Token().Value; {
+	case keyword == "class":
+		return plainClass(&scanner)
+	case isAssociation(keyword):
+		return plainAssociation(keyword, &scanner)
+	}
+	return nil
+}
+
+// plainClass reads a class with at most one superclass, and only attributes whose types are names.
+func plainClass(scanner *scan.Scanner) *declaration {
+	d := &declaration{classifier: &classifierHeader{Keyword: "class", Name: scanner.Token()}}
+	next, plain := scanner.Token(), isPlainName(d.classifier.Name)
+	if next.Value == "<" {
+		super := scanner.Token()
+		d.classifier.Supers, plain = []ocl.Type{ocl.NameOf(super)}, plain && isPlainName(super)
+		next = scanner.Token()
+	}
+	if next.Value == "attributes" {
+		for next = scanner.Token(); plain && next.Type == scan.Ident; next = scanner.Token() {
+			colon, of := scanner.Token(), scanner.Token()
+			plain = colon.Value == ":" && isPlainName(next) && isPlainName(of)
+			d.attributes = append(d.attributes, &attribute{Name: next, Type: ocl.NameOf(of)})
+		}
+	}
+	if !plain || next.Value != "end" || !scanner.Token().EOF() {
+		return nil
+	}
+	return d
+}
+
+// plainAssociation reads an association whose ends have only a class, one interval and a role.
+func plainAssociation(keyword string, scanner *scan.Scanner) *declaration {
+	d := &declaration{classifier: &classifierHeader{Keyword: keyword, Name: scanner.Token()}}
+	if !isPlainName(d.classifier.Name) || scanner.Token().Value != "between" {
+		return nil
+	}
+	next := scanner.Token()
+	for isPlainName(next) && scanner.Token().Value == "[" {
+		end := &associationEnd{Class: ocl.NameOf(next)}
+		if !end.Multiplicity.readPlain(scanner) {
+			return nil
+		}
+		if next = scanner.Token(); next.Value == "role" {
+			if end.Role, next = scanner.Token(), scanner.Token(); !isPlainName(end.Role) {
+				return nil
+			}
+		}
+		d.ends = append(d.ends, end)
+	}
+	if next.Value != "end" || !scanner.Token().EOF() {
+		return nil
+	}
+	return d
+}
+
+// isPlainName rules out the words that are keywords only by position.
+func isPlainName(token scan.Token) bool {
+	switch token.Value {
+	case "union", "derived", "derive", "init", "qualifier", "role":
+		return false
+	}
+	return token.Type == scan.Ident
+}
+
+// readPlain reads `*]`, `1]`, `1..3]` or `1..*]`.
+func (m *multiplicity) readPlain(scanner *scan.Scanner) bool {
+	number := func(token scan.Token, many int) int {
+		if n, err := strconv.Atoi(token.Value); err == nil && n <= maxBound {
+			return n
+		} else if token.Value == "*" {
+			return many
+		}
+		return -1
+	}
+	first := scanner.Token()
+	last, next := first, scanner.Token()
+	interval := model.Interval{Lower: number(first, 0), Upper: number(first, model.Many)}
+	if next.Value == ".." && first.Value != "*" {
+		last, next = scanner.Token(), scanner.Token()
+		interval.Upper = number(last, model.Many)
+	}
+	m.intervals, m.at = model.Multiplicity{interval}, scan.RangeOf(first).To(scan.RangeOf(last))
+	return next.Value == "]" && 0 <= interval.Lower && interval.Lower <= interval.Upper
+}

@@ -1,0 +1,139 @@
+// Package write prints repairs as SOIL and USE. It must not know why they are made.
+package write
+
+import (
+	"strings"
+
+	"umlls/lang/core/action"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
+	ocl "umlls/lang/notation/ocl/write"
+	"umlls/lang/source"
+)
+
+// Syntax is the repair.Syntax of a `.use` file.
+type Syntax struct{}
+
+var comments = []string{"--", "//"}
+
+// Words gives SOIL's.
+func (Syntax) Words() repair.Words {
+	return repair.Words{If: "if %s then", End: "end", And: "and", Separator: ";", Comments: comments}
+}
+
+// Expr writes an expression.
+func (Syntax) Expr(e expr.Expr) (string, error) { return ocl.Expr(e, model.USE, ocl.Loosest) }
+
+// Conjunct writes an operand of `and`.
+func (Syntax) Conjunct(e expr.Expr) (string, error) { return ocl.Expr(e, model.USE, ocl.And) }
+
+// Parameter declares a parameter. USE gives it no multiplicity.
+func (Syntax) Parameter(v *model.Variable) (string, error) { return v.Signature(), nil }
+
+// Stmt writes a statement.
+func (Syntax) Stmt(s action.Stmt) ([]repair.Line, error) {
+	p := &printer{}
+	lines := p.statement(s)
+	return lines, p.err
+}
+
+// Precondition puts a `pre` line after the operation's body.
+func (s Syntax) Precondition(op *model.Operation, pre *repair.Precondition) (source.Fix, error) {
+	condition, err := s.Expr(pre.Condition)
+	body := op.Body.At
+	if err != nil || !body.Known() {
+		return source.Fix{}, repair.ErrNoSyntax
+	}
+	layout, end := repair.LayoutAt(body), body.End
+	depth := 0
+	if body.Line() == op.At.Line() {
+		depth = 1
+	}
+	for _, earlier := range op.Pre {
+		if at := repair.Balanced(earlier.Code.Expr.Span()); at.File == body.File && end < at.End && at.End <= op.Whole.End {
+			layout, end, depth = repair.LayoutAt(earlier.At), conditionEnd(at, op), 0
+			if earlier.At.Line() == op.At.Line() {
+				depth = 1
+			}
+		}
+	}
+	layout.Inline = false
+	edit := repair.Insertion(body.File, repair.PastComment(body.File, end, comments...), layout.Break(depth)+"pre "+pre.Name+": "+condition)
+	return source.Fix{Title: "Add the precondition " + repair.Quote(condition), Edits: []source.Edit{edit}}, nil
+}
+
+// conditionEnd is the end of a condition, with the parentheses around it.
+func conditionEnd(at source.Span, op *model.Operation) int {
+	rest := at.File.Text[at.End:op.Whole.End]
+	closing := rest[:len(rest)-len(strings.TrimLeft(rest, ") "))]
+	return at.End + len(strings.TrimRight(closing, " "))
+}
+
+type printer struct{ err error }
+
+func (p *printer) expr(e expr.Expr) string {
+	text, err := Syntax{}.Expr(e)
+	if err != nil {
+		p.err = err
+	}
+	return text
+}
+
+func (p *printer) statement(s action.Stmt) []repair.Line {
+	line := func(text string) []repair.Line { return []repair.Line{{Text: text}} }
+	holding := func(head string, body action.Stmt) []repair.Line {
+		return append(append(line(head), repair.Nested(p.statement(body))...), repair.Line{Text: "end"})
+	}
+	switch s := s.(type) {
+	case *action.Block:
+		return p.statements(s.Stmts)
+	case *action.If:
+		return holding("if "+p.expr(s.Condition)+" then", s.Then)
+	case *action.For:
+		over := p.expr(s.Source)
+		if repair.Operands(s.Source, expr.AsSingleton) != nil {
+			over += "->asSet()"
+		}
+		return holding("for "+s.Variable.Name+" in "+over+" do", s.Body)
+	case *action.Set:
+		return line(p.expr(repair.Get(s.Object, s.Property)) + " := " + p.expr(s.Value))
+	case *action.Destroy:
+		return line("destroy " + p.expr(s.Object))
+	case *action.Link:
+		if s.Remove {
+			return line("delete " + p.ends(s.Ends) + " from " + s.Association.Name)
+		}
+		return line("insert " + p.ends(s.Ends) + " into " + s.Association.Name)
+	case *action.Create:
+		text := "new " + s.Class.Name
+		if len(s.Ends) > 0 {
+			text += " between " + p.ends(s.Ends)
+		}
+		if s.Result == nil {
+			return line(text)
+		}
+		return append(line("declare "+s.Result.Signature()+";"), line(s.Result.Name+" := "+text)...)
+	}
+	p.err = repair.ErrNoSyntax
+	return nil
+}
+
+func (p *printer) statements(list []action.Stmt) []repair.Line {
+	var lines []repair.Line
+	for _, s := range list {
+		if len(lines) > 0 {
+			lines[len(lines)-1].Text += ";"
+		}
+		lines = append(lines, p.statement(s)...)
+	}
+	return lines
+}
+
+func (p *printer) ends(ends []action.LinkEnd) string {
+	objects := make([]string, len(ends))
+	for i, end := range ends {
+		objects[i] = p.expr(end.Object)
+	}
+	return "(" + strings.Join(objects, ", ") + ")"
+}
