@@ -50,7 +50,7 @@ func (s *study) readATL(p *pass) {
 			s.verdicts = append(s.verdicts, executabilityVerdict(o.Rule.Name, o.Rule.At, o.Result))
 		}
 	}
-	s.report.Diagnostics = slices.Concat(s.report.Diagnostics, a.withCompletions(findings), a.withRules(a.checker.Gaps()))
+	s.report.Diagnostics = slices.Concat(s.report.Diagnostics, a.withCompletions(findings), a.withRules(a.checker.Uncovered()))
 	s.solve = a.solve
 	s.skipUnjudged(a.module, rules)
 }

@@ -87,7 +87,7 @@ func (a *atlStudy) completedIn(tried *atlStudy, f transformation.Finding) bool {
 }
 
 // withRules gives the diagnostics of some gaps, with a new rule for a source class that has a namesake among the targets.
-func (a *atlStudy) withRules(gaps []transformation.Gap) (diagnostics []source.Diagnostic) {
+func (a *atlStudy) withRules(gaps []transformation.Uncovered) (diagnostics []source.Diagnostic) {
 	writer, names := atl.NewWriter(a.unit, a.module), make([]string, len(gaps))
 	var all []source.Fix
 	for i, gap := range gaps {

@@ -105,7 +105,7 @@ func (p plainStarts) has(op *model.Operation) bool {
 	return p.known[key]
 }
 
-func alwaysLacks(op *model.Operation, threat tables.Threat) source.Diagnostic {
+func alwaysLacks(op *model.Operation, threat tables.PossibleViolation) source.Diagnostic {
 	rule, at := threat.Rule, threat.Node.Site.Span()
 	lack := fmt.Sprintf("an object of %s has no %s after this, and must have %s", rule.Context.Name, rule.Property.Name, rule.Property.Multiplicity.InWords())
 	d := source.Errorf(at, source.AlwaysViolates, "%s always breaks %s: %s", op.FullName(), rule.Name(), lack)

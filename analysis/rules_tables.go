@@ -23,7 +23,7 @@ func settleRule(table *tables.Table, rule *graph.Lowered) (s settledRule) {
 	anywhere.Pre = nil
 	answer := table.Settle(&anywhere)
 	if rule.Unknown == "" {
-		for _, doom := range table.Dooms(rule.Rule) {
+		for _, doom := range table.CertainViolations(rule.Rule) {
 			s.broken = append(s.broken, doomed(rule.Rule.Name, doom))
 		}
 	}
@@ -44,7 +44,7 @@ func (s settledRule) breaks(constraint string, at source.Span) bool {
 	return slices.ContainsFunc(s.broken, func(d source.Diagnostic) bool { return d.Cause[0] == constraint && d.Span == at })
 }
 
-func doomed(rule string, doom tables.Doom) source.Diagnostic {
+func doomed(rule string, doom tables.CertainViolation) source.Diagnostic {
 	constraint := doom.Rule.Name()
 	d := source.Errorf(doom.At, source.AlwaysViolates, "%s always breaks %s: afterwards %s", rule, constraint, doom.Why)
 	d.Subject, d.Cause = rule, []string{constraint}

@@ -92,7 +92,7 @@ func (s *Subject) Find(ctx context.Context, count int, where *model.Code, option
 	options = options.under(s.settings)
 	limited, cancel := context.WithTimeout(ctx, options.timeout())
 	defer cancel()
-	states, err := consistency.Find(limited, s.Model, consistency.Wish{Count: count, Where: where})
+	states, err := consistency.Find(limited, s.Model, consistency.FindOptions{Count: count, Where: where})
 	if err != nil && limited.Err() != nil {
 		err = errors.New(options.timedOut())
 	}

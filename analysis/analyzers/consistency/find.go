@@ -15,15 +15,15 @@ import (
 	"umlls/solver/smt"
 )
 
-// Wish says which states to find.
-type Wish struct {
+// FindOptions says which states to find.
+type FindOptions struct {
 	Count int
 	// Where, if set, must be true in each.
 	Where *model.Code
 }
 
 // Find gives different valid states, each with as many classes present as the scope allows. If it gives fewer than wished, the error says why.
-func Find(ctx context.Context, m *model.Model, wish Wish) ([]*state.State, error) {
+func Find(ctx context.Context, m *model.Model, wish FindOptions) ([]*state.State, error) {
 	if m.Faulty {
 		return nil, errFaulty
 	}
@@ -103,7 +103,7 @@ const maxRejections = 20
 
 // enumerate offers valid states until take has enough. First come states that differ in how many objects
 // or links they have, since those cannot be the same state under other names; then states that differ in anything.
-func (c *checker) enumerate(place *island, size sizes, wish Wish, take func(*draft) (more bool)) {
+func (c *checker) enumerate(place *island, size sizes, wish FindOptions, take func(*draft) (more bool)) {
 	goals := goalsFor(place.classes)
 	if wish.Where != nil {
 		goals = append(goals, goal{condition: wish.Where})

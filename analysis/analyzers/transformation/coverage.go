@@ -11,16 +11,16 @@ import (
 	"umlls/lang/source"
 )
 
-// Gap is a part of a metamodel that no rule addresses.
-type Gap struct {
+// Uncovered is a part of a metamodel that no rule addresses.
+type Uncovered struct {
 	source.Diagnostic
 	// Unread is set for a source class.
 	Unread *model.Class
 }
 
-// Gaps lists what the rules and their helpers never read of the sources, and never make of the targets. It lists
+// Uncovered lists what the rules and their helpers never read of the sources, and never make of the targets. It lists
 // nothing for a refinement, which keeps what it does not touch, nor where an error may hide what a rule does.
-func (c *Checker) Gaps() (gaps []Gap) {
+func (c *Checker) Uncovered() (gaps []Uncovered) {
 	broken := slices.ContainsFunc(c.module.Rules, func(r *mapping.Rule) bool { return r.Broken })
 	if c.module.Refining || c.partial || broken || len(c.module.Rules) == 0 {
 		return nil
@@ -39,10 +39,10 @@ func (c *Checker) Gaps() (gaps []Gap) {
 }
 
 // gap is placed on the module, since other modules may use the same metamodel.
-func gap(metamodel *mapping.Metamodel, verb, deed, name string, declared source.Span) Gap {
+func gap(metamodel *mapping.Metamodel, verb, deed, name string, declared source.Span) Uncovered {
 	d := source.Diagnostic{Span: metamodel.At, Severity: source.Information, Code: source.Incomplete, Subject: verb + " " + name}
 	d.Message = "no rule " + fmt.Sprintf(deed, name)
-	return Gap{Diagnostic: d.See(declared, "%s is declared here", name)}
+	return Uncovered{Diagnostic: d.See(declared, "%s is declared here", name)}
 }
 
 // featuresOf gives the attribute that a need is about, or the declared ends of its association, the main one first.
@@ -67,7 +67,7 @@ func needsOf(m *model.Model) []completeness.Need {
 	})
 }
 
-func (c *Checker) unread(metamodel *mapping.Metamodel) (gaps []Gap) {
+func (c *Checker) unread(metamodel *mapping.Metamodel) (gaps []Uncovered) {
 	usage := c.module.Usage
 	if usage.ReadNames["*"] {
 		return nil
@@ -105,7 +105,7 @@ func reachedClasses(m *model.Model, usage mapping.Usage) map[*model.Class]bool {
 	return reached
 }
 
-func (c *Checker) unwritten(metamodel *mapping.Metamodel) (gaps []Gap) {
+func (c *Checker) unwritten(metamodel *mapping.Metamodel) (gaps []Uncovered) {
 	// Two names may stand for one file, so its classes go by their places.
 	written := map[source.Span]bool{}
 	for _, r := range c.module.Rules {

@@ -12,8 +12,8 @@ import (
 	"umlls/lang/source"
 )
 
-// Doom is a constraint that a graph rule leaves broken at every match.
-type Doom struct {
+// CertainViolation is a constraint that a graph rule leaves broken at every match.
+type CertainViolation struct {
 	Rule Rule
 	// At is the update to blame, and Forbidden the pattern, if any, that rules out the good matches.
 	At, Forbidden source.Span
@@ -21,19 +21,19 @@ type Doom struct {
 	Why string
 }
 
-// Dooms lists what a graph rule's patterns alone show it to break: the updates that it lacks (Tables 8.6
+// CertainViolations lists what a graph rule's patterns alone show it to break: the updates that it lacks (Tables 8.6
 // and 8.8 of the thesis), and the patterns that keep it from every match with room for its updates (Table 8.9).
-func (t *Table) Dooms(r *graph.Rule) []Doom {
+func (t *Table) CertainViolations(r *graph.Rule) []CertainViolation {
 	// Removing a link or a link object takes the other with it, which the patterns do not show.
 	hidden := len(r.Delete)+len(r.Unlink) > 0 && slices.ContainsFunc(t.model.Associations, func(a *model.Association) bool { return a.Class != nil })
 	if hidden || t.model.Faulty || t.classifies || r.Broken || r.Unknown != "" || r.Overlapping || r.Displacing || len(r.Each) > 0 {
 		return nil
 	}
 	o := outcome{r, r.Survivors()}
-	var dooms []Doom
-	add := func(d Doom) {
+	var dooms []CertainViolation
+	add := func(d CertainViolation) {
 		// With no update to blame, the rule has no match at all.
-		if d.At.Known() && !slices.ContainsFunc(dooms, func(other Doom) bool { return other.At == d.At && other.Rule.Name() == d.Rule.Name() }) {
+		if d.At.Known() && !slices.ContainsFunc(dooms, func(other CertainViolation) bool { return other.At == d.At && other.Rule.Name() == d.Rule.Name() }) {
 			dooms = append(dooms, d)
 		}
 	}
@@ -56,7 +56,7 @@ func (t *Table) Dooms(r *graph.Rule) []Doom {
 	return dooms
 }
 
-func (o outcome) miscount(v *model.Variable, rule Rule) Doom {
+func (o outcome) miscount(v *model.Variable, rule Rule) CertainViolation {
 	var t tally
 	var has func(string) string
 	var class *model.Class
@@ -66,12 +66,12 @@ func (o outcome) miscount(v *model.Variable, rule Rule) Doom {
 		t, has = o.objects(class), func(count string) string { return "the state has " + count }
 	case MinLinks, MaxLinks:
 		if rule.Property.Association.Repeats() {
-			return Doom{}
+			return CertainViolation{}
 		}
 		class = rule.Property.Class()
 		t, has = o.partners(v, rule.Property), func(count string) string { return "`" + v.Name + "." + rule.Property.Name + "` has " + count }
 	default:
-		return Doom{}
+		return CertainViolation{}
 	}
 	switch lower := rule.Kind == MinObjects || rule.Kind == MinLinks; {
 	case lower && t.most < rule.Bound:
@@ -79,15 +79,15 @@ func (o outcome) miscount(v *model.Variable, rule Rule) Doom {
 		if t.most > 0 {
 			count = "at most " + source.Count(t.most, "object") + " of " + class.Name
 		}
-		return Doom{rule, t.loss, t.cap, fmt.Sprintf("%s, but needs at least %d", has(count), rule.Bound)}
+		return CertainViolation{rule, t.loss, t.cap, fmt.Sprintf("%s, but needs at least %d", has(count), rule.Bound)}
 	case !lower && t.least > rule.Bound:
-		return Doom{Rule: rule, At: t.gain, Why: fmt.Sprintf("%s, but may have at most %d", has("at least "+source.Count(t.least, "object")+" of "+class.Name), rule.Bound)}
+		return CertainViolation{Rule: rule, At: t.gain, Why: fmt.Sprintf("%s, but may have at most %d", has("at least "+source.Count(t.least, "object")+" of "+class.Name), rule.Bound)}
 	}
-	return Doom{}
+	return CertainViolation{}
 }
 
 // outsideSuperset looks for a link with v at the rule's end that the end which it subsets lacks.
-func (o outcome) outsideSuperset(v *model.Variable, rule Rule) Doom {
+func (o outcome) outsideSuperset(v *model.Variable, rule Rule) CertainViolation {
 	end := rule.Property
 	for _, general := range end.Subsets {
 		if !storesPairs(end.Association) || !storesPairs(general.Association) {
@@ -96,11 +96,11 @@ func (o outcome) outsideSuperset(v *model.Variable, rule Rule) Doom {
 		for _, owner := range o.survivors {
 			own, needed := graph.LinkTo(owner, end, v), graph.LinkTo(owner, general, v)
 			if there, lacking := o.link(own), o.link(needed); there.least == 1 && lacking.most == 0 {
-				return Doom{rule, cmp.Or(there.gain, lacking.loss), lacking.cap, fmt.Sprintf("`%s` is there without `%s`", own, needed)}
+				return CertainViolation{rule, cmp.Or(there.gain, lacking.loss), lacking.cap, fmt.Sprintf("`%s` is there without `%s`", own, needed)}
 			}
 		}
 	}
-	return Doom{}
+	return CertainViolation{}
 }
 
 // storesPairs reports whether an association has just the links that are put into it, at most one between two objects.
@@ -110,9 +110,9 @@ func storesPairs(a *model.Association) bool {
 }
 
 // breaksXor looks, in an invariant that asks for links at just one of two ends, for links at both or at neither.
-func (o outcome) breaksXor(v *model.Variable, invariant *model.Invariant) Doom {
+func (o outcome) breaksXor(v *model.Variable, invariant *model.Invariant) CertainViolation {
 	if invariant.Code.Broken || invariant.Existential || len(invariant.Code.Inputs) != 1 {
-		return Doom{}
+		return CertainViolation{}
 	}
 	for _, part := range (claim{invariant.Code.Expr, true}).parts(true) {
 		sides := repair.Operands(part.Expr, expr.Xor)
@@ -126,12 +126,12 @@ func (o outcome) breaksXor(v *model.Variable, invariant *model.Invariant) Doom {
 		rule, a, b := Rule{Invariant: invariant, Context: invariant.Class}, o.partners(v, first), o.partners(v, second)
 		switch names := []any{v.Name, first.Name, second.Name}; {
 		case a.least > 0 && b.least > 0:
-			return Doom{Rule: rule, At: cmp.Or(a.gain, b.gain), Why: fmt.Sprintf("both `%[1]s.%[2]s` and `%[1]s.%[3]s` have an object, but just one of them must", names...)}
+			return CertainViolation{Rule: rule, At: cmp.Or(a.gain, b.gain), Why: fmt.Sprintf("both `%[1]s.%[2]s` and `%[1]s.%[3]s` have an object, but just one of them must", names...)}
 		case a.most == 0 && b.most == 0:
-			return Doom{rule, cmp.Or(a.loss, b.loss), cmp.Or(a.cap, b.cap), fmt.Sprintf("neither `%[1]s.%[2]s` nor `%[1]s.%[3]s` has an object, but one of them must", names...)}
+			return CertainViolation{rule, cmp.Or(a.loss, b.loss), cmp.Or(a.cap, b.cap), fmt.Sprintf("neither `%[1]s.%[2]s` nor `%[1]s.%[3]s` has an object, but one of them must", names...)}
 		}
 	}
-	return Doom{}
+	return CertainViolation{}
 }
 
 // filledEnd reads a condition as "this end has some object", and gives the end.

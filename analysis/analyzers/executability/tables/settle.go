@@ -15,7 +15,7 @@ type Answer struct {
 	// Strong says that every run ends in a valid state.
 	Strong bool
 	// Broken lists rules that every run that changes the state leaves broken.
-	Broken []Threat
+	Broken []PossibleViolation
 }
 
 // settling is one operation under the tables.
@@ -127,11 +127,11 @@ func (s *settling) harmless(n *Node) bool {
 	case *action.Classify:
 		return false
 	}
-	return !slices.ContainsFunc(s.threatsOf(n), func(threat Threat) bool { return !s.discarded(threat) })
+	return !slices.ContainsFunc(s.threatsOf(n), func(threat PossibleViolation) bool { return !s.discarded(threat) })
 }
 
 // discarded reports whether a mandatory attribute is sure to get a value.
-func (s *settling) discarded(threat Threat) bool {
+func (s *settling) discarded(threat PossibleViolation) bool {
 	rule, n := threat.Rule, threat.Node
 	if rule.Kind != Mandatory || rule.Bound > 1 || model.IsCollection(rule.Property.Type) {
 		return false
@@ -154,11 +154,11 @@ func (s *settling) discarded(threat Threat) bool {
 }
 
 // broken finds the mandatory values and links that an action on every path leaves out, and no action gives.
-func (s *settling) broken() []Threat {
+func (s *settling) broken() []PossibleViolation {
 	if s.has(Destroy, ClassifyFrom, ClassifyTo) {
 		return nil
 	}
-	var broken []Threat
+	var broken []PossibleViolation
 	for _, n := range s.actions {
 		if kind := ActionsOf(n.Stmt)[0]; kind != Create && kind != ClearValue && kind != ClearLinks {
 			continue
@@ -174,7 +174,7 @@ func (s *settling) broken() []Threat {
 }
 
 // lacks reports whether an object is sure to be without the rule's property right after the action.
-func (s *settling) lacks(threat Threat) bool {
+func (s *settling) lacks(threat PossibleViolation) bool {
 	p := threat.Rule.Property
 	switch a := threat.Node.Stmt.(type) {
 	case *action.Create:

@@ -64,8 +64,8 @@ func isNothing(e expr.Expr) bool {
 	return isLiteral && literal.Value == nil || isCollection && len(collection.Items) == 0
 }
 
-// Threat is an action that may break a rule, whatever else the operation does.
-type Threat struct {
+// PossibleViolation is an action that may break a rule, whatever else the operation does.
+type PossibleViolation struct {
 	Node   *Node
 	Action Action
 	Rule   Rule
@@ -98,12 +98,12 @@ func Operations(m *model.Model) []*model.Operation {
 	return slices.DeleteFunc(m.Operations(), func(op *model.Operation) bool { return !HasBody(op) })
 }
 
-func (t *Table) threatsOf(n *Node) []Threat {
-	var threats []Threat
+func (t *Table) threatsOf(n *Node) []PossibleViolation {
+	var threats []PossibleViolation
 	for _, kind := range ActionsOf(n.Stmt) {
 		for _, rule := range t.rules {
 			if t.threatens(kind, n.Stmt, rule) {
-				threats = append(threats, Threat{n, kind, rule})
+				threats = append(threats, PossibleViolation{n, kind, rule})
 			}
 		}
 	}
