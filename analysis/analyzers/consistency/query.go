@@ -166,12 +166,12 @@ func (q *query) whyUnknown() error { return encode.WhyUnknown(q.solver, ErrTimeO
 
 // whyInexact names the first thing that the formula does not express.
 func (q *query) whyInexact() error {
-	gap := q.FirstGap()
+	approximation := q.FirstApproximation()
 	switch {
-	case gap == nil:
+	case approximation == nil:
 		return errors.New("each state that the solver found fails when evaluated, probably through rounding")
-	case gap.At.Known():
-		return fmt.Errorf("the solver cannot express %s (%s, line %d)", gap.What, gap.At.File.Name(), gap.At.Line())
+	case approximation.At.Known():
+		return fmt.Errorf("the solver cannot express %s (%s, line %d)", approximation.What, approximation.At.File.Name(), approximation.At.Line())
 	}
-	return fmt.Errorf("the solver cannot express %s", gap.What)
+	return fmt.Errorf("the solver cannot express %s", approximation.What)
 }

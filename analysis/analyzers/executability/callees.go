@@ -159,14 +159,14 @@ func (r *run) holdQuery(call *expr.Call, guard smt.Bool) {
 	inputs := []encode.Value{r.eval(call.Source)}
 	for _, argument := range call.Arguments {
 		inputs = append(inputs, r.eval(argument))
-		guard = r.And(guard, r.Or(inputs[len(inputs)-1].Invalid.Not(), inputs[len(inputs)-1].Vague))
+		guard = r.And(guard, r.Or(inputs[len(inputs)-1].Invalid.Not(), inputs[len(inputs)-1].Unknown))
 	}
 	receiver := inputs[0]
 	if receiver.Sort != encode.ObjectSort || len(r.Scope.Mixins) > 0 {
 		r.mayRefuse(guard, call, conditionalQueries(call))
 		return
 	}
-	r.mayRefuse(r.And(guard, receiver.Vague), call, conditionalQueries(call))
+	r.mayRefuse(r.And(guard, receiver.Unknown), call, conditionalQueries(call))
 	var versions constraint.Set[*model.Operation]
 	versions.Add(conditionalQueries(call)...)
 	for _, version := range versions.List {
@@ -174,7 +174,7 @@ func (r *run) holdQuery(call *expr.Call, guard smt.Bool) {
 		for _, option := range receiver.Options {
 			runs = r.Or(runs, r.And(option.When, constant(call.Operation.VersionIn(r.Scope.Atoms[option.Index]) == version)))
 		}
-		r.holdCall(version, r.And(guard, runs, receiver.Vague.Not()), "", inputs, func() encode.Value { return r.eval(call) })
+		r.holdCall(version, r.And(guard, runs, receiver.Unknown.Not()), "", inputs, func() encode.Value { return r.eval(call) })
 	}
 }
 

@@ -100,7 +100,7 @@ func (r *run) kill(place string, doomed map[int]smt.Bool, parts bool, outside *l
 				if len(ends) == 2 && outside != nil && outside.classes.Has(a.Class) {
 					gone = append(gone, outside.when)
 				}
-				r.lose(r.And(doomed[atom], end.Vague, r.Or(gone...).Not()), "the solver cannot tell which link of %s is destroyed", a.Name)
+				r.lose(r.And(doomed[atom], end.Unknown, r.Or(gone...).Not()), "the solver cannot tell which link of %s is destroyed", a.Name)
 			}
 			r.state = r.state.Relink(place+":", a, true, func(t encode.Tuple) smt.Bool { return r.And(doomed[atom], r.Joins(ends, t)) })
 		}

@@ -105,13 +105,13 @@ func (r *run) byInduction(loop, body action.Stmt, guard smt.Bool, again func() s
 	return true
 }
 
-// anyValue is any value of a type. One that can hold objects is vague, since Fresh knows none that a run has made.
+// anyValue is any value of a type. One that can hold objects is unknown, since Fresh knows none that a run has made.
 func (r *run) anyValue(t model.Type, declared model.Named) encode.Value {
 	_, isEnum := t.(*model.Enum)
 	if isEnum || t == model.Integer || t == model.Real || t == model.Boolean || t == model.String {
 		return r.Fresh(t, 0, declared.At, "")
 	}
-	return encode.Value{Vague: smt.True}
+	return encode.Value{Unknown: smt.True}
 }
 
 // anyRound binds a loop's variable to any member of a collection, and says when there is a round with it.
@@ -121,11 +121,11 @@ func (r *run) anyRound(loop *action.For, over encode.Value) smt.Bool {
 		there = r.Lt(smt.Num{}, over.Extra)
 		if class := model.ObjectClass(loop.Variable.Type); class != nil {
 			// Once this choice has an atom set aside, the member is among those inside.
-			there = r.And(there, r.Fresh(class, 0, loop.At, r.frame().Path).Vague)
+			there = r.And(there, r.Fresh(class, 0, loop.At, r.frame().Path).Unknown)
 		}
-		there = r.Or(there, over.Vague)
+		there = r.Or(there, over.Unknown)
 		for _, inside := range over.Members {
-			picked := r.And(inside.When, over.Vague.Not(), r.NewBool())
+			picked := r.And(inside.When, over.Unknown.Not(), r.NewBool())
 			member, there = r.Choose(picked, inside.Value, member), r.Or(there, picked)
 		}
 	}

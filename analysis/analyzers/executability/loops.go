@@ -59,7 +59,7 @@ func (r *run) while(s *action.While, guard smt.Bool) {
 	}
 }
 
-// giveUp stands for the rounds of a loop that are not followed. If they only assign variables, those become vague.
+// giveUp stands for the rounds of a loop that are not followed. If they only assign variables, those become unknown.
 func (r *run) giveUp(loop action.Stmt, when smt.Bool, reason string) {
 	if when == smt.False {
 		return
@@ -81,7 +81,7 @@ func (r *run) giveUp(loop action.Stmt, when smt.Bool, reason string) {
 	}
 	r.obstacles = append(r.obstacles, obstacle{when, reason})
 	for _, v := range assigned {
-		r.assign(when, v.Slot, encode.Value{Vague: smt.True})
+		r.assign(when, v.Slot, encode.Value{Unknown: smt.True})
 	}
 }
 
@@ -105,7 +105,7 @@ func (r *run) forEach(s *action.For, guard smt.Bool) {
 		return
 	}
 	unsure, rounds := smt.False, []encode.Member(nil)
-	defined := r.And(guard, r.Defined(over), over.Vague.Not())
+	defined := r.And(guard, r.Defined(over), over.Unknown.Not())
 	if over.Sort == encode.CollectionSort {
 		if rounds = over.Members; commutes {
 			r.roundsOutside(s, over.List, defined)
@@ -113,7 +113,7 @@ func (r *run) forEach(s *action.For, guard smt.Bool) {
 			rounds, unsure = r.Rounds(over.List)
 		}
 	}
-	r.giveUp(s, r.Or(r.And(guard, over.Vague), r.And(defined, unsure)),
+	r.giveUp(s, r.Or(r.And(guard, over.Unknown), r.And(defined, unsure)),
 		"the solver cannot follow the loop over all of `"+s.Source.Span().Excerpt(50)+"`")
 	start, going := r.state, r.And(defined, unsure.Not())
 	for i, round := range rounds {

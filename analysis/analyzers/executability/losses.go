@@ -112,7 +112,7 @@ func (r *run) doomDependants(doomed map[int]smt.Bool, parts bool, l *losses) {
 			}
 			if a.Class != nil {
 				for _, atom := range r.Could(a.Class) {
-					doom(atom, r.state.LinkEnd(atom, end.Index).Vague)
+					doom(atom, r.state.LinkEnd(atom, end.Index).Unknown)
 				}
 			}
 		}

@@ -67,10 +67,10 @@ func (p *program) addsOnlyNewParts() bool {
 // long to spell out, that may be any string, which is still enough to fill a mandatory attribute.
 func (r *run) assigned(s *action.Assign, guard smt.Bool) encode.Value {
 	v := r.eval(s.Value)
-	if r.program.op.Notation != model.InRule || v.Vague == smt.False || repair.Operands(s.Value, expr.Concat) == nil {
+	if r.program.op.Notation != model.InRule || v.Unknown == smt.False || repair.Operands(s.Value, expr.Concat) == nil {
 		return v
 	}
-	long, some := r.And(v.Vague, r.joinsStrings(s.Value)), r.Fresh(model.String, 0, s.At, r.place(s))
+	long, some := r.And(v.Unknown, r.joinsStrings(s.Value)), r.Fresh(model.String, 0, s.At, r.place(s))
 	r.Assume(some.Null.Not())
 	r.guessed = r.Or(r.guessed, r.And(guard, long))
 	return r.Choose(long, some, v)
@@ -82,7 +82,7 @@ func (r *run) joinsStrings(x expr.Expr) smt.Bool {
 		return r.And(r.joinsStrings(both[0]), r.joinsStrings(both[1]))
 	}
 	piece := r.eval(x)
-	return r.And(r.Defined(piece), piece.Vague.Not())
+	return r.And(r.Defined(piece), piece.Unknown.Not())
 }
 
 // Reads is what the constraint reads, with the associations that its ends subset or redefine.

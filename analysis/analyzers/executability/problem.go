@@ -119,8 +119,8 @@ func (p *problem) input(t model.Type, declared model.Named, multiplicity model.M
 		return p.Fresh(t, members, declared.At, "input "+declared.Name)
 	}
 	v := p.Fresh(t, 0, declared.At, "")
-	p.Assume(v.Vague.Not())
-	v.Vague = smt.False
+	p.Assume(v.Unknown.Not())
+	v.Unknown = smt.False
 	v.Options = slices.DeleteFunc(v.Options, func(option encode.Option) bool {
 		if option.Index >= p.seeded {
 			p.Assume(option.When.Not())
@@ -240,8 +240,8 @@ func (p *problem) whyOpen(found *smt.Model) string {
 			return o.reason
 		}
 	}
-	if len(p.Gaps) > 0 {
-		return "the solver cannot express " + p.Gaps[0].What
+	if len(p.Approximations) > 0 {
+		return "the solver cannot express " + p.Approximations[0].What
 	}
 	return "the solver found a run that the interpreter cannot finish, or does not confirm"
 }

@@ -86,10 +86,10 @@ func (r *run) lose(when smt.Bool, format string, args ...any) {
 	}
 }
 
-// loseTrack gives up on the runs in which an operand of a statement is vague.
+// loseTrack gives up on the runs in which an operand of a statement is unknown.
 func (r *run) loseTrack(guard smt.Bool, v encode.Value, x expr.Expr) {
-	if v.Vague != smt.False {
-		r.lose(r.And(guard, v.Vague), "the solver cannot tell what `%s` is", x.Span().Excerpt(50))
+	if v.Unknown != smt.False {
+		r.lose(r.And(guard, v.Unknown), "the solver cannot tell what `%s` is", x.Span().Excerpt(50))
 	}
 }
 

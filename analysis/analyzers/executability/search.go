@@ -134,18 +134,18 @@ func (s *search) find(p *closedProblem, t encode.Truth, accept func(*replay) boo
 			rejected = p.Or(rejected, p.Decoder(found).Differs().Not())
 		}
 	}
-	if i := slices.IndexFunc(p.Gaps, s.hides); doubt == nil && i >= 0 {
-		doubt = reason("the solver cannot express " + p.Gaps[i].What)
+	if i := slices.IndexFunc(p.Approximations, s.hides); doubt == nil && i >= 0 {
+		doubt = reason("the solver cannot express " + p.Approximations[i].What)
 	}
 	return nil, doubt
 }
 
-// hides reports whether a gap leaves out states that differ in something that the actions or the rules in question read.
-func (s *search) hides(gap encode.Gap) bool {
+// hides reports whether an approximation leaves out states that differ in something that the actions or the rules in question read.
+func (s *search) hides(approximation encode.Approximation) bool {
 	reads := func(f *constraint.Footprint) bool {
-		return slices.ContainsFunc(f.Associations, func(a *model.Association) bool { return a.At == gap.At })
+		return slices.ContainsFunc(f.Associations, func(a *model.Association) bool { return a.At == approximation.At })
 	}
-	return gap.Narrows && (reads(&s.program.footprint) || slices.ContainsFunc(s.rules, func(r *rule) bool { return reads(r.footprint()) }))
+	return approximation.Narrows && (reads(&s.program.footprint) || slices.ContainsFunc(s.rules, func(r *rule) bool { return reads(r.footprint()) }))
 }
 
 // reason is why a question is left open.

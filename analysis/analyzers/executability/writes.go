@@ -39,8 +39,8 @@ func (r *run) effective(w *write) smt.Bool {
 func (r *run) present(guard smt.Bool, lenient bool, objects ...encode.Value) smt.Bool {
 	all := guard
 	for _, object := range objects {
-		if all = r.And(all, r.Defined(object), object.Vague.Not()); !lenient {
-			r.fail(r.And(guard, r.Defined(object).Not(), object.Vague.Not()))
+		if all = r.And(all, r.Defined(object), object.Unknown.Not()); !lenient {
+			r.fail(r.And(guard, r.Defined(object).Not(), object.Unknown.Not()))
 		}
 	}
 	return all
@@ -90,7 +90,7 @@ func (r *run) storable(v encode.Value, attribute *model.Property) encode.Value {
 	if !attribute.ManyValued() {
 		return r.orNull(v)
 	}
-	return r.Choose(r.Or(r.Defined(v), v.Vague), v, encode.Unset(attribute))
+	return r.Choose(r.Or(r.Defined(v), v.Unknown), v, encode.Unset(attribute))
 }
 
 func (r *run) set(s *action.Set, w *write) {

@@ -261,11 +261,11 @@ func (f *formula) valid(s *encode.State, on func(constraint.Constraint) smt.Bool
 func (f *formula) whyUnknown() error { return encode.WhyUnknown(f.solver, context.DeadlineExceeded) }
 
 func (f *formula) whyInexact() error {
-	gap := f.FirstGap()
-	if gap == nil {
+	approximation := f.FirstApproximation()
+	if approximation == nil {
 		return errors.New("the state that the solver found fails when evaluated, probably through rounding")
 	}
-	return fmt.Errorf("the solver cannot express %s", gap.What)
+	return fmt.Errorf("the solver cannot express %s", approximation.What)
 }
 
 // kinds lists the classes that an atom's objects can be direct instances of.

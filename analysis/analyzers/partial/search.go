@@ -147,7 +147,7 @@ func (s Subject) searchFewKinds(ctx context.Context, g goal) *Concretization {
 func (q *query) decide(g goal) Outcome {
 	wanted := g.in(q)
 	result := q.ask(q.exact, wanted.Must)
-	if result == smt.Unsat && len(q.Gaps) > 0 {
+	if result == smt.Unsat && len(q.Approximations) > 0 {
 		result = q.ask(wanted.May)
 	}
 	switch {
@@ -228,7 +228,7 @@ func (s Subject) Find(ctx context.Context, count int, where *model.Code) ([]*Con
 		if err != nil {
 			return found, err
 		}
-		exhaustive := s.finite(where) && len(q.Gaps) == 0
+		exhaustive := s.finite(where) && len(q.Approximations) == 0
 		for result := q.ask(g.in(q).May); result != smt.Unsat; result = q.ask(g.in(q).May) {
 			if result == smt.Unknown {
 				return found, q.whyUnknown()

@@ -57,8 +57,8 @@ func (q *inquiry) keepsContainer(e *mapping.Element, end *model.Property) {
 func (q *inquiry) contested(own setter, it item) expr.Expr {
 	end := own.Feature
 	switch {
-	case it.vague != nil:
-		return it.vague
+	case it.unknown != nil:
+		return it.unknown
 	case it.call != nil && it.call.Rule.Unique, it.source != nil && (q.rule.Kind != mapping.Matched || own.element.Each != nil):
 		return unknown(own.At, model.Boolean, "another run may take away what `"+own.At.Excerpt(50)+"` gives")
 	case it.call != nil:
@@ -123,12 +123,12 @@ func sameRun(a, b *run) expr.Expr {
 // sameTarget says whether an item ends up as the same target object as another, which is an element or a source object.
 func sameTarget(it, known item) expr.Expr {
 	switch {
-	case it.vague != nil:
+	case it.unknown != nil:
 		class, isObject := it.of.(*model.Class)
 		if isObject && known.element != nil && !mapping.Alike(known.element.Class, class) && !mapping.Alike(class, known.element.Class) {
 			return no
 		}
-		return it.vague
+		return it.unknown
 	case it.call != nil:
 		if r := it.call.Rule; r.Result == nil || known.element != nil && known.element == r.Result {
 			return unfollowed(it.call, model.Boolean)

@@ -128,9 +128,9 @@ func (b *builder) called(r *mapping.Rule, inputs []expr.Expr) expr.Expr {
 	if len(unseen) == 0 {
 		return yes
 	}
-	vague := unknown(r.At, model.Boolean, "only a run can tell what "+r.Name+" is called with")
+	undecided := unknown(r.At, model.Boolean, "only a run can tell what "+r.Name+" is called with")
 	if slices.Contains(b.starting, r) || len(b.starting) == maxCallers {
-		return vague
+		return undecided
 	}
 	b.starting = append(b.starting, r)
 	defer func() { b.starting = b.starting[:len(b.starting)-1] }()
@@ -157,7 +157,7 @@ func (b *builder) called(r *mapping.Rule, inputs []expr.Expr) expr.Expr {
 		}
 	}
 	if len(unseen) > 0 {
-		ways = append(ways, vague)
+		ways = append(ways, undecided)
 	}
 	return or(ways...)
 }

@@ -10,7 +10,7 @@ import (
 	"umlls/lang/core/repair"
 )
 
-// item is one of the values that a binding can give. One of element, call, source and vague is set.
+// item is one of the values that a binding can give. One of element, call, source and unknown is set.
 type item struct {
 	// element is what a run makes.
 	element *mapping.Element
@@ -21,9 +21,9 @@ type item struct {
 	// source is a defined value on the source model. With name, the item is the element of that name which was made for it.
 	source expr.Expr
 	name   string
-	// vague is an unknown condition, for a value of the type of that cannot be followed.
-	vague expr.Expr
-	of    model.Type
+	// unknown is the condition that stands for a value of the type of that cannot be followed.
+	unknown expr.Expr
+	of      model.Type
 }
 
 // some says whether any of the values of an expression, with nested collections flattened, meets a condition.
@@ -36,7 +36,7 @@ func (b *builder) some(e expr.Expr, s *scope, meets func(item) expr.Expr) expr.E
 		made := s.find(x.Variable)
 		met := meets(item{element: made.element, run: made.run})
 		if each := made.element.Each; each != nil && met != no {
-			return and(met, b.some(each.Value, made.run.scope, func(it item) expr.Expr { return cmp.Or(it.vague, yes) }))
+			return and(met, b.some(each.Value, made.run.scope, func(it item) expr.Expr { return cmp.Or(it.unknown, yes) }))
 		}
 		return met
 	case *mapping.RuleCall:
@@ -44,7 +44,7 @@ func (b *builder) some(e expr.Expr, s *scope, meets func(item) expr.Expr) expr.E
 	case *mapping.Lookup:
 		return b.some(x.Source, s, func(it item) expr.Expr {
 			if it.source == nil || it.name != "" {
-				it = item{vague: unfollowed(x, model.Boolean), of: model.Broken}
+				it = item{unknown: unfollowed(x, model.Boolean), of: model.Broken}
 			}
 			it.name = x.Name
 			return meets(it)
@@ -82,7 +82,7 @@ func (b *builder) someSource(e expr.Expr, meets func(item) expr.Expr) expr.Expr 
 	}
 	if reason := doubtIn(e); reason != "" {
 		if class, ok := member.(*model.Class); !ok || !b.sourceClass[class] {
-			return meets(item{vague: unknown(e.Span(), model.Boolean, reason), of: member})
+			return meets(item{unknown: unknown(e.Span(), model.Boolean, reason), of: member})
 		}
 	}
 	if model.IsCollection(e.Type()) {
@@ -129,8 +129,8 @@ func dealtOut(binding *mapping.Binding) expr.Expr {
 func (b *builder) fits(it item, binding *mapping.Binding) expr.Expr {
 	want := binding.Feature.Class()
 	switch {
-	case it.vague != nil:
-		return it.vague
+	case it.unknown != nil:
+		return it.unknown
 	case it.call != nil && it.call.Rule.GivesNothing:
 		return no
 	case binding.Feature.Association == nil:

@@ -35,7 +35,7 @@ func (e *Encoder) collection(x *expr.Collection, f *Frame) Value {
 			list.Members = append(list.Members, Member{e.Le(n, last.Num), number(n)})
 		}
 		if longer := e.Le(e.Add(first.Num, e.Int(int64(length))), last.Num); longer != smt.False {
-			e.note(Gap{At: x.At, What: "all of the long range `" + x.At.Excerpt(40) + "`"})
+			e.note(Approximation{At: x.At, What: "all of the long range `" + x.At.Excerpt(40) + "`"})
 			cut = e.Or(cut, longer)
 		}
 	}
@@ -44,11 +44,11 @@ func (e *Encoder) collection(x *expr.Collection, f *Frame) Value {
 	if len(x.Items) != 1 || len(ends) == 0 {
 		v = e.gather(list)
 	}
-	v.Vague = e.Or(v.Vague, cut)
+	v.Unknown = e.Or(v.Unknown, cut)
 	return e.strictly(v, f.Dialect, ends...)
 }
 
-// onCollection applies an operation as if no operand were invalid or vague.
+// onCollection applies an operation as if no operand were invalid or unknown.
 func (e *Encoder) onCollection(x *expr.Apply, operands []Value, f *Frame) Value {
 	receiver, last := operands[0], operands[len(operands)-1]
 	ifUndefined := e.undefinedIf(smt.True, null, f.Dialect)
@@ -117,7 +117,7 @@ func (e *Encoder) fold(x *expr.Apply, l *List, dialect model.Dialect) Value {
 	if x.Op == expr.Sum {
 		result = e.undefinedIf(undefined, number(e.Add(terms...)), dialect)
 	}
-	result.Vague = e.isOpen(l)
+	result.Unknown = e.isOpen(l)
 	return result
 }
 
@@ -131,8 +131,8 @@ func resultKind(x *expr.Apply, receiver *List) model.Kind {
 func (e *Encoder) combine(x *expr.Apply, own, other Value, f *Frame) Value {
 	l, path := own.List, f.at(x)
 	// What is looked for in a collection that means nothing is no choice to pin.
-	own.Vague = e.Or(own.Vague, other.Vague)
-	other.Vague = own.Vague
+	own.Unknown = e.Or(own.Unknown, other.Unknown)
+	other.Unknown = own.Unknown
 	own.Null, own.Invalid = e.Or(own.Null, other.Null), e.Or(own.Invalid, other.Invalid)
 	other.Null, other.Invalid = own.Null, own.Invalid
 	keep := func(from Value, in *List, wanted bool, path string) Value {
@@ -171,17 +171,17 @@ func (e *Encoder) combine(x *expr.Apply, own, other Value, f *Frame) Value {
 		}
 	}
 	product := e.gather(pairs)
-	product.Vague = e.Or(product.Vague, e.isOpen(l), e.isOpen(other.List))
+	product.Unknown = e.Or(product.Unknown, e.isOpen(l), e.isOpen(other.List))
 	return product
 }
 
 // bagIntersection keeps the nth of some equal members if the other bag has n of them.
 func (e *Encoder) bagIntersection(l, other *List) Value {
-	v := Value{Sort: CollectionSort, List: &List{Kind: model.Bag}, Vague: e.Or(e.isOpen(l), e.isOpen(other))}
+	v := Value{Sort: CollectionSort, List: &List{Kind: model.Bag}, Unknown: e.Or(e.isOpen(l), e.isOpen(other))}
 	for i, member := range l.Members {
 		earlier, theirs := e.count(&List{Members: l.Members[:i]}, member.Value), e.count(other, member.Value)
 		v.Members = append(v.Members, Member{e.And(member.When, e.Lt(earlier.Num, theirs.Num)), member.Value})
-		v.Vague = e.Or(v.Vague, e.And(member.When, e.Or(earlier.Vague, theirs.Vague)))
+		v.Unknown = e.Or(v.Unknown, e.And(member.When, e.Or(earlier.Unknown, theirs.Unknown)))
 	}
 	return v
 }
@@ -230,9 +230,9 @@ func (e *Encoder) rearrange(x *expr.Apply, l *List, argument Value, dialect mode
 		present := e.includes(l, argument)
 		if _, unsure := e.matches(l, argument); argument.Sort != ObjectSort && argument.Sort != NoSort {
 			// It may be one of the members outside.
-			present.Bool, present.Vague = e.Or(present.Bool, e.maybe(e.unseen(l, argument))), unsure
+			present.Bool, present.Unknown = e.Or(present.Bool, e.maybe(e.unseen(l, argument))), unsure
 		}
-		added.List, added.Vague = e.restricted(added.List, present.Bool.Not()), present.Vague
+		added.List, added.Unknown = e.restricted(added.List, present.Bool.Not()), present.Unknown
 	}
 	parts := []*List{rest.List, added.List}
 	if x.Op == expr.Prepend {
@@ -251,7 +251,7 @@ func (e *Encoder) excluding(l *List, unwanted Value) Value {
 	for i := range members {
 		members[i].When = e.And(members[i].When, found[i].Not())
 	}
-	v := Value{Sort: CollectionSort, List: l.with(members), Vague: unsure}
+	v := Value{Sort: CollectionSort, List: l.with(members), Unknown: unsure}
 	v.Extra = e.chooseExtra(e.unseen(l, unwanted), e.someOf(l.Extra), l.Extra)
 	return v
 }
@@ -267,14 +267,14 @@ func (e *Encoder) flatten(kind model.Kind, l *List, of model.Type, dialect model
 		v := member.Value
 		if v.Sort == CollectionSort && dialect == model.OCL && slices.ContainsFunc(v.Members, func(m Member) bool { return m.Value.Sort == CollectionSort }) {
 			flat := e.flatten(model.Sequence, v.List, of, dialect)
-			v.List, v.Vague = flat.List, e.Or(v.Vague, flat.Vague)
+			v.List, v.Unknown = flat.List, e.Or(v.Unknown, flat.Unknown)
 		}
 		whole := Member{member.When, v}
 		if v.Sort == CollectionSort {
 			whole = Member{e.And(member.When, v.Null), Value{Null: smt.True, Invalid: v.Invalid}}
 		}
 		single := e.gather(&List{Kind: model.Bag, Members: []Member{whole}})
-		result.Vague = e.Or(result.Vague, e.And(member.When, v.Vague))
+		result.Unknown = e.Or(result.Unknown, e.And(member.When, v.Unknown))
 		result.Invalid, lists[i] = e.Or(result.Invalid, e.And(member.When, v.Invalid)), single.List
 		if v.Sort == CollectionSort {
 			present := e.And(member.When, v.Null.Not())
@@ -286,10 +286,10 @@ func (e *Encoder) flatten(kind model.Kind, l *List, of model.Type, dialect model
 	flat := e.flattened(model.KindOf(kind.Ordered(), false), append(lists, e.unknownMembers(e.isOpen(l), of, kind)), l.Before)
 	flat.Unordered = flat.Unordered || l.Unordered && kind.Ordered()
 	converted := e.converted(flat, kind)
-	result.List, result.Vague = converted.List, e.Or(result.Vague, converted.Vague)
+	result.List, result.Unknown = converted.List, e.Or(result.Unknown, converted.Unknown)
 	// What a member outside holds may be any number of times the same atom, which no list can say.
 	if objectsOf(of) != nil && !kind.Unique() || kind.Ordered() || dialect == model.OCL {
-		result.Vague = e.Or(result.Vague, e.isOpen(l))
+		result.Unknown = e.Or(result.Unknown, e.isOpen(l))
 	}
 	return result
 }
@@ -342,7 +342,7 @@ func (e *Encoder) byPosition(x *expr.Apply, l *List, arguments []Value, dialect 
 		added.List = e.joined(l.Kind, e.between(l, positions, zero, at), added.List, e.between(l, positions, at, e.size(l)))
 		result = e.strictly(e.undefinedIf(e.And(e.Le(zero, at), e.Le(at, e.size(l))).Not(), added, dialect), dialect, arguments[0])
 	}
-	result.Vague = e.Or(result.Vague, unsure)
+	result.Unknown = e.Or(result.Unknown, unsure)
 	return result
 }
 

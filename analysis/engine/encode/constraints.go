@@ -55,7 +55,7 @@ func (e *Encoder) Counted(v Value, m model.Multiplicity) Truth {
 	if v.Sort == CollectionSort {
 		count = e.IteNum(e.Defined(v), e.size(v.List), zero)
 	}
-	return e.unless(v.Vague, e.allows(m, count))
+	return e.unless(v.Unknown, e.allows(m, count))
 }
 
 func (e *Encoder) allows(m model.Multiplicity, count smt.Num) smt.Bool {
@@ -135,13 +135,13 @@ func (s *State) EndOf(atom int, end *model.Property) Truth {
 	for _, general := range end.Subsets {
 		all := s.Partners(atom, general.Opposite())
 		for _, member := range partners.Members {
-			parts = append(parts, e.unless(e.Or(partners.Vague, all.Vague), e.Implies(member.When, e.includes(all.List, member.Value).Bool)))
+			parts = append(parts, e.unless(e.Or(partners.Unknown, all.Unknown), e.Implies(member.When, e.includes(all.List, member.Value).Bool)))
 		}
 	}
 	for _, general := range end.Redefined {
 		all := s.Partners(atom, general.Opposite())
 		for _, member := range all.Members {
-			parts = append(parts, e.unless(all.Vague, e.Implies(member.When, s.Is(member.Value.Options[0].Index, end.Class()))))
+			parts = append(parts, e.unless(all.Unknown, e.Implies(member.When, s.Is(member.Value.Options[0].Index, end.Class()))))
 		}
 	}
 	return e.All(parts...)
@@ -158,9 +158,9 @@ func (s *State) multiplicity(atom int, near *model.Property, partners Value) Tru
 		}
 		return counted
 	}
-	some := e.unless(partners.Vague, e.Or(constant(allowed.Allows(0)), e.positive(e.size(partners.List))))
+	some := e.unless(partners.Unknown, e.Or(constant(allowed.Allows(0)), e.positive(e.size(partners.List))))
 	if e.Scope.Open || !near.Association.Simple() {
-		e.note(Gap{At: near.At, What: "the multiplicity for each qualifier value of " + near.Association.Name})
+		e.note(Approximation{At: near.At, What: "the multiplicity for each qualifier value of " + near.Association.Name})
 		return Truth{smt.False, some.May}
 	}
 	parts := []Truth{some}
@@ -194,7 +194,7 @@ func (s *State) manyEnded(end *model.Property) Truth {
 		for _, atom := range e.Could(end.Class()) {
 			others.Atoms[end.Index] = int32(atom)
 			linked := s.Linked(others)
-			links, unsure = append(links, linked.Bool), e.Or(unsure, linked.Vague)
+			links, unsure = append(links, linked.Bool), e.Or(unsure, linked.Unknown)
 		}
 		count := e.Add(e.Count(links...), e.someOf(e.Outside(end.Class())))
 		parts = append(parts, e.When(present, e.unless(unsure, e.allows(end.Multiplicity, count))))

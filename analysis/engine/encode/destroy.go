@@ -70,25 +70,25 @@ func (e *Encoder) Living(v Value, doomed map[int]smt.Bool) Value {
 		}
 		if changed {
 			gathered := e.gather(v.with(members))
-			v.List, v.Vague = gathered.List, e.Or(v.Vague, gathered.Vague)
+			v.List, v.Unknown = gathered.List, e.Or(v.Unknown, gathered.Unknown)
 		}
 	}
 	return v
 }
 
-// LivingOutside makes a collection vague where it has members outside that may have been destroyed.
+// LivingOutside makes a collection unknown where it has members outside that may have been destroyed.
 func (e *Encoder) LivingOutside(v Value, casualties *Casualties) Value {
 	if casualties == nil {
 		return v
 	}
 	if v.Sort == CollectionSort {
-		v.Vague = e.Or(v.Vague, e.And(casualties.When, e.isOpen(v.List)))
+		v.Unknown = e.Or(v.Unknown, e.And(casualties.When, e.isOpen(v.List)))
 		for _, member := range v.Members {
-			v.Vague = e.Or(v.Vague, e.And(member.When, e.LivingOutside(member.Value, casualties).Vague))
+			v.Unknown = e.Or(v.Unknown, e.And(member.When, e.LivingOutside(member.Value, casualties).Unknown))
 		}
 	}
 	for _, part := range v.Parts {
-		v.Vague = e.Or(v.Vague, e.LivingOutside(part, casualties).Vague)
+		v.Unknown = e.Or(v.Unknown, e.LivingOutside(part, casualties).Unknown)
 	}
 	return v
 }

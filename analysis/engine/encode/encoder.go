@@ -6,7 +6,7 @@
 // lie outside, of which only their count is known. Every valid state of any size
 // then has an image, so a formula with no model is a proof.
 //
-// What cannot be expressed is never dropped: its value is Vague, and a Gap names
+// What cannot be expressed is never dropped: its value is Unknown, and an Approximation names
 // it. The package must not know what is asked, or any notation.
 package encode
 
@@ -67,8 +67,8 @@ func NewScope(values int, roots ...expr.Expr) *Scope {
 	return &Scope{Values: values, Characters: Spelling(roots...), Thresholds: thresholdsIn(roots...), rounds: roundsIn(roots...)}
 }
 
-// Gap is something that a formula does not say exactly.
-type Gap struct {
+// Approximation is something that a formula does not say exactly.
+type Approximation struct {
 	At source.Span
 	// What completes "the solver cannot express ...".
 	What string
@@ -81,9 +81,9 @@ type Encoder struct {
 	*smt.Builder
 	Scope *Scope
 	// Initial is the state of which nothing is known.
-	Initial *State
-	Gaps    []Gap
-	// Exact is for a caller to assume if it wants a state in which nothing depends on a gap.
+	Initial        *State
+	Approximations []Approximation
+	// Exact is for a caller to assume if it wants a state in which nothing depends on an approximation.
 	Exact smt.Bool
 	// Reach, if set before anything is encoded, lets generalizations be switched off.
 	Reach Reach
@@ -161,32 +161,32 @@ func (e *Encoder) Axioms() []smt.Bool {
 	return axioms
 }
 
-func (e *Encoder) note(gap Gap) {
-	if !slices.Contains(e.Gaps, gap) {
-		e.Gaps = append(e.Gaps, gap)
+func (e *Encoder) note(approximation Approximation) {
+	if !slices.Contains(e.Approximations, approximation) {
+		e.Approximations = append(e.Approximations, approximation)
 	}
 }
 
-// Unsupported notes a gap, and gives the value of which nothing is known.
+// Unsupported notes an approximation, and gives the value of which nothing is known.
 func (e *Encoder) Unsupported(at source.Span, format string, args ...any) Value {
-	e.note(Gap{At: at, What: fmt.Sprintf(format, args...)})
-	return Value{Vague: smt.True}
+	e.note(Approximation{At: at, What: fmt.Sprintf(format, args...)})
+	return Value{Unknown: smt.True}
 }
 
-// Narrowing is the first gap that keeps a formula without a model from proving anything, or nil.
-func (e *Encoder) Narrowing() *Gap {
-	if i := slices.IndexFunc(e.Gaps, func(g Gap) bool { return g.Narrows }); i >= 0 {
-		return &e.Gaps[i]
+// Narrowing is the first approximation that keeps a formula without a model from proving anything, or nil.
+func (e *Encoder) Narrowing() *Approximation {
+	if i := slices.IndexFunc(e.Approximations, func(a Approximation) bool { return a.Narrows }); i >= 0 {
+		return &e.Approximations[i]
 	}
 	return nil
 }
 
-// FirstGap is the gap to name when a formula decides nothing: one that narrows, else the first, or nil.
-func (e *Encoder) FirstGap() *Gap {
-	if gap := e.Narrowing(); gap != nil || len(e.Gaps) == 0 {
-		return gap
+// FirstApproximation is the approximation to name when a formula decides nothing: one that narrows, else the first, or nil.
+func (e *Encoder) FirstApproximation() *Approximation {
+	if approximation := e.Narrowing(); approximation != nil || len(e.Approximations) == 0 {
+		return approximation
 	}
-	return &e.Gaps[0]
+	return &e.Approximations[0]
 }
 
 // WhyUnknown says why a solver's last check gave no answer. timedOut is the reason to give if it was cancelled.
@@ -214,7 +214,7 @@ func (e *Encoder) Could(class *model.Class) []int {
 	return atoms
 }
 
-// Truth is what is known of whether something holds. Must implies May, and they differ only through gaps.
+// Truth is what is known of whether something holds. Must implies May, and they differ only through approximations.
 type Truth struct{ Must, May smt.Bool }
 
 // Certainly is the Truth of an exact formula.
@@ -224,10 +224,10 @@ func Certainly(f smt.Bool) Truth { return Truth{f, f} }
 func (t Truth) Not() Truth { return Truth{t.May.Not(), t.Must.Not()} }
 
 // Truth is whether a Boolean value is true, and not false or undefined.
-func (e *Encoder) Truth(v Value) Truth { return e.unless(v.Vague, e.isTrue(v)) }
+func (e *Encoder) Truth(v Value) Truth { return e.unless(v.Unknown, e.isTrue(v)) }
 
-func (e *Encoder) unless(vague, holds smt.Bool) Truth {
-	return Truth{e.And(holds, vague.Not()), e.Or(holds, vague)}
+func (e *Encoder) unless(unknown, holds smt.Bool) Truth {
+	return Truth{e.And(holds, unknown.Not()), e.Or(holds, unknown)}
 }
 
 // All is the conjunction.

@@ -165,10 +165,10 @@ func (e *Encoder) conditional(x *expr.If, f *Frame) Value {
 	condition := e.Eval(x.Condition, f)
 	var then, otherwise Value
 	// A branch that cannot be taken is left alone, which is what ends a recursion on constants.
-	if e.isTrue(condition) != smt.False && condition.Vague != smt.True {
+	if e.isTrue(condition) != smt.False && condition.Unknown != smt.True {
 		then = e.Eval(x.Then, f)
 	}
-	if e.isFalse(condition) != smt.False && condition.Vague != smt.True {
+	if e.isFalse(condition) != smt.False && condition.Unknown != smt.True {
 		otherwise = e.Eval(x.Else, f)
 	}
 	return e.strictly(e.Choose(condition.Bool, then, otherwise), f.Dialect, condition)
@@ -183,8 +183,8 @@ func (e *Encoder) construct(x *expr.Construct, f *Frame) Value {
 		v.Of = x.Class
 	}
 	for i, part := range v.Parts {
-		v.Invalid, v.Vague = e.Or(v.Invalid, part.Invalid), e.Or(v.Vague, part.Vague)
-		v.Parts[i].Invalid, v.Parts[i].Vague = smt.False, smt.False
+		v.Invalid, v.Unknown = e.Or(v.Invalid, part.Invalid), e.Or(v.Unknown, part.Unknown)
+		v.Parts[i].Invalid, v.Parts[i].Unknown = smt.False, smt.False
 	}
 	return v
 }
@@ -210,7 +210,7 @@ func (e *Encoder) call(x *expr.Call, f *Frame) Value {
 		result = e.ByAtom(receiver, f.Dialect, func(atom int) Value { return run(e.Scope.Atoms[atom], Atom(atom), subKey(f.at(x), atom)) })
 	}
 	for _, argument := range arguments {
-		// A vague argument that is invalid would make the call so, even if the body does not use it.
+		// An unknown argument that is invalid would make the call so, even if the body does not use it.
 		if result = e.undefinedIf(argument.Invalid, result, f.Dialect); f.Dialect == model.OCL {
 			result = e.blurred(result, argument)
 		}

@@ -69,7 +69,7 @@ func (e *Encoder) rounded(x *expr.Apply, v Value, operands ...Value) Value {
 	if !e.Scope.rounds || !computesOnFloats(x) || v.Sort != NumberSort {
 		return v
 	}
-	e.note(Gap{At: x.At, What: "how floats round `" + x.At.Excerpt(40) + "`"})
+	e.note(Approximation{At: x.At, What: "how floats round `" + x.At.Excerpt(40) + "`"})
 	exact := v.Num
 	v.Num = remembered(&e.roundings, exact, func() smt.Num {
 		slip := e.NewReal()

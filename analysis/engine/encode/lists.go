@@ -30,8 +30,8 @@ func (e *Encoder) nonEmpty(v Value, class *model.Class, key string) smt.Bool {
 	return e.Or(e.Or(presences(v.Members)...), e.isOpen(v.List))
 }
 
-// known says when a value is defined and not vague, so that its content means something.
-func (e *Encoder) known(v Value) smt.Bool { return e.And(e.Defined(v), v.Vague.Not()) }
+// known says when a value is defined and not unknown, so that its content means something.
+func (e *Encoder) known(v Value) smt.Bool { return e.And(e.Defined(v), v.Unknown.Not()) }
 
 func (l *List) before(i, j int) smt.Bool {
 	if l.Before == nil || i == j {
@@ -111,8 +111,8 @@ func (e *Encoder) gather(raw *List) Value {
 	singles := make([]*List, len(raw.Members))
 	for i, member := range raw.Members {
 		value := member.Value
-		v.Vague, v.Invalid = e.Or(v.Vague, e.And(member.When, value.Vague)), e.Or(v.Invalid, e.And(member.When, value.Invalid))
-		value.Vague, value.Invalid = smt.False, smt.False
+		v.Unknown, v.Invalid = e.Or(v.Unknown, e.And(member.When, value.Unknown)), e.Or(v.Invalid, e.And(member.When, value.Invalid))
+		value.Unknown, value.Invalid = smt.False, smt.False
 		singles[i] = &List{Members: []Member{{member.When, value}}}
 		if _, isAtom := value.AsAtom(); !isAtom && (value.Sort == ObjectSort || value.Sort == NoSort) {
 			singles[i].Members = []Member{{e.And(member.When, value.Null), null}}
@@ -125,7 +125,7 @@ func (e *Encoder) gather(raw *List) Value {
 	v.Extra, v.Unordered = raw.Extra, raw.Unordered
 	if raw.Kind.Unique() {
 		distinct := e.distinct(v.List)
-		v.List, v.Vague = distinct.List, e.Or(v.Vague, distinct.Vague)
+		v.List, v.Unknown = distinct.List, e.Or(v.Unknown, distinct.Unknown)
 	}
 	return v
 }
@@ -150,7 +150,7 @@ func (e *Encoder) distinct(l *List) Value {
 			if same.Bool != smt.False && l.Kind.Ordered() {
 				same.Bool = e.And(same.Bool, l.before(j, i))
 			}
-			repeats, v.Vague = append(repeats, e.And(other.When, same.Bool)), e.Or(v.Vague, e.And(member.When, other.When, same.Vague))
+			repeats, v.Unknown = append(repeats, e.And(other.When, same.Bool)), e.Or(v.Unknown, e.And(member.When, other.When, same.Unknown))
 		}
 		members[i].When = e.And(member.When, e.Or(repeats...).Not())
 	}
@@ -158,12 +158,12 @@ func (e *Encoder) distinct(l *List) Value {
 	return v
 }
 
-// matches says, for each member, when it is there and equals a value. The result is vague if that cannot be told.
+// matches says, for each member, when it is there and equals a value. The result is unknown if that cannot be told.
 func (e *Encoder) matches(l *List, sought Value) (found []smt.Bool, unsure smt.Bool) {
-	found, unsure = make([]smt.Bool, len(l.Members)), sought.Vague
+	found, unsure = make([]smt.Bool, len(l.Members)), sought.Unknown
 	for i, member := range l.Members {
 		same := e.Equal(member.Value, sought)
-		found[i], unsure = e.And(member.When, same.Bool), e.Or(unsure, e.And(member.When, same.Vague))
+		found[i], unsure = e.And(member.When, same.Bool), e.Or(unsure, e.And(member.When, same.Unknown))
 	}
 	return found, unsure
 }
@@ -179,14 +179,14 @@ func (e *Encoder) unseen(l *List, sought Value) smt.Bool {
 func (e *Encoder) includes(l *List, sought Value) Value {
 	found, unsure := e.matches(l, sought)
 	v := Boolean(e.Or(found...))
-	v.Vague = e.Or(unsure, e.And(v.Bool.Not(), e.unseen(l, sought)))
+	v.Unknown = e.Or(unsure, e.And(v.Bool.Not(), e.unseen(l, sought)))
 	return v
 }
 
 func (e *Encoder) count(l *List, sought Value) Value {
 	found, unsure := e.matches(l, sought)
 	v := number(e.Count(found...))
-	v.Vague = e.Or(unsure, e.unseen(l, sought))
+	v.Unknown = e.Or(unsure, e.unseen(l, sought))
 	return v
 }
 
@@ -225,7 +225,7 @@ func (e *Encoder) precedes(a, b Value, onTie bool) smt.Bool {
 func (e *Encoder) places(l *List) (positions []smt.Num, unsure smt.Bool) {
 	unsure = e.isOpen(l)
 	if l.Unordered {
-		e.note(Gap{What: "the order of some collections"})
+		e.note(Approximation{What: "the order of some collections"})
 		unsure = e.Or(unsure, e.AtLeast(2, presences(l.Members)...))
 	}
 	for i := range l.Members {
@@ -254,7 +254,7 @@ func (e *Encoder) memberAt(l *List, position smt.Num, dialect model.Dialect) Val
 	for i, member := range l.Members {
 		v = e.Choose(e.And(member.When, e.Eq(positions[i], position)), member.Value, v)
 	}
-	v.Vague = e.Or(v.Vague, unsure)
+	v.Unknown = e.Or(v.Unknown, unsure)
 	return v
 }
 
@@ -265,7 +265,7 @@ func (e *Encoder) sameList(a, b *List) Value {
 		var unsure, otherUnsure smt.Bool
 		positions, unsure = e.places(a)
 		otherPositions, otherUnsure = e.places(b)
-		same.Vague = e.Or(unsure, otherUnsure)
+		same.Unknown = e.Or(unsure, otherUnsure)
 	}
 	for i, member := range a.Members {
 		found, unsure := e.matches(b, member.Value)
@@ -280,10 +280,10 @@ func (e *Encoder) sameList(a, b *List) Value {
 			agrees = e.Eq(e.count(a, member.Value).Num, e.Count(found...))
 		}
 		same.Bool = e.And(same.Bool, e.Implies(member.When, agrees))
-		same.Vague = e.Or(same.Vague, e.And(member.When, e.Or(unsure, e.unseen(b, member.Value), e.unseen(a, member.Value))))
+		same.Unknown = e.Or(same.Unknown, e.And(member.When, e.Or(unsure, e.unseen(b, member.Value), e.unseen(a, member.Value))))
 	}
 	if a != b {
-		same.Vague = e.Or(same.Vague, e.And(same.Bool, e.isOpen(a)))
+		same.Unknown = e.Or(same.Unknown, e.And(same.Bool, e.isOpen(a)))
 	}
 	return same
 }

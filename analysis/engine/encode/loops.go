@@ -9,7 +9,7 @@ import (
 )
 
 // filter keeps the members for which a test is true. some says whether there are any,
-// which is known as soon as one is found, however vague the others. of is the collection's type.
+// which is known as soon as one is found, even if the others are unknown. of is the collection's type.
 func (e *Encoder) filter(from Value, of model.Type, path string, test func(member Value) Value) (kept, some Value) {
 	return e.keep(from, of, path, each(from.List, test), e.someOf(from.Extra))
 }
@@ -34,9 +34,9 @@ func (e *Encoder) keep(from Value, of model.Type, path string, tests []Value, ou
 		truth := e.Truth(passes)
 		members[i].When = e.And(member.When, e.isTrue(passes))
 		surely, perhaps = append(surely, e.And(member.When, truth.Must)), append(perhaps, e.And(member.When, truth.May))
-		doubts = append(doubts, e.And(member.When, passes.Vague))
+		doubts = append(doubts, e.And(member.When, passes.Unknown))
 	}
-	kept = Value{Sort: CollectionSort, List: from.with(members), Vague: e.Or(from.Vague, e.Or(doubts...))}
+	kept = Value{Sort: CollectionSort, List: from.with(members), Unknown: e.Or(from.Unknown, e.Or(doubts...))}
 	kept.Extra = outside
 	if class := objectsOf(of); class != nil && e.Scope.Open {
 		candidates := candidatesIn(members)
@@ -46,7 +46,7 @@ func (e *Encoder) keep(from Value, of model.Type, path string, tests []Value, ou
 		e.choose(path, class, 1, e.known(from), e.isOpen(kept.List), candidates)
 	}
 	some = Boolean(e.Or(e.Or(surely...), e.isOpen(kept.List)))
-	some.Vague = e.Or(from.Vague, e.And(some.Bool.Not(), e.Or(doubts...)))
+	some.Unknown = e.Or(from.Unknown, e.And(some.Bool.Not(), e.Or(doubts...)))
 	return kept, some
 }
 
@@ -107,7 +107,7 @@ func (e *Encoder) loop(x *expr.Loop, f *Frame) Value {
 		return sum
 	}
 	over := e.Eval(x.Source, f)
-	if over.Sort != CollectionSort || over.Vague == smt.True {
+	if over.Sort != CollectionSort || over.Unknown == smt.True {
 		return e.strictly(null, f.Dialect, over)
 	}
 	at := f.at(x)
@@ -186,10 +186,10 @@ func (e *Encoder) oneOfSeveral(x *expr.Loop, over Value, f *Frame) Value {
 		for _, second := range over.Members {
 			f.Slots[x.Variables[0].Slot] = first.Value
 			body, both := e.bound(x.Variables[1], second.Value, f, "", func() Value { return e.Eval(x.Body, f) }), e.And(first.When, second.When)
-			ways, unsure = append(ways, e.And(both, e.isTrue(body))), e.Or(unsure, e.And(both, body.Vague))
+			ways, unsure = append(ways, e.And(both, e.isTrue(body))), e.Or(unsure, e.And(both, body.Unknown))
 		}
 	}
-	return Value{Sort: BoolSort, Bool: e.Eq(e.Count(ways...), e.Int(1)), Vague: unsure}
+	return Value{Sort: BoolSort, Bool: e.Eq(e.Count(ways...), e.Int(1)), Unknown: unsure}
 }
 
 func (e *Encoder) mapped(x *expr.Loop, l *List, bodies []Value, at string, dialect model.Dialect) Value {
@@ -212,7 +212,7 @@ func (e *Encoder) mapped(x *expr.Loop, l *List, bodies []Value, at string, diale
 		// A member outside gives one value, which may be an atom.
 		mapped.Extra = e.asMany(l.Extra)
 		result = e.gather(mapped)
-		result.Vague = e.Or(result.Vague, e.And(e.isOpen(l), constant(objectsOf(x.Of) != nil)))
+		result.Unknown = e.Or(result.Unknown, e.And(e.isOpen(l), constant(objectsOf(x.Of) != nil)))
 	}
 	invalid := e.anyBody(l, bodies, func(body Value) smt.Bool {
 		return e.Or(body.Invalid, e.And(body.Null, constant(x.Kind == expr.SortedBy && dialect == model.OCL)))
@@ -229,7 +229,7 @@ func (e *Encoder) isUnique(l *List, keys []Member, class *model.Class, at string
 	for i, first := range keys {
 		for _, second := range keys[:i] {
 			same, both := e.Equal(first.Value, second.Value), e.And(first.When, second.When)
-			clashes, doubts = append(clashes, e.And(both, same.Bool, same.Vague.Not())), append(doubts, e.And(both, same.Vague))
+			clashes, doubts = append(clashes, e.And(both, same.Bool, same.Unknown.Not())), append(doubts, e.And(both, same.Unknown))
 		}
 	}
 	clash := e.Or(clashes...)
@@ -237,11 +237,11 @@ func (e *Encoder) isUnique(l *List, keys []Member, class *model.Class, at string
 	outside, shown := e.maybe(e.isOpen(l)), []smt.Bool{clash, e.Or(doubts...)}
 	if class != nil && outside != smt.False {
 		for _, key := range keys {
-			shown = append(shown, e.And(key.When, e.Or(key.Value.Invalid, key.Value.Vague)))
+			shown = append(shown, e.And(key.When, e.Or(key.Value.Invalid, key.Value.Unknown)))
 		}
 		e.choose(at, class, 2, smt.True, outside, slices.Repeat([]candidate{{-1, Certainly(e.Or(shown...))}}, 2))
 	}
-	return Value{Sort: BoolSort, Bool: clash.Not(), Vague: e.And(clash.Not(), e.Or(shown[1], outside))}
+	return Value{Sort: BoolSort, Bool: clash.Not(), Unknown: e.And(clash.Not(), e.Or(shown[1], outside))}
 }
 
 func (e *Encoder) sortedBy(x *expr.Loop, l *List, keys []Value) Value {
@@ -252,7 +252,7 @@ func (e *Encoder) sortedBy(x *expr.Loop, l *List, keys []Value) Value {
 	sorted.Before = func(i, j int) smt.Bool {
 		return e.Ite(ties.before(i, j), e.precedes(keys[i], keys[j], true), e.precedes(keys[i], keys[j], false))
 	}
-	return Value{Sort: CollectionSort, List: &sorted, Vague: e.anyBody(l, keys, func(key Value) smt.Bool { return key.Vague })}
+	return Value{Sort: CollectionSort, List: &sorted, Unknown: e.anyBody(l, keys, func(key Value) smt.Bool { return key.Unknown })}
 }
 
 // maxShuffled is the most members that iterate follows in an order that the state decides.
@@ -268,7 +268,7 @@ func (e *Encoder) iterate(x *expr.Loop, l *List, f *Frame) Value {
 		steps = make([]Member, len(steps))
 		for i := range steps {
 			steps[i] = Member{e.AtLeast(i+1, presences(l.Members)...), e.memberAt(l, e.Int(int64(i)), model.USE)}
-			steps[i].Value.Vague, unsure = smt.False, e.Or(unsure, steps[i].Value.Vague)
+			steps[i].Value.Unknown, unsure = smt.False, e.Or(unsure, steps[i].Value.Unknown)
 		}
 	}
 	accumulated := e.Eval(x.Init, f)
@@ -276,7 +276,7 @@ func (e *Encoder) iterate(x *expr.Loop, l *List, f *Frame) Value {
 		f.Slots[x.Accumulator.Slot] = accumulated
 		accumulated = e.Choose(step.When, e.bound(x.Variables[0], step.Value, f, "", func() Value { return e.Eval(x.Body, f) }), accumulated)
 	}
-	accumulated.Vague = e.Or(accumulated.Vague, unsure)
+	accumulated.Unknown = e.Or(accumulated.Unknown, unsure)
 	return accumulated
 }
 
@@ -315,7 +315,7 @@ func (e *Encoder) closure(x *expr.Loop, from *List, body func(Value) Value, dial
 	for i, next := range successors {
 		result.Members = append(result.Members, Member{reached[i], Atom(atoms[i])})
 		nullReached = e.Or(nullReached, e.And(reached[i], e.Or(next.Null, e.includes(&List{Members: next.Members}, null).Bool)))
-		result.Vague, result.Invalid = e.Or(result.Vague, e.And(reached[i], next.Vague)), e.Or(result.Invalid, e.And(reached[i], next.Invalid))
+		result.Unknown, result.Invalid = e.Or(result.Unknown, e.And(reached[i], next.Unknown)), e.Or(result.Invalid, e.And(reached[i], next.Invalid))
 		leaves = e.Or(leaves, e.And(reached[i], e.isOpen(next.List)))
 	}
 	if dialect == model.USE {

@@ -50,7 +50,7 @@ func (s *State) ifThere(atom int, class *model.Class, dialect model.Dialect, v V
 }
 
 func (e *Encoder) whenDefined(v Value) Value {
-	v.Null, v.Invalid, v.Vague = smt.False, smt.False, smt.False
+	v.Null, v.Invalid, v.Unknown = smt.False, smt.False, smt.False
 	return v
 }
 
@@ -101,15 +101,15 @@ func (e *Encoder) single(s *State, set Value, byMultiplicity bool) Value {
 		return set
 	}
 	present := presences(set.Members)
-	v := Value{Sort: ObjectSort, Null: e.Or(present...).Not(), Vague: e.Or(set.Vague, e.positive(set.Extra))}
+	v := Value{Sort: ObjectSort, Null: e.Or(present...).Not(), Unknown: e.Or(set.Unknown, e.positive(set.Extra))}
 	for _, member := range set.Members {
 		v.Options = append(v.Options, Option{member.Value.Options[0].Index, member.When})
 	}
 	// That an end holds one object is part of what navigating it means, so no contradiction has to name it.
 	if atMostOne := e.AtMost(1, present...); s == e.Initial && byMultiplicity {
-		e.Assume(e.Or(atMostOne, set.Vague), e.Or(e.Le(e.size(set.List), e.Int(1)), set.Vague))
+		e.Assume(e.Or(atMostOne, set.Unknown), e.Or(e.Le(e.size(set.List), e.Int(1)), set.Unknown))
 	} else {
-		v.Vague = e.Or(v.Vague, atMostOne.Not())
+		v.Unknown = e.Or(v.Unknown, atMostOne.Not())
 	}
 	return v
 }
@@ -121,7 +121,7 @@ func (e *Encoder) targets(s *State, atom int, role *model.Role, key []Value) Val
 	qualified := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
 	switch {
 	case e.Scope.Open && (qualified || len(a.Ends) > 2):
-		return vague
+		return unknown
 	case qualified && !a.Simple():
 		return e.Unsupported(a.At, "qualifiers on %s, whose links follow from others", a.Name)
 	case role.To == model.LinkObject:
@@ -180,7 +180,7 @@ func (e *Encoder) farObjects(s *State, atom int, near, far *model.Property) Valu
 	v := Value{Sort: CollectionSort, List: &List{Kind: model.Set}}
 	for t := range e.Tuples(near.Association, near, atom) {
 		linked := s.Linked(t)
-		v.Members, v.Vague = append(v.Members, Member{linked.Bool, Atom(int(t.Atoms[far.Index]))}), e.Or(v.Vague, linked.Vague)
+		v.Members, v.Unknown = append(v.Members, Member{linked.Bool, Atom(int(t.Atoms[far.Index]))}), e.Or(v.Unknown, linked.Unknown)
 	}
 	v.Members = e.mergeAtoms(v.Members)
 	return v

@@ -45,7 +45,7 @@ func (e *Encoder) apply(x *expr.Apply, f *Frame) Value {
 	return e.unlessInvalid(e.onAny(x, operands, f), operands...)
 }
 
-// unlessInvalid makes a result invalid if an operand is, and vague if one is.
+// unlessInvalid makes a result invalid if an operand is, and unknown if one is.
 func (e *Encoder) unlessInvalid(result Value, operands ...Value) Value {
 	for _, operand := range operands {
 		result = e.undefinedIf(operand.Invalid, result, model.OCL)
@@ -65,7 +65,7 @@ func (e *Encoder) connective(x *expr.Apply, f *Frame) Value {
 		left = negation(left)
 	}
 	result := Boolean(smt.False)
-	if e.And(e.isFalse(left), left.Vague.Not()) != smt.True {
+	if e.And(e.isFalse(left), left.Unknown.Not()) != smt.True {
 		right := e.Eval(x.Arguments[1], f)
 		if x.Op != expr.And {
 			right = negation(right)
@@ -80,14 +80,14 @@ func (e *Encoder) connective(x *expr.Apply, f *Frame) Value {
 
 // conjunction is false if one operand is, whatever the others are.
 func (e *Encoder) conjunction(operands ...Value) Value {
-	var refuted, nulls, invalids, vagues []smt.Bool
+	var refuted, nulls, invalids, unknowns []smt.Bool
 	for _, v := range operands {
-		refuted = append(refuted, e.And(e.isFalse(v), v.Vague.Not()))
-		nulls, invalids, vagues = append(nulls, v.Null), append(invalids, v.Invalid), append(vagues, v.Vague)
+		refuted = append(refuted, e.And(e.isFalse(v), v.Unknown.Not()))
+		nulls, invalids, unknowns = append(nulls, v.Null), append(invalids, v.Invalid), append(unknowns, v.Unknown)
 	}
 	open, invalid := e.Or(refuted...).Not(), e.Or(invalids...)
 	return Value{
-		Sort: BoolSort, Bool: open, Vague: e.And(open, e.Or(vagues...)),
+		Sort: BoolSort, Bool: open, Unknown: e.And(open, e.Or(unknowns...)),
 		Invalid: e.And(open, invalid), Null: e.And(open, invalid.Not(), e.Or(nulls...)),
 	}
 }

@@ -66,7 +66,7 @@ func (e *Encoder) passingOutside(x *expr.Loop, f *Frame, members smt.Num, wanted
 
 // sumOutside adds up an iterator's body over the members outside. The result is null if that is undefined for one of them.
 func (e *Encoder) sumOutside(x *expr.Loop, f *Frame, members smt.Num) Value {
-	unknown := func(members smt.Num) Value {
+	fresh := func(members smt.Num) Value {
 		if members == zero {
 			return number(zero)
 		}
@@ -84,19 +84,19 @@ func (e *Encoder) sumOutside(x *expr.Loop, f *Frame, members smt.Num) Value {
 		if either, ok := e.alternatives[members]; ok {
 			return e.Choose(either.condition, sum(either.then), sum(either.otherwise))
 		}
-		return remembered(&e.sums, aggregate{members, meaning}, func() Value { return unknown(members) })
+		return remembered(&e.sums, aggregate{members, meaning}, func() Value { return fresh(members) })
 	}
 	switch known {
 	case smt.True:
 		return sum(members)
 	case smt.False:
-		return unknown(members)
+		return fresh(members)
 	}
-	return e.Choose(known, sum(members), unknown(members))
+	return e.Choose(known, sum(members), fresh(members))
 }
 
 // meaningOutside describes an iterator's body as a function of a member outside. The description tells it from
-// every other such function where known holds, which is not where the body reads a vague variable.
+// every other such function where known holds, which is not where the body reads an unknown variable.
 func (e *Encoder) meaningOutside(x *expr.Loop, f *Frame) (meaning string, known smt.Bool) {
 	if len(x.Variables) != 1 {
 		return "", smt.False
@@ -203,7 +203,7 @@ func (d *description) addVariable(slot int, bound map[int]int) {
 		return
 	}
 	v := d.frame.Slots[slot]
-	d.known = d.And(d.known, v.Vague.Not(), constant(v.Sort != RecordSort))
+	d.known = d.And(d.known, v.Unknown.Not(), constant(v.Sort != RecordSort))
 	d.write(v.Sort, v.Null, v.Invalid, v.Bool, v.Num, v.Options, d.identity(v.Text), d.identity(v.List))
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 // Where an end is not unique, the same objects can be linked several times. Each such link is a Tuple of its own, up to
-// a number of copies. In an open scope there may be more, and what holds them all is then vague.
+// a number of copies. In an open scope there may be more, and what holds them all is then unknown.
 
 // FollowsRepeats reports whether an association can link the same objects more than once, and a formula can say how often.
 func FollowsRepeats(a *model.Association) bool {
@@ -17,7 +17,7 @@ func FollowsRepeats(a *model.Association) bool {
 }
 
 func (e *Encoder) noteRepeats(a *model.Association) {
-	e.note(Gap{At: a.At, What: "several links of " + a.Name + " between the same objects", Narrows: true})
+	e.note(Approximation{At: a.At, What: "several links of " + a.Name + " between the same objects", Narrows: true})
 }
 
 // maxOpenCopies is the most links between two atoms that an open scope tells apart.

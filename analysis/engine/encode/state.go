@@ -57,7 +57,7 @@ func (e *Encoder) Tuples(a *model.Association, at *model.Property, atom int) ite
 	}
 	return func(yield func(Tuple) bool) {
 		if len(a.Ends) > maxEnds {
-			e.note(Gap{At: a.At, What: fmt.Sprintf("an association with more than %d ends", maxEnds), Narrows: true})
+			e.note(Approximation{At: a.At, What: fmt.Sprintf("an association with more than %d ends", maxEnds), Narrows: true})
 			return
 		}
 		for atoms := range eval.Combinations(lists) {
@@ -96,7 +96,7 @@ func (s *State) Linked(t Tuple) Value {
 			linked.Bool = e.Or(linked.Bool, s.Stored(own))
 		default:
 			found := s.derivedLink(own, derived)
-			linked.Bool, linked.Vague = e.Or(linked.Bool, e.And(fits, found.Bool)), e.Or(linked.Vague, e.And(fits, found.Vague))
+			linked.Bool, linked.Unknown = e.Or(linked.Bool, e.And(fits, found.Bool)), e.Or(linked.Unknown, e.And(fits, found.Unknown))
 		}
 	}
 	return linked
@@ -138,12 +138,12 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 		links := []Tuple{Pair(near, atom, partner)}
 		if far.Repeats() {
 			links = s.Copies(links[0])
-			v.Vague = e.Or(v.Vague, e.MoreCopies(links[0]))
+			v.Unknown = e.Or(v.Unknown, e.MoreCopies(links[0]))
 		}
 		for _, t := range links {
-			if linked := s.Linked(t); linked.Bool != smt.False || linked.Vague != smt.False {
+			if linked := s.Linked(t); linked.Bool != smt.False || linked.Unknown != smt.False {
 				list.Members, tuples = append(list.Members, Member{linked.Bool, Atom(partner)}), append(tuples, t)
-				v.Vague = e.Or(v.Vague, linked.Vague)
+				v.Unknown = e.Or(v.Unknown, linked.Unknown)
 			}
 		}
 	}
@@ -159,7 +159,7 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 		if upper := far.Multiplicity.Upper(); upper <= maxPinned {
 			count = max(1, upper)
 		}
-		e.choose(fmt.Sprintf("%d>%p", atom, near), far.Class(), count, v.Vague.Not(), e.positive(list.Extra), candidatesIn(list.Members))
+		e.choose(fmt.Sprintf("%d>%p", atom, near), far.Class(), count, v.Unknown.Not(), e.positive(list.Extra), candidatesIn(list.Members))
 	}
 	if s.partners == nil {
 		s.partners = map[Slot]Value{}

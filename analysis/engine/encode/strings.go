@@ -126,7 +126,7 @@ func (e *Encoder) character(t *Text, index smt.Num) smt.Num {
 	return c
 }
 
-// spell makes a string of its characters. Where exact does not hold, the string is vague.
+// spell makes a string of its characters. Where exact does not hold, the string is unknown.
 func (e *Encoder) spell(x *expr.Apply, length smt.Num, exact smt.Bool, at func(i int) smt.Num) Value {
 	t := &Text{Length: length}
 	for i := range e.spelt() {
@@ -137,9 +137,9 @@ func (e *Encoder) spell(x *expr.Apply, length smt.Num, exact smt.Bool, at func(i
 
 func (e *Encoder) pastSpelling(x *expr.Apply, v Value, exact smt.Bool) Value {
 	if exact != smt.True {
-		e.note(Gap{At: x.At, What: "`" + x.At.Excerpt(40) + "` past the first " + strconv.Itoa(e.spelt()) + " characters of a string, or outside ASCII"})
+		e.note(Approximation{At: x.At, What: "`" + x.At.Excerpt(40) + "` past the first " + strconv.Itoa(e.spelt()) + " characters of a string, or outside ASCII"})
 	}
-	v.Vague = e.Or(v.Vague, exact.Not())
+	v.Unknown = e.Or(v.Unknown, exact.Not())
 	return v
 }
 

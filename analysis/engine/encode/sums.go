@@ -15,7 +15,7 @@ const manyMembers = 6
 // sum adds up a loop's body over the objects of its collection. at is the path of the sum.
 func (e *Encoder) sum(x *expr.Loop, f *Frame, at string) Value {
 	over := e.Eval(x.Source, f)
-	if over.Sort != CollectionSort || over.Vague == smt.True {
+	if over.Sort != CollectionSort || over.Unknown == smt.True {
 		return e.strictly(null, f.Dialect, over)
 	}
 	addends := slices.Clone(over.Members)
@@ -32,12 +32,12 @@ func (e *Encoder) sum(x *expr.Loop, f *Frame, at string) Value {
 		addends[i].Value = v
 		terms = append(terms, e.IteNum(member.When, v.Num, zero))
 		undefined = append(undefined, e.And(member.When, e.Defined(v).Not()))
-		unsure = append(unsure, e.And(member.When, v.Vague))
+		unsure = append(unsure, e.And(member.When, v.Unknown))
 	}
 	inside := e.Add(terms...)
 	rest := e.sumOutside(x, f, over.Extra)
 	total := e.undefinedIf(e.Or(append(undefined, rest.Null)...), number(e.Add(inside, rest.Num)), f.Dialect)
-	total.Vague = e.Or(unsure...)
+	total.Unknown = e.Or(unsure...)
 	total = e.strictly(total, f.Dialect, over)
 
 	s := &summation{Encoder: e, over: over, addends: addends, class: objectsOf(x.Source.Type()), at: at}
@@ -116,7 +116,7 @@ func (s *summation) candidates(trait func(addend Value) Truth) []candidate {
 
 // findUndefined makes a member whose addend is undefined a choice.
 func (s *summation) findUndefined(outside smt.Bool) {
-	undefined := s.candidates(func(addend Value) Truth { return s.unless(addend.Vague, s.Defined(addend).Not()) })
+	undefined := s.candidates(func(addend Value) Truth { return s.unless(addend.Unknown, s.Defined(addend).Not()) })
 	s.choose(subKey(s.at, "undefined"), s.class, 1, s.known(s.over), outside, undefined)
 }
 

@@ -218,8 +218,8 @@ func (e *Encoder) freshPrimitive(v Value, t model.Type, at source.Span) Value {
 		return null
 	default:
 		// It is a whole number, null, or something that has no encoding.
-		e.note(Gap{At: at, What: "every value of the type " + t.String()})
-		v.Sort, v.Num, v.Vague = NumberSort, e.NewInt(), e.NewBool()
+		e.note(Approximation{At: at, What: "every value of the type " + t.String()})
+		v.Sort, v.Num, v.Unknown = NumberSort, e.NewInt(), e.NewBool()
 		e.Assume(e.Le(zero, v.Num))
 	}
 	return v
@@ -235,18 +235,18 @@ func (e *Encoder) exactlyOne(v Value, other smt.Bool) {
 }
 
 func (e *Encoder) freshObject(v Value, class *model.Class, key string) Value {
-	v.Sort, v.Vague = ObjectSort, e.maybe(e.positive(e.Outside(class)))
+	v.Sort, v.Unknown = ObjectSort, e.maybe(e.positive(e.Outside(class)))
 	for _, atom := range e.Could(class) {
 		if !e.Scope.unborn[atom] {
 			v.Options = append(v.Options, Option{atom, e.maybe(e.Initial.Is(atom, class))})
 		}
 	}
-	e.exactlyOne(v, v.Vague)
+	e.exactlyOne(v, v.Unknown)
 	var candidates []candidate
 	for _, option := range v.Options {
 		candidates = append(candidates, candidate{option.Index, Certainly(option.When)})
 	}
-	e.choose(key, class, 1, smt.True, v.Vague, candidates)
+	e.choose(key, class, 1, smt.True, v.Unknown, candidates)
 	return v
 }
 
@@ -256,8 +256,8 @@ func (e *Encoder) freshCollection(v Value, t *model.Collection, members int, at 
 	v.Sort, v.List = CollectionSort, &List{Kind: t.Kind}
 	switch {
 	case t.Kind == model.AnyKind:
-		v.Kind, v.Vague = model.Bag, e.NewBool()
-		e.note(Gap{At: at, What: "a collection of any kind"})
+		v.Kind, v.Unknown = model.Bag, e.NewBool()
+		e.note(Approximation{At: at, What: "a collection of any kind"})
 	case ofObjects && t.Kind == model.Set:
 		v.Extra = e.someOf(e.Outside(class))
 		for _, atom := range e.Could(class) {
@@ -275,23 +275,23 @@ func (e *Encoder) freshCollection(v Value, t *model.Collection, members int, at 
 	}
 	// Further members of such a collection could be atoms, which Extra cannot say.
 	if more := e.beyond(); ofObjects {
-		v.Vague = e.Or(v.Vague, e.positive(more))
+		v.Unknown = e.Or(v.Unknown, e.positive(more))
 	} else {
 		list.Extra = more
 	}
 	collection := e.gather(list)
-	collection.Null, collection.Vague = v.Null, e.Or(v.Vague, collection.Vague)
+	collection.Null, collection.Unknown = v.Null, e.Or(v.Unknown, collection.Unknown)
 	return collection
 }
 
 func (e *Encoder) freshRecord(v Value, class *model.Class, at source.Span, key string, depth int) Value {
 	constructor := class.Constructor()
 	if len(class.Subs) > 0 || depth >= maxRecordDepth || constructor != nil && len(constructor.Passes) > 0 {
-		e.note(Gap{At: at, What: "every value of the data type " + class.Name})
-		v.Vague = e.NewBool()
+		e.note(Approximation{At: at, What: "every value of the data type " + class.Name})
+		v.Unknown = e.NewBool()
 	}
 	if class.Abstract || depth >= maxRecordDepth {
-		e.Assume(e.Or(v.Null, v.Vague))
+		e.Assume(e.Or(v.Null, v.Unknown))
 		return v
 	}
 	v.Sort, v.Of = RecordSort, class
@@ -348,7 +348,7 @@ func (e *Encoder) initialLink(t Tuple) smt.Bool {
 // key is the qualifier values of a link at an end. An encoded pair of objects has only one link.
 func (e *Encoder) key(t Tuple, end int) []Value {
 	if e.keys[t] == nil {
-		e.note(Gap{At: t.Association.At, What: "several qualified links between the same two objects of " + t.Association.Name, Narrows: !e.Scope.Open})
+		e.note(Approximation{At: t.Association.At, What: "several qualified links between the same two objects of " + t.Association.Name, Narrows: !e.Scope.Open})
 		keys := make([][]Value, len(t.Association.Ends))
 		for i, at := range t.Association.Ends {
 			for _, qualifier := range at.Qualifiers {

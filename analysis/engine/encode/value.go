@@ -13,7 +13,7 @@ type Sort uint8
 
 // The sorts.
 const (
-	NoSort Sort = iota // undefined or vague, whatever the state
+	NoSort Sort = iota // undefined or unknown, whatever the state
 	BoolSort
 	NumberSort
 	StringSort
@@ -23,11 +23,11 @@ const (
 	RecordSort
 )
 
-// Value is an OCL value that depends on the state. If it is Vague, its other fields mean
+// Value is an OCL value that depends on the state. If it is Unknown, its other fields mean
 // nothing. Else at most one of Null and Invalid holds, and if neither does, the fields of its Sort say what it is.
 type Value struct {
-	Vague, Null, Invalid smt.Bool
-	Sort                 Sort
+	Unknown, Null, Invalid smt.Bool
+	Sort                   Sort
 
 	Bool smt.Bool
 	Num  smt.Num
@@ -51,7 +51,7 @@ type Option struct {
 // List is the content of a collection.
 type List struct {
 	Kind model.Kind
-	// Members are never vague or invalid. Each one that is an object is one atom, and in a unique kind no two present are equal.
+	// Members are never unknown or invalid. Each one that is an object is one atom, and in a unique kind no two present are equal.
 	Members []Member
 	// Extra counts further members, in an open scope. Those that are objects are not atoms.
 	Extra smt.Num
@@ -69,8 +69,8 @@ type Member struct {
 
 // The simplest values.
 var (
-	null  = Value{Null: smt.True}
-	vague = Value{Vague: smt.True}
+	null    = Value{Null: smt.True}
+	unknown = Value{Unknown: smt.True}
 )
 
 // Boolean makes a defined Boolean.
@@ -84,7 +84,7 @@ func Atom(index int) Value { return Value{Sort: ObjectSort, Options: []Option{{i
 
 // AsAtom gives the atom that a value is in every state, if there is one.
 func (v Value) AsAtom() (int, bool) {
-	if v.Sort == ObjectSort && len(v.Options) == 1 && v.Options[0].When == smt.True && v.Vague == smt.False {
+	if v.Sort == ObjectSort && len(v.Options) == 1 && v.Options[0].When == smt.True && v.Unknown == smt.False {
 		return v.Options[0].Index, true
 	}
 	return 0, false
@@ -124,7 +124,7 @@ func (e *Encoder) Constant(v value.Value) (Value, bool) {
 	case value.Enum:
 		return Value{Sort: EnumSort, Of: v.Enum, Options: []Option{{slices.Index(v.Enum.Literals, v.Literal), smt.True}}}, true
 	}
-	return vague, false
+	return unknown, false
 }
 
 func constant(b bool) smt.Bool {
@@ -151,7 +151,7 @@ func (v Value) part(name string) (Value, bool) {
 	if i := slices.Index(v.Names, name); i >= 0 {
 		return v.Parts[i], true
 	}
-	return vague, false
+	return unknown, false
 }
 
 // Choose is a if a condition holds, and else b.
@@ -162,8 +162,8 @@ func (e *Encoder) Choose(condition smt.Bool, a, b Value) Value {
 		return b
 	}
 	if mismatch(a, b) {
-		e.note(Gap{What: "a choice between values of different types"})
-		b = vague
+		e.note(Approximation{What: "a choice between values of different types"})
+		b = unknown
 	}
 	chosen := a
 	switch {
@@ -189,7 +189,7 @@ func (e *Encoder) Choose(condition smt.Bool, a, b Value) Value {
 	default:
 		chosen.Options = e.chooseOptions(condition, a.Options, b.Options)
 	}
-	chosen.Vague, chosen.Null = e.Ite(condition, a.Vague, b.Vague), e.Ite(condition, a.Null, b.Null)
+	chosen.Unknown, chosen.Null = e.Ite(condition, a.Unknown, b.Unknown), e.Ite(condition, a.Null, b.Null)
 	chosen.Invalid = e.Ite(condition, a.Invalid, b.Invalid)
 	return chosen
 }
@@ -235,7 +235,7 @@ func (e *Encoder) Equal(a, b Value) Value {
 		same = e.sameContent(a, b)
 	}
 	result := Boolean(e.Ite(e.Or(a.Null, b.Null), e.And(a.Null, b.Null), same.Bool))
-	result.Vague = e.Or(a.Vague, b.Vague, e.And(same.Vague, a.Null.Not(), b.Null.Not()))
+	result.Unknown = e.Or(a.Unknown, b.Unknown, e.And(same.Unknown, a.Null.Not(), b.Null.Not()))
 	return result
 }
 
@@ -254,7 +254,7 @@ func (e *Encoder) sameContent(a, b Value) Value {
 		for i, name := range a.Names {
 			other, _ := b.part(name)
 			part := e.Equal(a.Parts[i], other)
-			same.Bool, same.Vague = e.And(same.Bool, part.Bool), e.Or(same.Vague, part.Vague)
+			same.Bool, same.Unknown = e.And(same.Bool, part.Bool), e.Or(same.Unknown, part.Unknown)
 		}
 		return same
 	}
@@ -276,7 +276,7 @@ func (e *Encoder) undefinedIf(condition smt.Bool, v Value, dialect model.Dialect
 	return e.Choose(condition, Value{Invalid: smt.True}, v)
 }
 
-// strictly makes a result undefined if an operand is, and vague if one is.
+// strictly makes a result undefined if an operand is, and unknown if one is.
 func (e *Encoder) strictly(result Value, dialect model.Dialect, operands ...Value) Value {
 	undefined := smt.False
 	for _, operand := range operands {
@@ -285,10 +285,10 @@ func (e *Encoder) strictly(result Value, dialect model.Dialect, operands ...Valu
 	return e.blurred(e.undefinedIf(undefined, result, dialect), operands...)
 }
 
-// blurred makes a result vague if an operand is.
+// blurred makes a result unknown if an operand is.
 func (e *Encoder) blurred(result Value, operands ...Value) Value {
 	for _, operand := range operands {
-		result.Vague = e.Or(result.Vague, operand.Vague)
+		result.Unknown = e.Or(result.Unknown, operand.Unknown)
 	}
 	return result
 }

@@ -130,7 +130,7 @@ func (l *lowerer) expect(e expr.Expr, want model.Type, what string) {
 
 // mayBe reports whether a value that has one static type can turn out to be of another, whatever the kinds of collection.
 func mayBe(have, want model.Type) bool {
-	if vague := func(t model.Type) bool { return t == dynamic || t == model.Any || t == model.Void }; vague(have) || vague(want) {
+	if imprecise := func(t model.Type) bool { return t == dynamic || t == model.Any || t == model.Void }; imprecise(have) || imprecise(want) {
 		return true
 	}
 	switch have := have.(type) {
