@@ -2,11 +2,9 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
@@ -19,28 +17,33 @@ const keystrokeGap = 50 * time.Millisecond
 
 func (b *bench) editing() ([]row, error) {
 	script, fast := fleet(b.scaled(stateObjects))
-	state, err := b.edit("One edit of a value in the state", map[string]string{"fleet.use": fleetModel, "fleet.soil": script}, "fleet.soil", len(fast),
-		func(line string) (string, int) {
-			switch start, knots, isSpeed := strings.Cut(line, ".knots := "); {
-			case !isSpeed || knots == fmt.Sprint(escortKnots):
-				return line, 0
-			case knots == fmt.Sprint(tooFast):
-				return start + ".knots := 5", -1
-			default:
-				return fmt.Sprint(start, ".knots := ", tooFast), 1
-			}
-		})
+	files := map[string]string{"fleet.use": fleetModel, "fleet.soil": script}
+	state, err := b.edit("One edit of a value in the state", files, "fleet.soil", len(fast), toggleSpeed)
 	if err != nil {
 		return nil, err
 	}
-	model, err := b.edit("One edit of an invariant in the class model", map[string]string{"catalogue.use": b.java(javaAssociations, javaInvariants).use()}, "catalogue.use", 0,
-		func(line string) (string, int) {
-			if strings.Contains(line, "self.prise") {
-				return strings.Replace(line, "self.prise", "self.price", 1), -1
-			}
-			return strings.Replace(line, "self.price", "self.prise", 1), 1
-		})
+	files = map[string]string{"catalogue.use": b.java(javaAssociations, javaInvariants).use()}
+	model, err := b.edit("One edit of an invariant in the class model", files, "catalogue.use", 0, toggleSpelling)
 	return []row{state, model}, err
+}
+
+func toggleSpeed(line string) (string, int) {
+	start, knots, isSpeed := strings.Cut(line, ".knots := ")
+	switch {
+	case !isSpeed || knots == fmt.Sprint(escortKnots):
+		return line, 0
+	case knots == fmt.Sprint(tooFast):
+		return start + ".knots := 5", -1
+	default:
+		return fmt.Sprint(start, ".knots := ", tooFast), 1
+	}
+}
+
+func toggleSpelling(line string) (string, int) {
+	if strings.Contains(line, "self.prise") {
+		return strings.Replace(line, "self.prise", "self.price", 1), -1
+	}
+	return strings.Replace(line, "self.price", "self.prise", 1), 1
 }
 
 // edit opens a document, and then times edits at random places in it.
@@ -51,25 +54,35 @@ func (b *bench) edit(work string, files map[string]string, name string, errors i
 	}
 	defer func() { r.memory = s.stop() }()
 	opening, found, err := s.open(files[name])
-	lines, random := strings.Split(files[name], "\n"), rand.New(rand.NewPCG(5, 6))
+	lines := strings.Split(files[name], "\n")
+	random := rand.New(rand.NewPCG(5, 6))
 	var times []time.Duration
-	for last := 0; err == nil && found == errors && len(times) < b.edits; {
+	last := 0
+	for err == nil && found == errors && len(times) < b.edits {
 		// Every second edit is at the place of the one before.
 		if len(times)%2 == 0 {
 			last = random.IntN(len(lines))
 		}
-		if edited, change := press(lines[last]); edited != lines[last] {
-			var took time.Duration
-			time.Sleep(keystrokeGap)
-			took, found, err = s.replace(last, 0, len(lines[last]), edited)
-			lines[last], errors, times = edited, errors+change, append(times, took)
+		edited, change := press(lines[last])
+		if edited == lines[last] {
+			continue
 		}
+		var took time.Duration
+		time.Sleep(keystrokeGap)
+		took, found, err = s.replace(last, 0, len(lines[last]), edited)
+		lines[last] = edited
+		errors += change
+		times = append(times, took)
 	}
 	if err != nil || found != errors {
 		return r, cmp.Or(err, fmt.Errorf("%s: %d errors are published, and not %d", work, found, errors))
 	}
-	slices.Sort(times)
-	return row{work: work + ", until its diagnostics arrive", time: spread(times), peer: "opening it: " + milliseconds(opening), ratio: faster(times[len(times)/2], opening)}, nil
+	return row{
+		work:  work + ", until its diagnostics arrive",
+		time:  spread(times),
+		peer:  "opening it: " + milliseconds(opening),
+		ratio: faster(median(times), opening),
+	}, nil
 }
 
 func (b *bench) serveFile(folder string, files map[string]string, name string) (*session, error) {
@@ -77,11 +90,7 @@ func (b *bench) serveFile(folder string, files map[string]string, name string) (
 	if err != nil {
 		return nil, err
 	}
-	return b.serve(filepath.Join(folder, name))
-}
-
-func spread(sorted []time.Duration) string {
-	return milliseconds(sorted[len(sorted)/2]) + ", p95 " + milliseconds(sorted[len(sorted)*95/100])
+	return b.serve(filepath.Join(folder, name), nil)
 }
 
 // pigeons keeps the solver busy until its time-out: it must put 14 objects into 13 places, which no count reveals.
@@ -108,21 +117,21 @@ func (b *bench) busy() (rows []row, err error) {
 	if _, err = s.await("$/progress"); err != nil {
 		return nil, err
 	}
-	lines, first := strings.Split(text, "\n"), strings.Count(text[:strings.Index(text, "context ")], "\n")
+	lines := strings.Split(text, "\n")
+	first := strings.Count(text[:strings.Index(text, "context ")], "\n")
 	for _, method := range []string{"hover", "completion"} {
 		var times []time.Duration
 		for n := range b.edits {
 			line := first + n*len(c.invariants)/b.edits
 			column := strings.Index(lines[line], "self.") + len("self.")
 			name := strings.FieldsFunc(lines[line][column:], func(r rune) bool { return r == ' ' || r == '-' })[0]
-			var answer json.RawMessage
 			start := time.Now()
-			_, err := s.conn.Call(b.ctx, "textDocument/"+method, object{"textDocument": object{"uri": s.document}, "position": position(line, column+2)}, &answer)
-			if times = append(times, time.Since(start)); err != nil || !strings.Contains(string(answer), name) {
+			answer, err := s.ask(method, line, column+2)
+			times = append(times, time.Since(start))
+			if err != nil || !strings.Contains(answer, name) {
 				return rows, cmp.Or(err, fmt.Errorf("the %s at line %d lacks %s", method, line+1, name))
 			}
 		}
-		slices.Sort(times)
 		rows = append(rows, row{work: "A " + method + " in the class model while the solver is busy", time: spread(times)})
 	}
 	for len(s.arrivals) > 0 {

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -29,12 +30,39 @@ type row struct {
 	work, time, memory, peer, ratio string
 }
 
+// group is the rows that -only can choose by one name.
+type group struct {
+	name    string
+	measure func() ([]row, error)
+}
+
+func (b *bench) groups() []group {
+	return []group{
+		{"bounds", b.bounds},
+		{"check", b.checks},
+		{"edit", b.editing},
+		{"busy", b.busy},
+		{"sat", b.sat},
+		b.keystrokeGroup("many-scripts", 2000, b.keystrokes(manyScripts)),
+		b.keystrokeGroup("ocl-document", 2000, b.keystrokes(oclDocument)),
+		b.keystrokeGroup("ecore-model", 2000, b.keystrokes(ecoreModel)),
+		b.keystrokeGroup("many-files", 1000, b.keystrokes(manyFiles)),
+		b.keystrokeGroup("alf-project", 300, b.keystrokes(alfProject)),
+		b.keystrokeGroup("completion", stateObjects, b.completions),
+	}
+}
+
 func main() {
 	b := &bench{ctx: context.Background()}
 	flag.Float64Var(&b.scale, "scale", 1, "multiply the size of each workload")
 	flag.IntVar(&b.runs, "runs", 5, "how often to run each program; the median counts")
 	flag.IntVar(&b.edits, "edits", 100, "how many edits and requests to time in the server")
-	only := flag.String("only", "", "run just the benchmarks whose names match: bounds, check, edit, busy, sat")
+	var names []string
+	for _, g := range b.groups() {
+		names = append(names, g.name)
+	}
+	only := flag.String("only", "", "run just the benchmarks whose names match: "+strings.Join(names, ", "))
+	flag.StringVar(&b.program, "program", "", "the umlls to measure, in place of a build of this checkout")
 	flag.StringVar(&b.folder, "keep", "", "a folder in which to leave the workloads")
 	flag.Parse()
 	if err := b.run(*only, func(line string) { fmt.Println(line) }); err != nil {
@@ -54,15 +82,11 @@ func (b *bench) run(only string, show func(line string)) (err error) {
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(b.folder)) }()
 	}
-	b.program = filepath.Join(b.folder, "umlls.exe")
-	if out, err := exec.CommandContext(b.ctx, "go", "build", "-o", b.program, "umlls/cmd/umlls").CombinedOutput(); err != nil {
-		return fmt.Errorf("building umlls: %w\n%s", err, out)
+	if err := b.build(); err != nil {
+		return err
 	}
 	show("| Work | Time | Peak memory | Beside | Ratio |\n|---|--:|--:|--:|--:|")
-	for _, group := range []struct {
-		name    string
-		measure func() ([]row, error)
-	}{{"bounds", b.bounds}, {"check", b.checks}, {"edit", b.editing}, {"busy", b.busy}, {"sat", b.sat}} {
+	for _, group := range b.groups() {
 		if !wanted.MatchString(group.name) {
 			continue
 		}
@@ -77,16 +101,33 @@ func (b *bench) run(only string, show func(line string)) (err error) {
 	return nil
 }
 
+// build makes the program, unless one was given.
+func (b *bench) build() error {
+	if b.program != "" {
+		return nil
+	}
+	b.program = filepath.Join(b.folder, "umlls.exe")
+	if out, err := exec.CommandContext(b.ctx, "go", "build", "-o", b.program, "umlls/cmd/umlls").CombinedOutput(); err != nil {
+		return fmt.Errorf("building umlls: %w\n%s", err, out)
+	}
+	return nil
+}
+
 func (b *bench) scaled(n int) int { return int(float64(n) * b.scale) }
 
 // write makes a folder of files, and gives its path.
 func (b *bench) write(name string, files map[string]string) (string, error) {
 	folder := filepath.Join(b.folder, name)
-	err := os.MkdirAll(folder, 0o750)
 	for file, text := range files {
-		err = errors.Join(err, os.WriteFile(filepath.Join(folder, file), []byte(text), 0o600))
+		path := filepath.Join(folder, file)
+		if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+			return "", err
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			return "", err
+		}
 	}
-	return folder, err
+	return filepath.Abs(folder)
 }
 
 func milliseconds(d time.Duration) string {
@@ -94,6 +135,16 @@ func milliseconds(d time.Duration) string {
 		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
 	}
 	return fmt.Sprintf("%d ms", d.Milliseconds())
+}
+
+func median(times []time.Duration) time.Duration { return percentile(times, 50) }
+
+func percentile(times []time.Duration, percent int) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)*percent/100]
+}
+
+func spread(times []time.Duration) string {
+	return milliseconds(median(times)) + ", p95 " + milliseconds(percentile(times, 95))
 }
 
 func faster(ours, theirs time.Duration) string {

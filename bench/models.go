@@ -23,11 +23,13 @@ type tie struct {
 func newCatalogue(classes, associations, invariants int) *catalogue {
 	c := &catalogue{Rand: rand.New(rand.NewPCG(1, 2)), population: make([]int, classes)}
 	for i := range classes {
-		c.super, c.price = append(c.super, -1), append(c.price, 50+c.IntN(900))
+		c.super = append(c.super, -1)
+		c.price = append(c.price, 50+c.IntN(900))
 		if i > 0 && c.IntN(4) == 0 {
 			c.super[i] = c.IntN(i)
 		}
-		for own, class := 1+c.IntN(4), i; class >= 0; class = c.super[class] {
+		own := 1 + c.IntN(4)
+		for class := i; class >= 0; class = c.super[class] {
 			c.population[class] += own
 		}
 	}
@@ -61,14 +63,16 @@ func (c *catalogue) invariant(n int) string {
 	index := c.IntN(len(c.ties))
 	t := c.ties[index]
 	own, far := t.class[0], t.class[1]
-	body := fmt.Sprintf("self.price%d > %d and (self.sold%[1]d implies self.price%[1]d <= %[3]d)", own, c.price[own]-9, c.price[own]+20)
+	const priced = "self.price%d > %d and (self.sold%[1]d implies self.price%[1]d <= %[3]d)"
+	body := fmt.Sprintf(priced, own, c.price[own]-9, c.price[own]+20)
 	if t.most[1] != 1 && c.IntN(2) == 0 {
 		body = fmt.Sprintf("self.to%d->forAll(x | x.price%d >= %d)", index, far, c.price[far]-3)
 	}
 	return fmt.Sprintf("context K%d inv rule%d: %s", own, n, body)
 }
 
-// addRing adds a chain of one-to-one associations, and one that needs the first class to have twice the objects of the last. It gives that one's name.
+// addRing adds a chain of one-to-one associations, and one that needs the first class to have twice the objects of the last.
+// It gives that one's name.
 func (c *catalogue) addRing() string {
 	var ring []int
 	for class := len(c.population) / 2; len(ring) < 5; class++ {
@@ -87,7 +91,8 @@ func (c *catalogue) addRing() string {
 func (c *catalogue) addClashes() (pairs []string) {
 	for i := range 3 {
 		class := (2*i + 1) * len(c.super) / 7
-		c.invariants = append(c.invariants, fmt.Sprintf("context K%d inv empty: self.stock%[1]d < 1\ncontext K%[1]d inv full: self.stock%[1]d > 5", class))
+		const clash = "context K%d inv empty: self.stock%[1]d < 1\ncontext K%[1]d inv full: self.stock%[1]d > 5"
+		c.invariants = append(c.invariants, fmt.Sprintf(clash, class))
 		pairs = append(pairs, fmt.Sprintf("K%d::empty K%[1]d::full", class))
 	}
 	return pairs
@@ -97,7 +102,8 @@ func (c *catalogue) use() string {
 	text := &strings.Builder{}
 	text.WriteString("model Catalogue\n")
 	for class, super := range c.super {
-		if fmt.Fprintf(text, "class K%d", class); super >= 0 {
+		fmt.Fprintf(text, "class K%d", class)
+		if super >= 0 {
 			fmt.Fprintf(text, " < K%d", super)
 		}
 		fmt.Fprintf(text, "\nattributes\n  price%d : Integer\n  stock%[1]d : Integer\n  sold%[1]d : Boolean\nend\n", class)
@@ -122,7 +128,8 @@ type inequality struct {
 	bound   int
 }
 
-// inequalities lists, in groups, what the counts must meet: first for each class, then for each association, after Soeken, Wille and Drechsler.
+// inequalities lists, in groups, what the counts must meet: first for each class, then for each association,
+// after Soeken, Wille and Drechsler.
 func (c *catalogue) inequalities() [][]inequality {
 	groups := make([][]inequality, len(c.super))
 	for class, super := range c.super {
@@ -161,7 +168,8 @@ func (c *catalogue) smt() string {
 			}
 			formula += fmt.Sprintf(" (>= %s) %s))", left, right)
 		}
-		if formula += ")"; i >= len(c.super) {
+		formula += ")"
+		if i >= len(c.super) {
 			formula = fmt.Sprintf("(! %s :named T%d)", formula, i-len(c.super))
 		}
 		fmt.Fprintf(text, "(assert %s)\n", formula)

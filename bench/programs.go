@@ -37,7 +37,8 @@ func (b *bench) clock(runs int, program string, arguments ...string) (timing, er
 	all := make([]timing, runs)
 	forgetOwnPeak()
 	for i := range all {
-		command, start := exec.CommandContext(b.ctx, program, arguments...), time.Now()
+		command := exec.CommandContext(b.ctx, program, arguments...)
+		start := time.Now()
 		output, err := command.Output()
 		if command.ProcessState == nil {
 			return timing{}, err
@@ -63,7 +64,8 @@ type report struct {
 // causes lists, in order, the objects or else the causes of the findings with a code.
 func (r report) causes(code string) (list []string) {
 	for _, d := range r.Diagnostics {
-		if slices.Sort(d.Cause); d.Code == code && d.Object != "" {
+		slices.Sort(d.Cause)
+		if d.Code == code && d.Object != "" {
 			list = append(list, d.Object)
 		} else if d.Code == code {
 			list = append(list, strings.Join(d.Cause, " "))
@@ -90,17 +92,20 @@ func (b *bench) umlls(work string, runs int, command, folder string, right func(
 func (b *bench) bounds() (rows []row, err error) {
 	for _, size := range [][2]int{{javaAssociations, javaInvariants}, {denseAssociations, 0}} {
 		for _, verdict := range []string{"sat", "unsat"} {
-			c, question := b.java(size[0], size[1]), ""
+			c := b.java(size[0], size[1])
+			question := ""
 			work := fmt.Sprintf("`bounds`, %d classes, %d associations", len(c.super), len(c.ties))
 			right := func(r report) bool { return c.allows(r.Bounds) }
 			if verdict == "unsat" {
 				planted := c.addRing()
-				work, question = work+" and a contradictory ring", "(get-unsat-core)\n"
+				work += " and a contradictory ring"
+				question = "(get-unsat-core)\n"
 				right = func(r report) bool {
 					return len(r.causes("contradiction")) == 1 && slices.Contains(strings.Fields(r.causes("contradiction")[0]), planted)
 				}
 			}
-			folder, err := b.write(fmt.Sprint("bounds-", size[0], "-", verdict), map[string]string{"catalogue.use": c.use(), "counts.smt2": c.smt() + question})
+			files := map[string]string{"catalogue.use": c.use(), "counts.smt2": c.smt() + question}
+			folder, err := b.write(fmt.Sprint("bounds-", size[0], "-", verdict), files)
 			if err != nil {
 				return rows, err
 			}
@@ -108,7 +113,8 @@ func (b *bench) bounds() (rows []row, err error) {
 			if err == nil {
 				err = b.besideZ3(&r, ours.Duration, filepath.Join(folder, "counts.smt2"), verdict)
 			}
-			if rows = append(rows, r); err != nil {
+			rows = append(rows, r)
+			if err != nil {
 				return rows, err
 			}
 		}
@@ -122,7 +128,8 @@ func (b *bench) besideZ3(r *row, ours time.Duration, path, verdict string) error
 		return nil //nolint:nilerr // The table says so.
 	}
 	theirs, err := b.clock(b.runs, "z3", "-T:120", path)
-	switch answer, _, _ := strings.Cut(string(theirs.output), "\n"); {
+	answer, _, _ := strings.Cut(string(theirs.output), "\n")
+	switch {
 	case err != nil:
 		return err
 	case answer == "timeout":
@@ -130,7 +137,8 @@ func (b *bench) besideZ3(r *row, ours time.Duration, path, verdict string) error
 	case strings.TrimSpace(answer) != verdict:
 		return fmt.Errorf("z3 says %q of %s", answer, path)
 	default:
-		r.peer, r.ratio = "z3: "+milliseconds(theirs.Duration)+", "+theirs.memory, faster(ours, theirs.Duration)
+		r.peer = "z3: " + milliseconds(theirs.Duration) + ", " + theirs.memory
+		r.ratio = faster(ours, theirs.Duration)
 	}
 	return nil
 }
@@ -139,8 +147,13 @@ func (b *bench) checks() (rows []row, err error) {
 	c := b.java(javaAssociations, javaInvariants)
 	clashes := c.addClashes()
 	script, fast := fleet(b.scaled(stateObjects))
-	few, fewFast := fleet(21)
+	few, fewFast := fleet(convoySize)
 	state := fmt.Sprintf("`check`, a state of %d objects", b.scaled(stateObjects))
+	model := fmt.Sprintf("`check`, %d classes, %d invariants with 3 contradictions", len(c.super), len(c.invariants))
+	files := func(model, script string) map[string]string {
+		return map[string]string{"fleet.use": model, "fleet.soil": script}
+	}
+	const violated = "invariant-violated"
 	for i, w := range []struct {
 		work  string
 		runs  int
@@ -148,17 +161,19 @@ func (b *bench) checks() (rows []row, err error) {
 		code  string
 		want  []string
 	}{
-		{fmt.Sprintf("`check`, %d classes, %d invariants with 3 contradictions", len(c.super), len(c.invariants)), b.runs, map[string]string{"catalogue.use": c.use()}, "contradiction", clashes},
-		{state, b.runs, map[string]string{"fleet.use": fleetModel, "fleet.soil": script}, "invariant-violated", fast},
-		{"The same, with three rules over all pairs", b.runs, map[string]string{"fleet.use": fleetModel + pairRules, "fleet.soil": script}, "invariant-violated", fast},
-		{"`check`, 2 classes and 21 objects", 4*b.runs + 1, map[string]string{"fleet.use": fleetModel, "fleet.soil": few + "!s0_1.knots := 0\n"}, "invariant-violated", append(fewFast, "s0_1")},
+		{model, b.runs, map[string]string{"catalogue.use": c.use()}, "contradiction", clashes},
+		{state, b.runs, files(fleetModel, script), violated, fast},
+		{"The same, with three rules over all pairs", b.runs, files(fleetModel+pairRules, script), violated, fast},
+		{"`check`, 2 classes and 21 objects", 4*b.runs + 1, files(fleetModel, few+"!s0_1.knots := 0\n"), violated, append(fewFast, "s0_1")},
 	} {
 		folder, err := b.write(fmt.Sprint("check-", i), w.files)
 		if err != nil {
 			return rows, err
 		}
-		_, r, err := b.umlls(w.work, w.runs, "check", folder, func(r report) bool { return slices.Equal(r.causes(w.code), slices.Sorted(slices.Values(w.want))) })
-		if rows = append(rows, r); err != nil {
+		right := func(r report) bool { return slices.Equal(r.causes(w.code), slices.Sorted(slices.Values(w.want))) }
+		_, r, err := b.umlls(w.work, w.runs, "check", folder, right)
+		rows = append(rows, r)
+		if err != nil {
 			return rows, err
 		}
 	}
@@ -168,7 +183,8 @@ func (b *bench) checks() (rows []row, err error) {
 // sat runs the benchmark that lies beside the encoder, since only that can export its formulas. It fails if the solvers disagree.
 func (b *bench) sat() ([]row, error) {
 	r := row{work: "`solver/sat` on the encoder's formulas, in total", peer: "cadical is not installed"}
-	output, err := exec.CommandContext(b.ctx, "go", "test", "-run=^$", "-bench=BesideCadical", "-benchtime=1x", "umlls/analysis/analyzers/consistency").CombinedOutput()
+	const owner = "umlls/analysis/analyzers/consistency"
+	output, err := exec.CommandContext(b.ctx, "go", "test", "-run=^$", "-bench=BesideCadical", "-benchtime=1x", owner).CombinedOutput()
 	if err != nil {
 		return nil, fmt.Errorf("%w\n%s", err, output)
 	}
@@ -178,7 +194,9 @@ func (b *bench) sat() ([]row, error) {
 		totals[metric[2]] += time.Duration(value * float64(time.Millisecond))
 	}
 	if ours, theirs := totals["sat"], totals["cadical"]; ours > 0 {
-		r.time, r.peer, r.ratio = milliseconds(ours), "cadical: "+milliseconds(theirs), faster(ours, theirs)
+		r.time = milliseconds(ours)
+		r.peer = "cadical: " + milliseconds(theirs)
+		r.ratio = faster(ours, theirs)
 	}
 	return []row{r}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -24,23 +25,43 @@ type session struct {
 	arrivals chan arrival
 }
 
-// arrival is a notification, with the moment when all of it had been read.
+// arrival is a message from the server, with the moment when all of it had been read.
 type arrival struct {
 	at     time.Time
 	method string
 	params []byte
 }
 
-const capabilities = `{"window": {"workDoneProgress": true}, "textDocument": {"publishDiagnostics": {"relatedInformation": true, "codeDescriptionSupport": true}}}`
+const capabilities = `{
+	"window": {"workDoneProgress": true},
+	"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}, "codeLens": {"refreshSupport": true}},
+	"textDocument": {"publishDiagnostics": {"relatedInformation": true, "codeDescriptionSupport": true}}
+}`
+
+const (
+	didChange = "textDocument/didChange"
+	// solverDone is sent after each solving pass, even one that changes no diagnostic.
+	solverDone = "workspace/codeLens/refresh"
+)
 
 type plainJSON struct{}
 
 func (plainJSON) Marshal(value any) ([]byte, error)      { return json.Marshal(value) }
 func (plainJSON) Unmarshal(data []byte, value any) error { return json.Unmarshal(data, value) }
 
-// serve starts a server with no folder, so that it has done nothing before the document is opened.
-func (b *bench) serve(path string) (*session, error) {
-	s := &session{ctx: b.ctx, server: exec.CommandContext(b.ctx, b.program, "serve"), document: uri.File(path), arrivals: make(chan arrival, 1<<10)}
+// serveWorkspace starts a server on a folder, to edit one of its files.
+func (b *bench) serveWorkspace(folder, name string) (*session, error) {
+	return b.serve(filepath.Join(folder, name), []object{{"uri": uri.File(folder), "name": filepath.Base(folder)}})
+}
+
+// serve starts a server. With no folders it does nothing before the document is opened.
+func (b *bench) serve(path string, folders []object) (*session, error) {
+	s := &session{
+		ctx:      b.ctx,
+		server:   exec.CommandContext(b.ctx, b.program, "serve"),
+		document: uri.File(path),
+		arrivals: make(chan arrival, 1<<16),
+	}
 	forgetOwnPeak()
 	in, noInput := s.server.StdinPipe()
 	out, noOutput := s.server.StdoutPipe()
@@ -55,7 +76,7 @@ func (b *bench) serve(path string) (*session, error) {
 		s.arrivals <- arrival{time.Now(), string([]byte(request.Method())), append([]byte(nil), request.Params()...)}
 		return nil, nil
 	})
-	_, err := s.conn.Call(b.ctx, "initialize", object{"capabilities": json.RawMessage(capabilities)}, nil)
+	_, err := s.conn.Call(b.ctx, "initialize", object{"capabilities": json.RawMessage(capabilities), "workspaceFolders": folders}, nil)
 	return s, errors.Join(err, s.conn.Notify(b.ctx, "initialized", object{}))
 }
 
@@ -70,14 +91,28 @@ func (s *session) stop() string {
 func position(line, character int) object { return object{"line": line, "character": character} }
 
 func (s *session) open(text string) (time.Duration, int, error) {
-	return s.send("textDocument/didOpen", object{"textDocument": object{"uri": s.document, "languageId": "", "version": 0, "text": text}})
+	document := object{"uri": s.document, "languageId": "", "version": 0, "text": text}
+	return s.send("textDocument/didOpen", object{"textDocument": document})
 }
 
-// replace changes a part of one line.
+// replace changes a part of one line, and waits for the diagnostics.
 func (s *session) replace(line, from, to int, text string) (time.Duration, int, error) {
+	return s.send(didChange, s.change(line, from, to, text))
+}
+
+// change describes the next version, in which a part of one line is replaced.
+func (s *session) change(line, from, to int, text string) object {
 	s.version++
-	change := object{"range": object{"start": position(line, from), "end": position(line, to)}, "text": text}
-	return s.send("textDocument/didChange", object{"textDocument": object{"uri": s.document, "version": s.version}, "contentChanges": []object{change}})
+	edit := object{"range": object{"start": position(line, from), "end": position(line, to)}, "text": text}
+	return object{"textDocument": object{"uri": s.document, "version": s.version}, "contentChanges": []object{edit}}
+}
+
+// ask gives the JSON of the answer to a request about a position.
+func (s *session) ask(method string, line, character int) (string, error) {
+	var answer json.RawMessage
+	params := object{"textDocument": object{"uri": s.document}, "position": position(line, character)}
+	_, err := s.conn.Call(s.ctx, "textDocument/"+method, params, &answer)
+	return string(answer), err
 }
 
 // send gives the time until the diagnostics of the present version have arrived, and how many of them are errors.
@@ -96,19 +131,24 @@ func (s *session) send(method string, params object) (took time.Duration, failur
 		if err != nil {
 			return 0, 0, err
 		}
-		if err := json.Unmarshal(next.params, &published); err != nil || published.URI == s.document && published.Version == s.version {
-			for _, d := range published.Diagnostics {
-				if d.Severity == 1 {
-					failures++
-				}
-			}
-			return next.at.Sub(start), failures, err
+		if err := json.Unmarshal(next.params, &published); err != nil {
+			return 0, 0, err
 		}
+		if published.URI != s.document || published.Version != s.version {
+			continue
+		}
+		for _, d := range published.Diagnostics {
+			if d.Severity == 1 {
+				failures++
+			}
+		}
+		return next.at.Sub(start), failures, nil
 	}
 }
 
 func (s *session) await(method string) (arrival, error) {
-	for patience := time.After(5 * time.Minute); ; {
+	patience := time.After(5 * time.Minute)
+	for {
 		select {
 		case next := <-s.arrivals:
 			if next.method == method {

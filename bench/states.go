@@ -44,19 +44,26 @@ const pairRules = `context Ship
 // The speed of an escort, and that of a ship which it cannot keep up with.
 const escortKnots, tooFast = 50, 60
 
+// convoySize counts a convoy and its ships.
+const convoySize = 21
+
 // fleet writes convoys of an escort and 19 ships, and names the ships that are too fast: about one in fifty.
 func fleet(objects int) (script string, fast []string) {
-	random, text := rand.New(rand.NewPCG(3, 4)), &strings.Builder{}
-	for convoy := range objects / 21 {
+	random := rand.New(rand.NewPCG(3, 4))
+	text := &strings.Builder{}
+	for convoy := range objects / convoySize {
 		fmt.Fprintf(text, "!new Convoy('c%d')\n!c%[1]d.fuel := 5000\n", convoy)
 		for n := range 20 {
-			ship, knots := fmt.Sprintf("s%d_%d", convoy, n), 10+random.IntN(30)
+			ship := fmt.Sprintf("s%d_%d", convoy, n)
+			knots := 10 + random.IntN(30)
 			if n == 0 {
 				knots = escortKnots
 			} else if random.IntN(50) == 0 {
-				knots, fast = tooFast, append(fast, ship)
+				knots = tooFast
+				fast = append(fast, ship)
 			}
-			fmt.Fprintf(text, "!new Ship('%s')\n!%[1]s.serial := %d\n!%[1]s.knots := %[3]d\n!insert (c%d, %[1]s) into Sails\n", ship, 20*convoy+n, knots, convoy)
+			fmt.Fprintf(text, "!new Ship('%s')\n!%[1]s.serial := %d\n!%[1]s.knots := %[3]d\n", ship, 20*convoy+n, knots)
+			fmt.Fprintf(text, "!insert (c%d, %s) into Sails\n", convoy, ship)
 			if n > 0 {
 				fmt.Fprintf(text, "!insert (s%d_0, %s) into Escorts\n", convoy, ship)
 			}
