@@ -1,5 +1,5 @@
 // Command bench measures umlls beside its peers, and checks every answer: `go run ./bench` from the root of the checkout.
-// It knows umlls only as a user does, as a program and a language server. docs/performance.md has the method.
+// It knows umlls only as a user does, as a program and a language server. docs/reference/performance.md has the method.
 package main
 
 import (

@@ -42,7 +42,7 @@ func layerOf(layers []layer, pkg string) *layer {
 
 func TestImportsKeepToTheLayers(t *testing.T) {
 	checkout := os.DirFS("..")
-	page, err := fs.ReadFile(checkout, "docs/architecture.md")
+	page, err := fs.ReadFile(checkout, "docs/internals/architecture.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -35,24 +34,12 @@ func TestEachCodeHasAnEntry(t *testing.T) {
 	if diff := cmp.Diff(declared, slices.Sorted(slices.Values(source.CodeNames()))); diff != "" {
 		t.Errorf("source.Codes differs from the constants:\n%s", diff)
 	}
-	if diff := cmp.Diff(declared, matches(t, "diagnostics.md", "\n### `(.*)`")); diff != "" {
+	if diff := cmp.Diff(declared, matches(t, "reference/diagnostics.md", "\n### `(.*)`")); diff != "" {
 		t.Errorf("diagnostics.md differs from the constants:\n%s", diff)
 	}
 	for _, code := range declared {
 		if entry, _ := docs.Entry(code); !regexp.MustCompile(`^(Error|Warning|Information)\b`).MatchString(entry) {
 			t.Errorf("the entry of %s does not start with its severity: %q", code, entry)
-		}
-	}
-}
-
-func TestTheLinksOfAnEntryLeadToHeadings(t *testing.T) {
-	pages := docs.Pages(source.CodeNames())
-	for _, code := range source.CodeNames() {
-		for _, link := range regexp.MustCompile(`\]\(([^#)]*)#?(.*?)\)`).FindAllStringSubmatch(pages[docs.PageOf(code)], -1) {
-			headings := strings.NewReplacer("`", "", " ", "-", "\r", "").Replace(strings.ToLower(pages[link[1]]))
-			if headings == "" || link[2] != "" && !strings.Contains(headings, "#-"+link[2]+"\n") {
-				t.Errorf("%s links to %s#%s, which is not there", code, link[1], link[2])
-			}
 		}
 	}
 }

@@ -13,7 +13,7 @@ var fencedBlock = regexp.MustCompile("(?s)```(\\w+)(?: file=(\\S+))?\n(.*?)```")
 
 // TestTheTutorial does what the page says: it writes each file, applies each diff and runs each command. -update rewrites the outputs.
 func TestTheTutorial(t *testing.T) {
-	const path = "../../docs/tutorial.md"
+	const path = "../../docs/start/tutorial.md"
 	page, err := os.ReadFile(path)
 	must(t, err)
 	box, commands := newSandbox(t), 0

@@ -18,7 +18,7 @@ const (
 
 func (s Severity) String() string { return [...]string{"error", "warning", "information"}[s] }
 
-// Code is the stable name of a kind of diagnostic. docs/diagnostics.md lists them all.
+// Code is the stable name of a kind of diagnostic. docs/reference/diagnostics.md lists them all.
 type Code string
 
 // Codes of the front ends.

@@ -74,7 +74,7 @@ func TestTable1(t *testing.T) {
 	}
 }
 
-// BenchmarkTable1 prints the table of docs/partial-models.md.
+// BenchmarkTable1 prints its table in docs/reference/performance.md.
 func BenchmarkTable1(b *testing.B) {
 	file, table := read(b, metamodelOf(b, classesText), table1Text), ""
 	for b.Loop() {

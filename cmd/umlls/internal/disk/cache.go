@@ -24,13 +24,13 @@ func (FS) Keep(name string, files map[string]string) (string, error) {
 		digest.Write([]byte(file + "\x00" + files[file] + "\x00"))
 	}
 	folder := filepath.Join(cache, "umlls", fmt.Sprintf("%s-%.6x", name, digest.Sum(nil)))
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return "", err
-	}
 	for file, text := range files {
 		path := filepath.Join(folder, file)
 		if kept, _ := os.ReadFile(path); string(kept) == text {
 			continue
+		}
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return "", err
 		}
 		if err := atomic.WriteFile(path, strings.NewReader(text)); err != nil {
 			return "", err

@@ -13,14 +13,14 @@ func TestKeptFilesAreRestoredAndVersionsKeptApart(t *testing.T) {
 	}
 	keep := func(text string) string {
 		t.Helper()
-		folder, err := FS{}.Keep("manual", map[string]string{"a.md": text})
-		if kept, _ := fs.ReadFile(FS{}, path.Join(folder, "a.md")); err != nil || string(kept) != text {
+		folder, err := FS{}.Keep("manual", map[string]string{"guides/a.md": text})
+		if kept, _ := fs.ReadFile(FS{}, path.Join(folder, "guides/a.md")); err != nil || string(kept) != text {
 			t.Fatalf("%s holds %q: %v", folder, kept, err)
 		}
 		return folder
 	}
 	first := keep("one")
-	if err := os.WriteFile(Native(path.Join(first, "a.md")), nil, 0o600); err != nil {
+	if err := os.WriteFile(Native(path.Join(first, "guides/a.md")), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if keep("one") != first || keep("two") == first {
