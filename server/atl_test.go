@@ -3,7 +3,7 @@ package server
 import "testing"
 
 var kitchen = files{
-	"w/Kitchen.use": "model Kitchen\nclass Dish\nattributes\n  grams : Integer -- as served\nend\nconstraints context Dish inv weighed: grams.isDefined()\n",
+	"w/Kitchen.use": "model Kitchen\nclass Dish\nattributes\n  grams : Integer -- as served\nend\n",
 	"w/Menu.use":    "model Menu\nclass Line attributes grams : Integer end\nconstraints context Line inv portion: grams > 0\n",
 }
 
@@ -24,7 +24,7 @@ func TestAnATLRuleHasALensNamesAndFixes(t *testing.T) {
 	contains(t, b.hover(b.address, 5, 4).Contents.Value, "Take this valid source model")
 	equal(t, len(b.definition(b.address, 4, 20)), 1)
 
-	b.apply(b.fix("Add `d.served > 0` to the filter of Dish2Line"))
-	contains(t, b.text, crlf("from d : Kitchen!Dish (d.served > 0)\n"))
+	b.apply(b.fix("Add `d.served > 0` to the filter of Dish2Line, and leave out the matches with no `d.served`"))
+	contains(t, b.text, crlf("from d : Kitchen!Dish (if d.served.oclIsUndefined() then false else d.served > 0 endif)\n"))
 	equal(t, b.lenses(b.address), []string{"strongly executable (proved)"})
 }

@@ -2,6 +2,7 @@ package atl
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"umlls/lang/core/expr"
@@ -13,17 +14,33 @@ import (
 )
 
 // tighten adds a condition to the filter of a matched rule. The condition must bind tighter than `and`.
-func (w *Writer) tighten(r *mapping.Rule, condition string) []source.Fix {
+// If it has operands that may be undefined, a second fix tests them first.
+func (w *Writer) tighten(r *mapping.Rule, condition string, optional ...string) []source.Fix {
 	syntax := w.syntaxOf(r)
 	if syntax == nil || r.Kind != mapping.Matched {
 		return nil
 	}
-	edit := source.Edit{Span: syntax.inputsEnd, Text: " (" + condition + ")"}
-	if filter := syntax.filter; filter != nil {
+	add := func(text string) []source.Edit {
+		if syntax.filter == nil {
+			return []source.Edit{{Span: syntax.inputsEnd, Text: " (" + text + ")"}}
+		}
 		// The logical operators bind equally and from the left, so the old filter needs no brackets.
-		edit = repair.Insertion(w.unit.File, filter.at.End, " and "+condition)
+		return []source.Edit{repair.Insertion(w.unit.File, syntax.filter.at.End, " and "+text)}
 	}
-	return []source.Fix{{Title: fmt.Sprintf("Add `%s` to the filter of %s", source.Shorten(condition, 60), r.Name), Edits: []source.Edit{edit}}}
+	title := fmt.Sprintf("Add `%s` to the filter of %s", source.Shorten(condition, 60), r.Name)
+	fixes := []source.Fix{{Title: title, Edits: add(condition)}}
+	var tested, names []string
+	for _, operand := range optional {
+		if !slices.Contains(tested, operand) {
+			tested = append(tested, operand)
+			names = append(names, "`"+source.Shorten(operand, 40)+"`")
+		}
+	}
+	if len(tested) > 0 {
+		title += ", and leave out the matches with no " + source.List(names, "or", 3)
+		fixes = append(fixes, source.Fix{Title: title, Edits: add(w.guarded(condition, tested))})
+	}
+	return fixes
 }
 
 // rewritten gives some code on one line. replace gives the text for the name that starts some tokens, and how many it covers.
@@ -84,9 +101,9 @@ func (w *Writer) Require(r *mapping.Rule, b *mapping.Binding) []source.Fix {
 	case text == "":
 		return nil
 	case model.IsCollection(b.Value.Type()):
-		return w.tighten(r, text+"->notEmpty()")
+		return w.tighten(r, text+"->notEmpty()", optionalOperands(b.Value)...)
 	default:
-		return w.tighten(r, "not "+text+".oclIsUndefined()")
+		return w.tighten(r, isDefined(text), optionalOperands(b.Value)...)
 	}
 }
 
@@ -95,7 +112,19 @@ func (w *Writer) RequireDefined(r *mapping.Rule, code source.Span) []source.Fix 
 	if !code.Known() {
 		return nil
 	}
-	return w.tighten(r, "not "+rewritten(code, nil)+".oclIsUndefined()")
+	operand := rewritten(code, nil)
+	fixes := w.tighten(r, isDefined(operand))
+	around := codeAround(r, code)
+	if around == nil {
+		return fixes
+	}
+	// The same code may go on to stop at another operand.
+	all := optionalOperands(around)
+	last := len(all) - 1
+	if slices.ContainsFunc(all, func(other string) bool { return other != operand }) {
+		fixes = append(fixes, w.tighten(r, isDefined(all[last]), all[:last]...)...)
+	}
+	return fixes
 }
 
 // Exclude makes a rule leave alone what a rival matches.
@@ -118,7 +147,8 @@ func (w *Writer) Exclude(r, rival *mapping.Rule) []source.Fix {
 		}
 		return "", 0
 	})
-	if kept, negated := strings.CutPrefix(filter, "not "); negated && !narrower && theirs.filter.name.text == "not" && theirs.filter.operands[0].kind != operatorNode {
+	kept, negated := strings.CutPrefix(filter, "not ")
+	if negated && !narrower && theirs.filter.name.text == "not" && theirs.filter.operands[0].kind != operatorNode {
 		return w.tighten(r, kept)
 	}
 	if narrower {
@@ -131,9 +161,25 @@ func (w *Writer) Exclude(r, rival *mapping.Rule) []source.Fix {
 // Guarantee makes a rule match only where an element meets an invariant, with each attribute in it replaced by its binding.
 func (w *Writer) Guarantee(r *mapping.Rule, e *mapping.Element, invariant *model.Invariant) []source.Fix {
 	values := map[string]string{}
+	var optional []string
+	strict := strictOperands(invariant.Code.Expr)
 	for _, b := range e.Bindings {
-		if b.Feature.Association == nil {
-			values[b.Feature.Name] = w.operand(r, b)
+		if b.Feature.Association != nil {
+			continue
+		}
+		text := w.operand(r, b)
+		values[b.Feature.Name] = text
+		isFeature := func(x expr.Expr) bool {
+			read, ok := x.(*expr.Attribute)
+			return ok && read.Property == b.Feature
+		}
+		expr.Walk(invariant.Code.Expr, func(x expr.Expr) {
+			if isFeature(x) {
+				optional = append(optional, optionalOperands(b.Value)...)
+			}
+		})
+		if text != "" && slices.ContainsFunc(strict, isFeature) && mayBeUndefined(b.Value, nil) {
+			optional = append(optional, text)
 		}
 	}
 	condition := rewritten(repair.Balanced(invariant.Code.Expr.Span()), func(tokens *scan.Tokens) (string, int) {
@@ -147,5 +193,5 @@ func (w *Writer) Guarantee(r *mapping.Rule, e *mapping.Element, invariant *model
 	if apply, ok := invariant.Code.Expr.(*expr.Apply); ok && apply.Op <= expr.Implies {
 		condition = "(" + condition + ")"
 	}
-	return w.tighten(r, condition)
+	return w.tighten(r, condition, optional...)
 }
