@@ -30,6 +30,8 @@ type analysis struct {
 	scratch []encode.Value
 	// least is the size of a state that a run can start in, where that is more than the smallest.
 	least size
+	// started is a start that was found.
+	started *replay
 	// ceiling is the count of a class past which it is not doubled.
 	ceiling int
 	// guessing gives the context of the doubled sizes, which must leave time for the rest. cutShort says that some search ran out of time.

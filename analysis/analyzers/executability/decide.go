@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"umlls/lang/core/action"
+	"umlls/solver/smt"
 )
 
 // suspects lists the threatened rules that no quick proof clears.
@@ -24,6 +25,11 @@ func (a *analysis) decide() Result {
 		return Result{Verdict: NonExecutable, NoRun: noRun, Faultless: true}
 	}
 	result := a.judgeRuns(suspects, start)
+	if start.found && len(result.Findings) == 0 {
+		if noRun := a.alwaysFails(); noRun != nil {
+			return Result{Verdict: NonExecutable, NoRun: noRun, Faultless: true}
+		}
+	}
 	result.Starts = start.found || len(result.Findings) > 0
 	result.Faultless = result.Verdict == Strong
 	if !result.Starts && result.Verdict == Strong {
@@ -114,7 +120,8 @@ func (s *search) judgeFaulty(violations []violation) Result {
 	proveAlways := func(limit effort) {
 		for i := range violations {
 			v := &violations[i]
-			if v.effective && !v.Always && !s.keptWith(v.rule, v.Action).found {
+			spares := func(p *problem) smt.Bool { return p.perhaps(p.spares(v.rule, v.Action)) }
+			if v.effective && !v.Always && !s.amongSmallest(spares) {
 				v.Always = s.provesAlways(v.rule, v.Action, limit)
 			}
 			doomed = doomed || v.Always && s.program.inEveryRun(v.Action)

@@ -26,6 +26,8 @@ import (
 type replay struct {
 	found         *smt.Model
 	before, after *state.State
+	// entry is the state that the body starts in: before, with a constructor's receiver.
+	entry *state.State
 	// objects holds the object that each atom is.
 	objects map[int]*value.Object
 	inputs  []value.Value
@@ -46,16 +48,13 @@ func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay 
 	for i, parameter := range op.Parameters {
 		run.inputs = append(run.inputs, run.real(decoder.Value(p.inputs[1+i], parameter.Type)))
 	}
-	entry := a.entry(run)
-	if entry == nil {
+	run.entry = a.entry(run)
+	if run.entry == nil {
 		return nil
 	} else if onlyStart {
 		return run
 	}
-	// The interpreter would undo a run that breaks a postcondition.
-	unconditional := *op
-	unconditional.Post = nil
-	outcome, err := interpret.Replay(a.ctx, entry, &unconditional, run.inputs[0], run.inputs[1:])
+	outcome, err := a.interpret(run)
 	if stopped, ok := errors.AsType[*interpret.Stopped](err); ok && slices.Contains(refusalCodes, stopped.Code) {
 		run.after, run.refused = run.before, true
 		run.faults = append(stopped.Others, stopped.Diagnostic)
@@ -69,7 +68,7 @@ func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay 
 	}
 	run.after, run.faults = outcome.State, append(end.Diagnostics, a.stateFaults(outcome.State)...)
 	e := eval.New(a.ctx, run.after)
-	e.Before = func() *state.State { return entry }
+	e.Before = func() *state.State { return run.entry }
 	for _, post := range op.Post {
 		if !post.Code.Broken {
 			d := source.Diagnostic{Code: source.PostconditionViolated, Subject: Constraint{Post: post, Operation: op}.Name()}
@@ -79,6 +78,13 @@ func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay 
 	}
 	run.findMade(p)
 	return run
+}
+
+// interpret runs the body without its postconditions, since the interpreter would undo a run that breaks one.
+func (a *analysis) interpret(run *replay) (interpret.Outcome, error) {
+	unconditional := *a.program.op
+	unconditional.Post = nil
+	return interpret.Replay(a.ctx, run.entry, &unconditional, run.inputs[0], run.inputs[1:])
 }
 
 var refusalCodes = []source.Code{source.PreconditionViolated, source.PostconditionViolated, source.ProtocolViolated}

@@ -221,12 +221,12 @@ func (s *search) goodChange(rules []*rule) func(*closedProblem) (bool, error) {
 	}
 }
 
-// keptWith looks, among the smallest states, for a run in which an action has an effect and which may meet a rule.
-func (s *search) keptWith(r *rule, stmt action.Stmt) outcome {
+// amongSmallest reports whether some run from the smallest states meets a formula. The run is not replayed.
+func (s *search) amongSmallest(formula func(*problem) smt.Bool) bool {
 	return s.widen(s.smallSizes(0, 1), func(p *closedProblem) (bool, error) {
-		found, err := p.check(p.perhaps(p.spares(r, stmt)))
+		found, err := p.check(formula(p.problem))
 		return found != nil, err
-	})
+	}).found
 }
 
 // violation is a finding while its model is at hand.

@@ -2,18 +2,20 @@ package executability
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"umlls/analysis/engine/bounds"
 	"umlls/analysis/engine/constraint"
 	"umlls/analysis/engine/encode"
+	"umlls/analysis/engine/interpret"
 	"umlls/lang/core/model"
 	"umlls/lang/source"
 	"umlls/solver/smt"
 )
 
-// NoRun says why no valid state lets an operation start.
+// NoRun says why no valid state lets an operation start, or why every run that starts fails and is undone.
 type NoRun struct {
 	// Pre holds the preconditions that take part, and Cause the other constraints. Together they are minimal.
 	Pre   []*model.Condition
@@ -22,6 +24,8 @@ type NoRun struct {
 	redefined bool
 	// triggers says that a state machine restricts the start.
 	triggers bool
+	// failure, if set, says that there are starts, and how the run from one of them fails.
+	failure string
 }
 
 // Declared is a constraint by its name and place.
@@ -58,6 +62,7 @@ func (a *analysis) start() (outcome, *NoRun) {
 	look := func(p *closedProblem) (bool, error) {
 		run, err := s.find(p, encode.Certainly(smt.True), func(*replay) bool { return true })
 		if run != nil {
+			a.started = run
 			a.least = size{objects: encode.Counts{}, values: p.size.values}
 			for _, object := range run.before.Objects() {
 				a.least.objects[object.Class]++
@@ -73,7 +78,7 @@ func (a *analysis) start() (outcome, *NoRun) {
 	}
 	attempt := a.provesNoStart(a.world.rules.List, a.program.op.Pre)
 	if attempt.proved {
-		return o, a.explainNoStart()
+		return o, a.explainNoRun(a.provesNoStart)
 	} else if noRun := a.ruledOutByCounts(); noRun != nil {
 		return o, noRun
 	}
@@ -103,19 +108,45 @@ func (a *analysis) hasReceiver() bool {
 }
 
 func (a *analysis) provesNoStart(rules []*rule, pre []*model.Condition) attempt {
-	c := claim{assumed: rules, onlyStart: true, refuted: func(*problem) smt.Bool { return smt.True }}
-	c.waived = slices.DeleteFunc(slices.Clone(a.program.op.Pre), func(p *model.Condition) bool { return slices.Contains(pre, p) })
-	return a.prove(c, thoroughly)
+	refuted := func(*problem) smt.Bool { return smt.True }
+	return a.prove(claim{assumed: rules, waived: a.preconditionsBut(pre), onlyStart: true, refuted: refuted}, thoroughly)
 }
 
-// explainNoStart follows a proof that there is no start. The preconditions are given up first, since a class with no objects needs none.
-func (a *analysis) explainNoStart() *NoRun {
+func (a *analysis) preconditionsBut(kept []*model.Condition) []*model.Condition {
+	return slices.DeleteFunc(slices.Clone(a.program.op.Pre), func(pre *model.Condition) bool { return slices.Contains(kept, pre) })
+}
+
+// explainNoRun finds what a proof needs. The preconditions are given up first, since a class with no objects needs none.
+func (a *analysis) explainNoRun(prove func([]*rule, []*model.Condition) attempt) *NoRun {
 	rules := a.world.rules.List
 	noRun := &NoRun{triggers: a.program.triggers(a.program.op)}
-	noRun.Pre = constraint.Minimal(a.program.op.Pre, func(pre []*model.Condition) bool { return a.provesNoStart(rules, pre).proved })
-	for _, r := range constraint.Minimal(rules, func(rules []*rule) bool { return a.provesNoStart(rules, noRun.Pre).proved }) {
+	noRun.Pre = constraint.Minimal(a.program.op.Pre, func(pre []*model.Condition) bool { return prove(rules, pre).proved })
+	for _, r := range constraint.Minimal(rules, func(rules []*rule) bool { return prove(rules, noRun.Pre).proved }) {
 		noRun.Cause = append(noRun.Cause, r.Constraint)
 	}
+	return noRun
+}
+
+// alwaysFails follows a start that was found, and looks for a proof that every run fails.
+// Such runs are undone and so break nothing, but the operation can never do its work.
+func (a *analysis) alwaysFails() *NoRun {
+	_, err := a.interpret(a.started)
+	stopped, fails := errors.AsType[*interpret.Stopped](err)
+	if !fails {
+		return nil
+	}
+	finishes := func(p *problem) smt.Bool { return p.perhaps(smt.True) }
+	if a.newSearch(nil).amongSmallest(finishes) {
+		return nil
+	}
+	prove := func(rules []*rule, pre []*model.Condition) attempt {
+		return a.prove(claim{assumed: rules, waived: a.preconditionsBut(pre), refuted: finishes}, thoroughly)
+	}
+	if !prove(a.world.rules.List, a.program.op.Pre).proved {
+		return nil
+	}
+	noRun := a.explainNoRun(prove)
+	noRun.failure = stopped.Message
 	return noRun
 }
 
@@ -168,7 +199,7 @@ func (a *analysis) requires(parameter *model.Variable) bool {
 
 // wantsUnsetAttribute reports whether a USE operation cannot start because of what it asks of its receiver's attributes.
 func (n *NoRun) wantsUnsetAttribute(op *model.Operation) bool {
-	if op.Notation != model.InUSE || op.Owner == nil {
+	if op.Notation != model.InUSE || op.Owner == nil || n.failure != "" {
 		return false
 	}
 	return slices.ContainsFunc(n.Pre, func(pre *model.Condition) bool {
@@ -221,6 +252,10 @@ func (n *NoRun) OperationDiagnostic(op *model.Operation) source.Diagnostic {
 	}
 	lack := "no valid state has the objects that it needs"
 	switch {
+	case n.failure != "" && len(names) > 0:
+		lack = "every call that meets " + source.List(names, "and", 6) + " fails and is undone"
+	case n.failure != "":
+		lack = "every call fails and is undone"
 	case n.redefined:
 		lack = fmt.Sprintf("%s is abstract, and each class that inherits from it has its own %s", op.Owner.Name, op.Name)
 	case len(names) == 1:
@@ -234,7 +269,14 @@ func (n *NoRun) OperationDiagnostic(op *model.Operation) source.Diagnostic {
 	case op.Owner != nil && !slices.ContainsFunc(op.Parameters, func(v *model.Variable) bool { return model.ObjectClass(model.MemberOf(v.Type)) != nil }):
 		lack = "no valid state has an object of " + op.Owner.Name
 	}
-	d := n.Diagnostic(op.At, op.FullName(), op.FullName()+" can never run", lack)
+	lead := op.FullName() + " can never run"
+	if n.failure != "" {
+		lead += " to its end"
+	}
+	d := n.Diagnostic(op.At, op.FullName(), lead, lack)
+	if n.failure != "" {
+		d.Explanation = []source.Step{{Text: "In one call:"}, {Depth: 1, Text: n.failure}}
+	}
 	for _, pre := range n.Pre {
 		c := Constraint{Pre: pre, Operation: op}
 		d.Cause = append(d.Cause, c.Name())
