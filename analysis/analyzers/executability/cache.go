@@ -104,7 +104,7 @@ func (s *stored) bind(a *analysis) Result {
 // meaning digests all that a result depends on, without places and layout.
 func (a *analysis) meaning() digest {
 	text := fmt.Append(nil, a.program.fresh != nil, a.program.op.Initialises, a.ceiling)
-	for _, op := range a.program.operations.List {
+	for _, op := range slices.Concat(a.program.operations.List, redefinedBy(a.program.op)) {
 		text = appendOperation(text, op)
 	}
 	for _, c := range a.program.onTheWay.List {

@@ -78,6 +78,10 @@ func (p *problem) breaks(r *rule, s *encode.State, atom int) encode.Truth {
 	switch property := r.Property; {
 	case r.Post != nil:
 		holds = p.condition(r.Post, p.entry, s, "post"+s.Name, append(slices.Clip(p.inputs), p.result))
+		for _, pre := range p.program.premisesOf(r.Constraint) {
+			met := p.condition(pre, nil, p.entry, "premise", p.inputs)
+			holds = p.All(met, holds.Not()).Not()
+		}
 	case r.State != nil:
 		holds = p.stateInvariant(r, s, atom)
 	case r.Parts != nil:

@@ -59,7 +59,9 @@ type program struct {
 	footprint constraint.Footprint
 	// onTheWay holds the conditions of the callees.
 	onTheWay constraint.Set[Constraint]
-	machines []*Machine
+	// postconditions are the operation's own, and those that it inherits.
+	postconditions []Constraint
+	machines       []*Machine
 	// fresh, in a constructor, makes the receiver before anything else is done.
 	fresh *action.Create
 
@@ -83,6 +85,10 @@ func newProgram(book *rulebook, op *model.Operation, constructs bool) *program {
 			p.add(next.Body.Stmt, next, nil)
 		}
 	}
+	p.addPostconditions(op)
+	for _, redefined := range redefinedBy(op) {
+		p.addPostconditions(redefined)
+	}
 	for _, m := range p.machines {
 		p.noteTransitions(nil, m, m.transitionsFor(op))
 	}
@@ -102,6 +108,39 @@ func newProgram(book *rulebook, op *model.Operation, constructs bool) *program {
 		s.reads = append(s.reads, carriers...)
 	}
 	return p
+}
+
+// redefinedBy lists the operations of superclasses that an operation is a new version of.
+func redefinedBy(op *model.Operation) []*model.Operation {
+	if op.Owner == nil || op.Initialises {
+		return nil
+	}
+	return slices.DeleteFunc(op.Owner.OperationsNamed(op.Name), func(other *model.Operation) bool {
+		unclear := other.Broken || slices.ContainsFunc(other.Pre, func(pre *model.Condition) bool { return pre.Code.Broken })
+		return other == op || unclear || other.VersionIn(op.Owner) != op || !op.SameParameters(other)
+	})
+}
+
+func (p *program) addPostconditions(declaring *model.Operation) {
+	for _, post := range declaring.Post {
+		if post.Code.Broken {
+			continue
+		}
+		c := Constraint{Post: post, Operation: declaring}
+		p.postconditions = append(p.postconditions, c)
+		p.footprint.AddCode(post.Code)
+		for _, pre := range p.premisesOf(c) {
+			p.footprint.AddCode(pre.Code)
+		}
+	}
+}
+
+// premisesOf lists the preconditions beside an inherited postcondition. It is owed only to the calls that meet them.
+func (p *program) premisesOf(c Constraint) []*model.Condition {
+	if c.Operation == p.op {
+		return nil
+	}
+	return c.Operation.Pre
 }
 
 func runnable(op *model.Operation) bool {

@@ -69,15 +69,24 @@ func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay 
 	run.after, run.faults = outcome.State, append(end.Diagnostics, a.stateFaults(outcome.State)...)
 	e := eval.New(a.ctx, run.after)
 	e.Before = func() *state.State { return run.entry }
-	for _, post := range op.Post {
-		if !post.Code.Broken {
-			d := source.Diagnostic{Code: source.PostconditionViolated, Subject: Constraint{Post: post, Operation: op}.Name()}
-			d.Message = "the postcondition " + post.Name + " does not hold"
-			run.faults = appendFault(run.faults, e, d, post.Code, append(slices.Clip(run.inputs), outcome.Result)...)
+	for _, c := range a.program.postconditions {
+		if a.meets(run, a.program.premisesOf(c)) {
+			d := source.Diagnostic{Code: source.PostconditionViolated, Subject: c.Name()}
+			d.Message = "the postcondition " + c.Post.Name + " does not hold"
+			run.faults = appendFault(run.faults, e, d, c.Post.Code, append(slices.Clip(run.inputs), outcome.Result)...)
 		}
 	}
 	run.findMade(p)
 	return run
+}
+
+// meets reports whether the start of a run meets some preconditions.
+func (a *analysis) meets(run *replay, preconditions []*model.Condition) bool {
+	return !slices.ContainsFunc(preconditions, func(pre *model.Condition) bool {
+		var holds value.Value
+		e := eval.New(a.ctx, run.entry)
+		return e.Try(func() { holds = e.Run(pre.Code, run.inputs...) }) != nil || holds != value.True
+	})
 }
 
 // interpret runs the body without its postconditions, since the interpreter would undo a run that breaks one.

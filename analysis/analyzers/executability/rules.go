@@ -155,10 +155,12 @@ func (b *rulebook) threatened(p *program) []*rule {
 			rules = append(rules, r)
 		}
 	}
-	for _, post := range p.op.Post {
-		if !post.Code.Broken {
-			rules = append(rules, conditionRule(Constraint{Post: post, Operation: p.op}, appendReads(nil, p.op, post.Code.Expr)))
+	for _, c := range p.postconditions {
+		reads := appendReads(nil, p.op, c.Post.Code.Expr)
+		for _, pre := range p.premisesOf(c) {
+			reads = appendReads(reads, p.op, pre.Code.Expr)
 		}
+		rules = append(rules, conditionRule(c, reads))
 	}
 	for _, c := range p.onTheWay.List {
 		rules = append(rules, conditionRule(c, []thing{c}))
