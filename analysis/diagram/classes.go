@@ -91,14 +91,17 @@ func (c *classDrawing) element(text, name string, at source.Span) Element {
 func (c *classDrawing) survey() {
 	known := map[model.Type]bool{}
 	for _, class := range c.model.Classes {
-		c.all, known[class] = append(c.all, class), true
+		c.all = append(c.all, class)
+		known[class] = true
 	}
 	for _, enum := range c.model.Enums {
-		c.all, known[enum] = append(c.all, enum), true
+		c.all = append(c.all, enum)
+		known[enum] = true
 	}
 	join := func(a, b model.Type) {
 		if a != b && known[a] && known[b] {
-			c.neighbours[a], c.neighbours[b] = append(c.neighbours[a], b), append(c.neighbours[b], a)
+			c.neighbours[a] = append(c.neighbours[a], b)
+			c.neighbours[b] = append(c.neighbours[b], a)
 		}
 	}
 	for _, class := range c.model.Classes {
@@ -149,7 +152,8 @@ func (c *classDrawing) focus(scope Scope) (model.Type, error) {
 	for _, class := range c.model.Classes {
 		p.see(class.At, class)
 		for _, op := range class.Operations {
-			if p.see(op.At, class); op.Body != nil {
+			p.see(op.At, class)
+			if op.Body != nil {
 				p.see(op.Body.At, class)
 			}
 		}
@@ -226,7 +230,8 @@ func (c *classDrawing) box(t model.Type) *Box {
 		invariants = append(invariants, c.invariant(invariant))
 	}
 	box := &Box{Element: c.element(class.Name, "", class.At), Abstract: class.DeclaredAbstract(), Sections: [][]Element{attributes, operations, invariants}}
-	box.key, box.Stereotype = class.Name, [...]string{model.DataType: "dataType", model.Signal: "signal"}[class.Kind]
+	box.key = class.Name
+	box.Stereotype = [...]string{model.DataType: "dataType", model.Signal: "signal"}[class.Kind]
 	if class.Package != nil {
 		box.Detail = class.Package.QualifiedName() + "::" + class.Name
 	}
@@ -268,7 +273,8 @@ func (c *classDrawing) invariant(invariant *model.Invariant) Element {
 }
 
 func (c *classDrawing) generalization(class *model.Class, super model.Generalization) Element {
-	name, at := class.Name+" < "+super.Class.Name, super.At
+	name := class.Name + " < " + super.Class.Name
+	at := super.At
 	if !at.Known() {
 		at = class.At
 	}
@@ -291,8 +297,10 @@ func (c *classDrawing) association(a *model.Association) {
 	}
 	ends := make([]End, len(a.Ends))
 	for i, end := range a.Ends {
-		if ends[i] = (End{Box: c.boxes[end.Type], Tip: tipOf(end)}); !end.Implicit {
-			ends[i].Role, ends[i].Multiplicity = roleText(end), end.Multiplicity.String()
+		ends[i] = (End{Box: c.boxes[end.Type], Tip: tipOf(end)})
+		if !end.Implicit {
+			ends[i].Role = roleText(end)
+			ends[i].Multiplicity = end.Multiplicity.String()
 		}
 		// Every Ecore reference is ordered unless it says otherwise, so there the word tells nothing.
 		if end.Ordered && end.ManyValued() && a.Reference() == nil {
@@ -300,12 +308,15 @@ func (c *classDrawing) association(a *model.Association) {
 		}
 	}
 	name := c.element(a.Name, a.FullName(), a.At)
-	if name.Detail = a.Signature(); nameless(a) {
+	name.Detail = a.Signature()
+	if nameless(a) {
 		name.Text = ""
 	}
 	// In the middle of a line there is room kept for a label, and at its ends there is none.
 	if len(ends) == 2 && a.Ends[0].Implicit && a.Class == nil {
-		name.Text, ends[1].Role, ends[1].Multiplicity = ends[1].Role+" "+ends[1].Multiplicity, "", ""
+		name.Text = ends[1].Role + " " + ends[1].Multiplicity
+		ends[1].Role = ""
+		ends[1].Multiplicity = ""
 	}
 	var own *Box
 	if a.Class != nil {
@@ -345,8 +356,10 @@ func (c *classDrawing) tether(shown []model.Type) {
 	for _, t := range shown {
 		class, ok := t.(*model.Class)
 		for i := 0; ok && i < len(class.Attributes); i++ {
-			if used := c.boxes[model.MemberOf(class.Attributes[i].Type)]; used != nil && used.Stereotype != "" && used != c.boxes[t] && !placed[used] {
-				placed[used], c.Lines = true, append(c.Lines, &Line{Ends: [2]End{{Box: c.boxes[t]}, {Box: used}}, Stroke: Unseen})
+			used := c.boxes[model.MemberOf(class.Attributes[i].Type)]
+			if used != nil && used.Stereotype != "" && used != c.boxes[t] && !placed[used] {
+				placed[used] = true
+				c.Lines = append(c.Lines, &Line{Ends: [2]End{{Box: c.boxes[t]}, {Box: used}}, Stroke: Unseen})
 			}
 		}
 	}

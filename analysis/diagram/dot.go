@@ -87,7 +87,8 @@ func (w *dotWriter) write() string {
 		if w.links != nil {
 			w.printf("  graph [class=frame%d]; node [class=frame%[1]d]; edge [class=frame%[1]d];\n", i)
 		}
-		if w.frame(frame); len(frame.Boxes) == 0 {
+		w.frame(frame)
+		if len(frame.Boxes) == 0 {
 			w.printf("  empty%d [label=\"no objects\", fontcolor=%q];\n", i, faint)
 		}
 		w.printf("  }\n")
@@ -163,7 +164,8 @@ func (w *dotWriter) link(e *Element, format string) string {
 func (w *dotWriter) frame(f *Frame) {
 	for _, box := range f.Boxes {
 		w.printf("  %s [%s", w.names[box], w.link(&box.Element, "id=%q, "))
-		switch colour := lineColours[box.Mark]; box.Shape {
+		colour := lineColours[box.Mark]
+		switch box.Shape {
 		case Junction:
 			w.printf("shape=point, width=0.03, color=%q", colour)
 		case Diamond:
@@ -179,7 +181,10 @@ func (w *dotWriter) frame(f *Frame) {
 }
 
 func (w *dotWriter) card(box *Box) {
-	edge, wash, style, title := lineColours[box.Mark], washes[box.Mark], "", "<b>"+short(box.Text)+"</b>"
+	edge := lineColours[box.Mark]
+	wash := washes[box.Mark]
+	style := ""
+	title := "<b>" + short(box.Text) + "</b>"
 	if box.Mark < Changed {
 		wash = heading
 	}
@@ -194,14 +199,16 @@ func (w *dotWriter) card(box *Box) {
 	} else if box.Abstract {
 		title = "<i>" + title + "</i>"
 	}
-	if title = coloured(textColours[box.Mark], title); box.Stereotype != "" {
+	title = coloured(textColours[box.Mark], title)
+	if box.Stereotype != "" {
 		title = fmt.Sprintf(`<font point-size="9" color=%q>«%s»</font><br/>%s`, textColours[max(box.Mark, Faint)], escape(box.Stereotype), title)
 	}
 	w.printf(`label=<<table border="1" cellborder="0" cellspacing="0" cellpadding="3" color=%q bgcolor=%q%s>`, edge, paper, style)
 	w.printf("\n    <tr><td bgcolor=%q cellpadding=\"5\" width=\"70\">%s</td></tr>", wash, title)
 	for _, section := range box.Sections {
 		for i := range section {
-			row, look := &section[i], ""
+			row := &section[i]
+			look := ""
 			if i == 0 {
 				look = ` border="1" sides="t" cellpadding="2"`
 			}

@@ -77,7 +77,8 @@ func memberText(row Element) string {
 	parameters, result, returns := strings.Cut(rest, ") : ")
 	if !row.operation {
 		return signed(row, inRow)
-	} else if !returns {
+	}
+	if !returns {
 		parameters = strings.TrimSuffix(rest, ")")
 	}
 	return strings.TrimSpace(entities(name, inRow) + "(" + entities(source.Shorten(parameters, maxWidth), inRow) + ") " + entities(result, inRow))
@@ -130,7 +131,8 @@ func (w *mermaidWriter) classDiagram(d *Diagram) {
 }
 
 func (w *mermaidWriter) class(box *Box) {
-	name, stereotype := signed(box.Element, inQuotes), box.Stereotype
+	name := signed(box.Element, inQuotes)
+	stereotype := box.Stereotype
 	if box.Shape != Card {
 		name = strings.TrimSpace("◇ " + name)
 	} else if box.Abstract && stereotype == "" {
@@ -174,7 +176,8 @@ func (w *mermaidWriter) flowchart(d *Diagram) {
 			w.linef(`  empty%d["no objects"]`, i)
 		}
 		for _, line := range frame.Lines {
-			if w.edge(line); line.Mark >= Changed {
+			w.edge(line)
+			if line.Mark >= Changed {
 				w.linef("  linkStyle %d stroke:%s,stroke-width:2px", drawn, lineColours[line.Mark])
 			}
 			drawn++
@@ -193,7 +196,8 @@ func (w *mermaidWriter) flowchart(d *Diagram) {
 }
 
 func (w *mermaidWriter) node(box *Box) {
-	switch name := w.names[box]; box.Shape {
+	name := w.names[box]
+	switch box.Shape {
 	case Junction:
 		w.linef(`  %s((" "))`, name)
 	case Diamond:

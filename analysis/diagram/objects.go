@@ -24,7 +24,8 @@ func Objects(title string, s *state.State, violations []source.Diagnostic, scope
 	all := s.Objects()
 	focus := objectAt(s, all, scope.Cursor)
 	if scope.Around != "" {
-		if focus = s.Named(scope.Around); focus == nil {
+		focus = s.Named(scope.Around)
+		if focus == nil {
 			return nil, unknown(title, "object", scope.Around, namesOf(all))
 		}
 	}
@@ -123,7 +124,8 @@ func partners(s *state.State, o *value.Object) iter.Seq[*value.Object] {
 
 // frameOf draws some objects of a state, and the links among them.
 func frameOf(s *state.State, shown []*value.Object) (*Frame, map[*value.Object]*Box) {
-	f, boxes := &Frame{}, map[*value.Object]*Box{}
+	f := &Frame{}
+	boxes := map[*value.Object]*Box{}
 	for _, o := range shown {
 		boxes[o] = f.add(objectBox(s, o))
 	}
@@ -154,7 +156,8 @@ func objectBox(s *state.State, o *value.Object) *Box {
 	kinds := s.Kinds(o)
 	for _, kind := range slices.Backward(kinds) {
 		for _, attribute := range kind.Attributes {
-			cell, text := s.Cell(o, attribute), nameOf(attribute)
+			cell := s.Cell(o, attribute)
+			text := nameOf(attribute)
 			if text == attribute.Name {
 				text += " = " + value.Brief(s.Living(s.Value(o, attribute)))
 			}
@@ -227,7 +230,9 @@ func linkEnds(a *model.Association, boxAt func(end int) *Box) []End {
 
 // blame marks the objects that break constraints, and the causes.
 func (f *Frame) blame(violations []source.Diagnostic) {
-	byCause, byKey, isLink := map[string][]*Element{}, map[string]*Element{}, map[string]bool{}
+	byCause := map[string][]*Element{}
+	byKey := map[string]*Element{}
+	isLink := map[string]bool{}
 	for _, e := range f.elements() {
 		for _, name := range e.causes {
 			byCause[name] = append(byCause[name], e)

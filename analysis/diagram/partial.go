@@ -11,7 +11,8 @@ import (
 
 // Partial draws a partial model, with the atoms of some contradictions blamed. It fails if the scope names no object of it.
 func Partial(m *uncertain.Model, contradictions []source.Diagnostic, scope Scope) (*Diagram, error) {
-	all, neighbours := m.Objects(), map[*uncertain.Atom][]*uncertain.Atom{}
+	all := m.Objects()
+	neighbours := map[*uncertain.Atom][]*uncertain.Atom{}
 	for _, link := range m.Links() {
 		for _, end := range link.Ends {
 			neighbours[end] = append(neighbours[end], link.Ends...)
@@ -20,7 +21,8 @@ func Partial(m *uncertain.Model, contradictions []source.Diagnostic, scope Scope
 	p := pointAt[*uncertain.Atom](scope.Cursor)
 	var names []string
 	for _, object := range all {
-		if names = append(names, object.Name); scope.Around == "" {
+		names = append(names, object.Name)
+		if scope.Around == "" {
 			p.see(object.At, object)
 		} else if scope.Around == object.Name {
 			p.found = object
@@ -60,7 +62,8 @@ func withoutPlaces(diagnostics []source.Diagnostic) []source.Diagnostic {
 }
 
 func atomsFrame(m *uncertain.Model, shown []*uncertain.Atom) (*Frame, map[*uncertain.Atom]*Box) {
-	f, boxes := &Frame{}, map[*uncertain.Atom]*Box{}
+	f := &Frame{}
+	boxes := map[*uncertain.Atom]*Box{}
 	element := func(atom *uncertain.Atom, text string) Element {
 		if letters := atom.Marks.Letters(true); letters != "" {
 			text = "[" + letters + "] " + text
@@ -83,7 +86,8 @@ func atomsFrame(m *uncertain.Model, shown []*uncertain.Atom) (*Frame, map[*uncer
 		if slices.ContainsFunc(link.Ends, func(end *uncertain.Atom) bool { return boxes[end] == nil }) {
 			continue
 		}
-		a, stroke := link.Association, Solid
+		a := link.Association
+		stroke := Solid
 		name := a.Name
 		if nameless(a) {
 			name = a.Ends[1].Name

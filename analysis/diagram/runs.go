@@ -26,7 +26,8 @@ func Run(call string, before, after *state.State, fault source.Diagnostic) *Diag
 			e.At = source.Span{}
 		}
 	}
-	fault.Related, fault.Span = nil, source.Span{}
+	fault.Related = nil
+	fault.Span = source.Span{}
 	d := change(call, frames[0], frames[1], fault)
 	d.omit(len(shown), len(all), "objects")
 	return d
@@ -73,12 +74,16 @@ func (f *Frame) texts() map[string]string {
 func (f *Frame) markLost(later map[string]string) {
 	for _, box := range f.Boxes {
 		if _, stays := later[box.key]; !stays && box.Shape == Card {
-			box.Mark, box.Stereotype, box.Doubtful = Changed, "destroyed", true
+			box.Mark = Changed
+			box.Stereotype = "destroyed"
+			box.Doubtful = true
 		}
 	}
 	for _, line := range f.Lines {
 		if _, stays := later[line.key]; !stays {
-			line.Mark, line.Stroke, line.Text = Changed, Dashed, tagged(line.Text, "destroyed")
+			line.Mark = Changed
+			line.Stroke = Dashed
+			line.Text = tagged(line.Text, "destroyed")
 		}
 	}
 }
@@ -89,10 +94,13 @@ func (f *Frame) markGained(earlier map[string]string) {
 		text, old := earlier[box.key]
 		if box.Shape != Card {
 			continue
-		} else if !old {
-			box.Mark, box.Stereotype = Changed, "new"
+		}
+		if !old {
+			box.Mark = Changed
+			box.Stereotype = "new"
 			continue
-		} else if text != box.Text {
+		}
+		if text != box.Text {
 			box.Mark = Changed
 		}
 		for i, row := range box.Sections[0] {
@@ -103,7 +111,8 @@ func (f *Frame) markGained(earlier map[string]string) {
 	}
 	for _, line := range f.Lines {
 		if _, old := earlier[line.key]; !old {
-			line.Mark, line.Text = Changed, tagged(line.Text, "new")
+			line.Mark = Changed
+			line.Text = tagged(line.Text, "new")
 		}
 	}
 }

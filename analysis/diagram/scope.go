@@ -24,13 +24,16 @@ func nearest[T comparable](all, seeds []T, limit int, neighbours func(T) iter.Se
 		return all
 	}
 	var queue []T
-	picked, visited := map[T]bool{}, 0
+	picked := map[T]bool{}
+	visited := 0
 	pick := func(things iter.Seq[T]) {
 		for thing := range things {
 			if len(queue) == limit {
 				return
-			} else if !picked[thing] {
-				picked[thing], queue = true, append(queue, thing)
+			}
+			if !picked[thing] {
+				picked[thing] = true
+				queue = append(queue, thing)
 			}
 		}
 	}
@@ -62,7 +65,8 @@ func pointAt[T any](cursor source.Span) *pointer[T] {
 }
 
 func (p *pointer[T]) see(at source.Span, thing T) {
-	if at = at.Outer(); !at.Known() || at.File != p.cursor.File || at.Start > p.line.End {
+	at = at.Outer()
+	if !at.Known() || at.File != p.cursor.File || at.Start > p.line.End {
 		return
 	}
 	distance := max(0, at.Start-p.cursor.Start, p.cursor.Start-at.End)
@@ -70,13 +74,15 @@ func (p *pointer[T]) see(at source.Span, thing T) {
 		distance = p.line.End - at.Start
 	}
 	if distance < p.distance {
-		p.distance, p.found = distance, thing
+		p.distance = distance
+		p.found = thing
 	}
 }
 
 // omit says how much a limit has left out.
 func (d *Diagram) omit(shown, total int, nouns string) {
-	if d.Omitted = total - shown; d.Omitted == 0 {
+	d.Omitted = total - shown
+	if d.Omitted == 0 {
 		return
 	}
 	text := fmt.Sprintf("%d of %d %s", shown, total, nouns)

@@ -34,7 +34,8 @@ func Each(count int, job func(i int)) {
 		})
 	}
 	work()
-	if workers.Wait(); panicked.Load() != nil {
+	workers.Wait()
+	if panicked.Load() != nil {
 		panic(panicked.Load())
 	}
 }

@@ -74,7 +74,8 @@ func LongName(at Token) *Error { return TooMany(at, "this name", MaxNesting, "pa
 // Expected says that the next token is none of the wanted things. A wanted word or sign is
 // written in backquotes. What is missing at the end of a line is reported there, not on the next line.
 func Expected(tokens *Tokens, wanted ...string) *Error {
-	found, last := *tokens.Peek(), Last(tokens)
+	found := *tokens.Peek()
+	last := Last(tokens)
 	if found.Type == Bad {
 		return malformed(found)
 	}
@@ -117,7 +118,8 @@ func Missing(tokens *Tokens, wanted ...string) *Error {
 		Message: fmt.Sprintf("expected %s after `%s`", source.List(wanted, "or", 6), source.Shorten(last.Value, 30)),
 	}
 	if word, quoted := strings.CutPrefix(wanted[0], "`"); quoted && len(wanted) == 1 {
-		if e.Mend = strings.TrimSuffix(word, "`"); IsName(e.Mend) {
+		e.Mend = strings.TrimSuffix(word, "`")
+		if IsName(e.Mend) {
 			e.Mend = " " + e.Mend
 		}
 	}

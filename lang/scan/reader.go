@@ -50,7 +50,8 @@ func (r *Reader) Expected(wanted ...string) {
 
 // Descend enters one level of nesting, fails past MaxNesting, and gives the way out.
 func (r *Reader) Descend() (ascend func()) {
-	if r.nesting++; r.nesting > MaxNesting && r.Err == nil {
+	r.nesting++
+	if r.nesting > MaxNesting && r.Err == nil {
 		r.Err = TooDeep(*r.Peek())
 	}
 	return func() { r.nesting-- }

@@ -192,9 +192,11 @@ func number(text string) (lexer.TokenType, int) {
 		}
 		return from
 	}
-	kind, end := Int, digits(0)
+	kind := Int
+	end := digits(0)
 	if end < len(text) && text[end] == '.' && digits(end+1) > end+1 {
-		kind, end = Real, digits(end+1)
+		kind = Real
+		end = digits(end + 1)
 	}
 	if end+1 < len(text) && text[end]|0x20 == 'e' {
 		exponent := end + 1
@@ -202,7 +204,8 @@ func number(text string) (lexer.TokenType, int) {
 			exponent++
 		}
 		if digits(exponent) > exponent {
-			kind, end = Real, digits(exponent)
+			kind = Real
+			end = digits(exponent)
 		}
 	}
 	return kind, end
@@ -212,7 +215,8 @@ func number(text string) (lexer.TokenType, int) {
 // quote that would close it is more likely to open another: so one forgotten
 // quote spoils one line and not the rest of the file.
 func quoted(text string, kind lexer.TokenType) (lexer.TokenType, int) {
-	quote, lastLine := text[0], 0
+	quote := text[0]
+	lastLine := 0
 	for i := 1; i < len(text); i++ {
 		switch text[i] {
 		case '\\':

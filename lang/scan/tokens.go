@@ -54,10 +54,12 @@ type limited struct {
 
 func (l *limited) Next() (Token, error) {
 	token, err := l.Lexer.Next()
-	if l.count++; l.count > MaxTokens+1 {
+	l.count++
+	if l.count > MaxTokens+1 {
 		token = lexer.EOFToken(token.Pos)
 	} else if l.count > MaxTokens && !token.EOF() {
-		token.Type, token.Value = Bad, cutMark
+		token.Type = Bad
+		token.Value = cutMark
 	}
 	return token, err
 }
@@ -112,7 +114,8 @@ func Unquote(quoted string) string {
 			return string(utf16.Decode(units))
 		}
 		unit, length := unescape(escape)
-		units, text = append(units, unit), escape[length:]
+		units = append(units, unit)
+		text = escape[length:]
 	}
 }
 

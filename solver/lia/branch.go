@@ -18,7 +18,8 @@ const (
 // elimination always ends but suits only small ones. They take turns, with
 // growing effort, until one of them has the answer.
 func (s *Simplex) CheckIntegers(budget *Budget) Status {
-	effort, depth := int64(firstEffort+20*len(s.vars)), firstDepth+2*len(s.vars)
+	effort := int64(firstEffort + 20*len(s.vars))
+	depth := firstDepth + 2*len(s.vars)
 	for ; ; effort, depth = 4*effort, 2*depth {
 		if status := s.Check(budget); status != Feasible {
 			return status
@@ -69,7 +70,8 @@ func (s *Simplex) fractional() (choice Var, found bool) {
 			return Var(v), true
 		}
 		if !found {
-			choice, found = Var(v), true
+			choice = Var(v)
+			found = true
 		}
 	}
 	return choice, found
@@ -81,7 +83,8 @@ func (s *Simplex) scanCost() int { return 8 + len(s.vars)/8 }
 // split returns the two bounds that exclude a fractional value, with the one
 // that leads toward 0 first.
 func split(x value) [2]bound {
-	down, up := bound{side: upper, limit: x.floor()}, bound{side: lower, limit: x.ceil()}
+	down := bound{side: upper, limit: x.floor()}
+	up := bound{side: lower, limit: x.ceil()}
 	if x.real.Sign() < 0 {
 		return [2]bound{up, down}
 	}
@@ -102,9 +105,11 @@ func (s *Simplex) branch(budget *Budget, depth int) Status {
 		return Unknown
 	}
 	var reasons []int
-	own, outcome := internal-depth, Infeasible
+	own := internal - depth
+	outcome := Infeasible
 	for _, half := range split(s.vars[v].value) {
-		mark, status := s.Mark(), Infeasible
+		mark := s.Mark()
+		status := Infeasible
 		if s.assert(v, half.side, half.limit, own) {
 			status = s.branch(budget, depth-1)
 		}
@@ -167,7 +172,8 @@ func (s *Simplex) eliminateFractions(budget *Budget) Status {
 
 // linked returns the variables joined to v by bounded sums, and those sums.
 func (s *Simplex) linked(v Var) []Var {
-	group, seen := []Var{v}, map[Var]bool{v: true}
+	group := []Var{v}
+	seen := map[Var]bool{v: true}
 	visit := func(u Var) {
 		if !seen[u] {
 			seen[u] = true

@@ -58,7 +58,8 @@ const (
 func newClimb(p *Problem) *climb {
 	c := &climb{problem: p, demands: make([]demand, 0, len(p.constraints)), strained: make([][]int32, len(p.integer))}
 	for i, constraint := range p.constraints {
-		terms, strict := sum(constraint.Terms), constraint.Relation.strict()
+		terms := sum(constraint.Terms)
+		strict := constraint.Relation.strict()
 		if constraint.Relation.limits(lower) {
 			c.add(demand{terms: terms, least: above(constraint.Bound, strict), constraint: i})
 		}
@@ -84,20 +85,26 @@ func (c *climb) add(d demand) {
 // so that the point before its first guess is a floor.
 func (c *climb) run(budget *Budget, patience int) bool {
 	n := len(c.problem.integer)
-	c.point, c.raises, c.raisedBy = make([]rat.Rat, n), make([]int, n), slices.Repeat([]int32{noDemand}, n)
-	c.patience, c.stuck = patience, noDemand
+	c.point = make([]rat.Rat, n)
+	c.raises = make([]int, n)
+	c.raisedBy = slices.Repeat([]int32{noDemand}, n)
+	c.patience = patience
+	c.stuck = noDemand
 	grounded := c.start()
 	c.queued = make([]bool, len(c.demands))
 	var choices []int32
 	for i, d := range c.demands {
-		if c.enqueue(int32(i)); d.remedies > 1 {
+		c.enqueue(int32(i))
+		if d.remedies > 1 {
 			choices = append(choices, int32(i))
 		}
 	}
 	if !c.settle(budget, math.MaxInt) {
 		return false
 	}
-	if c.patience, c.guessing = maxRaises, true; grounded {
+	c.patience = maxRaises
+	c.guessing = true
+	if grounded {
 		c.floor = slices.Clone(c.point)
 	}
 	for guessed := true; guessed; {
@@ -122,7 +129,8 @@ func (c *climb) start() bool {
 			v := d.terms[0].Var
 			least := c.round(v, d.least.times(d.terms[0].Coef.Inv())).real
 			if !bounded[v] || least.Cmp(c.point[v]) > 0 {
-				c.point[v], bounded[v] = least, true
+				c.point[v] = least
+				bounded[v] = true
 			}
 		}
 	}
@@ -156,13 +164,15 @@ func (c *climb) settle(budget *Budget, limit int) bool {
 		i := c.queue[next]
 		c.queued[i] = false
 		terms := c.demands[i].terms
-		if ok = ok && len(c.moves) <= limit && budget.spend(len(terms)); !ok {
+		ok = ok && len(c.moves) <= limit && budget.spend(len(terms))
+		if !ok {
 			continue
 		}
 		if shortfall := c.shortfall(i); shortfall.cmp(value{}) > 0 {
 			remedy := slices.IndexFunc(terms, func(t Term) bool { return t.Coef.Sign() > 0 })
 			if remedy < 0 || !c.raise(terms[remedy], shortfall, i) {
-				c.stuck, ok = i, false
+				c.stuck = i
+				ok = false
 			}
 		}
 	}
@@ -180,7 +190,8 @@ func (c *climb) raise(t Term, amount value, demand int32) bool {
 	if c.guessing {
 		c.moves = append(c.moves, move{v, c.point[v], c.raisedBy[v]})
 	}
-	c.point[v], c.raisedBy[v] = c.point[v].Add(step.real), demand
+	c.point[v] = c.point[v].Add(step.real)
+	c.raisedBy[v] = demand
 	c.raises[v]++
 	for _, other := range c.strained[v] {
 		c.enqueue(other)
@@ -208,7 +219,8 @@ func (c *climb) guess(budget *Budget, i int32) bool {
 				return true
 			}
 			for _, m := range slices.Backward(c.moves) {
-				c.point[m.variable], c.raisedBy[m.variable] = m.from, m.raisedBy
+				c.point[m.variable] = m.from
+				c.raisedBy[m.variable] = m.raisedBy
 				c.raises[m.variable]--
 			}
 		}

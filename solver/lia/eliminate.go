@@ -57,7 +57,9 @@ func (e *eliminator) chooseEquality(system []inequality) (equality inequality, p
 				return q, t, true
 			}
 			if !found || t.Coef.Abs().Cmp(pivot.Coef.Abs()) < 0 {
-				equality, pivot, found = q, t, true
+				equality = q
+				pivot = t
+				found = true
 			}
 		}
 	}
@@ -99,7 +101,8 @@ func (e *eliminator) chooseVariable(system []inequality) Var {
 	usages := map[Var]usage{}
 	for _, q := range system {
 		for _, t := range q.terms {
-			u, d := usages[t.Var], lower.through(t.Coef)
+			u := usages[t.Var]
+			d := lower.through(t.Coef)
 			u.bounds[d]++
 			if !t.Coef.Abs().IsOne() {
 				u.scaled[d]++
@@ -135,15 +138,19 @@ func (e *eliminator) project(system []inequality, v Var) (Status, []int) {
 	}
 	// The real shadow leaves room for a number between each pair of bounds, the
 	// dark shadow room enough for an integer.
-	realShadow, darkShadow, exact := slices.Clone(rest), rest, true
+	realShadow := slices.Clone(rest)
+	darkShadow := rest
+	exact := true
 	for _, low := range bounds[lower] {
 		for _, high := range bounds[upper] {
-			a, b := low.terms.coef(v), high.terms.coef(v).Neg()
+			a := low.terms.coef(v)
+			b := high.terms.coef(v).Neg()
 			q := low.plus(a.Quo(b), high)
 			realShadow = append(realShadow, q)
 			if e.vars[v].integer && !a.IsOne() && !b.IsOne() {
 				margin := a.Sub(rat.Int(1)).Mul(b.Sub(rat.Int(1))).Quo(b)
-				q.least, exact = q.least.add(value{real: margin}), false
+				q.least = q.least.add(value{real: margin})
+				exact = false
 			}
 			darkShadow = append(darkShadow, q)
 		}

@@ -31,7 +31,8 @@ func (q *inequality) tighten(vars []variable) bool {
 		return order == 0 || order < 0 && !q.equal
 	}
 	factor := q.terms.primitiveFactor()
-	q.terms, q.least = q.terms.scaled(factor), q.least.times(factor)
+	q.terms = q.terms.scaled(factor)
+	q.least = q.least.times(factor)
 	if slices.ContainsFunc(q.terms, func(t Term) bool { return !vars[t.Var].integer }) {
 		return true
 	}
@@ -71,14 +72,16 @@ func tidy(system []inequality, vars []variable) (kept []inequality, contradictio
 			kept = append(kept, q)
 			continue
 		}
-		key, absorbed := q.terms.directionKey(), false
+		key := q.terms.directionKey()
+		absorbed := false
 		for _, i := range alike[key] {
 			other := &kept[i]
 			if other.equal {
 				continue
 			}
 			if other.terms.equal(q.terms) {
-				if absorbed = true; q.least.cmp(other.least) > 0 {
+				absorbed = true
+				if q.least.cmp(other.least) > 0 {
 					*other = q
 				}
 			} else if both := q.plus(rat.Int(1), *other); len(both.terms) == 0 {
@@ -86,7 +89,9 @@ func tidy(system []inequality, vars []variable) (kept []inequality, contradictio
 				case 1:
 					return nil, &both
 				case 0:
-					other.equal, other.reasons, absorbed = true, both.reasons, true
+					other.equal = true
+					other.reasons = both.reasons
+					absorbed = true
 				}
 			}
 		}

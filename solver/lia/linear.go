@@ -88,7 +88,8 @@ func newSum(terms []Term) sum {
 
 // coef returns the coefficient of v, which is 0 if v does not occur.
 func (s sum) coef(v Var) rat.Rat {
-	low, high := 0, len(s)
+	low := 0
+	high := len(s)
 	for low < high {
 		if middle := (low + high) / 2; s[middle].Var < v {
 			low = middle + 1
@@ -113,11 +114,13 @@ func (s sum) scaled(factor rat.Rat) sum {
 func appendCombination(out, a sum, factor rat.Rat, b sum) sum {
 	for _, t := range b {
 		for len(a) > 0 && a[0].Var < t.Var {
-			out, a = append(out, a[0]), a[1:]
+			out = append(out, a[0])
+			a = a[1:]
 		}
 		t.Coef = t.Coef.Mul(factor)
 		if len(a) > 0 && a[0].Var == t.Var {
-			t.Coef, a = t.Coef.Add(a[0].Coef), a[1:]
+			t.Coef = t.Coef.Add(a[0].Coef)
+			a = a[1:]
 		}
 		if !t.Coef.IsZero() {
 			out = append(out, t)

@@ -10,7 +10,9 @@ import (
 // Minimize is like Solve, but looks for the solution with the least objective.
 // If the budget or ctx ends first, it returns the best so far, not Optimal.
 func (p *Problem) Minimize(ctx context.Context, objective []Term) Result {
-	budget, c, goal := NewBudget(ctx, p.Steps), newClimb(p), newSum(objective)
+	budget := NewBudget(ctx, p.Steps)
+	c := newClimb(p)
+	goal := newSum(objective)
 	result := p.solve(budget, c)
 	if result.Status != Feasible {
 		return result
@@ -37,7 +39,8 @@ func (p *Problem) Minimize(ctx context.Context, objective []Term) Result {
 	for depth := firstDepth + 2*len(p.integer); !exhausted && !m.unbounded && budget.spend(1); depth *= 2 {
 		exhausted = m.search(min(depth, maxDepth))
 	}
-	result.Values, result.Unbounded = m.best[:len(p.integer)], m.unbounded
+	result.Values = m.best[:len(p.integer)]
+	result.Unbounded = m.unbounded
 	result.Optimal = exhausted && m.least.delta.IsZero()
 	return result
 }
@@ -69,7 +72,8 @@ func (m *minimizer) search(depth int) bool {
 	}
 	v, found := m.fractional()
 	if !found {
-		m.best, m.least = m.point(), relaxed
+		m.best = m.point()
+		m.least = relaxed
 		return true
 	}
 	if depth == 0 || !m.budget.spend(m.scanCost()) {
@@ -131,7 +135,8 @@ func (m *minimizer) firstBlocker(v Var, toward side) *bound {
 			distance = distance.neg()
 		}
 		if order := distance.cmp(shortest); first == nil || order < 0 || order == 0 && u < first.variable {
-			first, shortest = b, distance
+			first = b
+			shortest = distance
 		}
 	}
 	consider(v, rat.Int(1))

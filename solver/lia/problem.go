@@ -157,7 +157,8 @@ func (t *loaded) load(p *Problem, subset []int, integral bool) bool {
 		c := p.constraints[i]
 		v, scale := t.name(c.Terms)
 		t.scales[i] = scale
-		limit, strict := c.Bound.Mul(scale), c.Relation.strict()
+		limit := c.Bound.Mul(scale)
+		strict := c.Relation.strict()
 		if c.Relation.limits(lower.through(scale)) && !t.AssertLower(v, limit, strict, i) ||
 			c.Relation.limits(upper.through(scale)) && !t.AssertUpper(v, limit, strict, i) {
 			return false

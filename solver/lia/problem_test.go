@@ -79,7 +79,8 @@ func randomCoefs(rng *rand.Rand, n int, size int64) []int64 {
 func randomProblem(rng *rand.Rand, vars int) *Problem {
 	p := ints(vars)
 	for range 1 + rng.IntN(4) {
-		coefs, bound := randomCoefs(rng, vars, 7), rng.Int64N(21)-10
+		coefs := randomCoefs(rng, vars, 7)
+		bound := rng.Int64N(21) - 10
 		if rng.IntN(2) == 0 {
 			add(p, Relation(rng.IntN(5)), bound, coefs...)
 		} else {
@@ -109,7 +110,8 @@ func checkCertificate(t *testing.T, p *Problem, multiples []Multiple) {
 			t.Fatalf("%v cannot be multiplied by %v", c, m.Factor)
 		}
 		terms = append(terms, sum(c.Terms).scaled(m.Factor)...)
-		bound, strict = bound.Add(c.Bound.Mul(m.Factor)), strict || c.Relation.strict()
+		bound = bound.Add(c.Bound.Mul(m.Factor))
+		strict = strict || c.Relation.strict()
 	}
 	if len(newSum(terms)) > 0 || bound.Sign() < 0 || bound.IsZero() && !strict {
 		t.Fatalf("%v adds up to %v >= %v", multiples, newSum(terms), bound)
@@ -175,7 +177,8 @@ func TestMinimizeAgreesWithBruteForce(t *testing.T) {
 	const radius = 4
 	for seed := range uint64(1000) {
 		rng := rand.New(rand.NewPCG(seed, 2))
-		p, objective := randomProblem(rng, 3), newSum(dense(randomCoefs(rng, 3, 5)...))
+		p := randomProblem(rng, 3)
+		objective := newSum(dense(randomCoefs(rng, 3, 5)...))
 		box(p, radius)
 		var values []rat.Rat
 		solutions(p, radius, func(point []rat.Rat) { values = append(values, objective.at(point)) })
@@ -184,7 +187,10 @@ func TestMinimizeAgreesWithBruteForce(t *testing.T) {
 			if r.Status != Infeasible {
 				t.Fatalf("seed %d: %+v", seed, r)
 			}
-		} else if least := slices.MinFunc(values, rat.Rat.Cmp); !r.Optimal || !solves(p, r.Values) || !objective.at(r.Values).Equal(least) {
+			continue
+		}
+		least := slices.MinFunc(values, rat.Rat.Cmp)
+		if !r.Optimal || !solves(p, r.Values) || !objective.at(r.Values).Equal(least) {
 			t.Fatalf("seed %d: %+v, want %v", seed, r, least)
 		}
 	}

@@ -100,7 +100,8 @@ func (s *Simplex) Define(terms []Term) Var {
 	v := s.NewVar(!slices.ContainsFunc(definition, func(t Term) bool {
 		return !s.vars[t.Var].integer || !t.Coef.IsInt()
 	}))
-	s.vars[v].defined, s.vars[v].definition = true, definition
+	s.vars[v].defined = true
+	s.vars[v].definition = definition
 	for _, t := range definition {
 		s.vars[t.Var].dependents = append(s.vars[t.Var].dependents, v)
 	}
@@ -253,7 +254,8 @@ func (s *Simplex) chooseEntering(r *row, toward side, bland bool) (best Term, fo
 			return t, true
 		}
 		if !found || x.uses < s.vars[best.Var].uses {
-			best, found = t, true
+			best = t
+			found = true
 		}
 	}
 	return best, found

@@ -84,7 +84,8 @@ func (s *Simplex) pivotCost(r *row, entering Var) int {
 // pivotTo brings a basic variable to a target by moving one term of its row,
 // whose variable becomes basic in its place.
 func (s *Simplex) pivotTo(leaving Var, target value, entering Term) {
-	index, v := s.vars[leaving].row, entering.Var
+	index := s.vars[leaving].row
+	v := entering.Var
 	inverse := entering.Coef.Inv()
 	s.move(v, s.vars[v].value.add(target.sub(s.vars[leaving].value).times(inverse)))
 
@@ -97,7 +98,9 @@ func (s *Simplex) pivotTo(leaving Var, target value, entering Term) {
 	}
 	s.rows[index].basic = v
 	s.rows[index].terms = slices.DeleteFunc(zero, func(t Term) bool { return t.Var == v })
-	s.vars[v].row, s.vars[v].column, s.vars[v].uses = index, s.vars[v].column[:0], 0
+	s.vars[v].row = index
+	s.vars[v].column = s.vars[v].column[:0]
+	s.vars[v].uses = 0
 	s.vars[leaving].row = noRow
 	s.enterColumn(leaving, index)
 	s.suspect(v)
@@ -137,7 +140,8 @@ func (h *varHeap) push(v Var) {
 }
 
 func (h *varHeap) pop() Var {
-	heap, size := *h, len(*h)-1
+	heap := *h
+	size := len(*h) - 1
 	least := heap[0]
 	heap[0] = heap[size]
 	for i, child := 0, 1; child < size; i, child = child, 2*child+1 {

@@ -64,10 +64,12 @@ func (i *interval) require(coef rat.Rat, least value) {
 	limit := least.times(coef.Inv())
 	if coef.Sign() > 0 {
 		if !i.hasLow || limit.cmp(i.low) > 0 {
-			i.low, i.hasLow = limit, true
+			i.low = limit
+			i.hasLow = true
 		}
 	} else if !i.hasHigh || limit.cmp(i.high) < 0 {
-		i.high, i.hasHigh = limit, true
+		i.high = limit
+		i.hasHigh = true
 	}
 }
 
@@ -82,9 +84,11 @@ func (i *interval) simplest() rat.Rat {
 	if i.contains(zero) {
 		return zero.real
 	}
-	end, whole := i.high, i.high.floor()
+	end := i.high
+	whole := i.high.floor()
 	if i.hasLow && i.low.cmp(zero) > 0 {
-		end, whole = i.low, i.low.ceil()
+		end = i.low
+		whole = i.low.ceil()
 	}
 	switch {
 	case i.contains(whole):

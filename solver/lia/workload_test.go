@@ -16,7 +16,8 @@ func classModel(vars, pairs int, exact bool) *Problem {
 	require := func(relation Relation, bound int64, terms ...Term) {
 		p.Add(Constraint{terms, relation, rat.Int(bound), len(p.constraints)})
 	}
-	planted, parts := make([]int64, vars), make([][]Term, vars)
+	planted := make([]int64, vars)
+	parts := make([][]Term, vars)
 	for range vars {
 		require(AtLeast, 1, p.NewInt().Times(1))
 	}
@@ -29,7 +30,8 @@ func classModel(vars, pairs int, exact bool) *Problem {
 		}
 		if v > 0 && rng.IntN(4) == 0 {
 			whole := rng.IntN(int(v))
-			planted[whole], parts[whole] = planted[whole]+planted[v], append(parts[whole], v.Times(-1))
+			planted[whole] = planted[whole] + planted[v]
+			parts[whole] = append(parts[whole], v.Times(-1))
 		}
 	}
 	for range pairs {

@@ -56,10 +56,12 @@ func (s *Solver) antecedents(v Var) []Lit {
 func (s *Solver) analyze(conflict []Lit) (clause []Lit, glue int) {
 	a := &s.analysis
 	clause = append(a.clause[:0], 0)
-	open, position := 0, len(s.trail)
+	open := 0
+	position := len(s.trail)
 	for lits := conflict; ; {
 		for _, l := range lits {
-			v, level := l.Var(), s.levelOf(l)
+			v := l.Var()
+			level := s.levelOf(l)
 			if a.marks[v] != unmarked || level == 0 {
 				continue
 			}
@@ -77,7 +79,8 @@ func (s *Solver) analyze(conflict []Lit) (clause []Lit, glue int) {
 		for a.marks[s.trail[position].Var()] == unmarked || s.levelOf(s.trail[position]) < s.level() {
 			position--
 		}
-		if open--; open == 0 {
+		open--
+		if open == 0 {
 			break
 		}
 		v := s.trail[position].Var()

@@ -154,7 +154,8 @@ func (s *Solver) excludeHeavy(index uint32, level int32) {
 		}
 		if !levelKnown {
 			everyTrue := s.overweight(c, math.MaxInt64, math.MaxInt32)
-			level, levelKnown = s.highestLevel(everyTrue), true
+			level = s.highestLevel(everyTrue)
+			levelKnown = true
 		}
 		s.assign(t.Lit.Not(), level, because(byCardinality, index))
 	}
@@ -180,7 +181,8 @@ func (s *Solver) overweight(c *cardinality, room int64, before int32) []Lit {
 	for _, t := range c.terms {
 		if s.values[t.Lit] == isTrue && s.assignments[t.Lit.Var()].position < before {
 			lits = append(lits, t.Lit.Not())
-			if room -= t.Weight; room < 0 {
+			room -= t.Weight
+			if room < 0 {
 				break
 			}
 		}

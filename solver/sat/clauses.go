@@ -53,7 +53,8 @@ func (a arena) glue(c clauseRef) int { return int(a[c+glueWord]) }
 
 // markUsed records that a learned clause with this glue took part in a conflict.
 func (a arena) markUsed(c clauseRef, glue int) {
-	a[c+glueWord], a[c+creditWord] = Lit(glue), 1
+	a[c+glueWord] = Lit(glue)
+	a[c+creditWord] = 1
 	if glue <= middleGlue {
 		a[c+creditWord] = 2
 	}

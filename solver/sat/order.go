@@ -55,7 +55,8 @@ func (o *order) bump(v Var) {
 
 // decay makes later bumps count for more than earlier ones.
 func (o *order) decay(factor float64) {
-	if o.increment /= factor; o.increment > maxActivity {
+	o.increment /= factor
+	if o.increment > maxActivity {
 		for v := range o.activity {
 			o.activity[v] /= maxActivity
 		}
@@ -63,7 +64,10 @@ func (o *order) decay(factor float64) {
 	}
 }
 
-func (o *order) place(v Var, i int32) { o.heap[i], o.slot[v] = v, i }
+func (o *order) place(v Var, i int32) {
+	o.heap[i] = v
+	o.slot[v] = i
+}
 
 func (o *order) siftUp(v Var, i int32) {
 	for i > 0 && o.activity[o.heap[(i-1)/2]] < o.activity[v] {
@@ -88,6 +92,7 @@ func (o *order) pop() Var {
 		i = child
 	}
 	o.place(last, i)
-	o.heap, o.slot[top] = o.heap[:size], absent
+	o.heap = o.heap[:size]
+	o.slot[top] = absent
 	return top
 }

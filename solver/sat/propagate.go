@@ -21,8 +21,12 @@ func (s *Solver) propagate() []Lit {
 // visitWatches finds new watches for the clauses that watch a literal just
 // falsified. This is the solver's inner loop.
 func (s *Solver) visitWatches(falsified Lit) (conflict []Lit) {
-	list, values, a := s.watches[falsified], s.values, s.arena
-	kept, next, level := 0, 0, s.levelOf(falsified)
+	list := s.watches[falsified]
+	values := s.values
+	a := s.arena
+	kept := 0
+	next := 0
+	level := s.levelOf(falsified)
 	for next < len(list) {
 		w := list[next]
 		list[kept] = w

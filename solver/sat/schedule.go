@@ -38,7 +38,9 @@ type schedule struct {
 
 // begin starts a search in focused mode.
 func (s *schedule) begin(conflicts, undone int64) {
-	s.stable, s.modeLength, s.modeEnd = false, firstModeLength, conflicts+firstModeLength
+	s.stable = false
+	s.modeLength = firstModeLength
+	s.modeEnd = conflicts + firstModeLength
 	s.restartedAt, s.undoneThen = conflicts, undone
 	s.nextReduction = max(s.nextReduction, firstReduction)
 }
@@ -72,10 +74,12 @@ func (s *schedule) restarted(conflicts, undone int64) {
 		if s.stable {
 			s.modeLength *= 2
 		}
-		s.stable, s.modeEnd = !s.stable, conflicts+s.modeLength
+		s.stable = !s.stable
+		s.modeEnd = conflicts + s.modeLength
 		s.lubyIndex, s.lubyValue = 1, 1
 	case s.lubyIndex&-s.lubyIndex == s.lubyValue: // Knuth's reluctant doubling
-		s.lubyIndex, s.lubyValue = s.lubyIndex+1, 1
+		s.lubyIndex = s.lubyIndex + 1
+		s.lubyValue = 1
 	default:
 		s.lubyValue *= 2
 	}

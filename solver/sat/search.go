@@ -17,7 +17,8 @@ const (
 func (s *Solver) Solve(ctx context.Context, assumptions ...Lit) Result {
 	s.backtrack(0)
 	s.core = s.core[:0]
-	if s.refuted = s.refuted || s.propagate() != nil; s.refuted {
+	s.refuted = s.refuted || s.propagate() != nil
+	if s.refuted {
 		return Unsat
 	}
 	if !s.assume(assumptions) {

@@ -15,7 +15,8 @@ func (s *Solver) shrink(clause []Lit) []Lit {
 	})
 	shrunk := clause[:1]
 	for len(rest) > 0 {
-		level, size := s.levelOf(rest[0]), 1
+		level := s.levelOf(rest[0])
+		size := 1
 		for size < len(rest) && s.levelOf(rest[size]) == level {
 			size++
 		}
@@ -44,14 +45,17 @@ func (s *Solver) implicationPoint(block []Lit, level int32) (point Lit, found bo
 		if a.visited[v] != a.visit {
 			continue
 		}
-		if open--; open == 0 {
+		open--
+		if open == 0 {
 			return s.trail[position].Not(), true
 		}
 		if s.assignments[v].reason == noReason {
 			return 0, false
 		}
 		for _, l := range s.antecedents(v) {
-			switch u, at := l.Var(), s.levelOf(l); {
+			u := l.Var()
+			at := s.levelOf(l)
+			switch {
 			case at == level && a.visited[u] != a.visit:
 				a.visited[u] = a.visit
 				open++

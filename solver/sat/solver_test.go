@@ -189,7 +189,8 @@ func pigeonhole(holes int) (s *Solver, guard Lit) {
 		somewhere := []Lit{guard.Not()}
 		for hole := range columns {
 			l := s.NewVar().Lit(true)
-			somewhere, columns[hole] = append(somewhere, l), append(columns[hole], l)
+			somewhere = append(somewhere, l)
+			columns[hole] = append(columns[hole], l)
 		}
 		s.Add(somewhere...)
 	}
@@ -221,7 +222,8 @@ type canceller struct {
 }
 
 func (c *canceller) Check([]Lit, bool) (Result, []Lit) {
-	if c.checks++; c.checks == c.cancelAt {
+	c.checks++
+	if c.checks == c.cancelAt {
 		c.cancel()
 	}
 	return Sat, nil

@@ -95,7 +95,8 @@ func (b *Builder) divide(op division, x, y Num) Num {
 }
 
 func (b *Builder) divideByConstant(op division, x Num, k rat.Rat) Num {
-	exact, y := b.scale(k.Inv(), x), b.constant(k)
+	exact := b.scale(k.Inv(), x)
+	y := b.constant(k)
 	if op == realQuotient {
 		return exact
 	}

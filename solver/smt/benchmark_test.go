@@ -115,7 +115,10 @@ func adders(b *Builder, pairs int) Bool {
 	rng := rand.New(rand.NewPCG(2, 0))
 	var rules []Bool
 	for range pairs {
-		x, y, plantedX, plantedY := bools(b, 32), bools(b, 32), rng.Uint32(), rng.Uint32()
+		x := bools(b, 32)
+		y := bools(b, 32)
+		plantedX := rng.Uint32()
+		plantedY := rng.Uint32()
 		for i, want := range []uint32{plantedX + plantedY, plantedX - plantedY} {
 			subtract := truth(i == 1)
 			carry := subtract
@@ -183,7 +186,8 @@ func benchmarkCadical(b *testing.B, builder *Builder, formula Bool, want Result)
 	wantCode := map[Result]int{Sat: 10, Unsat: 20}[want]
 	for b.Loop() {
 		command := exec.CommandContext(b.Context(), cadical, "-q", "-n", path)
-		if err := command.Run(); command.ProcessState.ExitCode() != wantCode {
+		err := command.Run()
+		if command.ProcessState.ExitCode() != wantCode {
 			b.Fatalf("cadical: %v, want %v", err, want)
 		}
 	}
@@ -223,7 +227,8 @@ func salaries(b *Builder, objects int) Bool {
 // payroll spreads objects over groups, each with a least size and a cap on a sum.
 func payroll(b *Builder, groups, objects int) Bool {
 	members, valid := links(b, groups, objects, [2]int{3, objects}, [2]int{1, 1})
-	rules, pay := []Bool{valid}, make([]Num, objects)
+	rules := []Bool{valid}
+	pay := make([]Num, objects)
 	for i := range pay {
 		pay[i] = b.NewInt()
 		rules = append(rules, b.Le(b.Int(int64(10+i%5)), pay[i]))
@@ -240,7 +245,8 @@ func payroll(b *Builder, groups, objects int) Bool {
 
 func BenchmarkArithmetic(b *testing.B) {
 	builder := NewBuilder()
-	bounds, ordered := builder.And(attributeRules(builder, 10_000)...), salaries(builder, 40)
+	bounds := builder.And(attributeRules(builder, 10_000)...)
+	ordered := salaries(builder, 40)
 	b.Run("bounds", func(b *testing.B) { benchmarkCheck(b, builder, bounds, Sat) })
 	b.Run("salaries", func(b *testing.B) { benchmarkCheck(b, builder, ordered, Sat) })
 	capped := payroll(builder, 5, 40)

@@ -29,9 +29,11 @@ func (b *Builder) Iff(p, q Bool) Bool { return b.Xor(p, q).Not() }
 func (b *Builder) conjoin(fs []Bool, flip Bool) Bool {
 	args := b.scratch[:0]
 	for _, f := range fs {
-		if f ^= flip; f == False {
+		f ^= flip
+		if f == False {
 			return False
-		} else if f != True {
+		}
+		if f != True {
 			args = append(args, ref(f))
 		}
 	}

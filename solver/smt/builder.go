@@ -120,8 +120,11 @@ func (b *Builder) numbersOf(r ref) []rat.Rat {
 
 // create adds a node that is distinct from all others.
 func (b *Builder) create(n node, args []ref, numbers []rat.Rat) ref {
-	b.args, b.numbers = appendDoubling(b.args, args...), appendDoubling(b.numbers, numbers...)
-	n.argsEnd, n.numbersEnd, n.branches = uint32(len(b.args)), uint32(len(b.numbers)), max(n.branches, 1)
+	b.args = appendDoubling(b.args, args...)
+	b.numbers = appendDoubling(b.numbers, numbers...)
+	n.argsEnd = uint32(len(b.args))
+	n.numbersEnd = uint32(len(b.numbers))
+	n.branches = max(n.branches, 1)
 	b.nodes = appendDoubling(b.nodes, n)
 	return ref(len(b.nodes)-1) << 1
 }
@@ -131,7 +134,8 @@ func (b *Builder) intern(n node, args []ref, numbers ...rat.Rat) ref {
 	if 2*len(b.nodes) > len(b.table) {
 		b.growTable()
 	}
-	hash, mask := hashNode(n.kind, args, numbers), uint32(len(b.table)-1)
+	hash := hashNode(n.kind, args, numbers)
+	mask := uint32(len(b.table) - 1)
 	for i := hash & mask; ; i = (i + 1) & mask {
 		s := &b.table[i]
 		if s.ref == 0 {

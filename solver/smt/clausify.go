@@ -135,7 +135,8 @@ func (c *clausifier) subformulas(r ref) []ref {
 
 func (c *clausifier) allocate(r ref) {
 	e := c.encodings.at(r)
-	e.lit, e.hasLit = c.sat.NewVar().Lit(true), true
+	e.lit = c.sat.NewVar().Lit(true)
+	e.hasLit = true
 	switch kind := c.b.node(r).kind; kind {
 	case kindLinear: // the node that False shares with the number 0
 		c.sat.Add(e.lit.Not())
@@ -155,7 +156,9 @@ func (c *clausifier) allocate(r ref) {
 
 // define makes f's literal imply f.
 func (c *clausifier) define(f Bool) {
-	l, args, flip := c.literal(f), c.b.argsOf(ref(f)), f&1
+	l := c.literal(f)
+	args := c.b.argsOf(ref(f))
+	flip := f & 1
 	// When a gate's turn comes its inputs are decided, so it is free to hold
 	// unless it was propagated false. Deciding it false would burden its parents.
 	c.sat.Prefer(l)
@@ -171,11 +174,14 @@ func (c *clausifier) define(f Bool) {
 			c.sat.Add(unless, c.require(Bool(arg)))
 		}
 	case kindXor:
-		p, q := Bool(args[0]), Bool(args[1])^flip
+		p := Bool(args[0])
+		q := Bool(args[1]) ^ flip
 		either(p, q)
 		either(p.Not(), q.Not())
 	case kindIte:
-		cond, then, otherwise := Bool(args[0]), Bool(args[1])^flip, Bool(args[2])^flip
+		cond := Bool(args[0])
+		then := Bool(args[1]) ^ flip
+		otherwise := Bool(args[2]) ^ flip
 		either(cond.Not(), then)
 		either(cond, otherwise)
 		either(then, otherwise)
@@ -194,7 +200,8 @@ func (c *clausifier) defineLimit(f Bool, guard sat.Lit) {
 	limit, _ := c.b.numbersOf(ref(f))[0].Int64()
 	sign := int64(1)
 	if ref(f).negated() {
-		sign, limit = -1, -limit-1
+		sign = -1
+		limit = -limit - 1
 	}
 	terms := make([]sat.Term, len(c.b.argsOf(tally)))
 	for i, arg := range c.b.argsOf(tally) {
@@ -213,7 +220,8 @@ func (c *clausifier) defineLimit(f Bool, guard sat.Lit) {
 
 // variable returns the simplex variable of a term or of an expanded sum.
 func (c *clausifier) variable(r ref) lia.Var {
-	e, n := c.encodings.at(r), c.b.node(r)
+	e := c.encodings.at(r)
+	n := c.b.node(r)
 	if e.hasVar {
 		return e.variable
 	}

@@ -134,7 +134,8 @@ func (b *Builder) compareCounts(f form, rel relation) Bool {
 		x := b.number(f)
 		return b.And(b.Le(x, Num{}), b.Le(Num{}, x))
 	}
-	t, one := f.terms[0], rat.Int(1)
+	t := f.terms[0]
+	one := rat.Int(1)
 	var steps []Bool
 	least, most := b.tallyRange(t.ref)
 	for k := least; k.Cmp(most) <= 0; k = k.Add(one) {
@@ -151,11 +152,13 @@ func (b *Builder) compareCounts(f form, rel relation) Bool {
 
 // compareBySimplex makes bounds on a sum, taking each of its terms as a variable.
 func (b *Builder) compareBySimplex(f form, rel relation) Bool {
-	if f = b.expand(f); len(f.terms) == 0 {
+	f = b.expand(f)
+	if len(f.terms) == 0 {
 		return truth(rel.holds(f.constant))
 	}
 	factor, terms := primitive(f.terms)
-	sum, k := b.number(form{terms: terms}).ref, f.constant.Quo(factor).Neg()
+	sum := b.number(form{terms: terms}).ref
+	k := f.constant.Quo(factor).Neg()
 	bound := func(kind kind, k rat.Rat) Bool { return Bool(b.intern(node{kind: kind}, []ref{sum}, k)) }
 	if b.node(sum).integer {
 		return b.bracket(factor, rel,

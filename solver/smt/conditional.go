@@ -68,10 +68,12 @@ func splitShared(f, g form) (shared, restF, restG form) {
 	others := g.terms
 	for _, t := range f.terms {
 		for len(others) > 0 && others[0].ref < t.ref {
-			restG.terms, others = append(restG.terms, others[0]), others[1:]
+			restG.terms = append(restG.terms, others[0])
+			others = others[1:]
 		}
 		if len(others) > 0 && others[0].ref == t.ref && others[0].coef.Equal(t.coef) {
-			shared.terms, others = append(shared.terms, t), others[1:]
+			shared.terms = append(shared.terms, t)
+			others = others[1:]
 		} else {
 			restF.terms = append(restF.terms, t)
 		}

@@ -90,7 +90,8 @@ func (b *Builder) countable(tally ref) bool {
 func (b *Builder) raisers(tally ref) []Bool {
 	fs := make([]Bool, len(b.argsOf(tally)))
 	for i, arg := range b.argsOf(tally) {
-		if fs[i] = Bool(arg); b.numbersOf(tally)[i].Sign() < 0 {
+		fs[i] = Bool(arg)
+		if b.numbersOf(tally)[i].Sign() < 0 {
 			fs[i] = fs[i].Not()
 		}
 	}

@@ -93,7 +93,10 @@ func (b opaque) tangent(product Num, p, q rat.Rat) Bool {
 	x, y := Num{b.argsOf(product.ref)[0]}, Num{b.argsOf(product.ref)[1]}
 	dx, dy := b.Sub(x, b.constant(p)), b.Sub(y, b.constant(q))
 	excess := b.Add(product, b.scale(q.Neg(), x), b.scale(p.Neg(), y), b.constant(p.Mul(q)))
-	right, left, up, down := b.lt(zero, dx), b.lt(dx, zero), b.lt(zero, dy), b.lt(dy, zero)
+	right := b.lt(zero, dx)
+	left := b.lt(dx, zero)
+	up := b.lt(zero, dy)
+	down := b.lt(dy, zero)
 	positive, negative := b.lt(zero, excess), b.lt(excess, zero)
 	return b.And(
 		b.Iff(positive, b.Or(b.And(right, up), b.And(left, down))),

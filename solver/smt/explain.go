@@ -12,7 +12,8 @@ func (s *Solver) MinimalCore(ctx context.Context) (core []Bool, minimal bool) {
 	if s.result != Unsat {
 		return nil, false
 	}
-	core, minimal = s.core, true
+	core = s.core
+	minimal = true
 	for _, candidate := range slices.Backward(core) {
 		i := slices.Index(core, candidate)
 		if i < 0 {
@@ -29,7 +30,9 @@ func (s *Solver) MinimalCore(ctx context.Context) (core []Bool, minimal bool) {
 			minimal = false
 		}
 	}
-	s.result, s.reason, s.core = Unsat, NoReason, core
+	s.result = Unsat
+	s.reason = NoReason
+	s.core = core
 	return s.Core(), minimal
 }
 
@@ -61,7 +64,8 @@ func (s *Solver) CorrectionSets(ctx context.Context, soft []Bool, limits Correct
 		if limits.MaxSize > 0 && size > limits.MaxSize {
 			return sets, false
 		}
-		first, bounded := len(sets), append(slices.Clip(hard), b.AtLeast(len(soft)-size, soft...))
+		first := len(sets)
+		bounded := append(slices.Clip(hard), b.AtLeast(len(soft)-size, soft...))
 		result := s.Check(ctx, bounded...)
 		for ; result == Sat && (limits.MaxSets == 0 || len(sets) < limits.MaxSets); result = s.Check(ctx, bounded...) {
 			set, anyKept := s.dropped(soft)
@@ -81,7 +85,8 @@ func (s *Solver) dropped(soft []Bool) (set []int, anyKept Bool) {
 	var members []Bool
 	for i, f := range soft {
 		if !s.Model().Bool(f) {
-			set, members = append(set, i), append(members, f)
+			set = append(set, i)
+			members = append(members, f)
 		}
 	}
 	return set, s.encoder.b.Or(members...)

@@ -45,9 +45,11 @@ const counterRungs = 6
 // addCounter ties the limits of such a tally to a counting circuit, whose
 // partial totals give the search short proofs about it.
 func (c *clausifier) addCounter(l *ladder, newest ref) {
-	tally, unlinked := c.b.argsOf(newest)[0], []ref{newest}
+	tally := c.b.argsOf(newest)[0]
+	unlinked := []ref{newest}
 	if len(l.rungs) == counterRungs && c.b.isNarrowTally(tally) {
-		l.counter, unlinked = c.b.counter(tally), l.rungs
+		l.counter = c.b.counter(tally)
+		unlinked = l.rungs
 	}
 	if l.counter == nil {
 		return

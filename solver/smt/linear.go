@@ -99,7 +99,8 @@ func (b *Builder) accumulate(f *form, k rat.Rat, x Num) {
 		f.terms = append(f.terms, term{k, x.ref})
 		return
 	}
-	args, numbers := b.argsOf(x.ref), b.numbersOf(x.ref)
+	args := b.argsOf(x.ref)
+	numbers := b.numbersOf(x.ref)
 	for i, arg := range args {
 		f.terms = append(f.terms, term{numbers[i].Mul(k), arg})
 	}
@@ -155,9 +156,11 @@ func (b *Builder) number(f form) Num {
 }
 
 func (b *Builder) internTerms(n node, terms []term, last ...rat.Rat) ref {
-	args, numbers := make([]ref, 0, 4), make([]rat.Rat, 0, 4)
+	args := make([]ref, 0, 4)
+	numbers := make([]rat.Rat, 0, 4)
 	for _, t := range terms {
-		args, numbers = append(args, t.ref), append(numbers, t.coef)
+		args = append(args, t.ref)
+		numbers = append(numbers, t.coef)
 	}
 	return b.intern(n, args, append(numbers, last...)...)
 }
@@ -186,7 +189,8 @@ func (b *Builder) expand(f form) form {
 	coefs := map[ref]rat.Rat{}
 	var roots []ref
 	for _, t := range f.terms {
-		coefs[t.ref], roots = t.coef, append(roots, t.ref)
+		coefs[t.ref] = t.coef
+		roots = append(roots, t.ref)
 	}
 	expanded := form{constant: f.constant}
 	for _, r := range topDown(roots, b.summands) {
@@ -194,7 +198,8 @@ func (b *Builder) expand(f form) form {
 			expanded.terms = append(expanded.terms, term{coefs[r], r})
 			continue
 		}
-		args, numbers := b.argsOf(r), b.numbersOf(r)
+		args := b.argsOf(r)
+		numbers := b.numbersOf(r)
 		for i, arg := range args {
 			coefs[arg] = coefs[arg].Add(coefs[r].Mul(numbers[i]))
 		}

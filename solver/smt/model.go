@@ -71,7 +71,8 @@ func indicator(holds bool) rat.Rat {
 
 // apply computes a node from the values of its operands.
 func (m *Model) apply(r ref) rat.Rat {
-	args, numbers := m.b.argsOf(r), m.b.numbersOf(r)
+	args := m.b.argsOf(r)
+	numbers := m.b.numbersOf(r)
 	var total rat.Rat
 	switch kind := m.b.node(r).kind; kind {
 	case kindLinear, kindTally:

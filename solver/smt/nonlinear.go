@@ -23,8 +23,10 @@ func (c *check) linearize(assumptions []Bool) Result {
 	for round := 0; ; {
 		result := c.search(append(slices.Clip(assumptions), pins...))
 		if result == Unsat && len(pins) > 0 {
-			blamed, before := setOf(c.core), len(pins)
-			if pins = slices.DeleteFunc(pins, func(pin Bool) bool { return blamed[pin] }); len(pins) < before {
+			blamed := setOf(c.core)
+			before := len(pins)
+			pins = slices.DeleteFunc(pins, func(pin Bool) bool { return blamed[pin] })
+			if len(pins) < before {
 				continue
 			}
 		}
@@ -38,7 +40,8 @@ func (c *check) linearize(assumptions []Bool) Result {
 			return Sat
 		}
 		added := c.refine(point, round%2)
-		if round++; len(added) == 0 || round > cmp.Or(c.Limits.Refinements, DefaultRefinements) {
+		round++
+		if len(added) == 0 || round > cmp.Or(c.Limits.Refinements, DefaultRefinements) {
 			c.reason = Nonlinear
 			return Unknown
 		}

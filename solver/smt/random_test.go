@@ -95,7 +95,11 @@ func (g *generator) number() *number {
 }
 
 func (g *generator) newFormula() *formula {
-	p, q, r, x, y := g.formula(), g.formula(), g.formula(), g.numbers[len(g.numbers)-1], g.number()
+	p := g.formula()
+	q := g.formula()
+	r := g.formula()
+	x := g.numbers[len(g.numbers)-1]
+	y := g.number()
 	switch g.rng.IntN(10) {
 	case 0:
 		return newFormula(g.And(p.Bool, q.Bool), func(w int) bool { return p.in[w] && q.in[w] })
@@ -297,7 +301,9 @@ func correctionSets(soft, hard []*formula) (sets [][]int) {
 func TestCorrectionSetsAgreeWithEnumeration(t *testing.T) {
 	for seed := range uint64(200) {
 		g := newGenerator(seed, 12)
-		soft, hard, s := g.some(8), g.some(1), g.solver()
+		soft := g.some(8)
+		hard := g.some(1)
+		s := g.solver()
 		want := correctionSets(soft, hard)
 		small := slices.DeleteFunc(slices.Clone(want), func(set []int) bool { return len(set) > 2 })
 		got, complete := s.CorrectionSets(t.Context(), handles(soft), CorrectionLimits{MaxSize: 2}, handles(hard)...)

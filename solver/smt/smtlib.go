@@ -99,7 +99,9 @@ func numeral(k rat.Rat, integer bool) string {
 
 // meaning writes a node in terms of its operands.
 func (s script) meaning(r ref) string {
-	n, args, numbers := s.node(r), s.argsOf(r), s.numbersOf(r)
+	n := s.node(r)
+	args := s.argsOf(r)
+	numbers := s.numbersOf(r)
 	switch n.kind {
 	case kindLinear, kindTally:
 		return s.sum(r)
@@ -124,7 +126,9 @@ func (s script) meaning(r ref) string {
 }
 
 func (s script) sum(r ref) string {
-	n, args, numbers := s.node(r), s.argsOf(r), s.numbersOf(r)
+	n := s.node(r)
+	args := s.argsOf(r)
+	numbers := s.numbersOf(r)
 	addends := make([]string, len(numbers))
 	for i, k := range numbers {
 		addends[i] = numeral(k, n.integer)
@@ -148,7 +152,9 @@ func (s script) bound(relation string, x ref, k rat.Rat) string {
 // ratio writes a division. SMT-LIB leaves a zero divisor open, and rounds toward zero only what is not negative.
 func (s script) ratio(k kind, dividend, divisor ref) string {
 	integers := k == kindDiv && s.node(dividend).integer && s.node(divisor).integer
-	x, y, zero := s.operand(dividend, integers), s.operand(divisor, integers), numeral(rat.Rat{}, integers)
+	x := s.operand(dividend, integers)
+	y := s.operand(divisor, integers)
+	zero := numeral(rat.Rat{}, integers)
 	quotient := apply("/", x, y)
 	if integers {
 		quotient = apply("ite", apply(">=", x, zero), apply("div", x, y), apply("-", apply("div", apply("-", x), y)))

@@ -89,9 +89,11 @@ func (s *Solver) Prefer(fs ...Bool) { s.preferred = append(s.preferred, fs...) }
 // Check decides whether the assertions and the assumptions can hold together.
 // The assumptions last for this call only.
 func (s *Solver) Check(ctx context.Context, assumptions ...Bool) Result {
-	s.reason, s.core = NoReason, nil
+	s.reason = NoReason
+	s.core = nil
 	c := check{Solver: s, ctx: ctx, start: s.Conflicts(), integers: lia.NewBudget(ctx, s.Limits.IntegerSteps)}
-	if s.result = c.linearize(assumptions); s.result == Unknown {
+	s.result = c.linearize(assumptions)
+	if s.result == Unknown {
 		if ctx.Err() != nil {
 			s.reason = Cancelled
 		} else if s.reason == NoReason {
@@ -169,10 +171,12 @@ func (c *check) search(assumptions []Bool) Result {
 	e := &c.encoder
 	e.sat.SetBudget(max(left, 0))
 	if e.theory != nil {
-		e.theory.realBudget, e.theory.integerBudget = lia.NewBudget(c.ctx, math.MaxInt64), c.integers
+		e.theory.realBudget = lia.NewBudget(c.ctx, math.MaxInt64)
+		e.theory.integerBudget = c.integers
 	}
 	result := e.sat.Solve(c.ctx, lits...)
-	if c.core = nil; result == Unsat {
+	c.core = nil
+	if result == Unsat {
 		blamed := setOf(e.sat.Why())
 		for i, l := range lits {
 			if blamed[l] {

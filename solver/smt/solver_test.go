@@ -36,7 +36,10 @@ func bools(b *Builder, n int) []Bool {
 
 func TestEquivalentTermsShareAHandle(t *testing.T) {
 	b := NewBuilder()
-	p, q, x, y := b.NewBool(), b.NewBool(), b.NewInt(), b.NewInt()
+	p := b.NewBool()
+	q := b.NewBool()
+	x := b.NewInt()
+	y := b.NewInt()
 	one, two := b.Int(1), b.Int(2)
 	for name, pair := range map[string][2]Bool{
 		"order":          {b.And(p, q, True, p), b.And(q, p)},
@@ -56,7 +59,8 @@ func TestEquivalentTermsShareAHandle(t *testing.T) {
 		}
 	}
 	size := b.Size()
-	if b.And(p, q); b.Size() != size {
+	b.And(p, q)
+	if b.Size() != size {
 		t.Error("a repeated term made the builder grow")
 	}
 	if k, ok := b.Const(b.Sub(b.Add(x, two), x)); !ok || k.RatString() != "2" {
@@ -69,7 +73,10 @@ func TestEquivalentTermsShareAHandle(t *testing.T) {
 
 func TestCountsNeedNoSimplex(t *testing.T) {
 	b := NewBuilder()
-	p, as, bs, cs := b.NewBool(), b.Count(bools(b, 9)...), b.Count(bools(b, 9)...), b.Count(bools(b, 100)...)
+	p := b.NewBool()
+	as := b.Count(bools(b, 9)...)
+	bs := b.Count(bools(b, 9)...)
+	cs := b.Count(bools(b, 100)...)
 	long := b.Int(0)
 	for i, f := range bools(b, 2*maxBranches) {
 		long = b.IteNum(f, b.Int(int64(i)), long)
@@ -101,7 +108,8 @@ func TestFactsAboutCountsChain(t *testing.T) {
 
 func TestWideCountsMeetArithmetic(t *testing.T) {
 	b := NewBuilder()
-	fs, x := bools(b, 2*maxUnary), b.NewInt()
+	fs := bools(b, 2*maxUnary)
+	x := b.NewInt()
 	decide(t, b, Sat, b.Eq(b.Count(fs...), b.Scale(3, x)), b.Lt(b.Int(20), x))
 	decide(t, b, Unsat, b.Eq(b.Count(fs...), x), b.Lt(b.Int(2*maxUnary), x))
 
@@ -113,7 +121,10 @@ func TestWideCountsMeetArithmetic(t *testing.T) {
 
 func TestUnboundedArithmetic(t *testing.T) {
 	b := NewBuilder()
-	x, y, r, k := b.NewInt(), b.NewInt(), b.NewReal(), b.Int
+	x := b.NewInt()
+	y := b.NewInt()
+	r := b.NewReal()
+	k := b.Int
 	mod := func(x Num, m, rest int64) Bool { return b.Eq(b.Mod(x, k(m)), k(rest)) }
 	for name, c := range map[string]struct {
 		want Result
@@ -144,8 +155,14 @@ func TestUnboundedArithmetic(t *testing.T) {
 
 func TestModelsAreReadable(t *testing.T) {
 	b := NewBuilder()
-	low, high, free, x, y := b.NewInt(), b.NewInt(), b.NewInt(), b.NewInt(), b.NewInt()
-	open, narrow, k := b.NewReal(), b.NewReal(), b.Int
+	low := b.NewInt()
+	high := b.NewInt()
+	free := b.NewInt()
+	x := b.NewInt()
+	y := b.NewInt()
+	open := b.NewReal()
+	narrow := b.NewReal()
+	k := b.Int
 	p, q := b.NewBool(), b.NewBool()
 	m := decide(t, b, Sat,
 		b.Le(k(7), low), b.Eq(low, k(7)).Not(), b.Lt(high, k(-4)), b.Eq(free, k(500)).Not(),
@@ -163,7 +180,9 @@ func TestModelsAreReadable(t *testing.T) {
 
 func TestModelOutlivesLaterChecks(t *testing.T) {
 	b := NewBuilder()
-	p, q, x := b.NewBool(), b.NewBool(), b.NewInt()
+	p := b.NewBool()
+	q := b.NewBool()
+	x := b.NewInt()
 	s := NewSolver(b)
 	s.Prefer(q)
 	s.Check(t.Context(), p, b.Eq(x, b.Int(4)))
@@ -183,7 +202,8 @@ func TestUnknownSaysWhy(t *testing.T) {
 	if s := decide(t, b, Unknown, b.Eq(b.Mul(r, r), b.Int(2))); s.WhyUnknown() != Nonlinear || s.Model() != nil {
 		t.Errorf("the root of 2: %v", s.WhyUnknown())
 	}
-	s, hard := NewSolver(b), pigeonhole(b, 12)
+	s := NewSolver(b)
+	hard := pigeonhole(b, 12)
 	s.Limits.Conflicts = 50
 	if s.Check(t.Context(), hard) != Unknown || s.WhyUnknown() != OutOfBudget {
 		t.Errorf("with a budget: %v", s.WhyUnknown())
@@ -197,11 +217,13 @@ func TestUnknownSaysWhy(t *testing.T) {
 
 func TestEncodingResumesAfterCancellation(t *testing.T) {
 	b := NewBuilder()
-	s, fs := NewSolver(b), bools(b, 4*pollInterval)
+	s := NewSolver(b)
+	fs := bools(b, 4*pollInterval)
 	s.Assert(b.And(fs...))
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if first, second := s.Check(cancelled), s.Check(t.Context(), fs[len(fs)-1].Not()); first != Unknown || second != Unsat {
+	first, second := s.Check(cancelled), s.Check(t.Context(), fs[len(fs)-1].Not())
+	if first != Unknown || second != Unsat {
 		t.Errorf("got %v, then %v", first, second)
 	}
 }
@@ -209,7 +231,8 @@ func TestEncodingResumesAfterCancellation(t *testing.T) {
 func TestMinimalCoreAdmitsDoubt(t *testing.T) {
 	b := NewBuilder()
 	p := b.NewBool()
-	s, hard := NewSolver(b), pigeonhole(b, 12)
+	s := NewSolver(b)
+	hard := pigeonhole(b, 12)
 	s.Limits.Conflicts = 50
 	s.Assert(b.Implies(p, hard.Not()))
 	s.Check(t.Context(), p, hard)
@@ -222,7 +245,9 @@ func TestLongChainsNeedNoStack(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(1 << 20))
 	const length = 20_000
 	b := NewBuilder()
-	formula, sum, choice := b.NewBool(), Num{}, Num{}
+	formula := b.NewBool()
+	sum := Num{}
+	choice := Num{}
 	for i, f := range bools(b, length) {
 		formula = b.Xor(b.And(formula, f), b.NewBool())
 		sum = b.IteNum(f, b.Add(sum, b.Int(1)), sum)
@@ -236,7 +261,8 @@ func TestLongChainsNeedNoStack(t *testing.T) {
 
 func TestDIMACSHoldsTheAssumptions(t *testing.T) {
 	b := NewBuilder()
-	s, p := NewSolver(b), b.NewBool()
+	s := NewSolver(b)
+	p := b.NewBool()
 	s.Assert(b.Implies(p, pigeonhole(b, 4)))
 	for assumption, want := range map[Bool]gophersat.Status{p: gophersat.Unsat, p.Not(): gophersat.Sat} {
 		var text bytes.Buffer

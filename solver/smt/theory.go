@@ -47,7 +47,8 @@ func (a *arithmetic) bound(v sat.Var) *bound {
 
 // enforce makes a bound's literal count from now on, even if it is on the trail.
 func (a *arithmetic) enforce(l sat.Lit) {
-	if b := a.bound(l.Var()); l.Positive() {
+	b := a.bound(l.Var())
+	if l.Positive() {
 		b.whenTrue = true
 	} else {
 		b.whenFalse = true

@@ -6,7 +6,8 @@ import "slices"
 // keeps its own stack, since terms can be chains of any length. A node must be
 // done once it has been visited.
 func postOrder(root ref, children func(ref) []ref, done func(ref) bool, visit func(ref)) {
-	if root = root.plain(); done(root) {
+	root = root.plain()
+	if done(root) {
 		return
 	}
 	type frame struct {

@@ -187,9 +187,11 @@ func (c *checker) decide(ctx context.Context) (violations []violation) {
 			violations = append(violations, violation{rule, c.elements[object.ID]})
 		}
 	})
-	c.result.verdicts, c.result.Evaluated = verdicts, verdicts.Evaluated
+	c.result.verdicts = verdicts
+	c.result.Evaluated = verdicts.Evaluated
 	for _, d := range verdicts.Diagnostics {
-		if d.Related = slices.DeleteFunc(d.Related, isHidden); c.Rules.builtIn {
+		d.Related = slices.DeleteFunc(d.Related, isHidden)
+		if c.Rules.builtIn {
 			d.Severity = source.Warning
 		}
 		c.result.Diagnostics = append(c.result.Diagnostics, d)

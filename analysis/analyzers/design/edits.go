@@ -39,11 +39,14 @@ func (m *mender) freshName(in *instance, old string) string {
 
 // edit writes a change in the model's text, if that can be done in one place without spoiling another.
 func (c *checker) edit(ch change) (edit source.Edit, ok bool) {
-	e, name, text := ch.element, ch.feature.Name, spell(ch.to)
+	e := ch.element
+	name := ch.feature.Name
+	text := spell(ch.to)
 	if name == "name" && !c.canRename(e, text) {
 		return edit, false
 	}
-	switch s := e.find(name); {
+	s := e.find(name)
+	switch {
 	case e.xml == nil:
 		if name != "name" || s == nil || s.at.Text() != e.name || !isWord(text) || reserved[text] {
 			return edit, false

@@ -26,7 +26,8 @@ func (c *checker) explain(v violation) (found finding, counts bool) {
 	d := &found.Diagnostic
 	*d = source.Diagnostic{Span: v.element.at, Code: source.InvariantViolated, Subject: v.rule.FullName(), Object: object.Name}
 	if c.Rules.builtIn {
-		d.Code, d.Severity = source.DesignRule, source.Warning
+		d.Code = source.DesignRule
+		d.Severity = source.Warning
 	}
 	d.Message = object.Name + " breaks " + d.Subject
 	why, failure := cause.Find(c.Evaluator, v.rule.Code, object)
@@ -39,7 +40,8 @@ func (c *checker) explain(v violation) (found finding, counts bool) {
 		return found, false
 	}
 	c.locate(why)
-	if found.why = why; c.Rules.builtIn {
+	found.why = why
+	if c.Rules.builtIn {
 		cause.Blame(d, why.Reads...)
 	} else {
 		(&cause.Cause{Tree: abridged(why.Tree, map[*cause.Node]*cause.Node{}), Reads: why.Reads}).Fill(d)
@@ -47,7 +49,8 @@ func (c *checker) explain(v violation) (found finding, counts bool) {
 	d.Related = slices.DeleteFunc(d.Related, isHidden)
 	words := validate.OwnWords(c.Evaluator, v.rule, object)
 	if !c.Rules.builtIn || words == "" {
-		d.Message, words = d.Message+validate.Quoted(words), why.Sentence()
+		d.Message = d.Message + validate.Quoted(words)
+		words = why.Sentence()
 	}
 	d.Message += ": " + words
 	return found, !c.Rules.builtIn || !c.repeats(d)
@@ -59,9 +62,11 @@ func abridged(n *cause.Node, done map[*cause.Node]*cause.Node) *cause.Node {
 		return done[n]
 	}
 	copied := *n
-	copied.Children, done[n] = nil, &copied
+	copied.Children = nil
+	done[n] = &copied
 	for _, child := range n.Children {
-		if child = abridged(child, done); child.Read == nil && IsBuiltIn(child.Expr.Span()) {
+		child = abridged(child, done)
+		if child.Read == nil && IsBuiltIn(child.Expr.Span()) {
 			copied.Children = append(copied.Children, child.Children...)
 		} else {
 			copied.Children = append(copied.Children, child)
@@ -137,7 +142,8 @@ func (c *checker) locate(why *cause.Cause) {
 		if f == nil {
 			continue
 		}
-		if read.Origins = nil; done[read.Name()] {
+		read.Origins = nil
+		if done[read.Name()] {
 			continue
 		}
 		done[read.Name()] = true
@@ -166,7 +172,8 @@ func mattering(links []link, involved map[*value.Object]bool) []link {
 	var picked []link
 	for _, l := range links {
 		if involved[l.to.object] {
-			if picked = append(picked, l); len(picked) == maxMembersShown {
+			picked = append(picked, l)
+			if len(picked) == maxMembersShown {
 				break
 			}
 		}
@@ -194,7 +201,8 @@ func (c *checker) markRules(findings []finding) {
 		mark := source.Warningf(rule.At, source.InvariantBroken, "")
 		var names []string
 		for ; len(findings) > 0 && findings[0].rule == rule; findings = findings[1:] {
-			if names = append(names, findings[0].Object); len(names) <= maxBreakersShown {
+			names = append(names, findings[0].Object)
+			if len(names) <= maxBreakersShown {
 				mark = mark.See(findings[0].Span, "%s breaks it", findings[0].Object)
 			}
 		}

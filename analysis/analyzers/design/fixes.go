@@ -41,7 +41,8 @@ func (c *checker) fixes(found finding) (fixes []source.Fix) {
 		return nil
 	}
 	compared := comparedValues(found.why.Tree)
-	tried, seen := 0, map[string]bool{}
+	tried := 0
+	seen := map[string]bool{}
 	for _, read := range c.newestFirst(found) {
 		e := c.elements[read.Object.ID]
 		f := c.feature(e.class, read.Property)
@@ -55,7 +56,8 @@ func (c *checker) fixes(found finding) (fixes []source.Fix) {
 			if !canWrite {
 				continue
 			}
-			if tried++; tried > maxChanges || len(fixes) == maxFixes {
+			tried++
+			if tried > maxChanges || len(fixes) == maxFixes {
 				return fixes
 			}
 			if c.mends(found.violation, proposed) {
@@ -128,7 +130,8 @@ func comparedValues(root *cause.Node) (values []value.Value) {
 func (c *checker) candidates(e *element, f *metamodel.Feature, compared []value.Value) (values []value.Value) {
 	now := c.state.Value(e.object, f.Property)
 	offer := func(text string) {
-		if v, ok := f.Parse(text); ok && text != "" && v != now && !slices.Contains(values, v) && !strings.HasPrefix(text, "-") {
+		v, ok := f.Parse(text)
+		if ok && text != "" && v != now && !slices.Contains(values, v) && !strings.HasPrefix(text, "-") {
 			values = append(values, v)
 		}
 	}
@@ -154,7 +157,8 @@ func (c *checker) candidates(e *element, f *metamodel.Feature, compared []value.
 	if enum, ok := f.Member.(*model.Enum); ok {
 		for _, name := range enum.LiteralNames() {
 			// The first literal is the plain case: public, or no aggregation.
-			if offer(name); c.Rules.builtIn {
+			offer(name)
+			if c.Rules.builtIn {
 				break
 			}
 		}

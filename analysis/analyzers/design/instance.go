@@ -148,7 +148,9 @@ func (in *instance) set(e *element, feature string, v value.Value, at source.Spa
 		}
 		v = value.Arranged(of.Kind, append(members, v))
 	}
-	if s.data, s.at = v, at.Outer(); feature == "name" {
+	s.data = v
+	s.at = at.Outer()
+	if feature == "name" {
 		e.name = string(v.(value.String))
 	}
 }
@@ -168,7 +170,8 @@ func (in *instance) link(from *element, feature string, to *element, at source.S
 
 // own makes one element a part of another.
 func (in *instance) own(owner *element, feature string, part *element) {
-	part.owner, part.heldBy = owner, feature
+	part.owner = owner
+	part.heldBy = feature
 	if f := in.feature(owner.class, feature); f == nil || !fits(part, f) {
 		feature = "ownedElement"
 	}
@@ -209,7 +212,8 @@ func (in *instance) finish() *instance {
 	for _, s := range in.stated {
 		in.imply(s.from, s.feature, s.link, false)
 	}
-	in.stated, in.state = nil, state.New()
+	in.stated = nil
+	in.state = state.New()
 	in.state.Defaults = in.uml.Defaults
 	names := newNamer(in)
 	for _, e := range in.elements {

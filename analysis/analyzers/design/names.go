@@ -47,7 +47,8 @@ func (n *namer) of(e *element) string {
 		n.taken[plain]++
 		name = plain + "#" + strconv.Itoa(n.taken[plain])
 	}
-	n.taken[name], e.label = 1, name
+	n.taken[name] = 1
+	e.label = name
 	return name
 }
 

@@ -44,9 +44,11 @@ func presentCore(uml *metamodel.UML, m *model.Model, files []*source.File, spari
 	for _, class := range m.Classes {
 		p.class(class)
 	}
-	associations, invariants := m.Associations, m.Invariants
+	associations := m.Associations
+	invariants := m.Invariants
 	if sparing {
-		associations, invariants = slices.DeleteFunc(slices.Clone(associations), isBlameless), nil
+		associations = slices.DeleteFunc(slices.Clone(associations), isBlameless)
+		invariants = nil
 	}
 	for _, association := range associations {
 		p.association(association)
@@ -77,7 +79,8 @@ func (p *corePresenter) part(owner *element, feature, metaclass string, named mo
 		p.set(e, "name", value.String(named.Name), named.At)
 	}
 	if outline := p.outlines[named.At]; outline != nil && outline.Name == named.Name {
-		if p.literal(e, "visibility", outline.Visibility); metaclass == "Operation" {
+		p.literal(e, "visibility", outline.Visibility)
+		if metaclass == "Operation" {
 			p.flag(e, "isAbstract", outline.Abstract)
 		}
 	}
@@ -121,7 +124,8 @@ func (p *corePresenter) around(outline *model.Outline) *element {
 
 func (p *corePresenter) types(m *model.Model) {
 	for _, pkg := range m.Packages {
-		if p.made[pkg] = p.packaged(pkg.Parent, "Package", pkg.Named); pkg.URI != "" {
+		p.made[pkg] = p.packaged(pkg.Parent, "Package", pkg.Named)
+		if pkg.URI != "" {
 			p.set(p.made[pkg], "URI", value.String(pkg.URI), pkg.At)
 		}
 	}
@@ -225,7 +229,8 @@ func (p *corePresenter) typed(e *element, t model.Type, count model.Multiplicity
 		lower, upper = count.Lower(), count.Upper()
 	}
 	p.set(e, "lower", value.Int(lower), at)
-	if p.set(e, "upper", value.Int(upper), at); upper == model.Many {
+	p.set(e, "upper", value.Int(upper), at)
+	if upper == model.Many {
 		p.set(e, "upper", value.Unlimited{}, at)
 	}
 }
@@ -245,8 +250,11 @@ func (p *corePresenter) association(a *model.Association) {
 		var made *element
 		if owner := p.made[end.Owner]; owner != nil {
 			made = p.property(owner, "ownedAttribute", end)
-		} else if made = p.property(e, "ownedEnd", end); !end.Implicit {
-			p.link(e, "navigableOwnedEnd", made, made.at)
+		} else {
+			made = p.property(e, "ownedEnd", end)
+			if !end.Implicit {
+				p.link(e, "navigableOwnedEnd", made, made.at)
+			}
 		}
 		p.link(e, "memberEnd", made, made.at)
 		// UML marks the end that leads to the parts.
@@ -270,7 +278,8 @@ func (p *corePresenter) refinements(end *model.Property) {
 
 func (p *corePresenter) operation(owner *element, op *model.Operation) {
 	e := p.part(owner, "ownedOperation", "Operation", op.Named)
-	p.made[op], e.partial = e, op.Broken
+	p.made[op] = e
+	e.partial = op.Broken
 	p.flag(e, "isQuery", op.Query != nil)
 	p.parameters(e, op)
 	for _, condition := range op.Pre {

@@ -82,7 +82,8 @@ func (p *xmiPresenter) classIn(x *xmi.Element, f *metamodel.Feature) *model.Clas
 
 func (p *xmiPresenter) element(x *xmi.Element, class *model.Class, standing standing) *element {
 	e := p.add(class, x.Place(), standing)
-	e.xml, p.made[x] = x, e
+	e.xml = x
+	p.made[x] = e
 	for _, a := range x.Attributes {
 		switch f := p.feature(class, a.Name); {
 		case a.Prefix != "" || f == nil:
@@ -126,10 +127,12 @@ func (p *xmiPresenter) child(e *element, x *xmi.Element) {
 		p.pending = append(p.pending, reference{e, f, r})
 	case !isReference && (f != nil || len(x.Attributes) > 0):
 		part := p.element(x, p.classIn(x, f), e.standing)
-		if p.own(e, x.Name, part); f != nil && !f.Owns {
+		p.own(e, x.Name, part)
+		if f != nil && !f.Owns {
 			p.link(e, "ownedElement", part, part.at)
 		}
-		if bound, isBound := strings.CutSuffix(x.Name, "Value"); isBound && (bound == "lower" || bound == "upper") && f != nil {
+		bound, isBound := strings.CutSuffix(x.Name, "Value")
+		if isBound && (bound == "lower" || bound == "upper") && f != nil {
 			p.bound(e, bound, x)
 		}
 	}
@@ -137,7 +140,8 @@ func (p *xmiPresenter) child(e *element, x *xmi.Element) {
 
 // bound stores the number that a lowerValue or upperValue gives, as a cause should name the bound and not its wrapping.
 func (p *xmiPresenter) bound(e *element, name string, x *xmi.Element) {
-	f, written := p.feature(e.class, name), x.Get("value")
+	f := p.feature(e.class, name)
+	written := x.Get("value")
 	switch kind := x.TypeName(""); {
 	case written.Present():
 		p.data(e, f, written)
@@ -170,7 +174,8 @@ func (p *xmiPresenter) target(r reference) *element {
 	}
 	standIn := p.add(p.classIn(r.Holder, r.feature), source.Span{}, unknown)
 	// The id of a metaclass is its name.
-	if standIn.name = r.Fragment; metamodel.IsURI(r.URI) && p.uml.Class(r.Fragment) != nil && p.feature(standIn.class, "name") != nil {
+	standIn.name = r.Fragment
+	if metamodel.IsURI(r.URI) && p.uml.Class(r.Fragment) != nil && p.feature(standIn.class, "name") != nil {
 		p.set(standIn, "name", value.String(r.Fragment), source.Span{})
 	}
 	p.standIns[key] = standIn
@@ -202,7 +207,8 @@ func (p *xmiPresenter) applyStereotype(x *xmi.Element) {
 }
 
 func (p *xmiPresenter) named(metaclass, key, name string) (e *element, isNew bool) {
-	if isNew = p.standIns[key] == nil; isNew {
+	isNew = p.standIns[key] == nil
+	if isNew {
 		p.standIns[key] = p.add(p.uml.Class(metaclass), source.Span{}, borrowed)
 		p.set(p.standIns[key], "name", value.String(name), source.Span{})
 	}

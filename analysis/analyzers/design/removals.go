@@ -24,7 +24,8 @@ func (c *checker) removals(found finding, room int) (fixes []source.Fix) {
 			if title == "" || slices.Contains(tried, l.to) {
 				continue
 			}
-			if tried = append(tried, l.to); c.mends(found.violation, without(l.to)...) && c.isLoose(l.to) {
+			tried = append(tried, l.to)
+			if c.mends(found.violation, without(l.to)...) && c.isLoose(l.to) {
 				fixes = append(fixes, source.Fix{Title: title, Edits: []source.Edit{l.to.xml.Remove()}})
 			}
 		}
@@ -59,7 +60,8 @@ func without(gone *element) (changes []change) {
 					continue
 				}
 				var rest value.Value
-				if back.links = slices.DeleteFunc(slices.Clone(back.links), func(l link) bool { return l.to == gone }); len(back.links) > 0 {
+				back.links = slices.DeleteFunc(slices.Clone(back.links), func(l link) bool { return l.to == gone })
+				if len(back.links) > 0 {
 					rest = back.value()
 				}
 				changes = append(changes, change{l.to, back.feature, rest})

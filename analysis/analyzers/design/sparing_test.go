@@ -26,7 +26,8 @@ func randomUSE(random *rand.Rand) string {
 }
 
 func TestNoRuleIsSparedThatCouldFail(t *testing.T) {
-	random, spared := rand.New(rand.NewPCG(2, 3)), 0
+	random := rand.New(rand.NewPCG(2, 3))
+	spared := 0
 	for range 6000 {
 		var report source.Report
 		file := source.NewFile("m.use", randomUSE(random))

@@ -53,7 +53,8 @@ func (p *proposer) recount(end *model.Property) []way {
 func nearest(allowed model.Multiplicity, count int) int {
 	best := allowed.Lower()
 	for _, interval := range allowed {
-		if within := min(max(count, interval.Lower), interval.Upper); max(within-count, count-within) < max(best-count, count-best) {
+		within := min(max(count, interval.Lower), interval.Upper)
+		if max(within-count, count-within) < max(best-count, count-best) {
 			best = within
 		}
 	}
@@ -96,7 +97,9 @@ func (p *proposer) link(object *value.Object, r *model.Role, partner *value.Obje
 	}
 	var steps way
 	for i, end := range r.Association.Ends {
-		switch old, room := p.state.Links(link.Objects[i], end), end.Opposite().Multiplicity.Upper(); {
+		old := p.state.Links(link.Objects[i], end)
+		room := end.Opposite().Multiplicity.Upper()
+		switch {
 		case len(old) == 1 && room == 1:
 			steps = append(steps, removal(old[0]))
 		case len(old) >= room:

@@ -73,7 +73,8 @@ func (p *proposer) drop(collection *cause.Node, member value.Value) []way {
 		if held, ok := n.Value.(*value.Collection); ok && stored(n) != nil {
 			return p.become(n, held.Filter(func(v value.Value) bool { return !value.Equal(v, member) }))
 		}
-		if over, bodies := partsOf(n); filters(n) {
+		over, bodies := partsOf(n)
+		if filters(n) {
 			i := slices.IndexFunc(bodies, func(body *cause.Node) bool { return value.Equal(body.Bindings[0].Value, member) })
 			if i >= 0 {
 				return p.dismiss(over, bodies[i])
@@ -91,7 +92,8 @@ func filters(n *cause.Node) bool {
 // resize gives the ways to make a collection have some number of members.
 func (p *proposer) resize(collection *cause.Node, size int) []way {
 	held := members(collection.Value)
-	if x, ok := collection.Expr.(*expr.Apply); ok && x.Op == expr.AsSingleton && len(collection.Children) == 1 && stored(collection.Children[0]) != nil {
+	x, ok := collection.Expr.(*expr.Apply)
+	if ok && x.Op == expr.AsSingleton && len(collection.Children) == 1 && stored(collection.Children[0]) != nil {
 		collection = collection.Children[0]
 	}
 	if attribute := stored(collection); attribute != nil {
@@ -108,7 +110,8 @@ func (p *proposer) grow(collection *cause.Node, more int) []way {
 	return p.below(collection, func(n *cause.Node) []way {
 		if role(n) != nil {
 			return p.moreLinks(n.Read.Object, role(n), more)
-		} else if !filters(n) {
+		}
+		if !filters(n) {
 			return nil
 		}
 		over, bodies := partsOf(n)
@@ -161,7 +164,8 @@ func (p *proposer) anyLinkLess(n *cause.Node) []way {
 		return nil
 	}
 	var ways [][]way
-	if held := members(n.Value); role(n) != nil {
+	held := members(n.Value)
+	if role(n) != nil {
 		ways = each(held[:min(len(held), maxWays)], func(member value.Value) []way { return p.unlink(n.Read.Object, role(n), member) })
 	}
 	return either(append(ways, each(n.Children, p.anyLinkLess)...)...)

@@ -75,7 +75,8 @@ func Propose(ctx context.Context, m *model.Model, s *state.State, d source.Diagn
 	seen := map[string]bool{}
 	for _, w := range ways {
 		if changes := p.settled(w); changes != nil && !seen[title(changes)] {
-			seen[title(changes)], proposals = true, append(proposals, Proposal{title(changes), changes})
+			seen[title(changes)] = true
+			proposals = append(proposals, Proposal{title(changes), changes})
 		}
 	}
 	return proposals
@@ -95,17 +96,20 @@ func (p *proposer) invariant(e *eval.Evaluator, invariant *model.Invariant) []wa
 	var failures [][]way
 	var unlinked []way
 	for rest := range eval.Combinations(others) {
-		inputs, holds := append([]value.Value{p.culprit}, rest...), false
+		inputs := append([]value.Value{p.culprit}, rest...)
+		holds := false
 		if e.Try(func() { holds = e.Run(code, inputs...) == value.True }) != nil || len(failures) > maxSteps {
 			break
-		} else if holds {
+		}
+		if holds {
 			continue
 		}
 		why, failure := cause.Find(e, code, inputs...)
 		if failure != nil {
 			return nil
 		}
-		failures, unlinked = append(failures, p.turn(why.Tree)), append(unlinked, p.anyLinkLess(why.Tree)...)
+		failures = append(failures, p.turn(why.Tree))
+		unlinked = append(unlinked, p.anyLinkLess(why.Tree)...)
 	}
 	if invariant.Existential {
 		return either(failures...)
@@ -130,7 +134,8 @@ func either(alternatives ...[]way) []way {
 func all(needs ...[]way) []way {
 	ranks := 0
 	for _, need := range needs {
-		if ranks = max(ranks, len(need)); len(need) == 0 {
+		ranks = max(ranks, len(need))
+		if len(need) == 0 {
 			return nil
 		}
 	}

@@ -42,7 +42,8 @@ func (p *proposer) turnApply(n *cause.Node, x *expr.Apply, wanted bool) []way {
 		ways := each(n.Children, p.turn)
 		if wanted == (x.Op == expr.And) {
 			return all(ways...)
-		} else if x.Op == expr.Implies {
+		}
+		if x.Op == expr.Implies {
 			slices.Reverse(ways)
 		}
 		return either(ways...)
@@ -166,7 +167,8 @@ func (p *proposer) operands(n *cause.Node, x *expr.Apply) []*cause.Node {
 		case len(blamed) == 0:
 			return nil
 		default:
-			operands, blamed = append(operands, blamed[0]), blamed[1:]
+			operands = append(operands, blamed[0])
+			blamed = blamed[1:]
 		}
 	}
 	return operands

@@ -49,7 +49,10 @@ func (p *proposer) become(n *cause.Node, target value.Value) []way {
 	case *expr.Apply:
 		if _, isBoolean := target.(value.Bool); isBoolean {
 			return p.turn(n)
-		} else if goal, operands := value.AsRat(target), p.operands(n, x); goal != nil && operands != nil {
+		}
+		goal := value.AsRat(target)
+		operands := p.operands(n, x)
+		if goal != nil && operands != nil {
 			return p.invert(n, x.Op, operands[0], operands[len(operands)-1], goal)
 		}
 	}
@@ -114,7 +117,8 @@ func (p *proposer) shift(n *cause.Node, by *big.Rat) []way {
 func (p *proposer) pad(n *cause.Node, length int) []way {
 	text, _ := n.Value.(value.String)
 	if text == "" && n.Read != nil {
-		if text = value.String(n.Read.Object.Name); length == 1 {
+		text = value.String(n.Read.Object.Name)
+		if length == 1 {
 			return append(p.become(n, text), p.become(n, value.String([]rune(text)[:1]))...)
 		}
 	}
@@ -205,7 +209,8 @@ func (p *proposer) settled(w way) []state.Change {
 					taken = append(taken, earlier.Value)
 				}
 			}
-			if s.Value = p.unused(s.Attribute.Type, s.Object, p.state.Value(s.Object, s.Attribute), taken); s.Value == nil {
+			s.Value = p.unused(s.Attribute.Type, s.Object, p.state.Value(s.Object, s.Attribute), taken)
+			if s.Value == nil {
 				return nil
 			}
 		}

@@ -56,7 +56,8 @@ func Analyse(ctx context.Context, m *model.Model) *Analysis {
 	a.hollowClasses(m)
 	for ctx.Err() == nil && len(a.Conflicts)+len(a.Exclusive) < maxConflicts {
 		counts, result := newSystem(a.rules, a.Classes).minimise(ctx)
-		if a.Counts = counts; result.Status != lia.Infeasible {
+		a.Counts = counts
+		if result.Status != lia.Infeasible {
 			break
 		}
 		var clash []*rule
@@ -142,7 +143,8 @@ func (a *Analysis) hollowClasses(m *model.Model) {
 		case !class.Abstract || len(constraint.Concrete(class)) > 0:
 			a.Classes = append(a.Classes, class)
 		default:
-			if hollow.Add(class); len(class.Subs) == 0 {
+			hollow.Add(class)
+			if len(class.Subs) == 0 {
 				a.Conflicts = append(a.Conflicts, &Conflict{Dead: []*model.Class{class}, Reason: class.Name + " is abstract, and no class inherits from it"})
 			}
 		}

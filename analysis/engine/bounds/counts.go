@@ -49,7 +49,8 @@ func newSystem(rules []*rule, present []*model.Class) *system {
 			c.Terms = append(c.Terms, s.totalOf(t.class).Times(t.factor))
 		}
 		if r.modulus != 0 {
-			c.Terms, c.Relation = append(c.Terms, s.NewInt().Times(r.modulus)), lia.Equal
+			c.Terms = append(c.Terms, s.NewInt().Times(r.modulus))
+			c.Relation = lia.Equal
 		}
 		s.Add(c)
 	}
@@ -62,11 +63,13 @@ func (s *system) totalOf(class *model.Class) lia.Var {
 		return v
 	}
 	v := s.NewInt()
-	s.total[class], s.classes = v, append(s.classes, class)
+	s.total[class] = v
+	s.classes = append(s.classes, class)
 	own := []lia.Term{v.Times(1)}
 	if len(class.Subs) > 0 {
 		// In a tree this comes to the class less its children. With multiple inheritance it counts no object twice.
-		factors, family := map[*model.Class]int64{}, class.Family()[1:]
+		factors := map[*model.Class]int64{}
+		family := class.Family()[1:]
 		for _, descendant := range family {
 			s.totalOf(descendant)
 		}

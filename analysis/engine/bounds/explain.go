@@ -16,7 +16,8 @@ func (c *Conflict) explain(rules []*rule) {
 	var claims []string
 	for _, r := range rules {
 		c.Steps = append(c.Steps, source.Step{Code: strings.Join(constraint.Names(r.members), ", "), Text: r.why() + ", so " + r.claim()})
-		if claim := r.claim(); r.terms == nil || len(rules) == 1 && r.countsTwice() {
+		claim := r.claim()
+		if r.terms == nil || len(rules) == 1 && r.countsTwice() {
 			claims = append(claims, r.why())
 		} else if !slices.Contains(claims, claim) {
 			claims = append(claims, claim)
@@ -43,7 +44,8 @@ func (c *Conflict) explain(rules []*rule) {
 			claims = append(claims, "the "+class.Name+" objects include those of "+source.List(below, "and", 5))
 		}
 	}
-	if c.Reason = chain(rules); c.Reason == "" {
+	c.Reason = chain(rules)
+	if c.Reason == "" {
 		if len(claims) > 6 {
 			claims = append(claims[:5], fmt.Sprintf("and %d more", len(claims)-5))
 		}
@@ -142,10 +144,12 @@ func chain(rules []*rule) string {
 			return ""
 		}
 	}
-	best, bestStart := "", new(big.Int)
+	best := ""
+	bestStart := new(big.Int)
 	for first := range min(len(steps), maxChainStarts) {
 		if text, start := chainFrom(steps, first); text != "" && (best == "" || start.Cmp(bestStart) < 0) {
-			best, bestStart = text, start
+			best = text
+			bestStart = start
 		}
 	}
 	return best
@@ -153,7 +157,8 @@ func chain(rules []*rule) string {
 
 // chainFrom follows all the steps from one of them. start is the fewest objects with which every number on the way is whole.
 func chainFrom(steps []ratio, first int) (text string, start *big.Int) {
-	path, rest := []ratio{steps[first]}, slices.Delete(slices.Clone(steps), first, first+1)
+	path := []ratio{steps[first]}
+	rest := slices.Delete(slices.Clone(steps), first, first+1)
 	for len(rest) > 0 {
 		reached := path[len(path)-1].to
 		next := slices.IndexFunc(rest, func(step ratio) bool { return step.from == reached })
@@ -163,9 +168,11 @@ func chainFrom(steps []ratio, first int) (text string, start *big.Int) {
 		if next < 0 {
 			return "", nil
 		}
-		path, rest = append(path, rest[next]), slices.Delete(rest, next, next+1)
+		path = append(path, rest[next])
+		rest = slices.Delete(rest, next, next+1)
 	}
-	start, amounts := big.NewInt(1), []*big.Rat{big.NewRat(1, 1)}
+	start = big.NewInt(1)
+	amounts := []*big.Rat{big.NewRat(1, 1)}
 	for i, step := range path {
 		amount := new(big.Rat).Mul(amounts[i], big.NewRat(step.count, step.per))
 		amounts = append(amounts, amount)

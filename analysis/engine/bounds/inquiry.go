@@ -36,7 +36,8 @@ func (q *inquiry) total(class *model.Class) smt.Num {
 		all = append(all, shares[own])
 		q.facts = append(q.facts, q.Le(zero, shares[own]))
 	}
-	q.shares[class], q.totals[class] = shares, q.Add(all...)
+	q.shares[class] = shares
+	q.totals[class] = q.Add(all...)
 	return q.totals[class]
 }
 
@@ -97,7 +98,8 @@ func findConflict(ctx context.Context, rules []*rule, suspects []*model.Class) *
 		q.total(class)
 	}
 	q.relate(classes)
-	solver, claims := q.solver(), make([]smt.Bool, len(rules))
+	solver := q.solver()
+	claims := make([]smt.Bool, len(rules))
 	for i, r := range rules {
 		claims[i] = q.holds(r)
 		on := smt.True
@@ -106,7 +108,8 @@ func findConflict(ctx context.Context, rules []*rule, suspects []*model.Class) *
 		}
 		solver.Assert(b.Implies(on, claims[i]))
 	}
-	conflict, members := &Conflict{}, q.selectors.Constraints
+	conflict := &Conflict{}
+	members := q.selectors.Constraints
 	for _, class := range suspects {
 		if ctx.Err() != nil {
 			break
@@ -120,7 +123,8 @@ func findConflict(ctx context.Context, rules []*rule, suspects []*model.Class) *
 			core, _ = solver.MinimalCore(ctx)
 		}
 		if fewer := q.selectors.In(core); len(fewer) < len(members) {
-			members, conflict.Dead = fewer, nil
+			members = fewer
+			conflict.Dead = nil
 		}
 		conflict.Dead = append(conflict.Dead, class)
 	}
@@ -157,7 +161,8 @@ func (q *inquiry) decisive(ctx context.Context, rules []*rule, claims []smt.Bool
 		if !slices.ContainsFunc(r.members, func(c constraint.Constraint) bool { return !members.Has(c) }) {
 			on := q.NewBool()
 			solver.Assert(q.Implies(on, claims[i]))
-			switches, bySwitch[on] = append(switches, on), r
+			switches = append(switches, on)
+			bySwitch[on] = r
 		}
 	}
 	if solver.Check(ctx, switches...) == smt.Unsat {

@@ -39,7 +39,8 @@ func (m *ruleMaker) sharedParts(associations []*model.Association) {
 		}
 		r := rule{terms: []term{{1, part}}}
 		for _, d := range demands[part] {
-			r.members, r.terms = append(r.members, constraint.Constraint{Association: d.association}), append(r.terms, term{-d.factor, d.class})
+			r.members = append(r.members, constraint.Constraint{Association: d.association})
+			r.terms = append(r.terms, term{-d.factor, d.class})
 		}
 		r.why = func() string {
 			return fmt.Sprintf("%s each need their own %s objects, as compositions share no parts", source.List(constraint.Names(r.members), "and", 6), part.Name)
@@ -68,7 +69,8 @@ func (m *ruleMaker) endlessChains(associations []*model.Association, towards int
 		if visited[a] {
 			return
 		}
-		visited[a], path = true, append(path, a)
+		visited[a] = true
+		path = append(path, a)
 		for _, class := range a.Ends[towards].Class().Lineage() {
 			for _, next := range starting[class] {
 				follow(next)

@@ -62,7 +62,8 @@ func widenings(end *model.Property) []widening {
 func (w widening) least(from int, try func(steps int) bool) int {
 	if try(from) {
 		return from
-	} else if from == w.last || !try(w.last) {
+	}
+	if from == w.last || !try(w.last) {
 		return 0
 	}
 	failing, passing := from, w.last
@@ -139,9 +140,11 @@ func (a *Analysis) repairs(ctx context.Context, conflict *Conflict) []Repair {
 	var found []Repair
 	for i, c := range candidates {
 		enough := c.least(c.steps, func(steps int) bool {
-			if checks--; checks < 0 {
+			checks--
+			if checks < 0 {
 				return false
-			} else if steps == c.steps {
+			}
+			if steps == c.steps {
 				return suffices[i]
 			}
 			return globally(change{c.end, c.by(steps)})
@@ -150,7 +153,8 @@ func (a *Analysis) repairs(ctx context.Context, conflict *Conflict) []Repair {
 	}
 	drawbacks := func(r Repair) (sum int) {
 		for _, has := range []bool{!r.Whole, r.reshapes() && a.mayNavigate(r.End), r.To.Lower() == 0 && r.End.Multiplicity.Lower() > 0} {
-			if sum *= 2; has {
+			sum *= 2
+			if has {
 				sum++
 			}
 		}

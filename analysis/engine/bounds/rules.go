@@ -122,13 +122,16 @@ func (m *ruleMaker) limitsAt(end *model.Property) limits {
 	if stated := m.stated[end]; stated != nil {
 		all = limits{slices.Clip(stated.lower), slices.Clip(stated.upper), stated.remainders}
 	}
-	own, near, multiplicity := constraint.Constraint{Association: end.Association}, end.Opposite(), m.multiplicity(end)
+	own := constraint.Constraint{Association: end.Association}
+	near := end.Opposite()
+	multiplicity := m.multiplicity(end)
 	if lower := multiplicity.Lower(); lower > 0 {
 		all.lower = append(all.lower, limit{member: own, class: near.Class(), count: lower})
 	}
 	upper := multiplicity.Upper()
 	if end.Association.Kind == model.Composition && end.Index == 0 && end.Association.Simple() && !end.Repeats() {
-		if upper = 0; multiplicity.Allows(1) {
+		upper = 0
+		if multiplicity.Allows(1) {
 			upper = 1
 		}
 	} else if len(near.Qualifiers) > 0 {
@@ -178,7 +181,8 @@ func (m *ruleMaker) binary(a *model.Association) {
 
 // needs derives what follows from each object of a class having some partners at an end.
 func (m *ruleMaker) needs(end *model.Property, lower limit, same, opposite limits) {
-	near, far := end.Opposite(), end.Class()
+	near := end.Opposite()
+	far := end.Class()
 	m.add(rule{
 		members: constraints{lower.member}, when: []*model.Class{lower.class}, terms: []term{{1, far}},
 		bound: int64(distinct(end, lower.count)),
@@ -208,7 +212,8 @@ func (m *ruleMaker) needs(end *model.Property, lower limit, same, opposite limit
 func narrowerOf(a, b *model.Class) *model.Class {
 	if a.Is(b) {
 		return a
-	} else if b.Is(a) {
+	}
+	if b.Is(a) {
 		return b
 	}
 	return nil
@@ -216,7 +221,8 @@ func narrowerOf(a, b *model.Class) *model.Class {
 
 // remainder carries a remainder on each object's partners over to all the links, if the other side fixes their number.
 func (m *ruleMaker) remainder(end *model.Property, r limit, opposite limits) {
-	near, far := end.Opposite(), end.Class()
+	near := end.Opposite()
+	far := end.Class()
 	if near.Repeats() != end.Repeats() {
 		// One side counts links, and the other partners.
 		return
@@ -239,7 +245,8 @@ func (m *ruleMaker) remainder(end *model.Property, r limit, opposite limits) {
 
 // linkObjects ties the count of an association class to that of its links.
 func (m *ruleMaker) linkObjects(end *model.Property, at limits) {
-	a, near := end.Association, end.Opposite()
+	a := end.Association
+	near := end.Opposite()
 	own := constraint.Constraint{Association: a}
 	m.linkNeeds(end)
 	// Links of other associations that redefine this one have no link objects.

@@ -36,7 +36,9 @@ func (s sum) plus(other sum) (sum, bool) {
 	if other.end != nil {
 		s.end = other.end
 	}
-	s.terms, s.constant, s.partners = slices.Concat(s.terms, other.terms), s.constant+other.constant, s.partners+other.partners
+	s.terms = slices.Concat(s.terms, other.terms)
+	s.constant = s.constant + other.constant
+	s.partners = s.partners + other.partners
 	return s, s.small()
 }
 
@@ -61,7 +63,8 @@ func (m *ruleMaker) invariant(invariant *model.Invariant) {
 func (r sizeReader) fact(e expr.Expr, holds bool) {
 	switch e := e.(type) {
 	case *expr.Loop:
-		if size, ok := r.sizeOf(e.Source); ok && (holds && (e.Kind == expr.Exists || e.Kind == expr.One) || !holds && e.Kind == expr.ForAll) {
+		size, ok := r.sizeOf(e.Source)
+		if ok && (holds && (e.Kind == expr.Exists || e.Kind == expr.One) || !holds && e.Kind == expr.ForAll) {
 			r.compare(e, size, expr.Greater)
 		}
 	case *expr.Apply:
@@ -115,7 +118,8 @@ func (r sizeReader) sizeOf(e expr.Expr) (sum, bool) {
 		}
 	case *expr.Navigate:
 		self, isVariable := e.Source.(*expr.Var)
-		a, to := e.Role.Association, e.Role.To
+		a := e.Role.Association
+		to := e.Role.To
 		if !isVariable || !slices.Contains(r.invariant.Code.Inputs, self.Variable) || len(a.Ends) != 2 || e.Role.From == model.LinkObject ||
 			len(a.Ends[0].Qualifiers)+len(a.Ends[1].Qualifiers) > 0 || to == model.LinkObject && (!a.Simple() || a.Repeats()) {
 			break

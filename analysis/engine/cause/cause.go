@@ -50,7 +50,8 @@ func (c *Cause) Fill(d *source.Diagnostic) {
 
 // Blame gives a diagnostic some properties as its cause, with the places that made them.
 func Blame(d *source.Diagnostic, reads ...*Read) {
-	named, placed := map[string]bool{}, map[source.Related]bool{}
+	named := map[string]bool{}
+	placed := map[source.Related]bool{}
 	for _, read := range reads {
 		if name := read.Name(); !named[name] {
 			named[name] = true

@@ -48,7 +48,8 @@ func (it *iteration) explain(n *Node, source *value.Collection, d demand) {
 	case kind == expr.IsUnique && n.Value == value.False:
 		it.duplicates()
 	case kind == expr.One && n.Value == value.False:
-		if it.blameMatches(source); it.mattered == nil {
+		it.blameMatches(source)
+		if it.mattered == nil {
 			it.blameAll()
 		}
 	case kind == expr.Any && n.Value != nil:
@@ -58,7 +59,8 @@ func (it *iteration) explain(n *Node, source *value.Collection, d demand) {
 	case kind == expr.Select || kind == expr.Reject:
 		it.blameMembers(d.members.Members)
 	case kind == expr.SortedBy:
-		it.mattered, it.wholeSource = d.members.Members, false
+		it.mattered = d.members.Members
+		it.wholeSource = false
 	default:
 		it.yielding(d)
 	}
@@ -69,7 +71,8 @@ func (it *iteration) blame(v value.Value, d demand) {
 	var bindings []Binding
 	for _, variable := range it.loop.Variables {
 		member := it.frame.Slots[variable.Slot]
-		bindings, it.mattered = append(bindings, Binding{variable, member}), append(it.mattered, member)
+		bindings = append(bindings, Binding{variable, member})
+		it.mattered = append(it.mattered, member)
 	}
 	body := Node{Expr: it.loop.Body, Value: v, Expected: d.expected}
 	if explained := it.known(it.loop.Body, it.frame, v, d); explained != nil {
@@ -161,7 +164,8 @@ func (it *iteration) duplicates() {
 func (it *iteration) yielding(d demand) {
 	it.wholeSource = false
 	it.each(it.members, func(body value.Value) {
-		if inner, yields := d.within(body, it.frame.Dialect); yields && (it.loop.Kind == expr.Collect || d.members.Has(body)) {
+		inner, yields := d.within(body, it.frame.Dialect)
+		if yields && (it.loop.Kind == expr.Collect || d.members.Has(body)) {
 			it.blame(body, inner)
 		}
 	})
@@ -176,10 +180,12 @@ func (it *iteration) closure(source *value.Collection, d demand) {
 		return
 	}
 	var roots []value.Value
-	leadsTo, onPath := make([][]value.Value, len(reached)), make([]bool, len(reached))
+	leadsTo := make([][]value.Value, len(reached))
+	onPath := make([]bool, len(reached))
 	for i, member := range reached {
 		for step := i; step >= 0 && !onPath[step] && d.members.Has(member); step = from[step] {
-			if onPath[step] = true; from[step] < 0 {
+			onPath[step] = true
+			if from[step] < 0 {
 				roots = append(roots, reached[step])
 			} else {
 				leadsTo[from[step]] = append(leadsTo[from[step]], reached[step])
@@ -191,12 +197,14 @@ func (it *iteration) closure(source *value.Collection, d demand) {
 			it.each(reached[i:i+1], func(body value.Value) { it.blame(body, only(next...)) })
 		}
 	}
-	it.mattered, it.wholeSource = roots, false
+	it.mattered = roots
+	it.wholeSource = false
 }
 
 // iterate goes backwards from the last step, for as long as a step's result depends on the one before.
 func (it *iteration) iterate(d demand) {
-	f, accumulator := it.frame, it.loop.Accumulator.Slot
+	f := it.frame
+	accumulator := it.loop.Accumulator.Slot
 	variables := append(slices.Clone(it.loop.Variables), it.loop.Accumulator)
 	var steps [][]value.Value
 	f.Slots[accumulator] = it.Eval(it.loop.Init, f.Frame)

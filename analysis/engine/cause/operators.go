@@ -71,7 +71,8 @@ func (g *grower) connective(n *Node, x *expr.Apply, f *frame, expected value.Val
 // onCollection asks of each operand only for the members that mattered.
 func (g *grower) onCollection(n *Node, x *expr.Apply, f *frame, d demand) {
 	values := g.All(x.Arguments, f.Frame)
-	demands, skipped := make([]demand, len(values)), make([]bool, len(values))
+	demands := make([]demand, len(values))
+	skipped := make([]bool, len(values))
 	if receiver, ok := values[0].(*value.Collection); ok && d.members == nil {
 		demandsOfTest(x.Op, receiver, values, demands)
 	} else if ok {
@@ -96,7 +97,8 @@ func demandsOfTest(op expr.Op, receiver *value.Collection, values []value.Value,
 			demands[0] = only(values[1])
 		}
 	case expr.IncludesAll:
-		sought, held := values[1].(*value.Collection), receiver.As(model.Set)
+		sought := values[1].(*value.Collection)
+		held := receiver.As(model.Set)
 		if missing := sought.Filter(func(v value.Value) bool { return !held.Has(v) }); len(missing.Members) > 0 {
 			demands[1] = only(missing.Members...)
 		} else {
@@ -113,7 +115,8 @@ func demandsOfTest(op expr.Op, receiver *value.Collection, values []value.Value,
 func demandsOfMembers(op expr.Op, values []value.Value, d demand, dialect model.Dialect, demands []demand, skipped []bool) {
 	from := func(i int) {
 		held := values[i].(*value.Collection).Filter(d.members.Has)
-		demands[i], skipped[i] = only(held.Members...), len(held.Members) == 0
+		demands[i] = only(held.Members...)
+		skipped[i] = len(held.Members) == 0
 	}
 	switch op {
 	case expr.Convert, expr.Reverse, expr.Excluding, expr.Difference:

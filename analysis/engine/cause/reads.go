@@ -33,7 +33,8 @@ func (r *Read) from(at source.Span, format string, args ...any) {
 }
 
 func (g *grower) attribute(n *Node, x *expr.Attribute, f *frame, d demand) {
-	owner, s := g.Eval(x.Source, f.Frame), g.StateFor(f.Frame, x.Pre)
+	owner := g.Eval(x.Source, f.Frame)
+	s := g.StateFor(f.Frame, x.Pre)
 	object, isObject := owner.(*value.Object)
 	derive := x.Property.Derive
 	if isObject || derive != nil {

@@ -61,7 +61,8 @@ func (c *Cause) focus() (failing, premise *Node) {
 		if len(below) == 0 || slices.ContainsFunc(below, func(n *Node) bool { return n.Expr != below[0].Expr }) {
 			return level[0], premise
 		}
-		if level = below; condition != nil {
+		level = below
+		if condition != nil {
 			premise = condition
 		}
 	}
@@ -112,12 +113,14 @@ func (t *teller) factsOf(nodes []*Node) []fact {
 	var found []fact
 	seen := map[fact]bool{}
 	for _, n := range nodes {
-		if t.visited++; t.visited > maxTellerVisits {
+		t.visited++
+		if t.visited > maxTellerVisits {
 			break
 		}
 		for _, f := range t.facts(n) {
 			if !seen[f] {
-				seen[f], found = true, append(found, f)
+				seen[f] = true
+				found = append(found, f)
 			}
 		}
 	}
@@ -140,7 +143,8 @@ func (t *teller) facts(n *Node) []fact {
 	case *expr.Literal:
 		return nil
 	case *expr.Var:
-		own.minor, own.ofVariable = isObject || x.Variable.Name == "", true
+		own.minor = isObject || x.Variable.Name == ""
+		own.ofVariable = true
 		return []fact{own}
 	case *expr.AllInstances:
 		return []fact{own}
@@ -160,7 +164,8 @@ func (t *teller) facts(n *Node) []fact {
 	if speaksThroughOperands(n) {
 		return below
 	}
-	if below = slices.DeleteFunc(below, func(f fact) bool { return f.minor }); len(below) > 0 && len(below) <= 2 && below[0].detail == "" {
+	below = slices.DeleteFunc(below, func(f fact) bool { return f.minor })
+	if len(below) > 0 && len(below) <= 2 && below[0].detail == "" {
 		own.detail = join(below)
 	} else if len(below) == 1 {
 		own.detail = below[0].detail
@@ -231,7 +236,8 @@ func isUndefined(n *Node) bool { return n.Value == nil }
 func join(facts []fact) string {
 	var clauses []string
 	for len(facts) > 0 {
-		first, count := facts[0], 1
+		first := facts[0]
+		count := 1
 		for count < len(facts) && facts[count].value == first.value && facts[count].detail+first.detail == "" {
 			count++
 		}
@@ -243,7 +249,8 @@ func join(facts []fact) string {
 		if first.detail != "" {
 			clause += " (" + first.detail + ")"
 		}
-		clauses, facts = append(clauses, clause), facts[count:]
+		clauses = append(clauses, clause)
+		facts = facts[count:]
 	}
 	if len(clauses) == 2 && strings.Contains(clauses[1], " are ") {
 		return clauses[0] + ", and " + clauses[1]

@@ -79,7 +79,8 @@ func (d demand) within(v value.Value, dialect model.Dialect) (demand, bool) {
 	several, isCollection := v.(*value.Collection)
 	if d.members == nil || d.members.Has(v) {
 		return whole, true
-	} else if !isCollection {
+	}
+	if !isCollection {
 		return whole, false
 	}
 	found := several.Filter(func(member value.Value) bool {
@@ -158,7 +159,8 @@ func (g *grower) known(x expr.Expr, f *frame, v value.Value, d demand) *Node {
 	case *expr.Var:
 		return g.variable(n, x, f, d)
 	case *expr.Let:
-		f.Slots[x.Variable.Slot], f.origins[x.Variable.Slot] = g.Eval(x.Init, f.Frame), origin{expr: x.Init, frame: f}
+		f.Slots[x.Variable.Slot] = g.Eval(x.Init, f.Frame)
+		f.origins[x.Variable.Slot] = origin{expr: x.Init, frame: f}
 		return g.known(x.Body, f, v, d)
 	case *expr.If:
 		condition := g.Eval(x.Condition, f.Frame)

@@ -181,7 +181,8 @@ func (f *Footprint) AddType(t model.Type) {
 			f.AddType(part)
 		}
 	case *model.Class:
-		if f.AddClass(t); t.Kind != model.PlainClass && f.isNew(t) {
+		f.AddClass(t)
+		if t.Kind != model.PlainClass && f.isNew(t) {
 			for _, attribute := range t.AllAttributes() {
 				f.AddType(attribute.Type)
 			}

@@ -27,7 +27,9 @@ func (s *Selectors) Of(c Constraint) smt.Bool {
 	on, known := s.switches[c]
 	if !known {
 		on = s.builder.NewBool()
-		s.switches[c], s.Constraints, s.Switches = on, append(s.Constraints, c), append(s.Switches, on)
+		s.switches[c] = on
+		s.Constraints = append(s.Constraints, c)
+		s.Switches = append(s.Switches, on)
 	}
 	return on
 }

@@ -13,7 +13,8 @@ func (s *Set[T]) Add(things ...T) {
 	}
 	for _, thing := range things {
 		if !s.has[thing] {
-			s.has[thing], s.List = true, append(s.List, thing)
+			s.has[thing] = true
+			s.List = append(s.List, thing)
 		}
 	}
 }

@@ -68,7 +68,8 @@ func (e *Encoder) choose(key string, class *model.Class, count int, meant, outsi
 // Refine sets atoms aside for each choice that a model of an open formula made outside, while the
 // scope stays within a size. It reports whether it did: then the same formula, encoded anew, is tighter.
 func (e *Encoder) Refine(found *smt.Model, maxAtoms int) bool {
-	scope, grown := e.Scope, false
+	scope := e.Scope
+	grown := false
 	for _, c := range e.choices {
 		if !found.Bool(c.outside) {
 			continue
@@ -80,7 +81,8 @@ func (e *Encoder) Refine(found *smt.Model, maxAtoms int) bool {
 		if scope.pinned == nil {
 			scope.pinned = map[string]int{}
 		}
-		scope.Atoms, grown = append(scope.Atoms, more...), true
+		scope.Atoms = append(scope.Atoms, more...)
+		grown = true
 		scope.pinned[c.key] = len(scope.Atoms)
 	}
 	return grown

@@ -63,7 +63,8 @@ func (e *Encoder) onCollection(x *expr.Apply, operands []Value, f *Frame) Value 
 	var result Value
 	switch x.Op {
 	case expr.IncludesAll, expr.ExcludesAll, expr.Union, expr.Intersection, expr.Difference, expr.SymmetricDifference, expr.Product:
-		if result = ifUndefined; last.Sort == CollectionSort {
+		result = ifUndefined
+		if last.Sort == CollectionSort {
 			result = e.Choose(last.Null, ifUndefined, e.combine(x, receiver, last, f))
 		}
 	case expr.First, expr.Last, expr.At, expr.IndexOf, expr.Slice, expr.InsertAt:
@@ -99,7 +100,9 @@ func (e *Encoder) measure(x *expr.Apply, receiver, argument Value, f *Frame) Val
 
 func (e *Encoder) fold(x *expr.Apply, l *List, dialect model.Dialect) Value {
 	var terms []smt.Num
-	extreme, some, undefined := zero, smt.False, smt.False
+	extreme := zero
+	some := smt.False
+	undefined := smt.False
 	for _, member := range l.Members {
 		v := member.Value
 		if v.Sort == StringSort {
@@ -111,7 +114,8 @@ func (e *Encoder) fold(x *expr.Apply, l *List, dialect model.Dialect) Value {
 			continue
 		}
 		better := e.Ite(constant(x.Op == expr.Least), e.Lt(v.Num, extreme), e.Lt(extreme, v.Num))
-		extreme, some = e.IteNum(e.And(member.When, e.Or(some.Not(), better)), v.Num, extreme), e.Or(some, member.When)
+		extreme = e.IteNum(e.And(member.When, e.Or(some.Not(), better)), v.Num, extreme)
+		some = e.Or(some, member.When)
 	}
 	result := e.undefinedIf(e.Or(undefined, some.Not()), number(extreme), dialect)
 	if x.Op == expr.Sum {
@@ -129,11 +133,13 @@ func resultKind(x *expr.Apply, receiver *List) model.Kind {
 }
 
 func (e *Encoder) combine(x *expr.Apply, own, other Value, f *Frame) Value {
-	l, path := own.List, f.at(x)
+	l := own.List
+	path := f.at(x)
 	// What is looked for in a collection that means nothing is no choice to pin.
 	own.Unknown = e.Or(own.Unknown, other.Unknown)
 	other.Unknown = own.Unknown
-	own.Null, own.Invalid = e.Or(own.Null, other.Null), e.Or(own.Invalid, other.Invalid)
+	own.Null = e.Or(own.Null, other.Null)
+	own.Invalid = e.Or(own.Invalid, other.Invalid)
 	other.Null, other.Invalid = own.Null, own.Invalid
 	keep := func(from Value, in *List, wanted bool, path string) Value {
 		kept, _ := e.filter(from, x.Arguments[0].Type(), path, func(member Value) Value {
@@ -179,7 +185,8 @@ func (e *Encoder) combine(x *expr.Apply, own, other Value, f *Frame) Value {
 func (e *Encoder) bagIntersection(l, other *List) Value {
 	v := Value{Sort: CollectionSort, List: &List{Kind: model.Bag}, Unknown: e.Or(e.isOpen(l), e.isOpen(other))}
 	for i, member := range l.Members {
-		earlier, theirs := e.count(&List{Members: l.Members[:i]}, member.Value), e.count(other, member.Value)
+		earlier := e.count(&List{Members: l.Members[:i]}, member.Value)
+		theirs := e.count(other, member.Value)
 		v.Members = append(v.Members, Member{e.And(member.When, e.Lt(earlier.Num, theirs.Num)), member.Value})
 		v.Unknown = e.Or(v.Unknown, e.And(member.When, e.Or(earlier.Unknown, theirs.Unknown)))
 	}
@@ -196,7 +203,8 @@ func (e *Encoder) converted(l *List, kind model.Kind) Value {
 	if kind.Ordered() {
 		changed = *e.inOrder(l)
 	} else {
-		changed.Before, changed.Unordered = nil, false
+		changed.Before = nil
+		changed.Unordered = false
 	}
 	changed.Kind = kind
 	if !kind.Unique() || l.Kind.Unique() {
@@ -228,11 +236,14 @@ func (e *Encoder) rearrange(x *expr.Apply, l *List, argument Value, dialect mode
 		rest = e.excluding(l, argument)
 	} else if l.Kind.Unique() {
 		present := e.includes(l, argument)
-		if _, unsure := e.matches(l, argument); argument.Sort != ObjectSort && argument.Sort != NoSort {
+		_, unsure := e.matches(l, argument)
+		if argument.Sort != ObjectSort && argument.Sort != NoSort {
 			// It may be one of the members outside.
-			present.Bool, present.Unknown = e.Or(present.Bool, e.maybe(e.unseen(l, argument))), unsure
+			present.Bool = e.Or(present.Bool, e.maybe(e.unseen(l, argument)))
+			present.Unknown = unsure
 		}
-		added.List, added.Unknown = e.restricted(added.List, present.Bool.Not()), present.Unknown
+		added.List = e.restricted(added.List, present.Bool.Not())
+		added.Unknown = present.Unknown
 	}
 	parts := []*List{rest.List, added.List}
 	if x.Op == expr.Prepend {
@@ -267,7 +278,8 @@ func (e *Encoder) flatten(kind model.Kind, l *List, of model.Type, dialect model
 		v := member.Value
 		if v.Sort == CollectionSort && dialect == model.OCL && slices.ContainsFunc(v.Members, func(m Member) bool { return m.Value.Sort == CollectionSort }) {
 			flat := e.flatten(model.Sequence, v.List, of, dialect)
-			v.List, v.Unknown = flat.List, e.Or(v.Unknown, flat.Unknown)
+			v.List = flat.List
+			v.Unknown = e.Or(v.Unknown, flat.Unknown)
 		}
 		whole := Member{member.When, v}
 		if v.Sort == CollectionSort {
@@ -275,7 +287,8 @@ func (e *Encoder) flatten(kind model.Kind, l *List, of model.Type, dialect model
 		}
 		single := e.gather(&List{Kind: model.Bag, Members: []Member{whole}})
 		result.Unknown = e.Or(result.Unknown, e.And(member.When, v.Unknown))
-		result.Invalid, lists[i] = e.Or(result.Invalid, e.And(member.When, v.Invalid)), single.List
+		result.Invalid = e.Or(result.Invalid, e.And(member.When, v.Invalid))
+		lists[i] = single.List
 		if v.Sort == CollectionSort {
 			present := e.And(member.When, v.Null.Not())
 			inner := e.restricted(e.inOrder(v.List), present)
@@ -286,7 +299,8 @@ func (e *Encoder) flatten(kind model.Kind, l *List, of model.Type, dialect model
 	flat := e.flattened(model.KindOf(kind.Ordered(), false), append(lists, e.unknownMembers(e.isOpen(l), of, kind)), l.Before)
 	flat.Unordered = flat.Unordered || l.Unordered && kind.Ordered()
 	converted := e.converted(flat, kind)
-	result.List, result.Unknown = converted.List, e.Or(result.Unknown, converted.Unknown)
+	result.List = converted.List
+	result.Unknown = e.Or(result.Unknown, converted.Unknown)
 	// What a member outside holds may be any number of times the same atom, which no list can say.
 	if objectsOf(of) != nil && !kind.Unique() || kind.Ordered() || dialect == model.OCL {
 		result.Unknown = e.Or(result.Unknown, e.isOpen(l))
@@ -329,7 +343,8 @@ func (e *Encoder) byPosition(x *expr.Apply, l *List, arguments []Value, dialect 
 		for i := range found {
 			first = e.IteNum(e.And(found[i], e.Lt(positions[i], first)), positions[i], first)
 		}
-		result, unsure = e.undefinedIf(e.Or(found...).Not(), number(e.Add(first, one)), dialect), e.Or(unsure, doubt)
+		result = e.undefinedIf(e.Or(found...).Not(), number(e.Add(first, one)), dialect)
+		unsure = e.Or(unsure, doubt)
 	case expr.Slice:
 		from, to := arguments[0].Num, arguments[1].Num
 		fits := e.And(e.Le(one, from), e.Le(from, to), e.Le(to, e.size(l)))
@@ -338,7 +353,8 @@ func (e *Encoder) byPosition(x *expr.Apply, l *List, arguments []Value, dialect 
 		if l.Kind.Unique() {
 			return e.unsupported(x)
 		}
-		at, added := e.Sub(arguments[0].Num, one), e.gather(&List{Kind: l.Kind, Members: []Member{{smt.True, arguments[1]}}})
+		at := e.Sub(arguments[0].Num, one)
+		added := e.gather(&List{Kind: l.Kind, Members: []Member{{smt.True, arguments[1]}}})
 		added.List = e.joined(l.Kind, e.between(l, positions, zero, at), added.List, e.between(l, positions, at, e.size(l)))
 		result = e.strictly(e.undefinedIf(e.And(e.Le(zero, at), e.Le(at, e.size(l))).Not(), added, dialect), dialect, arguments[0])
 	}

@@ -10,7 +10,8 @@ import (
 
 // subjects lists the atoms that a class's constraints apply to.
 func (s *State) subjects(class *model.Class) Value {
-	e, extent := s.encoder, s.Extent(class)
+	e := s.encoder
+	extent := s.Extent(class)
 	if e.Reach == nil {
 		return extent
 	}
@@ -34,7 +35,8 @@ func (s *State) forEach(class *model.Class, holds func(atom int) Truth) Truth {
 
 // Invariant says whether an invariant holds.
 func (s *State) Invariant(invariant *model.Invariant) Truth {
-	e, code := s.encoder, invariant.Code
+	e := s.encoder
+	code := invariant.Code
 	f := e.Enter(code, s, fmt.Sprintf("%s:%p", s.Name, invariant))
 	// An object for which the body is undefined breaks the invariant, as in USE's forAll.
 	outer := *f
@@ -61,7 +63,8 @@ func (e *Encoder) Counted(v Value, m model.Multiplicity) Truth {
 func (e *Encoder) allows(m model.Multiplicity, count smt.Num) smt.Bool {
 	ways := make([]smt.Bool, len(m))
 	for i, interval := range m {
-		if ways[i] = e.Le(e.Int(int64(interval.Lower)), count); interval.Upper != model.Many {
+		ways[i] = e.Le(e.Int(int64(interval.Lower)), count)
+		if interval.Upper != model.Many {
 			ways[i] = e.And(ways[i], e.Le(count, e.Int(int64(interval.Upper))))
 		}
 	}
@@ -105,7 +108,8 @@ func (s *State) End(end *model.Property) Truth {
 
 // expectRatio notes that the objects at an end, outside too, are likely to be enough for those that need them as partners.
 func (s *State) expectRatio(end *model.Property) {
-	e, other := s.encoder, end.Opposite()
+	e := s.encoder
+	other := end.Opposite()
 	lower, upper := end.Multiplicity.Lower(), other.Multiplicity.Upper()
 	if e.Scope.Open && s == e.Initial && lower > 0 && upper != model.Many {
 		needed := e.Scale(int64(lower), e.size(s.Extent(other.Class()).List))
@@ -115,8 +119,11 @@ func (s *State) expectRatio(end *model.Property) {
 
 // roomOutside says when the objects outside are enough to take the links of all the atoms at an end, of which each can take only so many.
 func (s *State) roomOutside(end *model.Property) smt.Bool {
-	e, a, other := s.encoder, end.Association, end.Opposite()
-	upper, atoms := end.Multiplicity.Upper(), e.Could(end.Class())
+	e := s.encoder
+	a := end.Association
+	other := end.Opposite()
+	upper := end.Multiplicity.Upper()
+	atoms := e.Could(end.Class())
 	if !e.Scope.Open || s != e.Initial || upper == model.Many || len(atoms) <= upper || !a.Simple() || a.Repeats() || other.Qualifiers != nil {
 		return smt.True
 	}
@@ -129,7 +136,8 @@ func (s *State) roomOutside(end *model.Property) smt.Bool {
 
 // EndOf says whether one atom's partners meet the constraints on an end of a binary association.
 func (s *State) EndOf(atom int, end *model.Property) Truth {
-	e, near := s.encoder, end.Opposite()
+	e := s.encoder
+	near := end.Opposite()
 	partners := s.Partners(atom, near)
 	parts := []Truth{s.multiplicity(atom, near, partners)}
 	for _, general := range end.Subsets {
@@ -149,10 +157,12 @@ func (s *State) EndOf(atom int, end *model.Property) Truth {
 
 // multiplicity counts an atom's partners, for each qualifier value apart.
 func (s *State) multiplicity(atom int, near *model.Property, partners Value) Truth {
-	e, allowed := s.encoder, near.Opposite().Multiplicity
+	e := s.encoder
+	allowed := near.Opposite().Multiplicity
 	if len(near.Qualifiers) == 0 {
 		counted := e.Counted(partners, allowed)
-		if upper := allowed.Upper(); upper != model.Many && near.Opposite().Repeats() && FollowsRepeats(near.Association) && s == e.Initial {
+		upper := allowed.Upper()
+		if upper != model.Many && near.Opposite().Repeats() && FollowsRepeats(near.Association) && s == e.Initial {
 			// The links that are not told apart only add to these.
 			counted.May = e.And(counted.May, e.Le(e.size(partners.List), e.Int(int64(upper))))
 		}
@@ -177,7 +187,8 @@ func (s *State) multiplicity(atom int, near *model.Property, partners Value) Tru
 
 // manyEnded counts, for each combination of atoms at the other ends, the objects at one end.
 func (s *State) manyEnded(end *model.Property) Truth {
-	e, a := s.encoder, end.Association
+	e := s.encoder
+	a := end.Association
 	if end.Multiplicity.Free() {
 		return Certainly(smt.True)
 	}
@@ -194,7 +205,8 @@ func (s *State) manyEnded(end *model.Property) Truth {
 		for _, atom := range e.Could(end.Class()) {
 			others.Atoms[end.Index] = int32(atom)
 			linked := s.Linked(others)
-			links, unsure = append(links, linked.Bool), e.Or(unsure, linked.Unknown)
+			links = append(links, linked.Bool)
+			unsure = e.Or(unsure, linked.Unknown)
 		}
 		count := e.Add(e.Count(links...), e.someOf(e.Outside(end.Class())))
 		parts = append(parts, e.When(present, e.unless(unsure, e.allows(end.Multiplicity, count))))

@@ -69,7 +69,8 @@ func (d *Decoder) Sketch() *Sketch {
 	}
 	linkObjects := map[Tuple]*value.Object{}
 	for _, slot := range d.slotOrder {
-		object, property := d.objects[slot.Atom], slot.Property
+		object := d.objects[slot.Atom]
+		property := slot.Property
 		switch {
 		case !d.found.Bool(d.exists[slot.Atom]):
 		case property.Association == nil:

@@ -40,7 +40,8 @@ func (s *State) Destroy(name string, doomed map[int]smt.Bool, casualties *Casual
 	}
 	c.outside = func(slot Slot, was smt.Num) smt.Num {
 		near := slot.Property
-		if a := near.Association; c.destroysOutside(near.Opposite().Class()) && !casualties.Spared(near) || a.Class != nil && c.destroysOutside(a.Class) {
+		a := near.Association
+		if c.destroysOutside(near.Opposite().Class()) && !casualties.Spared(near) || a.Class != nil && c.destroysOutside(a.Class) {
 			was = e.chooseExtra(casualties.When, e.someOf(was), was)
 		}
 		return e.chooseExtra(doomed[slot.Atom], zero, was)
@@ -63,14 +64,16 @@ func (e *Encoder) Living(v Value, doomed map[int]smt.Bool) Value {
 			v.Parts[i] = e.Living(part, doomed)
 		}
 	case CollectionSort:
-		members, changed := slices.Clone(v.Members), false
+		members := slices.Clone(v.Members)
+		changed := false
 		for i, member := range members {
 			members[i].Value = e.Living(member.Value, doomed)
 			changed = changed || members[i].Value.Null != member.Value.Null || member.Value.Sort >= CollectionSort
 		}
 		if changed {
 			gathered := e.gather(v.with(members))
-			v.List, v.Unknown = gathered.List, e.Or(v.Unknown, gathered.Unknown)
+			v.List = gathered.List
+			v.Unknown = e.Or(v.Unknown, gathered.Unknown)
 		}
 	}
 	return v
@@ -108,7 +111,9 @@ func (s *State) outside(class *model.Class) smt.Num {
 
 // OutsideLinkObjects counts the objects outside that are the links of an atom at an end of an association class.
 func (s *State) OutsideLinkObjects(atom int, near *model.Property) smt.Num {
-	e, class, slot := s.encoder, near.Association.Class, Slot{atom, near}
+	e := s.encoder
+	class := near.Association.Class
+	slot := Slot{atom, near}
 	if !e.Scope.Open || e.Scope.unborn[atom] {
 		return zero
 	}

@@ -140,7 +140,8 @@ func (e *Encoder) Try(encode func()) (err error) {
 
 func (e *Encoder) spend(steps int) {
 	before := e.steps
-	if e.steps += steps; before>>10 == e.steps>>10 {
+	e.steps += steps
+	if before>>10 == e.steps>>10 {
 		return
 	}
 	if limit := cmp.Or(e.Scope.Terms, MaxTerms); e.steps > 2*limit || e.Size() > limit {

@@ -68,10 +68,13 @@ const (
 
 // inline encodes a query or a derived property where it is used.
 func (e *Encoder) inline(code *model.Code, s *State, caller *Frame, path string, inputs []Value) Value {
-	key, limit := inlining{code: code, depth: e.inlined[code]}, maxRecursion
+	key := inlining{code: code, depth: e.inlined[code]}
+	limit := maxRecursion
 	atom, shared := inputs[0].AsAtom()
-	if shared = shared && len(inputs) == 1; shared {
-		key.atom, limit = atom, min(len(e.Scope.Atoms)+1, maxSharedRecursion)
+	shared = shared && len(inputs) == 1
+	if shared {
+		key.atom = atom
+		limit = min(len(e.Scope.Atoms)+1, maxSharedRecursion)
 		if known, ok := s.results[key]; ok {
 			return known
 		}
@@ -183,7 +186,8 @@ func (e *Encoder) construct(x *expr.Construct, f *Frame) Value {
 		v.Of = x.Class
 	}
 	for i, part := range v.Parts {
-		v.Invalid, v.Unknown = e.Or(v.Invalid, part.Invalid), e.Or(v.Unknown, part.Unknown)
+		v.Invalid = e.Or(v.Invalid, part.Invalid)
+		v.Unknown = e.Or(v.Unknown, part.Unknown)
 		v.Parts[i].Invalid, v.Parts[i].Unknown = smt.False, smt.False
 	}
 	return v
@@ -193,7 +197,9 @@ func (e *Encoder) call(x *expr.Call, f *Frame) Value {
 	if x.Source == nil {
 		return e.unsupported(x)
 	}
-	receiver, arguments, s := e.Eval(x.Source, f), e.EvalAll(x.Arguments, f), f.stateFor(x.Pre)
+	receiver := e.Eval(x.Source, f)
+	arguments := e.EvalAll(x.Arguments, f)
+	s := f.stateFor(x.Pre)
 	run := func(class *model.Class, self Value, path string) Value {
 		op := x.Operation.VersionIn(class)
 		if op.Query == nil || op.Broken {
@@ -202,7 +208,8 @@ func (e *Encoder) call(x *expr.Call, f *Frame) Value {
 		return e.inline(op.Query, s, f, path, append([]Value{self}, arguments...))
 	}
 	var result Value
-	if class, isRecord := receiver.Of.(*model.Class); isRecord || receiver.Sort != ObjectSort && receiver.Sort != NoSort {
+	class, isRecord := receiver.Of.(*model.Class)
+	if isRecord || receiver.Sort != ObjectSort && receiver.Sort != NoSort {
 		result = e.strictly(run(class, e.whenDefined(receiver), f.at(x)), f.Dialect, receiver)
 	} else if e.dispatchesByMixin(x.Operation) {
 		return e.Unsupported(x.At, "which version of %s runs on an object that can change its class", x.Operation.Name)
@@ -211,7 +218,8 @@ func (e *Encoder) call(x *expr.Call, f *Frame) Value {
 	}
 	for _, argument := range arguments {
 		// An unknown argument that is invalid would make the call so, even if the body does not use it.
-		if result = e.undefinedIf(argument.Invalid, result, f.Dialect); f.Dialect == model.OCL {
+		result = e.undefinedIf(argument.Invalid, result, f.Dialect)
+		if f.Dialect == model.OCL {
 			result = e.blurred(result, argument)
 		}
 	}

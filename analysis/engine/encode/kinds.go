@@ -43,7 +43,8 @@ func Hosts(class *model.Class, mixins []*model.Class) []*model.Class {
 }
 
 func (e *Encoder) initiallyIs(atom int, class *model.Class) smt.Bool {
-	own, exists := e.Scope.Atoms[atom], e.exists[atom]
+	own := e.Scope.Atoms[atom]
+	exists := e.exists[atom]
 	if class == nil || exists == smt.False || own.Is(class) {
 		return exists
 	}
@@ -62,7 +63,8 @@ type Reach func(descendant, class *model.Class) smt.Bool
 
 // isKindOf is Is as OCL sees it.
 func (s *State) isKindOf(atom int, class *model.Class) smt.Bool {
-	e, is := s.encoder, s.Is(atom, class)
+	e := s.encoder
+	is := s.Is(atom, class)
 	if e.Reach == nil || is == smt.False {
 		return is
 	}

@@ -63,13 +63,17 @@ func (e *Encoder) flattened(kind model.Kind, lists []*List, before func(i, j int
 	for i, l := range lists {
 		for j, member := range l.Members {
 			if member.When != smt.False {
-				flat.Members, outer, inner = append(flat.Members, member), append(outer, i), append(inner, j)
+				flat.Members = append(flat.Members, member)
+				outer = append(outer, i)
+				inner = append(inner, j)
 			}
 		}
-		flat.Extra, plain = e.Add(flat.Extra, l.Extra), plain && l.Before == nil
+		flat.Extra = e.Add(flat.Extra, l.Extra)
+		plain = plain && l.Before == nil
 		flat.Unordered = flat.Unordered || l.Unordered && kind.Ordered()
 	}
-	if e.spend(len(flat.Members)); !plain && kind.Ordered() {
+	e.spend(len(flat.Members))
+	if !plain && kind.Ordered() {
 		flat.Before = func(i, j int) smt.Bool {
 			if outer[i] == outer[j] {
 				return lists[outer[i]].before(inner[i], inner[j])
@@ -111,7 +115,8 @@ func (e *Encoder) gather(raw *List) Value {
 	singles := make([]*List, len(raw.Members))
 	for i, member := range raw.Members {
 		value := member.Value
-		v.Unknown, v.Invalid = e.Or(v.Unknown, e.And(member.When, value.Unknown)), e.Or(v.Invalid, e.And(member.When, value.Invalid))
+		v.Unknown = e.Or(v.Unknown, e.And(member.When, value.Unknown))
+		v.Invalid = e.Or(v.Invalid, e.And(member.When, value.Invalid))
 		value.Unknown, value.Invalid = smt.False, smt.False
 		singles[i] = &List{Members: []Member{{member.When, value}}}
 		if _, isAtom := value.AsAtom(); !isAtom && (value.Sort == ObjectSort || value.Sort == NoSort) {
@@ -122,10 +127,12 @@ func (e *Encoder) gather(raw *List) Value {
 		}
 	}
 	v.List = e.flattened(raw.Kind, singles, raw.Before)
-	v.Extra, v.Unordered = raw.Extra, raw.Unordered
+	v.Extra = raw.Extra
+	v.Unordered = raw.Unordered
 	if raw.Kind.Unique() {
 		distinct := e.distinct(v.List)
-		v.List, v.Unknown = distinct.List, e.Or(v.Unknown, distinct.Unknown)
+		v.List = distinct.List
+		v.Unknown = e.Or(v.Unknown, distinct.Unknown)
 	}
 	return v
 }
@@ -136,7 +143,8 @@ func (e *Encoder) distinct(l *List) Value {
 	if !l.Kind.Ordered() {
 		members = e.mergeAtoms(members)
 	}
-	v, all := Value{Sort: CollectionSort}, slices.Clone(members)
+	v := Value{Sort: CollectionSort}
+	all := slices.Clone(members)
 	for i, member := range all {
 		if _, isAtom := member.Value.AsAtom(); isAtom && !l.Kind.Ordered() {
 			continue
@@ -150,7 +158,8 @@ func (e *Encoder) distinct(l *List) Value {
 			if same.Bool != smt.False && l.Kind.Ordered() {
 				same.Bool = e.And(same.Bool, l.before(j, i))
 			}
-			repeats, v.Unknown = append(repeats, e.And(other.When, same.Bool)), e.Or(v.Unknown, e.And(member.When, other.When, same.Unknown))
+			repeats = append(repeats, e.And(other.When, same.Bool))
+			v.Unknown = e.Or(v.Unknown, e.And(member.When, other.When, same.Unknown))
 		}
 		members[i].When = e.And(member.When, e.Or(repeats...).Not())
 	}
@@ -160,10 +169,12 @@ func (e *Encoder) distinct(l *List) Value {
 
 // matches says, for each member, when it is there and equals a value. The result is unknown if that cannot be told.
 func (e *Encoder) matches(l *List, sought Value) (found []smt.Bool, unsure smt.Bool) {
-	found, unsure = make([]smt.Bool, len(l.Members)), sought.Unknown
+	found = make([]smt.Bool, len(l.Members))
+	unsure = sought.Unknown
 	for i, member := range l.Members {
 		same := e.Equal(member.Value, sought)
-		found[i], unsure = e.And(member.When, same.Bool), e.Or(unsure, e.And(member.When, same.Unknown))
+		found[i] = e.And(member.When, same.Bool)
+		unsure = e.Or(unsure, e.And(member.When, same.Unknown))
 	}
 	return found, unsure
 }
@@ -196,7 +207,8 @@ func (e *Encoder) inOrder(l *List) *List {
 		return l
 	}
 	ordered := *l
-	members, first := l.Members, Value{}
+	members := l.Members
+	first := Value{}
 	for _, member := range members {
 		if sort := member.Value.Sort; sort != NoSort {
 			ordered.Unordered = ordered.Unordered || sort != NumberSort && sort != ObjectSort || first.Sort != NoSort && first.Sort != sort
@@ -213,7 +225,8 @@ func (e *Encoder) precedes(a, b Value, onTie bool) smt.Bool {
 	y, yIsAtom := b.AsAtom()
 	if xIsAtom && yIsAtom && x != y {
 		scope := e.Scope
-		if class := scope.Atoms[x]; scope.InNameOrder[class] && class == scope.Atoms[y] && !scope.unborn[x] && !scope.unborn[y] {
+		class := scope.Atoms[x]
+		if scope.InNameOrder[class] && class == scope.Atoms[y] && !scope.unborn[x] && !scope.unborn[y] {
 			return constant(x < y)
 		}
 		return e.ranked(rankOf(e, e.atomRanks, x), rankOf(e, e.atomRanks, y), x < y)
@@ -231,7 +244,8 @@ func (e *Encoder) places(l *List) (positions []smt.Num, unsure smt.Bool) {
 	for i := range l.Members {
 		var earlier []smt.Bool
 		for j, other := range l.Members {
-			if e.spend(1); other.When != smt.False {
+			e.spend(1)
+			if other.When != smt.False {
 				earlier = append(earlier, e.And(other.When, (&List{Before: l.knownOrder()}).before(j, i)))
 			}
 		}

@@ -33,7 +33,8 @@ func (e *Encoder) keep(from Value, of model.Type, path string, tests []Value, ou
 		passes := tests[i]
 		truth := e.Truth(passes)
 		members[i].When = e.And(member.When, e.isTrue(passes))
-		surely, perhaps = append(surely, e.And(member.When, truth.Must)), append(perhaps, e.And(member.When, truth.May))
+		surely = append(surely, e.And(member.When, truth.Must))
+		perhaps = append(perhaps, e.And(member.When, truth.May))
 		doubts = append(doubts, e.And(member.When, passes.Unknown))
 	}
 	kept = Value{Sort: CollectionSort, List: from.with(members), Unknown: e.Or(from.Unknown, e.Or(doubts...))}
@@ -53,7 +54,9 @@ func (e *Encoder) keep(from Value, of model.Type, path string, tests []Value, ou
 // bound encodes something with a variable bound to a member.
 func (e *Encoder) bound(variable *model.Variable, member Value, f *Frame, at string, encode func() Value) Value {
 	outer := f.Path
-	if f.Slots[variable.Slot], f.Path = member, ""; at != "" {
+	f.Slots[variable.Slot] = member
+	f.Path = ""
+	if at != "" {
 		if atom, ok := member.AsAtom(); ok {
 			f.Path = subKey(at, atom)
 		}
@@ -78,7 +81,8 @@ func (e *Encoder) quantify(q quantifier, variables []*model.Variable, f *Frame, 
 	if len(variables) == 0 {
 		return q.body()
 	}
-	exists, over := q.exists, q.over
+	exists := q.exists
+	over := q.over
 	bodies := each(over.List, func(member Value) Value {
 		return e.bound(variables[0], member, f, at, func() Value { return e.quantify(q, variables[1:], f, f.Path) })
 	})
@@ -148,7 +152,8 @@ func (e *Encoder) anyBody(l *List, bodies []Value, trait func(Value) smt.Bool) s
 }
 
 func (e *Encoder) selection(x *expr.Loop, over Value, bodies []Value, at string, f *Frame) Value {
-	tests, dialect := slices.Clone(bodies), f.Dialect
+	tests := slices.Clone(bodies)
+	dialect := f.Dialect
 	if x.Kind == expr.Reject {
 		for i, body := range bodies {
 			tests[i] = e.blurred(Boolean(e.isTrue(body).Not()), body)
@@ -185,8 +190,10 @@ func (e *Encoder) oneOfSeveral(x *expr.Loop, over Value, f *Frame) Value {
 	for _, first := range over.Members {
 		for _, second := range over.Members {
 			f.Slots[x.Variables[0].Slot] = first.Value
-			body, both := e.bound(x.Variables[1], second.Value, f, "", func() Value { return e.Eval(x.Body, f) }), e.And(first.When, second.When)
-			ways, unsure = append(ways, e.And(both, e.isTrue(body))), e.Or(unsure, e.And(both, body.Unknown))
+			body := e.bound(x.Variables[1], second.Value, f, "", func() Value { return e.Eval(x.Body, f) })
+			both := e.And(first.When, second.When)
+			ways = append(ways, e.And(both, e.isTrue(body)))
+			unsure = e.Or(unsure, e.And(both, body.Unknown))
 		}
 	}
 	return Value{Sort: BoolSort, Bool: e.Eq(e.Count(ways...), e.Int(1)), Unknown: unsure}
@@ -206,7 +213,8 @@ func (e *Encoder) mapped(x *expr.Loop, l *List, bodies []Value, at string, diale
 	default:
 		kind := x.Of.(*model.Collection).Kind
 		mapped := l.with(results)
-		if mapped.Kind = kind; x.Kind == expr.Collect && model.IsCollection(x.Body.Type()) {
+		mapped.Kind = kind
+		if x.Kind == expr.Collect && model.IsCollection(x.Body.Type()) {
 			return e.flatten(kind, mapped, x.Of, dialect)
 		}
 		// A member outside gives one value, which may be an atom.
@@ -228,13 +236,16 @@ func (e *Encoder) isUnique(l *List, keys []Member, class *model.Class, at string
 	var clashes, doubts []smt.Bool
 	for i, first := range keys {
 		for _, second := range keys[:i] {
-			same, both := e.Equal(first.Value, second.Value), e.And(first.When, second.When)
-			clashes, doubts = append(clashes, e.And(both, same.Bool, same.Unknown.Not())), append(doubts, e.And(both, same.Unknown))
+			same := e.Equal(first.Value, second.Value)
+			both := e.And(first.When, second.When)
+			clashes = append(clashes, e.And(both, same.Bool, same.Unknown.Not()))
+			doubts = append(doubts, e.And(both, same.Unknown))
 		}
 	}
 	clash := e.Or(clashes...)
 	// Members outside may clash, or have an invalid key. Two objects show either, so that is a choice.
-	outside, shown := e.maybe(e.isOpen(l)), []smt.Bool{clash, e.Or(doubts...)}
+	outside := e.maybe(e.isOpen(l))
+	shown := []smt.Bool{clash, e.Or(doubts...)}
 	if class != nil && outside != smt.False {
 		for _, key := range keys {
 			shown = append(shown, e.And(key.When, e.Or(key.Value.Invalid, key.Value.Unknown)))
@@ -260,7 +271,8 @@ const maxShuffled = 10
 
 func (e *Encoder) iterate(x *expr.Loop, l *List, f *Frame) Value {
 	l = e.inOrder(l)
-	steps, unsure := l.Members, e.isOpen(l)
+	steps := l.Members
+	unsure := e.isOpen(l)
 	if l.Unordered || l.Before != nil && !e.inListOrder(l) {
 		if len(steps) > maxShuffled {
 			return e.Unsupported(x.At, "`iterate` over more than %d members in no fixed order", maxShuffled)
@@ -268,7 +280,8 @@ func (e *Encoder) iterate(x *expr.Loop, l *List, f *Frame) Value {
 		steps = make([]Member, len(steps))
 		for i := range steps {
 			steps[i] = Member{e.AtLeast(i+1, presences(l.Members)...), e.memberAt(l, e.Int(int64(i)), model.USE)}
-			steps[i].Value.Unknown, unsure = smt.False, e.Or(unsure, steps[i].Value.Unknown)
+			unsure = e.Or(unsure, steps[i].Value.Unknown)
+			steps[i].Value.Unknown = smt.False
 		}
 	}
 	accumulated := e.Eval(x.Init, f)
@@ -299,9 +312,11 @@ func (e *Encoder) closure(x *expr.Loop, from *List, body func(Value) Value, dial
 	}
 	atoms := e.Could(class)
 	successors := make([]Value, len(atoms))
-	reached, edges := make([]smt.Bool, len(atoms)), make([][]smt.Bool, len(atoms))
+	reached := make([]smt.Bool, len(atoms))
+	edges := make([][]smt.Bool, len(atoms))
 	for i, atom := range atoms {
-		if successors[i] = body(Atom(atom)); successors[i].Sort != CollectionSort {
+		successors[i] = body(Atom(atom))
+		if successors[i].Sort != CollectionSort {
 			successors[i] = e.gather(&List{Kind: model.Set, Members: []Member{{smt.True, successors[i]}}})
 		}
 		reached[i] = e.includes(from, Atom(atom)).Bool
@@ -311,11 +326,13 @@ func (e *Encoder) closure(x *expr.Loop, from *List, body func(Value) Value, dial
 	}
 	reached = e.spread(reached, edges)
 	result := Value{Sort: CollectionSort, List: &List{Kind: model.Set}}
-	nullReached, leaves := e.includes(&List{Members: from.Members}, null).Bool, e.isOpen(from)
+	nullReached := e.includes(&List{Members: from.Members}, null).Bool
+	leaves := e.isOpen(from)
 	for i, next := range successors {
 		result.Members = append(result.Members, Member{reached[i], Atom(atoms[i])})
 		nullReached = e.Or(nullReached, e.And(reached[i], e.Or(next.Null, e.includes(&List{Members: next.Members}, null).Bool)))
-		result.Unknown, result.Invalid = e.Or(result.Unknown, e.And(reached[i], next.Unknown)), e.Or(result.Invalid, e.And(reached[i], next.Invalid))
+		result.Unknown = e.Or(result.Unknown, e.And(reached[i], next.Unknown))
+		result.Invalid = e.Or(result.Invalid, e.And(reached[i], next.Invalid))
 		leaves = e.Or(leaves, e.And(reached[i], e.isOpen(next.List)))
 	}
 	if dialect == model.USE {
@@ -342,7 +359,8 @@ func (e *Encoder) spread(reached []smt.Bool, edges [][]smt.Bool) []smt.Bool {
 			}
 			next[to] = e.Or(ways...)
 		}
-		if e.spend(len(reached) * len(reached)); slices.Equal(next, reached) {
+		e.spend(len(reached) * len(reached))
+		if slices.Equal(next, reached) {
 			break
 		}
 		reached = next

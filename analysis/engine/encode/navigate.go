@@ -21,7 +21,9 @@ func (e *Encoder) ByAtom(object Value, dialect model.Dialect, encode func(atom i
 }
 
 func (e *Encoder) attribute(x *expr.Attribute, f *Frame) Value {
-	owner, s, property := e.Eval(x.Source, f), f.stateFor(x.Pre), x.Property
+	owner := e.Eval(x.Source, f)
+	s := f.stateFor(x.Pre)
+	property := x.Property
 	switch {
 	case owner.Sort == RecordSort && property.Derive != nil:
 		return e.strictly(e.inline(property.Derive, s, f, f.at(x), []Value{e.whenDefined(owner)}), f.Dialect, owner)
@@ -55,7 +57,9 @@ func (e *Encoder) whenDefined(v Value) Value {
 }
 
 func (e *Encoder) navigate(x *expr.Navigate, f *Frame) Value {
-	object, s, role := e.Eval(x.Source, f), f.stateFor(x.Pre), x.Role
+	object := e.Eval(x.Source, f)
+	s := f.stateFor(x.Pre)
+	role := x.Role
 	key := e.EvalAll(x.Qualifiers, f)
 	result := e.ByAtom(object, f.Dialect, func(atom int) Value {
 		if role.From == model.LinkObject {
@@ -89,7 +93,8 @@ func (e *Encoder) partnersOf(x expr.Expr, f *Frame) (Value, bool) {
 func (e *Encoder) relabelled(v Value, kind model.Kind) Value {
 	if v.Sort == CollectionSort && v.Kind != kind {
 		list := *v.List
-		list.Kind, list.Unordered = kind, list.Unordered || kind.Ordered() && !v.Kind.Ordered()
+		list.Kind = kind
+		list.Unordered = list.Unordered || kind.Ordered() && !v.Kind.Ordered()
 		v.List = &list
 	}
 	return v
@@ -106,7 +111,8 @@ func (e *Encoder) single(s *State, set Value, byMultiplicity bool) Value {
 		v.Options = append(v.Options, Option{member.Value.Options[0].Index, member.When})
 	}
 	// That an end holds one object is part of what navigating it means, so no contradiction has to name it.
-	if atMostOne := e.AtMost(1, present...); s == e.Initial && byMultiplicity {
+	atMostOne := e.AtMost(1, present...)
+	if s == e.Initial && byMultiplicity {
 		e.Assume(e.Or(atMostOne, set.Unknown), e.Or(e.Le(e.size(set.List), e.Int(1)), set.Unknown))
 	} else {
 		v.Unknown = e.Or(v.Unknown, atMostOne.Not())
@@ -143,7 +149,8 @@ func (e *Encoder) targets(s *State, atom int, role *model.Role, key []Value) Val
 }
 
 func (e *Encoder) hasKey(t Tuple, end int, key []Value) smt.Bool {
-	has, own := smt.True, e.key(t, end)
+	has := smt.True
+	own := e.key(t, end)
 	for i, part := range key {
 		has = e.And(has, e.Equal(own[i], part).Bool)
 	}
@@ -180,7 +187,8 @@ func (e *Encoder) farObjects(s *State, atom int, near, far *model.Property) Valu
 	v := Value{Sort: CollectionSort, List: &List{Kind: model.Set}}
 	for t := range e.Tuples(near.Association, near, atom) {
 		linked := s.Linked(t)
-		v.Members, v.Unknown = append(v.Members, Member{linked.Bool, Atom(int(t.Atoms[far.Index]))}), e.Or(v.Unknown, linked.Unknown)
+		v.Members = append(v.Members, Member{linked.Bool, Atom(int(t.Atoms[far.Index]))})
+		v.Unknown = e.Or(v.Unknown, linked.Unknown)
 	}
 	v.Members = e.mergeAtoms(v.Members)
 	return v

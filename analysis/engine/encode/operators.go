@@ -83,9 +83,12 @@ func (e *Encoder) conjunction(operands ...Value) Value {
 	var refuted, nulls, invalids, unknowns []smt.Bool
 	for _, v := range operands {
 		refuted = append(refuted, e.And(e.isFalse(v), v.Unknown.Not()))
-		nulls, invalids, unknowns = append(nulls, v.Null), append(invalids, v.Invalid), append(unknowns, v.Unknown)
+		nulls = append(nulls, v.Null)
+		invalids = append(invalids, v.Invalid)
+		unknowns = append(unknowns, v.Unknown)
 	}
-	open, invalid := e.Or(refuted...).Not(), e.Or(invalids...)
+	open := e.Or(refuted...).Not()
+	invalid := e.Or(invalids...)
 	return Value{
 		Sort: BoolSort, Bool: open, Unknown: e.And(open, e.Or(unknowns...)),
 		Invalid: e.And(open, invalid), Null: e.And(open, invalid.Not(), e.Or(nulls...)),

@@ -171,10 +171,12 @@ func (d *description) add(x expr.Expr, bound map[int]int, s *State) {
 			d.write(item.Last != nil)
 		}
 	case *expr.Let:
-		body, variables = x.Body, []*model.Variable{x.Variable}
+		body = x.Body
+		variables = []*model.Variable{x.Variable}
 	case *expr.Loop:
 		d.write(x.Kind, len(x.Variables))
-		body, variables = x.Body, append(slices.Clip(x.Variables), x.Accumulator)
+		body = x.Body
+		variables = append(slices.Clip(x.Variables), x.Accumulator)
 	case *expr.If:
 	default:
 		d.known = smt.False
@@ -233,7 +235,8 @@ func (d *description) addCode(code *model.Code, onMember bool, s *State) {
 func (e *Encoder) alters(c *change, class *model.Class) bool {
 	if c.is == nil {
 		return false
-	} else if c.destroysOutside(class) {
+	}
+	if c.destroysOutside(class) {
 		return true
 	}
 	return slices.ContainsFunc(e.Could(class), func(atom int) bool {

@@ -40,7 +40,8 @@ func (e *Encoder) initialCopies(a *model.Association) int {
 	if e.Scope.Open && upper < maxOpenCopies {
 		// One too many shows that there are no more in a valid state.
 		return upper + 1
-	} else if e.Scope.Open {
+	}
+	if e.Scope.Open {
 		return 2
 	}
 	return max(1, min(lower+e.Scope.Values, upper+1))
@@ -88,7 +89,8 @@ func (s *State) Repeat(name string, a *model.Association, remove bool, which fun
 		if remove {
 			next.Copy++
 			return e.And(was, e.Or(which(t).Not(), s.Stored(next)))
-		} else if t.Copy == 0 {
+		}
+		if t.Copy == 0 {
 			return e.Or(was, which(t))
 		}
 		next.Copy--

@@ -51,7 +51,8 @@ func Pair(near *model.Property, atom, partner int) Tuple {
 func (e *Encoder) Tuples(a *model.Association, at *model.Property, atom int) iter.Seq[Tuple] {
 	lists := make([][]int, len(a.Ends))
 	for i, end := range a.Ends {
-		if lists[i] = e.Could(end.Class()); end == at {
+		lists[i] = e.Could(end.Class())
+		if end == at {
 			lists[i] = []int{atom}
 		}
 	}
@@ -65,7 +66,8 @@ func (e *Encoder) Tuples(a *model.Association, at *model.Property, atom int) ite
 			for i, atom := range atoms {
 				t.Atoms[i] = int32(atom)
 			}
-			if e.spend(1); !yield(t) {
+			e.spend(1)
+			if !yield(t) {
 				return
 			}
 		}
@@ -85,7 +87,8 @@ func (s *State) Linked(t Tuple) Value {
 	}
 	linked := Boolean(smt.False)
 	for _, view := range views {
-		own, fits := Tuple{Association: view.Association}, smt.True
+		own := Tuple{Association: view.Association}
+		fits := smt.True
 		for general, special := range view.Ends {
 			own.Atoms[special] = t.Atoms[general]
 			fits = e.And(fits, s.Is(int(t.Atoms[general]), view.Association.Ends[special].Class()))
@@ -96,7 +99,8 @@ func (s *State) Linked(t Tuple) Value {
 			linked.Bool = e.Or(linked.Bool, s.Stored(own))
 		default:
 			found := s.derivedLink(own, derived)
-			linked.Bool, linked.Unknown = e.Or(linked.Bool, e.And(fits, found.Bool)), e.Or(linked.Unknown, e.And(fits, found.Unknown))
+			linked.Bool = e.Or(linked.Bool, e.And(fits, found.Bool))
+			linked.Unknown = e.Or(linked.Unknown, e.And(fits, found.Unknown))
 		}
 	}
 	return linked
@@ -110,7 +114,8 @@ func (s *State) derivedLink(t Tuple, derived *model.Property) Value {
 			others = append(others, Atom(int(t.Atoms[i])))
 		}
 	}
-	targets, target := e.inline(derived.Derive, s, nil, "", others), Atom(int(t.Atoms[derived.Index]))
+	targets := e.inline(derived.Derive, s, nil, "", others)
+	target := Atom(int(t.Atoms[derived.Index]))
 	found := e.Equal(targets, target)
 	if targets.Sort == CollectionSort {
 		found = e.blurred(e.includes(targets.List, target), targets)
@@ -130,7 +135,8 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 	if known, ok := s.partners[Slot{atom, near}]; ok {
 		return known
 	}
-	e, far := s.encoder, near.Opposite()
+	e := s.encoder
+	far := near.Opposite()
 	list := &List{Kind: model.KindOf(far.Ordered, !far.Repeats()), Extra: s.outsidePartners(atom, near)}
 	v := Value{Sort: CollectionSort, List: list}
 	var tuples []Tuple
@@ -142,12 +148,14 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 		}
 		for _, t := range links {
 			if linked := s.Linked(t); linked.Bool != smt.False || linked.Unknown != smt.False {
-				list.Members, tuples = append(list.Members, Member{linked.Bool, Atom(partner)}), append(tuples, t)
+				list.Members = append(list.Members, Member{linked.Bool, Atom(partner)})
+				tuples = append(tuples, t)
 				v.Unknown = e.Or(v.Unknown, linked.Unknown)
 			}
 		}
 	}
-	if list.Unordered = far.Ordered && !near.Association.Simple(); far.Ordered {
+	list.Unordered = far.Ordered && !near.Association.Simple()
+	if far.Ordered {
 		list.Before = func(i, j int) smt.Bool {
 			first, second := s.madeAt(tuples[i]), s.madeAt(tuples[j])
 			return e.Ite(e.Eq(first, second), e.ranked(rankOf(e, e.linkRanks, tuples[i]), rankOf(e, e.linkRanks, tuples[j]), i < j), e.Lt(first, second))
@@ -208,7 +216,8 @@ func (e *Encoder) tieLinkObjects(a *model.Association) {
 	}
 	qualified := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
 	for t := range e.Tuples(a, nil, 0) {
-		link, objects := e.initialLink(t), make([]smt.Bool, len(own))
+		link := e.initialLink(t)
+		objects := make([]smt.Bool, len(own))
 		for k := range own {
 			objects[k] = smt.True
 			for i, object := range ends[k] {

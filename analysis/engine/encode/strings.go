@@ -28,7 +28,9 @@ const maxSpelt = 24
 
 // Spelling says how many characters of each string some expressions need spelt out.
 func Spelling(roots ...expr.Expr) int {
-	needed, longest, roaming := OnlyCompared, 4, false
+	needed := OnlyCompared
+	longest := 4
+	roaming := false
 	for _, root := range roots {
 		expr.Walk(root, func(x expr.Expr) {
 			if literal, ok := x.(*expr.Literal); ok {
@@ -147,7 +149,8 @@ func (e *Encoder) onString(x *expr.Apply, operands []Value, dialect model.Dialec
 	if e.Scope.Characters == OnlyCompared {
 		return e.unsupported(x)
 	}
-	t, last := operands[0].Text, operands[len(operands)-1]
+	t := operands[0].Text
+	last := operands[len(operands)-1]
 	switch x.Op {
 	case expr.Length:
 		return number(t.Length)
@@ -235,9 +238,11 @@ func (e *Encoder) holdsAt(x *expr.Apply, t, sought *Text, start smt.Num) Value {
 
 // textBefore compares as a dictionary does.
 func (e *Encoder) textBefore(x *expr.Apply, a, b *Text) Value {
-	before, tied := e.And(e.hasTail(a).Not(), e.hasTail(b)), e.And(e.hasTail(a), e.hasTail(b), e.sameText(a, b).Not())
+	before := e.And(e.hasTail(a).Not(), e.hasTail(b))
+	tied := e.And(e.hasTail(a), e.hasTail(b), e.sameText(a, b).Not())
 	for i := e.spelt() - 1; i >= 0; i-- {
-		both, same := e.And(e.reaches(a, i), e.reaches(b, i)), e.Eq(a.Characters[i], b.Characters[i])
+		both := e.And(e.reaches(a, i), e.reaches(b, i))
+		same := e.Eq(a.Characters[i], b.Characters[i])
 		before = e.Ite(both, e.Ite(same, before, e.Lt(a.Characters[i], b.Characters[i])), e.reaches(b, i))
 		tied = e.And(tied, same)
 	}
@@ -249,7 +254,8 @@ const maxDecodedLength = 1 << 16
 
 func (e *Encoder) decodeText(found *smt.Model, t *Text) string {
 	whole := func(n smt.Num) *big.Int { return found.Num(n).Num() }
-	length, identity := maxDecodedLength, whole(t.Tail)
+	length := maxDecodedLength
+	identity := whole(t.Tail)
 	if n := whole(t.Length); n.BitLen() < 16 {
 		length = int(n.Int64())
 	}
@@ -284,7 +290,8 @@ func (e *Encoder) madeUpTail(serial *big.Int, length int) string {
 		return ""
 	}
 	tail := make([]rune, length)
-	rest, digit := new(big.Int).Set(serial), new(big.Int)
+	rest := new(big.Int).Set(serial)
+	digit := new(big.Int)
 	for i := length - 1; i >= 0; i-- {
 		rest.QuoRem(rest, big.NewInt(26), digit)
 		tail[i] = 'a' + rune(digit.Int64())

@@ -17,7 +17,8 @@ func (s *Scope) asSum(x expr.Expr) *expr.Loop {
 			operand := sameMembers(x.Arguments[0])
 			if x.Op == expr.Sum {
 				return summed(collectsOne(operand))
-			} else if outer := collectsPartners(operand); outer != nil {
+			}
+			if outer := collectsPartners(operand); outer != nil {
 				return summed(withBody(outer, &expr.Apply{Node: x.Node, Op: expr.Size, Arguments: []expr.Expr{outer.Body}}))
 			}
 		}
@@ -27,7 +28,8 @@ func (s *Scope) asSum(x expr.Expr) *expr.Loop {
 
 // sameMembers passes over conversions that keep repeats.
 func sameMembers(x expr.Expr) expr.Expr {
-	if converted, ok := x.(*expr.Apply); ok && converted.Op == expr.Convert && !resultKind(converted, &List{Kind: model.Set}).Unique() {
+	converted, ok := x.(*expr.Apply)
+	if ok && converted.Op == expr.Convert && !resultKind(converted, &List{Kind: model.Set}).Unique() {
 		return sameMembers(converted.Arguments[0])
 	}
 	return x
@@ -51,7 +53,9 @@ func summed(loop *expr.Loop) *expr.Loop {
 	// `orders.lines.price` adds the sum of each order.
 	if outer := collectsPartners(loop.Source); outer != nil {
 		inner := *loop
-		inner.Source, inner.Kind, inner.Closed = outer.Body, expr.Collect, false
+		inner.Source = outer.Body
+		inner.Kind = expr.Collect
+		inner.Closed = false
 		inner.Of = model.CollectionOf(model.Bag, loop.Body.Type())
 		total := &expr.Apply{Node: expr.Node{At: loop.At, Of: loop.Body.Type()}, Op: expr.Sum, Arguments: []expr.Expr{&inner}}
 		return summed(withBody(outer, total))
@@ -167,6 +171,7 @@ func iterated(x *expr.Loop) *expr.Loop {
 		return nil
 	}
 	adding := withBody(x, added)
-	adding.Init, adding.Accumulator = nil, nil
+	adding.Init = nil
+	adding.Accumulator = nil
 	return summed(adding)
 }

@@ -84,10 +84,12 @@ func (s *State) expectPartners(addend expr.Expr, total Value) {
 		return
 	}
 	inner := addend.(*expr.Apply)
-	partners, most := inner.Arguments[0], big.NewRat(1, 1)
+	partners := inner.Arguments[0]
+	most := big.NewRat(1, 1)
 	if loop := collectsOne(partners); loop != nil && inner.Op == expr.Sum {
 		s.expectPartners(loop.Body, total)
-		partners, most = loop.Source, slices.MaxFunc(e.Scope.Thresholds.of(loop.Body), (*big.Rat).Cmp)
+		partners = loop.Source
+		most = slices.MaxFunc(e.Scope.Thresholds.of(loop.Body), (*big.Rat).Cmp)
 	}
 	if end := endOf(partners); end != nil && end.Opposite().Multiplicity.Upper() == 1 && most.Sign() > 0 {
 		all := e.size(s.Extent(end.Class()).List)

@@ -64,7 +64,8 @@ func (e *Encoder) sortByPartner(atoms []int, far *model.Property) {
 	// before[j] says that the atom before has one of the partners up to j.
 	var before []smt.Bool
 	for _, atom := range atoms {
-		upTo, some := make([]smt.Bool, len(partners)), smt.False
+		upTo := make([]smt.Bool, len(partners))
+		some := smt.False
 		for j, partner := range partners {
 			some = e.Or(some, e.Initial.Stored(Pair(far.Opposite(), atom, partner)))
 			upTo[j] = some

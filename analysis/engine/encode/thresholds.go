@@ -161,7 +161,8 @@ func (t Thresholds) results(x *expr.Apply, calls int) (results []*big.Rat) {
 	case x.Op == expr.Size:
 		return t.sizes(x.Arguments[0])
 	case x.Op == expr.Sum && added != nil:
-		left, right = t.sizes(added.Source), t.values(added.Body, calls)
+		left = t.sizes(added.Source)
+		right = t.values(added.Body, calls)
 	case combine != nil:
 		left = t.values(x.Arguments[0], calls)
 		right = left

@@ -81,7 +81,8 @@ func newUnknowns(e *Encoder) unknowns {
 		if earlier, ok := last[class]; ok && !e.Scope.Open {
 			e.Assume(e.Implies(exists, earlier))
 		}
-		u.exists, last[class] = append(u.exists, exists), exists
+		u.exists = append(u.exists, exists)
+		last[class] = exists
 	}
 	return u
 }
@@ -131,7 +132,8 @@ func (e *Encoder) initialSlot(slot Slot) Value {
 	if property.ManyValued() && property.Association == nil {
 		v = e.WithoutNulls(v)
 	}
-	e.slots[slot], e.slotOrder = v, append(e.slotOrder, slot)
+	e.slots[slot] = v
+	e.slotOrder = append(e.slotOrder, slot)
 	return v
 }
 
@@ -152,7 +154,8 @@ func lowerBound(m model.Multiplicity) int {
 // WithoutNulls assumes that a fresh collection and its members are defined.
 func (e *Encoder) WithoutNulls(v Value) Value {
 	e.Assume(v.Null.Not())
-	if v.Null = smt.False; v.List != nil {
+	v.Null = smt.False
+	if v.List != nil {
 		for _, member := range v.Members {
 			e.Assume(e.And(member.When, member.Value.Null).Not())
 		}
@@ -174,7 +177,8 @@ func (e *Encoder) fresh(t model.Type, members int, at source.Span, key string, d
 	v := Value{Null: e.NewBool()}
 	switch t := t.(type) {
 	case *model.Enum:
-		v.Sort, v.Of = EnumSort, t
+		v.Sort = EnumSort
+		v.Of = t
 		for i := range t.Literals {
 			v.Options = append(v.Options, Option{i, e.NewBool()})
 		}
@@ -182,7 +186,8 @@ func (e *Encoder) fresh(t model.Type, members int, at source.Span, key string, d
 	case *model.Collection:
 		return e.freshCollection(v, t, members, at, key, depth)
 	case *model.Tuple:
-		v.Sort, v.Names = RecordSort, t.Names
+		v.Sort = RecordSort
+		v.Names = t.Names
 		for i, part := range t.Types {
 			v.Parts = append(v.Parts, e.fresh(part, e.Scope.Values, at, subKey(key, t.Names[i]), depth+1))
 		}
@@ -207,19 +212,25 @@ func subKey(key string, step any) string {
 func (e *Encoder) freshPrimitive(v Value, t model.Type, at source.Span) Value {
 	switch t {
 	case model.Boolean:
-		v.Sort, v.Bool = BoolSort, e.NewBool()
+		v.Sort = BoolSort
+		v.Bool = e.NewBool()
 	case model.Integer:
-		v.Sort, v.Num = NumberSort, e.NewInt()
+		v.Sort = NumberSort
+		v.Num = e.NewInt()
 	case model.Real:
-		v.Sort, v.Num = NumberSort, e.NewReal()
+		v.Sort = NumberSort
+		v.Num = e.NewReal()
 	case model.String:
-		v.Sort, v.Text = StringSort, e.freshText()
+		v.Sort = StringSort
+		v.Text = e.freshText()
 	case model.Void:
 		return null
 	default:
 		// It is a whole number, null, or something that has no encoding.
 		e.note(Approximation{At: at, What: "every value of the type " + t.String()})
-		v.Sort, v.Num, v.Unknown = NumberSort, e.NewInt(), e.NewBool()
+		v.Sort = NumberSort
+		v.Num = e.NewInt()
+		v.Unknown = e.NewBool()
 		e.Assume(e.Le(zero, v.Num))
 	}
 	return v
@@ -235,7 +246,8 @@ func (e *Encoder) exactlyOne(v Value, other smt.Bool) {
 }
 
 func (e *Encoder) freshObject(v Value, class *model.Class, key string) Value {
-	v.Sort, v.Unknown = ObjectSort, e.maybe(e.positive(e.Outside(class)))
+	v.Sort = ObjectSort
+	v.Unknown = e.maybe(e.positive(e.Outside(class)))
 	for _, atom := range e.Could(class) {
 		if !e.Scope.unborn[atom] {
 			v.Options = append(v.Options, Option{atom, e.maybe(e.Initial.Is(atom, class))})
@@ -253,10 +265,12 @@ func (e *Encoder) freshObject(v Value, class *model.Class, key string) Value {
 func (e *Encoder) freshCollection(v Value, t *model.Collection, members int, at source.Span, key string, depth int) Value {
 	class, ofObjects := t.Member.(*model.Class)
 	ofObjects = ofObjects && class.Kind == model.PlainClass
-	v.Sort, v.List = CollectionSort, &List{Kind: t.Kind}
+	v.Sort = CollectionSort
+	v.List = &List{Kind: t.Kind}
 	switch {
 	case t.Kind == model.AnyKind:
-		v.Kind, v.Unknown = model.Bag, e.NewBool()
+		v.Kind = model.Bag
+		v.Unknown = e.NewBool()
 		e.note(Approximation{At: at, What: "a collection of any kind"})
 	case ofObjects && t.Kind == model.Set:
 		v.Extra = e.someOf(e.Outside(class))
@@ -274,13 +288,15 @@ func (e *Encoder) freshCollection(v Value, t *model.Collection, members int, at 
 		list.Members = append(list.Members, Member{present, e.fresh(t.Member, 2, at, subKey(key, i), depth+1)})
 	}
 	// Further members of such a collection could be atoms, which Extra cannot say.
-	if more := e.beyond(); ofObjects {
+	more := e.beyond()
+	if ofObjects {
 		v.Unknown = e.Or(v.Unknown, e.positive(more))
 	} else {
 		list.Extra = more
 	}
 	collection := e.gather(list)
-	collection.Null, collection.Unknown = v.Null, e.Or(v.Unknown, collection.Unknown)
+	collection.Null = v.Null
+	collection.Unknown = e.Or(v.Unknown, collection.Unknown)
 	return collection
 }
 
@@ -294,13 +310,15 @@ func (e *Encoder) freshRecord(v Value, class *model.Class, at source.Span, key s
 		e.Assume(e.Or(v.Null, v.Unknown))
 		return v
 	}
-	v.Sort, v.Of = RecordSort, class
+	v.Sort = RecordSort
+	v.Of = class
 	add := func(name string, t model.Type, multiplicity model.Multiplicity) {
 		part := e.fresh(t, e.Scope.Values+lowerBound(multiplicity), at, subKey(key, name), depth+1)
 		if multiplicity != nil {
 			e.Assume(e.Or(v.Null, e.Counted(part, multiplicity).May))
 		}
-		v.Names, v.Parts = append(v.Names, name), append(v.Parts, part)
+		v.Names = append(v.Names, name)
+		v.Parts = append(v.Parts, part)
 	}
 	if constructor == nil {
 		for _, attribute := range class.AllAttributes() {
@@ -341,7 +359,8 @@ func (e *Encoder) initialLink(t Tuple) smt.Bool {
 		e.Assume(e.Implies(variable, link))
 		link = variable
 	}
-	e.links[t], e.linkOrder = link, append(e.linkOrder, t)
+	e.links[t] = link
+	e.linkOrder = append(e.linkOrder, t)
 	return link
 }
 

@@ -92,7 +92,8 @@ func (v Value) AsAtom() (int, bool) {
 
 // Is says when a value is an atom or a literal.
 func (v Value) Is(index int) smt.Bool {
-	if i, found := slices.BinarySearchFunc(v.Options, index, func(o Option, index int) int { return o.Index - index }); found {
+	i, found := slices.BinarySearchFunc(v.Options, index, func(o Option, index int) int { return o.Index - index })
+	if found {
 		return v.Options[i].When
 	}
 	return smt.False
@@ -189,7 +190,8 @@ func (e *Encoder) Choose(condition smt.Bool, a, b Value) Value {
 	default:
 		chosen.Options = e.chooseOptions(condition, a.Options, b.Options)
 	}
-	chosen.Unknown, chosen.Null = e.Ite(condition, a.Unknown, b.Unknown), e.Ite(condition, a.Null, b.Null)
+	chosen.Unknown = e.Ite(condition, a.Unknown, b.Unknown)
+	chosen.Null = e.Ite(condition, a.Null, b.Null)
 	chosen.Invalid = e.Ite(condition, a.Invalid, b.Invalid)
 	return chosen
 }
@@ -202,13 +204,20 @@ func (e *Encoder) chooseOptions(condition smt.Bool, a, b []Option) []Option {
 		var other smt.Bool
 		switch {
 		case len(b) == 0 || len(a) > 0 && a[0].Index < b[0].Index:
-			next, a = a[0], a[1:]
+			next = a[0]
+			a = a[1:]
 		case len(a) == 0 || b[0].Index < a[0].Index:
-			next.Index, other, b = b[0].Index, b[0].When, b[1:]
+			next.Index = b[0].Index
+			other = b[0].When
+			b = b[1:]
 		default:
-			next, other, a, b = a[0], b[0].When, a[1:], b[1:]
+			next = a[0]
+			other = b[0].When
+			a = a[1:]
+			b = b[1:]
 		}
-		if next.When = e.Ite(condition, next.When, other); next.When != smt.False {
+		next.When = e.Ite(condition, next.When, other)
+		if next.When != smt.False {
 			merged = append(merged, next)
 		}
 	}
@@ -254,7 +263,8 @@ func (e *Encoder) sameContent(a, b Value) Value {
 		for i, name := range a.Names {
 			other, _ := b.part(name)
 			part := e.Equal(a.Parts[i], other)
-			same.Bool, same.Unknown = e.And(same.Bool, part.Bool), e.Or(same.Unknown, part.Unknown)
+			same.Bool = e.And(same.Bool, part.Bool)
+			same.Unknown = e.Or(same.Unknown, part.Unknown)
 		}
 		return same
 	}

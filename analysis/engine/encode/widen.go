@@ -89,7 +89,8 @@ func (d Demand) Over(base Counts) Counts {
 func (d Demand) kin(short *model.Class) (classes []*model.Class, objects int) {
 	for _, class := range Hierarchy(short) {
 		if d.Counts[class] > 0 {
-			classes, objects = append(classes, class), objects+d.Counts[class]
+			classes = append(classes, class)
+			objects = objects + d.Counts[class]
 		}
 	}
 	return classes, objects
@@ -107,7 +108,8 @@ func (d Demand) Readings() []Demand {
 		for _, class := range kin {
 			other := d
 			other.Counts = maps.Clone(d.Counts)
-			other.Counts[short], other.Counts[class] = 0, objects
+			other.Counts[short] = 0
+			other.Counts[class] = objects
 			if len(kin) > 1 && len(readings) < maxReadings && class != short {
 				readings = append(readings, other)
 			}
@@ -210,7 +212,8 @@ func RoomForLinkObjects(counts Counts) {
 		if class.Association == nil {
 			continue
 		}
-		ends, links := class.Association.Ends, 1
+		ends := class.Association.Ends
+		links := 1
 		for _, end := range ends {
 			links = min(links*objectsAt(end), MaxDoubled)
 		}

@@ -43,7 +43,9 @@ type kind struct {
 
 func (s *State) after(name string, c *change) *State {
 	s.encoder.spend(4)
-	if c.earlier, c.depth = s, 1; s.change != nil {
+	c.earlier = s
+	c.depth = 1
+	if s.change != nil {
 		c.depth += s.change.depth
 	}
 	return &State{encoder: s.encoder, Name: name, change: c}
@@ -71,7 +73,8 @@ func (s *State) sinceLinks(a *model.Association) *State {
 func remembered[K comparable, V any](memory *map[K]V, key K, work func() V) V {
 	v, known := (*memory)[key]
 	if !known {
-		if v = work(); *memory == nil {
+		v = work()
+		if *memory == nil {
 			*memory = map[K]V{}
 		}
 		(*memory)[key] = v
@@ -116,7 +119,8 @@ func (s *State) Stored(t Tuple) smt.Bool {
 
 // outsidePartners counts an atom's partners outside the scope.
 func (s *State) outsidePartners(atom int, near *model.Property) smt.Num {
-	e, slot := s.encoder, Slot{atom, near}
+	e := s.encoder
+	slot := Slot{atom, near}
 	switch {
 	case !e.Scope.Open || s.change == nil && e.Scope.unborn[atom]:
 		return zero
@@ -145,7 +149,8 @@ func (s *State) outsidePartners(atom int, near *model.Property) smt.Num {
 
 // madeAt numbers the write that made a link, from 1. It is 0 for a link of the initial state.
 func (s *State) madeAt(t Tuple) smt.Num {
-	e, c := s.encoder, s.sinceLinks(t.Association).change
+	e := s.encoder
+	c := s.sinceLinks(t.Association).change
 	if c == nil {
 		return zero
 	}
@@ -220,7 +225,8 @@ func (e *Encoder) unbornAtom(name string, class *model.Class) int {
 	scope := e.Scope
 	return remembered(&scope.made, name, func() int {
 		atom := len(scope.Atoms)
-		scope.Atoms, e.exists = append(scope.Atoms, class), append(e.exists, smt.False)
+		scope.Atoms = append(scope.Atoms, class)
+		e.exists = append(e.exists, smt.False)
 		remembered(&scope.unborn, atom, func() bool { return true })
 		for of, atoms := range e.could {
 			if e.canBe(class, of) {
@@ -239,7 +245,8 @@ func (s *State) Classify(name string, when smt.Bool, object Value, leaves func(*
 	next = s.after(name, &change{
 		only: object.atoms(),
 		is: func(atom int, class *model.Class, was smt.Bool) smt.Bool {
-			switch it := e.And(when, object.Is(atom)); {
+			it := e.And(when, object.Is(atom))
+			switch {
 			case class == nil:
 			case slices.ContainsFunc(to, func(gained *model.Class) bool { return gained.Is(class) }):
 				return e.Or(was, it)

@@ -23,7 +23,8 @@ func (e *Evaluator) collection(x *expr.Collection, f *Frame) value.Value {
 		}
 		count := 0
 		if span := new(big.Int).Sub(to, from); span.Sign() >= 0 {
-			if count = MaxMembers + 1; span.IsInt64() {
+			count = MaxMembers + 1
+			if span.IsInt64() {
 				count = int(min(span.Int64(), MaxMembers)) + 1
 			}
 		}
@@ -46,7 +47,8 @@ func (e *Evaluator) onCollection(x *expr.Apply, receiver, first, second value.Va
 		// USE looks in an undefined collection and finds nothing, not even that something is absent.
 		if f.Dialect == model.USE && (x.Op == expr.Includes || x.Op == expr.Excludes) {
 			return value.False
-		} else if f.Dialect == model.USE && x.Op == expr.Count {
+		}
+		if f.Dialect == model.USE && x.Op == expr.Count {
 			return value.Int(0)
 		}
 		return f.Undefined()
@@ -128,7 +130,8 @@ func (e *Evaluator) fold(x *expr.Apply, c *value.Collection) value.Value {
 		sum = value.Fraction(0, 1)
 	}
 	for _, member := range c.Members {
-		if sum = e.arithmetic(expr.Add, sum, member, x); sum == nil {
+		sum = e.arithmetic(expr.Add, sum, member, x)
+		if sum == nil {
 			break
 		}
 	}
@@ -191,7 +194,9 @@ func common(a, b []value.Value) []value.Value {
 		case order > 0:
 			b = b[1:]
 		default:
-			both, a, b = append(both, a[0]), a[1:], b[1:]
+			both = append(both, a[0])
+			a = a[1:]
+			b = b[1:]
 		}
 	}
 	return both

@@ -74,7 +74,11 @@ func New(ctx context.Context, s *state.State) *Evaluator {
 }
 
 // Allow starts a new budget of steps.
-func (e *Evaluator) Allow(steps int) { e.steps, e.limit, e.nextPoll = 0, steps, 0 }
+func (e *Evaluator) Allow(steps int) {
+	e.steps = 0
+	e.limit = steps
+	e.nextPoll = 0
+}
 
 // Spent is the number of steps since Allow.
 func (e *Evaluator) Spent() int { return e.steps }
@@ -85,14 +89,17 @@ func (e *Evaluator) Remember() { e.remembered = map[any]any{} }
 
 // Try runs some evaluation and tells why it stopped, if it did.
 func (e *Evaluator) Try(run func()) (failure *Failure) {
-	depth, sharing := e.depth, e.Log != nil && e.Log.sharing
+	depth := e.depth
+	sharing := e.Log != nil && e.Log.sharing
 	defer func() {
-		if e.depth = depth; e.Log != nil {
+		e.depth = depth
+		if e.Log != nil {
 			e.Log.sharing = sharing
 		}
 		if caught := recover(); caught != nil {
 			var ours bool
-			if failure, ours = caught.(*Failure); !ours {
+			failure, ours = caught.(*Failure)
+			if !ours {
 				panic(caught)
 			}
 		}
@@ -108,7 +115,8 @@ func Stop(reason Reason, at source.Span, format string, args ...any) {
 
 // Spend counts work against the budget.
 func (e *Evaluator) Spend(steps int) {
-	if e.steps += steps; e.steps >= e.nextPoll {
+	e.steps += steps
+	if e.steps >= e.nextPoll {
 		e.poll()
 	}
 }
@@ -170,7 +178,8 @@ func (e *Evaluator) Eval(x expr.Expr, f *Frame) value.Value {
 		return x.Value
 	}
 	e.Spend(1)
-	if e.depth++; e.depth > MaxDepth {
+	e.depth++
+	if e.depth > MaxDepth {
 		Stop(PastLimit, x.Span(), "its calls go more than %d expressions deep, so a recursion probably never ends", MaxDepth)
 	}
 	v := e.compound(x, f)

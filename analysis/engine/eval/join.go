@@ -64,7 +64,8 @@ func (e *Evaluator) Telling(s Search, over *value.Collection, lasting bool, f *F
 	}
 	last := len(s.Variables) - 1
 	var t *table
-	if build := func() *table { return e.tabulate(j, s.Variables[last], over, f) }; lasting {
+	build := func() *table { return e.tabulate(j, s.Variables[last], over, f) }
+	if lasting {
 		t = once(e, tableKey{s.Body, over}, build)
 	} else {
 		t = build()
@@ -123,7 +124,8 @@ func allBut(x *expr.Loop, f *Frame) (all expr.Expr, but *value.Object) {
 			return nil, nil
 		}
 		for side, operand := range test.Arguments {
-			if each, ok := operand.(*expr.Var); ok && each.Variable == source.Variables[0] && !expr.Uses(test.Arguments[1-side], each.Variable) {
+			each, ok := operand.(*expr.Var)
+			if ok && each.Variable == source.Variables[0] && !expr.Uses(test.Arguments[1-side], each.Variable) {
 				all, excluded = source.Source, test.Arguments[1-side]
 			}
 		}
@@ -161,7 +163,8 @@ func (e *Evaluator) hash(parts []expr.Expr, f *Frame) (key any, hashed bool) {
 				part = float64(v.Float())
 			case value.Real:
 				// USE calls near Reals equal.
-				if part = float64(v); f.Dialect == model.USE || isNaN(v) {
+				part = float64(v)
+				if f.Dialect == model.USE || isNaN(v) {
 					return
 				}
 			case nil, value.String, value.Bool, *value.Object:
@@ -185,7 +188,8 @@ func (e *Evaluator) hash(parts []expr.Expr, f *Frame) (key any, hashed bool) {
 }
 
 func joinOf(s Search) *join {
-	j, variable := &join{}, s.Variables[len(s.Variables)-1]
+	j := &join{}
+	variable := s.Variables[len(s.Variables)-1]
 	var gather func(x expr.Expr, neutral value.Bool)
 	gather = func(x expr.Expr, neutral value.Bool) {
 		switch a, _ := x.(*expr.Apply); {
@@ -200,13 +204,16 @@ func joinOf(s Search) *join {
 			gather(a.Arguments[1], value.True)
 		case a.Op == expr.Equal && neutral == value.False, a.Op == expr.NotEqual && neutral == value.True:
 			for side, key := range a.Arguments {
-				if probe := a.Arguments[1-side]; expr.Uses(key, variable) && expr.Closed(key, variable) && !expr.Uses(probe, variable) {
-					j.keys, j.probes = append(j.keys, key), append(j.probes, probe)
+				probe := a.Arguments[1-side]
+				if expr.Uses(key, variable) && expr.Closed(key, variable) && !expr.Uses(probe, variable) {
+					j.keys = append(j.keys, key)
+					j.probes = append(j.probes, probe)
 				}
 			}
 		}
 	}
-	if gather(s.Body, s.Neutral); j.keys == nil {
+	gather(s.Body, s.Neutral)
+	if j.keys == nil {
 		return nil
 	}
 	return j

@@ -15,7 +15,8 @@ func Combinations[T any](lists [][]T) iter.Seq[[]T] {
 		if slices.ContainsFunc(lists, func(list []T) bool { return len(list) == 0 }) {
 			return
 		}
-		chosen, positions := make([]T, len(lists)), make([]int, len(lists))
+		chosen := make([]T, len(lists))
+		positions := make([]int, len(lists))
 		for changed := 0; changed >= 0; {
 			for i := changed; i < len(lists); i++ {
 				chosen[i] = lists[i][positions[i]]
@@ -24,7 +25,8 @@ func Combinations[T any](lists [][]T) iter.Seq[[]T] {
 				return
 			}
 			for changed = len(lists) - 1; changed >= 0; changed-- {
-				if positions[changed]++; positions[changed] < len(lists[changed]) {
+				positions[changed]++
+				if positions[changed] < len(lists[changed]) {
 					break
 				}
 				positions[changed] = 0
@@ -118,10 +120,12 @@ func (f *Frame) Truth(v value.Value) value.Value {
 
 func (e *Evaluator) filter(x *expr.Loop, over *value.Collection, f *Frame) value.Value {
 	var kept []value.Value
-	keep, defined := value.Bool(x.Kind != expr.Reject), true
+	keep := value.Bool(x.Kind != expr.Reject)
+	defined := true
 	visit := func() bool {
 		v := f.Truth(e.Eval(x.Body, f))
-		if defined = !value.Undefined(v); v == keep {
+		defined = !value.Undefined(v)
+		if v == keep {
 			kept = append(kept, f.Slots[x.Variables[0].Slot])
 		}
 		decided := x.Kind == expr.Any && len(kept) == 1 || x.Kind == expr.One && len(kept) == 2
@@ -145,7 +149,8 @@ func (e *Evaluator) filter(x *expr.Loop, over *value.Collection, f *Frame) value
 
 // Bodies evaluates a loop's body for each member.
 func (e *Evaluator) Bodies(x *expr.Loop, members []value.Value, f *Frame) []value.Value {
-	results, weight := make([]value.Value, 0, len(members)), 0
+	results := make([]value.Value, 0, len(members))
+	weight := 0
 	e.Each(x, members, f, func() bool {
 		v := e.Eval(x.Body, f)
 		w, _ := value.Measure(v)
@@ -221,7 +226,9 @@ func (e *Evaluator) Reach(x *expr.Loop, over *value.Collection, f *Frame) (reach
 		}
 		e.Spend(8)
 		refuseMembers(len(reached), x)
-		seen[key], reached, from = true, append(reached, v), append(from, origin)
+		seen[key] = true
+		reached = append(reached, v)
+		from = append(from, origin)
 		return true
 	}
 	type pending struct {
@@ -247,7 +254,8 @@ func (e *Evaluator) Reach(x *expr.Loop, over *value.Collection, f *Frame) (reach
 				continue
 			}
 			next := top.successors[0]
-			if top.successors = top.successors[1:]; add(next, top.origin) {
+			top.successors = top.successors[1:]
+			if add(next, top.origin) {
 				stack = append(stack, expand(len(reached)-1))
 			}
 		}
@@ -262,7 +270,8 @@ func identity(v value.Value) any {
 		exact := value.AsRat(v)
 		if exact == nil {
 			return value.Format(v)
-		} else if exact.IsInt() {
+		}
+		if exact.IsInt() {
 			return identity(value.Integer(exact.Num()))
 		}
 		return exact.String()

@@ -73,7 +73,8 @@ func (e *Evaluator) Hops(s *state.State, object *value.Object, a *model.Associat
 		earlier := seen
 		for _, link := range links {
 			hop := Hop{link, view.Ends}
-			if e.Spend(len(earlier)); !slices.ContainsFunc(earlier, hop.same) {
+			e.Spend(len(earlier))
+			if !slices.ContainsFunc(earlier, hop.same) {
 				seen = append(seen, hop)
 				visit(hop)
 			}
@@ -195,7 +196,8 @@ func (e *Evaluator) navigate(x *expr.Navigate, f *Frame) value.Value {
 	}
 	var target, second value.Value
 	e.Follow(s, object, x.Role, key, func(hop Hop) {
-		if found := hop.At(x.Role.To); target == nil {
+		found := hop.At(x.Role.To)
+		if target == nil {
 			target = found
 		} else if target != value.Value(found) {
 			second = found

@@ -35,7 +35,8 @@ func (e *Evaluator) arithmetic(op expr.Op, a, b value.Value, x *expr.Apply) valu
 	case a == value.Unlimited{} || b == value.Unlimited{}:
 		if op != expr.Min && op != expr.Max {
 			return nil
-		} else if (value.Compare(a, b) < 0) == (op == expr.Min) {
+		}
+		if (value.Compare(a, b) < 0) == (op == expr.Min) {
 			return a
 		}
 		return b
@@ -104,7 +105,8 @@ func onIntegers(op expr.Op, a, b *big.Int) *big.Int {
 	case expr.Div, expr.Mod:
 		if b.Sign() == 0 {
 			return nil
-		} else if op == expr.Div {
+		}
+		if op == expr.Div {
 			return result.Quo(a, b)
 		}
 		return result.Rem(a, b)

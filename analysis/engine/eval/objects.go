@@ -18,7 +18,8 @@ func (e *Evaluator) Extent(s *state.State, class *model.Class) *value.Collection
 }
 
 func (e *Evaluator) attribute(x *expr.Attribute, f *Frame) value.Value {
-	owner, s := e.Eval(x.Source, f), e.StateFor(f, x.Pre)
+	owner := e.Eval(x.Source, f)
+	s := e.StateFor(f, x.Pre)
 	object, isObject := owner.(*value.Object)
 	switch {
 	case value.Undefined(owner) || isObject && !s.Alive(object):
@@ -114,7 +115,8 @@ func (e *Evaluator) call(x *expr.Call, f *Frame) value.Value {
 }
 
 func (e *Evaluator) construct(x *expr.Construct, f *Frame) value.Value {
-	names, parts := x.Names, e.All(x.Parts, f)
+	names := x.Names
+	parts := e.All(x.Parts, f)
 	if slices.ContainsFunc(parts, value.IsInvalid) {
 		return value.Invalid{}
 	}
@@ -122,17 +124,20 @@ func (e *Evaluator) construct(x *expr.Construct, f *Frame) value.Value {
 		return e.sized(value.NewRecord(x.Class, names, parts), x)
 	}
 	// Each constructor up the chain gets its arguments from the one below, and may name them differently.
-	constructors, arguments := []*model.Operation{x.Class.Constructor()}, [][]value.Value{parts}
+	constructors := []*model.Operation{x.Class.Constructor()}
+	arguments := [][]value.Value{parts}
 	for op := constructors[0]; len(op.Passes) > 0 && !op.Broken; {
 		var passed []value.Value
 		for _, i := range op.Passes {
 			passed = append(passed, arguments[len(arguments)-1][i])
 		}
 		op = op.Owner.Supers[0].Class.Constructor()
-		constructors, arguments = append(constructors, op), append(arguments, passed)
+		constructors = append(constructors, op)
+		arguments = append(arguments, passed)
 		for i, parameter := range op.Parameters {
 			if !slices.Contains(names, parameter.Name) {
-				names, parts = append(slices.Clip(names), parameter.Name), append(slices.Clip(parts), passed[i])
+				names = append(slices.Clip(names), parameter.Name)
+				parts = append(slices.Clip(parts), passed[i])
 			}
 		}
 	}
@@ -150,7 +155,8 @@ func (e *Evaluator) inState(x *expr.InState, f *Frame) value.Value {
 	object, ok := v.(*value.Object)
 	if value.IsInvalid(v) {
 		return v
-	} else if !ok {
+	}
+	if !ok {
 		return value.False
 	}
 	e.read(object.Name, nil)
@@ -160,7 +166,8 @@ func (e *Evaluator) inState(x *expr.InState, f *Frame) value.Value {
 func (e *Evaluator) typeTest(x *expr.TypeTest, f *Frame) value.Value {
 	v := e.Eval(x.Source, f)
 	fits := func(v value.Value) bool {
-		of, exact := value.TypeOf(v), x.Op == expr.IsTypeOf || x.Op == expr.SelectByType
+		of := value.TypeOf(v)
+		exact := x.Op == expr.IsTypeOf || x.Op == expr.SelectByType
 		object, isObject := v.(*value.Object)
 		if class, isClass := x.Target.(*model.Class); isObject && isClass && f.State.Reclassified(object) {
 			return f.State.IsKindOf(object, class) && (!exact || f.State.IsTypeOf(object, class))

@@ -34,7 +34,8 @@ func (e *Evaluator) searched(x *expr.Apply, s, sought, replacement string) value
 		refuseBytes(len(s)+strings.Count(s, sought)*len(replacement), x)
 		return value.String(strings.ReplaceAll(s, sought, replacement))
 	case expr.SubstituteFirst:
-		if refuseBytes(len(s)+len(replacement), x); !strings.Contains(s, sought) {
+		refuseBytes(len(s)+len(replacement), x)
+		if !strings.Contains(s, sought) {
 			return nil
 		}
 		return value.String(strings.Replace(s, sought, replacement, 1))
@@ -52,7 +53,8 @@ func (e *Evaluator) replaced(x *expr.Apply, s, sought, replacement string) value
 		}
 		return strings.ReplaceAll(found[1:], "$", "$$")
 	})
-	pattern, times := e.pattern(x, sought, s), -1
+	pattern := e.pattern(x, sought, s)
+	times := -1
 	if x.Op == expr.ReplaceFirst {
 		times = 1
 	}
@@ -60,7 +62,8 @@ func (e *Evaluator) replaced(x *expr.Apply, s, sought, replacement string) value
 	done := 0
 	for _, match := range pattern.FindAllStringSubmatchIndex(s, times) {
 		refuseBytes(len(result)+len(template)+strings.Count(template, "$")*(match[1]-match[0]), x)
-		result, done = pattern.ExpandString(append(result, s[done:match[0]]...), template, s, match), match[1]
+		result = pattern.ExpandString(append(result, s[done:match[0]]...), template, s, match)
+		done = match[1]
 	}
 	return value.String(string(result) + s[done:])
 }

@@ -86,7 +86,8 @@ func (e *Evaluator) power(x *expr.Apply, base, exponent *big.Rat) *big.Rat {
 		}
 		return value.AsRat(value.Real(near))
 	}
-	num, den := new(big.Int).Exp(base.Num(), times, nil), new(big.Int).Exp(base.Denom(), times, nil)
+	num := new(big.Int).Exp(base.Num(), times, nil)
+	den := new(big.Int).Exp(base.Denom(), times, nil)
 	if exponent.Sign() < 0 {
 		num, den = den, num
 	}

@@ -102,7 +102,8 @@ func (r *Runner) Amend(ctx context.Context, revision *source.Revision, report *s
 func (a *Amendment) retract(object *value.Object, overwritten map[slot][]state.Cell) bool {
 	needed := false
 	for _, cell := range slices.Clone(a.State.Cells(object)) {
-		property, gone := cell.Property, func(link *state.Link) bool { return a.revision.Changed(link.At) }
+		property := cell.Property
+		gone := func(link *state.Link) bool { return a.revision.Changed(link.At) }
 		if slices.ContainsFunc(cell.Links, gone) {
 			a.setLinks(object, property, slices.DeleteFunc(slices.Clone(cell.Links), gone))
 		} else if property.Association == nil && a.revision.Changed(cell.At) {
@@ -139,7 +140,8 @@ func (a *Amendment) setLinks(object *value.Object, end *model.Property, links []
 
 // position is where a place stands in the newer version. What the model sets comes before all of it.
 func (a *Amendment) position(at source.Span) int {
-	if at, _ = a.revision.Move(at); at.File == a.revision.After {
+	at, _ = a.revision.Move(at)
+	if at.File == a.revision.After {
 		return at.Start
 	}
 	return -1
@@ -147,7 +149,8 @@ func (a *Amendment) position(at source.Span) int {
 
 // Lookup knows only the objects that are made before the present statement.
 func (a *Amendment) Lookup(name string, _ bool) (model.Type, source.Symbol) {
-	if object := a.State.Named(name); object != nil && (object.At.File == a.revision.After || a.position(object.At) < a.Now) {
+	object := a.State.Named(name)
+	if object != nil && (object.At.File == a.revision.After || a.position(object.At) < a.Now) {
 		return object.Class, object
 	}
 	return nil, nil
@@ -179,7 +182,8 @@ func (a *Amendment) Perform(s action.Stmt, slots int) bool {
 		if !run() {
 			return false
 		}
-		if a.Touched[owner] = append(a.Touched[owner], s.Property); a.position(last.At) > s.At.Start {
+		a.Touched[owner] = append(a.Touched[owner], s.Property)
+		if a.position(last.At) > s.At.Start {
 			a.replace(owner, s.Property, last)
 		}
 	case *action.Link:

@@ -45,9 +45,11 @@ func (r *Runner) begin(s *action.Call, f *eval.Frame) *call {
 	c := &call{op: s.Operation, at: s.At}
 	var receiver value.Value
 	if s.Receiver != nil {
-		if receiver = orNull(r.Evaluator.Eval(s.Receiver, f)); receiver == nil && s.Lenient {
+		receiver = orNull(r.Evaluator.Eval(s.Receiver, f))
+		if receiver == nil && s.Lenient {
 			return nil
-		} else if receiver == nil {
+		}
+		if receiver == nil {
 			r.fail(s.Receiver.Span(), "`%s` is undefined, so `%s` cannot be called on it", s.Receiver.Span().Excerpt(50), s.Operation.Name)
 		}
 		if !s.Exact {
@@ -99,7 +101,8 @@ func (r *Runner) require(c *call, conditions []*model.Condition, code source.Cod
 		}
 		broken = append(broken, d)
 	}
-	if e.Called = called; len(broken) > 0 {
+	e.Called = called
+	if len(broken) > 0 {
 		for _, d := range broken[1:] {
 			r.report.Add(d)
 		}
@@ -140,18 +143,21 @@ func (r *Runner) call(s *action.Call, f *eval.Frame) {
 	case op.Body == nil:
 		r.fail(s.At, "%s has no body to run; give it one, or spell out its effects between `!openter` and `!opexit`", op.FullName())
 	default:
-		if callee := r.runBody(op.Body, c.inputs); op.Result != nil {
+		callee := r.runBody(op.Body, c.inputs)
+		if op.Result != nil {
 			result = callee.Slots[len(c.inputs)]
 		}
 	}
 	r.finish(c, result)
-	if r.command = outer; s.Result != nil {
+	r.command = outer
+	if s.Result != nil {
 		f.Slots[s.Result.Slot] = orNull(result)
 	}
 }
 
 func (r *Runner) setEntered(calls []*call) {
-	if old := r.entered; r.checkpoints > 0 {
+	old := r.entered
+	if r.checkpoints > 0 {
 		r.undos = append(r.undos, func() { r.entered = old })
 	}
 	r.entered = calls
@@ -160,7 +166,8 @@ func (r *Runner) setEntered(calls []*call) {
 func (r *Runner) enter(s *action.Enter, f *eval.Frame) {
 	c := r.begin(&s.Call, f)
 	// This mark stays open for good: an `undo` can bring the call back after it has ended.
-	c.before, c.shadowed = r.State.Mark(), map[string]binding{}
+	c.before = r.State.Mark()
+	c.shadowed = map[string]binding{}
 	self := &model.Variable{Named: model.Named{Name: "self", At: s.Receiver.Span()}, Type: c.op.Owner}
 	for i, variable := range append([]*model.Variable{self}, c.op.Parameters...) {
 		c.shadowed[variable.Name] = r.variables[variable.Name]

@@ -76,7 +76,8 @@ func (r *Runner) clearLinks(s *action.ClearLinks, f *eval.Frame) {
 }
 
 func (r *Runner) classify(s *action.Classify, f *eval.Frame) {
-	object, from := r.living(s.Object, f), s.From
+	object := r.living(s.Object, f)
+	from := s.From
 	if object == nil {
 		return
 	}

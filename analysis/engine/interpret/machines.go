@@ -14,7 +14,8 @@ func (r *Runner) holds(code *model.Code, inputs ...value.Value) bool {
 
 func (r *Runner) refuseProtocol(object *value.Object, state *model.State, at source.Span, format string, args ...any) {
 	d := source.Errorf(at, source.ProtocolViolated, format, args...)
-	d.Subject, d.Object = object.Class.Name+"::"+state.Machine.Name, object.Name
+	d.Subject = object.Class.Name + "::" + state.Machine.Name
+	d.Object = object.Name
 	r.refuse(d.See(state.At, "the state is declared here"))
 }
 
@@ -50,7 +51,8 @@ func (r *Runner) chooseTransitions(c *call) {
 			if t.From != current || !triggered(t) {
 				continue
 			}
-			if why = "the guard of each transition for `" + c.op.Name + "` is false"; r.holds(t.Guard, c.inputs...) {
+			why = "the guard of each transition for `" + c.op.Name + "` is false"
+			if r.holds(t.Guard, c.inputs...) {
 				open = append(open, t)
 			}
 		}
@@ -64,7 +66,8 @@ func (r *Runner) chooseTransitions(c *call) {
 // takeTransitions takes, in each machine, the one transition whose postcondition and target state fit.
 func (r *Runner) takeTransitions(c *call) {
 	for _, open := range c.choices {
-		object, from := c.inputs[0].(*value.Object), open[0].From
+		object := c.inputs[0].(*value.Object)
+		from := open[0].From
 		if !r.State.Alive(object) {
 			return
 		}

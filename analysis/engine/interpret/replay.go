@@ -37,7 +37,8 @@ func Replay(ctx context.Context, before *state.State, op *model.Operation, recei
 	var report source.Report
 	r := New(ctx, &report)
 	r.State = before.Clone()
-	r.Evaluator.State, r.lookAlikes = r.State, map[string]bool{}
+	r.Evaluator.State = r.State
+	r.lookAlikes = map[string]bool{}
 	for _, object := range before.Objects() {
 		r.lookAlikes[strings.ToLower(object.Name)] = true
 	}

@@ -145,21 +145,25 @@ func (r *Runner) Restore(c Checkpoint) {
 
 func (r *Runner) release() {
 	r.State.Release()
-	if r.checkpoints--; r.checkpoints == 0 {
+	r.checkpoints--
+	if r.checkpoints == 0 {
 		r.undos = r.undos[:0]
 	}
 }
 
 // put changes a map so that Restore can change it back.
 func put[V any](r *Runner, m map[string]V, key string, v V, present bool) {
-	if old, had := m[key]; r.checkpoints > 0 {
+	old, had := m[key]
+	if r.checkpoints > 0 {
 		r.undos = append(r.undos, func() {
-			if m[key] = old; !had {
+			m[key] = old
+			if !had {
 				delete(m, key)
 			}
 		})
 	}
-	if m[key] = v; !present {
+	m[key] = v
+	if !present {
 		delete(m, key)
 	}
 }
@@ -220,7 +224,10 @@ func (r *Runner) Run(body *model.Body) (err error) {
 func (r *Runner) attempt(body *model.Body) (failure *eval.Failure, refused *refusal) {
 	called := r.Evaluator.Called
 	defer func() {
-		r.frames, r.command, r.Evaluator.Before, r.Evaluator.Called = r.frames[:0], source.Span{}, nil, called
+		r.frames = r.frames[:0]
+		r.command = source.Span{}
+		r.Evaluator.Before = nil
+		r.Evaluator.Called = called
 		if caught := recover(); caught != nil {
 			rule, ours := caught.(refusal)
 			if !ours {

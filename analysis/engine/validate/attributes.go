@@ -50,7 +50,8 @@ func (c *checker) countValues(object *value.Object, attribute *model.Property) {
 	}
 	d := source.Errorf(object.At, source.MultiplicityViolated, "%s breaks the multiplicity %s of %s: %s has %s, but needs %s",
 		object.Name, attribute.Multiplicity, attribute.FullName(), read.Name(), count, attribute.Multiplicity.InWords())
-	d.Subject, d.Object = attribute.FullName(), object.Name
+	d.Subject = attribute.FullName()
+	d.Object = object.Name
 	cause.Blame(&d, read)
 	c.report(d.See(attribute.At, "the attribute is declared here"))
 }
@@ -69,7 +70,8 @@ func (c *checker) strandedLinks() {
 			}
 			d := source.Errorf(object.At, source.MultiplicityViolated, "%s breaks %s: it is no longer of the class %s, but still has %s of %s",
 				object.Name, end.FullName(), end.Type, source.Count(len(cell.Links), "link"), end.Association.Name)
-			d.Subject, d.Object = end.FullName(), object.Name
+			d.Subject = end.FullName()
+			d.Object = object.Name
 			d.Cause = []string{object.Name + "." + end.Association.Ends[(end.Index+1)%len(end.Association.Ends)].Name}
 			d.Related = []source.Related{{Span: cell.Links[0].At, Message: "the link is made here", Blamed: true}}
 			if !cell.Links[0].At.Known() {

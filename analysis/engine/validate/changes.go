@@ -90,13 +90,15 @@ func (c comparison) cells(before, after []state.Cell, differs func(*model.Proper
 		return
 	}
 	find := func(cells []state.Cell, property *model.Property) state.Cell {
-		if i := slices.IndexFunc(cells, func(cell state.Cell) bool { return sameProperty(cell.Property, property) }); i >= 0 {
+		i := slices.IndexFunc(cells, func(cell state.Cell) bool { return sameProperty(cell.Property, property) })
+		if i >= 0 {
 			return cells[i]
 		}
 		return state.Cell{}
 	}
 	for _, now := range after {
-		if old := find(before, now.Property); !c.sameValue(old.Value, now.Value) || !slices.EqualFunc(old.Links, now.Links, c.sameLink) {
+		old := find(before, now.Property)
+		if !c.sameValue(old.Value, now.Value) || !slices.EqualFunc(old.Links, now.Links, c.sameLink) {
 			differs(now.Property)
 		}
 	}
@@ -156,7 +158,9 @@ func (r *Result) recaller(m *model.Model) func(*model.Invariant) *verdicts {
 	case r.model == m:
 		return func(invariant *model.Invariant) *verdicts { return r.invariants[invariant] }
 	}
-	before, after, known := newDigester(r.model), newDigester(m), map[digest]*verdicts{}
+	before := newDigester(r.model)
+	after := newDigester(m)
+	known := map[digest]*verdicts{}
 	for invariant, kept := range r.invariants {
 		known[before.of(invariant)] = kept
 	}

@@ -62,7 +62,8 @@ func (c *checker) cycles(objects []*value.Object) {
 	}
 	const finished = -1
 	// place is 1 more than an object's index on the path.
-	place, reported := map[*value.Object]int{}, map[*value.Object]bool{}
+	place := map[*value.Object]int{}
+	reported := map[*value.Object]bool{}
 	for _, start := range objects {
 		var path []visit
 		enter := func(object *value.Object) {
@@ -75,10 +76,12 @@ func (c *checker) cycles(objects []*value.Object) {
 		for len(path) > 0 {
 			top := &path[len(path)-1]
 			if len(top.pending) == 0 {
-				place[top.object], path = finished, path[:len(path)-1]
+				place[top.object] = finished
+				path = path[:len(path)-1]
 				continue
 			}
-			top.taken, top.pending = top.pending[0], top.pending[1:]
+			top.taken = top.pending[0]
+			top.pending = top.pending[1:]
 			switch owner := top.taken.Objects[wholeEnd]; {
 			case place[owner] == 0:
 				enter(owner)
@@ -109,7 +112,8 @@ func (c *checker) reportCycle(object *value.Object, circle []*state.Link) {
 
 func (c *checker) reportParts(object *value.Object, links []*state.Link, format string, args ...any) {
 	d := source.Errorf(object.At, source.CompositionViolated, format, args...)
-	d.Subject, d.Object = links[0].Association.FullName(), object.Name
+	d.Subject = links[0].Association.FullName()
+	d.Object = object.Name
 	for _, link := range links[:min(len(links), 100)] {
 		part := link.Objects[partEnd].Name
 		if name := part + "." + link.Association.Ends[wholeEnd].Name; !slices.Contains(d.Cause, name) {

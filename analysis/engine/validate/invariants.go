@@ -49,12 +49,14 @@ func (c *checker) invariants(all []*model.Invariant, meanwhile func()) {
 	if c.Earlier != nil {
 		changed = changes(&eval.Log{}, c.Earlier.state, c.Job.State)
 	}
-	recall, instances := c.Earlier.recaller(c.Model), 0
+	recall := c.Earlier.recaller(c.Model)
+	instances := 0
 	var decisions []*decision
 	jobs := []func(){meanwhile}
 	for _, invariant := range all {
 		if d := c.newDecision(invariant); d != nil {
-			jobs, decisions = append(jobs, func() { d.decide(recall(invariant), changed) }), append(decisions, d)
+			jobs = append(jobs, func() { d.decide(recall(invariant), changed) })
+			decisions = append(decisions, d)
 			instances += len(d.objects)
 		}
 	}
@@ -91,22 +93,26 @@ func (c *checker) newDecision(invariant *model.Invariant) *decision {
 
 // conclude tells of the objects that fail, and keeps what was found.
 func (c *checker) conclude(d *decision) {
-	if d.Log = nil; c.ctx.Err() != nil {
+	d.Log = nil
+	if c.ctx.Err() != nil {
 		return
 	}
 	if c.failed != nil {
 		c.failed(d.invariant, d.failing)
 	} else {
 		if c.Revisable {
-			d.Log, d.explaining = &eval.Log{}, &verdicts{}
+			d.Log = &eval.Log{}
+			d.explaining = &verdicts{}
 		}
 		d.explain(d.invariant, d.objects, d.failing, d.now.count[holds]+d.now.count[undecided] > 0)
-		if d.now.explained = d.explaining; d.explaining != nil {
+		d.now.explained = d.explaining
+		if d.explaining != nil {
 			d.explaining.reads, d.explaining.shared = d.Log.Own, d.Log.Shared
 		}
 	}
 	c.part(d.invariant, func() { c.result.Diagnostics = append(c.result.Diagnostics, d.result.Diagnostics...) })
-	if c.result.Evaluated += d.result.Evaluated; !d.now.unusable {
+	c.result.Evaluated += d.result.Evaluated
+	if !d.now.unusable {
 		c.result.invariants[d.invariant] = d.now
 	}
 }
@@ -116,7 +122,9 @@ func (d *decision) decide(earlier *verdicts, changed *keySet) {
 	if earlier == nil || changed.meets(earlier.shared) {
 		earlier = &verdicts{}
 	}
-	c, invariant, objects := &d.checker, d.invariant, d.objects
+	c := &d.checker
+	invariant := d.invariant
+	objects := d.objects
 	c.Allow(eval.MaxSteps)
 	c.Remember()
 	log := &eval.Log{Own: make([]eval.Key, 0, max(len(earlier.reads), 2*len(objects)))}
@@ -135,13 +143,17 @@ func (d *decision) decide(earlier *verdicts, changed *keySet) {
 		current := instance{object: object.Name, from: int32(len(log.Own))}
 		var failure *eval.Failure
 		if len(old) > 0 && old[0].object == object.Name && old[0].outcome != undecided && !changed.meets(earlier.reads[old[0].from:old[0].to]) {
-			current.outcome, log.Own = old[0].outcome, append(log.Own, earlier.reads[old[0].from:old[0].to]...)
+			current.outcome = old[0].outcome
+			log.Own = append(log.Own, earlier.reads[old[0].from:old[0].to]...)
 		} else {
 			current.outcome, failure = c.evaluate(invariant, frame, object)
 		}
 		if len(log.Own) > maxReads {
 			// To keep so many reads would cost more than to evaluate again.
-			log.Own, current.from, now.instances, now.unusable = log.Own[:0], 0, now.instances[:0], true
+			log.Own = log.Own[:0]
+			current.from = 0
+			now.instances = now.instances[:0]
+			now.unusable = true
 		}
 		current.to = int32(len(log.Own))
 		now.instances = append(now.instances, current)
@@ -149,13 +161,15 @@ func (d *decision) decide(earlier *verdicts, changed *keySet) {
 		if current.outcome == fails {
 			d.failing = append(d.failing, object)
 		} else if failure != nil {
-			if c.undecided(object.At, invariant.FullName(), object.Name, failure); failure.Reason != eval.NotEvaluable {
+			c.undecided(object.At, invariant.FullName(), object.Name, failure)
+			if failure.Reason != eval.NotEvaluable {
 				break
 			}
 		}
 	}
 	slices.Sort(log.Shared)
-	now.reads, now.shared = log.Own, slices.Compact(log.Shared)
+	now.reads = log.Own
+	now.shared = slices.Compact(log.Shared)
 	if len(earlier.shared) > 0 {
 		now.shared = slices.Compact(slices.Sorted(slices.Values(slices.Concat(now.shared, earlier.shared))))
 	}

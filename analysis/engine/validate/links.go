@@ -32,7 +32,8 @@ func (c *checker) association(a *model.Association) {
 }
 
 func (c *checker) binary(end *model.Property) {
-	near, role := end.Opposite(), roleTo(end)
+	near := end.Opposite()
+	role := roleTo(end)
 	var hops []eval.Hop
 	gather := func(hop eval.Hop) { hops = append(hops, hop) }
 	for _, member := range c.members(near.Class()) {
@@ -81,7 +82,8 @@ func (c *checker) reportCount(object *value.Object, end *model.Property, who str
 	}
 	d := source.Errorf(object.At, source.MultiplicityViolated, "%s breaks the multiplicity %s of %s: %s %s, but needs %s",
 		object.Name, end.Multiplicity, end.FullName(), who, has, end.Multiplicity.InWords())
-	d.Subject, d.Object = end.FullName(), object.Name
+	d.Subject = end.FullName()
+	d.Object = object.Name
 	cause.Blame(&d, read)
 	c.report(d.See(end.MultiplicityAt, "the multiplicity is declared here"))
 }
@@ -93,7 +95,8 @@ func groupBy[T any](list []T, key func(T) string) [][]T {
 	for _, item := range list {
 		k := key(item)
 		if _, known := index[k]; !known {
-			index[k], groups = len(groups), append(groups, nil)
+			index[k] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[k]] = append(groups[index[k]], item)
 	}
@@ -131,7 +134,8 @@ func (c *checker) manyEnded(end *model.Property) {
 	if end.Multiplicity.Free() {
 		return
 	}
-	a, s := end.Association, c.Job.State
+	a := end.Association
+	s := c.Job.State
 	others := slices.Delete(slices.Clone(a.Ends), end.Index, end.Index+1)
 	role := &model.Role{Name: end.Name, Association: a, From: others[0].Index, To: end.Index}
 	extents := make([][]value.Value, len(others))
@@ -186,7 +190,8 @@ func (c *checker) subset(object *value.Object, role *model.Role, hops []eval.Hop
 	if len(hops) == 0 {
 		return
 	}
-	s, generalRole := c.Job.State, roleTo(general)
+	s := c.Job.State
+	generalRole := roleTo(general)
 	var generalHops []eval.Hop
 	c.Follow(s, object, generalRole, nil, func(hop eval.Hop) { generalHops = append(generalHops, hop) })
 	allowed := held(generalHops, general)
@@ -194,13 +199,16 @@ func (c *checker) subset(object *value.Object, role *model.Role, hops []eval.Hop
 	if len(strays) == 0 {
 		return
 	}
-	end, own, other := role.Association.Ends[role.To], cause.Links(s, object, role, strays), cause.Links(s, object, generalRole, generalHops)
+	end := role.Association.Ends[role.To]
+	own := cause.Links(s, object, role, strays)
+	other := cause.Links(s, object, generalRole, generalHops)
 	if c.doubtful(other) {
 		return
 	}
 	d := source.Errorf(object.At, source.SubsetsViolated, "%s breaks `%s subsets %s`: %s has %s, but %s does not",
 		object.Name, end.FullName(), general.Name, own.Name(), names(held(strays, end).Members), other.Name())
-	d.Subject, d.Object = end.FullName(), object.Name
+	d.Subject = end.FullName()
+	d.Object = object.Name
 	cause.Blame(&d, own, other)
 	c.report(d.See(end.At, "the subset is declared here"))
 }
@@ -228,7 +236,8 @@ func (c *checker) redefinition(end *model.Property) {
 			read := cause.Links(s, object, role, strays)
 			d := source.Errorf(object.At, source.RedefinesViolated, "%s breaks `%s redefines %s`: %s has %s, but may only have objects of %s",
 				object.Name, end.FullName(), general.Name, read.Name(), names(held(strays, general).Members), end.Type)
-			d.Subject, d.Object = end.FullName(), object.Name
+			d.Subject = end.FullName()
+			d.Object = object.Name
 			cause.Blame(&d, read)
 			c.report(d.See(end.At, "the redefinition is declared here"))
 		}

@@ -46,10 +46,14 @@ func Revise(ctx context.Context, job Job, touched map[*value.Object][]*model.Pro
 		c.revisePart(association, isLocal(association), func() { c.association(association) })
 	}
 	c.revisePart(ofAttributes, true, c.attributes)
-	if reported := len(c.result.Diagnostics); !regrouped {
+	if regrouped {
+		reported := len(c.result.Diagnostics)
+		c.wholesAndParts()
+		if len(c.result.Diagnostics) > reported {
+			return nil, false
+		}
+	} else {
 		c.result.Diagnostics = append(c.result.Diagnostics, c.Earlier.parts[ofWholes]...)
-	} else if c.wholesAndParts(); len(c.result.Diagnostics) > reported {
-		return nil, false
 	}
 	for _, invariant := range job.Model.Invariants {
 		c.reviseInvariant(invariant)
@@ -188,7 +192,8 @@ func (c *checker) noteExplained(object *value.Object) {
 	switch {
 	case c.explaining == nil:
 	case len(c.Log.Own)+len(c.Log.Shared) > maxReads:
-		c.Log, c.explaining = nil, nil
+		c.Log = nil
+		c.explaining = nil
 	default:
 		c.explaining.instances = append(c.explaining.instances, instance{object: object.Name, to: int32(len(c.Log.Own))})
 	}

@@ -98,7 +98,8 @@ func Check(ctx context.Context, job Job) (*Result, error) {
 
 func (c *checker) part(key any, check func()) {
 	reported := len(c.result.Diagnostics)
-	if check(); len(c.result.Diagnostics) > reported {
+	check()
+	if len(c.result.Diagnostics) > reported {
 		c.result.parts[key] = c.result.Diagnostics[reported:]
 	}
 }
@@ -125,7 +126,8 @@ func (c *checker) undecided(at source.Span, subject, object string, failure *eva
 	}
 	d := source.Warningf(at, source.NotEvaluable, "it is unknown whether %s holds %s, because %s", subject, where, failure.Message)
 	if failure.Reason == eval.PastLimit {
-		d.Code, d.Severity = source.Limit, source.Error
+		d.Code = source.Limit
+		d.Severity = source.Error
 	}
 	d.Subject, d.Object = subject, object
 	c.report(d.See(failure.At, "the evaluation stops here"))

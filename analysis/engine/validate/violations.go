@@ -38,13 +38,17 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 			if i == 0 || !impersonal {
 				d, sentence = c.violation(invariant, object)
 			}
-			d.Span, d.Object, d.Message = object.At, object.Name, object.Name+" breaks "+d.Subject+Quoted(OwnWords(c.Evaluator, invariant, object))+sentence
-			if c.noteExplained(object); sentence == "" {
+			d.Span = object.At
+			d.Object = object.Name
+			d.Message = object.Name + " breaks " + d.Subject + Quoted(OwnWords(c.Evaluator, invariant, object)) + sentence
+			c.noteExplained(object)
+			if sentence == "" {
 				continue
 			}
 		}
 		c.report(d)
-		if reported = append(reported, object.Name); len(reported) <= 20 {
+		reported = append(reported, object.Name)
+		if len(reported) <= 20 {
 			mark = mark.See(object.At, "%s breaks it", object.Name)
 		}
 	}
@@ -59,7 +63,8 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 // violation explains one failure. The sentence is empty if the failure may only follow from another error.
 func (c *checker) violation(invariant *model.Invariant, object *value.Object) (d source.Diagnostic, sentence string) {
 	d = source.Diagnostic{Code: source.InvariantViolated, Subject: invariant.FullName()}
-	code, inputs := invariant.Code, []value.Value{object}
+	code := invariant.Code
+	inputs := []value.Value{object}
 	var why *cause.Cause
 	failure := c.Try(func() {
 		if invariant.Existential {

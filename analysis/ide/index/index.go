@@ -52,7 +52,8 @@ func (x Index) references(file *source.File) iter.Seq[source.Reference] {
 // At finds the name at a place. It prefers the one that the place is in to one that it only ends.
 func (x Index) At(cursor source.Span) (Use, bool) {
 	var found source.Reference
-	file, offset := cursor.File, cursor.Start
+	file := cursor.File
+	offset := cursor.Start
 	if file == nil {
 		return Use{}, false
 	}
@@ -84,7 +85,8 @@ func (x Index) Declarations(file *source.File) []Use {
 
 // Uses lists the names that stand for any of some entities, in one file or with nil in all.
 func (x Index) Uses(file *source.File, entities ...Entity) []Use {
-	starts, keys := map[int]bool{}, map[Key]bool{}
+	starts := map[int]bool{}
+	keys := map[Key]bool{}
 	for _, e := range entities {
 		starts[e.Start], keys[e.Key] = true, true
 	}

@@ -22,7 +22,8 @@ func (x Index) Namesakes(e Entity) []Entity {
 		asked[reference.Symbol] = true
 		for _, pair := range tiesOf(EntityOf(reference.Symbol).Core) {
 			if a, b := EntityOf(pair[0]), EntityOf(pair[1]); a.Name == e.Name && b.Name == e.Name {
-				ties[a.Key], ties[b.Key] = append(ties[a.Key], b), append(ties[b.Key], a)
+				ties[a.Key] = append(ties[a.Key], b)
+				ties[b.Key] = append(ties[b.Key], a)
 			}
 		}
 	}

@@ -21,7 +21,8 @@ var editorNames = map[string]string{
 func FromEditor(folder string, data []byte, world World) (Settings, []string) {
 	var given map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(data))
-	if decoder.UseNumber(); len(data) > 0 && decoder.Decode(&given) != nil {
+	decoder.UseNumber()
+	if len(data) > 0 && decoder.Decode(&given) != nil {
 		return Settings{}, []string{"they must be an object, such as `{\"timeout\": \"30s\"}`"}
 	}
 	renamed := map[string]any{}

@@ -62,7 +62,8 @@ func silencerAt(line source.Span, start int) (s Silencer, ok bool) {
 	}
 	parts := silencerText.FindStringSubmatchIndex(file.Text[start:line.End])
 	s.At = file.Span(start, start+parts[1])
-	if s.CodeAt = s.At; parts[2] >= 0 {
+	s.CodeAt = s.At
+	if parts[2] >= 0 {
 		s.CodeAt = file.Span(start+parts[2], start+parts[3])
 		s.Code = source.Code(s.CodeAt.Text())
 	}
@@ -150,6 +151,7 @@ func (s Silencer) Fault() *source.Diagnostic {
 		return nil
 	}
 	d := &report.Diagnostics[0]
-	d.Code, d.Severity = source.UnusedIgnore, source.Warning
+	d.Code = source.UnusedIgnore
+	d.Severity = source.Warning
 	return d
 }

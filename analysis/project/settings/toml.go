@@ -38,13 +38,18 @@ type key struct {
 // Read reads a file up to its first syntax error.
 func Read(file *source.File, world World, report *source.Report) Settings {
 	r := &reader{file: file, world: world, report: report, set: map[string]source.Span{}, ignored: map[string]bool{}}
-	r.Levels, r.Rules = map[source.Code]Level{}, map[string]bool{}
+	r.Levels = map[source.Code]Level{}
+	r.Rules = map[string]bool{}
 	r.parser.Reset([]byte(file.Text))
 	var table []key
 	for r.parser.NextExpression() {
-		if line := r.parser.Expression(); line.Kind == unstable.KeyValue {
+		line := r.parser.Expression()
+		if line.Kind == unstable.KeyValue {
 			r.entry(table, line)
-		} else if table = r.keys(nil, line); r.known(table[0]) && plainSettings[table[0].name].read != nil {
+			continue
+		}
+		table = r.keys(nil, line)
+		if r.known(table[0]) && plainSettings[table[0].name].read != nil {
 			r.misshapen(table[0])
 			r.ignored[table[0].name] = true
 		}
@@ -78,7 +83,8 @@ func (r *reader) known(k key) bool {
 	if r.ignored[k.name] || slices.Contains(names, k.name) {
 		return !r.ignored[k.name]
 	}
-	switch r.ignored[k.name] = true; {
+	r.ignored[k.name] = true
+	switch {
 	case slices.Contains(r.world.DesignRules(), k.name):
 		r.report.Errorf(k.at, source.Unresolved, "`%s` needs the line `[design-rules]` above it", k.name)
 	case slices.Contains(source.Codes, source.Code(k.name)) && k.name != string(source.DesignRule):
@@ -90,7 +96,8 @@ func (r *reader) known(k key) bool {
 }
 
 func (r *reader) entry(outer []key, line *unstable.Node) {
-	keys, given := r.keys(outer, line), line.Value()
+	keys := r.keys(outer, line)
+	given := line.Value()
 	first, last := keys[0], keys[len(keys)-1]
 	plain, isPlain := plainSettings[first.name]
 	switch {

@@ -97,7 +97,8 @@ func Operands(s Stmt, visit func(expr.Expr)) {
 
 // WalkCalls is like Walk for several statements, and also visits the body of each operation that they may call, once.
 func WalkCalls(start []Stmt, visit func(Stmt)) {
-	work, seen := slices.Clone(start), map[*model.Operation]bool{}
+	work := slices.Clone(start)
+	seen := map[*model.Operation]bool{}
 	for i := 0; i < len(work); i++ {
 		Walk(work[i], func(s Stmt) {
 			visit(s)

@@ -28,15 +28,18 @@ type innerPlan struct {
 }
 
 func (p *plan) keep(v *model.Variable, read expr.Expr) {
-	p.kept, p.reads = append(p.kept, v), append(p.reads, read)
+	p.kept = append(p.kept, v)
+	p.reads = append(p.reads, read)
 }
 
 // planOf plans a rule whose match, with those around it, is bound. made lists the objects that those around it create.
 func (l *lowering) planOf(r *Rule, bound []*model.Variable, made []Object) *plan {
-	p, made := &plan{rule: r}, slices.Concat(made, r.Create)
+	p := &plan{rule: r}
+	made = slices.Concat(made, r.Create)
 	for _, u := range r.Set {
 		value := u.Value
-		if _, constant := value.(*expr.Literal); !constant && !slices.ContainsFunc(made, func(o Object) bool { return expr.Uses(value, o.Variable) }) {
+		_, constant := value.(*expr.Literal)
+		if !constant && !slices.ContainsFunc(made, func(o Object) bool { return expr.Uses(value, o.Variable) }) {
 			v := l.variable("new "+u.Object.Name+"."+u.Attribute.Name, value.Type())
 			p.keep(v, value)
 			value = read(v, value.Span())
@@ -63,7 +66,8 @@ func (l *lowering) allMatches(p *plan, bound []*model.Variable) expr.Expr {
 	// The first part keeps the tuple of a rule that reads nothing from being empty.
 	tuple := &model.Tuple{Names: []string{"match"}, Types: []model.Type{model.Boolean}}
 	for i, v := range p.kept {
-		tuple.Names, tuple.Types = append(tuple.Names, partName(i)), append(tuple.Types, v.Type)
+		tuple.Names = append(tuple.Names, partName(i))
+		tuple.Types = append(tuple.Types, v.Type)
 	}
 	row := &expr.Construct{Node: expr.Node{Of: tuple}, Names: tuple.Names, Parts: append([]expr.Expr{repair.True}, p.reads...)}
 	rows := expr.Node{Of: model.CollectionOf(model.Sequence, tuple)}
@@ -74,7 +78,8 @@ func (l *lowering) allMatches(p *plan, bound []*model.Variable) expr.Expr {
 	for rest := p.rule.Match; len(rest.Objects) > 0; {
 		next, among := pick(&rest, bound)
 		inOrder := repair.Apply(model.CollectionOf(model.Sequence, next.Type), expr.Convert, among)
-		loops, bound = append(loops, &expr.Loop{Node: rows, Kind: expr.Collect, Source: inOrder, Variables: []*model.Variable{next}}), append(slices.Clip(bound), next)
+		loops = append(loops, &expr.Loop{Node: rows, Kind: expr.Collect, Source: inOrder, Variables: []*model.Variable{next}})
+		bound = append(slices.Clip(bound), next)
 	}
 	for _, loop := range slices.Backward(loops) {
 		loop.Body, all = all, loop
@@ -86,14 +91,16 @@ func (l *lowering) allMatches(p *plan, bound []*model.Variable) expr.Expr {
 func (l *lowering) everywhere(p *plan, step func(*plan)) {
 	step(p)
 	for _, inner := range p.inner {
-		outer, here := l.stmts, at(inner.rule.At)
+		outer := l.stmts
+		here := at(inner.rule.At)
 		match := l.variable("match of "+inner.rule.Name, model.MemberOf(inner.matches.Type))
 		l.stmts = nil
 		for i, v := range inner.kept {
 			part := &expr.Part{Node: expr.Node{At: here.At, Of: v.Type}, Source: repair.Read(match), Name: partName(i)}
 			l.stmts = append(l.stmts, &action.Assign{Node: here, Variable: v, Value: part})
 		}
-		if l.everywhere(inner.plan, step); len(l.stmts) > len(inner.kept) {
+		l.everywhere(inner.plan, step)
+		if len(l.stmts) > len(inner.kept) {
 			outer = append(outer, &action.For{Node: here, Variable: match, Source: read(inner.matches, here.At), Body: &action.Block{Node: here, Stmts: l.stmts}})
 		}
 		l.stmts = outer

@@ -63,7 +63,8 @@ func (l *lowering) variable(name string, of model.Type) *model.Variable {
 }
 
 func (l *lowering) add(s action.Stmt, verb, item string) {
-	l.stmts, l.deeds[s] = append(l.stmts, s), verb+" `"+item+"`"
+	l.stmts = append(l.stmts, s)
+	l.deeds[s] = verb + " `" + item + "`"
 }
 
 func at(span source.Span) action.Node { return action.Node{At: span} }

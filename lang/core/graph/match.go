@@ -12,7 +12,8 @@ import (
 func (l *lowering) applicable(r *Rule, bound []*model.Variable) expr.Expr {
 	var conditions []expr.Expr
 	for _, object := range r.Match.Objects {
-		conditions, bound = append(conditions, r.distinct(object.Variable, bound)...), append(slices.Clip(bound), object.Variable)
+		conditions = append(conditions, r.distinct(object.Variable, bound)...)
+		bound = append(slices.Clip(bound), object.Variable)
 	}
 	rest := r.Match
 	rest.Objects = nil
@@ -49,7 +50,8 @@ func (l *lowering) found(r *Rule, p Pattern, bound []*model.Variable) expr.Expr 
 			open = append(open, link)
 		}
 	}
-	if p.Links = open; len(p.Objects) > 0 {
+	p.Links = open
+	if len(p.Objects) > 0 {
 		return repair.All(append(conditions, l.extend(r, p, bound))...)
 	}
 	conditions = append(conditions, p.Conditions...)
@@ -68,7 +70,8 @@ func (l *lowering) extend(r *Rule, p Pattern, bound []*model.Variable) expr.Expr
 
 // pick takes an object out of a pattern, and gives its candidates. It follows a link if it can, since a proof can count partners but not see all objects.
 func pick(p *Pattern, bound []*model.Variable) (next *model.Variable, among expr.Expr) {
-	next, among = p.Objects[0].Variable, repair.Instances(p.Objects[0].Class())
+	next = p.Objects[0].Variable
+	among = repair.Instances(p.Objects[0].Class())
 	leadsOut := func(link Link) bool {
 		return slices.Contains(bound, link.Ends[0]) != slices.Contains(bound, link.Ends[1])
 	}
@@ -77,7 +80,8 @@ func pick(p *Pattern, bound []*model.Variable) (next *model.Variable, among expr
 		if slices.Contains(bound, p.Links[i].Ends[0]) {
 			far = 1
 		}
-		next, among = p.Links[i].Ends[far], partners(p.Links[i], far)
+		next = p.Links[i].Ends[far]
+		among = partners(p.Links[i], far)
 		if all, ok := among.Type().(*model.Collection); ok && !model.Conforms(all.Member, next.Type) {
 			among = &expr.TypeTest{Node: expr.Node{Of: model.CollectionOf(all.Kind, next.Type)}, Op: expr.SelectByKind, Source: among, Target: next.Type}
 		}

@@ -205,7 +205,8 @@ func (c *Class) Constructor() *Operation {
 
 // AddRole makes a role navigable from the class and its descendants.
 func (c *Class) AddRole(role *Role) {
-	if c.ordered = append(c.ordered, role); c.roles.Load() != nil {
+	c.ordered = append(c.ordered, role)
+	if c.roles.Load() != nil {
 		c.roles.Load().add(c.ordered[len(c.ordered)-1:])
 	}
 }
@@ -244,7 +245,8 @@ func (c *Class) OwnRoles() []*Role { return c.ordered }
 func (c *Class) Roles(name string) []*Role {
 	var found []*Role
 	for _, owner := range c.lineage {
-		if roles := owner.table()[name]; found == nil {
+		roles := owner.table()[name]
+		if found == nil {
 			found = slices.Clip(roles)
 		} else {
 			found = append(found, roles...)

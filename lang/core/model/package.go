@@ -38,7 +38,8 @@ func (m *Model) Declare(pkg *Package, name string, t Type) {
 		if pkg == nil {
 			return
 		}
-		name, pkg = pkg.Name+"::"+name, pkg.Parent
+		name = pkg.Name + "::" + name
+		pkg = pkg.Parent
 	}
 }
 

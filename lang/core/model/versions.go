@@ -47,7 +47,8 @@ func (o *Operation) VersionIn(class *Class) *Operation {
 			if own.Name != o.Name || !own.redefines(o) {
 				continue
 			}
-			if wider = own; own.SameParameters(o) {
+			wider = own
+			if own.SameParameters(o) {
 				break
 			}
 		}

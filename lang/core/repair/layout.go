@@ -102,8 +102,10 @@ func merged(edits []source.Edit) []source.Edit {
 	})
 	var joined []source.Edit
 	for _, edit := range edits {
-		if last := len(joined) - 1; last >= 0 && joined[last].Span.File == edit.Span.File && joined[last].Span.End == edit.Span.Start {
-			joined[last].Span.End, joined[last].Text = edit.Span.End, joined[last].Text+edit.Text
+		last := len(joined) - 1
+		if last >= 0 && joined[last].Span.File == edit.Span.File && joined[last].Span.End == edit.Span.Start {
+			joined[last].Span.End = edit.Span.End
+			joined[last].Text = joined[last].Text + edit.Text
 		} else {
 			joined = append(joined, edit)
 		}

@@ -17,7 +17,8 @@ func Rebuild(e expr.Expr, replace func(expr.Expr) expr.Expr) expr.Expr {
 	one := func(child *expr.Expr) {
 		if *child != nil {
 			replaced := replace(*child)
-			changed, *child = changed || replaced != *child, replaced
+			changed = changed || replaced != *child
+			*child = replaced
 		}
 	}
 	copied, node := copyWith(e, one)
@@ -110,7 +111,8 @@ func Substitute(e expr.Expr, variable *model.Variable, with expr.Expr) expr.Expr
 
 // Same reports whether two expressions read alike, casts aside. Variables go by their names.
 func Same(a, b expr.Expr) bool {
-	if a, b = Uncast(a), Uncast(b); a == b {
+	a, b = Uncast(a), Uncast(b)
+	if a == b {
 		return true
 	}
 	return head(a) == head(b) && slices.EqualFunc(children(a), children(b), Same)
@@ -170,13 +172,16 @@ func FeatureOf(loop *expr.Loop) string {
 	name := ""
 	switch body := loop.Body.(type) {
 	case *expr.Attribute:
-		from, name = body.Source, body.Property.Name
+		from = body.Source
+		name = body.Property.Name
 	case *expr.Navigate:
 		if len(body.Qualifiers) == 0 {
-			from, name = body.Source, body.Role.Name
+			from = body.Source
+			name = body.Role.Name
 		}
 	}
-	if v, ok := from.(*expr.Var); ok && len(loop.Variables) == 1 && v.Variable == loop.Variables[0] && loop.Accumulator == nil {
+	v, ok := from.(*expr.Var)
+	if ok && len(loop.Variables) == 1 && v.Variable == loop.Variables[0] && loop.Accumulator == nil {
 		return name
 	}
 	return ""

@@ -38,12 +38,15 @@ func (r *Repair) Write(syntax Syntax) (source.Fix, error) {
 	}
 	w := &writing{Repair: r, syntax: syntax, words: syntax.Words()}
 	wraps := r.Guard != nil && r.Guard.Extends == nil
-	depth, guarding := 0, ""
+	depth := 0
+	guarding := ""
 	switch {
 	case wraps && w.outgrowsItsLine():
-		wraps, guarding = false, w.unfoldGuard()
+		wraps = false
+		guarding = w.unfoldGuard()
 	case wraps:
-		depth, guarding = 1, w.openGuard()
+		depth = 1
+		guarding = w.openGuard()
 	case r.Guard != nil:
 		guarding = w.extendGuard()
 	}
@@ -74,7 +77,8 @@ func (w *writing) insert(file *source.File, offset int, text string) {
 }
 
 func (w *writing) openGuard() string {
-	around, condition := w.Guard.Around, w.must(w.syntax.Expr(w.Guard.Condition))
+	around := w.Guard.Around
+	condition := w.must(w.syntax.Expr(w.Guard.Condition))
 	layout := LayoutAt(around)
 	w.insert(around.File, around.Start, fmt.Sprintf(w.words.If, condition)+layout.Break(1))
 	for line := around.File.LineAt(around.Start) + 1; line <= around.File.LineAt(around.End) && !layout.Inline; line++ {
@@ -91,7 +95,8 @@ func (w *writing) outgrowsItsLine() bool {
 	if w.Anchor.Known() || body.File != around.File || strings.ContainsAny(body.Text(), "\r\n") {
 		return false
 	}
-	before, after := body.File.Text[body.Start:around.Start], body.File.Text[around.End:body.End]
+	before := body.File.Text[body.Start:around.Start]
+	after := body.File.Text[around.End:body.End]
 	if len(strings.Fields(before)) != 1 || strings.TrimLeft(after, "; \t") != w.words.End || strings.Count(before, "{") > 1 {
 		return false
 	}
@@ -101,8 +106,11 @@ func (w *writing) outgrowsItsLine() bool {
 
 // unfoldGuard gives the guard, what it holds, and the end of the body a line each.
 func (w *writing) unfoldGuard() string {
-	body, around, condition := w.Operation.Body.At, w.Guard.Around, w.must(w.syntax.Expr(w.Guard.Condition))
-	layout, file := LayoutAt(body), body.File
+	body := w.Operation.Body.At
+	around := w.Guard.Around
+	condition := w.must(w.syntax.Expr(w.Guard.Condition))
+	layout := LayoutAt(body)
+	file := body.File
 	layout.Inline = false
 	opened := body.Start + len(strings.TrimSpace(file.Text[body.Start:around.Start]))
 	w.edits = append(w.edits,
@@ -160,7 +168,8 @@ func bindsLoosely(condition expr.Expr) bool {
 }
 
 func (w *writing) addStatements(depth int) {
-	anchor, layout := w.Anchor, LayoutAt(w.Anchor)
+	anchor := w.Anchor
+	layout := LayoutAt(w.Anchor)
 	if depth > 0 && LayoutAt(w.Guard.Around).Inline {
 		depth = 0
 	}
@@ -173,7 +182,8 @@ func (w *writing) addStatements(depth int) {
 	}
 	if w.Instead != nil {
 		w.edits = append(w.edits, source.Edit{Span: anchor, Text: write(w.Instead)})
-		w.deeds, added = append(w.deeds, "change to "+added[0]), nil
+		w.deeds = append(w.deeds, "change to "+added[0])
+		added = nil
 	}
 	for _, s := range w.Before {
 		w.insert(anchor.File, anchor.Start, write(s)+w.words.Separator+layout.Break(depth))
@@ -203,9 +213,11 @@ func (w *writing) addParameters() {
 		w.err = ErrNoSyntax
 		return
 	}
-	text, names := "", make([]string, len(w.Parameters))
+	text := ""
+	names := make([]string, len(w.Parameters))
 	for i, parameter := range w.Parameters {
-		if names[i] = Quote(parameter.Name); i > 0 || len(w.Operation.Parameters) > 0 {
+		names[i] = Quote(parameter.Name)
+		if i > 0 || len(w.Operation.Parameters) > 0 {
 			text += ", "
 		}
 		text += w.must(w.syntax.Parameter(parameter))

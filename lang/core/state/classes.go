@@ -78,15 +78,19 @@ func (s *State) Classify(o *value.Object, from, to []*model.Class) {
 func (s *State) Clone() *State {
 	clone := New()
 	clone.Defaults = s.Defaults
-	clone.destroyed, clone.reclassified, clone.inserted = s.destroyed, s.reclassified, s.inserted
+	clone.destroyed = s.destroyed
+	clone.reclassified = s.reclassified
+	clone.inserted = s.inserted
 	for _, stored := range s.records {
 		o := stored.object
 		r := *s.record(o)
-		r.cells, r.epoch = slices.Clone(r.cells), 0
+		r.cells = slices.Clone(r.cells)
+		r.epoch = 0
 		for i := range r.cells {
 			r.cells[i].Links = slices.Clip(r.cells[i].Links)
 		}
-		clone.records, clone.byClass[o.Class] = append(clone.records, &r), append(clone.byClass[o.Class], o)
+		clone.records = append(clone.records, &r)
+		clone.byClass[o.Class] = append(clone.byClass[o.Class], o)
 		if r.alive {
 			clone.named[o.Name] = o
 		}

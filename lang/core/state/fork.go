@@ -26,7 +26,9 @@ func (s *State) ownNames() {
 	if !s.borrowsNames {
 		return
 	}
-	s.named, s.byClass, s.borrowsNames = maps.Clone(s.named), maps.Clone(s.byClass), false
+	s.named = maps.Clone(s.named)
+	s.byClass = maps.Clone(s.byClass)
+	s.borrowsNames = false
 	for class, objects := range s.byClass {
 		s.byClass[class] = slices.Clip(objects)
 	}
@@ -36,7 +38,9 @@ func (s *State) ownNames() {
 func (s *State) Replace(o *value.Object, property *model.Property, cell Cell) {
 	r := s.writable(o)
 	r.cells = slices.DeleteFunc(r.cells, func(old Cell) bool { return old.Property == property })
-	if cell.Property, cell.Links = property, slices.Clip(cell.Links); cell.At.Known() {
+	cell.Property = property
+	cell.Links = slices.Clip(cell.Links)
+	if cell.At.Known() {
 		r.cells = append(r.cells, cell)
 	}
 }

@@ -30,7 +30,8 @@ func (s *State) Mark() Mark {
 
 // Release gives up one mark.
 func (s *State) Release() {
-	if s.journal.open--; s.journal.open == 0 {
+	s.journal.open--
+	if s.journal.open == 0 {
 		s.journal.saved = s.journal.saved[:0]
 	}
 }
@@ -42,7 +43,8 @@ func (s *State) writable(o *value.Object) *record {
 	}
 	s.journal.saved = append(s.journal.saved, r)
 	fresh := *r
-	fresh.cells, fresh.epoch = slices.Clone(r.cells), s.journal.epoch
+	fresh.cells = slices.Clone(r.cells)
+	fresh.epoch = s.journal.epoch
 	if s.journal.forked {
 		for i := range fresh.cells {
 			fresh.cells[i].Links = slices.Clip(fresh.cells[i].Links)

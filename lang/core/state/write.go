@@ -84,8 +84,12 @@ func (s *State) Destroy(o *value.Object, at source.Span) {
 		return
 	}
 	r := s.writable(o)
-	cells, link := r.cells, r.link
-	r.alive, r.cells, r.link, s.destroyed = false, nil, nil, true
+	cells := r.cells
+	link := r.link
+	r.alive = false
+	r.cells = nil
+	r.link = nil
+	s.destroyed = true
 	s.forgetExtents(o.Class)
 	for _, cell := range cells {
 		for _, l := range cell.Links {

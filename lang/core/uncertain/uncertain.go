@@ -87,14 +87,16 @@ type Atom struct {
 
 // NewLink makes a link between some objects, given in the order of the association's ends.
 func NewLink(a *model.Association, marks Marks, ends ...*Atom) *Atom {
-	name, order := Spell(a.Name), slices.Clone(ends)
+	name := Spell(a.Name)
+	order := slices.Clone(ends)
 	// A reference has no name but that of its feature, and is read from the object that holds it.
 	for _, end := range slices.Backward(a.Ends) {
 		if len(ends) != 2 || end.Owner == nil || end.Implicit {
 			continue
 		}
 		if a.Name == end.Owner.Name+"_"+end.Name || !scan.IsName(a.Name) && (name == Spell(a.Name) || end.FullName() == a.Name) {
-			name, order = Spell(end.Owner.Name)+"::"+Spell(end.Name), []*Atom{ends[1-end.Index], ends[end.Index]}
+			name = Spell(end.Owner.Name) + "::" + Spell(end.Name)
+			order = []*Atom{ends[1-end.Index], ends[end.Index]}
 		}
 	}
 	names := make([]string, len(order))

@@ -53,7 +53,8 @@ func Measure(v Value) (weight, depth int) {
 func measure(parts []Value) (weight, depth int) {
 	for _, part := range parts {
 		w, d := Measure(part)
-		weight, depth = weight+w, max(depth, d)
+		weight = weight + w
+		depth = max(depth, d)
 	}
 	return weight + 1, depth + 1
 }
@@ -114,7 +115,8 @@ func (c *Collection) Has(v Value) bool { return c.Index(v) >= 0 }
 
 // Count is how often a value occurs.
 func (c *Collection) Count(v Value) int {
-	first, count := c.Index(v), 0
+	first := c.Index(v)
+	count := 0
 	for i := first; 0 <= i && i < len(c.Members); i++ {
 		if Equal(c.Members[i], v) {
 			count++

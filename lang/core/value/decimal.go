@@ -13,19 +13,22 @@ const MaxDigits = 10_000
 
 // ParseDecimal reads a number with an optional sign, point and exponent. It refuses one past MaxDigits.
 func ParseDecimal(text string) (r Rational, ok bool) {
-	mantissa, exponent := text, 0
+	mantissa := text
+	exponent := 0
 	if e := strings.IndexAny(text, "eE"); e >= 0 {
 		written, err := strconv.Atoi(text[e+1:])
 		if err != nil || written < -MaxDigits || written > MaxDigits {
 			return r, false
 		}
-		mantissa, exponent = text[:e], written
+		mantissa = text[:e]
+		exponent = written
 	}
 	whole, fraction, _ := strings.Cut(mantissa, ".")
 	if len(mantissa) > MaxDigits || strings.ContainsAny(fraction, "+-") {
 		return r, false
 	}
-	digits, power := whole+fraction, exponent-len(fraction)
+	digits := whole + fraction
+	power := exponent - len(fraction)
 	if n, err := strconv.ParseInt(digits, 10, 64); err == nil && -18 <= power && power <= 0 {
 		return Fraction(n, int64(math.Pow10(-power))), true
 	}

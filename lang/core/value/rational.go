@@ -157,9 +157,11 @@ func overOneDenominator(x, y Rational) (a, b, den int64, short bool) {
 	}
 	xFactor, yFactor := y.den, x.den
 	if x.den%y.den == 0 {
-		xFactor, yFactor = 1, x.den/y.den
+		xFactor = 1
+		yFactor = x.den / y.den
 	} else if y.den%x.den == 0 {
-		xFactor, yFactor = y.den/x.den, 1
+		xFactor = y.den / x.den
+		yFactor = 1
 	}
 	short = fitsProduct(x.num, xFactor) && fitsProduct(y.num, yFactor) && fitsProduct(x.den, xFactor)
 	return x.num * xFactor, y.num * yFactor, x.den * xFactor, short

@@ -60,7 +60,8 @@ func TestArithmeticAgreesWithBigFractions(t *testing.T) {
 		x, y := AsRat(a), AsRat(b)
 		agrees := func(got Rational, want *big.Rat) {
 			nearest, _ := want.Float64()
-			if last = got; AsRat(got).Cmp(want) != 0 || got.Float() != Real(nearest) || Compare(got, b) != want.Cmp(y) {
+			last = got
+			if AsRat(got).Cmp(want) != 0 || got.Float() != Real(nearest) || Compare(got, b) != want.Cmp(y) {
 				t.Fatalf("%v and %v give %v, and not %v", a, b, got, want)
 			}
 		}

@@ -121,7 +121,8 @@ func (r *reader) nameOf(node *xmi.Element, class *model.Class) string {
 
 func (r *reader) mapNodes(mappings []*xmi.Element) {
 	for _, mapping := range mappings {
-		origin, image := r.objects[r.node(mapping, "origin")], r.node(mapping, "image")
+		origin := r.objects[r.node(mapping, "origin")]
+		image := r.node(mapping, "image")
 		switch class, _ := r.lookUp(image).(*model.Class); {
 		case origin == nil || class == nil:
 			r.leaveOpen("it maps a node that is not in the graph around it")
@@ -185,9 +186,13 @@ func (r *reader) fill(p *graph.Pattern, g *xmi.Element, bound bindings) {
 	var tests []setting
 	for _, s := range r.settings(g) {
 		name := s.value.only()
-		if given := r.parameters[name]; given == nil || bound[name] != nil {
+		given := r.parameters[name]
+		if given == nil || bound[name] != nil {
 			tests = append(tests, s)
-		} else if bound[name] = s.read(); given.incoming && s.attribute.Multiplicity.Allows(0) {
+			continue
+		}
+		bound[name] = s.read()
+		if given.incoming && s.attribute.Multiplicity.Allows(0) {
 			p.Conditions = append(p.Conditions, repair.Test(expr.IsDefined, s.read()))
 		}
 	}
@@ -211,7 +216,8 @@ var connectives = map[string]expr.Op{"And": expr.And, "Or": expr.Or, "Xor": expr
 func (r *reader) formula(e *xmi.Element, bound bindings) graph.Formula {
 	kind := e.TypeName("")
 	if op, joins := connectives[kind]; joins {
-		f, sides := graph.Formula{Op: op}, []string{"left", "right"}
+		f := graph.Formula{Op: op}
+		sides := []string{"left", "right"}
 		if op == expr.Not {
 			sides = []string{"child"}
 		}

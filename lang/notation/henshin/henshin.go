@@ -127,7 +127,8 @@ func (m *module) rule(e *xmi.Element) *graph.Rule {
 	r := &reader{module: m, Rule: rule, kernel: rule, element: e, objects: map[*xmi.Element]*model.Variable{}, names: map[string]bool{}}
 	failures := m.report.Failures
 	m.report.Refer(rule.At, rule)
-	if r.checkGraphs(e); rule.Unknown == "" && m.report.Failures == failures {
+	r.checkGraphs(e)
+	if rule.Unknown == "" && m.report.Failures == failures {
 		r.read(bindings{})
 	}
 	rule.Broken = m.report.Failures > failures
@@ -259,7 +260,9 @@ func typeOf[T source.Symbol](r *reader, e *xmi.Element, kind string) T {
 		return found
 	}
 	reference := references[0]
-	switch name, doc := strings.TrimLeft(reference.Fragment, "/"), r.metamodel(reference); {
+	name := strings.TrimLeft(reference.Fragment, "/")
+	doc := r.metamodel(reference)
+	switch {
 	case doc == nil || doc.Broken:
 		r.leaveOpen("the metamodel `" + reference.URI + "` cannot be read")
 	case doc == ecore.Builtin() || doc == r.doc && reference.URI != "":

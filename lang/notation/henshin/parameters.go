@@ -47,7 +47,9 @@ func (r *reader) addArguments(lhs, rhs *xmi.Element, bound bindings) {
 		if of := r.typeOfParameter(e, name); of != nil {
 			v := r.variable(model.Named{Name: name, At: e.Place()}, of)
 			r.report.Refer(v.At, v)
-			v.Multiplicity, r.Arguments, bound[name] = one, append(r.Arguments, v), repair.Read(v)
+			v.Multiplicity = one
+			r.Arguments = append(r.Arguments, v)
+			bound[name] = repair.Read(v)
 		}
 	}
 }

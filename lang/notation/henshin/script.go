@@ -28,7 +28,8 @@ var javaScript = &scan.Lexicon{LineComments: []string{"//"}, Signs: []string{"==
 const maxTokens = 400
 
 func (r *reader) scan(text xmi.Value) *script {
-	s, scanner := &script{text: text, known: r.parameters}, javaScript.Scan(text.Text)
+	s := &script{text: text, known: r.parameters}
+	scanner := javaScript.Scan(text.Text)
 	// Past maxTokens only the names of parameters matter.
 	for token := scanner.Token(); !token.EOF(); token = scanner.Token() {
 		if len(s.tokens) <= maxTokens+1 || token.Type == scan.Ident && r.parameters[token.Value] != nil {
@@ -206,7 +207,8 @@ func apply(op expr.Op, left, right expr.Expr) expr.Expr {
 			return repair.Test(op, left, right)
 		}
 	case op == expr.Add && (a == model.String || b == model.String):
-		if left, right = asText(left), asText(right); left != nil && right != nil {
+		left, right = asText(left), asText(right)
+		if left != nil && right != nil {
 			return repair.Apply(model.String, expr.Concat, left, right)
 		}
 	case !isNumber(a) || !isNumber(b):
@@ -234,7 +236,8 @@ func (p *scriptParser) operand() expr.Expr {
 	p.tokens = p.tokens[1:]
 	switch token.Value {
 	case "(":
-		if inner := p.conditional(); p.accept(")") != "" {
+		inner := p.conditional()
+		if p.accept(")") != "" {
 			return inner
 		}
 	case "!":

@@ -15,23 +15,28 @@ import (
 // Unless everyClass is set, the other metaclasses have no objects. No constraint asks for an object, so none of them is needed for a valid state.
 func (u *UML) Linked(names map[string]bool, everyClass bool) *model.Model {
 	names = maps.Clone(names)
-	names["Class"], names["memberEnd"] = true, names["memberEnd"] || names["ownedEnd"] || names["owningAssociation"]
-	m, copies := model.New(u.Name, u.At), map[*model.Class]*model.Class{}
-	m.Enums, m.Packages = u.Enums, u.Packages
+	names["Class"] = true
+	names["memberEnd"] = names["memberEnd"] || names["ownedEnd"] || names["owningAssociation"]
+	m := model.New(u.Name, u.At)
+	copies := map[*model.Class]*model.Class{}
+	m.Enums = u.Enums
+	m.Packages = u.Packages
 	for _, class := range u.Classes {
 		meant := everyClass || slices.ContainsFunc(u.Classes, func(c *model.Class) bool { return names[c.Name] && (c == class || c.Abstract && class.Is(c)) })
 		copies[class] = &model.Class{Named: class.Named, Package: class.Package, Abstract: class.Abstract || !meant}
 		m.Classes = append(m.Classes, copies[class])
 	}
 	for name, t := range u.Types {
-		if m.Types[name] = t; copies[u.Class(name)] != nil {
+		m.Types[name] = t
+		if copies[u.Class(name)] != nil {
 			m.Types[name] = copies[u.Class(name)]
 		}
 	}
 	for _, class := range u.Classes {
 		for _, super := range class.Supers {
 			own, general := copies[class], copies[super.Class]
-			own.Supers, general.Subs = append(own.Supers, model.Generalization{Class: general}), append(general.Subs, own)
+			own.Supers = append(own.Supers, model.Generalization{Class: general})
+			general.Subs = append(general.Subs, own)
 		}
 	}
 	for _, class := range u.Classes {
@@ -39,7 +44,9 @@ func (u *UML) Linked(names map[string]bool, everyClass bool) *model.Model {
 		for _, attribute := range class.Attributes {
 			if f := u.features[attribute]; f != nil && !f.holdsElements() {
 				own := *attribute
-				if own.Owner, own.Multiplicity = copies[class], nil; f.Member == model.UnlimitedNatural {
+				own.Owner = copies[class]
+				own.Multiplicity = nil
+				if f.Member == model.UnlimitedNatural {
 					own.Type = model.Integer
 				}
 				own.Owner.Attributes = append(own.Owner.Attributes, &own)
@@ -113,7 +120,8 @@ func constrain(m *model.Model, names map[string]bool) {
 		}
 	}
 	var report source.Report
-	if document.CheckEmbedded(m, rules, &report); report.Failures > 0 {
+	document.CheckEmbedded(m, rules, &report)
+	if report.Failures > 0 {
 		panic("a rule of the linked metamodel has an error: " + report.Diagnostics[0].Message)
 	}
 }
@@ -130,10 +138,12 @@ func (f *Feature) association(copies map[*model.Class]*model.Class) *model.Assoc
 	a.Ends = []*model.Property{back, {Named: f.Named, Type: member, Owner: holder, Multiplicity: f.Multiplicity, Association: a, Index: 1}}
 	holder.AddRole(&model.Role{Name: f.Name, Association: a, From: 0, To: 1})
 	if f.Owns {
-		a.Kind, back.Multiplicity = model.Composition, optional
+		a.Kind = model.Composition
+		back.Multiplicity = optional
 	}
 	if f.Inverse != nil {
-		back.Name, back.Multiplicity = f.Inverse.Name, f.Inverse.Multiplicity
+		back.Name = f.Inverse.Name
+		back.Multiplicity = f.Inverse.Multiplicity
 		member.AddRole(&model.Role{Name: back.Name, Association: a, From: 1, To: 0})
 	}
 	return a

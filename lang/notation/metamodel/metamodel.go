@@ -51,7 +51,8 @@ type Feature struct {
 func New() *UML {
 	uml := readClasses(classesFile)
 	var report source.Report
-	if document.Declare([]*document.Document{library()}, uml.Model, &report).Check(); report.Failures > 0 {
+	document.Declare([]*document.Document{library()}, uml.Model, &report).Check()
+	if report.Failures > 0 {
 		panic("the UML library has an error: " + report.Diagnostics[0].Message + " at `" + report.Diagnostics[0].Span.Text() + "`")
 	}
 	return uml

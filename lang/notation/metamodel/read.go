@@ -49,14 +49,16 @@ func readClasses(file *source.File) *UML {
 				words = words[1:]
 			}
 			class.Name = words[0]
-			u.Classes, classes = append(u.Classes, class), append(classes, declaration{class: class, words: words[min(2, len(words)):]})
+			u.Classes = append(u.Classes, class)
+			classes = append(classes, declaration{class: class, words: words[min(2, len(words)):]})
 			declare(class.Name, class)
 		}
 	}
 	for _, d := range classes {
 		for _, name := range d.words {
 			super := u.Class(name)
-			d.class.Supers, super.Subs = append(d.class.Supers, model.Generalization{Class: super}), append(super.Subs, d.class)
+			d.class.Supers = append(d.class.Supers, model.Generalization{Class: super})
+			super.Subs = append(super.Subs, d.class)
 		}
 	}
 	for _, class := range u.Classes {
@@ -70,7 +72,8 @@ func readClasses(file *source.File) *UML {
 
 func (u *UML) addFeature(class *model.Class, words []string) declaration {
 	f := &Feature{Property: &model.Property{Named: model.Named{Name: words[0]}, Owner: class}, Owns: words[1] == "owns"}
-	class.Attributes, u.features[f.Property] = append(class.Attributes, f.Property), f
+	class.Attributes = append(class.Attributes, f.Property)
+	u.features[f.Property] = f
 	if f.Owns {
 		words = words[1:]
 	}
@@ -81,13 +84,17 @@ var optional, many = model.Multiplicity{{Upper: 1}}, model.Multiplicity{{Upper: 
 
 func (u *UML) describe(f *Feature, words []string) {
 	name := strings.TrimRight(words[0], "*[]")
-	if f.Member = u.Type(name); f.Member == nil {
+	f.Member = u.Type(name)
+	if f.Member == nil {
 		panic("the UML metamodel has no type " + name)
 	}
-	f.Type, f.Multiplicity = f.Member, optional
+	f.Type = f.Member
+	f.Multiplicity = optional
 	if name != words[0] {
 		kind := model.KindOf(strings.HasSuffix(words[0], "[]"), f.Member != model.String)
-		f.Type, f.Multiplicity, u.Defaults[f.Property] = model.CollectionOf(kind, f.Member), many, value.Arranged(kind, nil)
+		f.Type = model.CollectionOf(kind, f.Member)
+		f.Multiplicity = many
+		u.Defaults[f.Property] = value.Arranged(kind, nil)
 	}
 	if f.Owns {
 		f.Supersets = append(f.Supersets, u.needFeature(f.Owner, "ownedElement"))

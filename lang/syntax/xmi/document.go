@@ -136,7 +136,8 @@ func (e *Element) Each(name string) []*Element {
 
 // Namespace is the URI that a prefix stands for at the element, and where that is said.
 func (e *Element) Namespace(prefix string) Value {
-	declarer, name := "xmlns", prefix
+	declarer := "xmlns"
+	name := prefix
 	if prefix == "" {
 		declarer, name = "", "xmlns"
 	}

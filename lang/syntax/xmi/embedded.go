@@ -19,7 +19,8 @@ func (v Value) Escape(text string) string {
 	if strings.HasPrefix(strings.TrimSpace(v.At.Text()), cdataStart) {
 		return strings.ReplaceAll(text, cdataEnd, "]]"+cdataEnd+cdataStart+">")
 	}
-	switch text = escapeFor(v.At.File, text); v.At.File.Text[v.At.Start-1] {
+	text = escapeFor(v.At.File, text)
+	switch v.At.File.Text[v.At.Start-1] {
 	case '\'':
 		return strings.ReplaceAll(text, "'", "&apos;")
 	case '>':
@@ -33,7 +34,8 @@ func (v Value) Escape(text string) string {
 // escapeFor also escapes all beyond ASCII, unless the file is in UTF-8.
 func escapeFor(file *source.File, text string) string {
 	text = Escape(text)
-	if declared := declaration.FindStringSubmatch(file.Text); declared == nil || strings.EqualFold(declared[1], "UTF-8") {
+	declared := declaration.FindStringSubmatch(file.Text)
+	if declared == nil || strings.EqualFold(declared[1], "UTF-8") {
 		return text
 	}
 	var escaped strings.Builder
@@ -100,7 +102,8 @@ func entity(reference string) string {
 	}
 	base := 10
 	if hex, found := strings.CutPrefix(digits, "x"); found {
-		digits, base = hex, 16
+		digits = hex
+		base = 16
 	}
 	code, _ := strconv.ParseInt(digits, base, 32)
 	return string(rune(code))

@@ -16,7 +16,8 @@ func (e *Element) Insert(tag string, children []string) source.Edit {
 		}
 		return source.Edit{Span: file.Span(last.Whole.End, last.Whole.End), Text: last.lineStart() + strings.Join(children, last.lineStart())}
 	}
-	outer, inner := e.lineStart(), ""
+	outer := e.lineStart()
+	inner := ""
 	switch {
 	case strings.HasSuffix(outer, "\t"):
 		inner = outer + "\t"
@@ -63,7 +64,8 @@ func (e *Element) Relist(feature string, dropped func(Reference) bool, added []s
 			cuts = append(cuts, source.Edit{Span: at})
 		}
 	}
-	list, more := e.Attribute("", feature), strings.Join(added, " ")
+	list := e.Attribute("", feature)
+	more := strings.Join(added, " ")
 	switch {
 	case kept == 0 && more != "":
 		return append(edits, e.Set(feature, more))

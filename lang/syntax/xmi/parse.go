@@ -115,7 +115,8 @@ func (p *parser) start(token xml.StartElement, at source.Span) bool {
 	e := &Element{Document: p.Document, Parent: p.open, Prefix: token.Name.Space, Name: token.Name.Local, StartTag: at, Whole: at}
 	next := strings.IndexAny(tag, " \t\r\n/>")
 	e.At = p.File.Span(at.Start+1, at.Start+next)
-	if p.depth++; p.depth > MaxDepth {
+	p.depth++
+	if p.depth > MaxDepth {
 		p.report.Errorf(e.At, source.Limit, "elements nest more than %d deep here, which is the limit", MaxDepth)
 		return false
 	}

@@ -60,7 +60,8 @@ func (v Value) References() []Reference {
 func (e *Element) Proxy() (Reference, bool) {
 	a := e.Attribute("", "href")
 	if a == nil {
-		if a = e.Attribute("xmi", "idref"); a == nil {
+		a = e.Attribute("xmi", "idref")
+		if a == nil {
 			return Reference{}, false
 		}
 	}
@@ -104,7 +105,8 @@ func (d *Document) Find(fragment string) *Element {
 	}
 	e := d.Roots[root]
 	for _, segment := range segments[1:] {
-		if e = d.step(e, segment); e == nil {
+		e = d.step(e, segment)
+		if e == nil {
 			return nil
 		}
 	}
@@ -174,9 +176,11 @@ func (e *Element) Fragment() string {
 }
 
 func (e *Element) path() string {
-	siblings, prefix := e.Document.Roots, "/"
+	siblings := e.Document.Roots
+	prefix := "/"
 	if !e.IsRoot() {
-		siblings, prefix = e.Parent.Each(e.Name), e.Parent.path()+"/@"+e.Name+"."
+		siblings = e.Parent.Each(e.Name)
+		prefix = e.Parent.path() + "/@" + e.Name + "."
 	} else if len(siblings) == 1 {
 		return prefix
 	}
