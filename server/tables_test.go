@@ -74,7 +74,7 @@ var tableRows = []tableRow{
 	{"6.8 room", "Hall inv rule: Soloist.allInstances()->size() = 1", "Hall::rule", "Hall op(in s: Soloist) { s.destroy(); }", never,
 		"", "Hall op(in s: Soloist) { s.destroy(); new Soloist(); }", strong},
 	{"6.9", "Star inv rule: not (100 > fee)", "Star::rule", charge, weak, "Guard with `n >= 100`", "", strong},
-	{"6.10 guard", uniqueFee, "Star::rule", charge, weak, "Guard with `!Star.allInstances()->exists s (s.fee == n)`", "", bounded},
+	{"6.10 guard", uniqueFee, "Star::rule", charge, weak, "Guard with `!Star.allInstances()->exists s (s.fee == n)`", "", strong},
 	{"6.10 change", uniqueFee, "Star::rule", charge, weak, "Add `holder.fee = self.fee;`" + holds, "", strong},
 	{"6.10 destroy", uniqueFee, "Star::rule", charge, weak, "Add `holder.destroy();`" + holds, "", strong},
 	{"6.10 classify", uniqueFee, "Star::rule", charge, weak, "Add `classify holder from Star;`" + holds, "", bounded},
@@ -98,7 +98,7 @@ var tableRows = []tableRow{
 	{"6.16 room", "", "Forms::member", "Trio op(in a: Score, in b: Score) { if (a != b && self.member->includes(a) && self.member->includes(b)) { " +
 		"Forms.destroyLink(self, a); Forms.destroyLink(self, b); } }", never, "", drop, weak},
 	{"6.17 unlink", mutual, "Guest::rule", dismiss, weak, "Add `Covers.destroyLink(principal => g, deputy => self);`", "", strong},
-	{"6.17 classify", mutual, "Guest::rule", dismiss, weak, "Add `Covers.clearAssoc(self);` and `classify self from Guest;`", "", bounded},
+	{"6.17 classify", mutual, "Guest::rule", dismiss, weak, "Add `Covers.clearAssoc(self);` and `classify self from Guest;`", "", strong},
 	{"6.18 link", "", "Forms::member", empty, never,
 		"Add `for (s in members) { Forms.createLink(trio => self, member => s); }` with the parameter `members`", "", strong},
 	{"6.18 classify", "", "Forms::member", empty, never, "Add `classify self from Trio;`", "", strong},
@@ -131,7 +131,8 @@ func TestEachRowOfTheTables(t *testing.T) {
 			b := openSolved(t, onDisk, "sheet.alf", sheetOf(row.operation))
 			messages := func() (all string) {
 				for _, d := range b.found {
-					if d.Code != "undecided" { // It names the rule too, and does not say that it breaks.
+					// The note on a bounded verdict names the rule too, and does not say that it breaks.
+					if d.Code != "undecided" || row.after != bounded {
 						all += d.Message + "\n"
 					}
 				}

@@ -22,21 +22,24 @@ const noAtom = -1
 
 // breaches lists the ways in which the runs end with a rule broken.
 func (p *problem) breaches(r *rule) []breach {
-	list, known := p.broken[r]
-	if known {
+	if list, known := p.broken[r]; known {
 		return list
 	}
 	if r.OnTheWay {
 		return []breach{{noAtom, encode.Certainly(p.refuses(r.Constraint, nil))}}
 	}
-	for _, atom := range p.subjectsOf(r) {
+	p.broken[r] = p.breachesBy(r, p.subjectsOf(r))
+	return p.broken[r]
+}
+
+func (p *problem) breachesBy(r *rule, atoms []int) (list []breach) {
+	for _, atom := range atoms {
 		broken := p.breaks(r, p.state, atom)
 		// The start is valid, so what is the same formula there is no breach.
 		if r.Post != nil || broken.Must != broken.May || broken.May != smt.False && broken != p.breaks(r, p.Initial, atom) {
 			list = append(list, breach{atom, p.All(broken, encode.Certainly(p.refused.Not()))})
 		}
 	}
-	p.broken[r] = list
 	return list
 }
 

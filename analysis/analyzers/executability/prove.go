@@ -16,6 +16,8 @@ type effort struct{ rounds, atoms, terms int }
 var (
 	quickly    = effort{rounds: 3, atoms: 10, terms: 60_000}
 	thoroughly = effort{rounds: 7, atoms: 24, terms: 400_000}
+	// perCase is for one case of a proof that is split. It has few choices to follow, and may follow them further.
+	perCase = effort{rounds: 12, atoms: 24, terms: 60_000}
 )
 
 // claim is something to prove of every run from a state of any size.
@@ -39,6 +41,8 @@ type attempt struct {
 	// last is the tightest problem in which a run refuted the claim, or nil, and refuted is the formula that says so.
 	last    *problem
 	refuted smt.Bool
+	// refined says that its scope grew at all.
+	refined bool
 	// endless says that its scope was still being refined.
 	endless bool
 }
@@ -83,7 +87,7 @@ func (a *analysis) prove(c claim, limit effort) (result attempt) {
 		}
 	}
 	seeded := len(scope.Atoms)
-	for range limit.rounds {
+	for round := range limit.rounds {
 		e, before := encode.New(a.ctx, scope), len(scope.Atoms)
 		var now attempt
 		var found *smt.Model
@@ -104,6 +108,7 @@ func (a *analysis) prove(c claim, limit effort) (result attempt) {
 			return attempt{proved: true}
 		}
 		result = now
+		result.refined = round > 0
 		limit.atoms += len(scope.Atoms) - before
 		result.endless = e.Refine(found, seeded+limit.atoms)
 		if !result.endless {
@@ -148,12 +153,42 @@ func (a *analysis) provesKept(r *rule, limit effort) attempt {
 		return p.perhaps(p.keeps(r).Must.Not())
 	}
 	direct := a.prove(c, limit)
+	if limit == thoroughly && direct.refined {
+		direct.proved = a.provesKeptByCases(r, c, direct.last.seeded)
+	}
 	if direct.proved || limit == quickly || r.Post != nil && !r.OnTheWay {
 		return direct
 	}
 	c.slice, c.inductive = a.program.sliceFor(r.reads, nil), r
 	direct.proved = a.program.hasLoop(c.slice) && a.prove(c, limit).proved
 	return direct
+}
+
+// provesKeptByCases splits a claim by the object that would break the rule: each of the seeded atoms, and then one that
+// the run makes. One proof of all cases needs atoms for the partners of every such object at once, and may have no room.
+func (a *analysis) provesKeptByCases(r *rule, c claim, seeded int) bool {
+	if r.OnTheWay || r.Post != nil {
+		return false
+	}
+	for subject := range seeded + 1 {
+		c.refuted = func(p *problem) smt.Bool {
+			atoms := slices.DeleteFunc(p.subjectsOf(r), func(atom int) bool {
+				if atom == noAtom || atom >= seeded {
+					return subject != seeded
+				}
+				return atom != subject
+			})
+			var ways []smt.Bool
+			for _, b := range p.breachesBy(r, atoms) {
+				ways = append(ways, b.May)
+			}
+			return p.perhaps(p.Or(ways...))
+		}
+		if !a.prove(c, perCase).proved {
+			return false
+		}
+	}
+	return true
 }
 
 // provesAlways tries to prove that every run in which an action has an effect breaks a rule.
