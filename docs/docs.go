@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-//go:embed */*.md
+//go:embed README.md */*.md
 var pages embed.FS
 
 // Entry gives what diagnostics.md says of a code, in Markdown.

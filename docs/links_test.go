@@ -66,3 +66,14 @@ func TestEveryLinkLeadsToAFileAndAHeading(t *testing.T) {
 		}
 	}
 }
+
+func TestTheIndexListsEveryPage(t *testing.T) {
+	const index = "README.md"
+	pages := docs.Pages(nil)
+	listed := links(index, pages[index])
+	for name := range pages {
+		if name != index && !slices.Contains(listed, name) {
+			t.Errorf("the index lacks %s", name)
+		}
+	}
+}

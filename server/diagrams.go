@@ -14,7 +14,7 @@ import (
 	"umlls/lang/source"
 )
 
-// What the protocol has no word for. docs/guides/diagrams.md describes them.
+// What the protocol has no word for. docs/reference/protocol.md describes them.
 const (
 	methodDiagram = name + "/diagram"
 	methodChecked = name + "/checked"

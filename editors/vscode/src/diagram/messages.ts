@@ -1,4 +1,4 @@
-// What the server, the extension and the panel's page say to each other. docs/guides/diagrams.md describes the server's part.
+// What the server, the extension and the panel's page say to each other. docs/reference/protocol.md describes the server's part.
 
 export type Kind = "classes" | "state" | "witness" | "counterexample";
 
