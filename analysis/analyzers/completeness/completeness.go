@@ -68,22 +68,22 @@ func (n Need) At() source.Span {
 	return at
 }
 
-// Gap is a need that no operation meets.
-type Gap struct {
+// Unmet is a need that no operation meets.
+type Unmet struct {
 	Need
 	// Exception, if set, says how the change can come about although no action asks for it.
 	Exception string
 }
 
-// Diagnostic reports the gap on its element.
-func (g Gap) Diagnostic() source.Diagnostic { return g.note(g.At(), "no operation that can run") }
+// Diagnostic reports the need on its element.
+func (u Unmet) Diagnostic() source.Diagnostic { return u.note(u.At(), "no operation that can run") }
 
-func (g Gap) note(at source.Span, nobody string) source.Diagnostic {
-	message := nobody + " " + g.Deed()
-	if g.Exception != "" {
-		message += ", except " + g.Exception
+func (u Unmet) note(at source.Span, nobody string) source.Diagnostic {
+	message := nobody + " " + u.Deed()
+	if u.Exception != "" {
+		message += ", except " + u.Exception
 	}
-	return source.Diagnostic{Span: at, Severity: source.Information, Code: source.Incomplete, Subject: g.Subject(), Message: message}
+	return source.Diagnostic{Span: at, Severity: source.Information, Code: source.Incomplete, Subject: u.Subject(), Message: message}
 }
 
 // Needs lists the changes that a model allows.
@@ -122,7 +122,7 @@ func Needs(m *model.Model) []Need {
 
 // Missing lists the needs that no operation meets for which canRun holds. It lists none if no operation writes,
 // nor if an error, a body that is not read or a statement that cannot be analysed may hide what an operation does.
-func Missing(m *model.Model, canRun func(*model.Operation) bool) []Gap {
+func Missing(m *model.Model, canRun func(*model.Operation) bool) []Unmet {
 	if m.Faulty || slices.ContainsFunc(m.Operations(), hidesDeeds) {
 		return nil
 	}
@@ -133,16 +133,16 @@ func hidesDeeds(op *model.Operation) bool {
 	return op.Broken || op.Body != nil && op.Body.Broken || op.Foreign && op.Body == nil && op.Query == nil
 }
 
-func missingAmong(m *model.Model, operations []*model.Operation, canRun func(*model.Operation) bool) []Gap {
+func missingAmong(m *model.Model, operations []*model.Operation, canRun func(*model.Operation) bool) []Unmet {
 	done, known := deedsOf(m, operations, canRun)
 	if !known {
 		return nil
 	}
-	var gaps []Gap
+	var unmet []Unmet
 	for _, need := range Needs(m) {
 		if !done.met[need] {
-			gaps = append(gaps, Gap{need, done.exceptions[need]})
+			unmet = append(unmet, Unmet{need, done.exceptions[need]})
 		}
 	}
-	return gaps
+	return unmet
 }

@@ -9,7 +9,7 @@ import (
 
 // MissingInRules is Missing for a set of graph rules. It leaves out classifying, which no
 // rule can do, and the files of the model that no rule writes to, which are only their input.
-func MissingInRules(m *model.Model, rules []*model.Operation, canRun func(*model.Operation) bool) []Gap {
+func MissingInRules(m *model.Model, rules []*model.Operation, canRun func(*model.Operation) bool) []Unmet {
 	if m.Faulty || slices.ContainsFunc(rules, hidesDeeds) {
 		return nil
 	}
@@ -21,13 +21,13 @@ func MissingInRules(m *model.Model, rules []*model.Operation, canRun func(*model
 			written[need.At().File] = true
 		}
 	}
-	return slices.DeleteFunc(missingAmong(m, rules, canRun), func(gap Gap) bool {
-		return gap.Verb == ClassifyTo || gap.Verb == ClassifyFrom || !written[gap.At().File]
+	return slices.DeleteFunc(missingAmong(m, rules, canRun), func(need Unmet) bool {
+		return need.Verb == ClassifyTo || need.Verb == ClassifyFrom || !written[need.At().File]
 	})
 }
 
-// RuleDiagnostic reports the gap where a set of rules names its model, which other sets may share.
-func (g Gap) RuleDiagnostic(imported source.Span) source.Diagnostic {
-	name, at := g.element()
-	return g.note(imported, "no rule of this file that can be applied").See(at, "%s is declared here", name)
+// RuleDiagnostic reports the need where a set of rules names its model, which other sets may share.
+func (u Unmet) RuleDiagnostic(imported source.Span) source.Diagnostic {
+	name, at := u.element()
+	return u.note(imported, "no rule of this file that can be applied").See(at, "%s is declared here", name)
 }

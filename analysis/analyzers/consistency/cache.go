@@ -159,9 +159,9 @@ func (m *memory) sketches(groups []constraints, size sizes, solve func([]constra
 			m.atCounts[k] = found[i]
 		}
 	}
-	solved, settled := solve(unsolved, size)
+	solved, final := solve(unsolved, size)
 	for n, i := range missing {
-		if found[i] = solved[n]; settled || found[i] != nil {
+		if found[i] = solved[n]; final || found[i] != nil {
 			m.atCounts[keys[i]] = found[i]
 		}
 	}

@@ -22,8 +22,8 @@ type FindOptions struct {
 	Where *model.Code
 }
 
-// Find gives different valid states, each with as many classes present as the scope allows. If it gives fewer than wished, the error says why.
-func Find(ctx context.Context, m *model.Model, wish FindOptions) ([]*state.State, error) {
+// Find gives different valid states, each with as many classes present as the scope allows. If it gives fewer than asked for, the error says why.
+func Find(ctx context.Context, m *model.Model, options FindOptions) ([]*state.State, error) {
 	if m.Faulty {
 		return nil, errFaulty
 	}
@@ -38,29 +38,29 @@ func Find(ctx context.Context, m *model.Model, wish FindOptions) ([]*state.State
 			size.objects[class] = count
 		}
 		size.values = max(size.values, found.sizes.values)
-		if found.whole == nil && complete && wish.Count == 1 && wish.Where == nil {
-			c.enumerate(place, roomy(found.sizes), wish, func(d *draft) bool { found.whole = d; return false })
+		if found.whole == nil && complete && options.Count == 1 && options.Where == nil {
+			c.enumerate(place, roomy(found.sizes), options, func(d *draft) bool { found.whole = d; return false })
 		}
 		drafts, complete = append(drafts, found.whole), complete && found.whole != nil
 	}
 	var states []*state.State
-	if complete && wish.Count == 1 && wish.Where == nil {
+	if complete && options.Count == 1 && options.Where == nil {
 		if built := c.witness(m, drafts...); built != nil {
 			return append(states, built), nil
 		}
 	}
-	size, err := c.roomFor(everything, roomy(size), wish.Where)
+	size, err := c.roomFor(everything, roomy(size), options.Where)
 	if err != nil {
 		return nil, err
 	}
-	c.enumerate(everything, size, wish, func(d *draft) bool {
-		if built := c.witness(m, d); built != nil && meets(ctx, built, wish.Where) {
+	c.enumerate(everything, size, options, func(d *draft) bool {
+		if built := c.witness(m, d); built != nil && meets(ctx, built, options.Where) {
 			states = append(states, built)
 		}
-		return len(states) < wish.Count
+		return len(states) < options.Count
 	})
 	switch {
-	case len(states) == wish.Count:
+	case len(states) == options.Count:
 		return states, nil
 	case ctx.Err() != nil:
 		return states, ErrTimeOut
@@ -98,20 +98,20 @@ func (c *checker) roomFor(place *island, size sizes, condition *model.Code) (siz
 	return size, fmt.Errorf("no state with %s meets the condition%s; a larger one may (not proved either way)", scopeInWords(found.within), names)
 }
 
-// maxRejections bounds the states that are tried beyond those wished for.
+// maxRejections bounds the states that are tried beyond those asked for.
 const maxRejections = 20
 
 // enumerate offers valid states until take has enough. First come states that differ in how many objects
 // or links they have, since those cannot be the same state under other names; then states that differ in anything.
-func (c *checker) enumerate(place *island, size sizes, wish FindOptions, take func(*draft) (more bool)) {
+func (c *checker) enumerate(place *island, size sizes, options FindOptions, take func(*draft) (more bool)) {
 	goals := goalsFor(place.classes)
-	if wish.Where != nil {
-		goals = append(goals, goal{condition: wish.Where})
+	if options.Where != nil {
+		goals = append(goals, goal{condition: options.Where})
 	}
 	footprint := footprintOf(place.binding, goals...)
 	var attributes []*model.Property
-	if wish.Count > 1 {
-		size, attributes = c.varied(place, size, wish.Count), varyingAttributes(place.classes)
+	if options.Count > 1 {
+		size, attributes = c.varied(place, size, options.Count), varyingAttributes(place.classes)
 	}
 	scope, err := size.scope(footprint)
 	if err != nil {
@@ -132,7 +132,7 @@ func (c *checker) enumerate(place *island, size sizes, wish FindOptions, take fu
 		}
 	}
 	shaped := q.NewBool()
-	for range wish.Count + maxRejections {
+	for range options.Count + maxRejections {
 		if !q.fullest(present, shaped) {
 			return
 		}

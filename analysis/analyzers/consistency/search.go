@@ -39,7 +39,7 @@ type obstacle struct {
 	undecided error
 }
 
-// resembles reports whether one of some constraints is among those that an obstacle would be mended by.
+// resembles reports whether one of some constraints is among those that an obstacle would be removed by.
 func (o obstacle) resembles(others constraints) bool {
 	return slices.ContainsFunc(bounds.Spent(o.core), func(c constraint.Constraint) bool { return slices.Contains(others, c) })
 }
@@ -66,7 +66,7 @@ func (s *search) cover(goals []goal) (*conflict, error) {
 		}
 		goals = nil
 		grown := false
-		// tried holds the cores that this round has widened for, and failed those of them for which that settled nothing.
+		// tried holds the cores that this round has widened for, and failed those of them for which that decided nothing.
 		var tried, failed constraints
 		for _, o := range obstacles {
 			// One widening often clears many obstacles, so those like it, and after a few all, wait for the next round.

@@ -121,8 +121,8 @@ func (c *checker) atFixedCounts(place *island, size sizes) (*draft, []constraint
 	return whole, nil
 }
 
-// solveGroups gives each group's state, or nil, on all cores. settled says that more time would not change that.
-func (c *checker) solveGroups(groups []constraints, size sizes) (sketches []*encode.Sketch, settled bool) {
+// solveGroups gives each group's state, or nil, on all cores. final says that more time would not change that.
+func (c *checker) solveGroups(groups []constraints, size sizes) (sketches []*encode.Sketch, final bool) {
 	sketches = make([]*encode.Sketch, len(groups))
 	parallel.Each(len(groups), func(i int) { sketches[i] = c.solveGroup(groups[i], size) })
 	return sketches, c.ctx.Err() == nil

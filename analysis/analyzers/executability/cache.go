@@ -86,7 +86,7 @@ func store(a *analysis, result Result) *stored {
 	s.result.Findings = slices.Clone(result.Findings)
 	for i, f := range result.Findings {
 		s.steps = append(s.steps, a.program.stepOf[f.Action].index)
-		s.rules = append(s.rules, slices.IndexFunc(a.threatened, func(r *rule) bool { return r.Constraint == f.Constraint }))
+		s.rules = append(s.rules, slices.IndexFunc(a.affected, func(r *rule) bool { return r.Constraint == f.Constraint }))
 		s.result.Findings[i].Action, s.result.Findings[i].Constraint = nil, Constraint{}
 	}
 	return s
@@ -96,7 +96,7 @@ func (s *stored) bind(a *analysis) Result {
 	result := s.result
 	result.Findings, result.Reused = slices.Clone(result.Findings), true
 	for i := range result.Findings {
-		result.Findings[i].Action, result.Findings[i].Constraint = a.program.steps[s.steps[i]].stmt, a.threatened[s.rules[i]].Constraint
+		result.Findings[i].Action, result.Findings[i].Constraint = a.program.steps[s.steps[i]].stmt, a.affected[s.rules[i]].Constraint
 	}
 	return result
 }
@@ -125,7 +125,7 @@ func (a *analysis) meaning() digest {
 			associations.Add(stmt.Association)
 		}
 	}
-	for _, rules := range [][]*rule{a.threatened, a.world.rules.List} {
+	for _, rules := range [][]*rule{a.affected, a.world.rules.List} {
 		text = append(text, "\nrules"...)
 		for _, r := range rules {
 			associations.Add(r.footprint().Associations...)

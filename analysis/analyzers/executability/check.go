@@ -20,9 +20,9 @@ type analysis struct {
 	ctx     context.Context
 	book    *rulebook
 	program *program
-	// threatened holds the rules that the writes can touch, and world all that a start state has to do with.
-	threatened []*rule
-	world      *world
+	// affected holds the rules that the writes can touch, and world all that a start state has to do with.
+	affected []*rule
+	world    *world
 	// readers holds the world's rules by what they read.
 	readers map[thing][]*rule
 	// blank is a scope that suits all the code, with no atoms.
@@ -52,8 +52,8 @@ func newAnalysis(ctx context.Context, book *rulebook, op *model.Operation, const
 	}
 	a := &analysis{ctx: ctx, book: book, program: p, ceiling: math.MaxInt, readers: map[thing][]*rule{}}
 	a.guessing = func() context.Context { return ctx }
-	a.threatened = a.book.threatened(p)
-	a.world = a.book.worldFor(p, a.threatened)
+	a.affected = a.book.affected(p)
+	a.world = a.book.worldFor(p, a.affected)
 	var roots constraint.Set[expr.Expr]
 	roots.Add(p.footprint.Roots()...)
 	for _, r := range a.world.rules.List {
@@ -64,7 +64,7 @@ func newAnalysis(ctx context.Context, book *rulebook, op *model.Operation, const
 			}
 		}
 	}
-	for _, r := range a.threatened {
+	for _, r := range a.affected {
 		roots.Add(r.footprint().Roots()...)
 	}
 	a.blank = encode.NewScope(0, roots.List...)

@@ -7,9 +7,9 @@ import (
 	"umlls/solver/smt"
 )
 
-// suspects lists the threatened rules that no quick proof clears.
+// suspects lists the affected rules that no quick proof clears.
 func (a *analysis) suspects() []*rule {
-	return slices.DeleteFunc(slices.Clone(a.threatened), func(r *rule) bool { return a.provesKept(r, quickly).proved })
+	return slices.DeleteFunc(slices.Clone(a.affected), func(r *rule) bool { return a.provesKept(r, quickly).proved })
 }
 
 func (a *analysis) decide() Result {
@@ -116,7 +116,7 @@ func bounded(verdict Verdict, searches ...outcome) Result {
 
 // judgeFaulty gives the verdict of an operation that has a run which is not good.
 func (s *search) judgeFaulty(violations []violation) Result {
-	doomed := false
+	neverGood := false
 	proveAlways := func(limit effort) {
 		for i := range violations {
 			v := &violations[i]
@@ -124,12 +124,12 @@ func (s *search) judgeFaulty(violations []violation) Result {
 			if v.effective && !v.Always && !s.amongSmallest(spares) {
 				v.Always = s.provesAlways(v.rule, v.Action, limit)
 			}
-			doomed = doomed || v.Always && s.program.inEveryRun(v.Action)
+			neverGood = neverGood || v.Always && s.program.inEveryRun(v.Action)
 		}
 	}
 	proveAlways(quickly)
 	result := Result{Verdict: NonExecutable}
-	if !doomed {
+	if !neverGood {
 		if good, impossible := s.seekGoodChange(); good.found {
 			result.Verdict = Weak
 		} else if !impossible {
@@ -139,7 +139,7 @@ func (s *search) judgeFaulty(violations []violation) Result {
 	if result.Verdict != Weak {
 		proveAlways(thoroughly)
 	}
-	if doomed {
+	if neverGood {
 		result = Result{Verdict: NonExecutable}
 	}
 	slices.SortStableFunc(violations, func(a, b violation) int { return s.program.stepOf[a.Action].index - s.program.stepOf[b.Action].index })

@@ -17,14 +17,14 @@ func (r *run) unlink(place string, a *model.Association, when smt.Bool, which fu
 		return
 	}
 	r.lose(r.And(when, r.Lt(smt.Num{}, r.Outside(a.Class))), "any number of objects can be destroyed through %s", a.Name)
-	doomed := map[int]smt.Bool{}
+	destroyed := map[int]smt.Bool{}
 	for _, atom := range r.Could(a.Class) {
 		ends := r.endsOf(atom, a)
 		for t := range r.Tuples(a, nil, 0) {
-			doomed[atom] = r.Or(doomed[atom], r.And(which(t), r.state.Is(atom, a.Class), r.Joins(ends, t)))
+			destroyed[atom] = r.Or(destroyed[atom], r.And(which(t), r.state.Is(atom, a.Class), r.Joins(ends, t)))
 		}
 	}
-	r.kill(place, doomed, false, nil)
+	r.kill(place, destroyed, false, nil)
 }
 
 func (r *run) endsOf(linkObject int, a *model.Association) []encode.Value {
@@ -56,37 +56,37 @@ func (r *run) destroyValue(s *action.Destroy, w *write, target encode.Value) {
 			r.lose(more, "`%s` can destroy any number of objects", s.At.Excerpt(50))
 		}
 	}
-	doomed := map[int]smt.Bool{}
+	destroyed := map[int]smt.Bool{}
 	for _, member := range members {
 		for _, option := range member.Value.Options {
-			doomed[option.Index] = r.Or(doomed[option.Index], r.And(w.when, member.When, option.When))
+			destroyed[option.Index] = r.Or(destroyed[option.Index], r.And(w.when, member.When, option.When))
 		}
 	}
 	victims := encode.Value{Sort: encode.ObjectSort}
 	some := smt.False
-	for _, atom := range slices.Sorted(maps.Keys(doomed)) {
-		victims.Options, some = append(victims.Options, encode.Option{Index: atom, When: doomed[atom]}), r.Or(some, doomed[atom])
+	for _, atom := range slices.Sorted(maps.Keys(destroyed)) {
+		victims.Options, some = append(victims.Options, encode.Option{Index: atom, When: destroyed[atom]}), r.Or(some, destroyed[atom])
 	}
 	if outside != nil {
 		some = r.Or(some, outside.when)
 	}
 	w.objects, w.alters = []encode.Value{victims}, func() smt.Bool { return some }
-	r.kill(r.place(s), doomed, s.Parts, outside)
+	r.kill(r.place(s), destroyed, s.Parts, outside)
 }
 
 // kill destroys some atoms and some objects outside, with all that goes with them.
-func (r *run) kill(place string, doomed map[int]smt.Bool, parts bool, outside *losses) {
-	r.spreadInside(doomed, parts)
-	outside = r.spreadOutside(doomed, parts, outside)
+func (r *run) kill(place string, destroyed map[int]smt.Bool, parts bool, outside *losses) {
+	r.spreadInside(destroyed, parts)
+	outside = r.spreadOutside(destroyed, parts, outside)
 	var casualties *encode.Casualties
 	if outside != nil {
-		r.doomDependants(doomed, parts, outside)
-		r.spreadInside(doomed, parts)
+		r.destroyDependants(destroyed, parts, outside)
+		r.spreadInside(destroyed, parts)
 		r.beyond = r.Or(r.beyond, outside.when)
 		casualties = &encode.Casualties{When: outside.when, Classes: outside.classes.List}
 		casualties.Spared = func(near *model.Property) bool { return r.spares(outside, near) }
 	}
-	for _, atom := range slices.Sorted(maps.Keys(doomed)) {
+	for _, atom := range slices.Sorted(maps.Keys(destroyed)) {
 		if a := r.Scope.Atoms[atom].Association; a != nil {
 			ends := r.endsOf(atom, a)
 			for i, end := range ends {
@@ -94,31 +94,31 @@ func (r *run) kill(place string, doomed map[int]smt.Bool, parts bool, outside *l
 				var gone []smt.Bool
 				if len(ends) == 2 {
 					for _, option := range ends[1-i].Options {
-						gone = append(gone, r.And(option.When, doomed[option.Index]))
+						gone = append(gone, r.And(option.When, destroyed[option.Index]))
 					}
 				}
 				if len(ends) == 2 && outside != nil && outside.classes.Has(a.Class) {
 					gone = append(gone, outside.when)
 				}
-				r.lose(r.And(doomed[atom], end.Unknown, r.Or(gone...).Not()), "the solver cannot tell which link of %s is destroyed", a.Name)
+				r.lose(r.And(destroyed[atom], end.Unknown, r.Or(gone...).Not()), "the solver cannot tell which link of %s is destroyed", a.Name)
 			}
-			r.state = r.state.Relink(place+":", a, true, func(t encode.Tuple) smt.Bool { return r.And(doomed[atom], r.Joins(ends, t)) })
+			r.state = r.state.Relink(place+":", a, true, func(t encode.Tuple) smt.Bool { return r.And(destroyed[atom], r.Joins(ends, t)) })
 		}
 	}
-	r.state = r.state.Destroy(place, doomed, casualties)
+	r.state = r.state.Destroy(place, destroyed, casualties)
 	for _, f := range r.frames {
 		for i, v := range f.Slots {
-			f.Slots[i] = r.LivingOutside(r.Living(v, doomed), casualties)
+			f.Slots[i] = r.LivingOutside(r.Living(v, destroyed), casualties)
 		}
 	}
 }
 
-func (r *run) spreadInside(doomed map[int]smt.Bool, parts bool) {
+func (r *run) spreadInside(destroyed map[int]smt.Bool, parts bool) {
 	// No chain of consequences is longer than the number of atoms in it.
-	for round := 0; round < len(doomed); round++ {
-		known := maps.Clone(doomed)
-		r.spread(doomed, parts)
-		if maps.Equal(known, doomed) {
+	for round := 0; round < len(destroyed); round++ {
+		known := maps.Clone(destroyed)
+		r.spread(destroyed, parts)
+		if maps.Equal(known, destroyed) {
 			break
 		}
 	}
@@ -129,11 +129,11 @@ func owns(end *model.Property, parts bool) bool {
 	return parts && end.Association.Kind == model.Composition && end.Index == 0 && !end.Association.Computed()
 }
 
-// spread dooms the parts of doomed atoms, and the objects that their links are.
-func (r *run) spread(doomed map[int]smt.Bool, parts bool) {
-	doom := func(atom int, when smt.Bool) {
+// spread adds the parts of destroyed atoms, and the objects that their links are.
+func (r *run) spread(destroyed map[int]smt.Bool, parts bool) {
+	include := func(atom int, when smt.Bool) {
 		if when != smt.False {
-			doomed[atom] = r.Or(doomed[atom], when)
+			destroyed[atom] = r.Or(destroyed[atom], when)
 		}
 	}
 	for _, a := range r.model.Associations {
@@ -142,15 +142,15 @@ func (r *run) spread(doomed map[int]smt.Bool, parts bool) {
 				continue
 			}
 			for _, atom := range r.Could(end.Class()) {
-				when := doomed[atom]
+				when := destroyed[atom]
 				if when != smt.False && owns(end, parts) {
 					for t := range r.Tuples(a, end, atom) {
-						doom(int(t.Atoms[1]), r.And(when, r.state.Stored(t)))
+						include(int(t.Atoms[1]), r.And(when, r.state.Stored(t)))
 					}
 				}
 				if when != smt.False && a.Class != nil {
 					for _, object := range r.Could(a.Class) {
-						doom(object, r.And(when, r.state.Is(object, a.Class), r.state.LinkEnd(object, end.Index).Is(atom)))
+						include(object, r.And(when, r.state.Is(object, a.Class), r.state.LinkEnd(object, end.Index).Is(atom)))
 					}
 				}
 			}

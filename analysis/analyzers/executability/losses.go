@@ -52,8 +52,8 @@ func (l *losses) include(r *run, class *model.Class) bool {
 	return slices.ContainsFunc(encode.Hosts(class, r.Scope.Mixins), l.classes.Has)
 }
 
-// spreadOutside adds the parts and link objects outside of some doomed atoms, and then all that may go with any object outside.
-func (r *run) spreadOutside(doomed map[int]smt.Bool, parts bool, l *losses) *losses {
+// spreadOutside adds the parts and link objects outside of some destroyed atoms, and then all that may go with any object outside.
+func (r *run) spreadOutside(destroyed map[int]smt.Bool, parts bool, l *losses) *losses {
 	if !r.Scope.Open {
 		return nil
 	}
@@ -61,16 +61,16 @@ func (r *run) spreadOutside(doomed map[int]smt.Bool, parts bool, l *losses) *los
 	for _, a := range r.model.Associations {
 		ends = append(ends, slices.DeleteFunc(slices.Clone(a.Ends), func(end *model.Property) bool { return !owns(end, parts) && a.Class == nil })...)
 	}
-	for _, atom := range slices.Sorted(maps.Keys(doomed)) {
+	for _, atom := range slices.Sorted(maps.Keys(destroyed)) {
 		for _, end := range ends {
 			if !slices.Contains(r.Could(end.Class()), atom) {
 				continue
 			}
 			if a := end.Association; a.Class != nil {
-				l = l.add(r, r.And(doomed[atom], r.Lt(smt.Num{}, r.state.OutsideLinkObjects(atom, end))), a.Class, false)
+				l = l.add(r, r.And(destroyed[atom], r.Lt(smt.Num{}, r.state.OutsideLinkObjects(atom, end))), a.Class, false)
 			}
 			if owns(end, parts) {
-				l = l.add(r, r.And(doomed[atom], r.Lt(smt.Num{}, r.state.Partners(atom, end).Extra)), end.Opposite().Class(), true)
+				l = l.add(r, r.And(destroyed[atom], r.Lt(smt.Num{}, r.state.Partners(atom, end).Extra)), end.Opposite().Class(), true)
 			}
 		}
 	}
@@ -93,11 +93,11 @@ func (r *run) spreadOutside(doomed map[int]smt.Bool, parts bool, l *losses) *los
 	return l
 }
 
-// doomDependants lets each atom go whose whole is outside and may be lost, or that is a link to such an object.
-func (r *run) doomDependants(doomed map[int]smt.Bool, parts bool, l *losses) {
-	doom := func(atom int, when smt.Bool) {
+// destroyDependants lets each atom go whose whole is outside and may be lost, or that is a link to such an object.
+func (r *run) destroyDependants(destroyed map[int]smt.Bool, parts bool, l *losses) {
+	include := func(atom int, when smt.Bool) {
 		if when = r.And(l.when, when, r.state.Is(atom, nil)); when != smt.False {
-			doomed[atom] = r.Or(doomed[atom], r.And(when, r.NewBool()))
+			destroyed[atom] = r.Or(destroyed[atom], r.And(when, r.NewBool()))
 		}
 	}
 	for _, a := range r.model.Associations {
@@ -107,12 +107,12 @@ func (r *run) doomDependants(doomed map[int]smt.Bool, parts bool, l *losses) {
 			}
 			if owns(end, parts) {
 				for _, atom := range r.Could(end.Opposite().Class()) {
-					doom(atom, r.Lt(smt.Num{}, r.state.Partners(atom, end.Opposite()).Extra))
+					include(atom, r.Lt(smt.Num{}, r.state.Partners(atom, end.Opposite()).Extra))
 				}
 			}
 			if a.Class != nil {
 				for _, atom := range r.Could(a.Class) {
-					doom(atom, r.state.LinkEnd(atom, end.Index).Unknown)
+					include(atom, r.state.LinkEnd(atom, end.Index).Unknown)
 				}
 			}
 		}

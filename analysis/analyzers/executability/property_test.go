@@ -206,7 +206,7 @@ func (t trial) run(before *state.State, inputs []value.Value) *run {
 	r := &run{before: before, inputs: inputs}
 	outcome, err := interpret.Replay(t.Context(), before, &unconditional, inputs[0], inputs[1:])
 	if stopped, ok := errors.AsType[*interpret.Stopped](err); ok && slices.Contains(refusals, stopped.Code) {
-		// The others of the same call are reported once this one is mended.
+		// The others of the same call are reported once this one is fixed.
 		r.broken = []string{append(stopped.Others, stopped.Diagnostic)[0].Subject}
 		return r
 	} else if err != nil {

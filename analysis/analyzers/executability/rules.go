@@ -143,8 +143,8 @@ func mixinsOf(m *model.Model) []*model.Class {
 	return named.List
 }
 
-// threatened lists the rules that a program could break, with its postconditions.
-func (b *rulebook) threatened(p *program) []*rule {
+// affected lists the rules that a program could break, with its postconditions.
+func (b *rulebook) affected(p *program) []*rule {
 	var rules []*rule
 	for _, r := range b.rules {
 		strands := p.declassifies && r.Property != nil && p.upset.Has(r.Property.Class())

@@ -38,7 +38,7 @@ var errTooMany = errors.New("the models around the rule are too many to try one 
 // TRef1 searches the ground extensions of a rule, with up to scope further objects of each class, for one that it makes inconsistent.
 //
 // That asks for a model with no concretization, which one formula cannot say. So the solver proposes an extension with a
-// concretization from before. If the result is consistent after all, a strategy that explains this rules out every proposal that it mends.
+// concretization from before. If the result is consistent after all, a strategy that explains this rules out every proposal that it explains.
 func TRef1(ctx context.Context, meta *model.Model, rule *uncertain.Rule, scope int) (outcome RuleOutcome) {
 	sites, err := sitesOf(meta, rule)
 	if err != nil {

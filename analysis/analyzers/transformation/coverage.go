@@ -20,26 +20,26 @@ type Uncovered struct {
 
 // Uncovered lists what the rules and their helpers never read of the sources, and never make of the targets. It lists
 // nothing for a refinement, which keeps what it does not touch, nor where an error may hide what a rule does.
-func (c *Checker) Uncovered() (gaps []Uncovered) {
+func (c *Checker) Uncovered() (uncovered []Uncovered) {
 	broken := slices.ContainsFunc(c.module.Rules, func(r *mapping.Rule) bool { return r.Broken })
 	if c.module.Refining || c.partial || broken || len(c.module.Rules) == 0 {
 		return nil
 	}
 	for _, metamodel := range c.module.Sources {
 		if metamodel.Model != nil && !metamodel.Model.Faulty {
-			gaps = append(gaps, c.unread(metamodel)...)
+			uncovered = append(uncovered, c.unread(metamodel)...)
 		}
 	}
 	for _, metamodel := range c.module.Targets {
 		if metamodel.Model != nil && !metamodel.Model.Faulty {
-			gaps = append(gaps, c.unwritten(metamodel)...)
+			uncovered = append(uncovered, c.unwritten(metamodel)...)
 		}
 	}
-	return gaps
+	return uncovered
 }
 
-// gap is placed on the module, since other modules may use the same metamodel.
-func gap(metamodel *mapping.Metamodel, verb, deed, name string, declared source.Span) Uncovered {
+// uncoveredNote is placed on the module, since other modules may use the same metamodel.
+func uncoveredNote(metamodel *mapping.Metamodel, verb, deed, name string, declared source.Span) Uncovered {
 	d := source.Diagnostic{Span: metamodel.At, Severity: source.Information, Code: source.Incomplete, Subject: verb + " " + name}
 	d.Message = "no rule " + fmt.Sprintf(deed, name)
 	return Uncovered{Diagnostic: d.See(declared, "%s is declared here", name)}
@@ -67,7 +67,7 @@ func needsOf(m *model.Model) []completeness.Need {
 	})
 }
 
-func (c *Checker) unread(metamodel *mapping.Metamodel) (gaps []Uncovered) {
+func (c *Checker) unread(metamodel *mapping.Metamodel) (uncovered []Uncovered) {
 	usage := c.module.Usage
 	if usage.ReadNames["*"] {
 		return nil
@@ -78,18 +78,18 @@ func (c *Checker) unread(metamodel *mapping.Metamodel) (gaps []Uncovered) {
 	for _, need := range needsOf(metamodel.Model) {
 		if features := featuresOf(need); len(features) > 0 {
 			if !slices.ContainsFunc(features, isRead) {
-				gaps = append(gaps, gap(metamodel, "read", "reads %s", features[0].FullName(), features[0].At))
+				uncovered = append(uncovered, uncoveredNote(metamodel, "read", "reads %s", features[0].FullName(), features[0].At))
 			}
 		} else if !slices.ContainsFunc(need.Class.Lineage(), isReached) {
-			g := gap(metamodel, "read", "matches or reaches an object of %s", need.Class.Name, need.Class.At)
+			note := uncoveredNote(metamodel, "read", "matches or reaches an object of %s", need.Class.Name, need.Class.At)
 			if slices.ContainsFunc(need.Class.Family(), isReached) {
-				g.Message += ", except those of a subclass"
+				note.Message += ", except those of a subclass"
 			}
-			g.Unread = need.Class
-			gaps = append(gaps, g)
+			note.Unread = need.Class
+			uncovered = append(uncovered, note)
 		}
 	}
-	return gaps
+	return uncovered
 }
 
 // reachedClasses adds the classes that a value of an unknown type may lead to, by the name of the feature that is read.
@@ -105,7 +105,7 @@ func reachedClasses(m *model.Model, usage mapping.Usage) map[*model.Class]bool {
 	return reached
 }
 
-func (c *Checker) unwritten(metamodel *mapping.Metamodel) (gaps []Uncovered) {
+func (c *Checker) unwritten(metamodel *mapping.Metamodel) (uncovered []Uncovered) {
 	// Two names may stand for one file, so its classes go by their places.
 	written := map[source.Span]bool{}
 	for _, r := range c.module.Rules {
@@ -124,15 +124,15 @@ func (c *Checker) unwritten(metamodel *mapping.Metamodel) (gaps []Uncovered) {
 			if slices.ContainsFunc(features, isWritten) {
 				continue
 			} else if a := need.Association; features[0].Owner == nil {
-				gaps = append(gaps, gap(metamodel, "link", "creates a link of %s", a.Name, a.At))
+				uncovered = append(uncovered, uncoveredNote(metamodel, "link", "creates a link of %s", a.Name, a.At))
 			} else if features[0].Init != nil {
-				gaps = append(gaps, gap(metamodel, "set", "gives %s a value, except the initial one", features[0].FullName(), features[0].At))
+				uncovered = append(uncovered, uncoveredNote(metamodel, "set", "gives %s a value, except the initial one", features[0].FullName(), features[0].At))
 			} else {
-				gaps = append(gaps, gap(metamodel, "set", "gives %s a value", features[0].FullName(), features[0].At))
+				uncovered = append(uncovered, uncoveredNote(metamodel, "set", "gives %s a value", features[0].FullName(), features[0].At))
 			}
 		} else if !written[need.Class.At] {
-			gaps = append(gaps, gap(metamodel, "create", "creates an object of %s", need.Class.Name, need.Class.At))
+			uncovered = append(uncovered, uncoveredNote(metamodel, "create", "creates an object of %s", need.Class.Name, need.Class.At))
 		}
 	}
-	return gaps
+	return uncovered
 }

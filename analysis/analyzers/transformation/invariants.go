@@ -25,21 +25,21 @@ type staging struct {
 	lost string
 }
 
-// keepInvariants adds a duty for each invariant of each element, and the actions that make the objects.
+// keepInvariants adds an obligation for each invariant of each element, and the actions that make the objects.
 func (q *inquiry) keepInvariants() {
 	s := &staging{inquiry: q, traces: map[*mapping.Element]*model.Property{}}
-	var duties []duty
+	var obligations []obligation
 	for _, invariant := range q.invariants {
 		for _, e := range q.rule.Elements {
 			if e.Class != nil && e.Class.Is(invariant.Class) {
-				s.study(invariant)
-				duties = append(duties, s.keep(e, invariant))
+				s.noteReads(invariant)
+				obligations = append(obligations, s.keep(e, invariant))
 			}
 		}
 	}
 	if len(q.invariants) > 0 && q.module.Refining {
 		s.lose("the invariants of a refined model depend on the parts that no rule changes")
-	} else if duties == nil {
+	} else if obligations == nil {
 		return
 	}
 	actions := s.stage()
@@ -47,7 +47,7 @@ func (q *inquiry) keepInvariants() {
 		q.doubt = cmp.Or(q.doubt, s.lost)
 		return
 	}
-	for _, d := range duties {
+	for _, d := range obligations {
 		q.owe(d)
 	}
 	q.actions, q.fresh = actions, s.reads.Classes
@@ -62,7 +62,7 @@ func (s *staging) known(e expr.Expr) expr.Expr {
 	return e
 }
 
-func (s *staging) study(invariant *model.Invariant) {
+func (s *staging) noteReads(invariant *model.Invariant) {
 	if invariant.Code.Broken || invariant.Existential || len(invariant.Code.Inputs) != 1 {
 		s.lose("the invariant " + invariant.FullName() + " is not about one object, or has an error")
 		return
@@ -83,8 +83,8 @@ func (s *staging) study(invariant *model.Invariant) {
 	}
 }
 
-func (s *staging) keep(e *mapping.Element, invariant *model.Invariant) duty {
-	d := duty{Finding: Finding{Fault: Invariant, Element: e, Invariant: invariant}}
+func (s *staging) keep(e *mapping.Element, invariant *model.Invariant) obligation {
+	d := obligation{Finding: Finding{Fault: Invariant, Element: e, Invariant: invariant}}
 	d.Span, d.Cause = e.At, []string{invariant.FullName()}
 	d.Diagnostic = d.See(invariant.At, "%s is declared here", invariant.FullName())
 	d.Message = fmt.Sprintf("`%s` can break the invariant %s", e.At.Excerpt(60), invariant.FullName())

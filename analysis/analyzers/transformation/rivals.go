@@ -10,7 +10,7 @@ import (
 )
 
 // A new link does not overfill an end that holds one object: it removes the old link. So does a new container.
-// A mandatory feature can lose its value in that way, and the duties here say that it does not.
+// A mandatory feature can lose its value in that way, and the obligations here say that it does not.
 
 func isContainment(p *model.Property) bool {
 	return p.Association != nil && p.Association.Kind == model.Composition && p.Index == 1
@@ -23,7 +23,7 @@ func (c *Checker) containersOf(class *model.Class, but *model.Property) []setter
 	})
 }
 
-// keepsValue adds the duty that some value of a binding is taken by no other.
+// keepsValue adds the obligation that some value of a binding is taken by no other.
 func (q *inquiry) keepsValue(own setter) {
 	end := own.Feature
 	if end.Opposite().Multiplicity.Upper() != 1 && !isContainment(end) {
@@ -33,7 +33,7 @@ func (q *inquiry) keepsValue(own setter) {
 	if lost == no {
 		return
 	}
-	d := duty{Finding: about(Taken, own.element, end, own.Binding), condition: not(lost)}
+	d := obligation{Finding: about(Taken, own.element, end, own.Binding), condition: not(lost)}
 	if end.Multiplicity.Lower() > 1 {
 		d.condition = unknown(own.At, model.Boolean, "another binding may take away what `"+own.At.Excerpt(50)+"` gives")
 	} else if end.ManyValued() {
@@ -45,9 +45,9 @@ func (q *inquiry) keepsValue(own setter) {
 	q.owe(d)
 }
 
-// keepsContainer adds the duty that an element which needs one kind of container is put into no other.
+// keepsContainer adds the obligation that an element which needs one kind of container is put into no other.
 func (q *inquiry) keepsContainer(e *mapping.Element, end *model.Property) {
-	d := duty{Finding: about(Taken, e, end, nil)}
+	d := obligation{Finding: about(Taken, e, end, nil)}
 	d.condition = not(q.taken(setter{q.rule, nil, nil}, item{element: e, run: q.run}, q.containersOf(e.Class, end.Opposite())))
 	d.Message = fmt.Sprintf("`%s` can be put into another container too; it keeps one only, but %s needs %s", e.At.Excerpt(60), end.FullName(), end.Multiplicity.InWords())
 	q.owe(d)

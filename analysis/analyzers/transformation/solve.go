@@ -26,7 +26,7 @@ func (c *Checker) Decide(ctx context.Context, r *mapping.Rule) Outcome {
 
 func (c *Checker) decideMatches(ctx context.Context, r *mapping.Rule) Outcome {
 	q := c.inquire(r)
-	o := q.settled()
+	o := q.quickOutcome()
 	if o.Faultless && q.startsPlainly() {
 		o.Verdict, o.Starts = executability.Strong, true
 		return o
@@ -51,7 +51,7 @@ func (c *Checker) decideMatches(ctx context.Context, r *mapping.Rule) Outcome {
 	return o
 }
 
-// ask has the open duties decided.
+// ask has the open obligations decided.
 func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 	// A condition that cannot be followed is left out. That adds runs, so only a proof that none is bad, or that there is none, still stands.
 	var starts []expr.Expr
@@ -93,7 +93,7 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 		return executability.Result{Verdict: executability.Unknown, Reason: loosened, Faultless: result.Faultless}, nil
 	}
 	lacksGoodRun := result.Verdict == executability.NonExecutable || result.Verdict == executability.NoGoodRunWithinBounds
-	if lacksGoodRun && result.NoRun == nil && slices.ContainsFunc(q.open, func(d duty) bool { return d.Fault == Taken }) {
+	if lacksGoodRun && result.NoRun == nil && slices.ContainsFunc(q.open, func(d obligation) bool { return d.Fault == Taken }) {
 		result = executability.Result{Verdict: executability.Unknown, Reason: "which of two links stays depends on the order in which rules run"}
 	}
 	var findings []Finding
@@ -105,9 +105,9 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 	return result, findings
 }
 
-// operation is the rule as an operation on the source model: it starts on a match, and has the open duties as its postconditions.
+// operation is the rule as an operation on the source model: it starts on a match, and has the open obligations as its postconditions.
 func (q *inquiry) operation(starts []expr.Expr) *model.Operation {
-	// A run counts as a change of the state, whichever of its objects the duties read.
+	// A run counts as a change of the state, whichever of its objects the obligations read.
 	mark := &model.Class{Named: model.Named{Name: "(run)", At: q.rule.At}}
 	mark.Seal()
 	at := action.Node{At: q.rule.At}
@@ -127,8 +127,8 @@ func (q *inquiry) operation(starts []expr.Expr) *model.Operation {
 	return op
 }
 
-func (q *inquiry) explain(d duty, found executability.Finding, doomed bool) Finding {
-	always := found.Always && doomed && d.Fault != Conflict
+func (q *inquiry) explain(d obligation, found executability.Finding, neverGood bool) Finding {
+	always := found.Always && neverGood && d.Fault != Conflict
 	f, example := d.finding(always), found.Counterexample
 	if !always {
 		f.Message += occasion(example)
@@ -191,7 +191,7 @@ func (c *Checker) Conflicts(ctx context.Context, r *mapping.Rule) Outcome {
 		}) {
 			continue
 		}
-		d := duty{Finding: Finding{Fault: Conflict, Rule: r, Rival: rival}, condition: not(and(q.starts(rival, q.inputs)...))}
+		d := obligation{Finding: Finding{Fault: Conflict, Rule: r, Rival: rival}, condition: not(and(q.starts(rival, q.inputs)...))}
 		d.Span, d.Cause = r.At, []string{rival.Name, r.Name}
 		d.Message = fmt.Sprintf("%s and %s can both match the same %s, which stops the transformation", rival.Name, r.Name, r.Inputs[0].Type)
 		d.Diagnostic = d.See(rival.At, "%s is declared here", rival.Name)

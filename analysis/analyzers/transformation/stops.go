@@ -12,10 +12,10 @@ import (
 	"umlls/lang/source"
 )
 
-// finishes adds the duties that some code has no hazard which stops a run. They share one finding, that of the first to fail.
+// finishes adds the obligations that some code has no hazard which stops a run. They share one finding, that of the first to fail.
 func (q *inquiry) finishes(f Finding, hazards []hazard) {
 	for _, h := range hazards {
-		d := duty{Finding: f, condition: h.avoided}
+		d := obligation{Finding: f, condition: h.avoided}
 		d.Message = fmt.Sprintf("`%s` stops the transformation where %s", f.Span.Excerpt(60), h.when)
 		d.always = fmt.Sprintf("`%s` always stops the transformation, since %s", f.Span.Excerpt(60), h.when)
 		if f.Span.File == h.at.File && f.Span.Touches(h.at.Start) {
@@ -40,7 +40,7 @@ func stoppedAt(e expr.Expr, r *mapping.Rule) Finding {
 	return f
 }
 
-// runsToEnd adds the duties that nothing in a rule's body stops its run.
+// runsToEnd adds the obligations that nothing in a rule's body stops its run.
 func (q *inquiry) runsToEnd() {
 	q.running = []*run{q.run}
 	for _, p := range partsOf(q.rule) {

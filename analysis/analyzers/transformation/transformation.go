@@ -3,8 +3,8 @@
 // metamodels the rules leave out. It follows chapter 8 of Elena Planas's thesis, "Lightweight and
 // static verification of UML executable models".
 //
-// Each constraint on what a rule makes becomes a duty: a condition on the source model. A duty that
-// is plainly true or false is settled at once. The rest become the postconditions of an operation
+// Each constraint on what a rule makes becomes a proof obligation: a condition on the source model. An obligation that
+// is plainly true or false is decided at once. The rest become the postconditions of an operation
 // in the action core, which package executability decides. The package must not know any notation.
 package transformation
 
@@ -25,7 +25,7 @@ type Outcome struct {
 	// Result has no verdict while the solver is still to be asked, and never any findings.
 	executability.Result
 	Findings []Finding
-	// Doubt is the first reason why a duty was not decided, whatever the verdict.
+	// Doubt is the first reason why an obligation was not decided, whatever the verdict.
 	Doubt string
 }
 
@@ -127,8 +127,8 @@ func (c *Checker) Rules() []*mapping.Rule {
 // Settle gives what can be said of a rule without the solver.
 func (c *Checker) Settle(r *mapping.Rule) Outcome {
 	q := c.inquire(r)
-	o := q.settled()
-	if filters := c.inquireFilters(r).settled(); !filters.Faultless {
+	o := q.quickOutcome()
+	if filters := c.inquireFilters(r).quickOutcome(); !filters.Faultless {
 		o.Faultless = false
 	}
 	if o.Faultless && q.startsPlainly() {

@@ -12,9 +12,9 @@ import (
 )
 
 // goal is the condition on the present state under which a rule will hold where the blamed action touches it.
-func (f *future) goal(rule tables.Rule) expr.Expr {
+func (p *prediction) goal(rule tables.Rule) expr.Expr {
 	var parts []expr.Expr
-	for _, effect := range f.effects {
+	for _, effect := range p.effects {
 		if !effect.blamed {
 			continue
 		}
@@ -35,7 +35,7 @@ func (f *future) goal(rule tables.Rule) expr.Expr {
 			continue
 		}
 		for _, objects := range subjects(effect.Stmt, rule) {
-			parts = append(parts, implication(effect.when, f.holdsFor(objects, rule)))
+			parts = append(parts, implication(effect.when, p.holdsFor(objects, rule)))
 		}
 	}
 	return and(parts...)
@@ -197,22 +197,22 @@ func trace(e expr.Expr, vars map[any]route, depth int, visit func(expr.Expr, rou
 }
 
 // holdsFor says that some objects will meet a rule, leaving out the parts of it that the effects do not change.
-func (f *future) holdsFor(objects expr.Expr, rule tables.Rule) expr.Expr {
+func (p *prediction) holdsFor(objects expr.Expr, rule tables.Rule) expr.Expr {
 	if _, isVariable := repair.Uncast(objects).(*expr.Var); isVariable && !model.IsCollection(objects.Type()) {
-		return f.meets(objects, rule)
+		return p.meets(objects, rule)
 	}
 	if !model.IsCollection(objects.Type()) {
-		meets := f.meets(objects, rule)
+		meets := p.meets(objects, rule)
 		if path, ok := objects.(*expr.Navigate); ok && path.Role.To != model.LinkObject && path.Role.Association.Ends[path.Role.To].Multiplicity.Lower() == 0 && !is(meets, value.True) {
 			return or(repair.Test(expr.IsEmpty, repair.Members(objects)), meets)
 		}
 		return meets
 	}
-	each := repair.NewVariable(f.names.Take(repair.Initial(rule.Context), "each"), model.MemberOf(objects.Type()))
-	defer delete(f.names, each.Name)
-	f.bound[each] = true
-	f.ranges[each], _ = objects.(*expr.Navigate)
-	body := f.meets(repair.Read(each), rule)
+	each := repair.NewVariable(p.names.Take(repair.Initial(rule.Context), "each"), model.MemberOf(objects.Type()))
+	defer delete(p.names, each.Name)
+	p.bound[each] = true
+	p.ranges[each], _ = objects.(*expr.Navigate)
+	body := p.meets(repair.Read(each), rule)
 	switch {
 	case is(body, value.False):
 		return repair.Test(expr.IsEmpty, objects)
@@ -222,7 +222,7 @@ func (f *future) holdsFor(objects expr.Expr, rule tables.Rule) expr.Expr {
 	return repair.Quantify(expr.ForAll, objects, each, body)
 }
 
-func (f *future) meets(object expr.Expr, rule tables.Rule) expr.Expr {
+func (p *prediction) meets(object expr.Expr, rule tables.Rule) expr.Expr {
 	condition, vars := rule.Condition(repair.Self(rule.Context)), frame{0: object}
 	if condition == nil {
 		if rule.Invariant == nil || rule.Invariant.Existential {
@@ -233,15 +233,15 @@ func (f *future) meets(object expr.Expr, rule tables.Rule) expr.Expr {
 			condition = repair.Quantify(expr.ForAll, repair.Instances(rule.Context), other, condition)
 		}
 	}
-	after, applies := f.now(condition, vars), repair.True
-	wasOne := !f.isFresh(object) && model.Conforms(object.Type(), rule.Context)
+	after, applies := p.now(condition, vars), repair.True
+	wasOne := !p.isFresh(object) && model.Conforms(object.Type(), rule.Context)
 	if !wasOne && rule.Kind != tables.Referential {
-		applies = f.typeTest(repair.IsKindOf(object, rule.Context).(*expr.TypeTest))
+		applies = p.typeTest(repair.IsKindOf(object, rule.Context).(*expr.TypeTest))
 	}
-	effects := f.effects
-	f.effects = nil
-	known := repair.Conjuncts(f.now(condition, vars))
-	f.effects = effects
+	effects := p.effects
+	p.effects = nil
+	known := repair.Conjuncts(p.now(condition, vars))
+	p.effects = effects
 	after = and(slices.DeleteFunc(repair.Conjuncts(after), func(part expr.Expr) bool {
 		return !is(part, value.False) && (wasOne || !expr.Uses(part, variableOf(object))) &&
 			slices.ContainsFunc(known, func(old expr.Expr) bool { return implies(old, part) })

@@ -61,7 +61,7 @@ func Changes(rule *graph.Rule, p Problem, reads *constraint.Footprint, names rep
 func apart(changes []graph.Change) [][]graph.Change { return slices.Collect(slices.Chunk(changes, 1)) }
 
 func conditionsFor(p Problem) []graph.Change {
-	m := &mending{Problem: p, path: pathTo(p.Operation.Body.Stmt, nil, p.Action), names: repair.NamesIn(p.Operation)}
+	m := &proposer{Problem: p, path: pathTo(p.Operation.Body.Stmt, nil, p.Action), names: repair.NamesIn(p.Operation)}
 	if m.path == nil {
 		return nil
 	}

@@ -16,8 +16,8 @@ import (
 	"umlls/lang/source"
 )
 
-// maxHopes bounds how many assumptions of a derivation are each tried as a part of the guard.
-const maxHopes = 3
+// maxAssumptions bounds how many assumptions of a derivation are each tried as a part of the guard.
+const maxAssumptions = 3
 
 // Problem is a statement of an operation's own body, and the rules or the postcondition that it may break.
 type Problem struct {
@@ -38,7 +38,7 @@ func Proposals(p Problem) []Proposal {
 	if path == nil {
 		return nil
 	}
-	m := &mending{Problem: p, path: path, names: repair.NamesIn(p.Operation)}
+	m := &proposer{Problem: p, path: path, names: repair.NamesIn(p.Operation)}
 	completing, others := m.values(), []Proposal(nil)
 	for _, rule := range p.Rules {
 		for _, row := range tables.Rows(p.Operation, p.Action, rule) {
@@ -56,7 +56,7 @@ func Proposals(p Problem) []Proposal {
 	return slices.Concat(completing, []Proposal{m.guards()}, others, []Proposal{m.preconditions()})
 }
 
-type mending struct {
+type proposer struct {
 	Problem
 	path  []level
 	names repair.Names
@@ -64,29 +64,29 @@ type mending struct {
 
 // conditions lists the forms of the condition that makes the statements from a place on safe.
 // They are told in terms of the state at that place.
-func (m *mending) conditions(depth, start int) []expr.Expr {
+func (m *proposer) conditions(depth, start int) []expr.Expr {
 	var forms []expr.Expr
 	for _, exact := range []bool{false, true} {
-		f, vars := newFuture(m.Action, m.names, exact), frame{}
+		p, vars := newPrediction(m.Action, m.names, exact), frame{}
 		when := repair.True
 		for _, s := range rest(m.path, depth, start) {
-			when = f.run(s, vars, when, false)
+			when = p.run(s, vars, when, false)
 		}
 		var parts []expr.Expr
 		for _, rule := range m.Rules {
-			parts = append(parts, f.goal(rule))
+			parts = append(parts, p.goal(rule))
 		}
 		if m.Post != nil {
-			parts = append(parts, f.now(m.Post.Code.Expr, vars))
+			parts = append(parts, p.now(m.Post.Code.Expr, vars))
 		}
-		goal, hopes := and(parts...), f.hopes[:min(len(f.hopes), maxHopes)]
+		goal, assumptions := and(parts...), p.assumptions[:min(len(p.assumptions), maxAssumptions)]
 		variants := []expr.Expr{goal}
-		for _, hope := range hopes {
-			variants = append(variants, and(goal, hope))
+		for _, assumption := range assumptions {
+			variants = append(variants, and(goal, assumption))
 		}
-		for _, variant := range append(variants, and(goal, and(hopes...))) {
-			form := implication(f.reaches, variant)
-			for _, loop := range slices.Backward(f.loops) {
+		for _, variant := range append(variants, and(goal, and(assumptions...))) {
+			form := implication(p.reaches, variant)
+			for _, loop := range slices.Backward(p.loops) {
 				if expr.Uses(form, loop.Variables[0]) {
 					form = repair.Quantify(expr.ForAll, loop.Source, loop.Variables[0], form)
 				}
@@ -99,7 +99,7 @@ func (m *mending) conditions(depth, start int) []expr.Expr {
 	return forms
 }
 
-func (m *mending) guards() Proposal {
+func (m *proposer) guards() Proposal {
 	var proposal Proposal
 	depth := len(m.path) - 1
 	for _, place := range m.path[depth].places() {
@@ -110,7 +110,7 @@ func (m *mending) guards() Proposal {
 	return proposal
 }
 
-func (m *mending) preconditions() Proposal {
+func (m *proposer) preconditions() Proposal {
 	var proposal Proposal
 	taken := repair.NamesIn(nil)
 	for _, earlier := range m.Operation.Pre {
@@ -125,7 +125,7 @@ func (m *mending) preconditions() Proposal {
 
 // row gives a row of the tables its place. In SOIL, where an argument may be undefined and a link
 // must not be made twice, it also gives the conditions that keep the new actions from failing.
-func (m *mending) row(row tables.Row) Proposal {
+func (m *proposer) row(row tables.Row) Proposal {
 	here := m.path[len(m.path)-1]
 	made := repair.Repair{
 		Operation: m.Operation, Parameters: row.Parameters, Anchor: m.Action.Span(), Before: row.Before, After: row.After, Instead: row.Instead,
@@ -159,7 +159,7 @@ func (m *mending) row(row tables.Row) Proposal {
 }
 
 // values gives the new objects of the action's block the values that an invariant needs, under the guard that those then need.
-func (m *mending) values() []Proposal {
+func (m *proposer) values() []Proposal {
 	var proposals []Proposal
 	here := m.path[len(m.path)-1]
 	for i, s := range here.stmts[:here.index+1] {
@@ -188,7 +188,7 @@ func (m *mending) values() []Proposal {
 }
 
 // guardOf is the condition that another action would need in the place of the problem's.
-func (m *mending) guardOf(instead action.Stmt) expr.Expr {
+func (m *proposer) guardOf(instead action.Stmt) expr.Expr {
 	other, here := *m, m.path[len(m.path)-1]
 	here.stmts = slices.Clone(here.stmts)
 	here.stmts[here.index], other.Action, other.path = instead, instead, []level{here}

@@ -11,14 +11,14 @@ import (
 )
 
 // now writes what an expression will be after the effects so far, in terms of the present state.
-func (f *future) now(e expr.Expr, vars frame) expr.Expr {
-	if f.work++; f.work > maxSteps {
+func (p *prediction) now(e expr.Expr, vars frame) expr.Expr {
+	if p.work++; p.work > maxSteps {
 		return unknown(e.Type())
 	}
 	if isPre(e) {
-		effects := f.effects
-		defer func() { f.effects = effects }()
-		f.effects = nil
+		effects := p.effects
+		defer func() { p.effects = effects }()
+		p.effects = nil
 	}
 	switch e := e.(type) {
 	case *expr.Var:
@@ -27,29 +27,29 @@ func (f *future) now(e expr.Expr, vars frame) expr.Expr {
 		}
 		return e
 	case *expr.Let:
-		return f.now(e.Body, with(vars, e.Variable, f.now(e.Init, vars)))
+		return p.now(e.Body, with(vars, e.Variable, p.now(e.Init, vars)))
 	case *expr.Attribute:
-		return f.attribute(f.now(e.Source, vars), e)
+		return p.attribute(p.now(e.Source, vars), e)
 	case *expr.Navigate:
-		return f.navigate(f.now(e.Source, vars), e, model.IsCollection(e.Of))
+		return p.navigate(p.now(e.Source, vars), e, model.IsCollection(e.Of))
 	case *expr.AllInstances:
-		return f.instances(e.Class)
+		return p.instances(e.Class)
 	case *expr.Loop:
-		return f.loop(e, f.now(e.Source, vars), vars)
+		return p.loop(e, p.now(e.Source, vars), vars)
 	case *expr.Call:
-		if inlined := f.inline(e.Operation.Query, f.enter(e.Source, e.Arguments, vars)); inlined != nil {
+		if inlined := p.inline(e.Operation.Query, p.enter(e.Source, e.Arguments, vars)); inlined != nil {
 			return inlined
 		}
 	case *expr.Apply:
 		if path, ok := e.Arguments[0].(*expr.Navigate); ok && e.Op == expr.AsSingleton {
-			return f.navigate(f.now(path.Source, vars), path, true)
+			return p.navigate(p.now(path.Source, vars), path, true)
 		}
 	}
-	switch e := repair.Rebuild(e, func(child expr.Expr) expr.Expr { return f.now(child, vars) }).(type) {
+	switch e := repair.Rebuild(e, func(child expr.Expr) expr.Expr { return p.now(child, vars) }).(type) {
 	case *expr.TypeTest:
-		return f.typeTest(e)
+		return p.typeTest(e)
 	case *expr.Apply:
-		return f.apply(e)
+		return p.apply(e)
 	default:
 		return fold(e)
 	}
@@ -69,15 +69,15 @@ func with(vars frame, v *model.Variable, is expr.Expr) frame {
 }
 
 // inline gives the text of a query or a derivation, if the effects change its value. Else it gives nil.
-func (f *future) inline(code *model.Code, inputs frame) expr.Expr {
-	if code == nil || code.Broken || f.depth >= maxDepth {
+func (p *prediction) inline(code *model.Code, inputs frame) expr.Expr {
+	if code == nil || code.Broken || p.depth >= maxDepth {
 		return nil
 	}
-	f.depth++
-	effects := f.effects
-	defer func() { f.depth, f.effects = f.depth-1, effects }()
-	after := f.now(code.Expr, inputs)
-	if f.effects = nil; !f.isFresh(inputs[0]) && repair.Same(after, f.now(code.Expr, inputs)) {
+	p.depth++
+	effects := p.effects
+	defer func() { p.depth, p.effects = p.depth-1, effects }()
+	after := p.now(code.Expr, inputs)
+	if p.effects = nil; !p.isFresh(inputs[0]) && repair.Same(after, p.now(code.Expr, inputs)) {
 		return nil
 	}
 	return after
@@ -87,26 +87,26 @@ func none(member model.Type) expr.Expr {
 	return &expr.Collection{Node: expr.Node{Of: model.CollectionOf(model.Set, member)}}
 }
 
-func (f *future) attribute(object expr.Expr, e *expr.Attribute) expr.Expr {
-	p := e.Property
-	if derived := f.inline(p.Derive, frame{0: object}); derived != nil {
+func (p *prediction) attribute(object expr.Expr, e *expr.Attribute) expr.Expr {
+	property := e.Property
+	if derived := p.inline(property.Derive, frame{0: object}); derived != nil {
 		return derived
 	}
-	held := repair.Get(object, p)
-	if f.isFresh(object) {
-		if held = repair.Null; p.Init != nil {
-			held = f.inline(p.Init, frame{0: object})
-		} else if model.IsCollection(p.Type) {
-			held = none(model.MemberOf(p.Type))
+	held := repair.Get(object, property)
+	if p.isFresh(object) {
+		if held = repair.Null; property.Init != nil {
+			held = p.inline(property.Init, frame{0: object})
+		} else if model.IsCollection(property.Type) {
+			held = none(model.MemberOf(property.Type))
 		}
 	}
-	for _, effect := range f.effects {
-		if set, ok := effect.Stmt.(*action.Set); ok && set.Property == p && held != nil {
-			held = choose(and(effect.when, f.same(object, set.Object)), set.Value, held)
+	for _, effect := range p.effects {
+		if set, ok := effect.Stmt.(*action.Set); ok && set.Property == property && held != nil {
+			held = choose(and(effect.when, p.same(object, set.Object)), set.Value, held)
 		}
 	}
 	if held == nil {
-		return unknown(p.Type)
+		return unknown(property.Type)
 	}
 	return held
 }
@@ -116,7 +116,7 @@ func change(op expr.Op, things, member, when expr.Expr) expr.Expr {
 }
 
 // navigate follows a role, to a collection if many is set.
-func (f *future) navigate(object expr.Expr, e *expr.Navigate, many bool) expr.Expr {
+func (p *prediction) navigate(object expr.Expr, e *expr.Navigate, many bool) expr.Expr {
 	role, path := e.Role, *e
 	if path.Source, path.Pre = object, false; role.From != model.LinkObject {
 		path.Source = repair.As(object, role.Association.Ends[role.From].Class())
@@ -124,25 +124,25 @@ func (f *future) navigate(object expr.Expr, e *expr.Navigate, many bool) expr.Ex
 	linked := repair.Members(&path)
 	there, isStep := object.(*expr.Navigate)
 	if !isStep {
-		there = f.ranges[variableOf(object)]
+		there = p.ranges[variableOf(object)]
 	}
-	if f.isFresh(object) {
+	if p.isFresh(object) {
 		linked = none(role.Target())
 	} else if there != nil && !model.IsCollection(e.Of) && there.Role.Association == role.Association && there.Role.From == role.To {
 		// The way back leads to where the way there began.
 		linked = change(expr.Including, none(role.Target()), there.Source, repair.True)
 	}
-	for _, effect := range f.effects {
+	for _, effect := range p.effects {
 		switch s := effect.Stmt.(type) {
 		case *action.Link:
 			if s.Association == role.Association && role.From != model.LinkObject && role.To != model.LinkObject {
 				op := map[bool]expr.Op{false: expr.Including, true: expr.Excluding}[s.Remove]
-				linked = change(op, linked, s.Ends[role.To].Object, and(effect.when, f.same(object, s.Ends[role.From].Object)))
+				linked = change(op, linked, s.Ends[role.To].Object, and(effect.when, p.same(object, s.Ends[role.From].Object)))
 			}
 		case *action.ClearLinks:
 			for _, end := range s.Ends {
 				if end.Association == role.Association && end.Index == role.From {
-					linked = choose(and(effect.when, f.same(object, s.Object)), none(role.Target()), linked)
+					linked = choose(and(effect.when, p.same(object, s.Object)), none(role.Target()), linked)
 				} else if end.Association == role.Association && !repair.Same(object, s.Object) {
 					linked = change(expr.Excluding, linked, s.Object, effect.when)
 				}
@@ -179,9 +179,9 @@ func loses(s *action.Classify, class *model.Class) bool {
 	return !gains(s, class) && (s.FromAll || slices.ContainsFunc(s.From, class.Is))
 }
 
-func (f *future) instances(class *model.Class) expr.Expr {
+func (p *prediction) instances(class *model.Class) expr.Expr {
 	all := repair.Instances(class)
-	for _, effect := range f.effects {
+	for _, effect := range p.effects {
 		switch s := effect.Stmt.(type) {
 		case *action.Create:
 			if s.Class.Is(class) {
@@ -202,7 +202,7 @@ func (f *future) instances(class *model.Class) expr.Expr {
 	return all
 }
 
-func (f *future) typeTest(e *expr.TypeTest) expr.Expr {
+func (p *prediction) typeTest(e *expr.TypeTest) expr.Expr {
 	class, ok := e.Target.(*model.Class)
 	switch {
 	case ok && e.Op == expr.AsType:
@@ -212,12 +212,12 @@ func (f *future) typeTest(e *expr.TypeTest) expr.Expr {
 	}
 	object := repair.Uncast(e.Source)
 	var holds expr.Expr = &expr.TypeTest{Node: expr.Node{Of: e.Of}, Op: e.Op, Source: object, Target: class}
-	if f.isFresh(object) {
+	if p.isFresh(object) {
 		holds = truth(object.Type() == class || e.Op == expr.IsKindOf && model.Conforms(object.Type(), class))
 	}
-	for _, effect := range f.effects {
+	for _, effect := range p.effects {
 		if s, ok := effect.Stmt.(*action.Classify); ok && (gains(s, class) || loses(s, class)) {
-			holds = choose(and(effect.when, f.same(object, s.Object)), truth(gains(s, class)), holds)
+			holds = choose(and(effect.when, p.same(object, s.Object)), truth(gains(s, class)), holds)
 		}
 	}
 	return holds

@@ -30,11 +30,11 @@ func (t *Table) CertainViolations(r *graph.Rule) []CertainViolation {
 		return nil
 	}
 	o := outcome{r, r.Survivors()}
-	var dooms []CertainViolation
+	var violations []CertainViolation
 	add := func(d CertainViolation) {
 		// With no update to blame, the rule has no match at all.
-		if d.At.Known() && !slices.ContainsFunc(dooms, func(other CertainViolation) bool { return other.At == d.At && other.Rule.Name() == d.Rule.Name() }) {
-			dooms = append(dooms, d)
+		if d.At.Known() && !slices.ContainsFunc(violations, func(other CertainViolation) bool { return other.At == d.At && other.Rule.Name() == d.Rule.Name() }) {
+			violations = append(violations, d)
 		}
 	}
 	for _, v := range o.survivors {
@@ -53,7 +53,7 @@ func (t *Table) CertainViolations(r *graph.Rule) []CertainViolation {
 			}
 		}
 	}
-	return dooms
+	return violations
 }
 
 func (o outcome) miscount(v *model.Variable, rule Rule) CertainViolation {

@@ -2,12 +2,12 @@ package tables
 
 import "umlls/lang/core/model"
 
-// Threats lists the threats of an operation.
-func Threats(m *model.Model, op *model.Operation) []PossibleViolation {
-	var threats []PossibleViolation
+// PossibleViolations lists the possible violations of an operation.
+func PossibleViolations(m *model.Model, op *model.Operation) []PossibleViolation {
+	var violations []PossibleViolation
 	t := For(m)
 	for _, n := range GraphOf(op).Actions() {
-		threats = append(threats, t.threatsOf(n)...)
+		violations = append(violations, t.violationsBy(n)...)
 	}
-	return threats
+	return violations
 }

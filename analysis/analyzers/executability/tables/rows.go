@@ -67,8 +67,8 @@ func (r *rows) add(row Row) { r.found = append(r.found, row) }
 func one(s action.Stmt) []action.Stmt { return []action.Stmt{s} }
 
 // parameter makes a new parameter for one value, and the expression that reads it.
-func (r *rows) parameter(of model.Type, wishes ...string) ([]*model.Variable, expr.Expr) {
-	v := repair.NewVariable(r.names.Free(wishes...), of)
+func (r *rows) parameter(of model.Type, preferred ...string) ([]*model.Variable, expr.Expr) {
+	v := repair.NewVariable(r.names.Free(preferred...), of)
 	v.Multiplicity = model.Multiplicity{{Lower: 1, Upper: 1}}
 	return []*model.Variable{v}, repair.Read(v)
 }

@@ -104,7 +104,7 @@ func (s *settling) has(kinds ...Action) bool {
 	})
 }
 
-// harmless reports whether an action cannot fail, and all its threats are discarded.
+// harmless reports whether an action cannot fail, and all its possible violations are discarded.
 func (s *settling) harmless(n *Node) bool {
 	switch a := n.Stmt.(type) {
 	case *action.Create:
@@ -127,12 +127,12 @@ func (s *settling) harmless(n *Node) bool {
 	case *action.Classify:
 		return false
 	}
-	return !slices.ContainsFunc(s.threatsOf(n), func(threat PossibleViolation) bool { return !s.discarded(threat) })
+	return !slices.ContainsFunc(s.violationsBy(n), func(violation PossibleViolation) bool { return !s.discarded(violation) })
 }
 
 // discarded reports whether a mandatory attribute is sure to get a value.
-func (s *settling) discarded(threat PossibleViolation) bool {
-	rule, n := threat.Rule, threat.Node
+func (s *settling) discarded(violation PossibleViolation) bool {
+	rule, n := violation.Rule, violation.Node
 	if rule.Kind != Mandatory || rule.Bound > 1 || model.IsCollection(rule.Property.Type) {
 		return false
 	}
@@ -163,10 +163,10 @@ func (s *settling) broken() []PossibleViolation {
 		if kind := ActionsOf(n.Stmt)[0]; kind != Create && kind != ClearValue && kind != ClearLinks {
 			continue
 		}
-		for _, threat := range s.threatsOf(n) {
-			rule := threat.Rule
-			if rule.Invariant == nil && (rule.Kind == Mandatory || rule.Kind == MinLinks) && s.lacks(threat) && !s.gives(rule.Property) && s.Unavoidable(n) {
-				broken = append(broken, threat)
+		for _, violation := range s.violationsBy(n) {
+			rule := violation.Rule
+			if rule.Invariant == nil && (rule.Kind == Mandatory || rule.Kind == MinLinks) && s.lacks(violation) && !s.gives(rule.Property) && s.Unavoidable(n) {
+				broken = append(broken, violation)
 			}
 		}
 	}
@@ -174,15 +174,15 @@ func (s *settling) broken() []PossibleViolation {
 }
 
 // lacks reports whether an object is sure to be without the rule's property right after the action.
-func (s *settling) lacks(threat PossibleViolation) bool {
-	p := threat.Rule.Property
-	switch a := threat.Node.Stmt.(type) {
+func (s *settling) lacks(violation PossibleViolation) bool {
+	p := violation.Rule.Property
+	switch a := violation.Node.Stmt.(type) {
 	case *action.Create:
 		return p.Init == nil && p.Derive == nil && len(a.Ends) == 0 && (p.Owner == nil || a.Class.Attribute(p.Name) == p)
 	case *action.Set:
-		return a.Property == p && s.defined(threat.Node, a.Object)
+		return a.Property == p && s.defined(violation.Node, a.Object)
 	case *action.ClearLinks:
-		return slices.Contains(a.Ends, p.Opposite()) && model.Conforms(repair.Uncast(a.Object).Type(), threat.Rule.Context) && s.defined(threat.Node, a.Object)
+		return slices.Contains(a.Ends, p.Opposite()) && model.Conforms(repair.Uncast(a.Object).Type(), violation.Rule.Context) && s.defined(violation.Node, a.Object)
 	}
 	return false
 }

@@ -74,7 +74,7 @@ func TestInvariantsAreKnownHoweverTheyAreSpelt(t *testing.T) {
 	}
 }
 
-func TestEachActionHasItsThreats(t *testing.T) {
+func TestEachActionHasItsPossibleViolations(t *testing.T) {
 	const rules = `context Herb inv few: Herb.allInstances()->size() <= 3
 context Bed inv some: Herb.allInstances()->size() >= 1
 context Plant inv tall: height > 0 inv oneWay: under->excludesAll(over)`
@@ -95,12 +95,12 @@ context Plant inv tall: height > 0 inv oneWay: under->excludesAll(over)`
 	} {
 		m := load(t, rules, "activity op(in b: Bed, in t: Tree) { "+body+" }\nactivity again(in b: Bed, in t: Tree) { b.destroy(); self.again(b, t); }")
 		var names []string
-		for _, threat := range Threats(m, Operations(m)[0]) {
-			names = append(names, threat.Rule.Name())
+		for _, violation := range PossibleViolations(m, Operations(m)[0]) {
+			names = append(names, violation.Rule.Name())
 		}
 		slices.Sort(names)
 		if got := strings.Join(slices.Compact(names), " "); got != want {
-			t.Errorf("%s threatens %q, want %q", body, got, want)
+			t.Errorf("%s may violate %q, want %q", body, got, want)
 		}
 	}
 }

@@ -15,8 +15,8 @@ import (
 	"umlls/lang/source"
 )
 
-// duty is a condition that every run of a rule must meet, with the finding for one that does not.
-type duty struct {
+// obligation is a proof obligation: a condition that every run of a rule must meet, with the finding for one that does not.
+type obligation struct {
 	Finding
 	condition expr.Expr
 	// always is the message if no run meets it.
@@ -28,15 +28,15 @@ type inquiry struct {
 	builder
 	*run
 	parameters []*model.Variable
-	// unfiltered says that the duties are for all objects of the inputs' classes, whether they match or not.
+	// unfiltered says that the obligations are for all objects of the inputs' classes, whether they match or not.
 	unfiltered bool
-	// open holds the duties that are left for the solver, and broken those that no run meets.
-	open, broken []duty
-	// doubt is the first reason why a duty cannot be decided.
+	// open holds the obligations that are left for the solver, and broken those that no run meets.
+	open, broken []obligation
+	// doubt is the first reason why an obligation cannot be decided.
 	doubt string
 	// member stands for what the element in hand is made for, if that is made for each of a collection.
 	member *model.Variable
-	// actions make the target objects that the open duties read, and fresh lists their classes.
+	// actions make the target objects that the open obligations read, and fresh lists their classes.
 	actions []action.Stmt
 	fresh   []*model.Class
 }
@@ -93,8 +93,8 @@ func (q *inquiry) element(e *mapping.Element) {
 	}
 }
 
-// forEachMember is a duty's condition on all the objects that its element makes.
-func (q *inquiry) forEachMember(d duty) expr.Expr {
+// forEachMember is an obligation's condition on all the objects that its element makes.
+func (q *inquiry) forEachMember(d obligation) expr.Expr {
 	if d.Binding != nil && dealt(d.Binding) && d.Fault != Unresolved {
 		return dealtOut(d.Binding)
 	} else if d.condition == yes {
@@ -104,7 +104,7 @@ func (q *inquiry) forEachMember(d duty) expr.Expr {
 	return or(not(isDefined(over)), repair.Quantify(expr.ForAll, over, q.member, d.condition))
 }
 
-func (q *inquiry) owe(d duty) {
+func (q *inquiry) owe(d obligation) {
 	d.Rule, d.Subject = q.rule, q.rule.Name
 	if q.member != nil {
 		// The objects are invalid whenever there are any, but the rule may also run for an empty collection.
@@ -124,7 +124,7 @@ func (q *inquiry) owe(d duty) {
 	q.room = maxNodes
 }
 
-// feature adds the duties that an element has towards one of its features.
+// feature adds the obligations that an element has towards one of its features.
 func (q *inquiry) feature(e *mapping.Element, feature *model.Property) {
 	var bindings []*mapping.Binding
 	for _, binding := range e.Bindings {
@@ -149,7 +149,7 @@ func (q *inquiry) feature(e *mapping.Element, feature *model.Property) {
 		if mandatory(feature) {
 			q.keepsValue(setter{q.rule, e, binding})
 		}
-		d := duty{Finding: about(Unresolved, e, feature, binding)}
+		d := obligation{Finding: about(Unresolved, e, feature, binding)}
 		d.Message = fmt.Sprintf("`%s` can give an object for which no rule makes any %s, so %s does not get it", binding.At.Excerpt(60), feature.Type, feature.FullName())
 		d.always = fmt.Sprintf("`%s` always gives an object that is no %s, and for which no rule makes one", binding.At.Excerpt(60), feature.Type)
 		d.condition = not(q.some(binding.Value, q.scope, func(it item) expr.Expr {
@@ -189,7 +189,7 @@ func (q *inquiry) multiplicity(e *mapping.Element, feature *model.Property, bind
 	if feature.Init != nil && feature.Association == nil && !feature.ManyValued() || e.Misspelt && bindings == nil {
 		return
 	}
-	d := duty{Finding: about(Unbound, e, feature, nil)}
+	d := obligation{Finding: about(Unbound, e, feature, nil)}
 	if bindings != nil {
 		d.Finding = about(Empty, e, feature, bindings[0])
 	}
@@ -262,8 +262,8 @@ func allowed(count expr.Expr, m model.Multiplicity) expr.Expr {
 	return or(ways...)
 }
 
-// settled is the outcome as far as it needs no solver.
-func (q *inquiry) settled() Outcome {
+// quickOutcome is the outcome as far as it needs no solver.
+func (q *inquiry) quickOutcome() Outcome {
 	o := Outcome{Rule: q.rule, Doubt: q.doubt}
 	for _, d := range q.broken {
 		o.report(d.finding(true))
@@ -288,7 +288,7 @@ func (o *Outcome) report(f Finding) {
 	}
 }
 
-func (d duty) finding(always bool) Finding {
+func (d obligation) finding(always bool) Finding {
 	f := d.Finding
 	if f.Severity, f.Code = source.Warning, source.MayViolate; always {
 		f.Severity, f.Code, f.Message = source.Error, source.AlwaysViolates, d.always

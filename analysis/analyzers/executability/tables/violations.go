@@ -72,7 +72,7 @@ type PossibleViolation struct {
 }
 
 // Table is Table 6.1 for one model. It also has what that leaves out, such as the far ends of a destroyed
-// object's links, so that an action with no threat cannot break a rule. It serves one goroutine.
+// object's links, so that an action with no possible violation cannot break a rule. It serves one goroutine.
 type Table struct {
 	model      *model.Model
 	rules      []Rule
@@ -98,16 +98,16 @@ func Operations(m *model.Model) []*model.Operation {
 	return slices.DeleteFunc(m.Operations(), func(op *model.Operation) bool { return !HasBody(op) })
 }
 
-func (t *Table) threatsOf(n *Node) []PossibleViolation {
-	var threats []PossibleViolation
+func (t *Table) violationsBy(n *Node) []PossibleViolation {
+	var violations []PossibleViolation
 	for _, kind := range ActionsOf(n.Stmt) {
 		for _, rule := range t.rules {
-			if t.threatens(kind, n.Stmt, rule) {
-				threats = append(threats, PossibleViolation{n, kind, rule})
+			if t.mayViolate(kind, n.Stmt, rule) {
+				violations = append(violations, PossibleViolation{n, kind, rule})
 			}
 		}
 	}
-	return threats
+	return violations
 }
 
 // reads gives what a rule depends on.
@@ -123,15 +123,15 @@ func (t *Table) reads(rule Rule) *constraint.Footprint {
 	return t.footprints[rule.Invariant]
 }
 
-func (t *Table) threatens(kind Action, s action.Stmt, rule Rule) bool {
+func (t *Table) mayViolate(kind Action, s action.Stmt, rule Rule) bool {
 	open := rule.Kind == Other || rule.Property != nil && rule.Property.Derive != nil
 	of := func(kinds ...Kind) bool { return slices.Contains(kinds, rule.Kind) }
 	switch s := s.(type) {
 	case *action.Create:
-		return t.threatensEntering(s.Class, rule, open)
+		return t.mayViolateEntering(s.Class, rule, open)
 	case *action.Destroy:
 		class, _ := model.MemberOf(s.Object.Type()).(*model.Class)
-		return t.threatensLeaving(class, rule, open)
+		return t.mayViolateLeaving(class, rule, open)
 	case *action.Set:
 		return open && t.reads(rule).Has(s.Property) || rule.Property == s.Property
 	case *action.Link:
@@ -146,17 +146,17 @@ func (t *Table) threatens(kind Action, s action.Stmt, rule Rule) bool {
 		return open && t.reads(rule).Has(s.Association) || of(MinLinks, Symmetric) && rule.Property.Association == s.Association
 	case *action.Classify:
 		if kind == ClassifyTo {
-			return slices.ContainsFunc(s.To, func(class *model.Class) bool { return t.threatensEntering(class, rule, open) })
+			return slices.ContainsFunc(s.To, func(class *model.Class) bool { return t.mayViolateEntering(class, rule, open) })
 		}
 		return s.FromAll || slices.ContainsFunc(s.From, func(class *model.Class) bool {
-			return of(Referential) && rule.Context.Is(class) || of(Covering, Disjoint) && model.Overlap(class, rule.Context) || t.threatensLeaving(class, rule, open)
+			return of(Referential) && rule.Context.Is(class) || of(Covering, Disjoint) && model.Overlap(class, rule.Context) || t.mayViolateLeaving(class, rule, open)
 		})
 	}
 	return false
 }
 
-// threatensEntering reports whether an object that joins a class may break a rule.
-func (t *Table) threatensEntering(class *model.Class, rule Rule, open bool) bool {
+// mayViolateEntering reports whether an object that joins a class may break a rule.
+func (t *Table) mayViolateEntering(class *model.Class, rule Rule, open bool) bool {
 	switch {
 	case open:
 		return slices.ContainsFunc(t.reads(rule).Classes, class.Is)
@@ -168,8 +168,8 @@ func (t *Table) threatensEntering(class *model.Class, rule Rule, open bool) bool
 	return class.Is(rule.Context)
 }
 
-// threatensLeaving reports whether an object that leaves a class may break a rule. The class is nil if it is not known.
-func (t *Table) threatensLeaving(class *model.Class, rule Rule, open bool) bool {
+// mayViolateLeaving reports whether an object that leaves a class may break a rule. The class is nil if it is not known.
+func (t *Table) mayViolateLeaving(class *model.Class, rule Rule, open bool) bool {
 	mayBe := func(other *model.Class) bool { return class == nil || t.classifies || model.Overlap(class, other) }
 	switch {
 	case open:

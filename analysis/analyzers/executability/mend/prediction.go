@@ -33,20 +33,20 @@ type effect struct {
 	action.Stmt
 	// when is the condition under which it happens.
 	when expr.Expr
-	// blamed says that it is the action to be mended.
+	// blamed says that it is the action to be repaired.
 	blamed bool
 }
 
-// future is what some statements will do, told in terms of the state before them. It is a good
+// prediction is what some statements will do, told in terms of the state before them. It is a good
 // guess and no proof: it passes over loops, and takes objects with different names to be different.
-type future struct {
+type prediction struct {
 	effects []effect
 	// reaches is the condition under which the blamed action runs.
 	reaches expr.Expr
 	// loops are those around the blamed action.
 	loops []*expr.Loop
-	// hopes are what the guess takes for granted.
-	hopes []expr.Expr
+	// assumptions are what the guess takes for granted.
+	assumptions []expr.Expr
 	// exact spells out that two names may stand for one object.
 	exact bool
 
@@ -59,8 +59,8 @@ type future struct {
 	depth, work int
 }
 
-func newFuture(blamed action.Stmt, names repair.Names, exact bool) *future {
-	return &future{
+func newPrediction(blamed action.Stmt, names repair.Names, exact bool) *prediction {
+	return &prediction{
 		blamed: blamed, names: maps.Clone(names), exact: exact, reaches: repair.True,
 		fresh: map[*model.Variable]bool{}, bound: map[*model.Variable]bool{}, ranges: map[*model.Variable]*expr.Navigate{},
 	}
@@ -75,50 +75,50 @@ func contains(s, wanted action.Stmt) bool {
 func unknown(of model.Type) expr.Expr { return &expr.Opaque{Node: expr.Node{Of: of}} }
 
 // run follows a statement under a condition, and gives the condition under which the next one runs.
-func (f *future) run(s action.Stmt, vars frame, when expr.Expr, blamed bool) expr.Expr {
-	if s == f.blamed && f.depth == 0 {
-		f.reaches, when, blamed = and(f.reaches, when), repair.True, true
+func (p *prediction) run(s action.Stmt, vars frame, when expr.Expr, blamed bool) expr.Expr {
+	if s == p.blamed && p.depth == 0 {
+		p.reaches, when, blamed = and(p.reaches, when), repair.True, true
 	}
-	if f.work++; is(when, value.False) || f.work > maxSteps {
+	if p.work++; is(when, value.False) || p.work > maxSteps {
 		return when
 	}
 	switch s := s.(type) {
 	case *action.Block:
 		for _, inner := range s.Stmts {
-			when = f.run(inner, vars, when, blamed)
+			when = p.run(inner, vars, when, blamed)
 		}
 	case *action.If:
-		return f.branch(s, vars, when, blamed)
+		return p.branch(s, vars, when, blamed)
 	case *action.For:
-		f.forget(s, vars)
-		if blamed || contains(s, f.blamed) {
+		p.forget(s, vars)
+		if blamed || contains(s, p.blamed) {
 			each := repair.NewVariable(s.Variable.Name, s.Variable.Type)
 			if repair.IsTemporary(s.Variable) {
-				each.Name = f.names.Take(repair.Initial(each.Type), "each")
+				each.Name = p.names.Take(repair.Initial(each.Type), "each")
 			}
-			f.loops = append(f.loops, repair.Quantify(expr.ForAll, f.now(s.Source, vars), each, repair.True).(*expr.Loop))
+			p.loops = append(p.loops, repair.Quantify(expr.ForAll, p.now(s.Source, vars), each, repair.True).(*expr.Loop))
 			vars[keyOf(s.Variable)] = repair.Read(each)
-			f.run(s.Body, vars, when, blamed)
+			p.run(s.Body, vars, when, blamed)
 		}
 	case *action.While:
-		if f.forget(s, vars); contains(s, f.blamed) {
-			f.run(s.Body, vars, unknown(model.Boolean), blamed)
+		if p.forget(s, vars); contains(s, p.blamed) {
+			p.run(s.Body, vars, unknown(model.Boolean), blamed)
 		}
 	case *action.Assign:
-		vars[keyOf(s.Variable)] = f.now(s.Value, vars)
+		vars[keyOf(s.Variable)] = p.now(s.Value, vars)
 	case *action.Return, *action.Break:
 		return repair.False
 	case *action.Call:
-		f.call(s, vars, when, blamed)
+		p.call(s, vars, when, blamed)
 	case *action.Opaque:
-		f.forget(s, vars)
+		p.forget(s, vars)
 	default:
-		f.effects = append(f.effects, effect{f.operands(s, vars), when, blamed})
+		p.effects = append(p.effects, effect{p.operands(s, vars), when, blamed})
 	}
 	return when
 }
 
-func (f *future) forget(s action.Stmt, vars frame) {
+func (p *prediction) forget(s action.Stmt, vars frame) {
 	action.Walk(s, func(inner action.Stmt) {
 		for _, v := range action.Assigned(inner) {
 			vars[keyOf(v)] = unknown(v.Type)
@@ -126,16 +126,16 @@ func (f *future) forget(s action.Stmt, vars frame) {
 	})
 }
 
-func (f *future) branch(s *action.If, vars frame, when expr.Expr, blamed bool) expr.Expr {
-	condition := f.now(s.Condition, vars)
-	if contains(s.Then, f.blamed) {
-		return f.run(s.Then, vars, and(when, condition), blamed)
-	} else if contains(s.Else, f.blamed) {
-		return f.run(s.Else, vars, and(when, not(condition)), blamed)
+func (p *prediction) branch(s *action.If, vars frame, when expr.Expr, blamed bool) expr.Expr {
+	condition := p.now(s.Condition, vars)
+	if contains(s.Then, p.blamed) {
+		return p.run(s.Then, vars, and(when, condition), blamed)
+	} else if contains(s.Else, p.blamed) {
+		return p.run(s.Else, vars, and(when, not(condition)), blamed)
 	}
 	then := maps.Clone(vars)
 	yes, no := and(when, condition), and(when, not(condition))
-	afterYes, afterNo := f.run(s.Then, then, yes, blamed), f.run(s.Else, vars, no, blamed)
+	afterYes, afterNo := p.run(s.Then, then, yes, blamed), p.run(s.Else, vars, no, blamed)
 	for _, v := range assignedIn(s) {
 		if key := keyOf(v); is(afterNo, value.False) {
 			vars[key] = valueIn(then, v)
@@ -169,50 +169,50 @@ func valueIn(vars frame, v *model.Variable) expr.Expr {
 }
 
 // enter gives the frame of a callee.
-func (f *future) enter(receiver expr.Expr, arguments []expr.Expr, vars frame) frame {
+func (p *prediction) enter(receiver expr.Expr, arguments []expr.Expr, vars frame) frame {
 	inner := frame{}
 	if receiver != nil {
-		inner[0] = f.now(receiver, vars)
+		inner[0] = p.now(receiver, vars)
 	}
 	for i, argument := range arguments {
-		inner[1+i] = f.now(argument, vars)
+		inner[1+i] = p.now(argument, vars)
 	}
 	return inner
 }
 
-func (f *future) call(s *action.Call, vars frame, when expr.Expr, blamed bool) {
-	if tables.HasBody(s.Operation) && f.depth < maxDepth {
-		inner := f.enter(s.Receiver, s.Arguments, vars)
-		f.depth++
-		f.run(s.Operation.Body.Stmt, inner, when, blamed)
-		f.depth--
+func (p *prediction) call(s *action.Call, vars frame, when expr.Expr, blamed bool) {
+	if tables.HasBody(s.Operation) && p.depth < maxDepth {
+		inner := p.enter(s.Receiver, s.Arguments, vars)
+		p.depth++
+		p.run(s.Operation.Body.Stmt, inner, when, blamed)
+		p.depth--
 	}
-	f.forget(s, vars)
+	p.forget(s, vars)
 }
 
 // operands gives an action with its operands as they will be.
-func (f *future) operands(s action.Stmt, vars frame) action.Stmt {
+func (p *prediction) operands(s action.Stmt, vars frame) action.Stmt {
 	switch s := s.(type) {
 	case *action.Create:
 		made := &action.Create{Class: s.Class, Result: repair.NewVariable("", s.Class)}
-		if f.fresh[made.Result] = true; s.Result != nil {
+		if p.fresh[made.Result] = true; s.Result != nil {
 			vars[keyOf(s.Result)] = repair.Read(made.Result)
 		}
 		return made
 	case *action.Destroy:
-		return &action.Destroy{Object: f.now(s.Object, vars)}
+		return &action.Destroy{Object: p.now(s.Object, vars)}
 	case *action.Set:
-		return &action.Set{Object: f.now(s.Object, vars), Property: s.Property, Value: f.now(s.Value, vars)}
+		return &action.Set{Object: p.now(s.Object, vars), Property: s.Property, Value: p.now(s.Value, vars)}
 	case *action.Link:
 		made := &action.Link{Association: s.Association, Remove: s.Remove, Single: s.Single}
 		for _, end := range s.Ends {
-			made.Ends = append(made.Ends, action.LinkEnd{Object: f.now(end.Object, vars)})
+			made.Ends = append(made.Ends, action.LinkEnd{Object: p.now(end.Object, vars)})
 		}
 		return made
 	case *action.ClearLinks:
-		return &action.ClearLinks{Association: s.Association, Object: f.now(s.Object, vars), Ends: s.Ends}
+		return &action.ClearLinks{Association: s.Association, Object: p.now(s.Object, vars), Ends: s.Ends}
 	case *action.Classify:
-		return &action.Classify{Object: f.now(s.Object, vars), From: s.From, To: s.To, FromAll: s.FromAll}
+		return &action.Classify{Object: p.now(s.Object, vars), From: s.From, To: s.To, FromAll: s.FromAll}
 	}
 	return s
 }
@@ -224,27 +224,27 @@ func variableOf(e expr.Expr) *model.Variable {
 	return nil
 }
 
-func (f *future) isFresh(e expr.Expr) bool { return f.fresh[variableOf(e)] }
+func (p *prediction) isFresh(e expr.Expr) bool { return p.fresh[variableOf(e)] }
 
-func (f *future) hope(condition expr.Expr) {
+func (p *prediction) assume(condition expr.Expr) {
 	speaksOfBound := false
-	expr.Walk(condition, func(e expr.Expr) { speaksOfBound = speaksOfBound || f.bound[variableOf(e)] || f.isFresh(e) })
-	if !speaksOfBound && !among(f.hopes, condition) {
-		f.hopes = append(f.hopes, condition)
+	expr.Walk(condition, func(e expr.Expr) { speaksOfBound = speaksOfBound || p.bound[variableOf(e)] || p.isFresh(e) })
+	if !speaksOfBound && !among(p.assumptions, condition) {
+		p.assumptions = append(p.assumptions, condition)
 	}
 }
 
 // same says when two expressions are one object.
-func (f *future) same(a, b expr.Expr) expr.Expr {
+func (p *prediction) same(a, b expr.Expr) expr.Expr {
 	a, b = repair.Uncast(a), repair.Uncast(b)
 	switch {
 	case repair.Same(a, b):
 		return repair.True
-	case f.isFresh(a) || f.isFresh(b) || !model.Conforms(a.Type(), b.Type()) && !model.Conforms(b.Type(), a.Type()):
+	case p.isFresh(a) || p.isFresh(b) || !model.Conforms(a.Type(), b.Type()) && !model.Conforms(b.Type(), a.Type()):
 		return repair.False
-	case f.exact:
+	case p.exact:
 		return repair.Test(expr.Equal, a, b)
 	}
-	f.hope(repair.Test(expr.NotEqual, a, b))
+	p.assume(repair.Test(expr.NotEqual, a, b))
 	return repair.False
 }
