@@ -28,7 +28,8 @@ type destruction struct {
 // deedsOf gives what some operations do. known says that some operation writes, and that none hides what it does.
 func deedsOf(m *model.Model, operations []*model.Operation, canRun func(*model.Operation) bool) (d *deeds, known bool) {
 	d = &deeds{m, map[Need]bool{}, map[Need]string{}, map[destruction]bool{}}
-	graphs, called := map[*model.Operation]*tables.Graph{}, map[*model.Operation]bool{}
+	graphs := map[*model.Operation]*tables.Graph{}
+	called := map[*model.Operation]bool{}
 	for _, op := range operations {
 		if !tables.HasBody(op) {
 			continue

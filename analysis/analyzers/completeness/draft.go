@@ -28,22 +28,29 @@ func (n Need) Draft() *repair.Operation {
 	switch {
 	case n.Attribute != nil:
 		p := n.Attribute
-		d.Owner, d.Name = p.Owner, "set"+source.Capital(p.Name)
+		d.Owner = p.Owner
+		d.Name = "set" + source.Capital(p.Name)
 		d.Body = []action.Stmt{&action.Set{Object: repair.Self(p.Owner), Property: p, Value: d.parameter(p.Name, p.Type, p.Multiplicity)}}
 	case n.Association != nil:
 		d.link(n.Association, n.Verb == Unlink)
 	case n.Verb == Create && n.Class.Association == nil:
 		made := repair.NewVariable(d.names.Take(source.Small(n.Class.Name), "made"), n.Class)
-		d.Owner, d.Name, d.Body = n.Class, "create"+n.Class.Name, []action.Stmt{&action.Create{Class: n.Class, Result: made}}
+		d.Owner = n.Class
+		d.Name = "create" + n.Class.Name
+		d.Body = []action.Stmt{&action.Create{Class: n.Class, Result: made}}
 		d.fill(repair.Read(made), n.Class.AllAttributes())
 	case n.Verb == Destroy:
-		d.Owner, d.Name, d.Body = n.Class, "delete"+n.Class.Name, []action.Stmt{&action.Destroy{Object: repair.Self(n.Class)}}
+		d.Owner = n.Class
+		d.Name = "delete" + n.Class.Name
+		d.Body = []action.Stmt{&action.Destroy{Object: repair.Self(n.Class)}}
 	case n.Verb == ClassifyTo:
-		d.Owner, d.Name = n.Class.Supers[0].Class, "become"+n.Class.Name
+		d.Owner = n.Class.Supers[0].Class
+		d.Name = "become" + n.Class.Name
 		d.Body = []action.Stmt{&action.Classify{Object: repair.Self(d.Owner), To: []*model.Class{n.Class}}}
 		d.fill(repair.Self(d.Owner), n.Class.Attributes)
 	case n.Verb == ClassifyFrom:
-		d.Owner, d.Name = n.Class.Supers[0].Class, "stopBeing"+n.Class.Name
+		d.Owner = n.Class.Supers[0].Class
+		d.Name = "stopBeing" + n.Class.Name
 		d.Body = []action.Stmt{&action.Classify{Object: repair.Self(d.Owner), From: []*model.Class{n.Class}}}
 	}
 	if d.Owner == nil {
@@ -78,7 +85,8 @@ func (d *draft) link(a *model.Association, remove bool) {
 		far = a.Ends[0]
 	}
 	noun := far.Class().Name
-	d.Owner, d.Name = far.Opposite().Class(), map[bool]string{false: "add", true: "remove"}[remove]+noun
+	d.Owner = far.Opposite().Class()
+	d.Name = map[bool]string{false: "add", true: "remove"}[remove] + noun
 	other := d.parameter(noun, far.Type, nil)
 	d.Body = []action.Stmt{tables.LinkTo(repair.Self(d.Owner), far, other, remove)}
 }

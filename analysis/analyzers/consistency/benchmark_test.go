@@ -47,7 +47,8 @@ func BenchmarkBesideCadical(b *testing.B) {
 // race times the solvers on one formula, within the same budget of conflicts: "smt" as umlls uses it, and "sat" and
 // "cadical" on the same exported clauses. Those two read the text, and the time that cadical takes to start is left out.
 func race(b *testing.B, cadical string, m *model.Model, each int, totals map[string]time.Duration) {
-	size, list := sizes{objects: map[*model.Class]int{}}, constraint.Of(m)
+	size := sizes{objects: map[*model.Class]int{}}
+	list := constraint.Of(m)
 	for _, class := range m.Classes {
 		size.objects[class] = each
 	}
@@ -82,7 +83,8 @@ func race(b *testing.B, cadical string, m *model.Model, each int, totals map[str
 	})
 	start := time.Now()
 	_ = exec.CommandContext(b.Context(), cadical, "--version").Run()
-	if totals["cadical"] -= time.Since(start); answers[smt.Sat] && answers[smt.Unsat] {
+	totals["cadical"] -= time.Since(start)
+	if answers[smt.Sat] && answers[smt.Unsat] {
 		b.Fatal("the solvers disagree")
 	}
 }

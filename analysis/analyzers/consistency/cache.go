@@ -46,14 +46,17 @@ func (c *Cache) open(m *model.Model) *memory {
 		return nil
 	}
 	if c.atCounts == nil {
-		c.atCounts, c.searches = map[key]*encode.Sketch{}, map[key]*searched{}
+		c.atCounts = map[key]*encode.Sketch{}
+		c.searches = map[key]*searched{}
 	}
 	mem := &memory{Cache: c, used: map[key]bool{}, named: map[string]model.Type{}, constraints: map[string]constraint.Constraint{}}
 	for _, enum := range m.Enums {
-		mem.named[enum.Name], mem.types = enum, append(mem.types, enum.Signature()...)
+		mem.named[enum.Name] = enum
+		mem.types = append(mem.types, enum.Signature()...)
 	}
 	for _, class := range m.Classes {
-		if mem.named[class.Name] = class; class.Kind != model.PlainClass {
+		mem.named[class.Name] = class
+		if class.Kind != model.PlainClass {
 			mem.types = appendDataType(mem.types, class)
 		}
 	}
@@ -106,7 +109,8 @@ func (m *memory) keyOf(list constraints, size sizes, goals []goal) key {
 		text = append(append(text, g.class.Name...), ' ')
 	}
 	for _, c := range list {
-		if text = append(append(text, label(c)...), '\n'); c.Invariant != nil {
+		text = append(append(text, label(c)...), '\n')
+		if c.Invariant != nil {
 			text = expr.AppendMeaning(fmt.Append(text, c.Invariant.Existential, len(c.Invariant.Code.Inputs)), c.Invariant.Code)
 		}
 	}
@@ -153,7 +157,8 @@ func (m *memory) sketches(groups []constraints, size sizes, solve func([]constra
 	for i, k := range keys {
 		m.used[k] = true
 		if known, ok := m.atCounts[k]; !ok {
-			missing, unsolved = append(missing, i), append(unsolved, groups[i])
+			missing = append(missing, i)
+			unsolved = append(unsolved, groups[i])
 		} else if known != nil {
 			found[i] = m.carrySketch(known)
 			m.atCounts[k] = found[i]
@@ -161,7 +166,8 @@ func (m *memory) sketches(groups []constraints, size sizes, solve func([]constra
 	}
 	solved, final := solve(unsolved, size)
 	for n, i := range missing {
-		if found[i] = solved[n]; final || found[i] != nil {
+		found[i] = solved[n]
+		if final || found[i] != nil {
 			m.atCounts[keys[i]] = found[i]
 		}
 	}
@@ -229,7 +235,8 @@ func (m *memory) carryCounts(old map[*model.Class]int) map[*model.Class]int {
 func (m *memory) carryConstraints(old constraints) constraints {
 	list := make(constraints, len(old))
 	for i, c := range old {
-		if list[i] = m.constraints[label(c)]; c.Sub != nil {
+		list[i] = m.constraints[label(c)]
+		if c.Sub != nil {
 			list[i] = constraint.Constraint{Sub: m.carryClass(c.Sub), Super: m.carryClass(c.Super)}
 		}
 	}

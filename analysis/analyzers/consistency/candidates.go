@@ -49,7 +49,8 @@ func candidatesOf(own *conflict, all []*conflict, revives revival) (candidates [
 			obstacles = append(obstacles, other)
 		}
 	}
-	queue, searches := []constraints{nil}, 0
+	queue := []constraints{nil}
+	searches := 0
 	for i := 0; i < len(queue) && len(candidates) < maxCandidates && searches < maxCandidateSearches; i++ {
 		removed := queue[i]
 		within := func(set constraints) bool { return len(bounds.Without(set, removed)) == 0 }
@@ -67,7 +68,8 @@ func candidatesOf(own *conflict, all []*conflict, revives revival) (candidates [
 			if next == nil {
 				continue
 			}
-			left, obstacles = len(obstacles), append(obstacles, next)
+			left = len(obstacles)
+			obstacles = append(obstacles, next)
 		}
 		for _, member := range obstacles[left].members {
 			if member.Invariant != nil && len(removed) < maxCandidateSize && len(queue) < maxCandidateSearches*maxCandidates {

@@ -77,7 +77,8 @@ func (c *checker) describe(found *conflict) source.Diagnostic {
 			d.Related = append(d.Related, source.Related{Span: member.At(), Message: member.Name() + " takes part in it", Blamed: true})
 		}
 	}
-	d.Explanation, d.Fixes = found.explanation(dead, c.ctx.Err() == nil), found.fixes()
+	d.Explanation = found.explanation(dead, c.ctx.Err() == nil)
+	d.Fixes = found.fixes()
 	for _, candidate := range found.candidates {
 		d.Candidates = append(d.Candidates, constraint.Names(candidate))
 	}
@@ -121,13 +122,15 @@ func (c *conflict) fixes() []source.Fix {
 	}
 	var fixes []source.Fix
 	for _, repair := range c.counted.Repairs {
-		at, text := repair.End.MultiplicityAt, repair.To.String()
+		at := repair.End.MultiplicityAt
+		text := repair.To.String()
 		if at.Start == at.End {
 			text = "[" + text + "]"
 		}
 		edits := []source.Edit{{Span: at, Text: text}}
 		if repair.End.SetMultiplicity != nil {
-			if edits = repair.End.SetMultiplicity(repair.To); edits == nil {
+			edits = repair.End.SetMultiplicity(repair.To)
+			if edits == nil {
 				continue
 			}
 		}

@@ -148,14 +148,16 @@ func (c *checker) conclude(conflicts []*conflict, doubt error) *Result {
 	case slices.ContainsFunc(conflicts, (*conflict).proved):
 		result.Verdict = Inconsistent
 	case len(conflicts) > 0:
-		result.Verdict, result.Bounds = NoStateWithinBounds, map[string]int{}
+		result.Verdict = NoStateWithinBounds
+		result.Bounds = map[string]int{}
 		for _, found := range conflicts {
 			for class, count := range found.within {
 				result.Bounds[class.Name] = max(result.Bounds[class.Name], count)
 			}
 		}
 	case doubt != nil:
-		result.Verdict, result.Reason = Unknown, doubt
+		result.Verdict = Unknown
+		result.Reason = doubt
 	}
 	return result
 }
@@ -172,7 +174,8 @@ func Counted(ctx context.Context, m *model.Model) (*bounds.Counts, []source.Diag
 	}
 	for _, exclusive := range c.counts.Exclusive {
 		d := source.Warningf(exclusive.At(), source.Exclusive, "%s keeps some classes from having objects in the same state, so the counts leave it out", exclusive.Name())
-		d.Severity, d.Subject = source.Information, exclusive.Name()
+		d.Severity = source.Information
+		d.Subject = exclusive.Name()
 		diagnostics = append(diagnostics, d)
 	}
 	return c.counts.Counts, diagnostics

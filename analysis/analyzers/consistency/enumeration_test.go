@@ -65,7 +65,8 @@ func hasValidState(t *testing.T, m *model.Model, classes []*model.Class) (found 
 
 // populations lists the ways to have at most two objects of A and its subclass together, and at most one of B.
 func populations(m *model.Model) [][]*model.Class {
-	as, b := constraint.Concrete(m.Types["A"].(*model.Class)), m.Types["B"].(*model.Class)
+	as := constraint.Concrete(m.Types["A"].(*model.Class))
+	b := m.Types["B"].(*model.Class)
 	all := [][]*model.Class{{b}, {b, b}}
 	for i, first := range as {
 		all = append(all, []*model.Class{first}, []*model.Class{first, b}, []*model.Class{first, b, b})

@@ -41,7 +41,8 @@ func Find(ctx context.Context, m *model.Model, options FindOptions) ([]*state.St
 		if found.whole == nil && complete && options.Count == 1 && options.Where == nil {
 			c.enumerate(place, roomy(found.sizes), options, func(d *draft) bool { found.whole = d; return false })
 		}
-		drafts, complete = append(drafts, found.whole), complete && found.whole != nil
+		drafts = append(drafts, found.whole)
+		complete = complete && found.whole != nil
 	}
 	var states []*state.State
 	if complete && options.Count == 1 && options.Where == nil {
@@ -111,7 +112,8 @@ func (c *checker) enumerate(place *island, size sizes, options FindOptions, take
 	footprint := footprintOf(place.binding, goals...)
 	var attributes []*model.Property
 	if options.Count > 1 {
-		size, attributes = c.varied(place, size, options.Count), varyingAttributes(place.classes)
+		size = c.varied(place, size, options.Count)
+		attributes = varyingAttributes(place.classes)
 	}
 	scope, err := size.scope(footprint)
 	if err != nil {
@@ -203,7 +205,8 @@ func Redundant(ctx context.Context, m *model.Model) []source.Diagnostic {
 	c := newChecker(ctx, m, nil)
 	var diagnostics []source.Diagnostic
 	for _, place := range islandsOf(c.counts.Classes, c.counts.Active) {
-		size, groups := roomy(c.leastSizes(place)), []constraints{place.binding}
+		size := roomy(c.leastSizes(place))
+		groups := []constraints{place.binding}
 		if len(place.classes) > smallIsland {
 			groups, _ = place.groups()
 		}
@@ -228,7 +231,8 @@ func describeRedundancy(invariant constraint.Constraint, implied *conflict) sour
 	if len(d.Cause) == 0 {
 		claim = "holds by itself"
 	}
-	if d.Message = fmt.Sprintf("%s %s (proved for any number of objects)", d.Subject, claim); !implied.proved() {
+	d.Message = fmt.Sprintf("%s %s (proved for any number of objects)", d.Subject, claim)
+	if !implied.proved() {
 		d.Message = fmt.Sprintf("%s %s in every state with %s (not proved for larger states)", d.Subject, claim, scopeInWords(implied.within))
 	}
 	for _, member := range implied.members {

@@ -64,7 +64,8 @@ func (a *author) model() string {
 // set writes a collection of objects, and gives their class.
 func (a *author) set(object, class string, depth int) (string, string) {
 	role := pick(a, roles[class]...)
-	text, of := object+"."+role[0], role[1]
+	text := object + "." + role[0]
+	of := role[1]
 	if a.single[role[0]] {
 		text += "->asSet()"
 	}

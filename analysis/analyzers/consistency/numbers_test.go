@@ -59,7 +59,8 @@ func withRules(t *testing.T, dialect model.Dialect, invariants string) *model.Mo
 // evaluated gives the value of a closed formula.
 func evaluated(t *testing.T, dialect model.Dialect, formula string) value.Value {
 	t.Helper()
-	m, world := withRules(t, dialect, "inv rule: "+formula), state.New()
+	m := withRules(t, dialect, "inv rule: "+formula)
+	world := state.New()
 	self := world.Create(m.Classes[0], "a", m.Classes[0].At)
 	var result value.Value
 	e := eval.New(t.Context(), world)
@@ -92,7 +93,8 @@ func TestTheEncoderAgreesWithTheEvaluatorOnNumbers(t *testing.T) {
 				holds := evaluated(t, c.dialect, bindings+rule) == value.True
 				invariants := fmt.Sprintf("inv pins: m = %s and n = %s and q = %s and r = %s", pinned...) + " inv rule: " + rule
 				verdict := Check(t.Context(), withRules(t, c.dialect, invariants), nil).Verdict
-				if decided[verdict]++; verdict != Unknown && holds != (verdict == Consistent) {
+				decided[verdict]++
+				if verdict != Unknown && holds != (verdict == Consistent) {
 					t.Errorf("the evaluator finds the rule %v, but the model is %s:\n%s", holds, verdict, invariants)
 				}
 			}

@@ -36,7 +36,8 @@ func prove(ctx context.Context, list constraints, g goal, heirs inheritance) pro
 		q.solver.Limits = smt.Limits{Conflicts: 1000, IntegerSteps: 100_000, Refinements: 20}
 		result := q.check(q.reached[g])
 		if result == smt.Unsat && q.Narrowing() == nil {
-			p.proved, p.last = true, q
+			p.proved = true
+			p.last = q
 		}
 		if result != smt.Sat {
 			break

@@ -69,7 +69,8 @@ const maxAtoms = 20_000
 
 func (s sizes) scope(f *constraint.Footprint) (*encode.Scope, error) {
 	scope := openScope(f)
-	scope.Open, scope.Values = false, s.values
+	scope.Open = false
+	scope.Values = s.values
 	for _, class := range concreteIn(f) {
 		if len(scope.Atoms)+s.objects[class] > maxAtoms {
 			return nil, fmt.Errorf("a state would need more than %d objects, which is the limit", maxAtoms)
@@ -135,7 +136,8 @@ func newQuery(ctx context.Context, scope *encode.Scope, list constraints, goals 
 }
 
 func (q *query) require(on smt.Bool, t encode.Truth) {
-	if q.Assume(q.Implies(on, t.May)); t.Must != t.May {
+	q.Assume(q.Implies(on, t.May))
+	if t.Must != t.May {
 		q.Assume(q.Implies(q.And(on, q.exact), t.Must))
 	}
 }

@@ -82,9 +82,11 @@ func (s *search) cover(goals []goal) (*conflict, error) {
 			case found != nil:
 				return found, nil
 			case err != nil:
-				failed, doubt = append(failed, o.core...), errors.Join(doubt, err)
+				failed = append(failed, o.core...)
+				doubt = errors.Join(doubt, err)
 			default:
-				grown, goals = true, append(goals, o.goal)
+				grown = true
+				goals = append(goals, o.goal)
 			}
 		}
 		if len(goals) == 0 || s.ctx.Err() != nil {
@@ -179,7 +181,8 @@ func (s *search) accepted(q *query, facts []smt.Bool) bool {
 		if s.accept == nil || s.accept(decoder.Sketch()) {
 			return true
 		}
-		if facts = append(slices.Clip(facts), decoder.Differs()); q.check(facts...) != smt.Sat {
+		facts = append(slices.Clip(facts), decoder.Differs())
+		if q.check(facts...) != smt.Sat {
 			break
 		}
 	}
@@ -220,7 +223,8 @@ func (s *search) root(q *query, o obstacle) obstacle {
 		if q.selectors.Check(s.ctx, q.solver, o.core, reached) == smt.Unsat {
 			core := q.minimalCore()
 			if i == 0 || len(core) < len(o.core) || o.class != suspect.class && o.class.Is(suspect.class) {
-				o.goal, o.core = suspect, core
+				o.goal = suspect
+				o.core = core
 			}
 		}
 	}

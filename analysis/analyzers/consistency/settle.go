@@ -35,7 +35,8 @@ func (c *checker) settle(place *island) finding {
 	rest := *place
 	found := finding{sizes: c.leastSizes(place)}
 	tainted := len(c.counts.Conflicts) > 0
-	raised, sprawls := 0, place.sprawls(found.sizes)
+	raised := 0
+	sprawls := place.sprawls(found.sizes)
 	var reached constraint.Set[*model.Class]
 	for range maxRounds {
 		var whole *draft
@@ -72,7 +73,9 @@ func (c *checker) settle(place *island) finding {
 		}
 		for _, one := range next {
 			spent := bounds.Spent(one.members)
-			if found.conflicts, tainted = append(found.conflicts, one), true; len(spent) == 0 {
+			found.conflicts = append(found.conflicts, one)
+			tainted = true
+			if len(spent) == 0 {
 				return found
 			}
 			rest.binding = bounds.Without(rest.binding, spent)
@@ -139,7 +142,8 @@ func (c *checker) solveGroup(group constraints, size sizes) *encode.Sketch {
 		return nil
 	}
 	q.solver.Assert(append(q.selectors.Switches, q.exact)...)
-	if q.solver.Limits.Conflicts = maxConflicts / 6; q.solver.Check(c.ctx) != smt.Sat {
+	q.solver.Limits.Conflicts = maxConflicts / 6
+	if q.solver.Check(c.ctx) != smt.Sat {
 		return nil
 	}
 	return numbered(q.Decoder(q.solver.Model()).Sketch())
@@ -202,7 +206,8 @@ func (place *island) sprawls(size sizes) bool {
 	if len(place.classes) <= smallIsland {
 		return false
 	}
-	totals, objects := map[*model.Class]float64{}, 0
+	totals := map[*model.Class]float64{}
+	objects := 0
 	for class, count := range size.objects {
 		objects += count
 		for _, ancestor := range class.Lineage() {

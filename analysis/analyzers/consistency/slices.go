@@ -24,7 +24,8 @@ func (p partition) root(thing any) any {
 }
 
 func (p partition) join(a, b any) {
-	if a, b = p.root(a), p.root(b); a != b {
+	a, b = p.root(a), p.root(b)
+	if a != b {
 		p[a] = b
 	}
 }
@@ -74,7 +75,8 @@ func entangled(list constraints) *constraint.Footprint {
 }
 
 func islandsOf(classes []*model.Class, list constraints) []*island {
-	p, read := hierarchies(classes), entangled(list)
+	p := hierarchies(classes)
+	read := entangled(list)
 	anchors := make([]*model.Class, len(list))
 	binds := func(c constraint.Constraint) bool {
 		return c.Association == nil || read.Has(c.Association) || demandsLinks(c.Association)
@@ -86,7 +88,8 @@ func islandsOf(classes []*model.Class, list constraints) []*island {
 		} else {
 			touched = constraint.FootprintOf(c).Classes
 		}
-		if anchors[i] = touched[0]; binds(c) {
+		anchors[i] = touched[0]
+		if binds(c) {
 			for _, class := range touched[1:] {
 				p.join(class, touched[0])
 			}
@@ -121,7 +124,9 @@ type wholeOrPart struct{ hierarchy any }
 // groups splits an island's constraints into those that share no property with each other.
 // With the objects fixed, each group can be solved alone. The plain associations that nothing reads are left over.
 func (place *island) groups() (groups []constraints, plain []*model.Association) {
-	read, families, p := entangled(place.binding), hierarchies(place.classes), partition{}
+	read := entangled(place.binding)
+	families := hierarchies(place.classes)
+	p := partition{}
 	var solved constraints
 	for _, c := range place.binding {
 		if a := c.Association; a != nil && !read.Has(a) {
@@ -145,7 +150,8 @@ func (place *island) groups() (groups []constraints, plain []*model.Association)
 	for _, c := range solved {
 		root := p.root(c)
 		if _, known := index[root]; !known {
-			index[root], groups = len(groups), append(groups, nil)
+			index[root] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[index[root]] = append(groups[index[root]], c)
 	}

@@ -78,14 +78,16 @@ func TestTheEncoderAgreesWithTheEvaluatorOnValues(t *testing.T) {
 		rule := fmt.Sprintf("%s %s %s", a.expression(sort, 2), pick(a, "=", "<>"), a.expression(sort, 1))
 		constant := load(t, head+"inv rule: "+bindings+rule)
 		world := state.New()
-		self, holds := world.Create(constant.Classes[0], "a", constant.Classes[0].At), false
+		self := world.Create(constant.Classes[0], "a", constant.Classes[0].At)
+		holds := false
 		e := eval.New(t.Context(), world)
 		if err := e.Try(func() { holds = e.Run(constant.Invariants[0].Code, self) == value.True }); err != nil {
 			t.Fatal(err)
 		}
 		text := head + pins + "inv rule: " + rule
 		verdict := Check(t.Context(), load(t, text), nil).Verdict
-		if decided[verdict]++; verdict != Unknown && holds != (verdict == Consistent) {
+		decided[verdict]++
+		if verdict != Unknown && holds != (verdict == Consistent) {
 			t.Errorf("the evaluator finds the rule %v, but the model is %s:\n%s", holds, verdict, text)
 		}
 	}

@@ -168,7 +168,8 @@ func (w *widening) try(scopes []sizes, costly int) (found bool) {
 			return true
 		case smt.Unsat:
 			if w.refuted == nil || len(q.Scope.Atoms) >= len(w.refuted.Scope.Atoms) {
-				w.refuted, w.within = q, wider
+				w.refuted = q
+				w.within = wider
 			}
 		default:
 			w.err = cmp.Or(w.err, err)

@@ -59,7 +59,8 @@ type builder struct {
 // build makes one state of some drafts, or gives nil if it would be too large or ill-formed. If ranked, names sort as the sketches ask.
 func build(classes []*model.Class, drafts []*draft, ranked bool) *state.State {
 	b := &builder{State: state.New(), made: map[*model.Class][]*value.Object{}}
-	prefixes, total := map[[2]any]string{}, 0
+	prefixes := map[[2]any]string{}
+	total := 0
 	for _, d := range drafts {
 		for _, sketch := range d.sketches {
 			for _, object := range sketch.Objects {
@@ -71,7 +72,8 @@ func build(classes []*model.Class, drafts []*draft, ranked bool) *state.State {
 	}
 	for _, class := range classes {
 		for _, d := range drafts {
-			if total += d.objects[class]; total > maxWitnessObjects {
+			total += d.objects[class]
+			if total > maxWitnessObjects {
 				return nil
 			}
 			for i := range d.objects[class] {
@@ -204,9 +206,11 @@ func (b *builder) copy(sketch *encode.Sketch) {
 // blocks and the other in turn, so both share them evenly and no pair comes twice.
 func (b *builder) layAll(associations []*model.Association) bool {
 	for _, a := range associations {
-		first, second := b.Extent(a.Ends[0].Class()).Members, b.Extent(a.Ends[1].Class()).Members
+		first := b.Extent(a.Ends[0].Class()).Members
+		second := b.Extent(a.Ends[1].Class()).Members
 		count := max(len(first)*a.Ends[1].Multiplicity.Lower(), len(second)*a.Ends[0].Multiplicity.Lower())
-		if b.links += count; b.links > maxWitnessLinks || count > len(first)*len(second) {
+		b.links += count
+		if b.links > maxWitnessLinks || count > len(first)*len(second) {
 			return false
 		}
 		for k := range count {

@@ -19,7 +19,8 @@ func (a *analysis) blame(p *problem, run *replay, r *rule, atom int) violation {
 	var performed, suspects []*write
 	for _, w := range p.log {
 		if run.found.Bool(w.when) {
-			if performed = append(performed, w); slices.Contains(touching, a.program.stepOf[w.stmt]) {
+			performed = append(performed, w)
+			if slices.Contains(touching, a.program.stepOf[w.stmt]) {
 				suspects = append(suspects, w)
 			}
 		}
@@ -34,7 +35,8 @@ func (a *analysis) blame(p *problem, run *replay, r *rule, atom int) violation {
 		v.Action = a.program.op.Body.Stmt
 		return v
 	}
-	v.Action, v.effective = culprit.action, run.found.Bool(p.effective(culprit))
+	v.Action = culprit.action
+	v.effective = run.found.Bool(p.effective(culprit))
 	return v
 }
 
@@ -51,7 +53,8 @@ func (p *problem) culprit(run *replay, r *rule, atom int, fault *source.Diagnost
 		stale := false
 		if set, ok := w.stmt.(*action.Set); ok {
 			at := cell{run.objectOf(w), set.Property}
-			stale, overwritten[at] = overwritten[at], true
+			stale = overwritten[at]
+			overwritten[at] = true
 			if !stale && at.object != nil && slices.Contains(fault.Cause, at.object.Name+"."+set.Property.Name) {
 				if run.found.Bool(p.effective(w)) {
 					return w

@@ -87,16 +87,19 @@ func store(a *analysis, result Result) *stored {
 	for i, f := range result.Findings {
 		s.steps = append(s.steps, a.program.stepOf[f.Action].index)
 		s.rules = append(s.rules, slices.IndexFunc(a.affected, func(r *rule) bool { return r.Constraint == f.Constraint }))
-		s.result.Findings[i].Action, s.result.Findings[i].Constraint = nil, Constraint{}
+		s.result.Findings[i].Action = nil
+		s.result.Findings[i].Constraint = Constraint{}
 	}
 	return s
 }
 
 func (s *stored) bind(a *analysis) Result {
 	result := s.result
-	result.Findings, result.Reused = slices.Clone(result.Findings), true
+	result.Findings = slices.Clone(result.Findings)
+	result.Reused = true
 	for i := range result.Findings {
-		result.Findings[i].Action, result.Findings[i].Constraint = a.program.steps[s.steps[i]].stmt, a.affected[s.rules[i]].Constraint
+		result.Findings[i].Action = a.program.steps[s.steps[i]].stmt
+		result.Findings[i].Constraint = a.affected[s.rules[i]].Constraint
 	}
 	return result
 }
@@ -129,7 +132,8 @@ func (a *analysis) meaning() digest {
 		text = append(text, "\nrules"...)
 		for _, r := range rules {
 			associations.Add(r.footprint().Associations...)
-			if text = append(append(text, ' '), r.Name()...); r.Invariant != nil {
+			text = append(append(text, ' '), r.Name()...)
+			if r.Invariant != nil {
 				text = appendCode(fmt.Append(text, r.Invariant.Existential, len(r.Invariant.Code.Inputs)), r.Invariant.Code)
 			}
 			if r.Parts != nil {
@@ -226,7 +230,8 @@ func appendMachine(text []byte, machine *model.Machine) []byte {
 }
 
 func appendStep(text []byte, s *step) []byte {
-	if text = fmt.Appendf(text, "\n%T ", s.stmt); s.parent != nil {
+	text = fmt.Appendf(text, "\n%T ", s.stmt)
+	if s.parent != nil {
 		text = fmt.Append(text, s.parent.index)
 	}
 	for _, v := range action.Assigned(s.stmt) {

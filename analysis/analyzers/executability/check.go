@@ -113,9 +113,12 @@ func check(a *analysis, cache *Cache, ceiling int) Result {
 		stop := a.rationGuesses()
 		defer stop()
 		result := a.decide()
-		result.Constructs, result.CutShort = a.program.fresh != nil, a.cutShort || a.ctx.Err() != nil
+		result.Constructs = a.program.fresh != nil
+		result.CutShort = a.cutShort || a.ctx.Err() != nil
 		if a.ctx.Err() != nil && !result.Verdict.Proved() {
-			result.Verdict, result.Reason, result.Bounds = Unknown, TimedOut, nil
+			result.Verdict = Unknown
+			result.Reason = TimedOut
+			result.Bounds = nil
 		}
 		return result
 	})

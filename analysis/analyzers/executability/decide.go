@@ -33,7 +33,8 @@ func (a *analysis) decide() Result {
 	result.Starts = start.found || len(result.Findings) > 0
 	result.Faultless = result.Verdict == Strong
 	if !result.Starts && result.Verdict == Strong {
-		result.Verdict, result.Reason = Unknown, start.whyNoStart()
+		result.Verdict = Unknown
+		result.Reason = start.whyNoStart()
 	} else if !result.Starts && result.Verdict != Unknown {
 		result = Result{Verdict: Unknown, Reason: start.whyNoStart()}
 	}
@@ -78,7 +79,8 @@ func (a *analysis) judgeRuns(suspects []*rule, start outcome) Result {
 			d.outcome = d.then(wider)
 		}
 		if !d.found {
-			open, names = append(open, d.outcome), append(names, d.Name())
+			open = append(open, d.outcome)
+			names = append(names, d.Name())
 		}
 	}
 	if len(violations) > 0 {

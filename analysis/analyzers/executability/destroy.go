@@ -65,12 +65,14 @@ func (r *run) destroyValue(s *action.Destroy, w *write, target encode.Value) {
 	victims := encode.Value{Sort: encode.ObjectSort}
 	some := smt.False
 	for _, atom := range slices.Sorted(maps.Keys(destroyed)) {
-		victims.Options, some = append(victims.Options, encode.Option{Index: atom, When: destroyed[atom]}), r.Or(some, destroyed[atom])
+		victims.Options = append(victims.Options, encode.Option{Index: atom, When: destroyed[atom]})
+		some = r.Or(some, destroyed[atom])
 	}
 	if outside != nil {
 		some = r.Or(some, outside.when)
 	}
-	w.objects, w.alters = []encode.Value{victims}, func() smt.Bool { return some }
+	w.objects = []encode.Value{victims}
+	w.alters = func() smt.Bool { return some }
 	r.kill(r.place(s), destroyed, s.Parts, outside)
 }
 

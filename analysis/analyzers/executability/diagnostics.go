@@ -34,7 +34,9 @@ func (f Finding) RuleDiagnostic(op *model.Operation, deed string) source.Diagnos
 }
 
 func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) source.Diagnostic {
-	at, c, example := f.Action.Span(), f.Constraint, f.Counterexample
+	at := f.Action.Span()
+	c := f.Constraint
+	example := f.Counterexample
 	d := source.Warningf(at, source.MayViolate, "%s can break %s, as in %s", deed, f.inWords(), example.Call)
 	ending := "Afterwards:"
 	if f.Always {
@@ -46,7 +48,9 @@ func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) sourc
 			d.Message = fmt.Sprintf("%s always breaks %s", deed, f.inWords())
 		}
 	}
-	d.Subject, d.Cause, d.Picture = op.FullName(), []string{c.Name()}, example.Picture
+	d.Subject = op.FullName()
+	d.Cause = []string{c.Name()}
+	d.Picture = example.Picture
 	d.Explanation = []source.Step{{Text: "Start in this valid state:"}}
 	if len(example.Before) == 0 {
 		d.Explanation[0].Text = "Start in the state with no objects."

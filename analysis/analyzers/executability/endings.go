@@ -115,7 +115,8 @@ type instance struct {
 
 // invariantFor says whether an atom meets an invariant. One that does not mention its object is the same for all.
 func (p *problem) invariantFor(invariant *model.Invariant, s *encode.State, atom int) encode.Truth {
-	key, code := instance{invariant, s, atom}, invariant.Code
+	key := instance{invariant, s, atom}
+	code := invariant.Code
 	if !expr.Uses(code.Expr, code.Inputs[0]) {
 		key.atom = noAtom
 	}
@@ -201,19 +202,22 @@ func (p *problem) changed() encode.Truth {
 				for _, option := range object.Options {
 					same := p.Truth(p.Equal(start.Get(option.Index, s.Property), end.Get(option.Index, s.Property)))
 					stays := p.And(start.Is(option.Index, s.Property.Owner), end.Is(option.Index, s.Property.Owner))
-					must, may = append(must, p.And(stays, same.May.Not())), append(may, p.And(stays, same.Must.Not()))
+					must = append(must, p.And(stays, same.May.Not()))
+					may = append(may, p.And(stays, same.Must.Not()))
 				}
 			}
 		case *action.Classify:
 			// To leave a class and come back drops its attributes.
-			must, may = append(must, p.reclassified(start, end, w.objects[0])), append(may, p.effective(w))
+			must = append(must, p.reclassified(start, end, w.objects[0]))
+			may = append(may, p.effective(w))
 		case *action.Link:
 			must = p.appendRelinked(must, s.Association, relinked)
 			if slices.ContainsFunc(s.Association.Ends, func(end *model.Property) bool { return end.Ordered }) {
 				may = append(may, p.effective(w))
 			}
 		case *action.ClearLinks:
-			if must = p.appendRelinked(must, s.Association, relinked); p.Scope.Open {
+			must = p.appendRelinked(must, s.Association, relinked)
+			if p.Scope.Open {
 				may = append(may, p.effective(w))
 			}
 		}

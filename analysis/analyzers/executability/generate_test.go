@@ -77,7 +77,8 @@ func (g generator) classes(behaviour string) string {
 	text += "class Crate < Box end\nclass Item attributes w : Integer end\n"
 	text += fmt.Sprintf("%s Holds between Box[%s] role holder Item[%s] role items end\n",
 		g.pick("association", "composition"), g.pick("0..1", "1", "0..1"), g.pick("*", "1..*", "0..2", "*"))
-	kind, before := g.pick("association", "association", "aggregation", "composition"), g.pick("*", "0..1")
+	kind := g.pick("association", "association", "aggregation", "composition")
+	before := g.pick("*", "0..1")
 	if g.linkObjects {
 		kind = "associationclass"
 	} else if kind == "composition" {
@@ -254,15 +255,18 @@ func (g generator) loop(box, member string, op int) string {
 }
 
 func (g generator) create(box, fresh string) string {
-	class, then := g.pick("Box", "Crate"), g.pick(g.set(fresh), g.link("Next", box, fresh), g.link("Holds", fresh, "item"))
+	class := g.pick("Box", "Crate")
+	then := g.pick(g.set(fresh), g.link("Next", box, fresh), g.link("Holds", fresh, "item"))
 	if g.IntN(3) == 0 {
-		class, then = "Item", g.assign(fresh+".w")+g.either("; ", " ")+g.link("Holds", box, fresh)
+		class = "Item"
+		then = g.assign(fresh+".w") + g.either("; ", " ") + g.link("Holds", box, fresh)
 	}
 	return fmt.Sprintf(g.either("begin declare %[1]s : %[2]s; %[1]s := new %[2]s; %[3]s end", "%s = new %s(); %s"), fresh, class, then)
 }
 
 func (g generator) statement(depth, op int) string {
-	box, fresh := g.pick("self", "self", "other"), fmt.Sprint("v", g.IntN(1e6))
+	box := g.pick("self", "self", "other")
+	fresh := fmt.Sprint("v", g.IntN(1e6))
 	switch choice := g.IntN(20); {
 	case choice < 3 && depth > 0:
 		return fmt.Sprintf(g.either("if %s then %s else %s end", "if (%s) { %s } else { %s }"),

@@ -24,7 +24,8 @@ func (p *problem) hypothesisOf(r *rule) hypothesis {
 		witnesses := p.subjectsOf(r)
 		for _, atom := range p.candidatesFor(r) {
 			breaks := p.breaks(r, s, atom)
-			if met = p.And(met, breaks.Must.Not()); slices.Contains(witnesses, atom) {
+			met = p.And(met, breaks.Must.Not())
+			if slices.Contains(witnesses, atom) {
 				broken = p.Or(broken, breaks.May)
 			}
 		}
@@ -116,7 +117,8 @@ func (r *run) anyValue(t model.Type, declared model.Named) encode.Value {
 
 // anyRound binds a loop's variable to any member of a collection, and says when there is a round with it.
 func (r *run) anyRound(loop *action.For, over encode.Value) smt.Bool {
-	member, there := r.anyValue(loop.Variable.Type, loop.Variable.Named), smt.True
+	member := r.anyValue(loop.Variable.Type, loop.Variable.Named)
+	there := smt.True
 	if over.Sort == encode.CollectionSort {
 		there = r.Lt(smt.Num{}, over.Extra)
 		if class := model.ObjectClass(loop.Variable.Type); class != nil {
@@ -126,7 +128,8 @@ func (r *run) anyRound(loop *action.For, over encode.Value) smt.Bool {
 		there = r.Or(there, over.Unknown)
 		for _, inside := range over.Members {
 			picked := r.And(inside.When, over.Unknown.Not(), r.NewBool())
-			member, there = r.Choose(picked, inside.Value, member), r.Or(there, picked)
+			member = r.Choose(picked, inside.Value, member)
+			there = r.Or(there, picked)
 		}
 	}
 	r.frame().Slots[loop.Variable.Slot] = member

@@ -43,7 +43,8 @@ const lemmaConflicts = 100
 // alone gives that step's sign. Otherwise the variable stands for the number that it has left.
 func (r *run) nameUpdate(s *action.Set, w *write) {
 	for _, option := range w.objects[0].Options {
-		was, is := w.before.Get(option.Index, s.Property), r.state.Get(option.Index, s.Property)
+		was := w.before.Get(option.Index, s.Property)
+		is := r.state.Get(option.Index, s.Property)
 		if _, known := r.Const(is.Num); known || was.Sort != encode.NumberSort || is.Sort != encode.NumberSort {
 			continue
 		}

@@ -17,7 +17,9 @@ const maxRounds, maxOpenRounds, maxCertainRounds = 8, 3, 300
 // loop runs a loop, and says when the statement after it is reached.
 func (r *run) loop(s action.Stmt, guard smt.Bool, rounds func()) smt.Bool {
 	f := r.frame()
-	path, returned, before := f.Path, f.returned, r.state
+	path := f.Path
+	returned := f.returned
+	before := r.state
 	rounds()
 	f.Path = path
 	if r.state != before {
@@ -40,7 +42,8 @@ func (r *run) while(s *action.While, guard smt.Bool) {
 	if r.byInduction(s, s.Body, guard, holds) {
 		return
 	}
-	place, left := r.place(s), max(maxRounds, r.Scope.Values)
+	place := r.place(s)
+	left := max(maxRounds, r.Scope.Values)
 	if r.Scope.Open {
 		left = maxOpenRounds
 	}
@@ -48,7 +51,8 @@ func (r *run) while(s *action.While, guard smt.Bool) {
 	for round := 0; guard != smt.False; round++ {
 		f.Path = place + "#" + strconv.Itoa(round)
 		again := holds()
-		if guard = r.And(guard, again); again != smt.True {
+		guard = r.And(guard, again)
+		if again != smt.True {
 			left--
 		}
 		if left < 0 || round == maxCertainRounds {
@@ -95,7 +99,9 @@ func (r *run) walk(root action.Stmt, visit func(action.Stmt)) {
 }
 
 func (r *run) forEach(s *action.For, guard smt.Bool) {
-	over, place, f := r.eval(s.Source), r.place(s), r.frame()
+	over := r.eval(s.Source)
+	place := r.place(s)
+	f := r.frame()
 	if each := r.destroysEach(s); each != nil && over.Sort == encode.CollectionSort {
 		r.destroyAll(each, s.Source, over, guard)
 		return
@@ -104,10 +110,12 @@ func (r *run) forEach(s *action.For, guard smt.Bool) {
 	if !commutes && r.byInduction(s, s.Body, guard, func() smt.Bool { return r.anyRound(s, over) }) {
 		return
 	}
-	unsure, rounds := smt.False, []encode.Member(nil)
+	unsure := smt.False
+	rounds := []encode.Member(nil)
 	defined := r.And(guard, r.Defined(over), over.Unknown.Not())
 	if over.Sort == encode.CollectionSort {
-		if rounds = over.Members; commutes {
+		rounds = over.Members
+		if commutes {
 			r.roundsOutside(s, over.List, defined)
 		} else {
 			rounds, unsure = r.Rounds(over.List)
@@ -115,7 +123,8 @@ func (r *run) forEach(s *action.For, guard smt.Bool) {
 	}
 	r.giveUp(s, r.Or(r.And(guard, over.Unknown), r.And(defined, unsure)),
 		"the solver cannot follow the loop over all of `"+s.Source.Span().Excerpt(50)+"`")
-	start, going := r.state, r.And(defined, unsure.Not())
+	start := r.state
+	going := r.And(defined, unsure.Not())
 	for i, round := range rounds {
 		f.Path = place + "#" + strconv.Itoa(i)
 		if atom, ok := round.Value.AsAtom(); ok && over.Kind.Unique() && !slices.ContainsFunc(rounds[:i], func(m encode.Member) bool { return m.Value.Is(atom) != smt.False }) {
@@ -178,7 +187,8 @@ func isVariable(x expr.Expr, v *model.Variable) bool {
 // its own member or changes links, and reads nothing that another round writes.
 func (r *run) commutes(loop *action.For) bool {
 	// removes holds what is written, and for an association whether its links are removed.
-	removes, simple := map[thing]bool{}, true
+	removes := map[thing]bool{}
+	simple := true
 	var reads []thing
 	var read func(x expr.Expr)
 	read = func(x expr.Expr) {
@@ -199,12 +209,14 @@ func (r *run) commutes(loop *action.For) bool {
 		switch s := s.(type) {
 		case *action.Block, *action.If:
 		case *action.Set:
-			removes[s.Property], simple = false, simple && isVariable(s.Object, loop.Variable)
+			removes[s.Property] = false
+			simple = simple && isVariable(s.Object, loop.Variable)
 		case *action.Link:
 			a := s.Association
 			earlier, written := removes[a]
 			ordered := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return end.Ordered })
-			removes[a], simple = s.Remove, simple && a.Class == nil && !a.Repeats() && (s.Remove || !ordered) && (!written || earlier == s.Remove)
+			removes[a] = s.Remove
+			simple = simple && a.Class == nil && !a.Repeats() && (s.Remove || !ordered) && (!written || earlier == s.Remove)
 		default:
 			simple = false
 		}
@@ -216,7 +228,8 @@ func (r *run) commutes(loop *action.For) bool {
 // scope. Of those only counts are known, so only the counts of their links change.
 func (r *run) roundsOutside(loop *action.For, over *encode.List, guard smt.Bool) {
 	var none smt.Num
-	if guard = r.And(guard, r.Lt(none, over.Extra)); guard == smt.False {
+	guard = r.And(guard, r.Lt(none, over.Extra))
+	if guard == smt.False {
 		return
 	}
 	r.beyond = r.Or(r.beyond, guard)

@@ -96,7 +96,8 @@ func (r *run) spreadOutside(destroyed map[int]smt.Bool, parts bool, l *losses) *
 // destroyDependants lets each atom go whose whole is outside and may be lost, or that is a link to such an object.
 func (r *run) destroyDependants(destroyed map[int]smt.Bool, parts bool, l *losses) {
 	include := func(atom int, when smt.Bool) {
-		if when = r.And(l.when, when, r.state.Is(atom, nil)); when != smt.False {
+		when = r.And(l.when, when, r.state.Is(atom, nil))
+		if when != smt.False {
 			destroyed[atom] = r.Or(destroyed[atom], r.And(when, r.NewBool()))
 		}
 	}

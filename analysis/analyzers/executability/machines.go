@@ -29,7 +29,8 @@ func machinesOf(m *model.Model) (machines []*Machine) {
 			if start := declared.Start(); start == nil || start.Initial {
 				continue
 			}
-			machine, states := &Machine{Machine: declared, owner: class}, &model.Enum{Named: declared.Named}
+			machine := &Machine{Machine: declared, owner: class}
+			states := &model.Enum{Named: declared.Named}
 			for _, s := range declared.States {
 				if !s.Initial {
 					machine.states = append(machine.states, s)
@@ -111,7 +112,8 @@ func (p *program) noteTransitions(s *step, m *Machine, transitions []*model.Tran
 		p.note(s, c)
 	}
 	p.note(s, m.Machine)
-	s.refusable, s.reads = true, append(s.reads, m.Machine)
+	s.refusable = true
+	s.reads = append(s.reads, m.Machine)
 	for _, code := range m.code() {
 		s.reads = appendCodeReads(s.reads, code)
 	}
@@ -172,7 +174,8 @@ func (r *run) depart(op *model.Operation, guard smt.Bool, path string, inputs []
 
 // arrive takes the one transition whose postcondition and target fit. With none or several, the call is refused.
 func (r *run) arrive(d departure, path string, inputs []encode.Value) {
-	self, alive := inputs[0], smt.False
+	self := inputs[0]
+	alive := smt.False
 	for _, option := range self.Options {
 		alive = r.Or(alive, r.And(option.When, r.state.Is(option.Index, nil)))
 	}

@@ -50,7 +50,8 @@ func (p *program) addsOnlyNewParts() bool {
 	for _, s := range p.steps {
 		switch stmt := s.stmt.(type) {
 		case *action.Create:
-			if made[stmt.Result] = true; stmt.Class.Association != nil {
+			made[stmt.Result] = true
+			if stmt.Class.Association != nil {
 				return false
 			}
 		case *action.Link:
@@ -70,7 +71,8 @@ func (r *run) assigned(s *action.Assign, guard smt.Bool) encode.Value {
 	if r.program.op.Notation != model.InRule || v.Unknown == smt.False || repair.Operands(s.Value, expr.Concat) == nil {
 		return v
 	}
-	long, some := r.And(v.Unknown, r.joinsStrings(s.Value)), r.Fresh(model.String, 0, s.At, r.place(s))
+	long := r.And(v.Unknown, r.joinsStrings(s.Value))
+	some := r.Fresh(model.String, 0, s.At, r.place(s))
 	r.Assume(some.Null.Not())
 	r.guessed = r.Or(r.guessed, r.And(guard, long))
 	return r.Choose(long, some, v)

@@ -52,7 +52,8 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 		if a.scratch == nil {
 			a.scratch = make([]encode.Value, resultSlot(op)+frameSize(op))
 		}
-		p.inputs, p.spare = a.scratch[:resultSlot(op):resultSlot(op)], a.scratch[resultSlot(op):]
+		p.inputs = a.scratch[:resultSlot(op):resultSlot(op)]
+		p.spare = a.scratch[resultSlot(op):]
 	} else {
 		p.inputs = make([]encode.Value, resultSlot(op))
 	}
@@ -97,14 +98,16 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 // construct makes the receiver of a constructor.
 func (p *problem) construct(op *model.Operation, fresh *action.Create) encode.Value {
 	f := &frame{op: op, Frame: encode.Frame{Slots: make([]encode.Value, 1), Dialect: op.Body.Dialect, Path: "new"}}
-	p.frames, p.current = append(p.frames, f), fresh
+	p.frames = append(p.frames, f)
+	p.current = fresh
 	p.write(fresh, smt.True)
 	p.frames = nil
 	return f.Slots[0]
 }
 
 func (p *problem) require(t encode.Truth) {
-	if p.Assume(t.May); t.Must != t.May {
+	p.Assume(t.May)
+	if t.Must != t.May {
 		p.Assume(p.Implies(p.exact, t.Must))
 	}
 }
@@ -143,7 +146,8 @@ func (p *problem) receiver(op *model.Operation) encode.Value {
 	self.Options = slices.DeleteFunc(self.Options, func(option encode.Option) bool {
 		own := p.Scope.Atoms[option.Index]
 		out := taken[own] || own.Is(op.Owner) && op.VersionIn(own) != op
-		if taken[own] = true; out {
+		taken[own] = true
+		if out {
 			p.Assume(option.When.Not())
 		}
 		return out

@@ -81,7 +81,8 @@ func newProgram(book *rulebook, op *model.Operation, constructs bool) *program {
 		for _, condition := range slices.Concat(next.Pre, next.Post) {
 			p.footprint.AddCode(condition.Code)
 		}
-		if p.footprint.AddCode(next.Query); runnable(next) {
+		p.footprint.AddCode(next.Query)
+		if runnable(next) {
 			p.add(next.Body.Stmt, next, nil)
 		}
 	}
@@ -149,7 +150,8 @@ func runnable(op *model.Operation) bool {
 
 func (p *program) add(stmt action.Stmt, op *model.Operation, parent *step) {
 	s := &step{stmt: stmt, index: len(p.steps), op: op, parent: parent}
-	p.steps, p.stepOf[stmt] = append(p.steps, s), s
+	p.steps = append(p.steps, s)
+	p.stepOf[stmt] = s
 	if parent != nil {
 		parent.children = append(parent.children, s)
 	}
@@ -193,7 +195,9 @@ func (p *program) add(stmt action.Stmt, op *model.Operation, parent *step) {
 func (p *program) note(s *step, written thing) { p.writers[written] = append(p.writers[written], s) }
 
 func (p *program) addOpaque(s *step) {
-	p.writes, p.opaque, p.sweeping = true, true, append(p.sweeping, s)
+	p.writes = true
+	p.opaque = true
+	p.sweeping = append(p.sweeping, s)
 }
 
 func (p *program) addWrite(s *step) {
@@ -204,14 +208,16 @@ func (p *program) addWrite(s *step) {
 		p.sweeping = append(p.sweeping, s)
 	}
 	relink := func(a *model.Association) {
-		if p.note(s, a); a.Class != nil {
+		p.note(s, a)
+		if a.Class != nil {
 			p.footprint.AddAssociation(a)
 			sweep(a.Class)
 		}
 	}
 	switch stmt := s.stmt.(type) {
 	case *action.Set:
-		if p.note(s, stmt.Property); s.updates() {
+		p.note(s, stmt.Property)
+		if s.updates() {
 			p.updates++
 		}
 	case *action.Link:
@@ -340,7 +346,8 @@ func appendCodeReads(reads []thing, code *model.Code) []thing {
 
 // appendLinkReads appends what an association's links are made of, but not what derivations read.
 func appendLinkReads(reads []thing, a *model.Association) []thing {
-	if reads = append(reads, a); a.Class != nil {
+	reads = append(reads, a)
+	if a.Class != nil {
 		reads = append(reads, a.Class)
 	}
 	if a.Simple() {

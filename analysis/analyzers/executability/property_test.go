@@ -212,7 +212,8 @@ func (t trial) run(before *state.State, inputs []value.Value) *run {
 	} else if err != nil {
 		return nil
 	}
-	r.after, r.broken = outcome.State, faults(t.T, t.model, outcome.State)
+	r.after = outcome.State
+	r.broken = faults(t.T, t.model, outcome.State)
 	e := eval.New(t.Context(), r.after)
 	e.Before = func() *state.State { return before }
 	for _, post := range t.op.Post {

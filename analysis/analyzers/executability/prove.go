@@ -72,7 +72,8 @@ const demandConflicts = 1000
 func (a *analysis) prove(c claim, limit effort) (result attempt) {
 	scope := a.scope(2, limit.terms+500*len(a.program.steps))
 	scope.Open = true
-	op, classes := a.program.op, slices.Clip(c.witnesses)
+	op := a.program.op
+	classes := slices.Clip(c.witnesses)
 	if op.Owner != nil && a.program.fresh == nil && c.slice.needsInput(0) {
 		classes = append(classes, model.ObjectClass(op.Owner))
 	}
@@ -88,7 +89,8 @@ func (a *analysis) prove(c claim, limit effort) (result attempt) {
 	}
 	seeded := len(scope.Atoms)
 	for round := range limit.rounds {
-		e, before := encode.New(a.ctx, scope), len(scope.Atoms)
+		e := encode.New(a.ctx, scope)
+		before := len(scope.Atoms)
 		var now attempt
 		var found *smt.Model
 		var unsolved error
@@ -159,7 +161,8 @@ func (a *analysis) provesKept(r *rule, limit effort) attempt {
 	if direct.proved || limit == quickly || r.Post != nil && !r.OnTheWay {
 		return direct
 	}
-	c.slice, c.inductive = a.program.sliceFor(r.reads, nil), r
+	c.slice = a.program.sliceFor(r.reads, nil)
+	c.inductive = r
 	direct.proved = a.program.hasLoop(c.slice) && a.prove(c, limit).proved
 	return direct
 }

@@ -39,7 +39,8 @@ type replay struct {
 
 // replay gives nil unless the start is valid and meets the preconditions, and the run ends. With onlyStart the body is not run.
 func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay {
-	op, decoder := a.program.op, p.Decoder(found)
+	op := a.program.op
+	decoder := p.Decoder(found)
 	run := &replay{found: found, before: state.New(), objects: map[int]*value.Object{}, inputs: []value.Value{nil}}
 	run.build(decoder, a.book.machines)
 	if op.Owner != nil && a.program.fresh == nil {
@@ -56,7 +57,8 @@ func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay 
 	}
 	outcome, err := a.interpret(run)
 	if stopped, ok := errors.AsType[*interpret.Stopped](err); ok && slices.Contains(refusalCodes, stopped.Code) {
-		run.after, run.refused = run.before, true
+		run.after = run.before
+		run.refused = true
 		run.faults = append(stopped.Others, stopped.Diagnostic)
 		return run
 	} else if err != nil {
@@ -66,7 +68,8 @@ func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay 
 	if err != nil {
 		return nil
 	}
-	run.after, run.faults = outcome.State, append(end.Diagnostics, a.stateFaults(outcome.State)...)
+	run.after = outcome.State
+	run.faults = append(end.Diagnostics, a.stateFaults(outcome.State)...)
 	e := eval.New(a.ctx, run.after)
 	e.Before = func() *state.State { return run.entry }
 	for _, c := range a.program.postconditions {
@@ -100,7 +103,8 @@ var refusalCodes = []source.Code{source.PreconditionViolated, source.Postconditi
 
 // entry gives the state that the body starts in, with a constructor's receiver. It is nil unless the run may start.
 func (a *analysis) entry(run *replay) *state.State {
-	op, entry := a.program.op, run.before
+	op := a.program.op
+	entry := run.before
 	if start, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: entry}); err != nil || len(start.Diagnostics)+len(a.stateFaults(entry)) > 0 {
 		return nil
 	}
@@ -119,7 +123,9 @@ func (a *analysis) entry(run *replay) *state.State {
 	}
 	// With no name, it takes no transition.
 	idle := *op
-	idle.Name, idle.Post, idle.Query = "", nil, nil
+	idle.Name = ""
+	idle.Post = nil
+	idle.Query = nil
 	idle.Body = &model.Body{Stmt: &action.Block{Node: action.Node{At: op.At}}, Slots: frameSize(op)}
 	if _, err := interpret.Replay(a.ctx, entry, &idle, run.inputs[0], run.inputs[1:]); err != nil {
 		return nil
@@ -142,13 +148,16 @@ func appendFault(faults []source.Diagnostic, e *eval.Evaluator, d source.Diagnos
 }
 
 func (r *replay) build(decoder *encode.Decoder, machines []*Machine) {
-	sketch, s := decoder.Sketch(), r.before
+	sketch := decoder.Sketch()
+	s := r.before
 	counts := map[string]int{}
 	for _, sketched := range sketch.Objects {
-		class, width := sketched.Class, 1
+		class := sketched.Class
+		width := 1
 		// Objects are gone through in the order of their names, which must then hold across subclasses.
 		if sketch.Ranked {
-			class, width = class.Lineage()[len(class.Lineage())-1], len(strconv.Itoa(len(sketch.Objects)))
+			class = class.Lineage()[len(class.Lineage())-1]
+			width = len(strconv.Itoa(len(sketch.Objects)))
 		}
 		stem := stemOf(class)
 		counts[stem]++
@@ -212,7 +221,8 @@ func (r *replay) findMade(p *problem) {
 	made := slices.DeleteFunc(r.after.Objects(), r.before.Alive)
 	for atom, class := range p.Scope.Atoms {
 		if r.objects[atom] == nil && len(made) > 0 && made[0].Class == class && r.found.Bool(p.state.Is(atom, nil)) {
-			r.objects[atom], made = made[0], made[1:]
+			r.objects[atom] = made[0]
+			made = made[1:]
 		}
 	}
 }
@@ -298,7 +308,8 @@ func describeCell(s *state.State, object *value.Object, cell state.Cell) string 
 		}
 		partners = append(partners, strings.Join(others, " with "))
 	}
-	name, ordered := near.Association.Name, false
+	name := near.Association.Name
+	ordered := false
 	if len(near.Association.Ends) == 2 {
 		name, ordered = near.Opposite().Name, near.Opposite().Ordered
 	}

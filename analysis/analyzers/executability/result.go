@@ -66,7 +66,10 @@ func (r Result) KnownFaultless() Result {
 	}
 	r.Faultless = true
 	if r.Starts {
-		r.Verdict, r.Reason, r.Bounds, r.Open = Strong, "", nil, nil
+		r.Verdict = Strong
+		r.Reason = ""
+		r.Bounds = nil
+		r.Open = nil
 	}
 	return r
 }

@@ -72,7 +72,8 @@ func newRulebook(m *model.Model) *rulebook {
 }
 
 func (b *rulebook) add(footprint func() *constraint.Footprint, r *rule) {
-	r.footprint, b.rules = footprint, append(b.rules, r)
+	r.footprint = footprint
+	b.rules = append(b.rules, r)
 	for _, class := range r.subjects {
 		b.bySubject[class] = append(b.bySubject[class], r)
 	}
@@ -96,7 +97,8 @@ func endRule(end *model.Property) *rule {
 		r.reads = appendLinkReads(r.reads, read.Association)
 		for _, view := range read.Association.Sources() {
 			if derived := view.Association.DerivedEnd(); derived != nil {
-				r.reads, r.demands = appendCodeReads(r.reads, derived.Derive), true
+				r.reads = appendCodeReads(r.reads, derived.Derive)
+				r.demands = true
 			}
 		}
 	}
@@ -209,7 +211,8 @@ func (b *rulebook) worldFor(p *program, rules []*rule) *world {
 	for i := 0; i < len(w.classes.List); i++ {
 		for _, kind := range b.kindsOf(w.classes.List[i]) {
 			for _, r := range b.bySubject[kind] {
-				if w.rules.Add(r); r.demands {
+				w.rules.Add(r)
+				if r.demands {
 					add(r.footprint())
 				}
 			}

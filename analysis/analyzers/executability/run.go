@@ -81,8 +81,10 @@ func (r *run) place(s action.Stmt) string {
 func (r *run) fail(when smt.Bool) { r.failed = r.Or(r.failed, r.And(when, r.refused.Not())) }
 
 func (r *run) lose(when smt.Bool, format string, args ...any) {
-	if when = r.And(when, r.failed.Not(), r.refused.Not()); when != smt.False {
-		r.lost, r.obstacles = r.Or(r.lost, when), append(r.obstacles, obstacle{when, fmt.Sprintf(format, args...)})
+	when = r.And(when, r.failed.Not(), r.refused.Not())
+	if when != smt.False {
+		r.lost = r.Or(r.lost, when)
+		r.obstacles = append(r.obstacles, obstacle{when, fmt.Sprintf(format, args...)})
 	}
 }
 
@@ -108,7 +110,8 @@ func (r *run) assign(guard smt.Bool, slot int, v encode.Value) {
 }
 
 func (r *run) orNull(v encode.Value) encode.Value {
-	v.Null, v.Invalid = r.Defined(v).Not(), smt.False
+	v.Null = r.Defined(v).Not()
+	v.Invalid = smt.False
 	return v
 }
 
@@ -117,7 +120,8 @@ func frameSize(op *model.Operation) int { return max(op.Body.Slots, resultSlot(o
 // body runs an operation's actions, and gives its result.
 func (r *run) body(op *model.Operation, guard smt.Bool, path string, inputs []encode.Value) encode.Value {
 	f := &frame{op: op, Frame: encode.Frame{Slots: r.spare, Dialect: op.Body.Dialect, Path: path}}
-	if r.spare = nil; f.Slots == nil {
+	r.spare = nil
+	if f.Slots == nil {
 		f.Slots = make([]encode.Value, frameSize(op))
 	}
 	for i := copy(f.Slots, inputs); i < len(f.Slots); i++ {
@@ -206,7 +210,8 @@ func (r *run) call(s *action.Call, guard smt.Bool) {
 	if s.Receiver != nil {
 		reached = r.present(guard, s.Lenient, inputs[0])
 	}
-	result, versions := null, s.Versions()
+	result := null
+	versions := s.Versions()
 	for i, version := range versions {
 		when := reached
 		if len(versions) > 1 {
@@ -249,7 +254,8 @@ func constant(b bool) smt.Bool {
 
 // inline runs a callee.
 func (r *run) inline(op *model.Operation, guard smt.Bool, path string, inputs []encode.Value) encode.Value {
-	limit, depth := maxRecursion, 0
+	limit := maxRecursion
+	depth := 0
 	if r.Scope.Open {
 		limit = maxOpenRecursion
 	}

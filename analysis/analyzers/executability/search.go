@@ -91,7 +91,8 @@ func (s *search) encode(ctx context.Context, p *closedProblem, e *encode.Encoder
 		}
 	}
 	for _, argument := range p.inputs[1:] {
-		if defined = append(defined, argument.Null.Not()); argument.Sort == encode.CollectionSort {
+		defined = append(defined, argument.Null.Not())
+		if argument.Sort == encode.CollectionSort {
 			for _, member := range argument.Members {
 				defined = append(defined, e.And(member.When, member.Value.Null).Not())
 			}
@@ -187,7 +188,8 @@ func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, er
 			s.cutShort = true
 			break
 		}
-		p, now := s.problemOf(ctx, at), outcome{}
+		p := s.problemOf(ctx, at)
+		now := outcome{}
 		before := p.conflicts()
 		err := p.on(func(p *closedProblem) (err error) {
 			now.found, err = look(p)
@@ -274,7 +276,8 @@ func (s *search) violationsIn(p *closedProblem, r *rule, found []violation) ([]v
 		breaches := p.breaches(r)
 		for _, b := range breaches {
 			fresh := p.involves(strikes, b.atom).Not()
-			must, may = append(must, p.And(b.Must, fresh)), append(may, p.And(b.May, fresh))
+			must = append(must, p.And(b.Must, fresh))
+			may = append(may, p.And(b.May, fresh))
 		}
 		broken := encode.Truth{Must: p.Or(must...), May: p.Or(may...)}
 		run, err := s.breaking(p, r, broken)
@@ -286,7 +289,8 @@ func (s *search) violationsIn(p *closedProblem, r *rule, found []violation) ([]v
 			atom = breaches[i].atom
 		}
 		v := s.blame(p.problem, run, r, atom)
-		if strikes[v.Action]++; strikes[v.Action] == 1 {
+		strikes[v.Action]++
+		if strikes[v.Action] == 1 {
 			found = append(found, v)
 		}
 		if strikes[v.Action] > 3 || len(s.program.touching(r)) <= 1 {
@@ -305,7 +309,8 @@ func (s *search) breaking(p *closedProblem, r *rule, broken encode.Truth) (*repl
 		return run, err
 	}
 	if multiplicities := slices.DeleteFunc(slices.Clone(s.rules), func(other *rule) bool { return other.Property == nil }); len(multiplicities) > 0 {
-		if run, _ = s.find(p, p.All(broken, p.keeps(multiplicities...)), breaks); run != nil {
+		run, _ = s.find(p, p.All(broken, p.keeps(multiplicities...)), breaks)
+		if run != nil {
 			return run, nil
 		}
 	}

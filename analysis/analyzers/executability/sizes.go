@@ -23,7 +23,9 @@ type size struct {
 
 func (a *analysis) scope(values, terms int) *encode.Scope {
 	scope := *a.blank
-	scope.Values, scope.Mixins, scope.Terms = values, a.book.mixins, terms
+	scope.Values = values
+	scope.Mixins = a.book.mixins
+	scope.Terms = terms
 	return &scope
 }
 
@@ -133,8 +135,10 @@ func (s *search) largerSizes(failed attempt, rules ...*rule) iter.Seq[size] {
 			next.support(s.world, 1)
 			return next.within(last) || yield(next)
 		}
-		demand, base := failed.demand(), s.smallSize(1)
-		demanded, roomier := demand.Over(base.objects), demand.Spread().Over(base.objects)
+		demand := failed.demand()
+		base := s.smallSize(1)
+		demanded := demand.Over(base.objects)
+		roomier := demand.Spread().Over(base.objects)
 		for _, class := range s.world.classes.List[:s.world.core] {
 			roomier[class]++
 		}
@@ -189,7 +193,8 @@ func (s *size) raise(t model.Type, count int) (raised bool) {
 	count = min(count, maxObjects)
 	for _, own := range constraint.Concrete(class) {
 		if known, inWorld := s.objects[own]; inWorld && known < count {
-			s.objects[own], raised = count, true
+			s.objects[own] = count
+			raised = true
 		}
 	}
 	return raised
@@ -211,7 +216,8 @@ func (s *size) support(w *world, spare int) {
 				need += spare
 			}
 			if a := end.Association; a != nil && len(a.Ends) == 2 && end.Opposite().Multiplicity.Upper() != model.Many {
-				near, most := end.Opposite(), 0
+				near := end.Opposite()
+				most := 0
 				for _, own := range constraint.Concrete(near.Class()) {
 					most = max(most, s.objects[own])
 				}
@@ -221,7 +227,8 @@ func (s *size) support(w *world, spare int) {
 					need = max(need, most*end.Multiplicity.Lower()/share+spare)
 				}
 			}
-			if raised = s.raise(model.MemberOf(end.Type), need) || raised; end.Association != nil && end.Association.Class != nil {
+			raised = s.raise(model.MemberOf(end.Type), need) || raised
+			if end.Association != nil && end.Association.Class != nil {
 				s.raise(end.Association.Class, need)
 			}
 		}

@@ -32,7 +32,8 @@ func (p *program) sliceFor(things []thing, also action.Stmt) *slice {
 		for _, at := range list {
 			for ; at != nil && !s.kept[at.index]; at = at.parent {
 				s.kept[at.index] = true
-				if s.needs.Add(at.reads...); !entered[at.op] {
+				s.needs.Add(at.reads...)
+				if !entered[at.op] {
 					entered[at.op] = true
 					keep(p.exits[at.op]...)
 					keep(p.callers[at.op]...)

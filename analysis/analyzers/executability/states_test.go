@@ -70,7 +70,8 @@ func validStates(t *testing.T, m *model.Model, random *rand.Rand) (valid []*stat
 			s := size.state(m, next)
 			count := len(faults(t, m, s))
 			if count <= fewest || random.IntN(20) == 0 {
-				chosen, fewest = next, count
+				chosen = next
+				fewest = count
 			}
 			if key := fmt.Sprint(next); count == 0 && !seen[key] && random.IntN(1+len(options)/10) == 0 {
 				seen[key] = true

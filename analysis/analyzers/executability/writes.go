@@ -39,7 +39,8 @@ func (r *run) effective(w *write) smt.Bool {
 func (r *run) present(guard smt.Bool, lenient bool, objects ...encode.Value) smt.Bool {
 	all := guard
 	for _, object := range objects {
-		if all = r.And(all, r.Defined(object), object.Unknown.Not()); !lenient {
+		all = r.And(all, r.Defined(object), object.Unknown.Not())
+		if !lenient {
 			r.fail(r.And(guard, r.Defined(object).Not(), object.Unknown.Not()))
 		}
 	}
@@ -95,7 +96,8 @@ func (r *run) storable(v encode.Value, attribute *model.Property) encode.Value {
 
 func (r *run) set(s *action.Set, w *write) {
 	r.operands(w, s.Lenient, s.Object)
-	object, v := w.objects[0], r.storable(r.eval(s.Value), s.Property)
+	object := w.objects[0]
+	v := r.storable(r.eval(s.Value), s.Property)
 	if s.Lenient && r.program.declassifies {
 		for _, option := range object.Options {
 			w.when = r.And(w.when, r.Implies(option.When, r.state.Is(option.Index, s.Property.Owner)))
@@ -116,7 +118,9 @@ func (r *run) set(s *action.Set, w *write) {
 }
 
 func (r *run) create(s *action.Create, w *write) {
-	a, place, guard := s.Class.Association, r.place(s), w.when
+	a := s.Class.Association
+	place := r.place(s)
+	guard := w.when
 	if a != nil {
 		r.operands(w, false, objectsOf(s.Ends)...)
 		r.requirePlain(w.when, a)
@@ -126,7 +130,8 @@ func (r *run) create(s *action.Create, w *write) {
 	var atom int
 	r.state, atom = r.state.Create(place, w.when, s.Class)
 	object := encode.Atom(atom)
-	if w.objects = append(slices.Clip(ends), object); a != nil {
+	w.objects = append(slices.Clip(ends), object)
+	if a != nil {
 		for i, end := range a.Ends {
 			r.state = r.state.Set(place+":"+end.Name, w.when, object, end, ends[i])
 		}
@@ -205,7 +210,8 @@ func (r *run) link(s *action.Link, w *write) {
 }
 
 func (r *run) clearLinks(s *action.ClearLinks, w *write) {
-	a, place := s.Association, r.place(s)
+	a := s.Association
+	place := r.place(s)
 	r.operands(w, true, s.Object)
 	r.requirePlain(w.when, a)
 	it := func(atom int) smt.Bool { return r.And(w.when, w.objects[0].Is(atom)) }

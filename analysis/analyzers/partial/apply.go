@@ -59,7 +59,8 @@ func (m matcher) extend(found match, rest []*uncertain.Atom, accept func() bool)
 	}
 	for _, atom := range m.in.Atoms {
 		if fits(next, atom) && slices.EqualFunc(next.Ends, atom.Ends, func(a, b *uncertain.Atom) bool { return found[a] == b }) && !found.uses(atom) {
-			if found[next] = atom; m.extend(found, rest[1:], accept) {
+			found[next] = atom
+			if m.extend(found, rest[1:], accept) {
 				return true
 			}
 			delete(found, next)
@@ -138,13 +139,16 @@ func rewrite(rule *uncertain.Rule, before *uncertain.Model, found match, reserve
 	if after.Open == uncertain.Either {
 		after.Open = before.Open
 	}
-	step, made, heirs := &uncertain.Refinement{From: before, To: after}, match{}, match{}
+	step := &uncertain.Refinement{From: before, To: after}
+	made := match{}
+	heirs := match{}
 	taken := &uncertain.Model{Atoms: slices.Concat(before.Atoms, reserved)}
 	for _, to := range slices.Concat(rule.To.Objects(), rule.To.Links()) {
 		made[to] = instance(rule, to, found, made, taken)
 		taken.Atoms = append(taken.Atoms, made[to])
 		for _, origin := range rule.Origins(to) {
-			if step.Map(found[origin], made[to]); rule.Heir(origin) == to {
+			step.Map(found[origin], made[to])
+			if rule.Heir(origin) == to {
 				heirs[found[origin]] = made[to]
 			}
 		}
@@ -191,7 +195,8 @@ func instance(rule *uncertain.Rule, to *uncertain.Atom, found, made match, taken
 	atom := &uncertain.Atom{Marks: marks, Class: to.Class, Settings: slices.Clone(to.Settings)}
 	atom.Name = taken.FreeName(to.Name)
 	for _, origin := range rule.Origins(to) {
-		if atom.Class = found[origin].Class; rule.Heir(origin) == to && rule.Donor(to) == origin {
+		atom.Class = found[origin].Class
+		if rule.Heir(origin) == to && rule.Donor(to) == origin {
 			atom.Name = found[origin].Name
 		}
 		for _, s := range found[origin].Settings {
@@ -216,7 +221,8 @@ func unchanged(step *uncertain.Refinement) bool {
 
 // firstStep applies a rule where it first changes a model, or gives nil.
 func firstStep(ctx context.Context, rule *uncertain.Rule, to *uncertain.Model, reserved []*uncertain.Atom) (step *uncertain.Refinement) {
-	m, found := matcher{ctx, rule, to}, match{}
+	m := matcher{ctx, rule, to}
+	found := match{}
 	if rule.From.Open.Admits(to.Open) && m.extend(found, inOrder(rule.From), func() bool {
 		if !m.wellTyped(found) || !m.allows(found) {
 			return false
@@ -275,6 +281,7 @@ func Apply(ctx context.Context, rules []*uncertain.Rule, to *uncertain.Model) (*
 				next.Map(pair.From, image)
 			}
 		}
-		whole, applied = next, append(applied, rules[i].Name)
+		whole = next
+		applied = append(applied, rules[i].Name)
 	}
 }

@@ -45,7 +45,8 @@ func smallest(ctx context.Context, sites []*site, best *Counterexample) *Counter
 				}
 				smaller, err = x.hunt(facts...)
 			}
-			if complete = complete && err == nil; ctx.Err() != nil {
+			complete = complete && err == nil
+			if ctx.Err() != nil {
 				return best
 			}
 		}
@@ -68,12 +69,14 @@ func (c *Counterexample) simplify(ctx context.Context, meta *model.Model) {
 		if after.Core == nil || c.Outcome.Proved && !after.Proved || (Subject{meta, c.Before}).Check(ctx).Found == nil {
 			return false
 		}
-		c.After, c.Outcome = step.To, after
+		c.After = step.To
+		c.Outcome = after
 		return true
 	}
 	tighten := func(mark *uncertain.Mark) {
 		if *mark == uncertain.Loose {
-			if *mark = uncertain.Strict; !stillFails() {
+			*mark = uncertain.Strict
+			if !stillFails() {
 				*mark = uncertain.Loose
 			}
 		}
@@ -85,7 +88,8 @@ func (c *Counterexample) simplify(ctx context.Context, meta *model.Model) {
 		}
 		for i := len(atom.Settings) - 1; i >= 0; i-- {
 			all := atom.Settings
-			if atom.Settings = slices.Delete(slices.Clone(all), i, i+1); !stillFails() {
+			atom.Settings = slices.Delete(slices.Clone(all), i, i+1)
+			if !stillFails() {
 				atom.Settings = all
 			}
 		}
@@ -95,7 +99,8 @@ func (c *Counterexample) simplify(ctx context.Context, meta *model.Model) {
 // Slice is the pattern that keeps the rule from the counterexample: what the extension adds to the conflict. It is nil if that is nothing.
 func (c *Counterexample) Slice() *uncertain.Model {
 	blamed := Names(c.Outcome.Core.Atoms)
-	pattern, copies := &uncertain.Model{}, match{}
+	pattern := &uncertain.Model{}
+	copies := match{}
 	anyMarks := uncertain.Marks{uncertain.Either, uncertain.Either, uncertain.Either}
 	include := func(object *uncertain.Atom) *uncertain.Atom {
 		if copies[object] == nil {

@@ -36,7 +36,8 @@ func (s Subject) Decided(ctx context.Context) (decided []Decided) {
 	}
 	// A narrow scope clears most of them cheaply.
 	if q, err := s.newQuery(ctx, s.lay(width{members: 2, spare: 1}, nil), nil); err == nil {
-		if suspects = q.uncleared(suspects); len(suspects) == 0 {
+		suspects = q.uncleared(suspects)
+		if len(suspects) == 0 {
 			return nil
 		}
 	}
@@ -52,7 +53,8 @@ func (s Subject) Decided(ctx context.Context) (decided []Decided) {
 		moot := slices.ContainsFunc(decided, func(d Decided) bool { return d.Absent && d.Atom == suspect.Atom })
 		if !moot && ctx.Err() == nil && q.ask(q.refutes(suspect)) == smt.Unsat {
 			// A core that was cut short is not minimal.
-			if suspect.Core = q.core(); ctx.Err() == nil {
+			suspect.Core = q.core()
+			if ctx.Err() == nil {
 				decided = append(decided, suspect)
 			}
 		}

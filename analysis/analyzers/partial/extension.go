@@ -59,21 +59,25 @@ func (s *site) extend(ctx context.Context, scope int) (*extensions, error) {
 			slots = append(slots, slices.Repeat([]*model.Class{class}, s.room(class, spareRoom))...)
 		}
 	}
-	x.spares, x.owners = len(slots)-ground, make([]*uncertain.Atom, len(slots))
+	x.spares = len(slots) - ground
+	x.owners = make([]*uncertain.Atom, len(slots))
 	for _, object := range s.rule.From.Objects() {
 		for i := 0; i == 0 || i < s.room(s.classes[object], setRoom) && object.Marks[uncertain.Set] != uncertain.Strict; i++ {
-			slots, x.owners = append(slots, s.classes[object]), append(x.owners, object)
+			slots = append(slots, s.classes[object])
+			x.owners = append(x.owners, object)
 		}
 	}
 	for _, object := range s.rule.To.Objects() {
 		if classes := kinds(s.classOf(object)); len(classes) > 0 {
-			x.homes[object], slots = len(slots), append(slots, classes[0])
+			x.homes[object] = len(slots)
+			slots = append(slots, classes[0])
 		}
 	}
 	x.formula = newFormula(ctx, s.meta, newScope(s.meta, slots, nil), len(x.owners))
 	return x, x.Try(func() {
 		x.TieAllLinkObjects()
-		x.open, x.read = x.unknown(s.world), s.attributes()
+		x.open = x.unknown(s.world)
+		x.read = s.attributes()
 		x.addObjects(ground)
 		x.addMatched()
 		x.addLinks()
@@ -101,7 +105,8 @@ func (x *extensions) addObjects(count int) {
 				n.values = append(n.values, given{attribute, x.implying(exists), x.Initial.Get(slot, attribute)})
 			}
 		}
-		x.added, x.nodes = append(x.added, n), append(x.nodes, n)
+		x.added = append(x.added, n)
+		x.nodes = append(x.nodes, n)
 	}
 }
 
@@ -135,7 +140,8 @@ func (x *extensions) sortAdded() {
 
 func (x *extensions) addMatched() {
 	for _, object := range x.rule.From.Objects() {
-		n, class := x.newNode(object), x.classes[object]
+		n := x.newNode(object)
+		class := x.classes[object]
 		for slot, owner := range x.owners {
 			switch exists := x.Initial.Is(slot, nil); {
 			case owner == object:
@@ -152,7 +158,8 @@ func (x *extensions) addMatched() {
 				n.values = append(n.values, given{attribute, x.NewBool(), x.Fresh(attribute.Type, 0, attribute.At, "")})
 			}
 		}
-		x.matched[object], x.nodes = n, append(x.nodes, n)
+		x.matched[object] = n
+		x.nodes = append(x.nodes, n)
 		x.forbidOverwriting(n)
 	}
 	for _, merged := range x.rule.To.Objects() {
@@ -164,7 +171,8 @@ func (x *extensions) addMatched() {
 			n.ends = append(n.ends, x.matched[end])
 		}
 		x.labelLink(n)
-		x.matched[link], x.nodes = n, append(x.nodes, n)
+		x.matched[link] = n
+		x.nodes = append(x.nodes, n)
 	}
 }
 
@@ -257,7 +265,8 @@ func (x *extensions) addLink(a *model.Association, ends []*node) {
 		n.present = x.implying(x.Initial.Stored(t))
 		n.labels = []label{{t, n.present}}
 	}
-	x.links, x.linkAt[keyOf(a, ends)] = append(x.links, n), n
+	x.links = append(x.links, n)
+	x.linkAt[keyOf(a, ends)] = n
 }
 
 // occurs says when the rest of a forbidden pattern matches.
@@ -265,7 +274,8 @@ func (x *extensions) occurs(pattern *uncertain.Model, rest []*uncertain.Atom, fo
 	if len(rest) == 0 {
 		return smt.True
 	}
-	next, candidates := rest[0], x.added
+	next := rest[0]
+	candidates := x.added
 	if next.IsLink() {
 		ends := make([]*node, len(next.Ends))
 		for i, end := range next.Ends {
@@ -313,7 +323,8 @@ func (x *extensions) decode(solution *smt.Model) candidate {
 		return uncertain.Strict
 	}
 	c := candidate{&uncertain.Model{Open: x.world}, match{}, map[*node]*uncertain.Atom{}}
-	decoder, names := x.Decoder(solution), &uncertain.Model{}
+	decoder := x.Decoder(solution)
+	names := &uncertain.Model{}
 	for _, side := range append([]*uncertain.Model{x.rule.From, x.rule.To}, x.rule.Forbids...) {
 		names.Atoms = append(names.Atoms, side.Atoms...)
 	}
@@ -338,7 +349,9 @@ func (x *extensions) decode(solution *smt.Model) candidate {
 				atom.Settings = append(atom.Settings, uncertain.Setting{Attribute: g.attribute, Value: decoder.Value(g.value, g.attribute.Type)})
 			}
 		}
-		if c.Atoms, c.atoms[n] = append(c.Atoms, atom), atom; !x.isAdded(n) {
+		c.Atoms = append(c.Atoms, atom)
+		c.atoms[n] = atom
+		if !x.isAdded(n) {
 			c.found[n.Atom] = atom
 		}
 	}

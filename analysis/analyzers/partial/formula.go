@@ -127,7 +127,8 @@ const mostValues = 10
 func newScope(meta *model.Model, classes []*model.Class, question *model.Code) *encode.Scope {
 	read := footprint(meta, question)
 	scope := encode.NewScope(max(2, 1+greatestNumber(mostValues, read.Code...)), read.Roots()...)
-	scope.Atoms, scope.Terms = classes, maxTerms
+	scope.Atoms = classes
+	scope.Terms = maxTerms
 	return scope
 }
 
@@ -179,9 +180,11 @@ func (f *formula) labelLink(n *node) {
 		lists[i] = end.labels
 	}
 	for ends := range eval.Combinations(lists) {
-		t, fits := encode.Tuple{Association: n.Association}, n.present
+		t := encode.Tuple{Association: n.Association}
+		fits := n.present
 		for i, end := range ends {
-			t.Atoms[i], fits = end.Atoms[0], f.And(fits, end.when)
+			t.Atoms[i] = end.Atoms[0]
+			fits = f.And(fits, end.when)
 		}
 		n.labels = append(n.labels, label{t, f.implying(f.And(fits, f.Initial.Stored(t)))})
 	}
@@ -221,7 +224,8 @@ func (f *formula) together(s *encode.State, nodes []*node, on func(*node) smt.Bo
 		if s == f.Initial {
 			f.things = append(f.things, there)
 		}
-		apart, labelled = append(apart, f.AtMost(1, constants[t]...)), append(labelled, f.Implies(there, f.Or(all[t]...)))
+		apart = append(apart, f.AtMost(1, constants[t]...))
+		labelled = append(labelled, f.Implies(there, f.Or(all[t]...)))
 	}
 	for slot := range f.Scope.Atoms {
 		add(objectAt(slot), s.Is(slot, nil))
@@ -305,7 +309,8 @@ func around(meta *model.Model, atoms []*uncertain.Atom, question *model.Code) []
 	var groups [][]*model.Class
 	for _, c := range constraint.Of(meta) {
 		group := constraint.FootprintOf(c).Classes
-		if groups = append(groups, group); c.Invariant != nil && c.Invariant.Existential {
+		groups = append(groups, group)
+		if c.Invariant != nil && c.Invariant.Existential {
 			add(c.Invariant.Class)
 		}
 	}

@@ -85,16 +85,20 @@ type labelling map[*uncertain.Atom]int
 
 // concretizes tries every labelling of a graph, and reports whether one meets the annotations and is accepted.
 func (g graph) concretizes(m *uncertain.Model, accept func(labelling) bool) bool {
-	atoms, labels := slices.Concat(m.Objects(), m.Links()), labelling{}
+	atoms := slices.Concat(m.Objects(), m.Links())
+	labels := labelling{}
 	// covered and claimed hold the objects, then the links, that any atom and that a C atom stands for.
 	var label func(i int, covered, claimed [2]int) bool
 	label = func(i int, covered, claimed [2]int) bool {
 		if i == len(atoms) {
 			return (m.Open == uncertain.Loose || covered == [2]int{1<<g.size - 1, g.edges}) && accept(labels)
 		}
-		atom, sort, room := atoms[i], 0, 1<<g.size-1
+		atom := atoms[i]
+		sort := 0
+		room := 1<<g.size - 1
 		if atom.IsLink() {
-			sort, room = 1, g.edges&edgesBetween(labels[atom.Ends[0]], labels[atom.Ends[1]])
+			sort = 1
+			room = g.edges & edgesBetween(labels[atom.Ends[0]], labels[atom.Ends[1]])
 		}
 		for _, s := range atom.Settings {
 			room &= map[value.Value]int{value.True: g.flagged, value.False: ^g.flagged}[s.Value]
@@ -103,8 +107,11 @@ func (g graph) concretizes(m *uncertain.Model, accept func(labelling) bool) bool
 			room &^= claimed[sort]
 		}
 		return slices.ContainsFunc(subsets(room), func(chosen int) bool {
-			covered, claimed := covered, claimed
-			if labels[atom], covered[sort] = chosen, covered[sort]|chosen; !atom.Is(uncertain.Variable) {
+			covered := covered
+			claimed := claimed
+			labels[atom] = chosen
+			covered[sort] = covered[sort] | chosen
+			if !atom.Is(uncertain.Variable) {
 				claimed[sort] |= chosen
 			}
 			return (chosen != 0 || atom.Is(uncertain.May)) && (bits.OnesCount(uint(chosen)) <= 1 || atom.Is(uncertain.Set)) && label(i+1, covered, claimed)

@@ -40,7 +40,8 @@ func (x *extensions) succeeds(s strategy) smt.Bool {
 	for _, link := range x.links {
 		p.follow(link)
 	}
-	state, parts := x.Initial, []smt.Bool{}
+	state := x.Initial
+	parts := []smt.Bool{}
 	if !s.still {
 		state = p.state()
 		parts = append(parts, x.valid(state, always).Must)
@@ -80,7 +81,8 @@ func (p *play) image(to *uncertain.Atom) *node {
 			n.loose[axis] = p.matched[p.rule.Donor(to)].loose[axis]
 		}
 	}
-	p.made[to], p.after = n, append(p.after, n)
+	p.made[to] = n
+	p.after = append(p.after, n)
 	return n
 }
 
@@ -91,14 +93,16 @@ func (p *play) joined(labels []label) (sum []label) {
 		if i, known := index[l.Tuple]; known {
 			sum[i].when = p.Or(sum[i].when, l.when)
 		} else {
-			index[l.Tuple], sum = len(sum), append(sum, l)
+			index[l.Tuple] = len(sum)
+			sum = append(sum, l)
 		}
 	}
 	return sum
 }
 
 func (p *play) object(to *uncertain.Atom, gathered bool) {
-	n, origins := p.image(to), p.rule.Origins(to)
+	n := p.image(to)
+	origins := p.rule.Origins(to)
 	for _, origin := range origins {
 		n.labels = append(n.labels, p.matched[origin].labels...)
 		for _, g := range p.matched[origin].values {
@@ -107,9 +111,11 @@ func (p *play) object(to *uncertain.Atom, gathered bool) {
 			}
 		}
 	}
-	if n.labels = p.joined(n.labels); gathered {
+	n.labels = p.joined(n.labels)
+	if gathered {
 		exists := p.Or(p.Or(n.whens()...), n.loose[uncertain.May].Not(), constant(origins == nil))
-		n.labels, p.gatheredAt[to] = []label{{objectAt(p.homes[to]), exists}}, int32(p.homes[to])
+		n.labels = []label{{objectAt(p.homes[to]), exists}}
+		p.gatheredAt[to] = int32(p.homes[to])
 	} else if p.member > 0 && p.narrows(to) {
 		n.labels = p.firsts(p.linkedOnly(p.fromMember(n.labels), origins), smt.False)
 	}
@@ -117,7 +123,8 @@ func (p *play) object(to *uncertain.Atom, gathered bool) {
 
 // linkedOnly keeps the members of some objects at which a link atom ends, if there are any.
 func (p *play) linkedOnly(labels []label, objects []*uncertain.Atom) []label {
-	linked, anyLinked := map[int]smt.Bool{}, smt.False
+	linked := map[int]smt.Bool{}
+	anyLinked := smt.False
 	for _, link := range p.nodes {
 		for i, end := range link.ends {
 			if !slices.Contains(objects, end.Atom) {
@@ -158,9 +165,11 @@ func (p *play) carried(from *node, ends []*node) (labels []label) {
 
 // firsts keeps only the first label that holds, unless a fact does.
 func (p *play) firsts(labels []label, unless smt.Bool) []label {
-	labels, earlier := slices.Clone(labels), smt.False
+	labels = slices.Clone(labels)
+	earlier := smt.False
 	for i, l := range labels {
-		labels[i].when, earlier = p.And(l.when, p.Or(unless, earlier.Not())), p.Or(earlier, l.when)
+		labels[i].when = p.And(l.when, p.Or(unless, earlier.Not()))
+		earlier = p.Or(earlier, l.when)
 	}
 	return labels
 }
@@ -169,7 +178,8 @@ func (p *play) link(to *uncertain.Atom) {
 	n := p.image(to)
 	lists := make([][]label, len(to.Ends))
 	for i, end := range to.Ends {
-		n.ends, lists[i] = append(n.ends, p.made[end]), p.firsts(p.made[end].labels, smt.False)
+		n.ends = append(n.ends, p.made[end])
+		lists[i] = p.firsts(p.made[end].labels, smt.False)
 	}
 	for _, origin := range p.rule.Origins(to) {
 		n.labels = append(n.labels, p.carried(p.matched[origin], n.ends)...)
@@ -188,7 +198,8 @@ func (p *play) link(to *uncertain.Atom) {
 		p.Spend(1)
 		n.labels = append(n.labels, l)
 	}
-	if n.labels = p.joined(n.labels); p.thin {
+	n.labels = p.joined(n.labels)
+	if p.thin {
 		n.labels = p.firsts(n.labels, n.loose[uncertain.Set])
 	}
 }
@@ -221,10 +232,12 @@ func labelled(f *formula, nodes []*node) map[encode.Tuple]smt.Bool {
 // state holds what is labelled, and what the strategy keeps of the rest.
 func (p *play) state() *encode.State {
 	before, stored := labelled(p.formula, p.nodes), labelled(p.formula, p.after)
-	keeps, ground := p.And(p.openAfter, constant(!p.bare)), len(p.added)+p.spares
+	keeps := p.And(p.openAfter, constant(!p.bare))
+	ground := len(p.added) + p.spares
 	exists := make([]smt.Bool, len(p.Scope.Atoms))
 	for slot := range exists {
-		if exists[slot] = stored[objectAt(slot)]; slot < ground {
+		exists[slot] = stored[objectAt(slot)]
+		if slot < ground {
 			exists[slot] = p.And(p.Initial.Is(slot, nil), constant(slot < len(p.added) || !p.bare && p.rule.To.Open != uncertain.Strict))
 		} else if p.leaves {
 			exists[slot] = p.Or(exists[slot], p.And(keeps, p.Initial.Is(slot, nil)))

@@ -48,27 +48,32 @@ func (d dice) rule(names []string) string {
 		for _, axis := range uncertain.Axes {
 			loose, strict := axis.Letter(uncertain.Loose), axis.Letter(uncertain.Strict)
 			step := d.pick(strict+strict, strict+strict, strict+strict, loose+strict, loose+strict, loose+loose, "??", strict+loose)
-			from, to = from+step[:1], to+step[1:]
+			from = from + step[:1]
+			to = to + step[1:]
 		}
 		return "[" + from + "] ", "[" + to + "] "
 	}
 	var from, to, pairs string
 	kept := names
 	if len(names) == 2 && d.IntN(4) == 0 {
-		kept, pairs = names[:1], d.pick("", "b -> a")
+		kept = names[:1]
+		pairs = d.pick("", "b -> a")
 	}
 	for _, name := range names {
 		before, after := marks()
-		if from += before + name + " : N" + d.pick("", "", "", " { on = true }") + "; "; slices.Contains(kept, name) {
+		from += before + name + " : N" + d.pick("", "", "", " { on = true }") + "; "
+		if slices.Contains(kept, name) {
 			to += after + name + " : N" + d.pick("", "", "", "", " { on = true }") + "; "
 		}
 	}
 	if before, after := marks(); d.IntN(2) == 0 {
 		link := "R(" + d.pick(kept...) + ", " + d.pick(kept...) + "); "
-		from, to = from+before+link, to+d.pick(after+link, after+link, "")
+		from = from + before + link
+		to = to + d.pick(after+link, after+link, "")
 	}
 	if d.IntN(3) == 0 {
-		to, pairs = to+"[EPC] z : N; "+d.pick("", "[EPC] R(a, z)", "[EPC] R(z, a)"), pairs+d.pick("", "; a -> z")
+		to = to + "[EPC] z : N; " + d.pick("", "[EPC] R(a, z)", "[EPC] R(z, a)")
+		pairs = pairs + d.pick("", "; a -> z")
 	}
 	world := strings.Fields(d.pick("? ?", "COMP COMP", "COMP COMP", "INC INC", "INC COMP"))
 	forbid := d.pick("", "", "", "forbid { [???] x : N; [???] R(a, x) }", "forbid { [E??] R(a, a) }", "forbid { [???] a : N { on = true } }")
@@ -97,7 +102,8 @@ func TestConcretizationsAgreeWithEnumeration(t *testing.T) {
 			case outcome.Reason != nil:
 				t.Errorf("%v\n%s\n%s", outcome.Reason, metaText, text)
 			case outcome.Found == nil:
-				if seen["none"]++; some(s.Model, anyLabelling) {
+				seen["none"]++
+				if some(s.Model, anyLabelling) {
 					t.Errorf("a concretization is missed\n%s\n%s", metaText, text)
 				}
 			default:
@@ -105,7 +111,8 @@ func TestConcretizationsAgreeWithEnumeration(t *testing.T) {
 					t.Errorf("the state found is no concretization\n%s\n%s", metaText, text)
 				}
 				for _, decided := range s.Decided(t.Context()) {
-					if seen["decided"]++; some(s.Model, func(l labelling) bool { return l.uses(decided.Atom, decided.Axis) != decided.Absent }) {
+					seen["decided"]++
+					if some(s.Model, func(l labelling) bool { return l.uses(decided.Atom, decided.Axis) != decided.Absent }) {
 						t.Errorf("%s is not decided on axis %d\n%s\n%s", decided.Atom.Name, decided.Axis, metaText, text)
 					}
 				}
@@ -131,7 +138,8 @@ func TestRef2KeepsEveryConcretization(t *testing.T) {
 			if Ref2(claim) != nil {
 				continue
 			}
-			if passed++; slices.ContainsFunc(valid, func(g graph) bool {
+			passed++
+			if slices.ContainsFunc(valid, func(g graph) bool {
 				return g.concretizes(claim.To, anyLabelling) && !g.concretizes(claim.From, anyLabelling)
 			}) {
 				t.Errorf("Q has a concretization that P lacks\n%s\n%s", metaText, text)
@@ -157,10 +165,12 @@ func eachExtension(meta *model.Model, rule *uncertain.Rule, further bool, visit 
 		choices = append(choices, either(atom.Marks[0]), either(atom.Marks[1]), either(atom.Marks[2]))
 	}
 	for chosen := range eval.Combinations(choices) {
-		m, found := &uncertain.Model{Open: uncertain.Mark(chosen[0])}, match{}
+		m := &uncertain.Model{Open: uncertain.Mark(chosen[0])}
+		found := match{}
 		for i, atom := range rule.From.Atoms {
 			marks := uncertain.Marks{uncertain.Mark(chosen[5+3*i]), uncertain.Mark(chosen[6+3*i]), uncertain.Mark(chosen[7+3*i])}
-			if found[atom] = (&uncertain.Atom{Named: atom.Named, Marks: marks, Class: atom.Class, Settings: atom.Settings}); atom.IsLink() {
+			found[atom] = (&uncertain.Atom{Named: atom.Named, Marks: marks, Class: atom.Class, Settings: atom.Settings})
+			if atom.IsLink() {
 				found[atom] = uncertain.NewLink(atom.Association, marks, found[atom.Ends[0]], found[atom.Ends[1]])
 			}
 			m.Atoms = append(m.Atoms, found[atom])
@@ -168,9 +178,11 @@ func eachExtension(meta *model.Model, rule *uncertain.Rule, further bool, visit 
 		if chosen[1] == 1 {
 			m.Atoms = append(m.Atoms, &uncertain.Atom{Named: model.Named{Name: "more"}, Class: meta.Classes[0]})
 		}
-		objects, possible := m.Objects(), true
+		objects := m.Objects()
+		possible := true
 		for i, v := range chosen[2:4] {
-			if possible = possible && (v == 0 || i < len(objects) && objects[i].Settings == nil); possible && v > 0 {
+			possible = possible && (v == 0 || i < len(objects) && objects[i].Settings == nil)
+			if possible && v > 0 {
 				objects[i].Settings = []uncertain.Setting{{Attribute: meta.Classes[0].Attributes[0], Value: value.Bool(v == 1)}}
 			}
 		}
@@ -178,9 +190,11 @@ func eachExtension(meta *model.Model, rule *uncertain.Rule, further bool, visit 
 			if chosen[4]>>bit&1 == 0 {
 				continue
 			}
-			if possible = possible && max(bit/2, bit%2) < len(objects); possible {
+			possible = possible && max(bit/2, bit%2) < len(objects)
+			if possible {
 				link := uncertain.NewLink(meta.Associations[0], uncertain.Marks{}, objects[bit/2], objects[bit%2])
-				possible, m.Atoms = !slices.Contains(Names(m.Atoms), link.Name), append(m.Atoms, link)
+				possible = !slices.Contains(Names(m.Atoms), link.Name)
+				m.Atoms = append(m.Atoms, link)
 			}
 		}
 		if possible {
@@ -195,7 +209,8 @@ func TestTRef1AgreesWithEnumeration(t *testing.T) {
 		for scope, names := range [][]string{{"a", "b"}, {"a"}} {
 			text := "import 'm'\n" + d.rule(names)
 			file := read(t, meta, text)
-			rule, least := file.Rules[0], []int(nil)
+			rule := file.Rules[0]
+			least := []int(nil)
 			eachExtension(meta, rule, scope == 1, func(before *uncertain.Model, found match) {
 				size := []int{len(before.Objects()), len(before.Links())}
 				if least != nil && slices.Compare(size, least) >= 0 || !(matcher{t.Context(), rule, before}).allows(found) || !fitsRoom(t, Subject{meta, before}) {
@@ -210,7 +225,8 @@ func TestTRef1AgreesWithEnumeration(t *testing.T) {
 			var err error
 			for i := 0; i < len(sites) && example == nil && err == nil; i++ {
 				var x *extensions
-				if x, err = sites[i].extend(t.Context(), scope); err == nil {
+				x, err = sites[i].extend(t.Context(), scope)
+				if err == nil {
 					example, err = x.hunt()
 				}
 			}
@@ -219,7 +235,8 @@ func TestTRef1AgreesWithEnumeration(t *testing.T) {
 				example = smallest(t.Context(), sites, example)
 				got = []int{len(example.Before.Objects()), len(example.Before.Links())}
 			}
-			if seen[got == nil]++; err != nil || !slices.Equal(got, least) {
+			seen[got == nil]++
+			if err != nil || !slices.Equal(got, least) {
 				t.Errorf("the smallest counterexample has %v objects and links, want %v (%v)\n%s\n%s", got, least, err, metaText, text)
 			}
 		}

@@ -105,7 +105,8 @@ func (s Subject) newQuery(ctx context.Context, l layout, question *model.Code) (
 			q.add(atom)
 		}
 		distinct, covered := f.together(f.Initial, q.nodes, func(n *node) smt.Bool { return f.Or(constant(!n.IsLink()), q.switches[n.Atom]) })
-		if f.Assume(distinct); s.Open == uncertain.Strict {
+		f.Assume(distinct)
+		if s.Open == uncertain.Strict {
 			f.Assume(f.Implies(q.complete, f.And(covered, q.coveredOutside())))
 		}
 		q.require(smt.True, f.valid(f.Initial, q.constraints.Of))
@@ -132,7 +133,8 @@ func (q *query) add(atom *uncertain.Atom) {
 // labelObject takes an object that several atoms share to lie in a slot of the C atom, or else of one of the others:
 // in a closed scope, of the first.
 func (q *query) labelObject(n *node) {
-	classes, before := kinds(n.Class), map[*model.Class]smt.Bool{}
+	classes := kinds(n.Class)
+	before := map[*model.Class]smt.Bool{}
 	for slot, class := range q.Scope.Atoms {
 		var owner *uncertain.Atom
 		if slot < len(q.owners) {
@@ -146,7 +148,8 @@ func (q *query) labelObject(n *node) {
 			if earlier, known := before[class]; known && !q.Scope.Open {
 				q.Assume(q.Implies(exists, earlier))
 			}
-			n.labels, before[class] = append(n.labels, label{objectAt(slot), exists}), exists
+			n.labels = append(n.labels, label{objectAt(slot), exists})
+			before[class] = exists
 		case slices.Contains(classes, class) && (strays || n.Is(uncertain.Variable) && shares):
 			n.labels = append(n.labels, label{objectAt(slot), q.implying(exists)})
 		}
@@ -193,7 +196,8 @@ func (q *query) inputs() []encode.Value {
 	var inputs []encode.Value
 	for _, atom := range q.Objects() {
 		n := q.nodeOf[atom]
-		one, list := encode.Value{Sort: encode.ObjectSort, Null: q.Or(n.whens()...).Not()}, &encode.List{Kind: model.Set}
+		one := encode.Value{Sort: encode.ObjectSort, Null: q.Or(n.whens()...).Not()}
+		list := &encode.List{Kind: model.Set}
 		for _, l := range n.labels {
 			one.Options = append(one.Options, encode.Option{Index: l.slot(), When: l.when})
 			list.Members = append(list.Members, encode.Member{When: l.when, Value: encode.Atom(l.slot())})

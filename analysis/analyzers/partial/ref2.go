@@ -39,7 +39,8 @@ func TRef2(rule *uncertain.Rule) []Fault {
 			}
 			return a.Is(axis) || a.Marks[axis] == uncertain.Either && strict != nil && a != strict
 		}
-		from, to := rule.From.Open, rule.To.Open
+		from := rule.From.Open
+		to := rule.To.Open
 		if from == uncertain.Either {
 			from = uncertain.Strict
 		}

@@ -98,7 +98,8 @@ func (s Subject) search(ctx context.Context, g goal) Outcome {
 		}
 		if w.members == 1 && w.perLink == 0 {
 			var core *Core
-			if core, open = s.refute(ctx, g); core != nil {
+			core, open = s.refute(ctx, g)
+			if core != nil {
 				return Outcome{Core: core, Proved: true}
 			}
 		}
@@ -106,7 +107,9 @@ func (s Subject) search(ctx context.Context, g goal) Outcome {
 		switch {
 		case now.Core != nil && s.finite(g.question):
 			// A scope with no spare objects takes COMP for granted.
-			now.Proved, now.Bounds, now.Core.Complete = true, nil, true
+			now.Proved = true
+			now.Bounds = nil
+			now.Core.Complete = true
 			return now
 		case now.Core == nil && !tooHard:
 			return now
@@ -235,10 +238,13 @@ func (s Subject) Find(ctx context.Context, count int, where *model.Code) ([]*Con
 			}
 			solution := q.solver.Model()
 			c := q.witness(solution)
-			if q.Assume(q.otherShape(solution)); c == nil || !g.metBy(q, c) {
+			q.Assume(q.otherShape(solution))
+			if c == nil || !g.metBy(q, c) {
 				exhaustive = false
 			} else if !seen[shapeOf(c)] {
-				if seen[shapeOf(c)], found = true, append(found, c); len(found) == count {
+				seen[shapeOf(c)] = true
+				found = append(found, c)
+				if len(found) == count {
 					return found, nil
 				}
 			}

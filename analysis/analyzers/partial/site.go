@@ -84,14 +84,17 @@ func (s *site) room(class *model.Class, least int) int {
 const maxSites = 256
 
 func sitesOf(meta *model.Model, rule *uncertain.Rule) ([]*site, error) {
-	objects, count := rule.From.Objects(), 1
+	objects := rule.From.Objects()
+	count := 1
 	lists := make([][]*model.Class, len(objects))
 	for i, object := range objects {
-		if lists[i] = slices.Clone(meta.Classes); object.Class != nil {
+		lists[i] = slices.Clone(meta.Classes)
+		if object.Class != nil {
 			lists[i] = constraint.Concrete(object.Class)
 		}
 		lists[i] = slices.DeleteFunc(lists[i], func(c *model.Class) bool { return c.Abstract || c.Kind != model.PlainClass || c.Association != nil })
-		if count *= len(lists[i]); count > maxSites {
+		count *= len(lists[i])
+		if count > maxSites {
 			return nil, fmt.Errorf("its objects can match more than %d combinations of classes", maxSites)
 		}
 	}

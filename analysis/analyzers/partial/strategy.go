@@ -94,7 +94,11 @@ func (x *extensions) strategies(values map[*uncertain.Atom]map[*model.Property]v
 		for _, variant := range []struct{ reset, thin bool }{{false, true}, {true, true}, {false, false}} {
 			for _, mask := range masks {
 				for _, s := range trims {
-					if s.gathered, s.reset, s.thin, s.values = mask, variant.reset, variant.thin, values; rebuilds && len(all) < maxStrategies {
+					s.gathered = mask
+					s.reset = variant.reset
+					s.thin = variant.thin
+					s.values = values
+					if rebuilds && len(all) < maxStrategies {
 						all = append(all, s)
 					}
 				}

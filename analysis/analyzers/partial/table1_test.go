@@ -47,7 +47,10 @@ func row(t testing.TB, meta *model.Model, rule *uncertain.Rule, scope int) (ref1
 	if outcome.Reason != nil {
 		t.Fatalf("%s: %v", rule.Name, outcome.Reason)
 	}
-	if ref1, reached, ref2 = "pass", outcome.Scope, "pass"; outcome.Counterexample != nil {
+	ref1 = "pass"
+	reached = outcome.Scope
+	ref2 = "pass"
+	if outcome.Counterexample != nil {
 		ref1 = "fail"
 		reached, _ = outcome.Counterexample.size()
 	}
@@ -76,7 +79,8 @@ func TestTable1(t *testing.T) {
 
 // BenchmarkTable1 prints its table in docs/reference/performance.md.
 func BenchmarkTable1(b *testing.B) {
-	file, table := read(b, metamodelOf(b, classesText), table1Text), ""
+	file := read(b, metamodelOf(b, classesText), table1Text)
+	table := ""
 	for b.Loop() {
 		table = "| Rule | TRef1 | Scope | Time, ms | TRef2 | Time at scope 4, ms |\n|---|---|--:|--:|---|--:|\n"
 		for _, rule := range file.Rules {

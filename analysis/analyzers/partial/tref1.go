@@ -49,7 +49,8 @@ func TRef1(ctx context.Context, meta *model.Model, rule *uncertain.Rule, scope i
 	}
 	// A glance at every site and scope comes first, so that a hard one does not hide a plain counterexample at the next.
 	*sites[0].effort = glance
-	if outcome = sweep(ctx, sites, scope); errors.Is(outcome.Reason, errTooMany) {
+	outcome = sweep(ctx, sites, scope)
+	if errors.Is(outcome.Reason, errTooMany) {
 		*sites[0].effort = thorough
 		outcome = sweep(ctx, sites, scope)
 	}
@@ -91,7 +92,8 @@ func sweep(ctx context.Context, sites []*site, scope int) (outcome RuleOutcome) 
 			}
 		}
 		if outcome.Reason == nil {
-			outcome.Scope, outcome.Bounds = size, bounds
+			outcome.Scope = size
+			outcome.Bounds = bounds
 		}
 	}
 	return outcome
@@ -99,7 +101,8 @@ func sweep(ctx context.Context, sites []*site, scope int) (outcome RuleOutcome) 
 
 // nextSize doubles a scope, since small ones find counterexamples and strategies cheaply. It skips one that is nearly the last.
 func nextSize(size, last int) int {
-	if size = max(1, 2*size); size > 1 && 2*size > last {
+	size = max(1, 2*size)
+	if size > 1 && 2*size > last {
 		return last
 	}
 	return size
@@ -123,7 +126,8 @@ func (x *extensions) hunt(facts ...smt.Bool) (*Counterexample, error) {
 			}
 		}
 	}
-	if example, _ = x.huntAmong(append(slices.Clip(facts), x.And(valueless...), x.And(strict...))); example != nil {
+	example, _ = x.huntAmong(append(slices.Clip(facts), x.And(valueless...), x.And(strict...)))
+	if example != nil {
 		return example, nil
 	}
 	return nil, err
@@ -182,7 +186,8 @@ func (x *extensions) learn(solution *smt.Model, c candidate, step *uncertain.Ref
 		}
 	}
 	// Values that differ each time would have every strategy built again and again.
-	if x.valuations++; x.valuations <= maxValuations {
+	x.valuations++
+	if x.valuations <= maxValuations {
 		x.lent = values
 	}
 	for s := range x.strategies(x.lent) {

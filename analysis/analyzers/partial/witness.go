@@ -27,7 +27,8 @@ type Concretization struct {
 func (q *query) witness(found *smt.Model) *Concretization {
 	sketch := q.Decoder(found).Sketch()
 	c := &Concretization{State: state.New(), Members: map[*uncertain.Atom][]*value.Object{}}
-	made, linkObjects := map[int]*value.Object{}, 0
+	made := map[int]*value.Object{}
+	linkObjects := 0
 	for _, sketched := range sketch.Objects {
 		made[sketched.ID] = c.State.Create(sketched.Class, q.nameFor(c.State, sketched), sketched.Class.At)
 		if sketched.Class.Association != nil {
@@ -69,7 +70,8 @@ func (q *query) witness(found *smt.Model) *Concretization {
 func (q *query) nameFor(s *state.State, sketched *value.Object) string {
 	stem := stemOf(sketched.Class)
 	if sketched.ID < len(q.owners) {
-		if stem = q.owners[sketched.ID].Name; !q.owners[sketched.ID].Is(uncertain.Set) {
+		stem = q.owners[sketched.ID].Name
+		if !q.owners[sketched.ID].Is(uncertain.Set) {
 			return stem
 		}
 	}
@@ -133,7 +135,8 @@ func (g goal) metBy(q *query, c *Concretization) bool {
 			inputs = append(inputs, append(members, nil)[0])
 		}
 	}
-	e, holds := eval.New(q.ctx, c.State), false
+	e := eval.New(q.ctx, c.State)
+	holds := false
 	return e.Try(func() { holds = e.Run(g.question, inputs...) == value.True }) == nil && holds == g.holds
 }
 

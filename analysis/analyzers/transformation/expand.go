@@ -77,7 +77,8 @@ func (b *builder) variable(name string, of model.Type, defined bool) *model.Vari
 // unfold follows variables and helpers to the expression that gives a value. The scope is nil if that needs no more expanding.
 func (b *builder) unfold(e expr.Expr, s *scope) (expr.Expr, *scope) {
 	for s != nil {
-		if b.room--; b.room < 0 {
+		b.room--
+		if b.room < 0 {
 			return unknown(e.Span(), e.Type(), tooLarge), nil
 		}
 		switch x := e.(type) {
@@ -90,12 +91,14 @@ func (b *builder) unfold(e expr.Expr, s *scope) (expr.Expr, *scope) {
 			}
 			e, s = meaning.value, meaning.in
 		case *expr.Let:
-			e, s = x.Body, s.with(x.Variable, x.Init, s)
+			e = x.Body
+			s = s.with(x.Variable, x.Init, s)
 		case *mapping.HelperCall:
 			if slices.Contains(s.helpers, x.Helper) {
 				return unknown(x.At, x.Of, "the helper `"+x.Helper.Name+"` is recursive"), nil
 			}
-			e, s = x.Helper.Body, s.entering(x)
+			e = x.Helper.Body
+			s = s.entering(x)
 		default:
 			return e, s
 		}
@@ -125,14 +128,17 @@ func (b *builder) copy(e expr.Expr, s *scope) expr.Expr {
 		}
 	case *expr.Loop:
 		loop := *x
-		loop.Source, loop.Variables = b.expand(x.Source, s), nil
+		loop.Source = b.expand(x.Source, s)
+		loop.Variables = nil
 		if x.Accumulator != nil {
-			loop.Init, loop.Accumulator = b.expand(x.Init, s), b.variable(x.Accumulator.Name, x.Accumulator.Type, false)
+			loop.Init = b.expand(x.Init, s)
+			loop.Accumulator = b.variable(x.Accumulator.Name, x.Accumulator.Type, false)
 			s = s.with(x.Accumulator, repair.Read(loop.Accumulator), nil)
 		}
 		for _, v := range x.Variables {
 			own := b.variable(v.Name, v.Type, false)
-			loop.Variables, s = append(loop.Variables, own), s.with(v, repair.Read(own), nil)
+			loop.Variables = append(loop.Variables, own)
+			s = s.with(v, repair.Read(own), nil)
 		}
 		loop.Body = b.expand(x.Body, s)
 		return &loop

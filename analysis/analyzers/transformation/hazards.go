@@ -47,7 +47,8 @@ func onlyIf(condition expr.Expr, hazards []hazard) []hazard {
 
 // hazards lists those of an expression, in the order in which a run meets them.
 func (b *builder) hazards(e expr.Expr, s *scope) (found []hazard) {
-	if b.room--; b.room < 0 {
+	b.room--
+	if b.room < 0 {
 		return unforeseen(e.Span(), tooLarge)
 	}
 	switch x := e.(type) {

@@ -50,7 +50,8 @@ func (q *inquiry) keepInvariants() {
 	for _, d := range obligations {
 		q.owe(d)
 	}
-	q.actions, q.fresh = actions, s.reads.Classes
+	q.actions = actions
+	q.fresh = s.reads.Classes
 }
 
 func (s *staging) lose(reason string) { s.lost = cmp.Or(s.lost, reason) }
@@ -85,7 +86,8 @@ func (s *staging) noteReads(invariant *model.Invariant) {
 
 func (s *staging) keep(e *mapping.Element, invariant *model.Invariant) obligation {
 	d := obligation{Finding: Finding{Fault: Invariant, Element: e, Invariant: invariant}}
-	d.Span, d.Cause = e.At, []string{invariant.FullName()}
+	d.Span = e.At
+	d.Cause = []string{invariant.FullName()}
 	d.Diagnostic = d.See(invariant.At, "%s is declared here", invariant.FullName())
 	d.Message = fmt.Sprintf("`%s` can break the invariant %s", e.At.Excerpt(60), invariant.FullName())
 	d.always = fmt.Sprintf("`%s` always breaks the invariant %s", e.At.Excerpt(60), invariant.FullName())
@@ -135,7 +137,8 @@ func (s *staging) stage() []action.Stmt {
 				s.lose("an invariant reads what " + r.Name + " makes, which does not run once for each source object")
 				return nil
 			}
-			v, at := s.variable(r.Inputs[0].Name, r.Inputs[0].Type, true), action.Node{At: r.At}
+			v := s.variable(r.Inputs[0].Name, r.Inputs[0].Type, true)
+			at := action.Node{At: r.At}
 			each := newRun(r, []expr.Expr{repair.Read(v)})
 			body := when(at, s.known(and(s.starts(r, each.inputs)...)), phase(each)...)
 			actions = append(actions, &action.For{Node: at, Variable: v, Source: repair.Instances(s.inputClass(r.Inputs[0])), Body: body})
@@ -151,7 +154,8 @@ func when(at action.Node, condition expr.Expr, then ...action.Stmt) action.Stmt 
 func (s *staging) create(of *run) (actions []action.Stmt) {
 	for _, e := range of.rule.Elements {
 		if s.matters(e) && s.trace(of.rule, e) != nil {
-			v, at := s.variable(e.Variable.Name, e.Class, true), action.Node{At: e.At}
+			v := s.variable(e.Variable.Name, e.Class, true)
+			at := action.Node{At: e.At}
 			actions = append(actions, &action.Create{Node: at, Class: e.Class, Result: v},
 				&action.Set{Node: at, Object: of.inputs[0], Property: s.traces[e], Value: repair.Read(v)})
 		}
@@ -194,7 +198,8 @@ func (s *staging) isRead(feature *model.Property) bool {
 
 // link goes through the objects that could be a binding's values, and links those that are.
 func (s *staging) link(of *run, e *mapping.Element, binding *mapping.Binding) action.Stmt {
-	end, at := binding.Feature, action.Node{At: binding.At}
+	end := binding.Feature
+	at := action.Node{At: binding.At}
 	v := s.variable(end.Name, end.Class(), true)
 	partner := repair.Read(v)
 	given := s.some(binding.Value, of.scope, func(it item) expr.Expr {
@@ -215,6 +220,7 @@ func (s *staging) link(of *run, e *mapping.Element, binding *mapping.Binding) ac
 		return or(ways...)
 	})
 	link := &action.Link{Node: at, Association: end.Association, Ends: make([]action.LinkEnd, 2), Lenient: true}
-	link.Ends[end.Index].Object, link.Ends[1-end.Index].Object = partner, s.made(of, e)
+	link.Ends[end.Index].Object = partner
+	link.Ends[1-end.Index].Object = s.made(of, e)
 	return &action.For{Node: at, Variable: v, Source: repair.Instances(end.Class()), Body: when(at, s.known(given), link)}
 }

@@ -51,7 +51,8 @@ func (c *Checker) newInquiry(r *mapping.Rule) *inquiry {
 		}
 		parameter := q.variable(input.Name, input.Type, true)
 		parameter.At = input.At
-		q.parameters, inputs = append(q.parameters, parameter), append(inputs, repair.Read(parameter))
+		q.parameters = append(q.parameters, parameter)
+		inputs = append(inputs, repair.Read(parameter))
 	}
 	q.run = newRun(r, inputs)
 	return q
@@ -84,7 +85,10 @@ func (q *inquiry) element(e *mapping.Element) {
 	if outer := q.scope; e.Each != nil {
 		q.member = q.variable(e.Each.Variable.Name, e.Each.Variable.Type, false)
 		q.scope = q.scope.with(e.Each.Variable, repair.Read(q.member), nil)
-		defer func() { q.scope, q.member = outer, nil }()
+		defer func() {
+			q.scope = outer
+			q.member = nil
+		}()
 	}
 	for _, feature := range mapping.Features(e.Class) {
 		if feature.Derive == nil && !feature.Supplied && (feature.Association == nil || !feature.Association.Computed()) {
@@ -105,7 +109,8 @@ func (q *inquiry) forEachMember(d obligation) expr.Expr {
 }
 
 func (q *inquiry) owe(d obligation) {
-	d.Rule, d.Subject = q.rule, q.rule.Name
+	d.Rule = q.rule
+	d.Subject = q.rule.Name
 	if q.member != nil {
 		// The objects are invalid whenever there are any, but the rule may also run for an empty collection.
 		if d.condition == no && d.Fault != Miscounted && d.Fault != Taken {
@@ -168,7 +173,9 @@ func (q *inquiry) feature(e *mapping.Element, feature *model.Property) {
 
 func about(fault Fault, e *mapping.Element, feature *model.Property, binding *mapping.Binding) Finding {
 	f := Finding{Fault: fault, Element: e, Feature: feature, Binding: binding}
-	if f.Span, f.Cause = e.At, []string{feature.FullName()}; binding != nil {
+	f.Span = e.At
+	f.Cause = []string{feature.FullName()}
+	if binding != nil {
 		f.Span = binding.At
 	}
 	f.Diagnostic = f.See(feature.At, "%s is declared here", feature.FullName())
@@ -197,7 +204,8 @@ func (q *inquiry) multiplicity(e *mapping.Element, feature *model.Property, bind
 	for _, binding := range bindings {
 		ways = append(ways, q.fills(binding))
 	}
-	bound, back := or(ways...), no
+	bound := or(ways...)
+	back := no
 	counted := m.Lower() > 1 || len(m) > 1 || m.Upper() > 1 && m.Upper() != model.Many
 	if feature.Association != nil && (bound != yes || counted) {
 		back = q.linkedBack(q.run, e, feature)
@@ -213,15 +221,18 @@ func (q *inquiry) multiplicity(e *mapping.Element, feature *model.Property, bind
 	case counted && (back != no || len(bindings) > 1):
 		d.condition = unknown(d.Span, model.Boolean, "several bindings add to "+feature.FullName()+", which needs "+m.InWords())
 	case counted:
-		d.Fault, d.condition = Miscounted, allowed(q.count(bindings[0], q.scope), m)
+		d.Fault = Miscounted
+		d.condition = allowed(q.count(bindings[0], q.scope), m)
 	}
-	what, need := "`"+d.Span.Excerpt(60)+"`", fmt.Sprintf("%s, which needs %s", feature.FullName(), m.InWords())
+	what := "`" + d.Span.Excerpt(60) + "`"
+	need := fmt.Sprintf("%s, which needs %s", feature.FullName(), m.InWords())
 	switch d.Fault {
 	case Unbound:
 		d.always = fmt.Sprintf("%s has no binding for %s", what, need)
 		d.Message = fmt.Sprintf("%s, and no binding of the opposite end is sure to link it", d.always)
 	case Empty:
-		d.Message, d.always = fmt.Sprintf("%s can give no value to %s", what, need), fmt.Sprintf("%s never gives a value to %s", what, need)
+		d.Message = fmt.Sprintf("%s can give no value to %s", what, need)
+		d.always = fmt.Sprintf("%s never gives a value to %s", what, need)
 		if call, ok := bindings[0].Value.(*mapping.RuleCall); ok && call.Rule.GivesNothing {
 			d.always += fmt.Sprintf(": %s has no result, since no `do` block ends with one", call.Rule.Name)
 		}
@@ -274,7 +285,8 @@ func (q *inquiry) quickOutcome() Outcome {
 	switch {
 	case o.Verdict != executability.None || len(q.open) > 0:
 	case q.doubt != "":
-		o.Verdict, o.Reason = executability.Unknown, q.doubt
+		o.Verdict = executability.Unknown
+		o.Reason = q.doubt
 	default:
 		o.Faultless = true
 	}
@@ -290,8 +302,11 @@ func (o *Outcome) report(f Finding) {
 
 func (d obligation) finding(always bool) Finding {
 	f := d.Finding
-	if f.Severity, f.Code = source.Warning, source.MayViolate; always {
-		f.Severity, f.Code, f.Message = source.Error, source.AlwaysViolates, d.always
+	f.Severity, f.Code = source.Warning, source.MayViolate
+	if always {
+		f.Severity = source.Error
+		f.Code = source.AlwaysViolates
+		f.Message = d.always
 	}
 	return f
 }

@@ -157,11 +157,13 @@ func (q *inquiry) owned(e expr.Expr, s *scope) bool {
 		case *expr.TypeTest:
 			e = x.Source
 		case *expr.Navigate:
-			if e = x.Source; x.Role.Association.Ends[x.Role.From].Multiplicity.Upper() != 1 {
+			e = x.Source
+			if x.Role.Association.Ends[x.Role.From].Multiplicity.Upper() != 1 {
 				return false
 			}
 		case *expr.Loop:
-			if e = x.Source; x.Kind != expr.Select && x.Kind != expr.Reject && x.Kind != expr.Any {
+			e = x.Source
+			if x.Kind != expr.Select && x.Kind != expr.Reject && x.Kind != expr.Any {
 				return false
 			}
 		case *expr.Apply:

@@ -41,7 +41,8 @@ func (b *builder) conditions(r *mapping.Rule, inputs []expr.Expr) (all []expr.Ex
 		if class == nil {
 			return []expr.Expr{unknown(r.At, model.Boolean, "the class of `"+input.Name+"` in "+r.Name+" is not known")}
 		}
-		if all = append(all, isA(inputs[i], class)); all[i] == no {
+		all = append(all, isA(inputs[i], class))
+		if all[i] == no {
 			return []expr.Expr{no}
 		}
 	}
@@ -208,8 +209,10 @@ func (b *builder) resolves(it item, wanted func(*mapping.Element) bool) expr.Exp
 			}
 		case wanted(e):
 			inputs := []expr.Expr{it.source}
-			matched, taken := b.matches(r, inputs), b.overridden(r, inputs, unwanted)
-			if ways = append(ways, and(matched, not(taken))); len(r.Filters) == 0 && taken == no && !r.Broken {
+			matched := b.matches(r, inputs)
+			taken := b.overridden(r, inputs, unwanted)
+			ways = append(ways, and(matched, not(taken)))
+			if len(r.Filters) == 0 && taken == no && !r.Broken {
 				certain = append(certain, b.inputClass(r.Inputs[0]))
 			}
 		}
@@ -227,7 +230,8 @@ const unread = "a part of the module cannot be followed"
 
 // linkedBack says whether a binding of the opposite end links an element of a run to something.
 func (b *builder) linkedBack(own *run, e *mapping.Element, end *model.Property) expr.Expr {
-	r, unseen := own.rule, callsOf(own.rule)
+	r := own.rule
+	unseen := callsOf(own.rule)
 	calls := len(unseen)
 	isIt := func(it item) expr.Expr {
 		if it.call != nil && e == r.Result && (it.call.Rule == r || r.Extends(it.call.Rule)) {
@@ -241,7 +245,8 @@ func (b *builder) linkedBack(own *run, e *mapping.Element, end *model.Property) 
 	var ways []expr.Expr
 	for _, back := range b.setters[end.Opposite()] {
 		if back.rule == r {
-			if ways = append(ways, b.gives(back, own, func(it item) expr.Expr { return constant(it.element == e) })); ways[len(ways)-1] == yes {
+			ways = append(ways, b.gives(back, own, func(it item) expr.Expr { return constant(it.element == e) }))
+			if ways[len(ways)-1] == yes {
 				return yes
 			}
 		}

@@ -28,7 +28,8 @@ func (c *Checker) decideMatches(ctx context.Context, r *mapping.Rule) Outcome {
 	q := c.inquire(r)
 	o := q.quickOutcome()
 	if o.Faultless && q.startsPlainly() {
-		o.Verdict, o.Starts = executability.Strong, true
+		o.Verdict = executability.Strong
+		o.Starts = true
 		return o
 	}
 	if len(q.open) == 0 && !o.Faultless {
@@ -44,7 +45,8 @@ func (c *Checker) decideMatches(ctx context.Context, r *mapping.Rule) Outcome {
 	switch {
 	case o.Verdict == executability.NonExecutable:
 	case q.doubt != "" && result.Verdict != executability.NonExecutable:
-		o.Verdict, o.Reason = executability.Unknown, q.doubt
+		o.Verdict = executability.Unknown
+		o.Reason = q.doubt
 	default:
 		o.Result = result
 	}
@@ -66,7 +68,8 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 		if reason := doubtIn(condition); reason == "" {
 			starts = append(starts, condition)
 		} else {
-			loosened, onlyCallers = reason, onlyCallers && i == len(conditions)-1
+			loosened = reason
+			onlyCallers = onlyCallers && i == len(conditions)-1
 		}
 	}
 	if q.sources.Faulty {
@@ -129,7 +132,8 @@ func (q *inquiry) operation(starts []expr.Expr) *model.Operation {
 
 func (q *inquiry) explain(d obligation, found executability.Finding, neverGood bool) Finding {
 	always := found.Always && neverGood && d.Fault != Conflict
-	f, example := d.finding(always), found.Counterexample
+	f := d.finding(always)
+	example := found.Counterexample
 	if !always {
 		f.Message += occasion(example)
 	}
@@ -137,7 +141,9 @@ func (q *inquiry) explain(d obligation, found executability.Finding, neverGood b
 	f.Explanation = append([]source.Step{{Text: "Take this valid source model:"}}, example.Start()...)
 	f.Explanation = append(f.Explanation, source.Step{Text: "Run:"}, source.Step{Depth: 1, Code: example.Call})
 	if d.Fault == Conflict {
-		f.Severity, f.Code, f.Subject = source.Error, source.RuleConflict, q.module.Name
+		f.Severity = source.Error
+		f.Code = source.RuleConflict
+		f.Subject = q.module.Name
 	} else if _, why, ok := strings.Cut(example.Breaks, ": "); ok && d.Fault == Invariant {
 		why, _, _ = strings.Cut(why, ", but "+d.Invariant.Name+" is required")
 		why = regexp.MustCompile(`\S+\.`+regexp.QuoteMeta(q.rule.Name)+`\.`).ReplaceAllString(why, "")
@@ -192,7 +198,8 @@ func (c *Checker) Conflicts(ctx context.Context, r *mapping.Rule) Outcome {
 			continue
 		}
 		d := obligation{Finding: Finding{Fault: Conflict, Rule: r, Rival: rival}, condition: not(and(q.starts(rival, q.inputs)...))}
-		d.Span, d.Cause = r.At, []string{rival.Name, r.Name}
+		d.Span = r.At
+		d.Cause = []string{rival.Name, r.Name}
 		d.Message = fmt.Sprintf("%s and %s can both match the same %s, which stops the transformation", rival.Name, r.Name, r.Inputs[0].Type)
 		d.Diagnostic = d.See(rival.At, "%s is declared here", rival.Name)
 		if reason := doubtIn(d.condition); reason != "" {

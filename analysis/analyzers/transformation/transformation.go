@@ -87,8 +87,10 @@ func New(module *mapping.Module) *Checker {
 	}
 	for _, metamodel := range module.Sources {
 		if m := metamodel.Model; m != nil {
-			c.sources.Classes, c.sources.Associations = append(c.sources.Classes, m.Classes...), append(c.sources.Associations, m.Associations...)
-			c.sources.Invariants, c.sources.Faulty = append(c.sources.Invariants, m.Invariants...), c.sources.Faulty || m.Faulty
+			c.sources.Classes = append(c.sources.Classes, m.Classes...)
+			c.sources.Associations = append(c.sources.Associations, m.Associations...)
+			c.sources.Invariants = append(c.sources.Invariants, m.Invariants...)
+			c.sources.Faulty = c.sources.Faulty || m.Faulty
 		}
 	}
 	for _, class := range c.sources.Classes {
@@ -132,7 +134,8 @@ func (c *Checker) Settle(r *mapping.Rule) Outcome {
 		o.Faultless = false
 	}
 	if o.Faultless && q.startsPlainly() {
-		o.Verdict, o.Starts = executability.Strong, true
+		o.Verdict = executability.Strong
+		o.Starts = true
 	}
 	return o
 }

@@ -28,7 +28,8 @@ type item struct {
 
 // some says whether any of the values of an expression, with nested collections flattened, meets a condition.
 func (b *builder) some(e expr.Expr, s *scope, meets func(item) expr.Expr) expr.Expr {
-	if e, s = b.unfold(e, s); s == nil {
+	e, s = b.unfold(e, s)
+	if s == nil {
 		return b.someSource(e, meets)
 	}
 	switch x := e.(type) {
@@ -192,7 +193,8 @@ func (b *builder) count(binding *mapping.Binding, s *scope) expr.Expr {
 	if of, ok := binding.Feature.Type.(*model.Collection); ok && !of.Kind.Unique() {
 		return repair.Size(values)
 	}
-	v, distinct := b.variable("each", member, false), model.CollectionOf(model.Set, member)
+	v := b.variable("each", member, false)
+	distinct := model.CollectionOf(model.Set, member)
 	return repair.Size(&expr.Loop{
 		Node: expr.Node{At: binding.At, Of: distinct}, Kind: expr.Select, Source: repair.Apply(distinct, expr.Convert, values), Variables: []*model.Variable{v},
 		Body: and(isDefined(repair.Read(v)), b.fits(item{source: repair.Read(v)}, binding)),

@@ -132,9 +132,11 @@ func (p *prediction) unroll(e *expr.Loop, over expr.Expr, vars frame) expr.Expr 
 		}
 		return whole
 	}
-	op, own := expr.Excluding, fold(repair.Substitute(whole.Body, whole.Variables[0], member))
+	op := expr.Excluding
+	own := fold(repair.Substitute(whole.Body, whole.Variables[0], member))
 	if by > 0 {
-		op, own = expr.Including, p.now(e.Body, with(vars, e.Variables[0], member))
+		op = expr.Including
+		own = p.now(e.Body, with(vars, e.Variables[0], member))
 	}
 	switch others := p.unroll(e, rest, vars); {
 	case by < 0 && (e.Kind == expr.ForAll || e.Kind == expr.IsUnique):
@@ -189,7 +191,8 @@ func (p *prediction) rebuilt(e *expr.Loop, over expr.Expr, vars frame) *expr.Loo
 			preferred = preferred[1:]
 		}
 		v := repair.NewVariable(p.names.Take(preferred...), old.Type)
-		p.bound[v], vars = true, with(vars, old, repair.Read(v))
+		p.bound[v] = true
+		vars = with(vars, old, repair.Read(v))
 		return v
 	}
 	if e.Accumulator != nil {

@@ -43,7 +43,8 @@ func (p *prediction) goal(rule tables.Rule) expr.Expr {
 
 // noWayBack says that a new link closes no circle.
 func noWayBack(link *action.Link, end *model.Property) expr.Expr {
-	from, to := link.Ends[1-end.Index].Object, link.Ends[end.Index].Object
+	from := link.Ends[1-end.Index].Object
+	to := link.Ends[end.Index].Object
 	each := repair.NewVariable("each", end.Type)
 	reached := repair.Quantify(expr.Closure, repair.Get(to, end), each, repair.Get(repair.Read(each), end))
 	return and(compare(expr.NotEqual, to, from), repair.Test(expr.Excludes, reached, from))
@@ -163,7 +164,8 @@ func trace(e expr.Expr, vars map[any]route, depth int, visit func(expr.Expr, rou
 	count := 0
 	expr.Children(e, func(child expr.Expr) {
 		found := trace(child, vars, depth, visit)
-		if count++; count > 1 {
+		count++
+		if count > 1 {
 			return
 		}
 		first = found
@@ -223,7 +225,8 @@ func (p *prediction) holdsFor(objects expr.Expr, rule tables.Rule) expr.Expr {
 }
 
 func (p *prediction) meets(object expr.Expr, rule tables.Rule) expr.Expr {
-	condition, vars := rule.Condition(repair.Self(rule.Context)), frame{0: object}
+	condition := rule.Condition(repair.Self(rule.Context))
+	vars := frame{0: object}
 	if condition == nil {
 		if rule.Invariant == nil || rule.Invariant.Existential {
 			return unknown(model.Boolean)
@@ -233,7 +236,8 @@ func (p *prediction) meets(object expr.Expr, rule tables.Rule) expr.Expr {
 			condition = repair.Quantify(expr.ForAll, repair.Instances(rule.Context), other, condition)
 		}
 	}
-	after, applies := p.now(condition, vars), repair.True
+	after := p.now(condition, vars)
+	applies := repair.True
 	wasOne := !p.isFresh(object) && model.Conforms(object.Type(), rule.Context)
 	if !wasOne && rule.Kind != tables.Referential {
 		applies = p.typeTest(repair.IsKindOf(object, rule.Context).(*expr.TypeTest))

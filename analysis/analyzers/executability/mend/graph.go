@@ -108,13 +108,15 @@ func (r *rewriting) values(v *model.Variable, attribute *model.Property) []graph
 
 // partners makes some new objects for the far end, each linked to one at the near end.
 func (r *rewriting) partners(v *model.Variable, near *model.Property, count int) (objects, links, both graph.Pattern) {
-	class, names := near.Opposite().Class(), repair.Names{}
+	class := near.Opposite().Class()
+	names := repair.Names{}
 	for name := range r.names {
 		names[name] = true
 	}
 	for range min(count, maxPartners) {
 		other := repair.NewVariable(names.Take(source.Small(class.Name)), class)
-		objects.Objects, links.Links = append(objects.Objects, graph.Object{Variable: other}), append(links.Links, graph.LinkTo(v, near.Opposite(), other))
+		objects.Objects = append(objects.Objects, graph.Object{Variable: other})
+		links.Links = append(links.Links, graph.LinkTo(v, near.Opposite(), other))
 	}
 	return objects, links, graph.Pattern{Objects: objects.Objects, Links: links.Links}
 }

@@ -39,7 +39,8 @@ func Proposals(p Problem) []Proposal {
 		return nil
 	}
 	m := &proposer{Problem: p, path: path, names: repair.NamesIn(p.Operation)}
-	completing, others := m.values(), []Proposal(nil)
+	completing := m.values()
+	others := []Proposal(nil)
 	for _, rule := range p.Rules {
 		for _, row := range tables.Rows(p.Operation, p.Action, rule) {
 			if row.Completes {
@@ -67,7 +68,8 @@ type proposer struct {
 func (m *proposer) conditions(depth, start int) []expr.Expr {
 	var forms []expr.Expr
 	for _, exact := range []bool{false, true} {
-		p, vars := newPrediction(m.Action, m.names, exact), frame{}
+		p := newPrediction(m.Action, m.names, exact)
+		vars := frame{}
 		when := repair.True
 		for _, s := range rest(m.path, depth, start) {
 			when = p.run(s, vars, when, false)
@@ -79,7 +81,8 @@ func (m *proposer) conditions(depth, start int) []expr.Expr {
 		if m.Post != nil {
 			parts = append(parts, p.now(m.Post.Code.Expr, vars))
 		}
-		goal, assumptions := and(parts...), p.assumptions[:min(len(p.assumptions), maxAssumptions)]
+		goal := and(parts...)
+		assumptions := p.assumptions[:min(len(p.assumptions), maxAssumptions)]
 		variants := []expr.Expr{goal}
 		for _, assumption := range assumptions {
 			variants = append(variants, and(goal, assumption))
@@ -151,7 +154,8 @@ func (m *proposer) row(row tables.Row) Proposal {
 	}
 	var proposal Proposal
 	for _, place := range here.places() {
-		if made.Guard = place.guard(condition); made.Guard.Around.End >= made.Anchor.End {
+		made.Guard = place.guard(condition)
+		if made.Guard.Around.End >= made.Anchor.End {
 			proposal = append(proposal, made)
 		}
 	}
@@ -172,7 +176,9 @@ func (m *proposer) values() []Proposal {
 			continue
 		}
 		anchor := level{stmts: here.stmts, index: i}.lastSetUp(m.Operation)
-		after, other, place := here, *m, here.places()[0]
+		after := here
+		other := *m
+		place := here.places()[0]
 		after.stmts = slices.Insert(slices.Clone(here.stmts), slices.Index(here.stmts, anchor)+1, row.After...)
 		other.path = []level{after}
 		made := repair.Repair{Operation: m.Operation, Parameters: row.Parameters, Anchor: anchor.Span(), After: row.After}
@@ -189,9 +195,12 @@ func (m *proposer) values() []Proposal {
 
 // guardOf is the condition that another action would need in the place of the problem's.
 func (m *proposer) guardOf(instead action.Stmt) expr.Expr {
-	other, here := *m, m.path[len(m.path)-1]
+	other := *m
+	here := m.path[len(m.path)-1]
 	here.stmts = slices.Clone(here.stmts)
-	here.stmts[here.index], other.Action, other.path = instead, instead, []level{here}
+	here.stmts[here.index] = instead
+	other.Action = instead
+	other.path = []level{here}
 	if forms := other.conditions(0, here.index); len(forms) > 0 {
 		return forms[0]
 	}

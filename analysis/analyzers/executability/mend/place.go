@@ -86,7 +86,8 @@ func (l level) places() []place {
 	first, last := l.index, l.index
 	for i, s := range l.stmts {
 		if changesState(s) {
-			first, last = min(first, i), max(last, i)
+			first = min(first, i)
+			last = max(last, i)
 		}
 	}
 	places := []place{l.place(first, last), l.place(l.index, last), l.place(l.index, l.index)}
@@ -136,7 +137,8 @@ func followsIf(condition source.Span) bool {
 
 // lastSetUp is the last of the statements that set up the action's object. A row that completes it goes after that.
 func (l level) lastSetUp(op *model.Operation) action.Stmt {
-	last, object := l.stmts[l.index], tables.Subject(op, l.stmts[l.index])
+	last := l.stmts[l.index]
+	object := tables.Subject(op, l.stmts[l.index])
 	if _, sets := last.(*action.Set); sets || object == nil {
 		return last
 	}

@@ -77,9 +77,12 @@ func unknown(of model.Type) expr.Expr { return &expr.Opaque{Node: expr.Node{Of: 
 // run follows a statement under a condition, and gives the condition under which the next one runs.
 func (p *prediction) run(s action.Stmt, vars frame, when expr.Expr, blamed bool) expr.Expr {
 	if s == p.blamed && p.depth == 0 {
-		p.reaches, when, blamed = and(p.reaches, when), repair.True, true
+		p.reaches = and(p.reaches, when)
+		when = repair.True
+		blamed = true
 	}
-	if p.work++; is(when, value.False) || p.work > maxSteps {
+	p.work++
+	if is(when, value.False) || p.work > maxSteps {
 		return when
 	}
 	switch s := s.(type) {
@@ -101,7 +104,8 @@ func (p *prediction) run(s action.Stmt, vars frame, when expr.Expr, blamed bool)
 			p.run(s.Body, vars, when, blamed)
 		}
 	case *action.While:
-		if p.forget(s, vars); contains(s, p.blamed) {
+		p.forget(s, vars)
+		if contains(s, p.blamed) {
 			p.run(s.Body, vars, unknown(model.Boolean), blamed)
 		}
 	case *action.Assign:
@@ -135,7 +139,8 @@ func (p *prediction) branch(s *action.If, vars frame, when expr.Expr, blamed boo
 	}
 	then := maps.Clone(vars)
 	yes, no := and(when, condition), and(when, not(condition))
-	afterYes, afterNo := p.run(s.Then, then, yes, blamed), p.run(s.Else, vars, no, blamed)
+	afterYes := p.run(s.Then, then, yes, blamed)
+	afterNo := p.run(s.Else, vars, no, blamed)
 	for _, v := range assignedIn(s) {
 		if key := keyOf(v); is(afterNo, value.False) {
 			vars[key] = valueIn(then, v)
@@ -195,7 +200,8 @@ func (p *prediction) operands(s action.Stmt, vars frame) action.Stmt {
 	switch s := s.(type) {
 	case *action.Create:
 		made := &action.Create{Class: s.Class, Result: repair.NewVariable("", s.Class)}
-		if p.fresh[made.Result] = true; s.Result != nil {
+		p.fresh[made.Result] = true
+		if s.Result != nil {
 			vars[keyOf(s.Result)] = repair.Read(made.Result)
 		}
 		return made

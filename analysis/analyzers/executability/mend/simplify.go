@@ -111,14 +111,18 @@ func bound(e expr.Expr) (term expr.Expr, side int, limit value.Value, strict boo
 	if !ok || apply.Op < expr.Less || apply.Op > expr.GreaterOrEqual {
 		return nil, 0, nil, false
 	}
-	op, term, other := apply.Op, apply.Arguments[0], fold(apply.Arguments[1])
+	op := apply.Op
+	term = apply.Arguments[0]
+	other := fold(apply.Arguments[1])
 	if _, known := constant(term); known {
 		op, term, other = repair.Mirrored[op], other, term
 	}
-	if limit, ok = constant(other); !ok {
+	limit, ok = constant(other)
+	if !ok {
 		return nil, 0, nil, false
 	}
-	if side = -1; op == expr.Greater || op == expr.GreaterOrEqual {
+	side = -1
+	if op == expr.Greater || op == expr.GreaterOrEqual {
 		side = 1
 	}
 	return term, side, limit, op == expr.Less || op == expr.Greater
@@ -190,9 +194,11 @@ func compare(op expr.Op, left, right expr.Expr) expr.Expr {
 			return repair.Test(op, left, right)
 		}
 	} else if op == expr.LessOrEqual && shift > 0 {
-		op, n = expr.Less, n+1
+		op = expr.Less
+		n = n + 1
 	} else if op == expr.GreaterOrEqual && shift < 0 {
-		op, n = expr.Greater, n-1
+		op = expr.Greater
+		n = n - 1
 	}
 	if things := repair.Operands(term, expr.Size); things != nil && limit == nil {
 		switch {

@@ -12,7 +12,8 @@ import (
 
 // now writes what an expression will be after the effects so far, in terms of the present state.
 func (p *prediction) now(e expr.Expr, vars frame) expr.Expr {
-	if p.work++; p.work > maxSteps {
+	p.work++
+	if p.work > maxSteps {
 		return unknown(e.Type())
 	}
 	if isPre(e) {
@@ -75,9 +76,13 @@ func (p *prediction) inline(code *model.Code, inputs frame) expr.Expr {
 	}
 	p.depth++
 	effects := p.effects
-	defer func() { p.depth, p.effects = p.depth-1, effects }()
+	defer func() {
+		p.depth = p.depth - 1
+		p.effects = effects
+	}()
 	after := p.now(code.Expr, inputs)
-	if p.effects = nil; !p.isFresh(inputs[0]) && repair.Same(after, p.now(code.Expr, inputs)) {
+	p.effects = nil
+	if !p.isFresh(inputs[0]) && repair.Same(after, p.now(code.Expr, inputs)) {
 		return nil
 	}
 	return after
@@ -94,7 +99,8 @@ func (p *prediction) attribute(object expr.Expr, e *expr.Attribute) expr.Expr {
 	}
 	held := repair.Get(object, property)
 	if p.isFresh(object) {
-		if held = repair.Null; property.Init != nil {
+		held = repair.Null
+		if property.Init != nil {
 			held = p.inline(property.Init, frame{0: object})
 		} else if model.IsCollection(property.Type) {
 			held = none(model.MemberOf(property.Type))
@@ -117,8 +123,11 @@ func change(op expr.Op, things, member, when expr.Expr) expr.Expr {
 
 // navigate follows a role, to a collection if many is set.
 func (p *prediction) navigate(object expr.Expr, e *expr.Navigate, many bool) expr.Expr {
-	role, path := e.Role, *e
-	if path.Source, path.Pre = object, false; role.From != model.LinkObject {
+	role := e.Role
+	path := *e
+	path.Source = object
+	path.Pre = false
+	if role.From != model.LinkObject {
 		path.Source = repair.As(object, role.Association.Ends[role.From].Class())
 	}
 	linked := repair.Members(&path)

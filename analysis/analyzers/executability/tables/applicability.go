@@ -63,13 +63,15 @@ func (o outcome) miscount(v *model.Variable, rule Rule) CertainViolation {
 	switch rule.Kind {
 	case MinObjects, MaxObjects:
 		class = rule.Classes[0]
-		t, has = o.objects(class), func(count string) string { return "the state has " + count }
+		t = o.objects(class)
+		has = func(count string) string { return "the state has " + count }
 	case MinLinks, MaxLinks:
 		if rule.Property.Association.Repeats() {
 			return CertainViolation{}
 		}
 		class = rule.Property.Class()
-		t, has = o.partners(v, rule.Property), func(count string) string { return "`" + v.Name + "." + rule.Property.Name + "` has " + count }
+		t = o.partners(v, rule.Property)
+		has = func(count string) string { return "`" + v.Name + "." + rule.Property.Name + "` has " + count }
 	default:
 		return CertainViolation{}
 	}
@@ -119,11 +121,14 @@ func (o outcome) breaksXor(v *model.Variable, invariant *model.Invariant) Certai
 		if sides == nil || !part.holds {
 			continue
 		}
-		first, second := filledEnd(sides[0], invariant.Code.Inputs[0]), filledEnd(sides[1], invariant.Code.Inputs[0])
+		first := filledEnd(sides[0], invariant.Code.Inputs[0])
+		second := filledEnd(sides[1], invariant.Code.Inputs[0])
 		if first == nil || second == nil || first.Association.Repeats() || second.Association.Repeats() {
 			continue
 		}
-		rule, a, b := Rule{Invariant: invariant, Context: invariant.Class}, o.partners(v, first), o.partners(v, second)
+		rule := Rule{Invariant: invariant, Context: invariant.Class}
+		a := o.partners(v, first)
+		b := o.partners(v, second)
 		switch names := []any{v.Name, first.Name, second.Name}; {
 		case a.least > 0 && b.least > 0:
 			return CertainViolation{Rule: rule, At: cmp.Or(a.gain, b.gain), Why: fmt.Sprintf("both `%[1]s.%[2]s` and `%[1]s.%[3]s` have an object, but just one of them must", names...)}

@@ -45,10 +45,12 @@ func (c claim) comparison() (op expr.Op, left, right expr.Expr) {
 		return 0, nil, nil
 	}
 	opposite, compares := repair.Opposite[apply.Op]
-	if op = apply.Op; !compares || len(apply.Arguments) != 2 || op == expr.Includes || op == expr.Excludes {
+	op = apply.Op
+	if !compares || len(apply.Arguments) != 2 || op == expr.Includes || op == expr.Excludes {
 		return 0, nil, nil
 	}
-	if left, right = apply.Arguments[0], apply.Arguments[1]; !c.holds {
+	left, right = apply.Arguments[0], apply.Arguments[1]
+	if !c.holds {
 		op = opposite
 	}
 	if isConstant(left) {

@@ -122,7 +122,8 @@ func (r *run) add(s action.Stmt, after *Node) *Node {
 }
 
 func (r *run) loop(head *Node, body action.Stmt) *Node {
-	outer, after := r.afterTheLoop, r.node(nil, head)
+	outer := r.afterTheLoop
+	after := r.node(nil, head)
 	r.afterTheLoop = after
 	lead(r.add(body, head), head)
 	r.afterTheLoop = outer
@@ -160,8 +161,11 @@ func Reach(from *Node, stops func(*Node) bool) []*Node {
 	seen := map[*Node]bool{}
 	for work := slices.Clone(from.Next); len(work) > 0; {
 		n := work[len(work)-1]
-		if work = work[:len(work)-1]; !seen[n] && !stops(n) {
-			seen[n], reached, work = true, append(reached, n), append(work, n.Next...)
+		work = work[:len(work)-1]
+		if !seen[n] && !stops(n) {
+			seen[n] = true
+			reached = append(reached, n)
+			work = append(work, n.Next...)
 		}
 	}
 	return reached

@@ -26,7 +26,8 @@ type tally struct {
 
 func (t *tally) limit(most int, by source.Span) {
 	if most < t.most {
-		t.most, t.cap = most, by
+		t.most = most
+		t.cap = by
 	}
 }
 
@@ -47,7 +48,8 @@ func takesAny(p *graph.Pattern, class *model.Class) bool {
 
 // objects counts the objects of a class.
 func (o outcome) objects(class *model.Class) tally {
-	t, possible := tally{most: model.Many}, 0
+	t := tally{most: model.Many}
+	possible := 0
 	for _, v := range o.survivors {
 		if graph.ClassOf(v).Is(class) {
 			t.least++
@@ -101,14 +103,16 @@ func (o outcome) link(link graph.Link) tally {
 
 // partners counts the objects that a survivor has at the far end of a binary association.
 func (o outcome) partners(v *model.Variable, far *model.Property) tally {
-	t, possible := tally{most: model.Many}, 0
+	t := tally{most: model.Many}
+	possible := 0
 	to := func(other *model.Variable) graph.Link { return graph.LinkTo(v, far, other) }
 	for _, other := range o.survivors {
 		if !model.Overlap(graph.ClassOf(other), far.Class()) {
 			continue
 		}
 		one := o.link(to(other))
-		t.least, possible = t.least+one.least, possible+one.most
+		t.least = t.least + one.least
+		possible = possible + one.most
 		if one.gain.Known() {
 			t.gain = one.gain
 		} else if one.loss.Known() {
@@ -116,7 +120,8 @@ func (o outcome) partners(v *model.Variable, far *model.Property) tally {
 		}
 	}
 	if o.Creates(v) {
-		t.most, t.loss = t.least, o.Create[slices.IndexFunc(o.Create, func(made graph.Object) bool { return made.Variable == v })].At
+		t.most = t.least
+		t.loss = o.Create[slices.IndexFunc(o.Create, func(made graph.Object) bool { return made.Variable == v })].At
 		return t
 	}
 	matched := 0
@@ -124,7 +129,8 @@ func (o outcome) partners(v *model.Variable, far *model.Property) tally {
 		if !slices.ContainsFunc(o.Match.Links, to(other.Variable).Same) {
 			continue
 		}
-		if matched++; o.Deletes(other.Variable) {
+		matched++
+		if o.Deletes(other.Variable) {
 			t.loss = o.Delete[slices.IndexFunc(o.Delete, func(gone graph.Object) bool { return gone.Variable == other.Variable })].At
 		}
 	}

@@ -17,7 +17,8 @@ type reader struct {
 // OfInvariant lists the rules that an invariant is made of. What fits no kind is a rule of the kind Other.
 func OfInvariant(invariant *model.Invariant) []Rule {
 	r := reader{invariant: invariant, context: invariant.Class}
-	inputs, whole := invariant.Code.Inputs, claim{invariant.Code.Expr, true}
+	inputs := invariant.Code.Inputs
+	whole := claim{invariant.Code.Expr, true}
 	switch {
 	case invariant.Existential:
 	case len(inputs) == 1:
@@ -98,20 +99,29 @@ func (c claim) counted() (things expr.Expr, lower, upper int) {
 
 func (r reader) count(c claim) []Rule {
 	things, lower, upper := c.counted()
-	rule, least, most := Rule{Property: featureOf(things, r.subject)}, MinLinks, MaxLinks
+	rule := Rule{Property: featureOf(things, r.subject)}
+	least := MinLinks
+	most := MaxLinks
 	switch class := extent(things); {
 	case class != nil:
-		rule.Classes, least, most = []*model.Class{class}, MinObjects, MaxObjects
+		rule.Classes = []*model.Class{class}
+		least = MinObjects
+		most = MaxObjects
 	case rule.Property == nil:
 		return nil
 	case rule.Property.Association == nil:
-		least, most = Mandatory, Other
+		least = Mandatory
+		most = Other
 	}
 	var rules []Rule
-	if rule.Kind, rule.Bound = least, lower; lower > 0 {
+	rule.Kind = least
+	rule.Bound = lower
+	if lower > 0 {
 		rules = r.one(rule)
 	}
-	if rule.Kind, rule.Bound = most, upper; upper < model.Many {
+	rule.Kind = most
+	rule.Bound = upper
+	if upper < model.Many {
 		rules = append(rules, r.one(rule)...)
 	}
 	return rules
@@ -128,7 +138,8 @@ func (r reader) value(c claim) []Rule {
 // classes reads "is one of these" and "is not both of these".
 func (r reader) classes(c claim) []Rule {
 	if sides := repair.Operands(c.Expr, expr.Xor); sides != nil && c.holds {
-		either, both := r.classes(claim{repair.Any(sides...), true}), r.classes(claim{repair.All(sides...), false})
+		either := r.classes(claim{repair.Any(sides...), true})
+		both := r.classes(claim{repair.All(sides...), false})
 		if either == nil || both == nil {
 			return nil
 		}
@@ -166,7 +177,8 @@ func (r reader) identifier(c claim) []Rule {
 	if !ok || extent(loop.Source) == nil {
 		return nil
 	}
-	class, each := extent(loop.Source), loop.Variables[0]
+	class := extent(loop.Source)
+	each := loop.Variables[0]
 	var key *model.Property
 	switch all, body := c.universal(); {
 	case loop.Kind == expr.IsUnique && c.holds:

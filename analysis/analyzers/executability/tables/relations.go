@@ -14,7 +14,8 @@ func leadsTo(c claim, from, to *model.Variable) *model.Property {
 	if loop, body := c.negated().universal(); loop != nil && equates(body.negated(), loop.Variables[0], to) {
 		sides = []expr.Expr{loop.Source, repair.Read(to)}
 	} else if equal := c.tests(expr.Equal); equal != nil {
-		if sides = equal; isVariable(equal[0], to) {
+		sides = equal
+		if isVariable(equal[0], to) {
 			sides = []expr.Expr{equal[1], equal[0]}
 		}
 	}
@@ -40,7 +41,8 @@ func (r reader) relation(c claim) []Rule {
 		return r.one(Rule{Kind: Symmetric, Property: end})
 	}
 	if loop, body := c.universal(); loop != nil && endOf(loop.Source, r.subject) != nil {
-		end, body := endOf(loop.Source, r.subject), body.parts(true)
+		end := endOf(loop.Source, r.subject)
+		body := body.parts(true)
 		for kind, back := range map[Kind]claim{Symmetric: body[0], Asymmetric: body[0].negated()} {
 			if len(body) == 1 && (leadsTo(back, loop.Variables[0], r.subject) == end || leadsTo(back, r.subject, loop.Variables[0]) == end.Opposite()) {
 				return r.one(Rule{Kind: kind, Property: end})
@@ -64,7 +66,8 @@ func (r reader) returned(c claim) *model.Property {
 		return nil
 	}
 	partner, least, most := choices[0].negated().counted()
-	end, sides := endOf(partner, r.subject), choices[1].tests(expr.Equal)
+	end := endOf(partner, r.subject)
+	sides := choices[1].tests(expr.Equal)
 	if end == nil || least != 1 || most != model.Many {
 		return nil
 	}
@@ -78,13 +81,16 @@ func (r reader) returned(c claim) *model.Property {
 
 // bothEnds reads claims that compare the objects at the two ends.
 func (r reader) bothEnds(c claim) []Rule {
-	kind, sides := Symmetric, c.tests(expr.Equal)
+	kind := Symmetric
+	sides := c.tests(expr.Equal)
 	if apply, ok := c.Expr.(*expr.Apply); ok && c.holds && slices.Contains([]expr.Op{expr.IncludesAll, expr.ExcludesAll}, apply.Op) {
-		if sides = apply.Arguments; apply.Op == expr.ExcludesAll {
+		sides = apply.Arguments
+		if apply.Op == expr.ExcludesAll {
 			kind = Asymmetric
 		}
 	} else if empty := c.tests(expr.IsEmpty); empty != nil {
-		kind, sides = Asymmetric, repair.Operands(empty[0], expr.Intersection)
+		kind = Asymmetric
+		sides = repair.Operands(empty[0], expr.Intersection)
 	}
 	if sides == nil {
 		return nil

@@ -76,19 +76,22 @@ func (r *rows) parameter(of model.Type, preferred ...string) ([]*model.Variable,
 // LinkTo is the action that links an object to another at an end, or with remove unlinks it.
 func LinkTo(from expr.Expr, end *model.Property, to expr.Expr, remove bool) *action.Link {
 	ends := make([]action.LinkEnd, 2)
-	ends[1-end.Index].Object, ends[end.Index].Object = repair.As(from, end.Opposite().Class()), repair.As(to, end.Class())
+	ends[1-end.Index].Object = repair.As(from, end.Opposite().Class())
+	ends[end.Index].Object = repair.As(to, end.Class())
 	return &action.Link{Association: end.Association, Ends: ends, Remove: remove}
 }
 
 // supply gives the object the values or links that it lacks, from a parameter: Tables 6.6, 6.7, 6.11 and 6.18.
 func (r *rows) supply() {
-	p, bound := r.rule.Property, max(r.rule.Bound, 1)
+	p := r.rule.Property
+	bound := max(r.rule.Bound, 1)
 	if r.object == nil {
 		return
 	}
 	of, name := p.Type, p.Name
 	if p.Association != nil && bound > 1 {
-		if of = model.CollectionOf(model.Set, of); name[len(name)-1] != 's' {
+		of = model.CollectionOf(model.Set, of)
+		if name[len(name)-1] != 's' {
 			name += "s"
 		}
 	}
@@ -132,15 +135,18 @@ func (r *rows) create(s *action.Create) {
 // Unset gives the row that sets the attributes which an invariant reads of a new object, and which the operation leaves without a value.
 func Unset(op *model.Operation, create *action.Create, invariant *model.Invariant) (row Row, found bool) {
 	r := &rows{op: op, object: Subject(op, create), names: repair.NamesIn(op)}
-	actions, reads := GraphOf(op).Actions(), constraint.FootprintOf(constraint.Constraint{Invariant: invariant})
+	actions := GraphOf(op).Actions()
+	reads := constraint.FootprintOf(constraint.Constraint{Invariant: invariant})
 	for _, p := range create.Class.AllAttributes() {
 		sets := func(n *Node) bool { set, ok := n.Stmt.(*action.Set); return ok && set.Property == p }
-		if r.rule.Property = p; p.Init == nil && reads.Has(p) && !slices.ContainsFunc(actions, sets) {
+		r.rule.Property = p
+		if p.Init == nil && reads.Has(p) && !slices.ContainsFunc(actions, sets) {
 			r.supply()
 		}
 	}
 	for _, one := range r.found {
-		row.Parameters, row.After = append(row.Parameters, one.Parameters...), append(row.After, one.After...)
+		row.Parameters = append(row.Parameters, one.Parameters...)
+		row.After = append(row.After, one.After...)
 	}
 	return row, len(r.found) > 0
 }
@@ -210,7 +216,8 @@ func (r *rows) set(s *action.Set) {
 // link has the rows of Tables 6.12 to 6.17.
 func (r *rows) link(s *action.Link) {
 	end := r.rule.Property
-	from, to := s.Ends[1-end.Index].Object, s.Ends[end.Index].Object
+	from := s.Ends[1-end.Index].Object
+	to := s.Ends[end.Index].Object
 	linked := repair.Members(repair.Get(from, end))
 	switch kind := r.rule.Kind; {
 	case kind == Symmetric:
@@ -234,7 +241,8 @@ func (r *rows) link(s *action.Link) {
 		parameters, next := r.parameter(end.Type, "new"+source.Capital(end.Name))
 		row := Row{Parameters: parameters, After: one(LinkTo(from, end, next, false)), Completes: end.Multiplicity.IsOne()}
 		if r.rule.Bound > 1 {
-			if row.When = repair.Test(expr.Excludes, linked, next); end.Multiplicity.Upper() < model.Many {
+			row.When = repair.Test(expr.Excludes, linked, next)
+			if end.Multiplicity.Upper() < model.Many {
 				row.When = repair.All(repair.Test(expr.Includes, linked, to), row.When)
 			}
 		} else if end.Multiplicity.IsOne() && !repair.Same(to, repair.Get(from, end)) {

@@ -92,13 +92,17 @@ func Rules(m *model.Model) []Rule {
 // OfProperty lists the rules of an attribute or an end.
 func OfProperty(p *model.Property) []Rule {
 	var rules []Rule
-	context, least, most := p.Owner, Mandatory, Other
+	context := p.Owner
+	least := Mandatory
+	most := Other
 	if p.Association != nil {
 		rules = append(rules, Rule{Kind: Referential, Context: p.Class(), Property: p})
 		if !IsPlain(p.Association) {
 			return append(rules, Rule{Context: p.Class(), Property: p})
 		}
-		context, least, most = p.Opposite().Class(), MinLinks, MaxLinks
+		context = p.Opposite().Class()
+		least = MinLinks
+		most = MaxLinks
 	}
 	if p.Multiplicity == nil {
 		return rules

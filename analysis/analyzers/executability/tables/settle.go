@@ -35,7 +35,8 @@ func (t *Table) Settle(op *model.Operation) Answer {
 		return Answer{}
 	}
 	s := &settling{Table: t, Graph: GraphOf(op), op: op, assignments: map[int]int{}, created: map[int]*Node{}}
-	if s.actions = s.Actions(); len(s.actions) == 0 || s.Partial || !s.plain() {
+	s.actions = s.Actions()
+	if len(s.actions) == 0 || s.Partial || !s.plain() {
 		return Answer{}
 	}
 	if broken := s.broken(); len(broken) > 0 {

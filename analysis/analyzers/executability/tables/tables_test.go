@@ -120,7 +120,8 @@ func TestTheTablesSettleOnlyWhatIsSure(t *testing.T) {
 		"p = new Herb(); p = new Herb(); p.height = 1;": "",
 	} {
 		m := load(t, "", "activity op(in n: Integer, in maybe: Integer[0..1]) { "+body+" }")
-		answer, got := For(m).Settle(Operations(m)[0]), ""
+		answer := For(m).Settle(Operations(m)[0])
+		got := ""
 		if answer.Strong {
 			got = "strong"
 		} else if len(answer.Broken) > 0 {
