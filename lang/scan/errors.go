@@ -123,6 +123,9 @@ func Missing(tokens *Tokens, wanted ...string) *Error {
 			e.Mend = " " + e.Mend
 		}
 	}
+	if endsAfterPlaceholder(tokens) {
+		e.Mend = " " + towardsEnd(wanted)
+	}
 	return e
 }
 

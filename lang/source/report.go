@@ -10,6 +10,8 @@ type Report struct {
 	Indexing bool
 	// Failures counts errors, with those left unsaid because an earlier error explains them.
 	Failures int
+	// Probe is set when a text is only checked to complete a name in it.
+	Probe *Probe
 }
 
 // Add records a diagnostic.
@@ -43,7 +45,7 @@ const maxSuggestions = 200
 // Unknown records a name that stands for nothing, and offers the nearest of the names that do.
 func (r *Report) Unknown(at Span, known func() []string, format string, args ...any) {
 	d := Errorf(at, Unresolved, format, args...)
-	if len(r.Diagnostics) < maxSuggestions {
+	if len(r.Diagnostics) < maxSuggestions && r.Probe == nil {
 		if nearest, alone := Nearest(at.Text(), known()); nearest != "" {
 			d.Message += fmt.Sprintf("; did you mean `%s`?", nearest)
 			d.Fixes = []Fix{{Title: fmt.Sprintf("Change to `%s`", nearest), Preferred: alone, Edits: []Edit{{at, nearest}}}}

@@ -77,8 +77,7 @@ type declaredHelper struct {
 	uses   *usage
 }
 
-// Lower checks a file, and gives its rules with those of the modules that it uses.
-func Lower(u *Unit, around Surroundings, report *source.Report) *mapping.Module {
+func newLowerer(u *Unit, around Surroundings, report *source.Report) *lowerer {
 	l := &lowerer{
 		unit: u, around: around, report: report, emftvm: emftvmComment.MatchString(u.File.Text), open: !u.module && u.query == nil, uses: newUsage(),
 		models: map[metamodelKey]*model.Model{}, helpers: map[string][]*declaredHelper{}, rules: map[string]*declaredRule{},
@@ -86,6 +85,12 @@ func Lower(u *Unit, around Surroundings, report *source.Report) *mapping.Module 
 	l.module = &mapping.Module{Named: u.name.named(), Refining: u.refining, SiblingsConflict: l.emftvm, ShortCircuits: l.emftvm}
 	l.gatherUnits()
 	l.module.Sources, l.module.Targets = l.declareMetamodels(u.sources, false), l.declareMetamodels(u.targets, true)
+	return l
+}
+
+// Lower checks a file, and gives its rules with those of the modules that it uses.
+func Lower(u *Unit, around Surroundings, report *source.Report) *mapping.Module {
+	l := newLowerer(u, around, report)
 	all := l.uses
 	helpers, rules := l.declareHelpers(), l.declareRules()
 	for _, h := range helpers {
@@ -106,7 +111,7 @@ func (n name) named() model.Named { return model.Named{Name: n.text, At: n.at} }
 
 // within runs some work on a file, and keeps quiet about a used one, which is checked by itself.
 func (l *lowerer) within(file *source.File, work func()) {
-	if report := l.report; file != l.unit.File {
+	if report := l.report; file != l.unit.File && report.Probe == nil {
 		l.report = &source.Report{}
 		defer func() { l.report = report }()
 	}

@@ -44,6 +44,9 @@ func (l *lowerer) condition(n *node, what string) expr.Expr {
 }
 
 func (l *lowerer) expression(n *node) expr.Expr {
+	if l.report.Probes(n.name.at) {
+		l.suggestAt(n)
+	}
 	switch n.kind {
 	case literalNode:
 		return &expr.Literal{Node: expr.Node{At: n.at, Of: typeOfLiteral(n.value)}, Value: n.value}
@@ -130,6 +133,7 @@ func (l *lowerer) isModule(n *node) bool {
 }
 
 func (l *lowerer) variable(n name) expr.Expr {
+	l.report.SuggestOperands(n.at, l.operands)
 	if v := l.lookUp(n.text); v != nil {
 		l.report.Refer(n.at, v)
 		return &expr.Var{Node: expr.Node{At: n.at, Of: v.Type}, Variable: v}

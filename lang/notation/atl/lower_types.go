@@ -75,6 +75,7 @@ func (l *lowerer) resolveIn(t *typeName, target bool, severity source.Severity) 
 	if t == nil {
 		return dynamic
 	}
+	l.suggestType(t, target)
 	if t.metamodel.text != "" {
 		return l.classifier(t, target, severity)
 	}

@@ -13,6 +13,7 @@ import (
 	"umlls/lang/notation/ocl"
 	"umlls/lang/scan"
 	"umlls/lang/source"
+	"umlls/lang/syntax/complete"
 )
 
 // writtenLink is a link whose names are resolved once all the objects of its block are known.
@@ -27,6 +28,7 @@ func (r *reader) atoms(m, outer *uncertain.Model, inRule bool) {
 	r.block(func() {
 		atom := r.marks(inRule)
 		atom.Named = r.path("an object or a link")
+		r.suggestObjects(atom.At, true, m, outer)
 		defer func() { atom.Text = atom.MarksAt.To(r.last()) }()
 		if scan.Accept(r.tokens, "(") {
 			link := writtenLink{head: atom}
@@ -83,6 +85,7 @@ func (r *reader) marks(inRule bool) *uncertain.Atom {
 
 func (r *reader) object(m *uncertain.Model, atom *uncertain.Atom, inRule bool) {
 	name := r.path("a class")
+	r.report.Suggest(name.At, func() []source.Suggestion { return complete.Classes(r.Metamodel) })
 	atom.Class, _ = r.Metamodel.Types[name.Name].(*model.Class)
 	switch class := atom.Class; {
 	case class == nil && inRule && name.Name == "Any":
@@ -114,6 +117,7 @@ func (r *reader) object(m *uncertain.Model, atom *uncertain.Atom, inRule bool) {
 
 func (r *reader) setting(atom *uncertain.Atom, ofAny bool) {
 	name := r.name("an attribute")
+	r.report.Suggest(name.At, func() []source.Suggestion { return attributes(atom.Class) })
 	r.expect("=")
 	var attribute *model.Property
 	var of model.Type
@@ -155,6 +159,7 @@ func (r *reader) literal(of model.Type) (v value.Value, understood bool) {
 	}
 	scan.Accept(r.tokens, "#")
 	name := r.path("a value")
+	r.report.Suggest(name.At, func() []source.Suggestion { return values(of, name.Name) })
 	if enum, isEnum := of.(*model.Enum); isEnum {
 		qualifier, last := splitLast(name.Name)
 		if literal := enum.Literal(last); literal != nil && (qualifier == "" || r.Metamodel.Types[qualifier] == of) {
@@ -203,6 +208,7 @@ func splitLast(path string) (qualifier, last string) {
 func (r *reader) link(m, outer *uncertain.Model, written writtenLink) {
 	ends, places := make([]*uncertain.Atom, len(written.ends)), slices.Clone(written.ends)
 	for i, name := range written.ends {
+		r.suggestObjects(name.At, false, m, outer)
 		if outer != nil && m.Object(name.Name) == nil && outer.Object(name.Name) != nil {
 			shared := outer.Object(name.Name)
 			m.Atoms = append(m.Atoms, &uncertain.Atom{Named: shared.Named, Marks: shared.Marks, Class: shared.Class})

@@ -7,6 +7,7 @@ import (
 	"umlls/lang/core/uncertain"
 	"umlls/lang/scan"
 	"umlls/lang/source"
+	"umlls/lang/syntax/complete"
 )
 
 // heading reads a declaration's word and name.
@@ -72,6 +73,7 @@ func (r *reader) refinement() {
 
 func (r *reader) modelName() *uncertain.Model {
 	name := r.name("the name of a partial model")
+	r.report.Suggest(name.At, func() []source.Suggestion { return complete.Each(r.Models) })
 	if m := r.Model(name.Name); m != nil {
 		r.report.Refer(name.At, m)
 		return m
@@ -94,6 +96,7 @@ func (r *reader) pairs(claim *uncertain.Refinement) {
 
 // objectIn resolves a name, or gives nil.
 func (r *reader) objectIn(m *uncertain.Model, name model.Named) *uncertain.Atom {
+	r.suggestObjects(name.At, false, m)
 	object := m.Object(name.Name)
 	switch {
 	case object != nil:

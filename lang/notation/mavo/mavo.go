@@ -49,9 +49,13 @@ func Read(file *source.File, importer Importer, report *source.Report) *File {
 		uri := *r.tokens.Next()
 		r.Metamodel = importer(scan.Unquote(uri.Value), r.span(uri))
 	})
-	if r.Metamodel == nil {
-		return r.File
+	if r.Metamodel != nil {
+		r.declarations()
 	}
+	return r.File
+}
+
+func (r *reader) declarations() {
 	// A refinement may name a model that is declared after it.
 	var refinements []scan.Tokens
 	for !r.tokens.Peek().EOF() {
@@ -84,7 +88,6 @@ func Read(file *source.File, importer Importer, report *source.Report) *File {
 		*r.tokens = start
 		r.try(r.refinement)
 	}
-	return r.File
 }
 
 // Model finds a partial model by name, or gives nil.

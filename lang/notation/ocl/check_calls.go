@@ -147,6 +147,7 @@ func (c *Checker) shadow(e *shadow, at source.Span) expr.Expr {
 	made := &expr.Construct{Node: node(at, class), Class: class}
 	for _, given := range e.parts {
 		name := given.Name
+		c.Report.Suggest(c.Piece.Span(name.At), func() []source.Suggestion { return givenProperties(class) })
 		name.Text = c.featureName(class, name.Text)
 		var want model.Type
 		if attribute, roles := class.Attribute(name.Text), class.Roles(name.Text); attribute != nil {

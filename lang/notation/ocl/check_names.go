@@ -12,6 +12,10 @@ import (
 
 // access checks anything that starts with a name, by first finding what it applies to.
 func (c *Checker) access(a *Access, at source.Span) expr.Expr {
+	if c.Report.Probes(at) {
+		c.suggestAt(a)
+		defer c.reachArguments(a)
+	}
 	if a.atPre() && !c.InPostcondition {
 		c.fail(c.Piece.Span(a.Pre), "`@pre` can only be used in a postcondition")
 	}

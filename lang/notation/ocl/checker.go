@@ -212,6 +212,7 @@ func (c *Checker) Type(t Type) model.Type {
 		return tuple
 	case Name:
 		at := c.Piece.Span(t.At)
+		c.Report.Suggest(at, func() []source.Suggestion { return c.TypesFor(t) })
 		found := c.FindType(t)
 		if c.Dialect == model.USE && t.Text == model.UnlimitedNatural.String() {
 			// USE lets a class have this name, but the built-in type wins.

@@ -9,6 +9,7 @@ import (
 	"umlls/lang/notation/ocl"
 	"umlls/lang/scan"
 	"umlls/lang/source"
+	"umlls/lang/syntax/complete"
 )
 
 // checker resolves the names of one rule.
@@ -92,6 +93,7 @@ func (c *checker) expression(tokens []scan.Token, want model.Type, what string) 
 // pattern declares the objects first, so that a link may come before them.
 func (c *checker) pattern(items []*item) (p graph.Pattern) {
 	for _, it := range items {
+		c.suggestItem(it)
 		if it.ends != nil {
 			continue
 		}
@@ -114,6 +116,7 @@ func (c *checker) pattern(items []*item) (p graph.Pattern) {
 }
 
 func (c *checker) class(name ocl.Name) model.Type {
+	c.Report.Suggest(c.Piece.Span(name.At), func() []source.Suggestion { return complete.Classes(c.Model) })
 	t := c.Type(name)
 	if class, ok := t.(*model.Class); t != model.Broken && (!ok || class.Kind != model.PlainClass) {
 		c.errorf(name.At, source.Type, "a rule works on objects, but %s is no class", t)
@@ -124,6 +127,7 @@ func (c *checker) class(name ocl.Name) model.Type {
 
 // object gives nil for a name with an error.
 func (c *checker) object(name ocl.Name) *model.Variable {
+	c.Report.Suggest(c.Piece.Span(name.At), func() []source.Suggestion { return complete.Variables(c.Inputs()) })
 	v := c.Variable(name.Text)
 	if v == nil {
 		c.Report.Unknown(c.Piece.Span(name.At), c.objectNames, "there is no object `%s` here; name it in `match`, as in `%[1]s : Class`", name.Text)
@@ -158,6 +162,7 @@ func (c *checker) forbid(p *part) {
 func (c *checker) deletions() {
 	r := c.rule
 	for _, it := range c.syntax.items("delete") {
+		c.suggestItem(it)
 		if it.ends != nil {
 			c.unlink(it)
 			continue
@@ -236,6 +241,7 @@ func (c *checker) updates() {
 }
 
 func (c *checker) attribute(class *model.Class, name ocl.Name) *model.Property {
+	c.Report.Suggest(c.Piece.Span(name.At), func() []source.Suggestion { return c.AfterDot(class) })
 	attribute := class.Attribute(name.Text)
 	switch roles := class.Roles(name.Text); {
 	case attribute != nil:

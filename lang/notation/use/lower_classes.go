@@ -6,6 +6,7 @@ import (
 	"umlls/lang/core/model"
 	"umlls/lang/notation/ocl"
 	"umlls/lang/source"
+	"umlls/lang/syntax/complete"
 )
 
 // maxAncestors bounds the classes above one class, and with that every look-up of a feature.
@@ -92,6 +93,7 @@ func (u *unit) declareClass(d placed) {
 
 // classNamed resolves the name of a classifier of some kind, or gives nil.
 func classNamed(c *ocl.Checker, written ocl.Type, kind model.ClassKind) *model.Class {
+	c.Report.Suggest(c.Piece.Span(written.Range()), func() []source.Suggestion { return complete.Classes(c.Model) })
 	found := c.Type(written)
 	if own := c.Model.Types[model.UnlimitedNatural.String()]; found == model.UnlimitedNatural && own != nil {
 		found = own

@@ -6,6 +6,8 @@ import (
 	"umlls/lang/core/model"
 	"umlls/lang/notation/ocl"
 	"umlls/lang/scan"
+	"umlls/lang/source"
+	"umlls/lang/syntax/complete"
 )
 
 func (u *unit) declareMachine(d declaredClass, written *machine) {
@@ -50,6 +52,7 @@ func stateNamed(m *model.Machine, name string) *model.State {
 }
 
 func (u *unit) stateOf(d placed, m *model.Machine, name scan.Token) *model.State {
+	u.report.Suggest(d.span(name), func() []source.Suggestion { return complete.Each(m.States) })
 	state := stateNamed(m, name.Value)
 	if state != nil {
 		u.report.Refer(d.span(name), state)

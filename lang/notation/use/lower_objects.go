@@ -10,10 +10,12 @@ import (
 	"umlls/lang/core/value"
 	"umlls/lang/notation/ocl"
 	"umlls/lang/source"
+	"umlls/lang/syntax/complete"
 )
 
 // create lowers a `new`. If its object is wanted, it gives the expression that reads it.
 func (l *lowering) create(written *creation, wanted bool) expr.Expr {
+	l.reachEnds(written.Ends)
 	at := l.Piece.Span(written.Class.Range())
 	create := &action.Create{Node: l.node(), Class: classNamed(l.Checker, written.Class, model.PlainClass), NameAt: at}
 	if written.Name != nil {
@@ -35,6 +37,7 @@ func (l *lowering) create(written *creation, wanted bool) expr.Expr {
 		create.Ends = l.ends(class.Association, written.Ends, at)
 	}
 	l.emit(create)
+	l.foresee(create)
 	if !wanted {
 		return nil
 	}
@@ -52,6 +55,8 @@ func withoutQuotes(at source.Span) source.Span {
 func (l *lowering) link(written *linking) {
 	name, _ := written.Association.(ocl.Name)
 	at := l.Piece.Span(written.Association.Range())
+	l.reachEnds(written.Inserted, written.Deleted)
+	l.Report.Suggest(at, func() []source.Suggestion { return complete.Associations(l.Model) })
 	a := l.Model.AssociationsByName[name.Text]
 	if a == nil {
 		known := func() []string { return slices.Collect(maps.Keys(l.Model.AssociationsByName)) }

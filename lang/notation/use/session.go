@@ -2,6 +2,8 @@ package use
 
 import (
 	"iter"
+	"maps"
+	"slices"
 
 	"umlls/lang/core/model"
 	"umlls/lang/notation/ocl"
@@ -160,4 +162,9 @@ func (s sessionNames) Lookup(name string, objectOnly bool) (model.Type, source.S
 	return of, symbol
 }
 
-func (s sessionNames) Names() []string { return s.Globals.Names() }
+func (s sessionNames) Names() []string {
+	if s.Report.Probe != nil {
+		return append(slices.Sorted(maps.Keys(s.pending)), s.Globals.Names()...)
+	}
+	return s.Globals.Names()
+}

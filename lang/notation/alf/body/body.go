@@ -34,6 +34,8 @@ type Lowerer struct {
 	// emptied holds the attributes of a collection class that some assignment may leave without an object.
 	emptied      map[*model.Property]bool
 	readsEntries bool
+	// probed is the model, while a name in it is completed.
+	probed *model.Model
 }
 
 // New makes a Lowerer.
@@ -88,6 +90,8 @@ type lowering struct {
 	breaks *int
 	// members holds the variable that stands for each `xs[i]` of a loop that only walks through xs.
 	members map[*syntax.Expr]operand
+	// loopVariables holds those of each `for` so far, for completion.
+	loopVariables []*model.Variable
 	// accepts is nil except in the behaviour of a class.
 	accepts          map[action.Stmt][]steps.Clause
 	zeroBased, inOCL bool

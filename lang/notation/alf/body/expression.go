@@ -16,6 +16,7 @@ import (
 
 // expression checks an expression. What it does beside giving a value is emitted as actions.
 func (c *lowering) expression(e *syntax.Expr) operand {
+	c.suggestAt(e)
 	at := c.span(e.At)
 	if e.Borrowed != (source.Range{}) && !c.owner.InSheet {
 		c.refuseBorrowed(e)

@@ -69,6 +69,7 @@ func (c *lowering) forStatement(s *syntax.Statement) (returns bool) {
 			variables = append(variables, v)
 			defer unbind()
 		}
+		c.loopVariables = append(c.loopVariables, variables...)
 		loop.Variable, loop.Source = variables[0], c.collection(walks[0].over)
 		if sequence != nil {
 			c.walkDirectly(loop, c.expression(sequence), uses)

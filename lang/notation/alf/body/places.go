@@ -31,6 +31,7 @@ func readOnly(o operand) *place {
 }
 
 func (c *lowering) place(e *syntax.Expr) *place {
+	c.suggestAt(e)
 	if member, walked := c.members[e]; walked {
 		return readOnly(member)
 	}

@@ -90,6 +90,7 @@ func (s *Space) resolveFrom(start *Element, place Place, path *syntax.Path, want
 		if i == len(path.Segments)-1 {
 			want = wanted
 		}
+		s.Report.Suggest(at, func() []source.Suggestion { return s.suggestions(start, found, want) })
 		if i == 0 {
 			found = s.unqualified(start, segment.Text, at, want)
 		} else {
