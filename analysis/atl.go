@@ -29,7 +29,7 @@ func (s *study) readATL(p *pass) {
 	found := &atlSurroundings{study: s, pass: p, metamodels: map[atlMetamodel]*model.Model{}, libraries: map[string]*atl.Unit{}}
 	a := newATLStudy(s.file, found, &s.report)
 	found.study, found.pass = nil, nil
-	s.imported, s.metamodels, s.helpers = nil, map[string]*model.Model{}, a.module.Helpers
+	s.imported, s.metamodels, s.syntax = nil, map[string]*model.Model{}, atl.Loaded{Unit: a.unit, Around: found}
 	// A library has no header that lists them.
 	for key, m := range found.metamodels {
 		if m != nil && (!key.target || s.metamodels[key.name] == nil) {

@@ -1,61 +1,63 @@
 package analysis
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"umlls/analysis/ide/assist"
-	"umlls/lang/core/model"
+	"umlls/lang/notation/alf"
+	"umlls/lang/notation/atl"
+	"umlls/lang/notation/mavo"
+	"umlls/lang/notation/ocl/document"
+	"umlls/lang/notation/rules"
+	"umlls/lang/notation/use"
 	"umlls/lang/source"
+	"umlls/lang/syntax/complete"
 )
 
-// Complete lists what can be written at a place.
-func (s *Snapshot) Complete(at source.Span) assist.Completion {
-	return assist.Complete(s.cursor(at))
+var completers = map[string]*complete.Completer{
+	".use": use.ModelCompleter, ".soil": use.ScriptCompleter, ".cmd": use.ScriptCompleter, ".ocl": document.Completer,
+	".alf": alf.Completer, ".atl": atl.Completer, ".rules": rules.Completer, ".mavo": mavo.Completer,
 }
 
-// Call finds the call around a place: its overloads, and the index of the parameter at the place.
-func (s *Snapshot) Call(at source.Span) ([]assist.Item, int) {
-	return assist.Call(s.cursor(at))
-}
+// Complete lists what can be written at a place, which may lie in a later version of one of the snapshot's files.
+func (s *Snapshot) Complete(at source.Span) assist.Completion { return s.cursor(at).Complete() }
+
+// Call finds the call around such a place: its overloads, and the index of the parameter at the place.
+func (s *Snapshot) Call(at source.Span) ([]source.Suggestion, int) { return s.cursor(at).Call() }
 
 // cursor gathers what is known around a place.
 func (s *Snapshot) cursor(at source.Span) assist.Cursor {
-	file := at.File
-	c := assist.Cursor{File: file, Offset: at.Start}
-	if file == nil {
-		return c
+	if !at.Known() {
+		return assist.Cursor{}
 	}
-	c.Checked = func(at source.Span) map[int]model.Declaration {
-		symbols := map[int]model.Declaration{}
-		for _, use := range s.Index().Within(at) {
-			symbols[use.Span.Start] = use.Core
-		}
-		return symbols
-	}
-	c.Declared = func() (declared []model.Declaration) {
-		for _, use := range s.Index().Declarations(file) {
-			declared = append(declared, use.Core)
-		}
-		return declared
-	}
+	file := s.File(at.File.Path)
+	c := assist.Cursor{At: at, Completer: completers[strings.ToLower(path.Ext(at.File.Path))]}
+	known := &c.Known
 	if i := slices.IndexFunc(s.studies, func(asked *study) bool { return asked.file == file }); i >= 0 {
-		c.Model, c.Metamodels, c.Helpers = s.studies[i].imported, s.studies[i].metamodels, s.studies[i].helpers
-	} else if loaded := s.modelOf(file); loaded != nil {
-		c.Model, c.Units = loaded.model, loaded.parts.units
-		for _, d := range loaded.parts.documents {
-			if d.Source == file {
-				c.Imports = d.Namespace(loaded.model)
-			}
+		asked := s.studies[i]
+		known.Model, known.Loaded = asked.imported, asked.syntax
+		if len(asked.used) > 0 {
+			known.Dialect = asked.used[0].dialect()
 		}
+		if asked.partials != nil {
+			known.Loaded = asked.partials.File
+		}
+	} else if loaded := s.modelOf(file); loaded != nil {
+		known.Model, known.Loaded = loaded.model, alf.Loaded{Units: loaded.parts.units, Sheets: loaded.parts.sheets}
 	}
 	for _, ran := range s.scripts {
 		if notationOf(file.Path) == useScript && ran.inputs[file.Path] == file && ran.session != nil {
-			c.Model, c.Globals = ran.session.Model, ran.runner
+			known.Model, known.Globals = ran.session.Model, ran.runner
 		}
+	}
+	if known.Globals != nil {
+		c.InScript(known.Globals, s.Index(), file)
 	}
 	for _, team := range s.teams {
 		if team.inputs[file.Path] == file {
-			c.Model = team.rules.Metamodel()
+			known.Model = team.rules.Metamodel()
 		}
 	}
 	return c

@@ -3,7 +3,6 @@ package analysis
 import (
 	"slices"
 
-	"umlls/analysis/ide/assist"
 	"umlls/lang/source"
 	"umlls/lang/syntax/sketch"
 )
@@ -25,6 +24,14 @@ type Blame struct {
 	Why        string
 }
 
+// Describe says what a name stands for in text that has changed since the snapshot, or gives nil.
+func (s *Snapshot) Describe(cursor source.Span) *Hover {
+	if item, at, known := s.cursor(cursor).Describe(); known {
+		return &Hover{Span: at, Signature: item.Signature(), Doc: item.Doc}
+	}
+	return nil
+}
+
 // Hover describes a place, or gives nil.
 func (s *Snapshot) Hover(path string, offset int) *Hover {
 	file := s.File(path)
@@ -43,7 +50,7 @@ func (s *Snapshot) Hover(path string, offset int) *Hover {
 		if h.Span, h.Signature = use.Span, use.Symbol.Signature(); use.Kind != source.KindVariable {
 			h.Doc = sketch.DocComment(use.Declared)
 		}
-	} else if item, at, known := assist.Describe(s.cursor(file.Span(offset, offset))); known {
+	} else if item, at, known := s.cursor(file.Span(offset, offset)).Describe(); known && !item.Declared.Known() && item.Doc != "" {
 		h.Span, h.Signature, h.Doc = at, item.Signature(), item.Doc
 	}
 	for _, d := range s.Diagnostics {

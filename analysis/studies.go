@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"umlls/lang/core/mapping"
 	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
@@ -27,7 +26,7 @@ type study struct {
 	// imported is the model that it names, and metamodels those of an ATL file by name.
 	imported   *model.Model
 	metamodels map[string]*model.Model
-	helpers    []*mapping.Helper
+	syntax     any
 	// used holds every model that it asks about.
 	used []*loadedModel
 	// partials is set for a `.mavo` file.

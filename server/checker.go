@@ -36,6 +36,7 @@ type checker struct {
 	solve        func(*analysis.Snapshot, context.Context, analysis.SolveOptions) (*analysis.Snapshot, error)
 	pause, quiet time.Duration
 	timeout      time.Duration // of one verdict
+	patience     time.Duration // of a request that can do without the check
 
 	// lastChecked is what the last fast pass gave, and previewFrom the size of the smallest file whose edits are previewed on it.
 	lastChecked atomic.Pointer[findings]
@@ -61,6 +62,7 @@ func newChecker(fsys fs.FS) *checker {
 		pause:       typingPause,
 		previewFrom: largeFile,
 		quiet:       quietSolving,
+		patience:    briefWait,
 		workspace:   make(chan *analysis.Workspace, 1),
 		shown:       published{},
 	}

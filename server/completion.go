@@ -20,19 +20,24 @@ type writer struct {
 }
 
 func (s *server) offerCompletion(text protocol.TextDocumentClientCapabilities, offered *protocol.ServerCapabilities) {
-	item, signature := orZero(orZero(text.Completion).CompletionItem), orZero(orZero(text.SignatureHelp).SignatureInformation)
+	item := orZero(orZero(text.Completion).CompletionItem)
+	signature := orZero(orZero(text.SignatureHelp).SignatureInformation)
 	w := writer{
 		snippets: orZero(item.SnippetSupport), labelOffsets: orZero(orZero(signature.ParameterInformation).LabelOffsetSupport),
 		itemStyle: preferredMarkup(item.DocumentationFormat), signatureStyle: preferredMarkup(signature.DocumentationFormat),
 	}
-	s.questions[protocol.MethodTextDocumentCompletion] = asking(w.complete)
-	s.questions[protocol.MethodTextDocumentSignatureHelp] = asking(w.signatureHelp)
+	s.questions[protocol.MethodTextDocumentCompletion] = whileTyping(s.checker, completionPlace, w.complete)
+	s.questions[protocol.MethodTextDocumentSignatureHelp] = whileTyping(s.checker, signaturePlace, w.signatureHelp)
 	offered.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{".", ">", ":", "!", "#"}}
 	offered.SignatureHelpProvider = &protocol.SignatureHelpOptions{TriggerCharacters: []string{"(", ","}}
 }
 
-func (w writer) complete(f findings, params *protocol.CompletionParams) *protocol.CompletionList {
-	list, at := &protocol.CompletionList{Items: []protocol.CompletionItem{}}, f.cursorAt(params.TextDocumentPositionParams)
+func completionPlace(params *protocol.CompletionParams) protocol.TextDocumentPositionParams {
+	return params.TextDocumentPositionParams
+}
+
+func (w writer) complete(f findings, at source.Span, params *protocol.CompletionParams) *protocol.CompletionList {
+	list := &protocol.CompletionList{Items: []protocol.CompletionItem{}}
 	if !at.Known() || params.Context.TriggerKind == protocol.CompletionTriggerKindTriggerCharacter && !invitesName(at) {
 		return list
 	}
@@ -40,7 +45,10 @@ func (w writer) complete(f findings, params *protocol.CompletionParams) *protoco
 	list.IsIncomplete = found.Cut
 	for i, item := range found.Items {
 		offer := protocol.CompletionItem{
-			Label: item.Name, Kind: kinds[item.Kind].completion, SortText: protocol.NewOptional(fmt.Sprintf("%03d", i)), Documentation: documentation(item.Doc, w.itemStyle),
+			Label:         item.Name,
+			Kind:          kinds[item.Kind].completion,
+			SortText:      protocol.NewOptional(fmt.Sprintf("%03d", i)),
+			Documentation: documentation(item.Doc, w.itemStyle),
 		}
 		if item.Signature() != item.Name {
 			offer.Detail = protocol.NewOptional(item.Signature())
@@ -91,13 +99,18 @@ func documentation(text string, style markup) protocol.InlayHintTooltip {
 	return &protocol.MarkupContent{Kind: style.kind(), Value: style.prose(text)}
 }
 
-func (w writer) signatureHelp(f findings, params *protocol.SignatureHelpParams) *protocol.SignatureHelp {
-	overloads, argument := f.snapshot.Call(f.cursorAt(params.TextDocumentPositionParams))
+func signaturePlace(params *protocol.SignatureHelpParams) protocol.TextDocumentPositionParams {
+	return params.TextDocumentPositionParams
+}
+
+func (w writer) signatureHelp(f findings, at source.Span, _ *protocol.SignatureHelpParams) *protocol.SignatureHelp {
+	overloads, argument := f.snapshot.Call(at)
 	if overloads == nil {
 		return nil
 	}
 	help := &protocol.SignatureHelp{ActiveParameter: protocol.NewNullable(uint32(argument))}
-	help.ActiveSignature = new(uint32(max(0, slices.IndexFunc(overloads, func(item assist.Item) bool { return len(item.Parameters) > argument }))))
+	hasRoom := func(overload source.Suggestion) bool { return len(overload.Parameters) > argument }
+	help.ActiveSignature = new(uint32(max(0, slices.IndexFunc(overloads, hasRoom))))
 	units := func(text string) uint32 { return uint32(len(utf16.Encode([]rune(text)))) }
 	for _, item := range overloads {
 		signature := protocol.SignatureInformation{Label: item.Signature(), Documentation: documentation(item.Doc, w.signatureStyle)}
@@ -107,7 +120,8 @@ func (w writer) signatureHelp(f findings, params *protocol.SignatureHelpParams) 
 			if w.labelOffsets {
 				label = protocol.ParameterInformationLabelTuple{start, start + units(parameter)}
 			}
-			signature.Parameters, start = append(signature.Parameters, protocol.ParameterInformation{Label: label}), start+units(parameter+", ")
+			signature.Parameters = append(signature.Parameters, protocol.ParameterInformation{Label: label})
+			start += units(parameter + ", ")
 		}
 		help.Signatures = append(help.Signatures, signature)
 	}

@@ -77,6 +77,7 @@ func connect(t testing.TB, onDisk files, adjust ...func(*server)) *editor {
 	// No answer may depend on the speed of the machine.
 	s.checker.timeout = time.Hour
 	s.checker.pause = 24 * time.Hour
+	s.checker.patience = time.Hour
 	for _, change := range adjust {
 		change(s)
 	}

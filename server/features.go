@@ -9,7 +9,7 @@ import (
 // commonQuestions are the requests that every editor may send.
 func (s *server) commonQuestions() map[string]question {
 	return map[string]question{
-		protocol.MethodTextDocumentHover:      asking(s.hover),
+		protocol.MethodTextDocumentHover:      whileTyping(s.checker, hoverPlace, s.hover),
 		protocol.MethodTextDocumentDefinition: asking(s.definition),
 		protocol.MethodTextDocumentCodeAction: askingAtLength(s.codeActions),
 

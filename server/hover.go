@@ -13,12 +13,15 @@ import (
 // maxListed bounds the violations in one hover: a single line can take part in thousands.
 const maxListed = 10
 
-func (s *server) hover(f findings, params *protocol.HoverParams) *protocol.Hover {
-	file := f.fileAt(params.TextDocument.URI)
-	if file == nil {
+func hoverPlace(params *protocol.HoverParams) protocol.TextDocumentPositionParams {
+	return params.TextDocumentPositionParams
+}
+
+func (s *server) hover(f findings, at source.Span, _ *protocol.HoverParams) *protocol.Hover {
+	if !at.Known() {
 		return nil
 	}
-	found := f.snapshot.Hover(file.Path, offsetOf(file, params.Position))
+	found := f.hoverAt(at)
 	if found == nil {
 		return nil
 	}
@@ -31,6 +34,29 @@ func (s *server) hover(f findings, params *protocol.HoverParams) *protocol.Hover
 		hover.Range = new(rangeOf(found.Span))
 	}
 	return hover
+}
+
+// hoverAt describes a place in the present text, and gives only places in that.
+func (f findings) hoverAt(at source.Span) *analysis.Hover {
+	checked, unchanged := carry(at, f.snapshot.File(at.File.Path))
+	if !unchanged {
+		return f.snapshot.Describe(at)
+	}
+	found := f.snapshot.Hover(at.File.Path, checked.Start)
+	if found == nil {
+		return nil
+	}
+	if found.Span.Known() {
+		found.Span, unchanged = carry(found.Span, at.File)
+	}
+	if !unchanged {
+		return f.snapshot.Describe(at)
+	}
+	for i := range found.Blames[:min(len(found.Blames), maxListed)] {
+		place := &found.Blames[i].Diagnostic.Span
+		*place = f.present(*place)
+	}
+	return found
 }
 
 func hoverText(hover *analysis.Hover, style markup) string {
@@ -72,8 +98,11 @@ func blameSteps(blames []analysis.Blame) []source.Step {
 		if i == maxListed {
 			return append(steps, source.Step{Text: fmt.Sprintf("and %d more", len(blames)-i)})
 		}
-		at := blame.Diagnostic.Span
-		steps = append(steps, source.Step{Text: fmt.Sprintf("%s (%s:%d)", blame.Diagnostic.Message, at.File.Name(), at.Line())})
+		text := blame.Diagnostic.Message
+		if at := blame.Diagnostic.Span; at.Known() {
+			text += fmt.Sprintf(" (%s:%d)", at.File.Name(), at.Line())
+		}
+		steps = append(steps, source.Step{Text: text})
 		if blame.Why != "" {
 			steps = append(steps, source.Step{Depth: 1, Text: blame.Why})
 		}

@@ -30,7 +30,11 @@ func TestAnEditToALargeFileIsPreviewedAndCheckedOnlyWhenNeeded(t *testing.T) {
 	wantCodes(t, e.diagnostics(stateURI, 3))
 	equal(t, checks.Load(), before)
 
-	contains(t, e.hover(stateURI, 3, 7).Contents.Value, "Item::price")
+	contains(t, e.hover(stateURI, 3, 7).Contents.Value, "price : Integer")
+	equal(t, checks.Load(), before)
+	var declared []location
+	e.call("textDocument/definition", cursor(stateURI, 3, 7), &declared)
+	equal(t, len(declared), 1)
 	equal(t, checks.Load(), before+1)
 
 	// No preview follows a command that reads the state.

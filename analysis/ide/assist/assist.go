@@ -1,79 +1,17 @@
-// Package assist knows what can be written at a cursor: completions, the call that the
-// cursor is in, and what a name of the standard library means. Text under the cursor is
-// rarely whole, so it walks tokens and never parses, the same way in every notation.
-// It only suggests: it must not report an error or decide anything that a check relies on.
+// Package assist answers what an editor asks while the user types: the completions at a cursor, the call that it is
+// in, and what a name means that no check has seen. The notation's own checker finds the names, in the present
+// text and with the model of the last check. This package must not know any notation, or wait for a check.
 package assist
 
 import (
+	"slices"
 	"strings"
 
-	"umlls/lang/core/mapping"
 	"umlls/lang/core/model"
-	"umlls/lang/core/value"
-	"umlls/lang/notation/alf/syntax"
-	"umlls/lang/notation/ocl"
-	"umlls/lang/scan"
 	"umlls/lang/source"
+	"umlls/lang/syntax/complete"
 	"umlls/lang/syntax/sketch"
 )
-
-// Cursor is a place in a file, with what the last check knows around it.
-type Cursor struct {
-	File   *source.File
-	Offset int
-	// Model is the one that the file belongs to, if any. ATL has Metamodels by name instead.
-	Model      *model.Model
-	Metamodels map[string]*model.Model
-	// Globals is set in a script.
-	Globals ocl.Globals
-	// Helpers are an ATL file's own and those of its libraries.
-	Helpers []*mapping.Helper
-	// Imports are those of an OCL document.
-	Imports ocl.Namespace
-	// Units are the Alf units of the model.
-	Units []*syntax.File
-	// Checked gives the symbols of the names in a span that the check could resolve, by their offsets.
-	Checked func(source.Span) map[int]model.Declaration
-	// Declared lists the file's own declarations that are no part of a model, such as rules and helpers.
-	Declared func() []model.Declaration
-}
-
-// Item is something that can be written.
-type Item struct {
-	Name string
-	// Written is the name with the quotes that it needs, if any. Only Complete sets it.
-	Written string
-	Kind    source.Kind
-	// Callable items are written with parentheses.
-	Callable   bool
-	Parameters []string
-	// Type is that of the value or result, as the notation writes it.
-	Type string
-	Doc  string
-	// Suffix follows the name when it is inserted.
-	Suffix string
-	// Iterates marks an operation that takes a variable and a body, and Variable is a name for that which is still free.
-	Iterates bool
-	Variable string
-
-	declared source.Span
-}
-
-// Call is the name with its parameters.
-func (i Item) Call() string {
-	if !i.Callable {
-		return i.Name
-	}
-	return i.Name + "(" + strings.Join(i.Parameters, ", ") + ")"
-}
-
-// Signature is the item in one line.
-func (i Item) Signature() string {
-	if i.Type == "" {
-		return i.Call()
-	}
-	return i.Call() + " : " + i.Type
-}
 
 // Completion is what can stand in the place of the word at the cursor.
 type Completion struct {
@@ -85,81 +23,124 @@ type Completion struct {
 	Cut   bool
 }
 
+// Item is a suggestion, and its name with the quotes that it needs.
+type Item struct {
+	source.Suggestion
+	Written string
+}
+
 // MaxItems bounds a completion: a state can have many thousands of objects.
 const MaxItems = 200
 
-// Complete lists what can be written at a cursor.
-func Complete(c Cursor) Completion {
-	w := walkTo(c)
-	if w == nil {
+// Cursor is a place in the present text of a file. Its Completer is nil for a notation that has none.
+type Cursor struct {
+	At        source.Span
+	Completer *complete.Completer
+	Known     complete.Context
+}
+
+func (c Cursor) place() *complete.Cursor { return c.Completer.At(c.At.File, c.At.Start, c.Known) }
+
+// Complete lists what can be written at the cursor.
+func (c Cursor) Complete() Completion {
+	if c.Completer == nil {
 		return Completion{}
 	}
-	done := Completion{Typed: c.File.Span(w.word.Start, c.Offset), Called: strings.HasPrefix(c.File.Text[w.word.End:], "(")}
-	all, typed := w.candidates(), strings.ToLower(done.Typed.Text())
+	place := c.place()
+	all, rest := place.Suggestions(), c.At.File.Text[place.Word.End:]
+	done := Completion{Typed: c.At.File.Span(place.Word.Start, c.At.Start), Called: strings.HasPrefix(rest, "(")}
 	// An editor narrows a short list itself, and more cleverly.
 	done.Cut = len(all) > MaxItems
-	seen, rest := map[string]bool{}, strings.TrimLeft(c.File.Text[w.word.End:], " \t")
-	for _, fits := range []func(name, typed string) bool{strings.HasPrefix, strings.Contains} {
-		for _, item := range all {
-			if strings.HasPrefix(rest, strings.TrimSpace(item.Suffix)) {
-				item.Suffix = ""
-			}
-			if len(done.Items) < MaxItems && !seen[item.Name+item.Suffix] && (!done.Cut || fits(strings.ToLower(item.Name), typed)) {
-				item.Written = w.written(item)
-				done.Items, seen[item.Name+item.Suffix] = append(done.Items, item.documented()), true
-			}
+	if done.Cut {
+		all = matching(all, done.Typed.Text())
+	}
+	seen := map[string]bool{}
+	for _, s := range all {
+		if strings.HasPrefix(strings.TrimLeft(rest, " \t"), strings.TrimSpace(s.Suffix)) {
+			s.Suffix = ""
+		}
+		if len(done.Items) < MaxItems && !seen[s.Name+s.Suffix] {
+			seen[s.Name+s.Suffix] = true
+			done.Items = append(done.Items, Item{documented(s), c.written(s)})
 		}
 	}
 	return done
 }
 
-func (w *walk) written(item Item) string {
-	switch {
-	case item.Kind == source.KindKeyword:
-	case w.Notation == sketch.Alf && (item.declared.Known() || !scan.IsName(item.Name)):
-		return syntax.Quote(item.Name)
-	case w.Notation == sketch.OCL && !scan.IsName(item.Name):
-		return "_'" + strings.ReplaceAll(item.Name, "'", `\'`) + "'"
-	}
-	return item.Name
-}
-
-func (i Item) documented() Item {
-	if i.Doc == "" {
-		i.Doc = sketch.DocComment(i.declared.Outer())
-	}
-	return i
-}
-
-// Describe finds the operation of the standard library that is named at a cursor.
-func Describe(c Cursor) (Item, source.Span, bool) {
-	w := walkTo(c)
-	if w == nil || !w.IsFeature(len(w.Tokens)) {
-		return Item{}, source.Span{}, false
-	}
-	for _, item := range w.candidates() {
-		if item.Name == w.word.Text() && !item.declared.Known() && item.Doc != "" {
-			return item, w.word, true
+// matching keeps the names that start with a word, and then those that contain it.
+func matching(all []source.Suggestion, typed string) []source.Suggestion {
+	var starting, containing []source.Suggestion
+	for _, s := range all {
+		switch at := strings.Index(strings.ToLower(s.Name), strings.ToLower(typed)); {
+		case at == 0:
+			starting = append(starting, s)
+		case at > 0:
+			containing = append(containing, s)
 		}
 	}
-	return Item{}, source.Span{}, false
+	return append(starting, containing...)
+}
+
+func (c Cursor) written(s source.Suggestion) string {
+	if c.Completer.Quote == nil || s.Kind == source.KindKeyword {
+		return s.Name
+	}
+	return c.Completer.Quote(s)
+}
+
+func documented(s source.Suggestion) source.Suggestion {
+	if s.Doc == "" {
+		s.Doc = sketch.DocComment(s.Declared.Outer())
+	}
+	return s
+}
+
+// Describe finds what the name at the cursor stands for, and gives the name's place.
+func (c Cursor) Describe() (source.Suggestion, source.Span, bool) {
+	if c.Completer == nil || complete.WordAt(c.At.File, c.At.Start).Text() == "" {
+		return source.Suggestion{}, source.Span{}, false
+	}
+	place := c.place()
+	for _, s := range place.Suggestions() {
+		if s.Name == place.Word.Text() && s.Kind != source.KindKeyword {
+			return documented(s), place.Word, true
+		}
+	}
+	return source.Suggestion{}, source.Span{}, false
+}
+
+const maxCallsTried = 5
+
+// Call finds the innermost call whose parentheses hold the cursor: its overloads, and the index of the parameter there.
+func (c Cursor) Call() (overloads []source.Suggestion, argument int) {
+	if c.Completer == nil {
+		return nil, 0
+	}
+	place := c.place()
+	open := place.Open()
+	for _, arguments := range open[:min(len(open), maxCallsTried)] {
+		for _, s := range place.Callees(arguments) {
+			overloads = append(overloads, documented(s))
+		}
+		if overloads != nil {
+			return overloads, parameterAt(arguments, overloads)
+		}
+	}
+	return nil, 0
+}
+
+// parameterAt goes by the name of the last argument if it has one, and else by its position.
+func parameterAt(arguments complete.Arguments, overloads []source.Suggestion) int {
+	if named := arguments.Named; len(named) > arguments.Commas {
+		isMeant := func(parameter string) bool { return complete.ParameterName(parameter) == named[len(named)-1] }
+		for _, s := range overloads {
+			if i := slices.IndexFunc(s.Parameters, isMeant); i >= 0 {
+				return i
+			}
+		}
+	}
+	return arguments.Commas
 }
 
 // TypeOf is the type of the values that a symbol stands for or gives, or nil.
-func TypeOf(symbol source.Symbol) model.Type {
-	switch s := symbol.(type) {
-	case *model.Variable:
-		return s.Type
-	case *model.Property:
-		return s.Type
-	case *model.Operation:
-		return s.Result
-	case *model.Literal:
-		return s.Enum
-	case *value.Object:
-		return s.Class
-	case interface{ ValueType() model.Type }:
-		return s.ValueType()
-	}
-	return nil
-}
+func TypeOf(symbol source.Symbol) model.Type { return complete.TypeOf(symbol) }
