@@ -81,7 +81,7 @@ func checkCommandAtCursor(c *complete.Cursor) {
 	})
 	session := &Session{Model: c.Model, Globals: c.Globals, Report: c.Report}
 	l := &lowering{Checker: session.Checker(source.Piece{}, model.USE), session: session}
-	if c.Unchecked.Known() {
+	if c.Unchecked.Known() && c.Unchecked.Start < command.Start {
 		for earlier := range CommandsIn(c.Unchecked.File.Span(c.Unchecked.Start, command.Start)) {
 			if earlier.Kind == Do {
 				l.Piece = source.Piece{File: earlier.At.File, Offset: earlier.At.Start}
