@@ -149,7 +149,7 @@ func (q *query) truthOf(g goal) encode.Truth {
 	case g.broken != nil:
 		return s.Invariant(g.broken).Not()
 	}
-	return q.Truth(q.Run(g.condition, q.Initial, "where"))
+	return q.Values.Truth(q.OCL.Run(g.condition, q.Initial, "where"))
 }
 
 // check asks for a state that meets all the constraints and some facts.

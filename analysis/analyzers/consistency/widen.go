@@ -107,7 +107,7 @@ func countOf(atoms []*model.Class, class *model.Class) (count int) {
 
 // demanded lists the readings of a demand that ask for more than there is.
 func demanded(base sizes, demand encode.Demand) (list []sizes) {
-	for _, reading := range demand.Readings() {
+	for _, reading := range demand.Variants() {
 		if objects := reading.Over(base.objects); !maps.Equal(objects, base.objects) {
 			list = append(list, sizes{objects, base.values})
 		}

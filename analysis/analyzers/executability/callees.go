@@ -114,7 +114,7 @@ func (r *run) holdQueries(x expr.Expr, guard smt.Bool) {
 	is := func(condition expr.Expr, wanted bool) smt.Bool {
 		v := r.eval(condition)
 		v.Bool = r.Iff(v.Bool, constant(wanted))
-		return r.decide(guard, r.Truth(v))
+		return r.decide(guard, r.Values.Truth(v))
 	}
 	switch x := x.(type) {
 	case *expr.If:

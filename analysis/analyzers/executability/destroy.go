@@ -80,12 +80,12 @@ func (r *run) destroyValue(s *action.Destroy, w *write, target encode.Value) {
 func (r *run) kill(place string, destroyed map[int]smt.Bool, parts bool, outside *losses) {
 	r.spreadInside(destroyed, parts)
 	outside = r.spreadOutside(destroyed, parts, outside)
-	var casualties *encode.Casualties
+	var casualties *encode.DestroyedOutside
 	if outside != nil {
 		r.destroyDependants(destroyed, parts, outside)
 		r.spreadInside(destroyed, parts)
 		r.beyond = r.Or(r.beyond, outside.when)
-		casualties = &encode.Casualties{When: outside.when, Classes: outside.classes.List}
+		casualties = &encode.DestroyedOutside{When: outside.when, Classes: outside.classes.List}
 		casualties.Spared = func(near *model.Property) bool { return r.spares(outside, near) }
 	}
 	for _, atom := range slices.Sorted(maps.Keys(destroyed)) {
@@ -110,7 +110,7 @@ func (r *run) kill(place string, destroyed map[int]smt.Bool, parts bool, outside
 	r.state = r.state.Destroy(place, destroyed, casualties)
 	for _, f := range r.frames {
 		for i, v := range f.Slots {
-			f.Slots[i] = r.LivingOutside(r.Living(v, destroyed), casualties)
+			f.Slots[i] = r.Values.WithoutDestroyedOutside(r.Values.WithoutDestroyed(v, destroyed), casualties)
 		}
 	}
 }

@@ -94,7 +94,9 @@ func (p *problem) breaks(r *rule, s *encode.State, atom int) encode.Truth {
 	case r.Invariant != nil:
 		holds = forObjects(r.Invariant.Class, func() encode.Truth { return p.invariantFor(r.Invariant, s, atom) })
 	case property.Association == nil:
-		holds = forObjects(property.Owner, func() encode.Truth { return p.Counted(p.withoutNulls(s.Get(atom, property)), property.Multiplicity) })
+		holds = forObjects(property.Owner, func() encode.Truth {
+			return p.Values.Counted(p.withoutNulls(s.Get(atom, property)), property.Multiplicity)
+		})
 	case atom == noAtom:
 		holds = s.End(property)
 		for _, atom := range p.Could(property.Class()) {
@@ -122,7 +124,7 @@ func (p *problem) invariantFor(invariant *model.Invariant, s *encode.State, atom
 	}
 	holds, known := p.instances[key]
 	if !known {
-		holds = p.Truth(p.Run(code, s, fmt.Sprintf("%s:%p/%d?", s.Name, invariant, key.atom), encode.Atom(atom)))
+		holds = p.Values.Truth(p.OCL.Run(code, s, fmt.Sprintf("%s:%p/%d?", s.Name, invariant, key.atom), encode.Atom(atom)))
 		p.instances[key] = holds
 	}
 	return holds
@@ -200,7 +202,7 @@ func (p *problem) changed() encode.Truth {
 		case *action.Set:
 			for _, object := range w.objects {
 				for _, option := range object.Options {
-					same := p.Truth(p.Equal(start.Get(option.Index, s.Property), end.Get(option.Index, s.Property)))
+					same := p.Values.Truth(p.Values.Equal(start.Get(option.Index, s.Property), end.Get(option.Index, s.Property)))
 					stays := p.And(start.Is(option.Index, s.Property.Owner), end.Is(option.Index, s.Property.Owner))
 					must = append(must, p.And(stays, same.May.Not()))
 					may = append(may, p.And(stays, same.Must.Not()))

@@ -128,7 +128,7 @@ func (r *run) anyRound(loop *action.For, over encode.Value) smt.Bool {
 		there = r.Or(there, over.Unknown)
 		for _, inside := range over.Members {
 			picked := r.And(inside.When, over.Unknown.Not(), r.NewBool())
-			member = r.Choose(picked, inside.Value, member)
+			member = r.Values.Choose(picked, inside.Value, member)
 			there = r.Or(there, picked)
 		}
 	}

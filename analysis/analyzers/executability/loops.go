@@ -37,7 +37,7 @@ func (r *run) while(s *action.While, guard smt.Bool) {
 	holds := func() smt.Bool {
 		r.current = current
 		r.holdQueries(s.Condition, guard)
-		return r.decide(guard, r.Truth(r.eval(s.Condition)))
+		return r.decide(guard, r.Values.Truth(r.eval(s.Condition)))
 	}
 	if r.byInduction(s, s.Body, guard, holds) {
 		return
@@ -112,13 +112,13 @@ func (r *run) forEach(s *action.For, guard smt.Bool) {
 	}
 	unsure := smt.False
 	rounds := []encode.Member(nil)
-	defined := r.And(guard, r.Defined(over), over.Unknown.Not())
+	defined := r.And(guard, r.Values.Defined(over), over.Unknown.Not())
 	if over.Sort == encode.CollectionSort {
 		rounds = over.Members
 		if commutes {
 			r.roundsOutside(s, over.List, defined)
 		} else {
-			rounds, unsure = r.Rounds(over.List)
+			rounds, unsure = r.Values.Rounds(over.List)
 		}
 	}
 	r.giveUp(s, r.Or(r.And(guard, over.Unknown), r.And(defined, unsure)),
@@ -175,7 +175,7 @@ func (r *run) surviving(v encode.Value, earlier *encode.State) encode.Value {
 	for atom := range r.Scope.Atoms {
 		gone[atom] = r.And(earlier.Is(atom, nil), r.state.Is(atom, nil).Not())
 	}
-	return r.Living(v, gone)
+	return r.Values.WithoutDestroyed(v, gone)
 }
 
 func isVariable(x expr.Expr, v *model.Variable) bool {
@@ -274,7 +274,7 @@ func (r *run) linksOutside(loop *action.For, s *action.Link, over *encode.List, 
 		if certain && !s.Remove {
 			r.Assume(r.Le(over.Extra, now))
 		} else if certain {
-			r.Assume(r.Implies(r.CountsSame(over.Extra, was), r.Eq(now, none)))
+			r.Assume(r.Implies(r.Values.CountsSame(over.Extra, was), r.Eq(now, none)))
 		}
 		return r.IteNum(r.And(guard, object.Is(atom)), now, was)
 	})

@@ -28,7 +28,7 @@ func (l *losses) add(r *run, when smt.Bool, class *model.Class, asParts bool) *l
 		l = &losses{}
 	}
 	l.when = r.Or(l.when, when)
-	hosts := encode.Hosts(class, r.Scope.Mixins)
+	hosts := encode.OwnClasses(class, r.Scope.Mixins)
 	l.classes.Add(hosts...)
 	if asParts {
 		r.loseLinkObjects(when, class)
@@ -40,7 +40,7 @@ func (l *losses) add(r *run, when smt.Bool, class *model.Class, asParts bool) *l
 
 // loseLinkObjects gives up where objects outside that are links go without their ends, since those may be atoms.
 func (r *run) loseLinkObjects(when smt.Bool, class *model.Class) {
-	for _, own := range encode.Hosts(class, r.Scope.Mixins) {
+	for _, own := range encode.OwnClasses(class, r.Scope.Mixins) {
 		if own.Association != nil {
 			r.lose(when, "any number of objects can be destroyed through %s", own.Name)
 		}
@@ -49,7 +49,7 @@ func (r *run) loseLinkObjects(when smt.Bool, class *model.Class) {
 
 // include reports whether an object of a class may be among the losses.
 func (l *losses) include(r *run, class *model.Class) bool {
-	return slices.ContainsFunc(encode.Hosts(class, r.Scope.Mixins), l.classes.Has)
+	return slices.ContainsFunc(encode.OwnClasses(class, r.Scope.Mixins), l.classes.Has)
 }
 
 // spreadOutside adds the parts and link objects outside of some destroyed atoms, and then all that may go with any object outside.
@@ -125,7 +125,7 @@ func (r *run) spares(l *losses, near *model.Property) bool {
 	if a := near.Association; a.Kind != model.Composition || near.Index != 0 || !a.Simple() || r.program.relinksParts() {
 		return false
 	}
-	return !slices.ContainsFunc(encode.Hosts(near.Opposite().Class(), r.Scope.Mixins), l.unowned.Has)
+	return !slices.ContainsFunc(encode.OwnClasses(near.Opposite().Class(), r.Scope.Mixins), l.unowned.Has)
 }
 
 // relinksParts reports whether a run can give a part a second whole.

@@ -137,7 +137,7 @@ func (r *run) meets(code *model.Code, before, now *encode.State, path string, in
 	if code == nil {
 		return encode.Certainly(smt.True)
 	} else if code.Broken {
-		return r.Truth(r.Run(code, now, path))
+		return r.Values.Truth(r.OCL.Run(code, now, path))
 	}
 	return r.condition(&model.Condition{Code: code}, before, now, path, inputs)
 }
@@ -196,7 +196,7 @@ func (r *run) arrive(d departure, path string, inputs []encode.Value) {
 }
 
 func (r *run) enter(when smt.Bool, object encode.Value, m *Machine, to *model.State, name string) {
-	literal, _ := r.Constant(value.Enum{Literal: m.attribute.Type.(*model.Enum).Literals[slices.Index(m.states, to)]})
+	literal, _ := r.Values.Constant(value.Enum{Literal: m.attribute.Type.(*model.Enum).Literals[slices.Index(m.states, to)]})
 	r.state = r.state.Set(name, when, object, m.attribute, literal)
 }
 

@@ -75,7 +75,7 @@ func (r *run) assigned(s *action.Assign, guard smt.Bool) encode.Value {
 	some := r.Fresh(model.String, 0, s.At, r.place(s))
 	r.Assume(some.Null.Not())
 	r.guessed = r.Or(r.guessed, r.And(guard, long))
-	return r.Choose(long, some, v)
+	return r.Values.Choose(long, some, v)
 }
 
 // joinsStrings says when each piece of a concatenation is sure to be a string.
@@ -84,7 +84,7 @@ func (r *run) joinsStrings(x expr.Expr) smt.Bool {
 		return r.And(r.joinsStrings(both[0]), r.joinsStrings(both[1]))
 	}
 	piece := r.eval(x)
-	return r.And(r.Defined(piece), piece.Unknown.Not())
+	return r.And(r.Values.Defined(piece), piece.Unknown.Not())
 }
 
 // Reads is what the constraint reads, with the associations that its ends subset or redefine.

@@ -166,8 +166,8 @@ func (p *problem) argument(parameter *model.Variable) encode.Value {
 	switch {
 	case m == nil:
 	case v.Sort == encode.CollectionSort && m.Upper() > 1:
-		v = p.WithoutNulls(v)
-		p.require(p.Counted(v, m))
+		v = p.Values.WithoutNulls(v)
+		p.require(p.Values.Counted(v, m))
 	case !m.Allows(0):
 		p.Assume(v.Null.Not())
 		v.Null = smt.False

@@ -84,7 +84,7 @@ func (a *analysis) prove(c claim, limit effort) (result attempt) {
 	}
 	for _, class := range classes {
 		if class != nil {
-			scope.Atoms = append(scope.Atoms, encode.Hosts(class, scope.Mixins)...)
+			scope.Atoms = append(scope.Atoms, encode.OwnClasses(class, scope.Mixins)...)
 		}
 	}
 	seeded := len(scope.Atoms)

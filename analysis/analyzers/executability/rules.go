@@ -193,7 +193,7 @@ func (b *rulebook) worldFor(p *program, rules []*rule) *world {
 		for _, class := range f.Classes {
 			if !seen.Has(class) {
 				seen.Add(class)
-				w.classes.Add(encode.Hosts(class, b.mixins)...)
+				w.classes.Add(encode.OwnClasses(class, b.mixins)...)
 			}
 		}
 	}

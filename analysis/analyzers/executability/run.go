@@ -70,7 +70,7 @@ func (r *run) frame() *frame { return r.frames[len(r.frames)-1] }
 func (r *run) eval(x expr.Expr) encode.Value {
 	f := r.frame()
 	f.State = r.state
-	return r.Eval(x, &f.Frame)
+	return r.OCL.Eval(x, &f.Frame)
 }
 
 // place names one execution of a statement, the same in every refinement of a scope.
@@ -106,11 +106,11 @@ func (r *run) decide(guard smt.Bool, t encode.Truth) smt.Bool {
 
 func (r *run) assign(guard smt.Bool, slot int, v encode.Value) {
 	slots := r.frame().Slots
-	slots[slot] = r.Choose(guard, v, slots[slot])
+	slots[slot] = r.Values.Choose(guard, v, slots[slot])
 }
 
 func (r *run) orNull(v encode.Value) encode.Value {
-	v.Null = r.Defined(v).Not()
+	v.Null = r.Values.Defined(v).Not()
 	v.Invalid = smt.False
 	return v
 }
@@ -159,7 +159,7 @@ func (r *run) do(s action.Stmt, guard smt.Bool) smt.Bool {
 			}
 		}
 	case *action.If:
-		taken := r.decide(guard, r.Truth(r.eval(s.Condition)))
+		taken := r.decide(guard, r.Values.Truth(r.eval(s.Condition)))
 		then, otherwise := r.And(guard, taken), r.And(guard, taken.Not())
 		if afterThen, afterElse := r.do(s.Then, then), r.do(s.Else, otherwise); afterThen != then || afterElse != otherwise {
 			return r.Or(afterThen, afterElse)
@@ -218,7 +218,7 @@ func (r *run) call(s *action.Call, guard smt.Bool) {
 			when = r.And(reached, r.dispatches(s, inputs[0], version, reached))
 		}
 		if when != smt.False {
-			result = r.Choose(when, r.inline(version, when, r.place(s)+"."+strconv.Itoa(i), inputs), result)
+			result = r.Values.Choose(when, r.inline(version, when, r.place(s)+"."+strconv.Itoa(i), inputs), result)
 		}
 	}
 	if s.Result != nil {
@@ -273,7 +273,7 @@ func (r *run) inline(op *model.Operation, guard smt.Bool, path string, inputs []
 		switch {
 		case op.Query != nil && !op.Broken:
 			r.mayRefuse(guard, op.Query.Expr, queriesIn(op.Query.Expr))
-			return r.Run(op.Query, r.state, path, inputs...)
+			return r.OCL.Run(op.Query, r.state, path, inputs...)
 		case op.Body == nil && !op.Broken:
 			r.lose(guard, "it calls %s, which has no body", op.FullName())
 		case !runnable(op):
@@ -293,7 +293,7 @@ func (r *run) inline(op *model.Operation, guard smt.Bool, path string, inputs []
 
 // condition says whether a precondition or a postcondition holds.
 func (r *run) condition(c *model.Condition, before, now *encode.State, path string, inputs []encode.Value) encode.Truth {
-	f := r.Enter(c.Code, now, path, inputs...)
+	f := r.OCL.Enter(c.Code, now, path, inputs...)
 	f.Before = before
-	return r.Truth(r.Eval(c.Code.Expr, f))
+	return r.Values.Truth(r.OCL.Eval(c.Code.Expr, f))
 }

@@ -143,7 +143,7 @@ func (s *search) largerSizes(failed attempt, rules ...*rule) iter.Seq[size] {
 			roomier[class]++
 		}
 		values := s.smallSize(2).values
-		for _, reading := range demand.Readings() {
+		for _, reading := range demand.Variants() {
 			if !offer(reading.Over(base.objects), values, false) {
 				return
 			}

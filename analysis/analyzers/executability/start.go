@@ -102,7 +102,7 @@ func (o outcome) whyNoStart() string {
 // hasReceiver reports whether any object can run this version of the operation.
 func (a *analysis) hasReceiver() bool {
 	op := a.program.op
-	return op.Owner.Kind != model.PlainClass || slices.ContainsFunc(encode.Hosts(op.Owner, a.book.mixins), func(own *model.Class) bool {
+	return op.Owner.Kind != model.PlainClass || slices.ContainsFunc(encode.OwnClasses(op.Owner, a.book.mixins), func(own *model.Class) bool {
 		return !own.Is(op.Owner) || op.VersionIn(own) == op
 	})
 }

@@ -39,9 +39,9 @@ func (r *run) effective(w *write) smt.Bool {
 func (r *run) present(guard smt.Bool, lenient bool, objects ...encode.Value) smt.Bool {
 	all := guard
 	for _, object := range objects {
-		all = r.And(all, r.Defined(object), object.Unknown.Not())
+		all = r.And(all, r.Values.Defined(object), object.Unknown.Not())
 		if !lenient {
-			r.fail(r.And(guard, r.Defined(object).Not(), object.Unknown.Not()))
+			r.fail(r.And(guard, r.Values.Defined(object).Not(), object.Unknown.Not()))
 		}
 	}
 	return all
@@ -91,7 +91,7 @@ func (r *run) storable(v encode.Value, attribute *model.Property) encode.Value {
 	if !attribute.ManyValued() {
 		return r.orNull(v)
 	}
-	return r.Choose(r.Or(r.Defined(v), v.Unknown), v, encode.Unset(attribute))
+	return r.Values.Choose(r.Or(r.Values.Defined(v), v.Unknown), v, encode.Unset(attribute))
 }
 
 func (r *run) set(s *action.Set, w *write) {
@@ -110,7 +110,7 @@ func (r *run) set(s *action.Set, w *write) {
 	w.alters = func() smt.Bool {
 		var ways []smt.Bool
 		for _, option := range object.Options {
-			same := r.Truth(r.Equal(v, w.before.Get(option.Index, s.Property))).Must
+			same := r.Values.Truth(r.Values.Equal(v, w.before.Get(option.Index, s.Property))).Must
 			ways = append(ways, r.And(option.When, r.And(same, r.Initial.Is(option.Index, s.Property.Owner)).Not()))
 		}
 		return r.Or(ways...)
@@ -139,7 +139,7 @@ func (r *run) create(s *action.Create, w *write) {
 	}
 	for _, attribute := range s.Class.AllAttributes() {
 		if name := place + "." + attribute.Name; attribute.Init != nil {
-			r.state = r.state.Set(name, w.when, object, attribute, r.storable(r.Run(attribute.Init, r.state, name, object), attribute))
+			r.state = r.state.Set(name, w.when, object, attribute, r.storable(r.OCL.Run(attribute.Init, r.state, name, object), attribute))
 		}
 	}
 	r.startMachines(w.when, object, s.Class, place)

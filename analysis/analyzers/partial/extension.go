@@ -195,7 +195,7 @@ func (x *extensions) forbidClashes(merged *uncertain.Atom) {
 		for _, g := range x.matched[origin].values {
 			for _, other := range earlier {
 				if other.attribute == g.attribute && !states(merged, g.attribute) {
-					x.Assume(x.Implies(x.And(g.when, other.when), x.Truth(x.Equal(g.value, other.value)).May))
+					x.Assume(x.Implies(x.And(g.when, other.when), x.Values.Truth(x.Values.Equal(g.value, other.value)).May))
 				}
 			}
 			earlier = append(earlier, g)
@@ -205,10 +205,10 @@ func (x *extensions) forbidClashes(merged *uncertain.Atom) {
 
 // has says when a node states a value.
 func (x *extensions) has(n *node, s uncertain.Setting) smt.Bool {
-	wanted, _ := x.Constant(s.Value)
+	wanted, _ := x.Values.Constant(s.Value)
 	for _, g := range n.values {
 		if g.attribute == s.Attribute {
-			return x.And(g.when, x.Truth(x.Equal(g.value, wanted)).Must)
+			return x.And(g.when, x.Values.Truth(x.Values.Equal(g.value, wanted)).Must)
 		}
 	}
 	return smt.False

@@ -151,7 +151,7 @@ func (f *formula) newNode(atom *uncertain.Atom) *node {
 		n.loose[axis] = f.unknown(mark)
 	}
 	for _, s := range atom.Settings {
-		v, _ := f.Constant(s.Value)
+		v, _ := f.Values.Constant(s.Value)
 		n.values = append(n.values, given{s.Attribute, smt.True, v})
 	}
 	return n
@@ -199,7 +199,7 @@ func (f *formula) meets(s *encode.State, n *node) encode.Truth {
 	}
 	for _, g := range n.values {
 		for _, l := range n.labels {
-			parts = append(parts, f.When(f.And(g.when, l.when), f.Truth(f.Equal(s.Get(l.slot(), g.attribute), g.value))))
+			parts = append(parts, f.When(f.And(g.when, l.when), f.Values.Truth(f.Values.Equal(s.Get(l.slot(), g.attribute), g.value))))
 		}
 	}
 	return f.All(parts...)

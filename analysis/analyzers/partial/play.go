@@ -60,7 +60,7 @@ func (x *extensions) succeeds(s strategy) smt.Bool {
 		// A V atom that shares the object may have changed its values.
 		for _, g := range n.values {
 			if now := state.Get(n.labels[0].slot(), g.attribute); p.changes(g.attribute) {
-				parts = append(parts, x.Implies(g.when, x.Truth(x.Equal(now, g.value)).Must))
+				parts = append(parts, x.Implies(g.when, x.Values.Truth(x.Values.Equal(now, g.value)).Must))
 			}
 		}
 	}
@@ -311,19 +311,19 @@ func (p *play) valueAt(slot encode.Slot, v encode.Value) encode.Value {
 		home, gathered := p.gatheredAt[to]
 		if gathered && int(home) == slot.Atom {
 			if known := p.values[to][slot.Property]; known != nil {
-				if fixed, ok := p.Constant(known); ok {
+				if fixed, ok := p.Values.Constant(known); ok {
 					v = fixed
 				}
 			}
 			for _, origin := range p.rule.Origins(to) {
 				for _, l := range slices.Backward(p.fromMember(p.matched[origin].labels)) {
-					v = p.Choose(p.And(l.when, constant(!p.reset)), p.Initial.Get(l.slot(), slot.Property), v)
+					v = p.Values.Choose(p.And(l.when, constant(!p.reset)), p.Initial.Get(l.slot(), slot.Property), v)
 				}
 			}
 		}
 		for _, g := range n.values {
 			if g.attribute == slot.Property && (gathered || states(to, g.attribute)) {
-				v = p.Choose(p.And(g.when, n.holds(slot.Atom)), g.value, v)
+				v = p.Values.Choose(p.And(g.when, n.holds(slot.Atom)), g.value, v)
 			}
 		}
 	}

@@ -111,7 +111,7 @@ func (s Subject) newQuery(ctx context.Context, l layout, question *model.Code) (
 		}
 		q.require(smt.True, f.valid(f.Initial, q.constraints.Of))
 		if question != nil {
-			q.answer = f.Truth(f.Run(question, f.Initial, "question", q.inputs()...))
+			q.answer = f.Values.Truth(f.OCL.Run(question, f.Initial, "question", q.inputs()...))
 		}
 	})
 }

@@ -45,7 +45,7 @@ func (s Subject) widths(g goal, failed func() *query) iter.Seq[width] {
 		for i, usual := range usualWidths {
 			if q := failed(); i == smallWidths && q != nil {
 				demand = q.Demand(q.ctx, q.solver, q.assumptions(g.in(q).May)...)
-				for _, reading := range demand.Readings() {
+				for _, reading := range demand.Variants() {
 					if len(demand.Short) > 0 && !yield(width{1, 1, 1, reading.Counts}) {
 						return
 					}

@@ -21,6 +21,15 @@ type choice struct {
 	outside smt.Bool
 }
 
+// choices records the choices of one formula.
+type choices struct {
+	*Formula
+	scope *Scope
+	// made holds the key of every choice, and unpinned each choice that has no atoms set aside.
+	made     map[string]bool
+	unpinned []choice
+}
+
 // candidate is an atom that a choice may pick.
 type candidate struct {
 	atom  int
@@ -39,30 +48,30 @@ func candidatesIn(members []Member) []candidate {
 	return candidates
 }
 
-// choose notes a choice of count objects among some candidates and, if outside holds, some outside. It is
+// add notes a choice of count objects among some candidates and, if outside holds, some outside. It is
 // made only where meant holds. A pinned choice picks among the atoms up to its own, so that
 // it cannot escape to newer ones, whose own choices are not pinned yet. An empty key is never pinned.
-func (e *Encoder) choose(key string, class *model.Class, count int, meant, outside smt.Bool, candidates []candidate) {
-	if key == "" || outside == smt.False || e.chosen[key] {
+func (cs *choices) add(key string, class *model.Class, count int, meant, outside smt.Bool, candidates []candidate) {
+	if key == "" || outside == smt.False || cs.made[key] {
 		return
 	}
-	e.chosen[key] = true
-	limit, pinned := e.Scope.pinned[key]
+	cs.made[key] = true
+	limit, pinned := cs.scope.pinned[key]
 	var older []smt.Bool
 	elsewhere := []smt.Bool{outside}
 	for _, c := range candidates {
-		if c.atom < limit || e.Scope.unborn[c.atom] {
+		if c.atom < limit || cs.scope.unborn[c.atom] {
 			older = append(older, c.truth.May)
 		} else {
 			elsewhere = append(elsewhere, c.truth.Must)
 		}
 	}
 	if pinned {
-		e.Assume(e.Implies(e.And(meant, e.Or(elsewhere...)), e.AtLeast(count, older...)))
+		cs.Assume(cs.Implies(cs.And(meant, cs.Or(elsewhere...)), cs.AtLeast(count, older...)))
 		return
 	}
 	older = append(older, elsewhere[1:]...)
-	e.choices = append(e.choices, choice{key, class, count, e.And(meant, outside, e.AtLeast(count, older...).Not())})
+	cs.unpinned = append(cs.unpinned, choice{key, class, count, cs.And(meant, outside, cs.AtLeast(count, older...).Not())})
 }
 
 // Refine sets atoms aside for each choice that a model of an open formula made outside, while the
@@ -70,11 +79,11 @@ func (e *Encoder) choose(key string, class *model.Class, count int, meant, outsi
 func (e *Encoder) Refine(found *smt.Model, maxAtoms int) bool {
 	scope := e.Scope
 	grown := false
-	for _, c := range e.choices {
+	for _, c := range e.choices.unpinned {
 		if !found.Bool(c.outside) {
 			continue
 		}
-		more := slices.Repeat(Hosts(c.class, scope.Mixins), c.count)
+		more := slices.Repeat(OwnClasses(c.class, scope.Mixins), c.count)
 		if len(scope.Atoms)+len(more) > maxAtoms {
 			continue
 		}
@@ -86,46 +95,4 @@ func (e *Encoder) Refine(found *smt.Model, maxAtoms int) bool {
 		scope.pinned[c.key] = len(scope.Atoms)
 	}
 	return grown
-}
-
-// beyond is a fresh count of things outside the scope. In a closed scope there are none.
-func (e *Encoder) beyond() smt.Num {
-	if !e.Scope.Open {
-		return zero
-	}
-	count := e.NewInt()
-	e.Assume(e.Le(zero, count))
-	return count
-}
-
-// someOf is a fresh count between none and all of a count.
-func (e *Encoder) someOf(all smt.Num) smt.Num {
-	if all == zero {
-		return zero
-	}
-	some := e.beyond()
-	e.Assume(e.Le(some, all))
-	return some
-}
-
-// asMany is a count of other things that equals a count. A term must tell which members it counts.
-func (e *Encoder) asMany(count smt.Num) smt.Num {
-	if count == zero {
-		return zero
-	}
-	other := e.NewInt()
-	e.Assume(e.Eq(other, count))
-	return other
-}
-
-var zero smt.Num
-
-func (e *Encoder) positive(count smt.Num) smt.Bool { return e.Lt(zero, count) }
-
-// maybe is an arbitrary Boolean that can only hold under a condition.
-func (e *Encoder) maybe(condition smt.Bool) smt.Bool {
-	if condition == smt.False {
-		return smt.False
-	}
-	return e.And(condition, e.NewBool())
 }

@@ -2,7 +2,6 @@ package encode
 
 import (
 	"fmt"
-	"slices"
 
 	"umlls/lang/core/model"
 	"umlls/solver/smt"
@@ -37,38 +36,18 @@ func (s *State) forEach(class *model.Class, holds func(atom int) Truth) Truth {
 func (s *State) Invariant(invariant *model.Invariant) Truth {
 	e := s.encoder
 	code := invariant.Code
-	f := e.Enter(code, s, fmt.Sprintf("%s:%p", s.Name, invariant))
+	f := e.OCL.Enter(code, s, fmt.Sprintf("%s:%p", s.Name, invariant))
 	// An object for which the body is undefined breaks the invariant, as in USE's forAll.
 	outer := *f
 	outer.Dialect = model.USE
 	subjects := s.subjects(invariant.Class)
 	q := quantifier{exists: invariant.Existential, over: subjects, of: invariant.Class}
-	q.deciding = func() smt.Num { return e.someOf(subjects.Extra) }
+	q.deciding = func() smt.Num { return e.counts.someOf(subjects.Extra) }
 	q.body = func() Value {
 		f.Path = outer.Path
-		return e.Eval(code.Expr, f)
+		return e.OCL.Eval(code.Expr, f)
 	}
-	return e.Truth(e.quantify(q, code.Inputs, &outer, f.Path))
-}
-
-// Counted says whether a property's value has as many values as a multiplicity allows.
-func (e *Encoder) Counted(v Value, m model.Multiplicity) Truth {
-	count := e.Count(e.Defined(v))
-	if v.Sort == CollectionSort {
-		count = e.IteNum(e.Defined(v), e.size(v.List), zero)
-	}
-	return e.unless(v.Unknown, e.allows(m, count))
-}
-
-func (e *Encoder) allows(m model.Multiplicity, count smt.Num) smt.Bool {
-	ways := make([]smt.Bool, len(m))
-	for i, interval := range m {
-		ways[i] = e.Le(e.Int(int64(interval.Lower)), count)
-		if interval.Upper != model.Many {
-			ways[i] = e.And(ways[i], e.Le(count, e.Int(int64(interval.Upper))))
-		}
-	}
-	return e.Or(ways...)
+	return e.Values.Truth(e.OCL.quantify(q, code.Inputs, &outer, f.Path))
 }
 
 // Attribute says whether the atoms meet an attribute's multiplicity.
@@ -77,7 +56,7 @@ func (s *State) Attribute(attribute *model.Property) Truth {
 		return Certainly(smt.True)
 	}
 	return s.forEach(attribute.Owner, func(atom int) Truth {
-		return s.encoder.Counted(s.Get(atom, attribute), attribute.Multiplicity)
+		return s.encoder.Values.Counted(s.Get(atom, attribute), attribute.Multiplicity)
 	})
 }
 
@@ -112,8 +91,8 @@ func (s *State) expectRatio(end *model.Property) {
 	other := end.Opposite()
 	lower, upper := end.Multiplicity.Lower(), other.Multiplicity.Upper()
 	if e.Scope.Open && s == e.Initial && lower > 0 && upper != model.Many {
-		needed := e.Scale(int64(lower), e.size(s.Extent(other.Class()).List))
-		e.likely = append(e.likely, e.Le(needed, e.Scale(int64(upper), e.size(s.Extent(end.Class()).List))))
+		needed := e.Scale(int64(lower), e.Values.size(s.Extent(other.Class()).List))
+		e.likely = append(e.likely, e.Le(needed, e.Scale(int64(upper), e.Values.size(s.Extent(end.Class()).List))))
 	}
 }
 
@@ -143,7 +122,7 @@ func (s *State) EndOf(atom int, end *model.Property) Truth {
 	for _, general := range end.Subsets {
 		all := s.Partners(atom, general.Opposite())
 		for _, member := range partners.Members {
-			parts = append(parts, e.unless(e.Or(partners.Unknown, all.Unknown), e.Implies(member.When, e.includes(all.List, member.Value).Bool)))
+			parts = append(parts, e.unless(e.Or(partners.Unknown, all.Unknown), e.Implies(member.When, e.Values.includes(all.List, member.Value).Bool)))
 		}
 	}
 	for _, general := range end.Redefined {
@@ -160,15 +139,15 @@ func (s *State) multiplicity(atom int, near *model.Property, partners Value) Tru
 	e := s.encoder
 	allowed := near.Opposite().Multiplicity
 	if len(near.Qualifiers) == 0 {
-		counted := e.Counted(partners, allowed)
+		counted := e.Values.Counted(partners, allowed)
 		upper := allowed.Upper()
 		if upper != model.Many && near.Opposite().Repeats() && FollowsRepeats(near.Association) && s == e.Initial {
 			// The links that are not told apart only add to these.
-			counted.May = e.And(counted.May, e.Le(e.size(partners.List), e.Int(int64(upper))))
+			counted.May = e.And(counted.May, e.Le(e.Values.size(partners.List), e.Int(int64(upper))))
 		}
 		return counted
 	}
-	some := e.unless(partners.Unknown, e.Or(constant(allowed.Allows(0)), e.positive(e.size(partners.List))))
+	some := e.unless(partners.Unknown, e.Or(constant(allowed.Allows(0)), e.positive(e.Values.size(partners.List))))
 	if e.Scope.Open || !near.Association.Simple() {
 		e.note(Approximation{At: near.At, What: "the multiplicity for each qualifier value of " + near.Association.Name})
 		return Truth{smt.False, some.May}
@@ -208,88 +187,8 @@ func (s *State) manyEnded(end *model.Property) Truth {
 			links = append(links, linked.Bool)
 			unsure = e.Or(unsure, linked.Unknown)
 		}
-		count := e.Add(e.Count(links...), e.someOf(e.Outside(end.Class())))
+		count := e.Add(e.Count(links...), e.counts.someOf(e.Outside(end.Class())))
 		parts = append(parts, e.When(present, e.unless(unsure, e.allows(end.Multiplicity, count))))
 	}
 	return e.All(parts...)
-}
-
-// ownership is a link between a whole and its part.
-type ownership struct {
-	association *model.Association
-	whole       int
-	when        smt.Bool
-}
-
-// WholesAndParts says whether no atom is a part of two composites, or of itself. The links of each association count when counts says.
-func (s *State) WholesAndParts(associations []*model.Association, counts func(*model.Association) smt.Bool) smt.Bool {
-	e := s.encoder
-	owners := make([][]ownership, len(e.Scope.Atoms))
-	for _, a := range associations {
-		if a.Kind == model.PlainAssociation || a.Computed() {
-			continue
-		}
-		for t := range e.Tuples(a, nil, 0) {
-			if when := e.And(s.Stored(t), counts(a)); when != smt.False {
-				owners[t.Atoms[1]] = append(owners[t.Atoms[1]], ownership{a, int(t.Atoms[0]), when})
-			}
-		}
-	}
-	rules := []smt.Bool{e.acyclic(owners)}
-	for part, links := range owners {
-		rules = append(rules, s.unshared(part, links, associations, counts))
-	}
-	return e.And(rules...)
-}
-
-func (s *State) unshared(part int, links []ownership, associations []*model.Association, counts func(*model.Association) smt.Bool) smt.Bool {
-	e := s.encoder
-	links = slices.DeleteFunc(slices.Clone(links), func(o ownership) bool { return o.association.Kind != model.Composition })
-	var owned []smt.Bool
-	// One whole may hold a part twice, through an association and one that subsets it.
-	for i, link := range links {
-		first := link.when
-		for _, other := range links[:i] {
-			if a, b := link.association, other.association; link.whole == other.whole && (a.Generalises(b) || b.Generalises(a)) {
-				first = e.And(first, other.when.Not())
-			}
-		}
-		e.spend(i)
-		owned = append(owned, first)
-	}
-	for _, a := range associations {
-		related := func(b *model.Association) bool { return a != b && (a.Generalises(b) || b.Generalises(a)) }
-		if e.Scope.Open && a.Kind == model.Composition && a.Simple() && s.Is(part, a.Ends[1].Class()) != smt.False && !slices.ContainsFunc(associations, related) {
-			owned = append(owned, e.And(counts(a), e.isOpen(s.Partners(part, a.Ends[1]).List)))
-		}
-	}
-	return e.AtMost(1, owned...)
-}
-
-// acyclic takes the atoms out one by one, joining the paths through each, and forbids a path from an atom to itself.
-func (e *Encoder) acyclic(owners [][]ownership) smt.Bool {
-	n := len(owners)
-	paths := make([]map[int]smt.Bool, n)
-	for part, links := range owners {
-		paths[part] = map[int]smt.Bool{}
-		for _, link := range links {
-			paths[part][link.whole] = e.Or(paths[part][link.whole], link.when)
-		}
-	}
-	var loops []smt.Bool
-	for via := range n {
-		loops = append(loops, paths[via][via])
-		for from := via + 1; from < n && len(paths[via]) > 0; from++ {
-			if paths[from][via] == smt.False {
-				continue
-			}
-			for to := via + 1; to < n; to++ {
-				if onward := paths[via][to]; onward != smt.False {
-					paths[from][to] = e.Or(paths[from][to], e.And(paths[from][via], onward))
-				}
-			}
-			e.spend(n - via)
-		}
-	}
-	return e.Or(loops...).Not()
 }

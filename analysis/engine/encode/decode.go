@@ -58,14 +58,16 @@ func (d *Decoder) rank(n smt.Num) *big.Rat { return d.found.Num(n) }
 
 // Sketch reads the initial state.
 func (d *Decoder) Sketch() *Sketch {
-	sketch := &Sketch{Ranked: len(d.atomRanks)+len(d.Scope.InNameOrder) > 0}
+	sketch := &Sketch{Ranked: len(d.Values.atomRanks)+len(d.Scope.InNameOrder) > 0}
 	for atom, object := range d.objects {
 		if d.found.Bool(d.exists[atom]) {
 			sketch.Objects = append(sketch.Objects, object)
 		}
 	}
 	if sketch.Ranked {
-		slices.SortStableFunc(sketch.Objects, func(a, b *value.Object) int { return d.rank(d.atomRanks[a.ID]).Cmp(d.rank(d.atomRanks[b.ID])) })
+		slices.SortStableFunc(sketch.Objects, func(a, b *value.Object) int {
+			return d.rank(d.Values.atomRanks[a.ID]).Cmp(d.rank(d.Values.atomRanks[b.ID]))
+		})
 	}
 	linkObjects := map[Tuple]*value.Object{}
 	for _, slot := range d.slotOrder {
@@ -146,7 +148,7 @@ func (d *Decoder) Value(v Value, of model.Type) value.Value {
 		}
 		return value.Exactly(n)
 	case StringSort:
-		return value.String(d.decodeText(d.found, v.Text))
+		return value.String(d.texts.decode(d.found, v.Text))
 	case CollectionSort:
 		var members []value.Value
 		for _, member := range v.Members {
@@ -196,8 +198,8 @@ func (d *Decoder) Differs() smt.Bool {
 		if !readsBack(slot.Property.Type) {
 			continue
 		}
-		if now, ok := d.Constant(d.Value(v, slot.Property.Type)); ok {
-			ways = append(ways, d.And(d.exists[slot.Atom], d.Equal(v, now).Bool.Not()))
+		if now, ok := d.Values.Constant(d.Value(v, slot.Property.Type)); ok {
+			ways = append(ways, d.And(d.exists[slot.Atom], d.Values.Equal(v, now).Bool.Not()))
 		}
 	}
 	return d.Or(ways...)
@@ -220,7 +222,7 @@ func readsBack(t model.Type) bool {
 func (e *Encoder) Outline(classes []*model.Class, associations []*model.Association) []smt.Num {
 	var counts []smt.Num
 	for _, class := range classes {
-		counts = append(counts, e.size(e.Initial.Extent(class).List))
+		counts = append(counts, e.Values.size(e.Initial.Extent(class).List))
 	}
 	for _, a := range associations {
 		var links []smt.Bool
@@ -232,4 +234,11 @@ func (e *Encoder) Outline(classes []*model.Class, associations []*model.Associat
 		counts = append(counts, e.Count(links...))
 	}
 	return counts
+}
+
+// Mixins lists the classes that an atom has besides its own.
+func (d *Decoder) Mixins(atom int) []*model.Class {
+	return slices.DeleteFunc(slices.Clone(d.kinds.mixinsOf(d.Scope.Atoms[atom])), func(mixin *model.Class) bool {
+		return !d.found.Bool(d.mixed[kind{atom, mixin}])
+	})
 }

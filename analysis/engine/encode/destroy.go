@@ -7,8 +7,8 @@ import (
 	"umlls/solver/smt"
 )
 
-// Casualties says which objects outside an open scope a destruction may take with it.
-type Casualties struct {
+// DestroyedOutside says which objects outside an open scope a destruction may take with it.
+type DestroyedOutside struct {
 	// When says when there are any.
 	When smt.Bool
 	// Classes holds their own classes.
@@ -19,79 +19,81 @@ type Casualties struct {
 
 // destroysOutside reports whether a change may destroy objects of a class that are outside.
 func (c *change) destroysOutside(class *model.Class) bool {
-	return c.casualties != nil && slices.ContainsFunc(c.casualties.Classes, func(own *model.Class) bool { return slices.Contains(Hierarchy(own), class) })
+	return c.destroyedOutside != nil && slices.ContainsFunc(c.destroyedOutside.Classes, func(own *model.Class) bool { return slices.Contains(Hierarchy(own), class) })
 }
 
 func (s *State) sinceDestroyedOutside() *State {
-	return s.since(func(c *change) bool { return c.casualties != nil })
+	return s.since(func(c *change) bool { return c.destroyedOutside != nil })
 }
 
-// Destroy gives the state without some atoms, each under its condition, and without their links. casualties may be nil.
-func (s *State) Destroy(name string, doomed map[int]smt.Bool, casualties *Casualties) *State {
+// Destroy gives the state without some atoms, each under its condition, and without their links. destroyedOutside may be nil.
+func (s *State) Destroy(name string, destroyed map[int]smt.Bool, destroyedOutside *DestroyedOutside) *State {
 	e := s.encoder
-	c := &change{doomed: doomed, casualties: casualties}
-	c.is = func(atom int, _ *model.Class, was smt.Bool) smt.Bool { return e.And(was, doomed[atom].Not()) }
-	c.get = func(_ Slot, was Value) Value { return e.LivingOutside(e.Living(was, doomed), casualties) }
+	c := &change{destroyed: destroyed, destroyedOutside: destroyedOutside}
+	c.is = func(atom int, _ *model.Class, was smt.Bool) smt.Bool { return e.And(was, destroyed[atom].Not()) }
+	c.get = func(_ Slot, was Value) Value {
+		return e.Values.WithoutDestroyedOutside(e.Values.WithoutDestroyed(was, destroyed), destroyedOutside)
+	}
 	c.stored = func(t Tuple, was smt.Bool) smt.Bool {
 		for i := range t.Association.Ends {
-			was = e.And(was, doomed[int(t.Atoms[i])].Not())
+			was = e.And(was, destroyed[int(t.Atoms[i])].Not())
 		}
 		return was
 	}
 	c.outside = func(slot Slot, was smt.Num) smt.Num {
 		near := slot.Property
 		a := near.Association
-		if c.destroysOutside(near.Opposite().Class()) && !casualties.Spared(near) || a.Class != nil && c.destroysOutside(a.Class) {
-			was = e.chooseExtra(casualties.When, e.someOf(was), was)
+		if c.destroysOutside(near.Opposite().Class()) && !destroyedOutside.Spared(near) || a.Class != nil && c.destroysOutside(a.Class) {
+			was = e.counts.choose(destroyedOutside.When, e.counts.someOf(was), was)
 		}
-		return e.chooseExtra(doomed[slot.Atom], zero, was)
+		return e.counts.choose(destroyed[slot.Atom], zero, was)
 	}
 	return s.after(name, c)
 }
 
-// Living gives a value with null in place of each atom that is destroyed.
-func (e *Encoder) Living(v Value, doomed map[int]smt.Bool) Value {
+// WithoutDestroyed gives a value with null in place of each atom that is destroyed.
+func (al *Algebra) WithoutDestroyed(v Value, destroyed map[int]smt.Bool) Value {
 	switch v.Sort {
 	case ObjectSort:
 		v.Options = slices.Clone(v.Options)
 		for i, option := range v.Options {
-			v.Null = e.Or(v.Null, e.And(option.When, doomed[option.Index]))
-			v.Options[i].When = e.And(option.When, doomed[option.Index].Not())
+			v.Null = al.Or(v.Null, al.And(option.When, destroyed[option.Index]))
+			v.Options[i].When = al.And(option.When, destroyed[option.Index].Not())
 		}
 	case RecordSort:
 		v.Parts = slices.Clone(v.Parts)
 		for i, part := range v.Parts {
-			v.Parts[i] = e.Living(part, doomed)
+			v.Parts[i] = al.WithoutDestroyed(part, destroyed)
 		}
 	case CollectionSort:
 		members := slices.Clone(v.Members)
 		changed := false
 		for i, member := range members {
-			members[i].Value = e.Living(member.Value, doomed)
+			members[i].Value = al.WithoutDestroyed(member.Value, destroyed)
 			changed = changed || members[i].Value.Null != member.Value.Null || member.Value.Sort >= CollectionSort
 		}
 		if changed {
-			gathered := e.gather(v.with(members))
+			gathered := al.gather(v.with(members))
 			v.List = gathered.List
-			v.Unknown = e.Or(v.Unknown, gathered.Unknown)
+			v.Unknown = al.Or(v.Unknown, gathered.Unknown)
 		}
 	}
 	return v
 }
 
-// LivingOutside makes a collection unknown where it has members outside that may have been destroyed.
-func (e *Encoder) LivingOutside(v Value, casualties *Casualties) Value {
-	if casualties == nil {
+// WithoutDestroyedOutside makes a collection unknown where it has members outside that may have been destroyed.
+func (al *Algebra) WithoutDestroyedOutside(v Value, destroyedOutside *DestroyedOutside) Value {
+	if destroyedOutside == nil {
 		return v
 	}
 	if v.Sort == CollectionSort {
-		v.Unknown = e.Or(v.Unknown, e.And(casualties.When, e.isOpen(v.List)))
+		v.Unknown = al.Or(v.Unknown, al.And(destroyedOutside.When, al.isOpen(v.List)))
 		for _, member := range v.Members {
-			v.Unknown = e.Or(v.Unknown, e.And(member.When, e.LivingOutside(member.Value, casualties).Unknown))
+			v.Unknown = al.Or(v.Unknown, al.And(member.When, al.WithoutDestroyedOutside(member.Value, destroyedOutside).Unknown))
 		}
 	}
 	for _, part := range v.Parts {
-		v.Unknown = e.Or(v.Unknown, e.LivingOutside(part, casualties).Unknown)
+		v.Unknown = al.Or(v.Unknown, al.WithoutDestroyedOutside(part, destroyedOutside).Unknown)
 	}
 	return v
 }
@@ -105,7 +107,7 @@ func (s *State) outside(class *model.Class) smt.Num {
 	}
 	return remembered(&c.survivors, class, func() smt.Num {
 		was := c.earlier.outside(class)
-		return e.chooseExtra(c.casualties.When, e.someOf(was), was)
+		return e.counts.choose(c.destroyedOutside.When, e.counts.someOf(was), was)
 	})
 }
 
@@ -121,15 +123,15 @@ func (s *State) OutsideLinkObjects(atom int, near *model.Property) smt.Num {
 	if c != nil {
 		return remembered(&c.linkObjects, slot, func() smt.Num {
 			was := c.earlier.OutsideLinkObjects(atom, near)
-			return e.chooseExtra(c.casualties.When, e.someOf(was), was)
+			return e.counts.choose(c.destroyedOutside.When, e.counts.someOf(was), was)
 		})
 	}
 	count, known := e.linkObjectsAt[slot]
 	if !known {
-		count = remembered(&e.linkObjectsAt, slot, func() smt.Num { return e.someOf(e.Outside(class)) })
+		count = remembered(&e.linkObjectsAt, slot, func() smt.Num { return e.counts.someOf(e.Outside(class)) })
 		e.Assume(e.Implies(e.positive(count), e.Initial.Is(atom, near.Class())))
 		// This ties the number of the atom's link objects to that of its partners.
-		e.linkObjects(e.Initial, atom, near, nil)
+		e.Initial.linkObjects(atom, near, nil)
 	}
 	return count
 }

@@ -14,17 +14,17 @@ import (
 
 // foldFloats has the evaluator decide a comparison or a rounding of constant floats, on which exact numbers may disagree.
 // A result that is itself a Real stays exact: that stands in for USE's tolerance, by which 0.1 + 0.2 equals 0.3.
-func (e *Encoder) foldFloats(x *expr.Apply) (Value, bool) {
+func (tr *Translator) foldFloats(x *expr.Apply) (Value, bool) {
 	isReal := func(operand expr.Expr) bool { return operand.Type() == model.Real }
 	if !x.Float || isReal(x) || !slices.ContainsFunc(x.Arguments, isReal) || !isConstantArithmetic(x) {
 		return Value{}, false
 	}
 	var result value.Value
-	evaluator := eval.New(e.ctx, state.New())
+	evaluator := eval.New(tr.ctx, state.New())
 	if evaluator.Try(func() { result = evaluator.Run(&model.Code{Expr: x, Dialect: model.USE}) }) != nil {
 		return Value{}, false
 	}
-	return e.Constant(result)
+	return tr.Constant(result)
 }
 
 func isConstantArithmetic(x expr.Expr) bool {
@@ -65,35 +65,35 @@ func computesOnFloats(x expr.Expr) bool {
 }
 
 // rounded gives what floats may make of an exact result: a number that is off by a tiny part of it, unless Exact holds.
-func (e *Encoder) rounded(x *expr.Apply, v Value, operands ...Value) Value {
-	if !e.Scope.rounds || !computesOnFloats(x) || v.Sort != NumberSort {
+func (tr *Translator) rounded(x *expr.Apply, v Value, operands ...Value) Value {
+	if !tr.scope.rounds || !computesOnFloats(x) || v.Sort != NumberSort {
 		return v
 	}
-	e.note(Approximation{At: x.At, What: "how floats round `" + x.At.Excerpt(40) + "`"})
+	tr.note(Approximation{At: x.At, What: "how floats round `" + x.At.Excerpt(40) + "`"})
 	exact := v.Num
-	v.Num = remembered(&e.roundings, exact, func() smt.Num {
-		slip := e.NewReal()
-		most := e.Mul(e.Rat(big.NewRat(1, 1e13)), e.arithmetic(expr.Abs, exact, exact))
-		e.Assume(e.Le(slip, most), e.Le(e.Neg(most), slip), e.Implies(e.Exact, e.Eq(slip, zero)))
-		return e.Add(exact, slip)
+	v.Num = remembered(&tr.roundings, exact, func() smt.Num {
+		deviation := tr.NewReal()
+		most := tr.Mul(tr.Rat(big.NewRat(1, 1e13)), tr.arithmetic(expr.Abs, exact, exact))
+		tr.Assume(tr.Le(deviation, most), tr.Le(tr.Neg(most), deviation), tr.Implies(tr.Exact, tr.Eq(deviation, zero)))
+		return tr.Add(exact, deviation)
 	})
 	// Rounding never takes a result past a float, which each operand is.
 	for _, operand := range operands {
-		e.Assume(e.Implies(e.Le(exact, operand.Num), e.Le(v.Num, operand.Num)), e.Implies(e.Le(operand.Num, exact), e.Le(operand.Num, v.Num)))
+		tr.Assume(tr.Implies(tr.Le(exact, operand.Num), tr.Le(v.Num, operand.Num)), tr.Implies(tr.Le(operand.Num, exact), tr.Le(operand.Num, v.Num)))
 	}
 	return v
 }
 
 // equalFloats is Equal, but with USE's tolerance where a side may have been rounded.
-func (e *Encoder) equalFloats(x *expr.Apply, a, b Value) Value {
-	same := e.Equal(a, b)
-	if !e.Scope.rounds || !slices.ContainsFunc(x.Arguments, computesOnFloats) || a.Sort != NumberSort || b.Sort != NumberSort {
+func (tr *Translator) equalFloats(x *expr.Apply, a, b Value) Value {
+	same := tr.Equal(a, b)
+	if !tr.scope.rounds || !slices.ContainsFunc(x.Arguments, computesOnFloats) || a.Sort != NumberSort || b.Sort != NumberSort {
 		return same
 	}
-	tolerance := e.Rat(big.NewRat(1, 1e8))
-	near := e.And(a.Null.Not(), b.Null.Not(), e.Lt(e.Sub(a.Num, b.Num), tolerance), e.Lt(e.Sub(b.Num, a.Num), tolerance))
+	tolerance := tr.Rat(big.NewRat(1, 1e8))
+	near := tr.And(a.Null.Not(), b.Null.Not(), tr.Lt(tr.Sub(a.Num, b.Num), tolerance), tr.Lt(tr.Sub(b.Num, a.Num), tolerance))
 	// A witness is found more surely where the two are equal or well apart.
-	e.Assume(e.Implies(e.And(e.Exact, near), same.Bool))
-	same.Bool = e.Or(same.Bool, near)
+	tr.Assume(tr.Implies(tr.And(tr.Exact, near), same.Bool))
+	same.Bool = tr.Or(same.Bool, near)
 	return same
 }

@@ -1,76 +1,61 @@
 package encode
 
 import (
-	"math/big"
-
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/solver/smt"
 )
 
-func (e *Encoder) apply(x *expr.Apply, f *Frame) Value {
+func (tr *Translator) apply(x *expr.Apply, f *Frame) Value {
 	if x.Op == expr.And || x.Op == expr.Or || x.Op == expr.Implies {
-		return e.connective(x, f)
+		return tr.connective(x, f)
 	}
-	if folded, ok := e.foldFloats(x); ok {
+	if folded, ok := tr.foldFloats(x); ok {
 		return folded
 	}
 	if x.Op == expr.AsSingleton || x.Op == expr.IsDefined || x.Op == expr.IsUndefined {
-		if set, ok := e.partnersOf(x.Arguments[0], f); ok && x.Op == expr.AsSingleton {
+		if set, ok := tr.partnersOf(x.Arguments[0], f); ok && x.Op == expr.AsSingleton {
 			return set
 		} else if ok && set.Sort == CollectionSort {
-			some := e.And(e.Defined(set), e.nonEmpty(set, nil, ""))
-			return e.blurred(Boolean(e.Iff(some, constant(x.Op == expr.IsDefined))), set)
+			some := tr.And(tr.Defined(set), tr.nonEmpty(set, nil, ""))
+			return tr.propagateUnknown(Boolean(tr.Iff(some, constant(x.Op == expr.IsDefined))), set)
 		}
 	}
 	if x.Op == expr.Sum || x.Op == expr.Size {
-		if loop := e.Scope.asSum(x); loop != nil {
-			return e.rounded(x, e.sum(loop, f, f.at(x)))
+		if loop := tr.scope.asSum(x); loop != nil {
+			return tr.rounded(x, tr.sum(loop, f, f.at(x)))
 		}
 	}
-	operands := e.EvalAll(x.Arguments, f)
+	operands := tr.evalAll(x.Arguments, f)
 	first := operands[0]
 	switch {
 	case x.Op == expr.IsDefined:
-		return e.blurred(Boolean(e.Defined(first)), first)
+		return tr.propagateUnknown(Boolean(tr.Defined(first)), first)
 	case x.Op == expr.IsUndefined:
-		return e.blurred(Boolean(e.Defined(first).Not()), first)
+		return tr.propagateUnknown(Boolean(tr.Defined(first).Not()), first)
 	case x.Op == expr.IsInvalid:
-		return e.blurred(Boolean(first.Invalid), first)
+		return tr.propagateUnknown(Boolean(first.Invalid), first)
 	case x.Op.OnCollections():
-		return e.unlessInvalid(e.rounded(x, e.onCollection(x, operands, f)), operands...)
+		return tr.unlessInvalid(tr.rounded(x, tr.onCollection(x, operands, f)), operands...)
 	case x.Op.OnNumbers() || x.Op.OnStrings():
-		return e.strictly(e.rounded(x, e.onSimple(x, operands, f.Dialect), operands...), f.Dialect, operands...)
+		return tr.strictly(tr.rounded(x, tr.onSimple(x, operands, f.Dialect), operands...), f.Dialect, operands...)
 	}
-	return e.unlessInvalid(e.onAny(x, operands, f), operands...)
+	return tr.unlessInvalid(tr.onAny(x, operands, f), operands...)
 }
 
-// unlessInvalid makes a result invalid if an operand is, and unknown if one is.
-func (e *Encoder) unlessInvalid(result Value, operands ...Value) Value {
-	for _, operand := range operands {
-		result = e.undefinedIf(operand.Invalid, result, model.OCL)
-	}
-	return e.blurred(result, operands...)
-}
-
-func negation(v Value) Value {
-	v.Bool = v.Bool.Not()
-	return v
-}
-
-func (e *Encoder) connective(x *expr.Apply, f *Frame) Value {
+func (tr *Translator) connective(x *expr.Apply, f *Frame) Value {
 	// All three are conjunctions, with some signs turned.
-	left := e.Eval(x.Arguments[0], f)
+	left := tr.Eval(x.Arguments[0], f)
 	if x.Op == expr.Or {
 		left = negation(left)
 	}
 	result := Boolean(smt.False)
-	if e.And(e.isFalse(left), left.Unknown.Not()) != smt.True {
-		right := e.Eval(x.Arguments[1], f)
+	if tr.And(tr.isFalse(left), left.Unknown.Not()) != smt.True {
+		right := tr.Eval(x.Arguments[1], f)
 		if x.Op != expr.And {
 			right = negation(right)
 		}
-		result = e.conjunction(left, right)
+		result = tr.conjunction(left, right)
 	}
 	if x.Op != expr.And {
 		return negation(result)
@@ -78,120 +63,128 @@ func (e *Encoder) connective(x *expr.Apply, f *Frame) Value {
 	return result
 }
 
-// conjunction is false if one operand is, whatever the others are.
-func (e *Encoder) conjunction(operands ...Value) Value {
-	var refuted, nulls, invalids, unknowns []smt.Bool
-	for _, v := range operands {
-		refuted = append(refuted, e.And(e.isFalse(v), v.Unknown.Not()))
-		nulls = append(nulls, v.Null)
-		invalids = append(invalids, v.Invalid)
-		unknowns = append(unknowns, v.Unknown)
-	}
-	open := e.Or(refuted...).Not()
-	invalid := e.Or(invalids...)
-	return Value{
-		Sort: BoolSort, Bool: open, Unknown: e.And(open, e.Or(unknowns...)),
-		Invalid: e.And(open, invalid), Null: e.And(open, invalid.Not(), e.Or(nulls...)),
-	}
-}
-
-func (e *Encoder) onAny(x *expr.Apply, operands []Value, f *Frame) Value {
+func (tr *Translator) onAny(x *expr.Apply, operands []Value, f *Frame) Value {
 	first := operands[0]
 	switch x.Op {
 	case expr.Not:
 		return negation(first)
 	case expr.Xor:
-		return e.Choose(e.Or(first.Null, operands[1].Null), null, Boolean(e.Xor(first.Bool, operands[1].Bool)))
+		return tr.Choose(tr.Or(first.Null, operands[1].Null), null, Boolean(tr.Xor(first.Bool, operands[1].Bool)))
 	case expr.Equal:
-		return e.equalFloats(x, first, operands[1])
+		return tr.equalFloats(x, first, operands[1])
 	case expr.NotEqual:
-		return negation(e.equalFloats(x, first, operands[1]))
+		return negation(tr.equalFloats(x, first, operands[1]))
 	case expr.AsSingleton:
-		member := Member{e.Defined(first), first}
-		return e.gather(&List{Kind: x.Of.(*model.Collection).Kind, Members: []Member{member}})
+		member := Member{tr.Defined(first), first}
+		return tr.gather(&List{Kind: x.Of.(*model.Collection).Kind, Members: []Member{member}})
 	case expr.IsNew:
 		var ways []smt.Bool
 		for _, option := range first.Options {
-			ways = append(ways, e.And(option.When, f.stateFor(true).Is(option.Index, nil).Not()))
+			ways = append(ways, tr.And(option.When, f.stateFor(true).Is(option.Index, nil).Not()))
 		}
-		return Boolean(e.Or(ways...))
+		return Boolean(tr.Or(ways...))
 	}
-	return e.unsupported(x)
+	return tr.unsupported(x)
 }
 
 // onSimple applies an operation on numbers or strings, as if its operands were defined.
-func (e *Encoder) onSimple(x *expr.Apply, operands []Value, dialect model.Dialect) Value {
+func (tr *Translator) onSimple(x *expr.Apply, operands []Value, dialect model.Dialect) Value {
 	for _, operand := range operands {
 		if operand.Sort == NoSort {
 			return null
 		}
 	}
 	if operands[0].Sort == StringSort {
-		return e.onString(x, operands, dialect)
+		return tr.onString(x, operands, dialect)
 	}
 	a, b := operands[0].Num, operands[len(operands)-1].Num
 	switch x.Op {
 	case expr.Less:
-		return Boolean(e.Lt(a, b))
+		return Boolean(tr.Lt(a, b))
 	case expr.LessOrEqual:
-		return Boolean(e.Le(a, b))
+		return Boolean(tr.Le(a, b))
 	case expr.Greater:
-		return Boolean(e.Lt(b, a))
+		return Boolean(tr.Lt(b, a))
 	case expr.GreaterOrEqual:
-		return Boolean(e.Le(b, a))
+		return Boolean(tr.Le(b, a))
 	case expr.Divide, expr.Div, expr.Mod:
-		divide := map[expr.Op]func(a, b smt.Num) smt.Num{expr.Divide: e.Quo, expr.Div: e.Div, expr.Mod: e.Mod}[x.Op]
-		return e.undefinedIf(e.Eq(b, zero), number(divide(a, b)), dialect)
+		divide := map[expr.Op]func(a, b smt.Num) smt.Num{expr.Divide: tr.Quo, expr.Div: tr.Div, expr.Mod: tr.Mod}[x.Op]
+		return tr.undefinedIf(tr.Eq(b, zero), number(divide(a, b)), dialect)
 	case expr.Power:
-		return e.power(x, a, b)
+		return tr.power(x, a, b)
 	case expr.SquareRoot:
-		root := e.NewReal()
-		e.Assume(e.Le(zero, root), e.Or(e.Lt(a, zero), e.Eq(e.Mul(root, root), a)))
-		return e.undefinedIf(e.Lt(a, zero), number(root), dialect)
+		root := tr.NewReal()
+		tr.Assume(tr.Le(zero, root), tr.Or(tr.Lt(a, zero), tr.Eq(tr.Mul(root, root), a)))
+		return tr.undefinedIf(tr.Lt(a, zero), number(root), dialect)
 	}
-	return number(e.arithmetic(x.Op, a, b))
+	return number(tr.arithmetic(x.Op, a, b))
 }
 
-func (e *Encoder) arithmetic(op expr.Op, a, b smt.Num) smt.Num {
-	switch op {
-	case expr.Add:
-		return e.Add(a, b)
-	case expr.Subtract:
-		return e.Sub(a, b)
-	case expr.Multiply:
-		return e.Mul(a, b)
-	case expr.Negate:
-		return e.Neg(a)
-	case expr.Abs:
-		return e.IteNum(e.Lt(a, zero), e.Neg(a), a)
-	case expr.Floor:
-		return e.Floor(a)
-	case expr.Round:
-		return e.Floor(e.Add(a, e.Rat(big.NewRat(1, 2))))
-	case expr.Min:
-		return e.IteNum(e.Le(a, b), a, b)
-	case expr.Max:
-		return e.IteNum(e.Le(a, b), b, a)
-	}
-	return a
-}
-
-func (e *Encoder) power(x *expr.Apply, base, exponent smt.Num) Value {
-	times, ok := e.smallConstant(exponent)
+func (tr *Translator) power(x *expr.Apply, base, exponent smt.Num) Value {
+	times, ok := tr.smallConstant(exponent)
 	if !ok || times < 0 || times > 8 {
-		return e.unsupported(x)
+		return tr.unsupported(x)
 	}
-	product := e.Int(1)
+	product := tr.Int(1)
 	for range times {
-		product = e.Mul(product, base)
+		product = tr.Mul(product, base)
 	}
 	return number(product)
 }
 
-func (e *Encoder) smallConstant(n smt.Num) (int, bool) {
-	c, ok := e.Const(n)
-	if !ok || !c.IsInt() || c.Num().BitLen() > 30 {
-		return 0, false
+func (tr *Translator) onString(x *expr.Apply, operands []Value, dialect model.Dialect) Value {
+	if tr.scope.Characters == OnlyCompared {
+		return tr.unsupported(x)
 	}
-	return int(c.Num().Int64()), true
+	t := operands[0].Text
+	last := operands[len(operands)-1]
+	switch x.Op {
+	case expr.Length:
+		return number(t.Length)
+	case expr.Concat:
+		return tr.texts.spell(x, tr.Add(t.Length, last.Text.Length), smt.True, func(i int) smt.Num {
+			return tr.IteNum(tr.texts.reaches(t, i), t.Characters[i], tr.texts.character(last.Text, tr.Sub(tr.Int(int64(i)), t.Length)))
+		})
+	case expr.Substring, expr.CharacterAt:
+		return tr.substring(x, t, operands[1].Num, last.Num, dialect)
+	case expr.ToUpper:
+		return tr.texts.recased(x, t, 'a', 'A')
+	case expr.ToLower:
+		return tr.texts.recased(x, t, 'A', 'a')
+	case expr.EqualsIgnoreCase:
+		return tr.Equal(tr.texts.recased(x, t, 'A', 'a'), tr.texts.recased(x, last.Text, 'A', 'a'))
+	case expr.Find:
+		return tr.texts.find(x, t, last.Text)
+	case expr.StartsWith:
+		return tr.texts.holdsAt(x, t, last.Text, zero)
+	case expr.EndsWith:
+		return tr.texts.holdsAt(x, t, last.Text, tr.Sub(t.Length, last.Text.Length))
+	case expr.Characters:
+		list := &List{Kind: model.Sequence}
+		for i, c := range t.Characters {
+			list.Members = append(list.Members, Member{tr.texts.reaches(t, i), tr.texts.spell(x, tr.Int(1), smt.True, func(int) smt.Num { return c })})
+		}
+		return tr.texts.pastSpelling(x, Value{Sort: CollectionSort, List: list}, tr.texts.hasTail(t).Not())
+	case expr.Less:
+		return tr.texts.before(x, t, last.Text)
+	case expr.Greater:
+		return tr.texts.before(x, last.Text, t)
+	case expr.LessOrEqual:
+		return negation(tr.texts.before(x, last.Text, t))
+	case expr.GreaterOrEqual:
+		return negation(tr.texts.before(x, t, last.Text))
+	}
+	return tr.unsupported(x)
+}
+
+func (tr *Translator) substring(x *expr.Apply, t *Text, from, to smt.Num, dialect model.Dialect) Value {
+	start := tr.Sub(from, tr.Int(1))
+	part := tr.texts.spell(x, tr.Sub(to, start), tr.Le(to, tr.Int(int64(tr.texts.spelt()))), func(i int) smt.Num {
+		return tr.texts.character(t, tr.Add(start, tr.Int(int64(i))))
+	})
+	fits := tr.And(tr.Le(zero, start), tr.Le(from, to), tr.Le(to, t.Length))
+	if x.Op == expr.Substring && dialect == model.USE {
+		return tr.Choose(fits, part, Value{Sort: StringSort, Text: tr.texts.literal("")})
+	}
+	return tr.undefinedIf(fits.Not(), part, dialect)
 }

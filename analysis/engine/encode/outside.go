@@ -23,68 +23,53 @@ type aggregate struct {
 	meaning string
 }
 
-// alternative is an Extra that a condition picks from two others.
-type alternative struct {
-	condition       smt.Bool
-	then, otherwise smt.Num
-}
-
-// chooseExtra is IteNum for the Extra of a list. It remembers the parts, each of which keeps its unknowns.
-func (e *Encoder) chooseExtra(condition smt.Bool, then, otherwise smt.Num) smt.Num {
-	chosen := e.IteNum(condition, then, otherwise)
-	if chosen != then && chosen != otherwise {
-		remembered(&e.alternatives, chosen, func() alternative { return alternative{condition, then, otherwise} })
-	}
-	return chosen
-}
-
 // passingOutside counts the members outside for which an iterator's body is true or, if wanted is false, is not.
-func (e *Encoder) passingOutside(x *expr.Loop, f *Frame, members smt.Num, wanted bool) smt.Num {
+func (tr *Translator) passingOutside(x *expr.Loop, f *Frame, members smt.Num, wanted bool) smt.Num {
 	if members == zero {
 		return zero
 	}
-	meaning, known := e.meaningOutside(x, f)
+	meaning, known := tr.meaningOutside(x, f)
 	var count func(members smt.Num) smt.Num
 	count = func(members smt.Num) smt.Num {
-		if either, ok := e.alternatives[members]; ok {
-			return e.chooseExtra(either.condition, count(either.then), count(either.otherwise))
+		if either, ok := tr.counts.alternatives[members]; ok {
+			return tr.counts.choose(either.condition, count(either.then), count(either.otherwise))
 		}
-		passing := remembered(&e.passing, aggregate{members, meaning}, func() smt.Num { return e.someOf(members) })
+		passing := remembered(&tr.passing, aggregate{members, meaning}, func() smt.Num { return tr.counts.someOf(members) })
 		if wanted {
 			return passing
 		}
-		return e.Sub(members, passing)
+		return tr.Sub(members, passing)
 	}
 	switch known {
 	case smt.True:
 		return count(members)
 	case smt.False:
-		return e.someOf(members)
+		return tr.counts.someOf(members)
 	}
-	return e.chooseExtra(known, count(members), e.someOf(members))
+	return tr.counts.choose(known, count(members), tr.counts.someOf(members))
 }
 
 // sumOutside adds up an iterator's body over the members outside. The result is null if that is undefined for one of them.
-func (e *Encoder) sumOutside(x *expr.Loop, f *Frame, members smt.Num) Value {
+func (tr *Translator) sumOutside(x *expr.Loop, f *Frame, members smt.Num) Value {
 	fresh := func(members smt.Num) Value {
 		if members == zero {
 			return number(zero)
 		}
-		sum := number(e.newNumber(x.Body.Type()))
-		sum.Null = e.maybe(e.positive(members))
-		e.Assume(e.Or(e.positive(members), e.Eq(sum.Num, zero)))
+		sum := number(tr.newNumber(x.Body.Type()))
+		sum.Null = tr.maybe(tr.positive(members))
+		tr.Assume(tr.Or(tr.positive(members), tr.Eq(sum.Num, zero)))
 		return sum
 	}
 	if members == zero {
 		return number(zero)
 	}
-	meaning, known := e.meaningOutside(x, f)
+	meaning, known := tr.meaningOutside(x, f)
 	var sum func(members smt.Num) Value
 	sum = func(members smt.Num) Value {
-		if either, ok := e.alternatives[members]; ok {
-			return e.Choose(either.condition, sum(either.then), sum(either.otherwise))
+		if either, ok := tr.counts.alternatives[members]; ok {
+			return tr.Choose(either.condition, sum(either.then), sum(either.otherwise))
 		}
-		return remembered(&e.sums, aggregate{members, meaning}, func() Value { return fresh(members) })
+		return remembered(&tr.sums, aggregate{members, meaning}, func() Value { return fresh(members) })
 	}
 	switch known {
 	case smt.True:
@@ -92,23 +77,23 @@ func (e *Encoder) sumOutside(x *expr.Loop, f *Frame, members smt.Num) Value {
 	case smt.False:
 		return fresh(members)
 	}
-	return e.Choose(known, sum(members), fresh(members))
+	return tr.Choose(known, sum(members), fresh(members))
 }
 
 // meaningOutside describes an iterator's body as a function of a member outside. The description tells it from
 // every other such function where known holds, which is not where the body reads an unknown variable.
-func (e *Encoder) meaningOutside(x *expr.Loop, f *Frame) (meaning string, known smt.Bool) {
+func (tr *Translator) meaningOutside(x *expr.Loop, f *Frame) (meaning string, known smt.Bool) {
 	if len(x.Variables) != 1 {
 		return "", smt.False
 	}
-	d := &description{Encoder: e, frame: f, known: smt.True, text: fmt.Append(nil, f.Dialect)}
+	d := &description{Translator: tr, frame: f, known: smt.True, text: fmt.Append(nil, f.Dialect)}
 	d.add(x.Body, map[int]int{x.Variables[0].Slot: theMember}, f.State)
 	return string(d.text), d.known
 }
 
 // description is the text of a meaning under construction.
 type description struct {
-	*Encoder
+	*Translator
 	frame *Frame
 	text  []byte
 	known smt.Bool
@@ -121,15 +106,15 @@ type description struct {
 const theMember = -1
 
 // identity numbers a pointer. Unlike an address, the number is never used for another.
-func (e *Encoder) identity(pointer any) int {
-	return remembered(&e.identities, pointer, func() int { return len(e.identities) })
+func (tr *Translator) identity(pointer any) int {
+	return remembered(&tr.identities, pointer, func() int { return len(tr.identities) })
 }
 
 func (d *description) write(parts ...any) { d.text = fmt.Appendln(d.text, parts...) }
 
 // add describes an expression in a state. bound numbers the variables that the frame does not hold, by their slots.
 func (d *description) add(x expr.Expr, bound map[int]int, s *State) {
-	d.spend(1)
+	d.Spend(1)
 	// The variables are bound in the body alone.
 	var body expr.Expr
 	var variables []*model.Variable
@@ -158,7 +143,7 @@ func (d *description) add(x expr.Expr, bound map[int]int, s *State) {
 		d.write(d.identity(x.Operation), d.identity(stateFor(x.Pre).sinceClassified()))
 		expr.Runs(x, func(code *model.Code) { d.addCode(code, isMember(x.Source), stateFor(x.Pre)) })
 	case *expr.AllInstances:
-		d.write(d.identity(x.Class), d.identity(stateFor(x.Pre).since(func(c *change) bool { return d.alters(c, x.Class) })))
+		d.write(d.identity(x.Class), d.identity(stateFor(x.Pre).since(func(c *change) bool { return c.alters(x.Class) })))
 	case *expr.TypeTest:
 		d.write(x.Op, d.identity(x.Target), d.identity(s.sinceClassified()))
 	case *expr.Apply:
@@ -231,31 +216,18 @@ func (d *description) addCode(code *model.Code, onMember bool, s *State) {
 	d.entered = d.entered[:len(d.entered)-1]
 }
 
-// alters reports whether a change can make, destroy or classify an object of a class.
-func (e *Encoder) alters(c *change, class *model.Class) bool {
-	if c.is == nil {
-		return false
-	}
-	if c.destroysOutside(class) {
-		return true
-	}
-	return slices.ContainsFunc(e.Could(class), func(atom int) bool {
-		return c.concerns(atom) && (c.doomed == nil || c.doomed[atom] != smt.False)
-	})
-}
-
 // sinceValues is the state right after the last change to an attribute's values or, with outside, to those that objects outside have.
 func (s *State) sinceValues(attribute *model.Property, outside bool) *State {
 	held := &constraint.Footprint{}
 	held.AddType(attribute.Type)
 	return s.since(func(c *change) bool {
-		if slices.ContainsFunc(held.Classes, func(class *model.Class) bool { return c.doomed != nil && s.encoder.alters(c, class) }) {
+		if slices.ContainsFunc(held.Classes, func(class *model.Class) bool { return c.destroyed != nil && c.alters(class) }) {
 			return true
 		}
 		if outside {
 			return c.setsOutside && c.attribute == attribute
 		}
-		return c.attribute == attribute || s.encoder.alters(c, attribute.Owner)
+		return c.attribute == attribute || c.alters(attribute.Owner)
 	})
 }
 
@@ -268,9 +240,9 @@ func (s *State) sinceRole(role *model.Role, outside bool) *State {
 	ownLinks := outside && len(a.Ends) == 2 && a.Class == nil
 	return s.since(func(c *change) bool {
 		if ownLinks {
-			return c.association == a && c.outside != nil || c.doomed != nil && s.encoder.alters(c, a.Ends[role.To].Class())
+			return c.association == a && c.outside != nil || c.destroyed != nil && c.alters(a.Ends[role.To].Class())
 		}
-		return c.association == a || slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return s.encoder.alters(c, end.Class()) })
+		return c.association == a || slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return c.alters(end.Class()) })
 	})
 }
 

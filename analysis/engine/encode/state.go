@@ -30,14 +30,14 @@ func (s *State) Extent(class *model.Class) Value {
 	for _, atom := range e.Could(class) {
 		list.Members = append(list.Members, Member{s.Is(atom, class), Atom(atom)})
 	}
-	e.spend(len(list.Members))
+	e.Spend(len(list.Members))
 	return Value{Sort: CollectionSort, List: list}
 }
 
 // Inhabited says when a class has an object.
 func (s *State) Inhabited(class *model.Class) smt.Bool {
 	extent := s.Extent(class)
-	return s.encoder.nonEmpty(extent, class, fmt.Sprintf("%s:%p", s.Name, class))
+	return s.encoder.OCL.nonEmpty(extent, class, fmt.Sprintf("%s:%p", s.Name, class))
 }
 
 // Pair is the tuple with an atom at one end of a binary association, and another at the other.
@@ -66,7 +66,7 @@ func (e *Encoder) Tuples(a *model.Association, at *model.Property, atom int) ite
 			for i, atom := range atoms {
 				t.Atoms[i] = int32(atom)
 			}
-			e.spend(1)
+			e.Spend(1)
 			if !yield(t) {
 				return
 			}
@@ -80,11 +80,7 @@ func (s *State) Linked(t Tuple) Value {
 	if t.Association.Simple() {
 		return Boolean(s.Stored(t))
 	}
-	views, known := e.sources[t.Association]
-	if !known {
-		views = t.Association.Sources()
-		e.sources[t.Association] = views
-	}
+	views := remembered(&e.sources, t.Association, t.Association.Sources)
 	linked := Boolean(smt.False)
 	for _, view := range views {
 		own := Tuple{Association: view.Association}
@@ -114,13 +110,13 @@ func (s *State) derivedLink(t Tuple, derived *model.Property) Value {
 			others = append(others, Atom(int(t.Atoms[i])))
 		}
 	}
-	targets := e.inline(derived.Derive, s, nil, "", others)
+	targets := e.OCL.inline(derived.Derive, s, nil, "", others)
 	target := Atom(int(t.Atoms[derived.Index]))
-	found := e.Equal(targets, target)
+	found := e.Values.Equal(targets, target)
 	if targets.Sort == CollectionSort {
-		found = e.blurred(e.includes(targets.List, target), targets)
+		found = e.Values.propagateUnknown(e.Values.includes(targets.List, target), targets)
 	}
-	found.Bool = e.And(found.Bool, e.Defined(targets))
+	found.Bool = e.And(found.Bool, e.Values.Defined(targets))
 	return found
 }
 
@@ -156,10 +152,7 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 	}
 	list.Unordered = far.Ordered && !near.Association.Simple()
 	if far.Ordered {
-		list.Before = func(i, j int) smt.Bool {
-			first, second := s.madeAt(tuples[i]), s.madeAt(tuples[j])
-			return e.Ite(e.Eq(first, second), e.ranked(rankOf(e, e.linkRanks, tuples[i]), rankOf(e, e.linkRanks, tuples[j]), i < j), e.Lt(first, second))
-		}
+		list.Before = func(i, j int) smt.Bool { return s.insertedBefore(tuples[i], tuples[j], i < j) }
 	}
 	if s == e.Initial && e.Scope.Open {
 		// With as many inside as there can be at all, none is left outside.
@@ -167,13 +160,21 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 		if upper := far.Multiplicity.Upper(); upper <= maxPinned {
 			count = max(1, upper)
 		}
-		e.choose(fmt.Sprintf("%d>%p", atom, near), far.Class(), count, v.Unknown.Not(), e.positive(list.Extra), candidatesIn(list.Members))
+		e.choices.add(fmt.Sprintf("%d>%p", atom, near), far.Class(), count, v.Unknown.Not(), e.positive(list.Extra), candidatesIn(list.Members))
 	}
 	if s.partners == nil {
 		s.partners = map[Slot]Value{}
 	}
 	s.partners[Slot{atom, near}] = v
 	return v
+}
+
+// insertedBefore says when one link comes before another at an ordered end. Those of the initial state are in any order.
+func (s *State) insertedBefore(a, b Tuple, onTie bool) smt.Bool {
+	e := s.encoder
+	rank := func(t Tuple) smt.Num { return remembered(&e.linkRanks, t, e.NewInt) }
+	first, second := s.madeAt(a), s.madeAt(b)
+	return e.Ite(e.Eq(first, second), e.ranked(rank(a), rank(b), onTie), e.Lt(first, second))
 }
 
 // maxPinned is the most atoms that are set aside for one atom's partners.
@@ -232,4 +233,21 @@ func (e *Encoder) tieLinkObjects(a *model.Association) {
 			e.Assume(e.AtMost(1, objects...))
 		}
 	}
+}
+
+// maxEnds is the most ends that an encoded association can have.
+const maxEnds = 6
+
+// Tuple is one atom for each end of an association.
+type Tuple struct {
+	Association *model.Association
+	Atoms       [maxEnds]int32
+	// Copy tells apart the links between the same objects, where an association repeats. Each needs the one before it.
+	Copy int32
+}
+
+// Slot is a property of an atom.
+type Slot struct {
+	Atom     int
+	Property *model.Property
 }

@@ -30,7 +30,7 @@ const maxSpelt = 24
 func Spelling(roots ...expr.Expr) int {
 	needed := OnlyCompared
 	longest := 4
-	roaming := false
+	readsAnywhere := false
 	for _, root := range roots {
 		expr.Walk(root, func(x expr.Expr) {
 			if literal, ok := x.(*expr.Literal); ok {
@@ -48,211 +48,163 @@ func Spelling(roots ...expr.Expr) int {
 				position, _ := last.Value.(value.Int)
 				needed = max(needed, int(min(position, maxSpelt)))
 			} else if apply.Op != expr.Length {
-				roaming = true
+				readsAnywhere = true
 			}
 		})
 	}
-	if roaming {
+	if readsAnywhere {
 		needed = max(needed, min(longest, maxSpelt))
 	}
 	return needed
 }
 
-func (e *Encoder) spelt() int { return max(e.Scope.Characters, 0) }
+// texts makes, compares and decodes the strings of one formula. It knows nothing of null or invalid.
+type texts struct {
+	*Formula
+	// characters is the scope's Characters.
+	characters int
+	// tails gives the rest of each literal its identity.
+	tails map[string]int64
+}
 
-func (e *Encoder) literalText(s string) *Text {
+func (ts *texts) spelt() int { return max(ts.characters, 0) }
+
+func (ts *texts) literal(s string) *Text {
 	runes := []rune(s)
-	t := &Text{Length: e.Int(int64(len(runes))), Characters: make([]smt.Num, e.spelt())}
-	for i := range min(len(runes), e.spelt()) {
-		t.Characters[i] = e.Int(int64(runes[i]))
+	t := &Text{Length: ts.Int(int64(len(runes))), Characters: make([]smt.Num, ts.spelt())}
+	for i := range min(len(runes), ts.spelt()) {
+		t.Characters[i] = ts.Int(int64(runes[i]))
 	}
-	if e.Scope.Characters == OnlyCompared {
-		t.Length = e.Int(1)
+	if ts.characters == OnlyCompared {
+		t.Length = ts.Int(1)
 	}
-	tail := string(runes[min(len(runes), e.spelt()):])
-	if _, known := e.tails[tail]; !known {
+	tail := string(runes[min(len(runes), ts.spelt()):])
+	if _, known := ts.tails[tail]; !known {
 		// Literals are negative, so that a free string, which tends to 0, is none of them.
-		e.tails[tail] = -1 - int64(len(e.tails))
+		ts.tails[tail] = -1 - int64(len(ts.tails))
 	}
-	t.Tail = e.Int(e.tails[tail])
+	t.Tail = ts.Int(ts.tails[tail])
 	return t
 }
 
-func (e *Encoder) freshText() *Text {
-	t := &Text{Length: e.Int(1), Tail: e.NewInt()}
-	if e.Scope.Characters == OnlyCompared {
+func (ts *texts) fresh() *Text {
+	t := &Text{Length: ts.Int(1), Tail: ts.NewInt()}
+	if ts.characters == OnlyCompared {
 		return t
 	}
 	// Variables tend to 0, so these offsets make free strings readable.
-	t.Length = e.Add(e.NewInt(), e.Int(1))
-	e.Assume(e.Le(zero, t.Length))
-	for range e.spelt() {
-		c := e.Add(e.NewInt(), e.Int('a'))
-		e.Assume(e.Le(zero, c), e.Le(c, e.Int(unicode.MaxRune)))
+	t.Length = ts.Add(ts.NewInt(), ts.Int(1))
+	ts.Assume(ts.Le(zero, t.Length))
+	for range ts.spelt() {
+		c := ts.Add(ts.NewInt(), ts.Int('a'))
+		ts.Assume(ts.Le(zero, c), ts.Le(c, ts.Int(unicode.MaxRune)))
 		t.Characters = append(t.Characters, c)
 	}
 	return t
 }
 
-func (e *Encoder) chooseText(condition smt.Bool, a, b *Text) *Text {
-	t := &Text{Length: e.IteNum(condition, a.Length, b.Length), Tail: e.IteNum(condition, a.Tail, b.Tail)}
+func (ts *texts) choose(condition smt.Bool, a, b *Text) *Text {
+	t := &Text{Length: ts.IteNum(condition, a.Length, b.Length), Tail: ts.IteNum(condition, a.Tail, b.Tail)}
 	for i := range a.Characters {
-		t.Characters = append(t.Characters, e.IteNum(condition, a.Characters[i], b.Characters[i]))
+		t.Characters = append(t.Characters, ts.IteNum(condition, a.Characters[i], b.Characters[i]))
 	}
 	return t
 }
 
 // reaches says when a string has a character at an index.
-func (e *Encoder) reaches(t *Text, index int) smt.Bool { return e.Lt(e.Int(int64(index)), t.Length) }
+func (ts *texts) reaches(t *Text, index int) smt.Bool { return ts.Lt(ts.Int(int64(index)), t.Length) }
 
-func (e *Encoder) hasTail(t *Text) smt.Bool { return e.reaches(t, e.spelt()) }
+func (ts *texts) hasTail(t *Text) smt.Bool { return ts.reaches(t, ts.spelt()) }
 
-func (e *Encoder) sameText(a, b *Text) smt.Bool {
-	e.spend(len(a.Characters))
-	if _, isConstant := e.Const(b.Length); isConstant {
+func (ts *texts) same(a, b *Text) smt.Bool {
+	ts.Spend(len(a.Characters))
+	if _, isConstant := ts.Const(b.Length); isConstant {
 		a, b = b, a
 	}
-	same := []smt.Bool{e.Eq(a.Length, b.Length), e.Implies(e.hasTail(a), e.Eq(a.Tail, b.Tail))}
+	same := []smt.Bool{ts.Eq(a.Length, b.Length), ts.Implies(ts.hasTail(a), ts.Eq(a.Tail, b.Tail))}
 	for i := range a.Characters {
-		same = append(same, e.Implies(e.reaches(a, i), e.Eq(a.Characters[i], b.Characters[i])))
+		same = append(same, ts.Implies(ts.reaches(a, i), ts.Eq(a.Characters[i], b.Characters[i])))
 	}
-	return e.And(same...)
+	return ts.And(same...)
 }
 
 // character is the one at an index that counts from 0, if that is spelt out.
-func (e *Encoder) character(t *Text, index smt.Num) smt.Num {
+func (ts *texts) character(t *Text, index smt.Num) smt.Num {
 	c := zero
 	for i, spelt := range t.Characters {
-		c = e.IteNum(e.Eq(index, e.Int(int64(i))), spelt, c)
+		c = ts.IteNum(ts.Eq(index, ts.Int(int64(i))), spelt, c)
 	}
 	return c
 }
 
 // spell makes a string of its characters. Where exact does not hold, the string is unknown.
-func (e *Encoder) spell(x *expr.Apply, length smt.Num, exact smt.Bool, at func(i int) smt.Num) Value {
+func (ts *texts) spell(x *expr.Apply, length smt.Num, exact smt.Bool, at func(i int) smt.Num) Value {
 	t := &Text{Length: length}
-	for i := range e.spelt() {
+	for i := range ts.spelt() {
 		t.Characters = append(t.Characters, at(i))
 	}
-	return e.pastSpelling(x, Value{Sort: StringSort, Text: t}, e.And(exact, e.hasTail(t).Not()))
+	return ts.pastSpelling(x, Value{Sort: StringSort, Text: t}, ts.And(exact, ts.hasTail(t).Not()))
 }
 
-func (e *Encoder) pastSpelling(x *expr.Apply, v Value, exact smt.Bool) Value {
+func (ts *texts) pastSpelling(x *expr.Apply, v Value, exact smt.Bool) Value {
 	if exact != smt.True {
-		e.note(Approximation{At: x.At, What: "`" + x.At.Excerpt(40) + "` past the first " + strconv.Itoa(e.spelt()) + " characters of a string, or outside ASCII"})
+		ts.note(Approximation{At: x.At, What: "`" + x.At.Excerpt(40) + "` past the first " + strconv.Itoa(ts.spelt()) + " characters of a string, or outside ASCII"})
 	}
-	v.Unknown = e.Or(v.Unknown, exact.Not())
+	v.Unknown = ts.Or(v.Unknown, exact.Not())
 	return v
 }
 
-func (e *Encoder) onString(x *expr.Apply, operands []Value, dialect model.Dialect) Value {
-	if e.Scope.Characters == OnlyCompared {
-		return e.unsupported(x)
-	}
-	t := operands[0].Text
-	last := operands[len(operands)-1]
-	switch x.Op {
-	case expr.Length:
-		return number(t.Length)
-	case expr.Concat:
-		return e.spell(x, e.Add(t.Length, last.Text.Length), smt.True, func(i int) smt.Num {
-			return e.IteNum(e.reaches(t, i), t.Characters[i], e.character(last.Text, e.Sub(e.Int(int64(i)), t.Length)))
-		})
-	case expr.Substring, expr.CharacterAt:
-		return e.substring(x, t, operands[1].Num, last.Num, dialect)
-	case expr.ToUpper:
-		return e.recased(x, t, 'a', 'A')
-	case expr.ToLower:
-		return e.recased(x, t, 'A', 'a')
-	case expr.EqualsIgnoreCase:
-		return e.Equal(e.recased(x, t, 'A', 'a'), e.recased(x, last.Text, 'A', 'a'))
-	case expr.Find:
-		return e.find(x, t, last.Text)
-	case expr.StartsWith:
-		return e.holdsAt(x, t, last.Text, zero)
-	case expr.EndsWith:
-		return e.holdsAt(x, t, last.Text, e.Sub(t.Length, last.Text.Length))
-	case expr.Characters:
-		list := &List{Kind: model.Sequence}
-		for i, c := range t.Characters {
-			list.Members = append(list.Members, Member{e.reaches(t, i), e.spell(x, e.Int(1), smt.True, func(int) smt.Num { return c })})
-		}
-		return e.pastSpelling(x, Value{Sort: CollectionSort, List: list}, e.hasTail(t).Not())
-	case expr.Less:
-		return e.textBefore(x, t, last.Text)
-	case expr.Greater:
-		return e.textBefore(x, last.Text, t)
-	case expr.LessOrEqual:
-		return negation(e.textBefore(x, last.Text, t))
-	case expr.GreaterOrEqual:
-		return negation(e.textBefore(x, t, last.Text))
-	}
-	return e.unsupported(x)
-}
-
-func (e *Encoder) substring(x *expr.Apply, t *Text, from, to smt.Num, dialect model.Dialect) Value {
-	start := e.Sub(from, e.Int(1))
-	part := e.spell(x, e.Sub(to, start), e.Le(to, e.Int(int64(e.spelt()))), func(i int) smt.Num {
-		return e.character(t, e.Add(start, e.Int(int64(i))))
-	})
-	fits := e.And(e.Le(zero, start), e.Le(from, to), e.Le(to, t.Length))
-	if x.Op == expr.Substring && dialect == model.USE {
-		return e.Choose(fits, part, Value{Sort: StringSort, Text: e.literalText("")})
-	}
-	return e.undefinedIf(fits.Not(), part, dialect)
-}
-
 // recased moves the letters that start at one code to those that start at another.
-func (e *Encoder) recased(x *expr.Apply, t *Text, from, to int64) Value {
+func (ts *texts) recased(x *expr.Apply, t *Text, from, to int64) Value {
 	ascii := smt.True
 	for i, c := range t.Characters {
-		ascii = e.And(ascii, e.Implies(e.reaches(t, i), e.Le(c, e.Int(unicode.MaxASCII))))
+		ascii = ts.And(ascii, ts.Implies(ts.reaches(t, i), ts.Le(c, ts.Int(unicode.MaxASCII))))
 	}
-	return e.spell(x, t.Length, ascii, func(i int) smt.Num {
+	return ts.spell(x, t.Length, ascii, func(i int) smt.Num {
 		c := t.Characters[i]
-		return e.IteNum(e.And(e.Le(e.Int(from), c), e.Lt(c, e.Int(from+26))), e.Add(c, e.Int(to-from)), c)
+		return ts.IteNum(ts.And(ts.Le(ts.Int(from), c), ts.Lt(c, ts.Int(from+26))), ts.Add(c, ts.Int(to-from)), c)
 	})
 }
 
-func (e *Encoder) find(x *expr.Apply, t, sought *Text) Value {
+func (ts *texts) find(x *expr.Apply, t, sought *Text) Value {
 	position := zero
-	for start := e.spelt() - 1; start >= 0; start-- {
-		here := e.And(e.reaches(t, start), e.Le(e.Add(e.Int(int64(start)), sought.Length), t.Length))
+	for start := ts.spelt() - 1; start >= 0; start-- {
+		here := ts.And(ts.reaches(t, start), ts.Le(ts.Add(ts.Int(int64(start)), sought.Length), t.Length))
 		for i, c := range t.Characters[start:] {
-			here = e.And(here, e.Implies(e.reaches(sought, i), e.Eq(c, sought.Characters[i])))
+			here = ts.And(here, ts.Implies(ts.reaches(sought, i), ts.Eq(c, sought.Characters[i])))
 		}
-		position = e.IteNum(here, e.Int(int64(start+1)), position)
+		position = ts.IteNum(here, ts.Int(int64(start+1)), position)
 	}
-	return e.pastSpelling(x, number(position), e.hasTail(t).Not())
+	return ts.pastSpelling(x, number(position), ts.hasTail(t).Not())
 }
 
 // holdsAt says whether a string has another in it from an index on.
-func (e *Encoder) holdsAt(x *expr.Apply, t, sought *Text, start smt.Num) Value {
-	fits := e.Le(sought.Length, t.Length)
+func (ts *texts) holdsAt(x *expr.Apply, t, sought *Text, start smt.Num) Value {
+	fits := ts.Le(sought.Length, t.Length)
 	holds := fits
 	for i, c := range sought.Characters {
-		holds = e.And(holds, e.Implies(e.reaches(sought, i), e.Eq(c, e.character(t, e.Add(start, e.Int(int64(i)))))))
+		holds = ts.And(holds, ts.Implies(ts.reaches(sought, i), ts.Eq(c, ts.character(t, ts.Add(start, ts.Int(int64(i)))))))
 	}
-	return e.pastSpelling(x, Boolean(holds), e.Or(fits.Not(), e.Le(e.Add(start, sought.Length), e.Int(int64(e.spelt())))))
+	return ts.pastSpelling(x, Boolean(holds), ts.Or(fits.Not(), ts.Le(ts.Add(start, sought.Length), ts.Int(int64(ts.spelt())))))
 }
 
-// textBefore compares as a dictionary does.
-func (e *Encoder) textBefore(x *expr.Apply, a, b *Text) Value {
-	before := e.And(e.hasTail(a).Not(), e.hasTail(b))
-	tied := e.And(e.hasTail(a), e.hasTail(b), e.sameText(a, b).Not())
-	for i := e.spelt() - 1; i >= 0; i-- {
-		both := e.And(e.reaches(a, i), e.reaches(b, i))
-		same := e.Eq(a.Characters[i], b.Characters[i])
-		before = e.Ite(both, e.Ite(same, before, e.Lt(a.Characters[i], b.Characters[i])), e.reaches(b, i))
-		tied = e.And(tied, same)
+// before compares as a dictionary does.
+func (ts *texts) before(x *expr.Apply, a, b *Text) Value {
+	before := ts.And(ts.hasTail(a).Not(), ts.hasTail(b))
+	tied := ts.And(ts.hasTail(a), ts.hasTail(b), ts.same(a, b).Not())
+	for i := ts.spelt() - 1; i >= 0; i-- {
+		both := ts.And(ts.reaches(a, i), ts.reaches(b, i))
+		same := ts.Eq(a.Characters[i], b.Characters[i])
+		before = ts.Ite(both, ts.Ite(same, before, ts.Lt(a.Characters[i], b.Characters[i])), ts.reaches(b, i))
+		tied = ts.And(tied, same)
 	}
-	return e.pastSpelling(x, Boolean(before), tied.Not())
+	return ts.pastSpelling(x, Boolean(before), tied.Not())
 }
 
 // maxDecodedLength keeps a witness small. A longer string is cut, and then fails its replay.
 const maxDecodedLength = 1 << 16
 
-func (e *Encoder) decodeText(found *smt.Model, t *Text) string {
+func (ts *texts) decode(found *smt.Model, t *Text) string {
 	whole := func(n smt.Num) *big.Int { return found.Num(n).Num() }
 	length := maxDecodedLength
 	identity := whole(t.Tail)
@@ -264,8 +216,8 @@ func (e *Encoder) decodeText(found *smt.Model, t *Text) string {
 		runes = append(runes, rune(whole(c).Int64()))
 	}
 	missing := length - len(runes)
-	for tail, id := range e.tails {
-		if identity.IsInt64() && identity.Int64() == id && (e.Scope.Characters == OnlyCompared || missing > 0 && utf8.RuneCountInString(tail) == missing) {
+	for tail, id := range ts.tails {
+		if identity.IsInt64() && identity.Int64() == id && (ts.characters == OnlyCompared || missing > 0 && utf8.RuneCountInString(tail) == missing) {
 			return string(runes) + tail
 		}
 	}
@@ -274,14 +226,14 @@ func (e *Encoder) decodeText(found *smt.Model, t *Text) string {
 	if identity.Sign() < 0 {
 		serial.Sub(serial, big.NewInt(1))
 	}
-	return string(runes) + e.madeUpTail(serial, missing)
+	return string(runes) + ts.madeUpTail(serial, missing)
 }
 
 // madeUpTail gives each serial number a text of its own that no literal has: of some length, if lengths count.
-func (e *Encoder) madeUpTail(serial *big.Int, length int) string {
-	if e.Scope.Characters == OnlyCompared {
+func (ts *texts) madeUpTail(serial *big.Int, length int) string {
+	if ts.characters == OnlyCompared {
 		text := "text" + serial.String()
-		for e.tails[text] != 0 {
+		for ts.tails[text] != 0 {
 			text += "_"
 		}
 		return text
@@ -297,7 +249,7 @@ func (e *Encoder) madeUpTail(serial *big.Int, length int) string {
 		tail[i] = 'a' + rune(digit.Int64())
 	}
 	// Numbers past the alphabet, and the letters of a literal, move on into the ideographs.
-	if rest.Sign() != 0 || e.tails[string(tail)] != 0 {
+	if rest.Sign() != 0 || ts.tails[string(tail)] != 0 {
 		tail[0] = '一' + rune(new(big.Int).Mod(serial, big.NewInt(20_000)).Int64())
 	}
 	return string(tail)

@@ -13,10 +13,10 @@ import (
 const manyMembers = 6
 
 // sum adds up a loop's body over the objects of its collection. at is the path of the sum.
-func (e *Encoder) sum(x *expr.Loop, f *Frame, at string) Value {
-	over := e.Eval(x.Source, f)
+func (tr *Translator) sum(x *expr.Loop, f *Frame, at string) Value {
+	over := tr.Eval(x.Source, f)
 	if over.Sort != CollectionSort || over.Unknown == smt.True {
-		return e.strictly(null, f.Dialect, over)
+		return tr.strictly(null, f.Dialect, over)
 	}
 	addends := slices.Clone(over.Members)
 	var terms []smt.Num
@@ -25,31 +25,31 @@ func (e *Encoder) sum(x *expr.Loop, f *Frame, at string) Value {
 		if member.When == smt.False {
 			continue
 		}
-		v := e.bound(x.Variables[0], member.Value, f, at, func() Value { return e.Eval(x.Body, f) })
-		if isTotal(x.Body) && !e.Scope.Open && len(addends) > 1 {
-			v.Num = e.named(v.Num, x.Body.Type())
+		v := tr.bound(x.Variables[0], member.Value, f, at, func() Value { return tr.Eval(x.Body, f) })
+		if isTotal(x.Body) && !tr.scope.Open && len(addends) > 1 {
+			v.Num = tr.named(v.Num, x.Body.Type())
 		}
 		addends[i].Value = v
-		terms = append(terms, e.IteNum(member.When, v.Num, zero))
-		undefined = append(undefined, e.And(member.When, e.Defined(v).Not()))
-		unsure = append(unsure, e.And(member.When, v.Unknown))
+		terms = append(terms, tr.IteNum(member.When, v.Num, zero))
+		undefined = append(undefined, tr.And(member.When, tr.Defined(v).Not()))
+		unsure = append(unsure, tr.And(member.When, v.Unknown))
 	}
-	inside := e.Add(terms...)
-	rest := e.sumOutside(x, f, over.Extra)
-	total := e.undefinedIf(e.Or(append(undefined, rest.Null)...), number(e.Add(inside, rest.Num)), f.Dialect)
-	total.Unknown = e.Or(unsure...)
-	total = e.strictly(total, f.Dialect, over)
+	inside := tr.Add(terms...)
+	rest := tr.sumOutside(x, f, over.Extra)
+	total := tr.undefinedIf(tr.Or(append(undefined, rest.Null)...), number(tr.Add(inside, rest.Num)), f.Dialect)
+	total.Unknown = tr.Or(unsure...)
+	total = tr.strictly(total, f.Dialect, over)
 
-	s := &summation{Encoder: e, over: over, addends: addends, class: objectsOf(x.Source.Type()), at: at}
-	key := [2]any{total.Num, e.known(total)}
-	isNew := !e.summations[key]
-	e.summations[key] = true
+	s := &summation{Translator: tr, over: over, addends: addends, class: objectsOf(x.Source.Type()), at: at}
+	key := [2]any{total.Num, tr.known(total)}
+	isNew := !tr.summations[key]
+	tr.summations[key] = true
 	if isNew && over.Extra != zero {
 		s.findUndefined(rest.Null)
-		s.limitOutside(rest.Num, e.known(total), e.Scope.Thresholds.of(x.Body))
+		s.limitOutside(rest.Num, tr.known(total), tr.scope.Thresholds.of(x.Body))
 		f.State.expectPartners(x.Body, total)
 	} else if isNew && len(terms) >= manyMembers {
-		s.limitInside(inside, e.Scope.Thresholds.of(x.Body))
+		s.limitInside(inside, tr.scope.Thresholds.of(x.Body))
 	}
 	return total
 }
@@ -60,19 +60,11 @@ func isTotal(x expr.Expr) bool {
 	return ok && (apply.Op == expr.Size || apply.Op == expr.Sum)
 }
 
-// newNumber is a variable of a number type.
-func (e *Encoder) newNumber(of model.Type) smt.Num {
-	if of == model.Integer {
-		return e.NewInt()
-	}
-	return e.NewReal()
-}
-
 // named gives a variable for a total, so that a sum of totals is not spelt out member by member.
-func (e *Encoder) named(total smt.Num, of model.Type) smt.Num {
-	return remembered(&e.names, total, func() smt.Num {
-		name := e.newNumber(of)
-		e.Assume(e.Eq(name, total))
+func (tr *Translator) named(total smt.Num, of model.Type) smt.Num {
+	return remembered(&tr.names, total, func() smt.Num {
+		name := tr.newNumber(of)
+		tr.Assume(tr.Eq(name, total))
 		return name
 	})
 }
@@ -92,14 +84,14 @@ func (s *State) expectPartners(addend expr.Expr, total Value) {
 		most = slices.MaxFunc(e.Scope.Thresholds.of(loop.Body), (*big.Rat).Cmp)
 	}
 	if end := endOf(partners); end != nil && end.Opposite().Multiplicity.Upper() == 1 && most.Sign() > 0 {
-		all := e.size(s.Extent(end.Class()).List)
-		e.likely = append(e.likely, e.Implies(e.known(total), e.Le(total.Num, e.Mul(e.Rat(most), all))))
+		all := e.Values.size(s.Extent(end.Class()).List)
+		e.likely = append(e.likely, e.Implies(e.Values.known(total), e.Le(total.Num, e.Mul(e.Rat(most), all))))
 	}
 }
 
 // summation adds the facts that limit one sum.
 type summation struct {
-	*Encoder
+	*Translator
 	over Value
 	// addends has the body's value in the place of each member.
 	addends []Member
@@ -119,7 +111,7 @@ func (s *summation) candidates(trait func(addend Value) Truth) []candidate {
 // findUndefined makes a member whose addend is undefined a choice.
 func (s *summation) findUndefined(outside smt.Bool) {
 	undefined := s.candidates(func(addend Value) Truth { return s.unless(addend.Unknown, s.Defined(addend).Not()) })
-	s.choose(subKey(s.at, "undefined"), s.class, 1, s.known(s.over), outside, undefined)
+	s.choices.add(subKey(s.at, "undefined"), s.class, 1, s.known(s.over), outside, undefined)
 }
 
 // limitOutside says that no member outside adds more than the greatest addend, or less than the least. Each of those two is a
@@ -140,7 +132,7 @@ func (s *summation) limitOutside(rest smt.Num, meant smt.Bool, thresholds []*big
 			ways = append(ways, c.truth.Must)
 		}
 		s.Assume(s.Implies(s.And(meant, open), s.Or(ways...)))
-		s.choose(subKey(s.at, sign), s.class, 1, meant, outside, attaining)
+		s.choices.add(subKey(s.at, sign), s.class, 1, meant, outside, attaining)
 		for _, threshold := range thresholds {
 			most := s.Scale(sign, s.Rat(threshold))
 			s.Assume(s.Implies(s.And(meant, s.Le(extreme, most)), s.Le(s.Scale(sign, rest), s.Mul(most, s.over.Extra))))
@@ -158,7 +150,7 @@ func (s *summation) limitInside(sum smt.Num, thresholds []*big.Rat) {
 			for i, addend := range s.addends {
 				within[i] = s.Implies(addend.When, s.Le(s.Scale(sign, addend.Value.Num), most))
 			}
-			s.spend(len(within))
+			s.Spend(len(within))
 			s.Assume(s.Implies(s.And(within...), s.Le(s.Scale(sign, sum), s.Mul(most, count))))
 		}
 	}

@@ -3,7 +3,6 @@ package encode
 import (
 	"slices"
 
-	"umlls/analysis/engine/constraint"
 	"umlls/lang/core/model"
 	"umlls/solver/smt"
 )
@@ -23,7 +22,7 @@ func (e *Encoder) SortAtoms(associations []*model.Association) {
 	var follows func(class, other *model.Class) bool
 	follows = func(class, other *model.Class) bool {
 		by := sortedBy[class]
-		return class == other || by != nil && slices.ContainsFunc(e.ownClasses(by), func(partner *model.Class) bool { return follows(partner, other) })
+		return class == other || by != nil && slices.ContainsFunc(e.kinds.ownClasses(by), func(partner *model.Class) bool { return follows(partner, other) })
 	}
 	// An end that holds one object orders best.
 	for _, single := range []bool{true, false} {
@@ -32,9 +31,9 @@ func (e *Encoder) SortAtoms(associations []*model.Association) {
 				if len(a.Ends) != 2 || !a.Simple() || (far.Multiplicity.Upper() == 1) != single {
 					continue
 				}
-				for _, class := range e.ownClasses(far.Opposite()) {
-					atoms := e.atomsOf(class)
-					circular := slices.ContainsFunc(e.ownClasses(far), func(partner *model.Class) bool { return follows(partner, class) })
+				for _, class := range e.kinds.ownClasses(far.Opposite()) {
+					atoms := e.kinds.ownAtoms(class)
+					circular := slices.ContainsFunc(e.kinds.ownClasses(far), func(partner *model.Class) bool { return follows(partner, class) })
 					if sortedBy[class] == nil && len(atoms) >= manyAlike && !circular && !e.Scope.InNameOrder[class] {
 						sortedBy[class] = far
 						e.sortByPartner(atoms[1:], far)
@@ -43,20 +42,6 @@ func (e *Encoder) SortAtoms(associations []*model.Association) {
 			}
 		}
 	}
-}
-
-// ownClasses lists the own classes of the atoms that can stand at an end.
-func (e *Encoder) ownClasses(end *model.Property) []*model.Class {
-	var classes constraint.Set[*model.Class]
-	for _, atom := range e.Could(end.Class()) {
-		classes.Add(e.Scope.Atoms[atom])
-	}
-	return classes.List
-}
-
-// atomsOf lists the atoms of the initial state whose own class is one.
-func (e *Encoder) atomsOf(class *model.Class) []int {
-	return slices.DeleteFunc(slices.Clone(e.Could(class)), func(atom int) bool { return e.Scope.Atoms[atom] != class || e.Scope.unborn[atom] })
 }
 
 func (e *Encoder) sortByPartner(atoms []int, far *model.Property) {

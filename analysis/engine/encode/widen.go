@@ -85,8 +85,8 @@ func (d Demand) Over(base Counts) Counts {
 	return counts
 }
 
-// kin lists the classes of a short one's hierarchy that the solution has objects of, with the number of all those.
-func (d Demand) kin(short *model.Class) (classes []*model.Class, objects int) {
+// relatives lists the classes of a short one's hierarchy that the solution has objects of, with the number of all those.
+func (d Demand) relatives(short *model.Class) (classes []*model.Class, objects int) {
 	for _, class := range Hierarchy(short) {
 		if d.Counts[class] > 0 {
 			classes = append(classes, class)
@@ -96,36 +96,36 @@ func (d Demand) kin(short *model.Class) (classes []*model.Class, objects int) {
 	return classes, objects
 }
 
-// maxReadings is the most that one demand has.
-const maxReadings = 4
+// maxVariants is the most that one demand has.
+const maxVariants = 4
 
-// Readings lists a demand, and the same with the objects outside in each subclass that it has inside.
+// Variants lists a demand, and the same with the objects outside in each subclass that it has inside.
 // No constraint reaches the objects outside, so their subclass is arbitrary.
-func (d Demand) Readings() []Demand {
-	readings := []Demand{d}
+func (d Demand) Variants() []Demand {
+	variants := []Demand{d}
 	for _, short := range d.Short {
-		kin, objects := d.kin(short)
-		for _, class := range kin {
+		relatives, objects := d.relatives(short)
+		for _, class := range relatives {
 			other := d
 			other.Counts = maps.Clone(d.Counts)
 			other.Counts[short] = 0
 			other.Counts[class] = objects
-			if len(kin) > 1 && len(readings) < maxReadings && class != short {
-				readings = append(readings, other)
+			if len(relatives) > 1 && len(variants) < maxVariants && class != short {
+				variants = append(variants, other)
 			}
 		}
 	}
 	// What is inside has met the constraints, so those subclasses are the likelier.
-	return append(readings[1:], d)
+	return append(variants[1:], d)
 }
 
-// Spread gives a demand with room for all its readings at once.
+// Spread gives a demand with room for all its variants at once.
 func (d Demand) Spread() Demand {
 	spread := d
 	spread.Counts = maps.Clone(d.Counts)
 	for _, short := range d.Short {
-		kin, objects := d.kin(short)
-		for _, class := range kin {
+		relatives, objects := d.relatives(short)
+		for _, class := range relatives {
 			spread.Counts[class] = objects
 		}
 	}

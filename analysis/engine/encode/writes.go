@@ -15,10 +15,10 @@ type change struct {
 	only        []Option
 	attribute   *model.Property
 	association *model.Association
-	// doomed holds the atoms that it destroys, and setsOutside says that it gives objects outside other values for attribute.
-	doomed      map[int]smt.Bool
-	setsOutside bool
-	casualties  *Casualties
+	// destroyed holds the atoms that it destroys, and setsOutside says that it gives objects outside other values for attribute.
+	destroyed        map[int]smt.Bool
+	setsOutside      bool
+	destroyedOutside *DestroyedOutside
 
 	is      func(atom int, class *model.Class, was smt.Bool) smt.Bool
 	get     func(slot Slot, was Value) Value
@@ -31,7 +31,7 @@ type change struct {
 	values   map[Slot]Value
 	links    map[Tuple]smt.Bool
 	outsides map[Slot]smt.Num
-	// survivors and linkObjects count what the casualties leave.
+	// survivors and linkObjects count what destroyedOutside leaves.
 	survivors   map[*model.Class]smt.Num
 	linkObjects map[Slot]smt.Num
 }
@@ -42,7 +42,7 @@ type kind struct {
 }
 
 func (s *State) after(name string, c *change) *State {
-	s.encoder.spend(4)
+	s.encoder.Spend(4)
 	c.earlier = s
 	c.depth = 1
 	if s.change != nil {
@@ -58,6 +58,19 @@ func (c *change) concerns(atom int) bool {
 	return c.only == nil || Value{Options: c.only}.Is(atom) != smt.False
 }
 
+// alters reports whether a change can make, destroy or classify an object of a class.
+func (c *change) alters(class *model.Class) bool {
+	if c.is == nil {
+		return false
+	}
+	if c.destroysOutside(class) {
+		return true
+	}
+	return slices.ContainsFunc(c.earlier.encoder.Could(class), func(atom int) bool {
+		return c.concerns(atom) && (c.destroyed == nil || c.destroyed[atom] != smt.False)
+	})
+}
+
 // since is the state right after the last change that matters, or the initial one.
 func (s *State) since(matters func(*change) bool) *State {
 	for s.change != nil && !matters(s.change) {
@@ -68,18 +81,6 @@ func (s *State) since(matters func(*change) bool) *State {
 
 func (s *State) sinceLinks(a *model.Association) *State {
 	return s.since(func(c *change) bool { return c.stored != nil && (c.association == nil || c.association == a) })
-}
-
-func remembered[K comparable, V any](memory *map[K]V, key K, work func() V) V {
-	v, known := (*memory)[key]
-	if !known {
-		v = work()
-		if *memory == nil {
-			*memory = map[K]V{}
-		}
-		(*memory)[key] = v
-	}
-	return v
 }
 
 // Is says when an atom is an object of a class or, if that is nil, an object at all.
@@ -128,7 +129,7 @@ func (s *State) outsidePartners(atom int, near *model.Property) smt.Num {
 		return e.outsidePartners(atom, near)
 	case !near.Association.Simple():
 		// Any write may have changed links that follow from others.
-		return e.someOf(e.Outside(near.Opposite().Class()))
+		return e.counts.someOf(e.Outside(near.Opposite().Class()))
 	}
 	c := s.sinceLinks(near.Association).change
 	if c == nil {
@@ -170,7 +171,7 @@ func Unset(attribute *model.Property) Value {
 func (s *State) Set(name string, when smt.Bool, object Value, attribute *model.Property, v Value) *State {
 	e := s.encoder
 	return s.after(name, &change{only: object.atoms(), attribute: attribute, get: func(slot Slot, was Value) Value {
-		return e.Choose(e.And(when, object.Is(slot.Atom)), v, was)
+		return e.Values.Choose(e.And(when, object.Is(slot.Atom)), v, was)
 	}})
 }
 
@@ -215,26 +216,13 @@ func (s *State) Recount(name string, near *model.Property, count func(atom int, 
 // has as an object. The name must be unique, since it also finds that atom in the next refinement.
 func (s *State) Create(name string, when smt.Bool, class *model.Class) (*State, int) {
 	e := s.encoder
-	atom := e.unbornAtom(name, class)
+	atom := remembered(&e.Scope.made, name, func() int {
+		e.exists = append(e.exists, smt.False)
+		return e.kinds.addUnborn(class)
+	})
 	return s.after(name, &change{only: Atom(atom).Options, is: func(_ int, of *model.Class, _ smt.Bool) smt.Bool {
 		return e.And(when, constant(of == nil || class.Is(of)))
 	}}), atom
-}
-
-func (e *Encoder) unbornAtom(name string, class *model.Class) int {
-	scope := e.Scope
-	return remembered(&scope.made, name, func() int {
-		atom := len(scope.Atoms)
-		scope.Atoms = append(scope.Atoms, class)
-		e.exists = append(e.exists, smt.False)
-		remembered(&scope.unborn, atom, func() bool { return true })
-		for of, atoms := range e.could {
-			if e.canBe(class, of) {
-				e.could[of] = append(slices.Clip(atoms), atom)
-			}
-		}
-		return atom
-	})
 }
 
 // Classify gives the state in which, under a condition, an object is no kind of the classes that it leaves,
@@ -260,25 +248,19 @@ func (s *State) Classify(name string, when smt.Bool, object Value, leaves func(*
 			if owner == nil {
 				return was
 			}
-			return e.Choose(e.Xor(s.Is(slot.Atom, owner), next.Is(slot.Atom, owner)), Unset(slot.Property), was)
+			return e.Values.Choose(e.Xor(s.Is(slot.Atom, owner), next.Is(slot.Atom, owner)), Unset(slot.Property), was)
 		},
 	})
 	return next
 }
 
-// Rounds lists what a loop over a collection goes through, in order. unsure says when that is not all, or the order is not known.
-func (e *Encoder) Rounds(l *List) (rounds []Member, unsure smt.Bool) {
-	l = e.inOrder(l)
-	if len(l.Members) < 2 || !l.Unordered && (l.Before == nil || e.inListOrder(l)) {
-		return l.Members, e.isOpen(l)
-	}
-	positions, unsure := e.places(l)
-	for i := range l.Members {
-		var v Value
-		for j, member := range l.Members {
-			v = e.Choose(e.And(member.When, e.Eq(positions[j], e.Int(int64(i)))), member.Value, v)
-		}
-		rounds = append(rounds, Member{e.AtLeast(i+1, presences(l.Members)...), v})
-	}
-	return rounds, unsure
+// Rebuilt gives a state of a closed scope with other objects, values and links. Each link must have its ends.
+func (s *State) Rebuilt(name string, exists []smt.Bool, get func(slot Slot, was Value) Value, stored func(Tuple) smt.Bool) *State {
+	return s.after(name, &change{
+		is: func(atom int, class *model.Class, _ smt.Bool) smt.Bool {
+			return s.encoder.And(exists[atom], constant(class == nil || s.encoder.Scope.Atoms[atom].Is(class)))
+		},
+		get:    get,
+		stored: func(t Tuple, _ smt.Bool) smt.Bool { return stored(t) },
+	})
 }

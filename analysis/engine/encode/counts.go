@@ -1,0 +1,56 @@
+package encode
+
+import "umlls/solver/smt"
+
+// counts makes the numbers that count things outside the scope. Each variable stands for one bag of things,
+// so a term tells which things it counts, as well as how many.
+type counts struct {
+	*Formula
+	open         bool
+	alternatives map[smt.Num]alternative
+}
+
+// alternative is an Extra that a condition picks from two others.
+type alternative struct {
+	condition       smt.Bool
+	then, otherwise smt.Num
+}
+
+// fresh is a fresh count of things outside the scope. In a closed scope there are none.
+func (c *counts) fresh() smt.Num {
+	if !c.open {
+		return zero
+	}
+	count := c.NewInt()
+	c.Assume(c.Le(zero, count))
+	return count
+}
+
+// someOf is a fresh count between none and all of a count.
+func (c *counts) someOf(all smt.Num) smt.Num {
+	if all == zero {
+		return zero
+	}
+	some := c.fresh()
+	c.Assume(c.Le(some, all))
+	return some
+}
+
+// asMany is a count of other things that equals a count. A term must tell which members it counts.
+func (c *counts) asMany(count smt.Num) smt.Num {
+	if count == zero {
+		return zero
+	}
+	other := c.NewInt()
+	c.Assume(c.Eq(other, count))
+	return other
+}
+
+// choose is IteNum for the Extra of a list. It remembers the parts, each of which keeps its unknowns.
+func (c *counts) choose(condition smt.Bool, then, otherwise smt.Num) smt.Num {
+	chosen := c.IteNum(condition, then, otherwise)
+	if chosen != then && chosen != otherwise {
+		remembered(&c.alternatives, chosen, func() alternative { return alternative{condition, then, otherwise} })
+	}
+	return chosen
+}
