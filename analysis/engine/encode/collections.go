@@ -230,7 +230,8 @@ func (tr *Translator) flatten(kind model.Kind, l *List, of model.Type, dialect m
 	lists := make([]*List, len(l.Members))
 	for i, member := range l.Members {
 		v := member.Value
-		if v.Sort == CollectionSort && dialect == model.OCL && slices.ContainsFunc(v.Members, func(m Member) bool { return m.Value.Sort == CollectionSort }) {
+		isCollection := func(m Member) bool { return m.Value.Sort == CollectionSort }
+		if v.Sort == CollectionSort && dialect == model.OCL && slices.ContainsFunc(v.Members, isCollection) {
 			flat := tr.flatten(model.Sequence, v.List, of, dialect)
 			v.List = flat.List
 			v.Unknown = tr.Or(v.Unknown, flat.Unknown)
@@ -302,7 +303,8 @@ func (tr *Translator) byPosition(x *expr.Apply, l *List, arguments []Value, dial
 	case expr.Slice:
 		from, to := arguments[0].Num, arguments[1].Num
 		fits := tr.And(tr.Le(one, from), tr.Le(from, to), tr.Le(to, tr.size(l)))
-		result = tr.strictly(tr.undefinedIf(fits.Not(), Value{Sort: CollectionSort, List: tr.between(l, positions, tr.Sub(from, one), to)}, dialect), dialect, arguments...)
+		part := Value{Sort: CollectionSort, List: tr.between(l, positions, tr.Sub(from, one), to)}
+		result = tr.strictly(tr.undefinedIf(fits.Not(), part, dialect), dialect, arguments...)
 	default:
 		if l.Kind.Unique() {
 			return tr.unsupported(x)

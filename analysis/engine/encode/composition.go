@@ -14,8 +14,11 @@ type ownership struct {
 	when        smt.Bool
 }
 
-// WholesAndParts says whether no atom is a part of two composites, or of itself. The links of each association count when counts says.
-func (s *State) WholesAndParts(associations []*model.Association, counts func(*model.Association) smt.Bool) smt.Bool {
+// counted says when the links of an association count.
+type counted = func(*model.Association) smt.Bool
+
+// WholesAndParts says whether no atom is a part of two composites, or of itself.
+func (s *State) WholesAndParts(associations []*model.Association, counts counted) smt.Bool {
 	e := s.encoder
 	owners := make([][]ownership, len(e.Scope.Atoms))
 	for _, a := range associations {
@@ -35,7 +38,8 @@ func (s *State) WholesAndParts(associations []*model.Association, counts func(*m
 	return e.And(rules...)
 }
 
-func (s *State) unshared(part int, links []ownership, associations []*model.Association, counts func(*model.Association) smt.Bool) smt.Bool {
+// unshared says when an atom is a part of one composite at most.
+func (s *State) unshared(part int, links []ownership, associations []*model.Association, counts counted) smt.Bool {
 	e := s.encoder
 	links = slices.DeleteFunc(slices.Clone(links), func(o ownership) bool { return o.association.Kind != model.Composition })
 	var owned []smt.Bool
@@ -51,8 +55,11 @@ func (s *State) unshared(part int, links []ownership, associations []*model.Asso
 		owned = append(owned, first)
 	}
 	for _, a := range associations {
+		if !e.Scope.Open || a.Kind != model.Composition || !a.Simple() {
+			continue
+		}
 		related := func(b *model.Association) bool { return a != b && (a.Generalises(b) || b.Generalises(a)) }
-		if e.Scope.Open && a.Kind == model.Composition && a.Simple() && s.Is(part, a.Ends[1].Class()) != smt.False && !slices.ContainsFunc(associations, related) {
+		if s.Is(part, a.Ends[1].Class()) != smt.False && !slices.ContainsFunc(associations, related) {
 			owned = append(owned, e.And(counts(a), e.Values.isOpen(s.Partners(part, a.Ends[1]).List)))
 		}
 	}

@@ -103,7 +103,10 @@ func (s *State) roomOutside(end *model.Property) smt.Bool {
 	other := end.Opposite()
 	upper := end.Multiplicity.Upper()
 	atoms := e.Could(end.Class())
-	if !e.Scope.Open || s != e.Initial || upper == model.Many || len(atoms) <= upper || !a.Simple() || a.Repeats() || other.Qualifiers != nil {
+	if !e.Scope.Open || s != e.Initial || upper == model.Many || len(atoms) <= upper {
+		return smt.True
+	}
+	if !a.Simple() || a.Repeats() || other.Qualifiers != nil {
 		return smt.True
 	}
 	var links []smt.Num
@@ -122,7 +125,9 @@ func (s *State) EndOf(atom int, end *model.Property) Truth {
 	for _, general := range end.Subsets {
 		all := s.Partners(atom, general.Opposite())
 		for _, member := range partners.Members {
-			parts = append(parts, e.unless(e.Or(partners.Unknown, all.Unknown), e.Implies(member.When, e.Values.includes(all.List, member.Value).Bool)))
+			unsure := e.Or(partners.Unknown, all.Unknown)
+			included := e.Values.includes(all.List, member.Value).Bool
+			parts = append(parts, e.unless(unsure, e.Implies(member.When, included)))
 		}
 	}
 	for _, general := range end.Redefined {

@@ -87,7 +87,8 @@ func (d *Decoder) Sketch() *Sketch {
 		if len(d.linkRanks) > 0 {
 			byRank = d.rank(d.linkRanks[a]).Cmp(d.rank(d.linkRanks[b]))
 		}
-		return cmp.Or(byRank, cmp.Compare(a.Association.Name, b.Association.Name), slices.Compare(a.Atoms[:], b.Atoms[:]), cmp.Compare(a.Copy, b.Copy))
+		byName := cmp.Compare(a.Association.Name, b.Association.Name)
+		return cmp.Or(byRank, byName, slices.Compare(a.Atoms[:], b.Atoms[:]), cmp.Compare(a.Copy, b.Copy))
 	})
 	for _, t := range present {
 		sketch.Links = append(sketch.Links, d.link(t, linkObjects[t]))
@@ -218,7 +219,8 @@ func readsBack(t model.Type) bool {
 	return t != model.String && t != model.Real
 }
 
-// Outline lists numbers that two states share if they differ only in their objects' names: how many objects each class has, and how many links each association.
+// Outline lists numbers that two states share if they differ only in their objects' names:
+// how many objects each class has, and how many links each association.
 func (e *Encoder) Outline(classes []*model.Class, associations []*model.Association) []smt.Num {
 	var counts []smt.Num
 	for _, class := range classes {

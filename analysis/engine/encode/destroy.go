@@ -19,7 +19,8 @@ type DestroyedOutside struct {
 
 // destroysOutside reports whether a change may destroy objects of a class that are outside.
 func (c *change) destroysOutside(class *model.Class) bool {
-	return c.destroyedOutside != nil && slices.ContainsFunc(c.destroyedOutside.Classes, func(own *model.Class) bool { return slices.Contains(Hierarchy(own), class) })
+	related := func(own *model.Class) bool { return slices.Contains(Hierarchy(own), class) }
+	return c.destroyedOutside != nil && slices.ContainsFunc(c.destroyedOutside.Classes, related)
 }
 
 func (s *State) sinceDestroyedOutside() *State {

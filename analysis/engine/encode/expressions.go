@@ -222,7 +222,8 @@ func (tr *Translator) call(x *expr.Call, f *Frame) Value {
 	} else if tr.kinds.dispatchesByMixin(x.Operation) {
 		return tr.Unsupported(x.At, "which version of %s runs on an object that can change its class", x.Operation.Name)
 	} else {
-		result = tr.ByAtom(receiver, f.Dialect, func(atom int) Value { return run(tr.scope.Atoms[atom], Atom(atom), subKey(f.at(x), atom)) })
+		onAtom := func(atom int) Value { return run(tr.scope.Atoms[atom], Atom(atom), subKey(f.at(x), atom)) }
+		result = tr.ByAtom(receiver, f.Dialect, onAtom)
 	}
 	for _, argument := range arguments {
 		// An unknown argument that is invalid would make the call so, even if the body does not use it.
@@ -252,7 +253,8 @@ func (tr *Translator) typeTest(x *expr.TypeTest, f *Frame) Value {
 	switch {
 	case x.Op == expr.AsType:
 		if class, ok := x.Target.(*model.Class); ok && v.Sort == ObjectSort {
-			v.Options = slices.DeleteFunc(slices.Clone(v.Options), func(o Option) bool { return !slices.Contains(tr.kinds.atomsOf(class), o.Index) })
+			ruledOut := func(o Option) bool { return !slices.Contains(tr.kinds.atomsOf(class), o.Index) }
+			v.Options = slices.DeleteFunc(slices.Clone(v.Options), ruledOut)
 		}
 		return tr.propagateUnknown(tr.undefinedIf(tr.And(fits.Bool.Not(), v.Invalid.Not()), v, f.Dialect), fits)
 	case f.Dialect == model.OCL:

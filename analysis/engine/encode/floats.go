@@ -61,7 +61,8 @@ func roundsIn(roots ...expr.Expr) bool {
 
 func computesOnFloats(x expr.Expr) bool {
 	apply, ok := x.(*expr.Apply)
-	return ok && apply.Float && apply.Of == model.Real && slices.Contains([]expr.Op{expr.Add, expr.Subtract, expr.Multiply, expr.Divide, expr.Sum}, apply.Op)
+	rounding := []expr.Op{expr.Add, expr.Subtract, expr.Multiply, expr.Divide, expr.Sum}
+	return ok && apply.Float && apply.Of == model.Real && slices.Contains(rounding, apply.Op)
 }
 
 // rounded gives what floats may make of an exact result: a number that is off by a tiny part of it, unless Exact holds.
@@ -79,7 +80,9 @@ func (tr *Translator) rounded(x *expr.Apply, v Value, operands ...Value) Value {
 	})
 	// Rounding never takes a result past a float, which each operand is.
 	for _, operand := range operands {
-		tr.Assume(tr.Implies(tr.Le(exact, operand.Num), tr.Le(v.Num, operand.Num)), tr.Implies(tr.Le(operand.Num, exact), tr.Le(operand.Num, v.Num)))
+		staysBelow := tr.Implies(tr.Le(exact, operand.Num), tr.Le(v.Num, operand.Num))
+		staysAbove := tr.Implies(tr.Le(operand.Num, exact), tr.Le(operand.Num, v.Num))
+		tr.Assume(staysBelow, staysAbove)
 	}
 	return v
 }

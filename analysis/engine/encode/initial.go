@@ -156,7 +156,8 @@ func (e *Encoder) initialLink(t Tuple) smt.Bool {
 // key is the qualifier values of a link at an end. An encoded pair of objects has only one link.
 func (e *Encoder) key(t Tuple, end int) []Value {
 	if e.keys[t] == nil {
-		e.note(Approximation{At: t.Association.At, What: "several qualified links between the same two objects of " + t.Association.Name, Narrows: !e.Scope.Open})
+		what := "several qualified links between the same two objects of " + t.Association.Name
+		e.note(Approximation{At: t.Association.At, What: what, Narrows: !e.Scope.Open})
 		keys := make([][]Value, len(t.Association.Ends))
 		for i, at := range t.Association.Ends {
 			for _, qualifier := range at.Qualifiers {

@@ -41,7 +41,8 @@ func (k *kinds) atomsOf(class *model.Class) []int {
 
 // ownAtoms lists the atoms of the initial state whose own class is one.
 func (k *kinds) ownAtoms(class *model.Class) []int {
-	return slices.DeleteFunc(slices.Clone(k.atomsOf(class)), func(atom int) bool { return k.scope.Atoms[atom] != class || k.scope.unborn[atom] })
+	other := func(atom int) bool { return k.scope.Atoms[atom] != class || k.scope.unborn[atom] }
+	return slices.DeleteFunc(slices.Clone(k.atomsOf(class)), other)
 }
 
 // ownClasses lists the own classes of the atoms that can stand at an end.

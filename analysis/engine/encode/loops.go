@@ -287,7 +287,8 @@ func (tr *Translator) iterate(x *expr.Loop, l *List, f *Frame) Value {
 	accumulated := tr.Eval(x.Init, f)
 	for _, step := range steps {
 		f.Slots[x.Accumulator.Slot] = accumulated
-		accumulated = tr.Choose(step.When, tr.bound(x.Variables[0], step.Value, f, "", func() Value { return tr.Eval(x.Body, f) }), accumulated)
+		next := tr.bound(x.Variables[0], step.Value, f, "", func() Value { return tr.Eval(x.Body, f) })
+		accumulated = tr.Choose(step.When, next, accumulated)
 	}
 	accumulated.Unknown = tr.Or(accumulated.Unknown, unsure)
 	return accumulated

@@ -60,7 +60,10 @@ func (tr *Translator) navigate(x *expr.Navigate, f *Frame) Value {
 // whether that set is empty even where it does not know the object. It reports whether x is such a navigation.
 func (tr *Translator) partnersOf(x expr.Expr, f *Frame) (Value, bool) {
 	navigation, ok := x.(*expr.Navigate)
-	if !ok || !tr.scope.Open || model.IsCollection(navigation.Of) || navigation.Role.From == model.LinkObject || navigation.Qualifiers != nil {
+	if !ok || !tr.scope.Open || model.IsCollection(navigation.Of) {
+		return Value{}, false
+	}
+	if navigation.Role.From == model.LinkObject || navigation.Qualifiers != nil {
 		return Value{}, false
 	}
 	asSet := *navigation

@@ -162,7 +162,9 @@ func (tr *Translator) onString(x *expr.Apply, operands []Value, dialect model.Di
 	case expr.Characters:
 		list := &List{Kind: model.Sequence}
 		for i, c := range t.Characters {
-			list.Members = append(list.Members, Member{tr.texts.reaches(t, i), tr.texts.spell(x, tr.Int(1), smt.True, func(int) smt.Num { return c })})
+			present := tr.texts.reaches(t, i)
+			character := tr.texts.spell(x, tr.Int(1), smt.True, func(int) smt.Num { return c })
+			list.Members = append(list.Members, Member{present, character})
 		}
 		return tr.texts.pastSpelling(x, Value{Sort: CollectionSort, List: list}, tr.texts.hasTail(t).Not())
 	case expr.Less:

@@ -1,8 +1,6 @@
 package encode
 
 import (
-	"slices"
-
 	"umlls/lang/core/model"
 	"umlls/solver/smt"
 )
@@ -12,8 +10,7 @@ import (
 
 // FollowsRepeats reports whether an association can link the same objects more than once, and a formula can say how often.
 func FollowsRepeats(a *model.Association) bool {
-	qualified := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
-	return a.Repeats() && len(a.Ends) == 2 && a.Class == nil && a.Simple() && len(a.Subsetters) == 0 && !qualified
+	return a.Repeats() && len(a.Ends) == 2 && a.Class == nil && a.Simple() && len(a.Subsetters) == 0 && !a.Qualified()
 }
 
 func (e *Encoder) noteRepeats(a *model.Association) {

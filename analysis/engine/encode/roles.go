@@ -12,11 +12,10 @@ func (s *State) targets(atom int, role *model.Role, key []Value) Value {
 	e := s.encoder
 	a := role.Association
 	near := a.Ends[role.From]
-	qualified := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
 	switch {
-	case e.Scope.Open && (qualified || len(a.Ends) > 2):
+	case e.Scope.Open && (a.Qualified() || len(a.Ends) > 2):
 		return unknown
-	case qualified && !a.Simple():
+	case a.Qualified() && !a.Simple():
 		return e.Unsupported(a.At, "qualifiers on %s, whose links follow from others", a.Name)
 	case role.To == model.LinkObject:
 		return s.linkObjects(atom, near, key)
@@ -24,7 +23,7 @@ func (s *State) targets(atom int, role *model.Role, key []Value) Value {
 		return s.farObjects(atom, near, a.Ends[role.To])
 	}
 	partners := s.Partners(atom, near)
-	if !qualified {
+	if !a.Qualified() {
 		return partners
 	}
 	list := *partners.List
@@ -75,9 +74,8 @@ func (s *State) linkObjects(atom int, near *model.Property, key []Value) Value {
 		}
 		list.Members = append(list.Members, Member{when, Atom(object)})
 	}
-	qualified := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
 	// Destroying objects outside changes both counts, each by an unknown of its own.
-	if len(a.Ends) == 2 && a.Simple() && !qualified && e.Scope.Open && s.sinceDestroyedOutside().change == nil {
+	if len(a.Ends) == 2 && a.Simple() && !a.Qualified() && e.Scope.Open && s.sinceDestroyedOutside().change == nil {
 		e.Assume(e.Eq(e.Values.size(list), e.Values.size(s.Partners(atom, near).List)))
 	}
 	return Value{Sort: CollectionSort, List: list}

@@ -160,7 +160,8 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 		if upper := far.Multiplicity.Upper(); upper <= maxPinned {
 			count = max(1, upper)
 		}
-		e.choices.add(fmt.Sprintf("%d>%p", atom, near), far.Class(), count, v.Unknown.Not(), e.positive(list.Extra), candidatesIn(list.Members))
+		key := fmt.Sprintf("%d>%p", atom, near)
+		e.choices.add(key, far.Class(), count, v.Unknown.Not(), e.positive(list.Extra), candidatesIn(list.Members))
 	}
 	if s.partners == nil {
 		s.partners = map[Slot]Value{}
@@ -215,7 +216,7 @@ func (e *Encoder) tieLinkObjects(a *model.Association) {
 			ends[k] = append(ends[k], object)
 		}
 	}
-	qualified := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
+	qualified := a.Qualified()
 	for t := range e.Tuples(a, nil, 0) {
 		link := e.initialLink(t)
 		objects := make([]smt.Bool, len(own))

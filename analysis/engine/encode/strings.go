@@ -1,8 +1,8 @@
 package encode
 
 import (
+	"fmt"
 	"math/big"
-	"strconv"
 	"unicode"
 	"unicode/utf8"
 
@@ -148,7 +148,8 @@ func (ts *texts) spell(x *expr.Apply, length smt.Num, exact smt.Bool, at func(i 
 
 func (ts *texts) pastSpelling(x *expr.Apply, v Value, exact smt.Bool) Value {
 	if exact != smt.True {
-		ts.note(Approximation{At: x.At, What: "`" + x.At.Excerpt(40) + "` past the first " + strconv.Itoa(ts.spelt()) + " characters of a string, or outside ASCII"})
+		what := fmt.Sprintf("`%s` past the first %d characters of a string, or outside ASCII", x.At.Excerpt(40), ts.spelt())
+		ts.note(Approximation{At: x.At, What: what})
 	}
 	v.Unknown = ts.Or(v.Unknown, exact.Not())
 	return v
@@ -217,7 +218,10 @@ func (ts *texts) decode(found *smt.Model, t *Text) string {
 	}
 	missing := length - len(runes)
 	for tail, id := range ts.tails {
-		if identity.IsInt64() && identity.Int64() == id && (ts.characters == OnlyCompared || missing > 0 && utf8.RuneCountInString(tail) == missing) {
+		if !identity.IsInt64() || identity.Int64() != id {
+			continue
+		}
+		if ts.characters == OnlyCompared || missing > 0 && utf8.RuneCountInString(tail) == missing {
 			return string(runes) + tail
 		}
 	}

@@ -22,7 +22,8 @@ func (e *Encoder) SortAtoms(associations []*model.Association) {
 	var follows func(class, other *model.Class) bool
 	follows = func(class, other *model.Class) bool {
 		by := sortedBy[class]
-		return class == other || by != nil && slices.ContainsFunc(e.kinds.ownClasses(by), func(partner *model.Class) bool { return follows(partner, other) })
+		leadsThere := func(partner *model.Class) bool { return follows(partner, other) }
+		return class == other || by != nil && slices.ContainsFunc(e.kinds.ownClasses(by), leadsThere)
 	}
 	// An end that holds one object orders best.
 	for _, single := range []bool{true, false} {
@@ -33,7 +34,8 @@ func (e *Encoder) SortAtoms(associations []*model.Association) {
 				}
 				for _, class := range e.kinds.ownClasses(far.Opposite()) {
 					atoms := e.kinds.ownAtoms(class)
-					circular := slices.ContainsFunc(e.kinds.ownClasses(far), func(partner *model.Class) bool { return follows(partner, class) })
+					leadsBack := func(partner *model.Class) bool { return follows(partner, class) }
+					circular := slices.ContainsFunc(e.kinds.ownClasses(far), leadsBack)
 					if sortedBy[class] == nil && len(atoms) >= manyAlike && !circular && !e.Scope.InNameOrder[class] {
 						sortedBy[class] = far
 						e.sortByPartner(atoms[1:], far)

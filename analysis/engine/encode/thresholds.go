@@ -9,8 +9,8 @@ import (
 	"umlls/lang/core/value"
 )
 
-// Thresholds holds the constants that each attribute, or the number of partners at an end, is compared with. They are guesses at the ends of its range:
-// what is stated for one is true of any number, so a wrong guess only costs time.
+// Thresholds holds the constants that each attribute, or the number of partners at an end, is compared with. They are
+// guesses at the ends of its range: what is stated for one is true of any number, so a wrong guess only costs time.
 type Thresholds map[*model.Property][]*big.Rat
 
 // maxThresholds is the most that are kept for one attribute or expression.

@@ -164,6 +164,11 @@ func (a *Association) Repeats() bool {
 	return !a.LinksOnce && slices.ContainsFunc(a.Ends, func(end *Property) bool { return end.NonUnique && end.ManyValued() })
 }
 
+// Qualified reports whether an end has qualifiers.
+func (a *Association) Qualified() bool {
+	return slices.ContainsFunc(a.Ends, func(end *Property) bool { return len(end.Qualifiers) > 0 })
+}
+
 // DerivedEnd is the end whose expression gives the association's links, or nil.
 func (a *Association) DerivedEnd() *Property {
 	for _, end := range a.Ends {
