@@ -216,7 +216,8 @@ func (c *classDrawing) box(t model.Type) *Box {
 		for _, literal := range enum.Literals {
 			literals = append(literals, Element{Text: literal.Name, At: literal.At.Outer()})
 		}
-		return &Box{Element: Element{Text: enum.Name, At: enum.At.Outer(), key: enum.Name}, Stereotype: "enumeration", Sections: [][]Element{literals}}
+		title := Element{Text: enum.Name, At: enum.At.Outer(), key: enum.Name}
+		return &Box{Element: title, Stereotype: "enumeration", Sections: [][]Element{literals}}
 	}
 	class := t.(*model.Class)
 	var attributes, operations, invariants []Element
@@ -224,12 +225,17 @@ func (c *classDrawing) box(t model.Type) *Box {
 		attributes = append(attributes, c.element(attributeText(attribute), attribute.FullName(), attribute.At))
 	}
 	for _, op := range class.Operations {
-		operations = append(operations, Element{Text: strings.TrimPrefix(op.Signature(), class.Name+"::"), At: op.At.Outer(), operation: true})
+		signature := strings.TrimPrefix(op.Signature(), class.Name+"::")
+		operations = append(operations, Element{Text: signature, At: op.At.Outer(), operation: true})
 	}
 	for _, invariant := range c.invariants[class] {
 		invariants = append(invariants, c.invariant(invariant))
 	}
-	box := &Box{Element: c.element(class.Name, "", class.At), Abstract: class.DeclaredAbstract(), Sections: [][]Element{attributes, operations, invariants}}
+	box := &Box{
+		Element:  c.element(class.Name, "", class.At),
+		Abstract: class.DeclaredAbstract(),
+		Sections: [][]Element{attributes, operations, invariants},
+	}
 	box.key = class.Name
 	box.Stereotype = [...]string{model.DataType: "dataType", model.Signal: "signal"}[class.Kind]
 	if class.Package != nil {
@@ -286,7 +292,8 @@ func (c *classDrawing) generalization(class *model.Class, super model.Generaliza
 func (c *classDrawing) generalizations(class *model.Class) {
 	for _, super := range class.Supers {
 		if general := c.boxes[super.Class]; general != nil {
-			c.Lines = append(c.Lines, &Line{Element: c.generalization(class, super), Ends: [2]End{{Box: general, Tip: Triangle}, {Box: c.boxes[class]}}})
+			ends := [2]End{{Box: general, Tip: Triangle}, {Box: c.boxes[class]}}
+			c.Lines = append(c.Lines, &Line{Element: c.generalization(class, super), Ends: ends})
 		}
 	}
 }

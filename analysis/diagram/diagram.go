@@ -185,7 +185,8 @@ func (d *Diagram) quote(diagnostics []source.Diagnostic) {
 		d.Notes = append(d.Notes, Element{Text: found.Message, Mark: Blamed, At: found.Span.Outer()})
 	}
 	if more := len(diagnostics) - maxNotes; more > 0 {
-		d.Notes = append(d.Notes, Element{Text: "and " + source.Count(more, "more problem"), Mark: Faint, At: diagnostics[maxNotes].Span.Outer()})
+		text := "and " + source.Count(more, "more problem")
+		d.Notes = append(d.Notes, Element{Text: text, Mark: Faint, At: diagnostics[maxNotes].Span.Outer()})
 	}
 }
 

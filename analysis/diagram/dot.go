@@ -75,15 +75,18 @@ func (w *dotWriter) write() string {
 	if w.OfClasses {
 		separation = "nodesep=0.7, ranksep=0.9"
 	}
-	w.printf("graph diagram {\n  graph [fontname=\"Helvetica\", fontsize=11, fontcolor=%q, bgcolor=%q, pad=0.15, %s];\n", ink, w.background(), separation)
-	w.printf("  node [shape=plain, fontname=\"Helvetica\", fontsize=11, fontcolor=%q];\n", ink)
-	w.printf("  edge [dir=both, arrowhead=none, arrowtail=none, fontname=\"Helvetica\", fontsize=10, color=%q, fontcolor=%q];\n", stroke, faint)
+	const font = `fontname="Helvetica"`
+	w.printf("graph diagram {\n")
+	w.printf("  graph [%s, fontsize=11, fontcolor=%q, bgcolor=%q, pad=0.15, %s];\n", font, ink, w.background(), separation)
+	w.printf("  node [shape=plain, %s, fontsize=11, fontcolor=%q];\n", font, ink)
+	w.printf("  edge [dir=both, arrowhead=none, arrowtail=none, %s, fontsize=10, color=%q, fontcolor=%q];\n", font, stroke, faint)
 	for i, frame := range w.Frames {
 		if frame.Title == "" {
 			w.frame(frame)
 			continue
 		}
-		w.printf("  subgraph cluster%d {\n  graph [label=<<b>%s</b>>, labelloc=t, labeljust=l, style=rounded, margin=14, color=%q];\n", i, escape(frame.Title), border)
+		w.printf("  subgraph cluster%d {\n", i)
+		w.printf("  graph [label=<<b>%s</b>>, labelloc=t, labeljust=l, style=rounded, margin=14, color=%q];\n", escape(frame.Title), border)
 		if w.links != nil {
 			w.printf("  graph [class=frame%d]; node [class=frame%[1]d]; edge [class=frame%[1]d];\n", i)
 		}
@@ -169,7 +172,8 @@ func (w *dotWriter) frame(f *Frame) {
 		case Junction:
 			w.printf("shape=point, width=0.03, color=%q", colour)
 		case Diamond:
-			w.printf(`shape=diamond, label="", width=0.25, height=0.25, color=%q, xlabel=<%s>`, colour, coloured(textColours[max(box.Mark, Faint)], short(box.Text)))
+			label := coloured(textColours[max(box.Mark, Faint)], short(box.Text))
+			w.printf(`shape=diamond, label="", width=0.25, height=0.25, color=%q, xlabel=<%s>`, colour, label)
 		default:
 			w.card(box)
 		}
@@ -201,7 +205,8 @@ func (w *dotWriter) card(box *Box) {
 	}
 	title = coloured(textColours[box.Mark], title)
 	if box.Stereotype != "" {
-		title = fmt.Sprintf(`<font point-size="9" color=%q>«%s»</font><br/>%s`, textColours[max(box.Mark, Faint)], escape(box.Stereotype), title)
+		colour := textColours[max(box.Mark, Faint)]
+		title = fmt.Sprintf(`<font point-size="9" color=%q>«%s»</font><br/>%s`, colour, escape(box.Stereotype), title)
 	}
 	w.printf(`label=<<table border="1" cellborder="0" cellspacing="0" cellpadding="3" color=%q bgcolor=%q%s>`, edge, paper, style)
 	w.printf("\n    <tr><td bgcolor=%q cellpadding=\"5\" width=\"70\">%s</td></tr>", wash, title)
@@ -215,7 +220,9 @@ func (w *dotWriter) card(box *Box) {
 			if row.Mark >= Changed {
 				look += fmt.Sprintf(" bgcolor=%q", washes[row.Mark])
 			}
-			w.printf("\n    <tr><td align=\"left\" balign=\"left\"%s%s>%s</td></tr>", look, w.link(row, ` id=%q href="#"`), coloured(textColours[row.Mark], rowMarkup(row)))
+			link := w.link(row, ` id=%q href="#"`)
+			text := coloured(textColours[row.Mark], rowMarkup(row))
+			w.printf("\n    <tr><td align=\"left\" balign=\"left\"%s%s>%s</td></tr>", look, link, text)
 		}
 	}
 	w.printf("</table>>")

@@ -29,7 +29,8 @@ func (w *mermaidWriter) linef(format string, args ...any) {
 	_, _ = fmt.Fprintf(w, format+"\n", args...)
 }
 
-// entities writes as numbers the characters that could be Mermaid's syntax, Markdown or HTML. Those in keep are safe where the text will stand.
+// entities writes as numbers the characters that could be Mermaid's syntax, Markdown or HTML.
+// Those in keep are safe where the text will stand.
 func entities(text, keep string) string {
 	var b strings.Builder
 	runes := []rune(" " + legible(text) + " ")
@@ -81,7 +82,8 @@ func memberText(row Element) string {
 	if !returns {
 		parameters = strings.TrimSuffix(rest, ")")
 	}
-	return strings.TrimSpace(entities(name, inRow) + "(" + entities(source.Shorten(parameters, maxWidth), inRow) + ") " + entities(result, inRow))
+	parameters = source.Shorten(parameters, maxWidth)
+	return strings.TrimSpace(entities(name, inRow) + "(" + entities(parameters, inRow) + ") " + entities(result, inRow))
 }
 
 func (w *mermaidWriter) style(box *Box, mark Mark) {

@@ -30,7 +30,8 @@ func Objects(title string, s *state.State, violations []source.Diagnostic, scope
 		}
 	}
 	// What is wrong at the focus comes first.
-	here := slices.DeleteFunc(slices.Clone(violations), func(d source.Diagnostic) bool { return focus == nil || !slices.Contains(involved(s, d), focus) })
+	elsewhere := func(d source.Diagnostic) bool { return focus == nil || !slices.Contains(involved(s, d), focus) }
+	here := slices.DeleteFunc(slices.Clone(violations), elsewhere)
 	var seeds []*value.Object
 	if focus != nil {
 		seeds = append(seeds, focus)
@@ -133,7 +134,8 @@ func frameOf(s *state.State, shown []*value.Object) (*Frame, map[*value.Object]*
 		beyond(boxes[o], partners(s, o), boxes)
 		for _, cell := range s.Cells(o) {
 			for _, link := range cell.Links {
-				if cell.Property.Index == 0 && !slices.ContainsFunc(partiesTo(link), func(party *value.Object) bool { return boxes[party] == nil }) {
+				hidden := func(party *value.Object) bool { return boxes[party] == nil }
+				if cell.Property.Index == 0 && !slices.ContainsFunc(partiesTo(link), hidden) {
 					f.link(s, link, boxes)
 				}
 			}
@@ -150,7 +152,8 @@ func objectBox(s *state.State, o *value.Object) *Box {
 	var rows []Element
 	row := func(property, text string, optional bool) *Element {
 		name := o.Name + "." + property
-		rows = append(rows, Element{Text: text, At: o.At.Outer(), Declared: o.Class.Name, key: name, causes: []string{name}, optional: optional})
+		element := Element{Text: text, At: o.At.Outer(), Declared: o.Class.Name, key: name, causes: []string{name}, optional: optional}
+		rows = append(rows, element)
 		return &rows[len(rows)-1]
 	}
 	kinds := s.Kinds(o)
@@ -187,7 +190,8 @@ func objectBox(s *state.State, o *value.Object) *Box {
 
 func (f *Frame) link(s *state.State, link *state.Link, boxes map[*value.Object]*Box) {
 	a := link.Association
-	name := Element{Text: a.Name, At: link.At.Outer(), Declared: a.FullName(), key: a.Name + "(" + strings.Join(namesOf(partiesTo(link)), ", ") + ")"}
+	key := a.Name + "(" + strings.Join(namesOf(partiesTo(link)), ", ") + ")"
+	name := Element{Text: a.Name, At: link.At.Outer(), Declared: a.FullName(), key: key}
 	ends := linkEnds(a, func(i int) *Box { return boxes[link.Objects[i]] })
 	for i, o := range link.Objects {
 		for _, key := range link.QualifiersAt(i) {

@@ -78,7 +78,8 @@ func atomsFrame(m *uncertain.Model, shown []*uncertain.Atom) (*Frame, map[*uncer
 		var rows []Element
 		for _, setting := range object.Settings {
 			name := setting.Attribute.Name
-			rows = append(rows, Element{Text: name + " = " + value.Brief(setting.Value), At: object.At.Outer(), key: object.Name + "." + name})
+			text := name + " = " + value.Brief(setting.Value)
+			rows = append(rows, Element{Text: text, At: object.At.Outer(), key: object.Name + "." + name})
 		}
 		boxes[object] = f.add(&Box{Element: element(object, title), Doubtful: object.Is(uncertain.May), Sections: [][]Element{rows}})
 	}

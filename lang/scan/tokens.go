@@ -19,7 +19,9 @@ func (s *Scanner) Next() (Token, error) { return s.Token(), nil }
 
 // Symbols names the kinds of token for grammars.
 func (*Lexicon) Symbols() map[string]lexer.TokenType {
-	return map[string]lexer.TokenType{"EOF": lexer.EOF, "Ident": Ident, "Keyword": Keyword, "Int": Int, "Real": Real, "String": String, "Text": Text}
+	return map[string]lexer.TokenType{
+		"EOF": lexer.EOF, "Ident": Ident, "Keyword": Keyword, "Int": Int, "Real": Real, "String": String, "Text": Text,
+	}
 }
 
 // Lex makes a Lexicon a lexer definition for Participle.

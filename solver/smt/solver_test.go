@@ -126,6 +126,7 @@ func TestUnboundedArithmetic(t *testing.T) {
 	r := b.NewReal()
 	k := b.Int
 	mod := func(x Num, m, rest int64) Bool { return b.Eq(b.Mod(x, k(m)), k(rest)) }
+	past := b.Add(x, k(9))
 	for name, c := range map[string]struct {
 		want Result
 		fs   []Bool
@@ -144,7 +145,7 @@ func TestUnboundedArithmetic(t *testing.T) {
 		"reciprocal":         {Sat, []Bool{b.Eq(b.Quo(k(1), r), k(3)), b.Lt(k(0), r)}},
 		"constant dividend":  {Unsat, []Bool{b.Eq(b.Div(k(10), x), k(4)), b.Lt(k(0), x)}},
 		"variable divisor":   {Sat, []Bool{b.Eq(b.Mod(x, y), k(5)), b.Eq(b.Div(x, y), k(7)), b.Lt(k(0), y)}},
-		"division by zero":   {Sat, []Bool{b.Eq(y, k(0)), b.Eq(b.Div(x, y), k(4)), b.Eq(b.Mod(x, y), b.Add(x, k(9))), b.Eq(b.Quo(x, y), k(-1))}},
+		"division by zero":   {Sat, []Bool{b.Eq(y, k(0)), b.Eq(b.Div(x, y), k(4)), b.Eq(b.Mod(x, y), past), b.Eq(b.Quo(x, y), k(-1))}},
 		"constant zero":      {Sat, []Bool{b.Eq(b.Div(k(1), k(0)), k(4))}},
 		"beyond 64 bits":     {Sat, []Bool{b.Lt(k(1<<62), x), b.Eq(y, b.Scale(1<<62, x))}},
 		"between neighbours": {Unsat, []Bool{b.Lt(x, y), b.Lt(y, b.Add(x, k(1)))}},

@@ -25,7 +25,8 @@ func generated(elements int) string {
 		count += strings.Count(format, "<") - strings.Count(format, "</")
 		fmt.Fprintf(&b, format+"\n", args...)
 	}
-	b.WriteString(`<uml:Model xmlns:xmi="http://www.omg.org/spec/XMI/20131001" xmlns:uml="http://www.eclipse.org/uml2/5.0.0/UML" name="Large">`)
+	const namespaces = `xmlns:xmi="http://www.omg.org/spec/XMI/20131001" xmlns:uml="http://www.eclipse.org/uml2/5.0.0/UML"`
+	b.WriteString(`<uml:Model ` + namespaces + ` name="Large">`)
 	const classes, packageSize = 20, 600
 	for p := 0; count+packageSize < elements; p++ {
 		add(`<packagedElement xmi:type="uml:Package" name="p%d">`, p)
@@ -59,12 +60,15 @@ func generateClass(add func(string, ...any), n, next int) {
 		add(`<ownedAttribute name="%s" type="c%d"/>`, name, next)
 	}
 	for _, name := range []string{"run", "stop", faulty(n, 2, "reset", "stop")} {
-		add(`<ownedOperation name="%s%d" isAbstract="%s"><ownedParameter name="x" type="c%d"/><ownedParameter name="%s" type="c%[4]d"/></ownedOperation>`,
+		const parameters = `<ownedParameter name="x" type="c%d"/><ownedParameter name="%s" type="c%[4]d"/>`
+		add(`<ownedOperation name="%s%d" isAbstract="%s">`+parameters+`</ownedOperation>`,
 			name, n, faulty(n, 3, "false", "true"), next, faulty(n, 4, "y", "x"))
 	}
-	add(`</packagedElement><packagedElement xmi:type="uml:Association" xmi:id="s%d" name="S%[1]d" memberEnd="e%[1]d f%[1]d" navigableOwnedEnd="%s%[1]d">`, n, faulty(n, 5, "f", "e"))
+	const association = `xmi:type="uml:Association" xmi:id="s%d" name="S%[1]d" memberEnd="e%[1]d f%[1]d"`
+	add(`</packagedElement><packagedElement `+association+` navigableOwnedEnd="%s%[1]d">`, n, faulty(n, 5, "f", "e"))
 	add(`<ownedEnd xmi:id="e%d" name="from" type="c%[1]d" aggregation="%s"/>`, n, faulty(n, 6, "none", "shared"))
-	add(`<ownedEnd xmi:id="f%d" name="to" type="c%d" aggregation="composite"><lowerValue xmi:type="uml:LiteralInteger" value="%s"/>`, n, next, faulty(n, 7, "0", "9"))
+	const lower = `<lowerValue xmi:type="uml:LiteralInteger" value="%s"/>`
+	add(`<ownedEnd xmi:id="f%d" name="to" type="c%d" aggregation="composite">`+lower, n, next, faulty(n, 7, "0", "9"))
 	add(`<upperValue xmi:type="uml:LiteralUnlimitedNatural" value="4"/></ownedEnd></packagedElement>`)
 }
 
@@ -81,7 +85,8 @@ func generateBehaviour(add func(string, ...any), first, classes int) {
 	add(`</packagedElement><packagedElement xmi:type="uml:StateMachine" name="Life%d"><region>`, first)
 	add(`<subvertex xmi:type="uml:Pseudostate" xmi:id="v%d"/>`, first)
 	for n := first + 1; n < first+classes; n++ {
-		add(`<subvertex xmi:type="uml:%s" xmi:id="v%d" name="V%[2]d"/><transition source="v%d" target="v%[2]d"/>`, faulty(n, 9, "State", "FinalState"), n, n-1)
+		kind := faulty(n, 9, "State", "FinalState")
+		add(`<subvertex xmi:type="uml:%s" xmi:id="v%d" name="V%[2]d"/><transition source="v%d" target="v%[2]d"/>`, kind, n, n-1)
 	}
 	add(`</region></packagedElement>`)
 }

@@ -169,7 +169,8 @@ func Check(ctx context.Context, job Job) *Result {
 func newChecker(ctx context.Context, job Job) *checker {
 	c := &checker{Job: job, instance: job.present(), result: &Result{}, reported: illFormedPlaces(job.Reported)}
 	c.Evaluator = eval.New(ctx, c.state)
-	c.active = slices.DeleteFunc(slices.Clone(c.uml.Invariants), func(rule *model.Invariant) bool { return slices.Contains(job.Off, rule.Name) })
+	isOff := func(rule *model.Invariant) bool { return slices.Contains(job.Off, rule.Name) }
+	c.active = slices.DeleteFunc(slices.Clone(c.uml.Invariants), isOff)
 	return c
 }
 

@@ -96,7 +96,8 @@ func (c *checker) canRename(e *element, name string) bool {
 	if e.owner != nil {
 		siblings = e.owner.find("ownedElement").links
 	}
-	if c.mender.declared(c.instance)[name] > 0 && (e.xml == nil || slices.ContainsFunc(siblings, func(l link) bool { return l.to.name == name })) {
+	hasName := func(l link) bool { return l.to.name == name }
+	if c.mender.declared(c.instance)[name] > 0 && (e.xml == nil || slices.ContainsFunc(siblings, hasName)) {
 		return false
 	}
 	// Where two elements clash, the one that stays answers to the old name.

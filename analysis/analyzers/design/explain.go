@@ -149,7 +149,8 @@ func (c *checker) locate(why *cause.Cause) {
 		done[read.Name()] = true
 		from := func(at source.Span, format string, args ...any) {
 			if at.Known() {
-				read.Origins = append(read.Origins, source.Related{Span: at, Message: read.Name() + fmt.Sprintf(format, args...), Blamed: true})
+				message := read.Name() + fmt.Sprintf(format, args...)
+				read.Origins = append(read.Origins, source.Related{Span: at, Message: message, Blamed: true})
 			}
 		}
 		switch s := e.find(read.Property); {
@@ -208,7 +209,8 @@ func (c *checker) markRules(findings []finding) {
 		}
 		verb := map[bool]string{true: " breaks ", false: " break "}[len(names) == 1]
 		mark.Subject = rule.FullName()
-		mark.Message = source.Count(len(names), "element") + " in " + c.Files[0].Name() + verb + mark.Subject + ": " + source.List(names, "and", 5)
+		elements := source.Count(len(names), "element") + " in " + c.Files[0].Name()
+		mark.Message = elements + verb + mark.Subject + ": " + source.List(names, "and", 5)
 		c.result.Diagnostics = append(c.result.Diagnostics, mark)
 	}
 }

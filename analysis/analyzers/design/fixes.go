@@ -46,7 +46,10 @@ func (c *checker) fixes(found finding) (fixes []source.Fix) {
 	for _, read := range c.newestFirst(found) {
 		e := c.elements[read.Object.ID]
 		f := c.feature(e.class, read.Property)
-		if f == nil || holdsElements(f) || f.ManyValued() || e.standing != checked || seen[read.Name()] || c.Rules.builtIn && !mendable[f.Name] {
+		if f == nil || holdsElements(f) || f.ManyValued() {
+			continue
+		}
+		if e.standing != checked || seen[read.Name()] || c.Rules.builtIn && !mendable[f.Name] {
 			continue
 		}
 		seen[read.Name()] = true
@@ -111,7 +114,10 @@ func comparedValues(root *cause.Node) (values []value.Value) {
 		n := queue[i]
 		queue = append(queue, n.Children[:min(len(n.Children), maxComparisons)]...)
 		test, isTest := n.Expr.(*expr.Apply)
-		if !isTest || n.Expected == nil || test.Op == expr.Equal && n.Expected == value.False || test.Op == expr.NotEqual && n.Expected == value.True {
+		if !isTest || n.Expected == nil {
+			continue
+		}
+		if test.Op == expr.Equal && n.Expected == value.False || test.Op == expr.NotEqual && n.Expected == value.True {
 			continue
 		}
 		for _, argument := range test.Arguments {

@@ -22,9 +22,11 @@ type corePresenter struct {
 // isBlameless reports whether an association is so plain that no built-in rule can fail for it, or for another element because of it.
 func isBlameless(a *model.Association) bool {
 	special := func(end *model.Property) bool {
-		return end.Owner != nil || end.Subsets != nil || end.Redefined != nil || end.Qualifiers != nil || end.Multiplicity.Lower() > end.Multiplicity.Upper()
+		inverted := end.Multiplicity.Lower() > end.Multiplicity.Upper()
+		return end.Owner != nil || end.Subsets != nil || end.Redefined != nil || end.Qualifiers != nil || inverted
 	}
-	return len(a.Ends) == 2 && a.Kind == model.PlainAssociation && a.Class == nil && a.Simple() && a.Subsetters == nil && !slices.ContainsFunc(a.Ends, special)
+	plain := len(a.Ends) == 2 && a.Kind == model.PlainAssociation && a.Class == nil && a.Simple() && a.Subsetters == nil
+	return plain && !slices.ContainsFunc(a.Ends, special)
 }
 
 // presentCore leaves out, if sparing, the invariants and the blameless associations, which are nearly all of a large model.
@@ -259,7 +261,8 @@ func (p *corePresenter) association(a *model.Association) {
 		p.link(e, "memberEnd", made, made.at)
 		// UML marks the end that leads to the parts.
 		if i == 1 && a.Kind != model.PlainAssociation {
-			p.literal(made, "aggregation", map[model.AssociationKind]string{model.Aggregation: "shared", model.Composition: "composite"}[a.Kind])
+			literals := map[model.AssociationKind]string{model.Aggregation: "shared", model.Composition: "composite"}
+			p.literal(made, "aggregation", literals[a.Kind])
 		}
 	}
 }

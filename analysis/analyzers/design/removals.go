@@ -39,7 +39,8 @@ func removalTitle(e *element) string {
 	if e.xml == nil || e.standing != checked || from == nil || to == nil {
 		return ""
 	}
-	kind := map[string]string{"Generalization": "generalization", "Transition": "transition", "ProtocolTransition": "transition"}[e.class.Name]
+	kinds := map[string]string{"Generalization": "generalization", "Transition": "transition", "ProtocolTransition": "transition"}
+	kind := kinds[e.class.Name]
 	if kind == "" {
 		return ""
 	}

@@ -13,14 +13,19 @@ func randomUSE(random *rand.Rand) string {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	text := "model M\n" + pick("", "enum E {a, b}\n", "enum E {a, a}\n")
 	for _, class := range []string{"A", "B", "C"} {
-		text += fmt.Sprintf("%sclass %s %s\nattributes %s %s\noperations %s %s\nend\n", pick("", "abstract "), class, pick("", "", "", "", "< A", "< B", "< A, B"),
-			pick("", "", "a : Real"), pick("", "", "", "a : Integer", "r : A"), pick("", "", "f(x : A, y : B)", "f()"), pick("", "", "", "", "f()", "g(x : A, x : B)"))
+		text += fmt.Sprintf("%sclass %s %s\n", pick("", "abstract "), class, pick("", "", "", "", "< A", "< B", "< A, B"))
+		text += fmt.Sprintf("attributes %s %s\n", pick("", "", "a : Real"), pick("", "", "", "a : Integer", "r : A"))
+		operations := pick("", "", "f(x : A, y : B)", "f()") + " " + pick("", "", "", "", "f()", "g(x : A, x : B)")
+		text += "operations " + operations + "\nend\n"
 	}
 	for i := range 2 {
 		end := func() string {
-			return fmt.Sprintf("%s[%s] role %s", pick("A", "B", "C"), pick("*", "1", "2..5", "*", "0..1", "3..2"), pick("a", "r", "s", "t", "u", "v", "w"))
+			class := pick("A", "B", "C")
+			multiplicity := pick("*", "1", "2..5", "*", "0..1", "3..2")
+			return fmt.Sprintf("%s[%s] role %s", class, multiplicity, pick("a", "r", "s", "t", "u", "v", "w"))
 		}
-		text += fmt.Sprintf("%s R%d between %s %s %s end\n", pick("association", "composition", "aggregation"), i, end(), end(), pick("", "", "", end()))
+		kind := pick("association", "composition", "aggregation")
+		text += fmt.Sprintf("%s R%d between %s %s %s end\n", kind, i, end(), end(), pick("", "", "", end()))
 	}
 	return text
 }
@@ -37,7 +42,8 @@ func TestNoRuleIsSparedThatCouldFail(t *testing.T) {
 		}
 		spared++
 		// With the rule on names left on, every element is presented.
-		for _, d := range Check(t.Context(), Job{Subject: Subject{Core: m, Files: []*source.File{file}}, Rules: BuiltIn(), Off: []string{"oneOwnerPerPart"}}).Diagnostics {
+		job := Job{Subject: Subject{Core: m, Files: []*source.File{file}}, Rules: BuiltIn(), Off: []string{"oneOwnerPerPart"}}
+		for _, d := range Check(t.Context(), job).Diagnostics {
 			if d.Subject != "Namespace::uniqueMemberNames" {
 				t.Fatalf("%s\n%s", d.Message, file.Text)
 			}

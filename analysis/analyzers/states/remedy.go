@@ -67,7 +67,8 @@ func Propose(ctx context.Context, m *model.Model, s *state.State, d source.Diagn
 		ways = p.multiplicity(m, d.Subject)
 	}
 	for _, invariant := range m.Invariants {
-		if d.Code == source.InvariantViolated && invariant.FullName() == d.Subject && !invariant.Code.Broken && s.IsKindOf(p.culprit, invariant.Class) {
+		violated := d.Code == source.InvariantViolated && invariant.FullName() == d.Subject
+		if violated && !invariant.Code.Broken && s.IsKindOf(p.culprit, invariant.Class) {
 			ways = append(ways, p.invariant(eval.New(ctx, s), invariant)...)
 		}
 	}

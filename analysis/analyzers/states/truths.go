@@ -5,6 +5,7 @@ import (
 
 	"umlls/analysis/engine/cause"
 	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
 	"umlls/lang/core/value"
 )
 
@@ -162,7 +163,7 @@ func (p *proposer) operands(n *cause.Node, x *expr.Apply) []*cause.Node {
 		switch {
 		case isLiteral:
 			operands = append(operands, &cause.Node{Expr: literal, Value: literal.Value})
-		case isVariable && (variable.Variable.Name == "self" || variable.Variable.Name == "") && len(blamed) < len(x.Arguments)-len(operands):
+		case isVariable && isSelf(variable.Variable) && len(blamed) < len(x.Arguments)-len(operands):
 			operands = append(operands, &cause.Node{Expr: variable, Value: p.culprit})
 		case len(blamed) == 0:
 			return nil
@@ -221,3 +222,6 @@ func reversed[T any](items []T) []T {
 	slices.Reverse(items)
 	return items
 }
+
+// isSelf reports whether a variable is the context's object, written or implicit.
+func isSelf(v *model.Variable) bool { return v.Name == "self" || v.Name == "" }

@@ -51,7 +51,8 @@ func Analyse(ctx context.Context, m *model.Model) *Analysis {
 	a.whole = derive(a.Active, change{})
 	a.rules = a.whole.rules
 	a.navigated = sync.OnceValue(func() *constraint.Footprint {
-		return constraint.FootprintOf(slices.DeleteFunc(constraint.Of(m), func(c constraint.Constraint) bool { return c.Invariant == nil })...)
+		isStructural := func(c constraint.Constraint) bool { return c.Invariant == nil }
+		return constraint.FootprintOf(slices.DeleteFunc(constraint.Of(m), isStructural)...)
 	})
 	a.hollowClasses(m)
 	for ctx.Err() == nil && len(a.Conflicts)+len(a.Exclusive) < maxConflicts {
@@ -145,7 +146,8 @@ func (a *Analysis) hollowClasses(m *model.Model) {
 		default:
 			hollow.Add(class)
 			if len(class.Subs) == 0 {
-				a.Conflicts = append(a.Conflicts, &Conflict{Dead: []*model.Class{class}, Reason: class.Name + " is abstract, and no class inherits from it"})
+				reason := class.Name + " is abstract, and no class inherits from it"
+				a.Conflicts = append(a.Conflicts, &Conflict{Dead: []*model.Class{class}, Reason: reason})
 			}
 		}
 	}

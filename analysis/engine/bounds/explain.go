@@ -26,7 +26,8 @@ func (c *Conflict) explain(rules []*rule) {
 	var subclasses constraint.Set[*model.Class]
 	for _, member := range c.Members {
 		if member.Sub != nil {
-			c.Steps = append(c.Steps, source.Step{Code: member.Name(), Text: "each " + member.Sub.Name + " counts as a " + member.Super.Name})
+			text := "each " + member.Sub.Name + " counts as a " + member.Super.Name
+			c.Steps = append(c.Steps, source.Step{Code: member.Name(), Text: text})
 			subclasses.Add(member.Sub)
 		}
 	}

@@ -89,7 +89,12 @@ const maxShrunkAgain = 50
 // one that takes the fewest constraints, since the others are dead only through it.
 func findConflict(ctx context.Context, rules []*rule, suspects []*model.Class) *Conflict {
 	b := smt.NewBuilder()
-	q := &inquiry{Builder: b, selectors: constraint.NewSelectors(b), shares: map[*model.Class]map[*model.Class]smt.Num{}, totals: map[*model.Class]smt.Num{}}
+	q := &inquiry{
+		Builder:   b,
+		selectors: constraint.NewSelectors(b),
+		shares:    map[*model.Class]map[*model.Class]smt.Num{},
+		totals:    map[*model.Class]smt.Num{},
+	}
 	var spoken constraint.Set[*model.Class]
 	spoken.Add(mentioned(rules)...)
 	spoken.Add(suspects...)

@@ -23,7 +23,8 @@ func (m *ruleMaker) sharedParts(associations []*model.Association) {
 		if m.multiplicity(whole).Lower() > 0 {
 			asked = term{1, part.Class()}
 		}
-		if a.Kind != model.Composition || asked.factor == 0 || len(a.Subsetters)+len(whole.Subsets)+len(part.Subsets)+len(whole.Redefined)+len(part.Redefined) > 0 {
+		sharesLinks := len(a.Subsetters)+len(whole.Subsets)+len(part.Subsets)+len(whole.Redefined)+len(part.Redefined) > 0
+		if a.Kind != model.Composition || asked.factor == 0 || sharesLinks {
 			continue
 		}
 		for _, class := range part.Class().Lineage() {
@@ -43,7 +44,8 @@ func (m *ruleMaker) sharedParts(associations []*model.Association) {
 			r.terms = append(r.terms, term{-d.factor, d.class})
 		}
 		r.why = func() string {
-			return fmt.Sprintf("%s each need their own %s objects, as compositions share no parts", source.List(constraint.Names(r.members), "and", 6), part.Name)
+			compositions := source.List(constraint.Names(r.members), "and", 6)
+			return fmt.Sprintf("%s each need their own %s objects, as compositions share no parts", compositions, part.Name)
 		}
 		m.add(r)
 	}
@@ -93,7 +95,8 @@ func (m *ruleMaker) endless(circle []*model.Association, towards int) {
 	r.why = func() string {
 		var steps []string
 		for _, a := range circle {
-			steps = append(steps, fmt.Sprintf("each %s needs a %s as its %s", a.Ends[1-towards].Type, a.Ends[towards].Type, [...]string{"whole", "part"}[towards]))
+			role := [...]string{"whole", "part"}[towards]
+			steps = append(steps, fmt.Sprintf("each %s needs a %s as its %s", a.Ends[1-towards].Type, a.Ends[towards].Type, role))
 		}
 		return source.List(steps, "and", 6) + ", which never ends, since nothing is a part of itself"
 	}

@@ -44,7 +44,8 @@ func widenings(end *model.Property) []widening {
 	lower, upper := end.Multiplicity.Lower(), end.Multiplicity.Upper()
 	var ways []widening
 	if lower > 0 {
-		ways = append(ways, widening{end, func(steps int) model.Multiplicity { return model.Multiplicity{{Lower: lower - steps, Upper: upper}} }, lower})
+		lowered := func(steps int) model.Multiplicity { return model.Multiplicity{{Lower: lower - steps, Upper: upper}} }
+		ways = append(ways, widening{end, lowered, lower})
 	}
 	const unbounded = 1 << 20
 	if upper != model.Many {

@@ -194,8 +194,9 @@ func (m *ruleMaker) needs(end *model.Property, lower limit, same, opposite limit
 	for _, upper := range opposite.upper {
 		if far.Is(upper.class) {
 			m.add(rule{
-				members: constraints{lower.member, upper.member}, terms: []term{{int64(upper.count), far}, {-int64(counted.count), lower.class}},
-				why: func() string { return counted.says("at least", end) + ", and " + upper.says("at most", near) },
+				members: constraints{lower.member, upper.member},
+				terms:   []term{{int64(upper.count), far}, {-int64(counted.count), lower.class}},
+				why:     func() string { return counted.says("at least", end) + ", and " + upper.says("at most", near) },
 			})
 		}
 	}
@@ -236,7 +237,8 @@ func (m *ruleMaker) remainder(end *model.Property, r limit, opposite limits) {
 				members: constraints{r.member, lower.member}, modulus: int64(r.modulus),
 				terms: []term{{int64(lower.count), far}, {-int64(r.count), near.Class()}},
 				why: func() string {
-					return fmt.Sprintf("the number of `%s` of each %s is %d modulo %d, and %s", end.Name, r.class.Name, r.count, r.modulus, lower.says("exactly", near))
+					congruence := fmt.Sprintf("the number of `%s` of each %s is %d modulo %d", end.Name, r.class.Name, r.count, r.modulus)
+					return congruence + ", and " + lower.says("exactly", near)
 				},
 			})
 		}
@@ -250,7 +252,8 @@ func (m *ruleMaker) linkObjects(end *model.Property, at limits) {
 	own := constraint.Constraint{Association: a}
 	m.linkNeeds(end)
 	// Links of other associations that redefine this one have no link objects.
-	plain := !a.Computed() && !slices.ContainsFunc(a.Sources(), func(v model.View) bool { return v.Association.Class == nil || !v.Association.Class.Is(a.Class) })
+	lacksObjects := func(v model.View) bool { return v.Association.Class == nil || !v.Association.Class.Is(a.Class) }
+	plain := !a.Computed() && !slices.ContainsFunc(a.Sources(), lacksObjects)
 	for _, lower := range at.lower {
 		if plain {
 			m.add(rule{

@@ -226,7 +226,10 @@ func (r sizeReader) modulo(at, left, right expr.Expr, op expr.Op) {
 	s, isLinear := r.linear(mod.Arguments[0])
 	modulus, modulusOK := r.linear(mod.Arguments[1])
 	rest, restOK := r.linear(right)
-	if !isLinear || !modulusOK || !restOK || !modulus.isConstant() || !rest.isConstant() || modulus.constant < 1 || rest.constant < 0 || rest.constant >= modulus.constant {
+	if !isLinear || !modulusOK || !restOK || !modulus.isConstant() || !rest.isConstant() {
+		return
+	}
+	if modulus.constant < 1 || rest.constant < 0 || rest.constant >= modulus.constant {
 		return
 	}
 	isSize := s.constant == 0 && (s.terms == nil && s.partners == 1 || s.end == nil && len(s.terms) == 1 && s.terms[0].factor == 1)

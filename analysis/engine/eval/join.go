@@ -33,7 +33,8 @@ func (e *Evaluator) EachTelling(x *expr.Loop, over *value.Collection, f *Frame, 
 	})
 }
 
-// join says that a body is neutral unless each key, which depends on the last variable alone, equals its probe, which does not depend on it.
+// join says that a body is neutral unless each key equals its probe.
+// A key depends on the last variable alone, and a probe does not depend on it.
 type join struct{ keys, probes []expr.Expr }
 
 // table holds the positions of a collection's members by their keys.
@@ -120,7 +121,11 @@ func allBut(x *expr.Loop, f *Frame) (all expr.Expr, but *value.Object) {
 		}
 	case *expr.Loop:
 		test, _ := source.Body.(*expr.Apply)
-		if test == nil || (source.Kind != expr.Select || test.Op != expr.NotEqual) && (source.Kind != expr.Reject || test.Op != expr.Equal) {
+		if test == nil {
+			return nil, nil
+		}
+		excludes := source.Kind == expr.Select && test.Op == expr.NotEqual || source.Kind == expr.Reject && test.Op == expr.Equal
+		if !excludes {
 			return nil, nil
 		}
 		for side, operand := range test.Arguments {

@@ -60,7 +60,8 @@ func (e *Evaluator) loop(x *expr.Loop, f *Frame) value.Value {
 	if !ok {
 		return f.Undefined()
 	}
-	if len(over.Members) >= ManyMembers && f.State == e.State && !x.Closed && lasts(x.Source) && x.Init == nil && expr.Closed(x.Body, x.Variables...) {
+	worthKeeping := len(over.Members) >= ManyMembers && f.State == e.State && !x.Closed
+	if worthKeeping && lasts(x.Source) && x.Init == nil && expr.Closed(x.Body, x.Variables...) {
 		return once(e, loopKey{x, over}, func() value.Value { return e.loopOver(x, over, f) })
 	}
 	return e.loopOver(x, over, f)

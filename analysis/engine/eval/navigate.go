@@ -204,7 +204,8 @@ func (e *Evaluator) navigate(x *expr.Navigate, f *Frame) value.Value {
 		}
 	})
 	if second != nil {
-		Stop(NotEvaluable, x.At, "%s.%s should be one object, but is linked to both %s and %s", object.Name, x.Role.Name, value.Brief(target), value.Brief(second))
+		Stop(NotEvaluable, x.At, "%s.%s should be one object, but is linked to both %s and %s",
+			object.Name, x.Role.Name, value.Brief(target), value.Brief(second))
 	}
 	return target
 }

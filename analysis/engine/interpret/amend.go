@@ -27,13 +27,14 @@ func IsPlain(s action.Stmt) bool {
 	case *action.Set:
 		return named(s.Object) && isConstant(s.Value)
 	case *action.Link:
-		return !s.Remove && !slices.ContainsFunc(s.Ends, func(end action.LinkEnd) bool { return !named(end.Object) || end.Qualifiers != nil })
+		computed := func(end action.LinkEnd) bool { return !named(end.Object) || end.Qualifiers != nil }
+		return !s.Remove && !slices.ContainsFunc(s.Ends, computed)
 	case *action.Create:
 		name, _ := s.Name.(*expr.Literal)
-		computes := func(c *model.Class) bool {
-			return c.Machines != nil || slices.ContainsFunc(c.Attributes, func(a *model.Property) bool { return a.Init != nil && !isConstant(a.Init.Expr) })
-		}
-		return name != nil && name.Value == value.String(s.NameAt.Text()) && s.Ends == nil && !slices.ContainsFunc(s.Class.Lineage(), computes)
+		computesInit := func(a *model.Property) bool { return a.Init != nil && !isConstant(a.Init.Expr) }
+		computes := func(c *model.Class) bool { return c.Machines != nil || slices.ContainsFunc(c.Attributes, computesInit) }
+		namedAsWritten := name != nil && name.Value == value.String(s.NameAt.Text())
+		return namedAsWritten && s.Ends == nil && !slices.ContainsFunc(s.Class.Lineage(), computes)
 	}
 	return false
 }

@@ -57,7 +57,8 @@ func (r *Runner) chooseTransitions(c *call) {
 			}
 		}
 		if open == nil {
-			r.refuseProtocol(object, current, c.at, "%s breaks the state machine %s: %s is in the state %s, and %s", c, machine.Name, object.Name, current.Name, why)
+			const format = "%s breaks the state machine %s: %s is in the state %s, and %s"
+			r.refuseProtocol(object, current, c.at, format, c, machine.Name, object.Name, current.Name, why)
 		}
 		c.choices = append(c.choices, open)
 	}
@@ -76,8 +77,9 @@ func (r *Runner) takeTransitions(c *call) {
 		})
 		switch {
 		case len(fitting) == 0:
-			r.refuseProtocol(object, open[0].To, c.at, "%s breaks the state machine %s: it leads from %s to %s, but afterwards the transition's postcondition or the invariant of %[4]s is false",
-				c, from.Machine.Name, from.Name, open[0].To.Name)
+			const format = "%s breaks the state machine %s: it leads from %s to %s, " +
+				"but afterwards the transition's postcondition or the invariant of %[4]s is false"
+			r.refuseProtocol(object, open[0].To, c.at, format, c, from.Machine.Name, from.Name, open[0].To.Name)
 		case len(fitting) > 1:
 			r.refuseProtocol(object, from, c.at, "%s breaks the state machine %s: from %s it could lead to both %s and %s",
 				c, from.Machine.Name, from.Name, fitting[0].To.Name, fitting[1].To.Name)

@@ -210,7 +210,8 @@ func (r *Runner) Run(body *model.Body) (err error) {
 	case failure != nil && failure.Reason == eval.Cancelled:
 		return ErrExhausted
 	case r.spent > MaxScriptSteps:
-		r.report.Errorf(at, source.Limit, "the script stops here, because it has taken more than %d steps, which is the limit", MaxScriptSteps)
+		const format = "the script stops here, because it has taken more than %d steps, which is the limit"
+		r.report.Errorf(at, source.Limit, format, MaxScriptSteps)
 		return ErrExhausted
 	case failure == nil:
 		return nil

@@ -68,8 +68,9 @@ func (c *checker) strandedLinks() {
 			if len(cell.Links) == 0 || s.IsKindOf(object, end.Class()) {
 				continue
 			}
-			d := source.Errorf(object.At, source.MultiplicityViolated, "%s breaks %s: it is no longer of the class %s, but still has %s of %s",
-				object.Name, end.FullName(), end.Type, source.Count(len(cell.Links), "link"), end.Association.Name)
+			const format = "%s breaks %s: it is no longer of the class %s, but still has %s of %s"
+			links := source.Count(len(cell.Links), "link")
+			d := source.Errorf(object.At, source.MultiplicityViolated, format, object.Name, end.FullName(), end.Type, links, end.Association.Name)
 			d.Subject = end.FullName()
 			d.Object = object.Name
 			d.Cause = []string{object.Name + "." + end.Association.Ends[(end.Index+1)%len(end.Association.Ends)].Name}

@@ -65,7 +65,8 @@ func changes(log *eval.Log, before, after *state.State) *keySet {
 			replaced(after, now)
 			continue
 		}
-		if !c.sameLink(before.LinkOf(old), after.LinkOf(now)) || !slices.EqualFunc(before.MachineStates(old), after.MachineStates(now), sameState) {
+		sameLink := c.sameLink(before.LinkOf(old), after.LinkOf(now))
+		if !sameLink || !slices.EqualFunc(before.MachineStates(old), after.MachineStates(now), sameState) {
 			changed.add(log.PropertyKey(now.Name, nil))
 		}
 		c.cells(before.Cells(old), after.Cells(now), func(p *model.Property) { changed.add(log.PropertyKey(now.Name, p)) })

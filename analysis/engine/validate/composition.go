@@ -46,7 +46,8 @@ func (c *checker) sharedPart(part *value.Object, links []*state.Link) {
 			if first.Objects[wholeEnd] == second.Objects[wholeEnd] && (a == b && a.Repeats() || a.Generalises(b) || b.Generalises(a)) {
 				continue
 			}
-			c.reportParts(part, []*state.Link{first, second}, "%s is a part of %s through %s and of %s through %s, but a composition does not share its parts",
+			const format = "%s is a part of %s through %s and of %s through %s, but a composition does not share its parts"
+			c.reportParts(part, []*state.Link{first, second}, format,
 				part.Name, first.Objects[wholeEnd].Name, a.FullName(), second.Objects[wholeEnd].Name, b.FullName())
 			return
 		}

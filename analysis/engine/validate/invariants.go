@@ -142,7 +142,8 @@ func (d *decision) decide(earlier *verdicts, changed *keySet) {
 		}
 		current := instance{object: object.Name, from: int32(len(log.Own))}
 		var failure *eval.Failure
-		if len(old) > 0 && old[0].object == object.Name && old[0].outcome != undecided && !changed.meets(earlier.reads[old[0].from:old[0].to]) {
+		decidedBefore := len(old) > 0 && old[0].object == object.Name && old[0].outcome != undecided
+		if decidedBefore && !changed.meets(earlier.reads[old[0].from:old[0].to]) {
 			current.outcome = old[0].outcome
 			log.Own = append(log.Own, earlier.reads[old[0].from:old[0].to]...)
 		} else {

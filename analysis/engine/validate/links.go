@@ -165,9 +165,10 @@ func (c *checker) manyEnded(end *model.Property) {
 	}
 }
 
-func (c *checker) linksByCombination(s *state.State, object *value.Object, role *model.Role, others []*model.Property) (map[string][]eval.Hop, [][]value.Value) {
-	linked := map[string][]eval.Hop{}
-	var combinations [][]value.Value
+func (c *checker) linksByCombination(
+	s *state.State, object *value.Object, role *model.Role, others []*model.Property,
+) (linked map[string][]eval.Hop, combinations [][]value.Value) {
+	linked = map[string][]eval.Hop{}
 	c.Follow(s, object, role, nil, func(hop eval.Hop) {
 		combination := make([]value.Value, len(others))
 		for i, other := range others {
@@ -234,7 +235,8 @@ func (c *checker) redefinition(end *model.Property) {
 				continue
 			}
 			read := cause.Links(s, object, role, strays)
-			d := source.Errorf(object.At, source.RedefinesViolated, "%s breaks `%s redefines %s`: %s has %s, but may only have objects of %s",
+			const format = "%s breaks `%s redefines %s`: %s has %s, but may only have objects of %s"
+			d := source.Errorf(object.At, source.RedefinesViolated, format,
 				object.Name, end.FullName(), general.Name, read.Name(), names(held(strays, general).Members), end.Type)
 			d.Subject = end.FullName()
 			d.Object = object.Name

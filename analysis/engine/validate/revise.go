@@ -83,7 +83,8 @@ func (c *checker) touch(object *value.Object, property *model.Property) {
 
 // isLocal reports whether an object's own links tell if it meets an association's constraints.
 func isLocal(a *model.Association) bool {
-	return len(a.Ends) == 2 && a.Simple() && !slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil })
+	refines := func(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil }
+	return len(a.Ends) == 2 && a.Simple() && !slices.ContainsFunc(a.Ends, refines)
 }
 
 func (c *checker) revisePart(key any, local bool, check func()) {
@@ -123,8 +124,9 @@ func (c *checker) reviseInvariant(invariant *model.Invariant) {
 	case known && len(c.touched) == 0:
 		c.result.Diagnostics = append(c.result.Diagnostics, c.Earlier.parts[invariant]...)
 		return
-	case earlier == nil || earlier.count[undecided] > 0 || invariant.Existential || c.changed.meets(earlier.shared) || earlier.explained == nil ||
-		c.changed.meets(earlier.explained.shared) || !expr.Uses(invariant.Code.Expr, invariant.Code.Inputs[0]):
+	case earlier == nil || earlier.count[undecided] > 0 || earlier.explained == nil,
+		c.changed.meets(earlier.shared) || c.changed.meets(earlier.explained.shared),
+		invariant.Existential || !expr.Uses(invariant.Code.Expr, invariant.Code.Inputs[0]):
 		if d := c.newDecision(invariant); d != nil {
 			d.decide(earlier, c.changed)
 			c.conclude(d)

@@ -69,7 +69,13 @@ func newChecker(ctx context.Context, job Job) *checker {
 	if job.Earlier != nil && (job.State.HasReclassified() || job.Earlier.state.HasReclassified() || job.Earlier.namesakes || namesakes) {
 		c.Earlier = nil
 	}
-	c.result = &Result{state: job.State, model: job.Model, namesakes: namesakes, invariants: map[*model.Invariant]*verdicts{}, parts: map[any][]source.Diagnostic{}}
+	c.result = &Result{
+		state:      job.State,
+		model:      job.Model,
+		namesakes:  namesakes,
+		invariants: map[*model.Invariant]*verdicts{},
+		parts:      map[any][]source.Diagnostic{},
+	}
 	return c
 }
 

@@ -55,7 +55,8 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 	if len(reported) > 0 {
 		verb := map[bool]string{true: " breaks ", false: " break "}[len(reported) == 1]
 		mark.Subject = invariant.FullName()
-		mark.Message = source.Count(len(reported), "object") + " in " + c.Name + verb + mark.Subject + ": " + source.List(reported, "and", 5)
+		objects := source.Count(len(reported), "object") + " in " + c.Name
+		mark.Message = objects + verb + mark.Subject + ": " + source.List(reported, "and", 5)
 		c.report(mark)
 	}
 }

@@ -13,7 +13,12 @@ import (
 
 // editorNames gives the file's name for each setting of an editor.
 var editorNames = map[string]string{
-	"searchPath": "search-path", "timeout": "timeout", "scope": "scope", "models": "models", "severity": "severity", "designRules": "design-rules",
+	"searchPath":  "search-path",
+	"timeout":     "timeout",
+	"scope":       "scope",
+	"models":      "models",
+	"severity":    "severity",
+	"designRules": "design-rules",
 }
 
 // FromEditor reads an editor's settings for a folder, which are JSON, and says what is wrong with them.
@@ -39,8 +44,9 @@ func FromEditor(folder string, data []byte, world World) (Settings, []string) {
 	var report source.Report
 	read := Read(source.NewFile(path.Join(folder, FileName), text.String()), world, &report)
 	var problems []string
+	inEditorNames := strings.NewReplacer("`search-path`", "`searchPath`", "`[design-rules]`", "`designRules`")
 	for _, d := range report.Diagnostics {
-		problems = append(problems, strings.NewReplacer("`search-path`", "`searchPath`", "`[design-rules]`", "`designRules`").Replace(d.Message))
+		problems = append(problems, inEditorNames.Replace(d.Message))
 	}
 	return read, problems
 }

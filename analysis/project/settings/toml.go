@@ -60,7 +60,8 @@ func Read(file *source.File, world World, report *source.Report) Settings {
 		if problem.Highlight != nil {
 			start = max(0, min(start, cap(r.parser.Data())-cap(problem.Highlight)))
 		}
-		report.Errorf(file.Span(start, start), source.Syntax, "this is not valid TOML: %s; a setting looks like `timeout = \"30s\"`", problem.Message)
+		const format = "this is not valid TOML: %s; a setting looks like `timeout = \"30s\"`"
+		report.Errorf(file.Span(start, start), source.Syntax, format, problem.Message)
 	}
 	return r.Settings
 }
@@ -90,7 +91,8 @@ func (r *reader) known(k key) bool {
 	case slices.Contains(source.Codes, source.Code(k.name)) && k.name != string(source.DesignRule):
 		r.report.Errorf(k.at, source.Unresolved, "`%s` needs the line `[severity]` above it", k.name)
 	default:
-		r.report.Unknown(k.at, func() []string { return names }, "umlls has no setting `%s`, only %s", k.name, source.List(names, "and", len(names)))
+		all := source.List(names, "and", len(names))
+		r.report.Unknown(k.at, func() []string { return names }, "umlls has no setting `%s`, only %s", k.name, all)
 	}
 	return false
 }
@@ -115,7 +117,8 @@ func (r *reader) entry(outer []key, line *unstable.Node) {
 	case len(keys) != 2:
 		r.report.Errorf(last.at, source.Type, "`[%s]` is a table with one line for each %s", first.name, tables[first.name].shape)
 	case plainSettings[last.name].read != nil:
-		r.report.Errorf(last.at, source.Unresolved, "`%s` must stand above the first table, or it is taken for a part of `[%s]`", last.name, first.name)
+		const format = "`%s` must stand above the first table, or it is taken for a part of `[%s]`"
+		r.report.Errorf(last.at, source.Unresolved, format, last.name, first.name)
 	case !tables[first.name].read(r, last, given):
 		r.report.Errorf(last.at, source.Type, "`%s` must be set to %s", last.name, tables[first.name].values)
 	}

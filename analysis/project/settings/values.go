@@ -32,9 +32,21 @@ var plainSettings = map[string]setting{
 }
 
 var tables = map[string]setting{
-	"models":       {(*reader).binding, "the path of a model in quotes, such as `\"shop.use\"`", "file or pattern in quotes, such as `\"states/*.soil\" = \"shop.use\"`"},
-	"severity":     {(*reader).level, "`\"error\"`, `\"warning\"`, `\"information\"` or `\"off\"`", "code, such as `incomplete = \"off\"`"},
-	"design-rules": {(*reader).rule, "`true` or `false`, without quotes", "rule, such as `oneWhole = false`"},
+	"models": {
+		read:   (*reader).binding,
+		values: "the path of a model in quotes, such as `\"shop.use\"`",
+		shape:  "file or pattern in quotes, such as `\"states/*.soil\" = \"shop.use\"`",
+	},
+	"severity": {
+		read:   (*reader).level,
+		values: "`\"error\"`, `\"warning\"`, `\"information\"` or `\"off\"`",
+		shape:  "code, such as `incomplete = \"off\"`",
+	},
+	"design-rules": {
+		read:   (*reader).rule,
+		values: "`true` or `false`, without quotes",
+		shape:  "rule, such as `oneWhole = false`",
+	},
 }
 
 func (r *reader) searchPath(_ key, given *unstable.Node) bool {

@@ -45,8 +45,7 @@ func initialLinks(create *Create, body *model.Body) (links []Stmt) {
 	typed := func(of model.Type) expr.Node { return expr.Node{At: create.At, Of: of} }
 	for _, end := range InitialisedEnds(create.Class) {
 		a := end.Association
-		qualified := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
-		if len(a.Ends) != 2 || a.Class != nil || a.Computed() || qualified || end.Init.Broken {
+		if len(a.Ends) != 2 || a.Class != nil || a.Computed() || a.Qualified() || end.Init.Broken {
 			reason := "the initial links of " + end.FullName() + " cannot be made from its `init` alone"
 			links = append(links, &Opaque{Node: create.Node, Reason: reason, Writes: true})
 			continue
@@ -61,13 +60,15 @@ func initialLinks(create *Create, body *model.Body) (links []Stmt) {
 		}
 		var partners expr.Expr = &expr.Call{Node: typed(query.Result), Source: object, Operation: query}
 		if !model.IsCollection(query.Result) {
-			partners = &expr.Apply{Node: typed(model.CollectionOf(model.Set, end.Type)), Op: expr.AsSingleton, Arguments: []expr.Expr{partners}}
+			set := model.CollectionOf(model.Set, end.Type)
+			partners = &expr.Apply{Node: typed(set), Op: expr.AsSingleton, Arguments: []expr.Expr{partners}}
 		}
 		partner := variable(end.Name, end.Type)
 		link := &Link{Node: create.Node, Association: a, Ends: make([]LinkEnd, 2), Lenient: true}
 		link.Ends[end.Index].Object = &expr.Var{Node: typed(end.Type), Variable: partner}
 		link.Ends[1-end.Index].Object = object
-		links = append(links, &For{Node: create.Node, Variable: partner, Source: partners, Body: &Block{Node: create.Node, Stmts: []Stmt{link}}})
+		body := &Block{Node: create.Node, Stmts: []Stmt{link}}
+		links = append(links, &For{Node: create.Node, Variable: partner, Source: partners, Body: body})
 	}
 	return links
 }

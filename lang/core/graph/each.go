@@ -71,8 +71,9 @@ func (l *lowering) allMatches(p *plan, bound []*model.Variable) expr.Expr {
 	}
 	row := &expr.Construct{Node: expr.Node{Of: tuple}, Names: tuple.Names, Parts: append([]expr.Expr{repair.True}, p.reads...)}
 	rows := expr.Node{Of: model.CollectionOf(model.Sequence, tuple)}
-	all := repair.Choose(l.applicable(p.rule, bound),
-		&expr.Collection{Node: rows, Kind: model.Sequence, Items: []expr.Item{{First: row}}}, &expr.Collection{Node: rows, Kind: model.Sequence})
+	oneRow := &expr.Collection{Node: rows, Kind: model.Sequence, Items: []expr.Item{{First: row}}}
+	noRows := &expr.Collection{Node: rows, Kind: model.Sequence}
+	all := repair.Choose(l.applicable(p.rule, bound), oneRow, noRows)
 
 	var loops []*expr.Loop
 	for rest := p.rule.Match; len(rest.Objects) > 0; {
@@ -101,7 +102,8 @@ func (l *lowering) everywhere(p *plan, step func(*plan)) {
 		}
 		l.everywhere(inner.plan, step)
 		if len(l.stmts) > len(inner.kept) {
-			outer = append(outer, &action.For{Node: here, Variable: match, Source: read(inner.matches, here.At), Body: &action.Block{Node: here, Stmts: l.stmts}})
+			body := &action.Block{Node: here, Stmts: l.stmts}
+			outer = append(outer, &action.For{Node: here, Variable: match, Source: read(inner.matches, here.At), Body: body})
 		}
 		l.stmts = outer
 	}

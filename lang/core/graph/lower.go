@@ -43,7 +43,8 @@ func (r *Rule) Lower(m *model.Model) *Lowered {
 		l.unknown = cmp.Or(l.unknown, fmt.Sprintf("it has more than %d objects and variables", maxVariables))
 	}
 	op.Parameters = r.inputs()
-	match := &model.Code{Dialect: r.Dialect, Inputs: append([]*model.Variable{{Named: model.Named{Name: "self"}, Type: model.Void}}, op.Parameters...)}
+	self := &model.Variable{Named: model.Named{Name: "self"}, Type: model.Void}
+	match := &model.Code{Dialect: r.Dialect, Inputs: append([]*model.Variable{self}, op.Parameters...)}
 	if l.unknown == "" {
 		match.Expr = l.applicable(r, nil)
 		op.Pre = []*model.Condition{{Named: model.Named{Name: "match", At: r.At}, Code: match}}
@@ -53,7 +54,8 @@ func (r *Rule) Lower(m *model.Model) *Lowered {
 		l.stmts = []action.Stmt{&action.Opaque{Node: action.Node{At: r.At}, Reason: l.unknown, Writes: true}}
 	}
 	match.Slots = l.slots
-	op.Body = &model.Body{Stmt: &action.Block{Node: action.Node{At: r.Whole}, Stmts: l.stmts}, Dialect: r.Dialect, Slots: l.slots, At: r.Whole}
+	block := &action.Block{Node: action.Node{At: r.Whole}, Stmts: l.stmts}
+	op.Body = &model.Body{Stmt: block, Dialect: r.Dialect, Slots: l.slots, At: r.Whole}
 	return &Lowered{r, op, l.deeds, l.unknown}
 }
 
@@ -93,10 +95,13 @@ func (l *lowering) rewrite(r *Rule) {
 
 func (l *lowering) remove(p *plan) {
 	for _, link := range p.rule.Unlink {
-		l.add(&action.Link{Node: at(link.At), Association: link.Association, Ends: endsOf(link), Remove: true, Single: true, Lenient: true}, "deleting", link.String())
+		ends := endsOf(link)
+		unlink := &action.Link{Node: at(link.At), Association: link.Association, Ends: ends, Remove: true, Single: true, Lenient: true}
+		l.add(unlink, "deleting", link.String())
 	}
 	for _, object := range p.rule.Delete {
-		l.add(&action.Destroy{Node: at(object.At), Object: read(object.Variable, object.At), Lenient: true}, "deleting", object.Variable.Signature())
+		destroy := &action.Destroy{Node: at(object.At), Object: read(object.Variable, object.At), Lenient: true}
+		l.add(destroy, "deleting", object.Variable.Signature())
 	}
 }
 
@@ -106,7 +111,8 @@ func (l *lowering) build(p *plan) {
 		if ends := action.InitialisedEnds(object.Class()); ends != nil {
 			l.unknown = cmp.Or(l.unknown, "it creates an object with initial links at "+ends[0].FullName())
 		}
-		l.add(&action.Create{Node: at(object.At), Class: object.Class(), Alias: object.Variable.Name, Result: object.Variable}, "creating", object.Variable.Signature())
+		create := &action.Create{Node: at(object.At), Class: object.Class(), Alias: object.Variable.Name, Result: object.Variable}
+		l.add(create, "creating", object.Variable.Signature())
 	}
 	for i, link := range r.Link {
 		if r.Displacing {
@@ -115,11 +121,13 @@ func (l *lowering) build(p *plan) {
 		if class := link.Association.Class; class != nil {
 			l.add(&action.Create{Node: at(link.At), Class: class, Ends: endsOf(link)}, "creating", link.String())
 		} else {
-			l.add(&action.Link{Node: at(link.At), Association: link.Association, Ends: endsOf(link), Lenient: true}, "creating", link.String())
+			insert := &action.Link{Node: at(link.At), Association: link.Association, Ends: endsOf(link), Lenient: true}
+			l.add(insert, "creating", link.String())
 		}
 	}
 	for i, u := range r.Set {
-		l.add(&action.Set{Node: at(u.At), Object: read(u.Object, u.At), Property: u.Attribute, Value: p.values[i], Lenient: true}, "setting", u.Object.Name+"."+u.Attribute.Name)
+		set := &action.Set{Node: at(u.At), Object: read(u.Object, u.At), Property: u.Attribute, Value: p.values[i], Lenient: true}
+		l.add(set, "setting", u.Object.Name+"."+u.Attribute.Name)
 	}
 }
 
@@ -128,12 +136,15 @@ func (l *lowering) makeRoom(r *Rule, link Link, earlier []Link) {
 	for i, v := range link.Ends {
 		near := link.Association.Ends[i]
 		for _, a := range l.model.Associations {
-			moves := i == 1 && link.Association.Kind == model.Composition && a.Kind == model.Composition && model.Overlap(ClassOf(v), a.Ends[1].Class())
+			compositions := link.Association.Kind == model.Composition && a.Kind == model.Composition
+			moves := i == 1 && compositions && model.Overlap(ClassOf(v), a.Ends[1].Class())
 			if !moves && (a != link.Association || near.Opposite().ManyValued()) || a.Computed() {
 				continue
 			}
-			if !r.Creates(v) || slices.ContainsFunc(earlier, func(other Link) bool { return other.Association == a && other.Ends[i] == v }) {
-				emptied := &action.ClearLinks{Node: at(link.At), Association: a, Object: read(v, link.At), Ends: []*model.Property{a.Ends[i]}}
+			occupies := func(other Link) bool { return other.Association == a && other.Ends[i] == v }
+			if !r.Creates(v) || slices.ContainsFunc(earlier, occupies) {
+				ends := []*model.Property{a.Ends[i]}
+				emptied := &action.ClearLinks{Node: at(link.At), Association: a, Object: read(v, link.At), Ends: ends}
 				l.add(emptied, "removing the old link that gives way to", link.String())
 			}
 		}

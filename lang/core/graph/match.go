@@ -68,7 +68,8 @@ func (l *lowering) extend(r *Rule, p Pattern, bound []*model.Variable) expr.Expr
 	return repair.Quantify(expr.Exists, among, next, repair.All(body...))
 }
 
-// pick takes an object out of a pattern, and gives its candidates. It follows a link if it can, since a proof can count partners but not see all objects.
+// pick takes an object out of a pattern, and gives its candidates.
+// It follows a link if it can, since a proof can count partners but not see all objects.
 func pick(p *Pattern, bound []*model.Variable) (next *model.Variable, among expr.Expr) {
 	next = p.Objects[0].Variable
 	among = repair.Instances(p.Objects[0].Class())
@@ -83,7 +84,8 @@ func pick(p *Pattern, bound []*model.Variable) (next *model.Variable, among expr
 		next = p.Links[i].Ends[far]
 		among = partners(p.Links[i], far)
 		if all, ok := among.Type().(*model.Collection); ok && !model.Conforms(all.Member, next.Type) {
-			among = &expr.TypeTest{Node: expr.Node{Of: model.CollectionOf(all.Kind, next.Type)}, Op: expr.SelectByKind, Source: among, Target: next.Type}
+			narrowed := expr.Node{Of: model.CollectionOf(all.Kind, next.Type)}
+			among = &expr.TypeTest{Node: narrowed, Op: expr.SelectByKind, Source: among, Target: next.Type}
 		}
 		p.Links = slices.Delete(slices.Clone(p.Links), i, i+1)
 	}
@@ -131,7 +133,9 @@ func (l *lowering) onlyMatched(r *Rule, v *model.Variable, near *model.Property)
 	if len(a.Ends) > 2 {
 		role := &model.Role{Name: far.Name, Association: a, From: near.Index, To: far.Index}
 		kind, _ := role.Shape(false)
-		return repair.Test(expr.IsEmpty, &expr.Navigate{Node: expr.Node{Of: model.CollectionOf(kind, far.Type)}, Source: repair.As(repair.Read(v), near.Class()), Role: role})
+		object := repair.As(repair.Read(v), near.Class())
+		linked := &expr.Navigate{Node: expr.Node{Of: model.CollectionOf(kind, far.Type)}, Source: object, Role: role}
+		return repair.Test(expr.IsEmpty, linked)
 	}
 	var matched []*model.Variable
 	for _, link := range r.Match.Links {

@@ -212,7 +212,8 @@ func Features(class *model.Class) []*model.Property {
 
 // EndOf gives the end that a role leads to, or nil unless it is a declared end of a binary association.
 func EndOf(role *model.Role) *model.Property {
-	if len(role.Association.Ends) != 2 || role.From == model.LinkObject || role.To == model.LinkObject || role.Association.Ends[role.To].Implicit {
+	ends := role.Association.Ends
+	if len(ends) != 2 || role.From == model.LinkObject || role.To == model.LinkObject || ends[role.To].Implicit {
 		return nil
 	}
 	return role.Association.Ends[role.To]

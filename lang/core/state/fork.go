@@ -14,8 +14,16 @@ func (s *State) Fork() *State {
 	s.extentsLock.Lock()
 	defer s.extentsLock.Unlock()
 	fork := &State{
-		Defaults: s.Defaults, records: slices.Clone(s.records), named: s.named, byClass: s.byClass, extents: maps.Clone(s.extents),
-		destroyed: s.destroyed, reclassified: s.reclassified, inserted: s.inserted, journal: journal{epoch: s.journal.epoch, forked: true}, borrowsNames: true,
+		Defaults:     s.Defaults,
+		records:      slices.Clone(s.records),
+		named:        s.named,
+		byClass:      s.byClass,
+		borrowsNames: true,
+		extents:      maps.Clone(s.extents),
+		destroyed:    s.destroyed,
+		reclassified: s.reclassified,
+		inserted:     s.inserted,
+		journal:      journal{epoch: s.journal.epoch, forked: true},
 	}
 	fork.Mark()
 	return fork

@@ -127,7 +127,8 @@ func (a *Atom) Is(axis Axis) bool { return a.Marks[axis] == Loose }
 
 // Has reports whether the atom states a value.
 func (a *Atom) Has(s Setting) bool {
-	return slices.ContainsFunc(a.Settings, func(own Setting) bool { return own.Attribute == s.Attribute && value.Equal(own.Value, s.Value) })
+	same := func(own Setting) bool { return own.Attribute == s.Attribute && value.Equal(own.Value, s.Value) }
+	return slices.ContainsFunc(a.Settings, same)
 }
 
 // Noun is "object" or "link".
@@ -193,8 +194,8 @@ func (*Model) SymbolKind() source.Kind { return source.KindPartialModel }
 
 // Signature is the model with what its annotation allows.
 func (m *Model) Signature() string {
-	meaning := []string{"every object and link belongs to an atom", "there may be objects and links besides the atoms", "COMP or INC"}[m.Open]
-	return strings.TrimSpace(m.Name+" ["+m.World()+"]") + "\n-- " + m.World() + ": " + meaning
+	meanings := []string{"every object and link belongs to an atom", "there may be objects and links besides the atoms", "COMP or INC"}
+	return strings.TrimSpace(m.Name+" ["+m.World()+"]") + "\n-- " + m.World() + ": " + meanings[m.Open]
 }
 
 // Objects lists the atoms that are no links.
@@ -228,5 +229,6 @@ func Linkable(a *model.Association) bool {
 // Settable reports whether an atom can state an attribute's value.
 func Settable(attribute *model.Property) bool {
 	_, isEnum := attribute.Type.(*model.Enum)
-	return attribute.Derive == nil && (isEnum || slices.Contains([]model.Type{model.Boolean, model.Integer, model.Real, model.String}, attribute.Type))
+	isPrimitive := slices.Contains([]model.Type{model.Boolean, model.Integer, model.Real, model.String}, attribute.Type)
+	return attribute.Derive == nil && (isEnum || isPrimitive)
 }

@@ -39,7 +39,8 @@ func (r *reader) read(bound bindings) {
 	r.Create = r.declare(rhs)
 	for _, object := range r.Create {
 		if object.Class().DeclaredAbstract() {
-			r.report.Errorf(object.At, source.WellFormedness, "%s is abstract, so the rule %s cannot create an object of it", object.Class().Name, r.Name)
+			const format = "%s is abstract, so the rule %s cannot create an object of it"
+			r.report.Errorf(object.At, source.WellFormedness, format, object.Class().Name, r.Name)
 		}
 	}
 	for _, object := range r.Match.Objects {
@@ -59,7 +60,15 @@ func (r *reader) readMultiRule(e *xmi.Element, bound bindings) {
 	if r.DPO && len(r.Delete) > 0 {
 		r.leaveOpen("whether a node that it deletes has dangling edges depends on its multi-rule")
 	}
-	inner := &reader{module: r.module, Rule: newRule(e), kernel: r.kernel, element: e, parameters: r.parameters, objects: r.objects, names: r.names}
+	inner := &reader{
+		module:     r.module,
+		Rule:       newRule(e),
+		kernel:     r.kernel,
+		element:    e,
+		parameters: r.parameters,
+		objects:    r.objects,
+		names:      r.names,
+	}
 	inner.mapNodes(e.Each("multiMappings"))
 	for _, node := range side(e, "lhs").Each("nodes") {
 		if r.Creates(r.objects[node]) {
@@ -72,7 +81,8 @@ func (r *reader) readMultiRule(e *xmi.Element, bound bindings) {
 	inner.read(bound)
 	for _, node := range side(e, "lhs").Each("nodes") {
 		v := r.objects[node]
-		if !inner.Deletes(v) && !r.Deletes(v) && !slices.ContainsFunc(side(e, "rhs").Each("nodes"), func(image *xmi.Element) bool { return r.objects[image] == v }) {
+		isImage := func(image *xmi.Element) bool { return r.objects[image] == v }
+		if !inner.Deletes(v) && !r.Deletes(v) && !slices.ContainsFunc(side(e, "rhs").Each("nodes"), isImage) {
 			r.leaveOpen("its multi-rule deletes `" + v.Name + "`, which the rule around it keeps")
 		}
 	}
@@ -163,7 +173,8 @@ func (r *reader) edges(g *xmi.Element) []edge {
 func except(edges, others []edge) []graph.Link {
 	var links []graph.Link
 	for _, e := range edges {
-		if !slices.ContainsFunc(others, func(other edge) bool { return other.end == e.end && other.Same(e.Link) }) && !slices.ContainsFunc(links, e.Same) {
+		same := func(other edge) bool { return other.end == e.end && other.Same(e.Link) }
+		if !slices.ContainsFunc(others, same) && !slices.ContainsFunc(links, e.Same) {
 			links = append(links, e.Link)
 		}
 	}
@@ -271,7 +282,8 @@ func (r *reader) updates(lhs, rhs *xmi.Element, bound bindings) {
 	matched := r.settings(lhs)
 	for _, s := range r.settings(rhs) {
 		unchanged := slices.ContainsFunc(matched, func(other setting) bool {
-			return other.object == s.object && other.attribute == s.attribute && strings.TrimSpace(other.value.text.Text) == strings.TrimSpace(s.value.text.Text)
+			sameSlot := other.object == s.object && other.attribute == s.attribute
+			return sameSlot && strings.TrimSpace(other.value.text.Text) == strings.TrimSpace(s.value.text.Text)
 		})
 		if unchanged {
 			continue

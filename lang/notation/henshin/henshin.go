@@ -23,7 +23,8 @@ func Metamodels(doc *xmi.Document) []xmi.Reference {
 	for e := range doc.All() {
 		for _, reference := range slices.Concat(e.References("imports"), e.References("type")) {
 			known := slices.ContainsFunc(found, func(other xmi.Reference) bool { return other.URI == reference.URI })
-			if !known && reference.URI != "" && !ecore.IsPrimitiveLibrary(reference.URI) && (e.Name == "nodes" || !ecore.IsEcore(reference.URI)) {
+			builtIn := ecore.IsPrimitiveLibrary(reference.URI) || e.Name != "nodes" && ecore.IsEcore(reference.URI)
+			if !known && reference.URI != "" && !builtIn {
 				found = append(found, reference)
 			}
 		}
@@ -65,7 +66,8 @@ func Read(doc *xmi.Document, m *model.Model, open xmi.Opener, report *source.Rep
 
 // IsModule reports whether a file holds a module, and says so if it does not.
 func IsModule(doc *xmi.Document, report *source.Report) bool {
-	if slices.ContainsFunc(doc.Roots, func(e *xmi.Element) bool { return e.Name == "Module" || e.Name == "TransformationSystem" || isRule(e) }) {
+	holdsRules := func(e *xmi.Element) bool { return e.Name == "Module" || e.Name == "TransformationSystem" || isRule(e) }
+	if slices.ContainsFunc(doc.Roots, holdsRules) {
 		return true
 	}
 	if len(doc.Roots) > 0 {
@@ -187,9 +189,11 @@ func (r *reader) checkEdge(edge *xmi.Element) {
 	}
 }
 
-// misfit reports an edge at a node of the wrong class. A class from the wrong one of two like metamodels is one fault, however many edges it has.
+// misfit reports an edge at a node of the wrong class.
+// A class from the wrong one of two like metamodels is one fault, however many edges it has.
 func (r *reader) misfit(edge *xmi.Element, end *model.Property, verb string, want, class *model.Class) {
-	d := source.Errorf(typeAt(edge), source.Type, "an edge of %s must %s an object of %s, but this one is of %s", end.FullName(), verb, want.Name, class.Name)
+	const format = "an edge of %s must %s an object of %s, but this one is of %s"
+	d := source.Errorf(typeAt(edge), source.Type, format, end.FullName(), verb, want.Name, class.Name)
 	if slices.ContainsFunc(class.Lineage(), func(c *model.Class) bool { return c.Name == want.Name }) {
 		files := [2]*source.File{want.At.File, class.At.File}
 		if r.mixedUp[files] || r.mixedUp[[2]*source.File{files[1], files[0]}] {
@@ -197,7 +201,8 @@ func (r *reader) misfit(edge *xmi.Element, end *model.Property, verb string, wan
 			return
 		}
 		r.mixedUp[files] = true
-		d.Message += fmt.Sprintf("; %s and %s each declare a class %s, and no rule that mixes their classes is checked", files[0].Name(), files[1].Name(), want.Name)
+		const twins = "; %s and %s each declare a class %s, and no rule that mixes their classes is checked"
+		d.Message += fmt.Sprintf(twins, files[0].Name(), files[1].Name(), want.Name)
 	}
 	r.report.Add(d.See(want.At, "%s is declared here", want.Name).See(class.At, "the node's class is declared here"))
 }

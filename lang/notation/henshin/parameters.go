@@ -38,10 +38,11 @@ func (r *reader) addArguments(lhs, rhs *xmi.Element, bound bindings) {
 		given := r.parameters[name]
 		isValue := func(s setting) bool { return s.value.only() == name }
 		written := slices.ContainsFunc(r.writtenIn(rhs), func(s setting) bool { return slices.Contains(s.value.parameters(), name) })
-		nested := slices.ContainsFunc(r.writtenIn(side(lhs, "formula")), isValue) || slices.ContainsFunc(r.element.Each("multiRules"), func(multi *xmi.Element) bool {
-			return r.binds(multi, isValue)
-		})
-		if given.local || r.names[name] || bound[name] != nil || slices.ContainsFunc(r.settings(lhs), isValue) || nested && !written && !given.incoming {
+		bindsIt := func(multi *xmi.Element) bool { return r.binds(multi, isValue) }
+		inFormula := slices.ContainsFunc(r.writtenIn(side(lhs, "formula")), isValue)
+		nested := inFormula || slices.ContainsFunc(r.element.Each("multiRules"), bindsIt)
+		onlyNested := nested && !written && !given.incoming
+		if given.local || r.names[name] || bound[name] != nil || slices.ContainsFunc(r.settings(lhs), isValue) || onlyNested {
 			continue
 		}
 		if of := r.typeOfParameter(e, name); of != nil {
@@ -70,8 +71,10 @@ func (r *reader) writtenIn(e *xmi.Element) []setting {
 }
 
 var dataTypes = map[string]model.Type{
-	"EString": model.String, "EBoolean": model.Boolean, "EDouble": model.Real, "EFloat": model.Real, "EBigDecimal": model.Real,
-	"EInt": model.Integer, "EInteger": model.Integer, "ELong": model.Integer, "EShort": model.Integer, "EByte": model.Integer, "EBigInteger": model.Integer,
+	"EString": model.String, "EBoolean": model.Boolean,
+	"EDouble": model.Real, "EFloat": model.Real, "EBigDecimal": model.Real,
+	"EInt": model.Integer, "EInteger": model.Integer, "EBigInteger": model.Integer,
+	"ELong": model.Integer, "EShort": model.Integer, "EByte": model.Integer,
 }
 
 // typeOfParameter is the type of an attribute that has the parameter as its value, else the declared

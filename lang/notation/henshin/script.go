@@ -172,8 +172,10 @@ func (p *scriptParser) conditional() expr.Expr {
 var levels = [][]string{{"||"}, {"&&"}, {"==", "===", "!=", "!=="}, {"<", "<=", ">", ">="}, {"+", "-"}, {"*"}}
 
 var operators = map[string]expr.Op{
-	"||": expr.Or, "&&": expr.And, "==": expr.Equal, "===": expr.Equal, "!=": expr.NotEqual, "!==": expr.NotEqual,
-	"<": expr.Less, "<=": expr.LessOrEqual, ">": expr.Greater, ">=": expr.GreaterOrEqual, "+": expr.Add, "-": expr.Subtract, "*": expr.Multiply,
+	"||": expr.Or, "&&": expr.And,
+	"==": expr.Equal, "===": expr.Equal, "!=": expr.NotEqual, "!==": expr.NotEqual,
+	"<": expr.Less, "<=": expr.LessOrEqual, ">": expr.Greater, ">=": expr.GreaterOrEqual,
+	"+": expr.Add, "-": expr.Subtract, "*": expr.Multiply,
 }
 
 func (p *scriptParser) binary(level int) expr.Expr {

@@ -12,7 +12,8 @@ import (
 // Linked gives the part of the metamodel that some names speak of, with an association for each named feature that holds elements.
 // A feature that only gathers the values of others has none, and neither has a query.
 //
-// Unless everyClass is set, the other metaclasses have no objects. No constraint asks for an object, so none of them is needed for a valid state.
+// Unless everyClass is set, the other metaclasses have no objects.
+// No constraint asks for an object, so none of them is needed for a valid state.
 func (u *UML) Linked(names map[string]bool, everyClass bool) *model.Model {
 	names = maps.Clone(names)
 	names["Class"] = true
@@ -22,7 +23,8 @@ func (u *UML) Linked(names map[string]bool, everyClass bool) *model.Model {
 	m.Enums = u.Enums
 	m.Packages = u.Packages
 	for _, class := range u.Classes {
-		meant := everyClass || slices.ContainsFunc(u.Classes, func(c *model.Class) bool { return names[c.Name] && (c == class || c.Abstract && class.Is(c)) })
+		namesIt := func(c *model.Class) bool { return names[c.Name] && (c == class || c.Abstract && class.Is(c)) }
+		meant := everyClass || slices.ContainsFunc(u.Classes, namesIt)
 		copies[class] = &model.Class{Named: class.Named, Package: class.Package, Abstract: class.Abstract || !meant}
 		m.Classes = append(m.Classes, copies[class])
 	}
@@ -76,8 +78,11 @@ func (u *UML) associations(names map[string]bool, copies map[*model.Class]*model
 		for _, class := range u.Classes {
 			for _, attribute := range class.Attributes {
 				f := u.features[attribute]
-				if f != nil && f.holdsElements() && !settled[f] && paired == (f.Inverse != nil) && (names[f.Name] || paired && names[f.Inverse.Name]) &&
-					hasObjects(copies[class]) && hasObjects(copies[f.Member.(*model.Class)]) {
+				if f == nil || !f.holdsElements() || settled[f] || paired != (f.Inverse != nil) {
+					continue
+				}
+				named := names[f.Name] || paired && names[f.Inverse.Name]
+				if named && hasObjects(copies[class]) && hasObjects(copies[f.Member.(*model.Class)]) {
 					all = append(all, f.association(copies))
 					settled[f], settled[f.Inverse] = true, true
 				}
@@ -96,14 +101,31 @@ var wellFormedness = []struct {
 	class, name, text string
 	needs             [][]string
 }{
-	{"Generalization", "noInheritanceCycle", "self->closure(g | g.general->excluding(null).generalization)->forAll(g | g.general = null or g.general <> specific)",
-		[][]string{{"Generalization"}, {"generalization", "specific"}, {"general"}}},
-	{"Class", "uniqueAttributeNames", "ownedAttribute->forAll(a, b | a = b or a.name = null or a.name <> b.name)",
-		[][]string{{"Property"}, {"ownedAttribute", "class"}, {"name"}}},
-	{"MultiplicityElement", "boundsInOrder", "lower = null or upper = null or upper = -1 or lower <= upper", [][]string{{"lower"}, {"upper"}}},
-	{"Association", "ownedEndsAreMembers", "memberEnd->includesAll(ownedEnd)", [][]string{{"Association"}, {"Property"}, {"ownedEnd", "owningAssociation"}}},
-	{"Association", "oneWhole", "memberEnd->select(e | e.aggregation = AggregationKind::shared or e.aggregation = AggregationKind::composite)->size() <= 1",
-		[][]string{{"Association"}, {"Property"}, {"memberEnd", "association"}, {"aggregation"}}},
+	{
+		class: "Generalization", name: "noInheritanceCycle",
+		text:  "self->closure(g | g.general->excluding(null).generalization)->forAll(g | g.general = null or g.general <> specific)",
+		needs: [][]string{{"Generalization"}, {"generalization", "specific"}, {"general"}},
+	},
+	{
+		class: "Class", name: "uniqueAttributeNames",
+		text:  "ownedAttribute->forAll(a, b | a = b or a.name = null or a.name <> b.name)",
+		needs: [][]string{{"Property"}, {"ownedAttribute", "class"}, {"name"}},
+	},
+	{
+		class: "MultiplicityElement", name: "boundsInOrder",
+		text:  "lower = null or upper = null or upper = -1 or lower <= upper",
+		needs: [][]string{{"lower"}, {"upper"}},
+	},
+	{
+		class: "Association", name: "ownedEndsAreMembers",
+		text:  "memberEnd->includesAll(ownedEnd)",
+		needs: [][]string{{"Association"}, {"Property"}, {"ownedEnd", "owningAssociation"}},
+	},
+	{
+		class: "Association", name: "oneWhole",
+		text:  "memberEnd->select(e | e.aggregation = AggregationKind::shared or e.aggregation = AggregationKind::composite)->size() <= 1",
+		needs: [][]string{{"Association"}, {"Property"}, {"memberEnd", "association"}, {"aggregation"}},
+	},
 }
 
 // linkedPath is where the constraints of a linked metamodel are said to lie.
@@ -111,12 +133,14 @@ const linkedPath = "built-in/well-formedness.ocl"
 
 func constrain(m *model.Model, names map[string]bool) {
 	var rules []document.Embedded
+	unnamed := func(group []string) bool {
+		return !slices.ContainsFunc(group, func(word string) bool { return names[word] })
+	}
 	for _, rule := range wellFormedness {
-		if !slices.ContainsFunc(rule.needs, func(group []string) bool {
-			return !slices.ContainsFunc(group, func(word string) bool { return names[word] })
-		}) {
+		if !slices.ContainsFunc(rule.needs, unnamed) {
 			text := source.NewFile(linkedPath, rule.text)
-			rules = append(rules, document.Embedded{Name: rule.name, At: text.Span(0, 0), Text: text, Class: m.Types[rule.class].(*model.Class)})
+			class := m.Types[rule.class].(*model.Class)
+			rules = append(rules, document.Embedded{Name: rule.name, At: text.Span(0, 0), Text: text, Class: class})
 		}
 	}
 	var report source.Report
@@ -134,7 +158,14 @@ func (f *Feature) holdsElements() bool {
 func (f *Feature) association(copies map[*model.Class]*model.Class) *model.Association {
 	a := &model.Association{Named: model.Named{Name: f.FullName()}}
 	holder, member := copies[f.Owner], copies[f.Member.(*model.Class)]
-	back := &model.Property{Named: model.Named{Name: f.Owner.Name}, Type: holder, Owner: member, Multiplicity: many, Association: a, Implicit: f.Inverse == nil}
+	back := &model.Property{
+		Named:        model.Named{Name: f.Owner.Name},
+		Type:         holder,
+		Owner:        member,
+		Multiplicity: many,
+		Association:  a,
+		Implicit:     f.Inverse == nil,
+	}
 	a.Ends = []*model.Property{back, {Named: f.Named, Type: member, Owner: holder, Multiplicity: f.Multiplicity, Association: a, Index: 1}}
 	holder.AddRole(&model.Role{Name: f.Name, Association: a, From: 0, To: 1})
 	if f.Owns {

@@ -6,6 +6,7 @@ package metamodel
 import (
 	_ "embed"
 	"regexp"
+	"strings"
 	"sync"
 
 	"umlls/lang/core/model"
@@ -75,8 +76,13 @@ func Holds(at source.Span) bool {
 }
 
 var names = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(https?://www\.eclipse\.org/uml2/[\d.]+/UML|https?://(www|schema)\.omg\.org/spec/UML/[\d.]+(/UML\.xmi)?|` +
-		`pathmap://UML_METAMODELS/UML\.metamodel\.uml|.*/org\.eclipse\.uml2\.uml(\.resources)?/(model/UML\.(ecore|uml)|metamodels/UML\.metamodel\.uml))/?(#.*)?$`)
+	uris := []string{
+		`https?://www\.eclipse\.org/uml2/[\d.]+/UML`,
+		`https?://(www|schema)\.omg\.org/spec/UML/[\d.]+(/UML\.xmi)?`,
+		`pathmap://UML_METAMODELS/UML\.metamodel\.uml`,
+		`.*/org\.eclipse\.uml2\.uml(\.resources)?/(model/UML\.(ecore|uml)|metamodels/UML\.metamodel\.uml)`,
+	}
+	return regexp.MustCompile(`^(` + strings.Join(uris, "|") + `)/?(#.*)?$`)
 })
 
 // IsURI reports whether an import names the UML metamodel, in any version.

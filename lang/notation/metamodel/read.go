@@ -18,7 +18,11 @@ type declaration struct {
 
 // readClasses reads the notation that uml.txt describes. The text is our own, so a slip in it is a panic.
 func readClasses(file *source.File) *UML {
-	u := &UML{Model: model.New("UML", file.Span(0, 0)), Defaults: map[*model.Property]value.Value{}, features: map[*model.Property]*Feature{}}
+	u := &UML{
+		Model:    model.New("UML", file.Span(0, 0)),
+		Defaults: map[*model.Property]value.Value{},
+		features: map[*model.Property]*Feature{},
+	}
 	pkg := &model.Package{Named: model.Named{Name: "UML"}, URI: "http://www.eclipse.org/uml2/5.0.0/UML"}
 	u.Packages = append(u.Packages, pkg)
 	declare := func(name string, t model.Type) {

@@ -6,7 +6,8 @@ import (
 	"umlls/lang/source"
 )
 
-// Insert adds children, each written on one line, after the last child with a tag or else after all. They are indented as their siblings are.
+// Insert adds children, each written on one line, after the last child with a tag or else after all.
+// They are indented as their siblings are.
 func (e *Element) Insert(tag string, children []string) source.Edit {
 	file := e.Whole.File
 	if len(e.Children) > 0 {
@@ -14,7 +15,8 @@ func (e *Element) Insert(tag string, children []string) source.Edit {
 		if alike := e.Each(tag); len(alike) > 0 {
 			last = alike[len(alike)-1]
 		}
-		return source.Edit{Span: file.Span(last.Whole.End, last.Whole.End), Text: last.lineStart() + strings.Join(children, last.lineStart())}
+		lineStart := last.lineStart()
+		return source.Edit{Span: file.Span(last.Whole.End, last.Whole.End), Text: lineStart + strings.Join(children, lineStart)}
 	}
 	outer := e.lineStart()
 	inner := ""
