@@ -54,7 +54,8 @@ func candidatesOf(own *conflict, all []*conflict, revives revival) (candidates [
 	for i := 0; i < len(queue) && len(candidates) < maxCandidates && searches < maxCandidateSearches; i++ {
 		removed := queue[i]
 		within := func(set constraints) bool { return len(bounds.Without(set, removed)) == 0 }
-		if slices.ContainsFunc(candidates, within) || slices.ContainsFunc(queue[:i], func(set constraints) bool { return len(set) == len(removed) && within(set) }) {
+		repeats := func(set constraints) bool { return len(set) == len(removed) && within(set) }
+		if slices.ContainsFunc(candidates, within) || slices.ContainsFunc(queue[:i], repeats) {
 			continue
 		}
 		left := slices.IndexFunc(obstacles, func(o *conflict) bool { return len(bounds.Without(o.members, removed)) == len(o.members) })
@@ -104,7 +105,8 @@ func (c *checker) bySearch(place *island, size sizes) revival {
 	}
 }
 
-// byGroups is for an island too large to search whole. It looks for one state with all the classes, by solving again the groups that had none.
+// byGroups is for an island too large to search whole.
+// It looks for one state with all the classes, by solving again the groups that had none.
 func (c *checker) byGroups(place *island, size sizes) revival {
 	if len(c.counts.Conflicts) > 0 || c.counts.Counts == nil || place.sprawls(size) {
 		return func(*model.Class, constraints) (bool, *conflict) { return false, nil }

@@ -134,11 +134,8 @@ func (c *conflict) fixes() []source.Fix {
 				continue
 			}
 		}
-		fixes = append(fixes, source.Fix{
-			Title:     fmt.Sprintf("Change the multiplicity of %s from %s to %s", repair.End.FullName(), repair.End.Multiplicity, repair.To),
-			Preferred: fixes == nil,
-			Edits:     edits,
-		})
+		title := fmt.Sprintf("Change the multiplicity of %s from %s to %s", repair.End.FullName(), repair.End.Multiplicity, repair.To)
+		fixes = append(fixes, source.Fix{Title: title, Preferred: fixes == nil, Edits: edits})
 	}
 	return fixes
 }

@@ -173,7 +173,8 @@ func Counted(ctx context.Context, m *model.Model) (*bounds.Counts, []source.Diag
 		return nil, diagnostics
 	}
 	for _, exclusive := range c.counts.Exclusive {
-		d := source.Warningf(exclusive.At(), source.Exclusive, "%s keeps some classes from having objects in the same state, so the counts leave it out", exclusive.Name())
+		d := source.Warningf(exclusive.At(), source.Exclusive,
+			"%s keeps some classes from having objects in the same state, so the counts leave it out", exclusive.Name())
 		d.Severity = source.Information
 		d.Subject = exclusive.Name()
 		diagnostics = append(diagnostics, d)

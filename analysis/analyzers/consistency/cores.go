@@ -15,7 +15,8 @@ import (
 // provedConflict completes the core of a proof. closed, which may be nil, is a query with its constraints whose states spare some proofs.
 func provedConflict(ctx context.Context, closed *query, g goal, core constraints) *conflict {
 	ruledOut := func(list constraints, g goal) proof {
-		if closed != nil && g.class != nil && closed.selectors.Check(ctx, closed.solver, list, closed.Initial.Inhabited(g.class)) == smt.Sat {
+		if closed != nil && g.class != nil &&
+			closed.selectors.Check(ctx, closed.solver, list, closed.Initial.Inhabited(g.class)) == smt.Sat {
 			return proof{}
 		}
 		return prove(ctx, list, g, nil)

@@ -148,11 +148,14 @@ func TestEachCoreIsUnsatisfiableWholeAndSatisfiableLessAnyMember(t *testing.T) {
 			}
 			for _, member := range members {
 				// Navigating to one object means that there is at most one, so the encoding keeps that much of any association.
-				if a := member.Association; a != nil && min(a.Ends[0].Multiplicity.Upper(), a.Ends[1].Multiplicity.Upper()) == 1 && len(members) > 1 && members[len(members)-1].Invariant != nil {
+				a := member.Association
+				withInvariant := len(members) > 1 && members[len(members)-1].Invariant != nil
+				if a != nil && min(a.Ends[0].Multiplicity.Upper(), a.Ends[1].Multiplicity.Upper()) == 1 && withInvariant {
 					continue
 				}
 				fewer := bounds.Without(members, constraints{member})
-				if !slices.ContainsFunc([]int{2, 4, 9}, func(each int) bool { return livesUnder(t, m, fewer, found.dead[0], each) != smt.Unsat }) {
+				mayLive := func(each int) bool { return livesUnder(t, m, fewer, found.dead[0], each) != smt.Unsat }
+				if !slices.ContainsFunc([]int{2, 4, 9}, mayLive) {
 					t.Errorf("%v is not minimal: %s is spare:\n%s", constraint.Names(members), member.Name(), text)
 				}
 			}

@@ -22,7 +22,8 @@ type FindOptions struct {
 	Where *model.Code
 }
 
-// Find gives different valid states, each with as many classes present as the scope allows. If it gives fewer than asked for, the error says why.
+// Find gives different valid states, each with as many classes present as the scope allows.
+// If it gives fewer than asked for, the error says why.
 func Find(ctx context.Context, m *model.Model, options FindOptions) ([]*state.State, error) {
 	if m.Faulty {
 		return nil, errFaulty
@@ -70,11 +71,12 @@ func Find(ctx context.Context, m *model.Model, options FindOptions) ([]*state.St
 }
 
 func meets(ctx context.Context, s *state.State, condition *model.Code) bool {
-	holds := condition == nil
-	if e := eval.New(ctx, s); !holds {
-		_ = e.Try(func() { holds = e.Run(condition) == value.True })
+	if condition == nil {
+		return true
 	}
-	return holds
+	var holds value.Value
+	e := eval.New(ctx, s)
+	return e.Try(func() { holds = e.Run(condition) }) == nil && holds == value.True
 }
 
 // roomFor widens a scope until a condition can be met in it.
@@ -96,7 +98,8 @@ func (c *checker) roomFor(place *island, size sizes, condition *model.Code) (siz
 	case names != "":
 		names = " together with " + names
 	}
-	return size, fmt.Errorf("no state with %s meets the condition%s; a larger one may (not proved either way)", scopeInWords(found.within), names)
+	searched := scopeInWords(found.within)
+	return size, fmt.Errorf("no state with %s meets the condition%s; a larger one may (not proved either way)", searched, names)
 }
 
 // maxRejections bounds the states that are tried beyond those asked for.
@@ -226,14 +229,21 @@ func Redundant(ctx context.Context, m *model.Model) []source.Diagnostic {
 }
 
 func describeRedundancy(invariant constraint.Constraint, implied *conflict) source.Diagnostic {
-	d := source.Diagnostic{Span: invariant.At(), Severity: source.Information, Code: source.Redundant, Subject: invariant.Name(), Cause: constraint.Names(implied.members)}
+	d := source.Diagnostic{
+		Span:     invariant.At(),
+		Severity: source.Information,
+		Code:     source.Redundant,
+		Subject:  invariant.Name(),
+		Cause:    constraint.Names(implied.members),
+	}
 	claim := "follows from " + source.List(d.Cause, "and", 6)
 	if len(d.Cause) == 0 {
 		claim = "holds by itself"
 	}
 	d.Message = fmt.Sprintf("%s %s (proved for any number of objects)", d.Subject, claim)
 	if !implied.proved() {
-		d.Message = fmt.Sprintf("%s %s in every state with %s (not proved for larger states)", d.Subject, claim, scopeInWords(implied.within))
+		searched := scopeInWords(implied.within)
+		d.Message = fmt.Sprintf("%s %s in every state with %s (not proved for larger states)", d.Subject, claim, searched)
 	}
 	for _, member := range implied.members {
 		d = d.See(member.At(), "%s takes part in it", member.Name())

@@ -42,7 +42,8 @@ func (a *author) end(class, role string) string {
 }
 
 func (a *author) model() string {
-	a.single, a.subclass = map[string]bool{}, a.IntN(3) == 0
+	a.single = map[string]bool{}
+	a.subclass = a.IntN(3) == 0
 	text := "model Random\nclass A attributes on : Boolean end\nclass B attributes on : Boolean end\n"
 	if a.subclass {
 		text = strings.Replace(text, "class A", pick(a, "class A", "abstract class A"), 1) + "class S < A end\n"
@@ -111,11 +112,14 @@ func (a *author) truth(object, class string, depth int) string {
 	each := a.variable()
 	switch a.IntN(9) {
 	case 0:
-		return fmt.Sprintf("(%s %s %s)", a.truth(object, class, depth-1), pick(a, "and", "or", "implies", "xor", "="), a.truth(object, class, depth-1))
+		left := a.truth(object, class, depth-1)
+		operator := pick(a, "and", "or", "implies", "xor", "=")
+		return fmt.Sprintf("(%s %s %s)", left, operator, a.truth(object, class, depth-1))
 	case 1:
 		return "not (" + a.truth(object, class, depth-1) + ")"
 	case 2, 3:
-		return fmt.Sprintf("%s->%s(%s | %s)", members, pick(a, "forAll", "forAll", "exists", "one", "isUnique"), each, a.truth(each, of, depth-1))
+		iterator := pick(a, "forAll", "forAll", "exists", "one", "isUnique")
+		return fmt.Sprintf("%s->%s(%s | %s)", members, iterator, each, a.truth(each, of, depth-1))
 	case 4:
 		return fmt.Sprintf("(%s->size()%s %d)", members, pick(a, " =", " >", " <=", ".mod(2) ="), a.IntN(3))
 	case 5:

@@ -106,7 +106,14 @@ type inheritance func(*constraint.Selectors) encode.Reach
 // newQuery encodes constraints and goals. With no heirs, every generalization holds.
 func newQuery(ctx context.Context, scope *encode.Scope, list constraints, goals []goal, heirs inheritance) (*query, error) {
 	e := encode.New(ctx, scope)
-	q := &query{Encoder: e, ctx: ctx, solver: smt.NewSolver(e.Builder), selectors: constraint.NewSelectors(e.Builder), exact: e.Exact, reached: map[goal]smt.Bool{}}
+	q := &query{
+		Encoder:   e,
+		ctx:       ctx,
+		solver:    smt.NewSolver(e.Builder),
+		selectors: constraint.NewSelectors(e.Builder),
+		exact:     e.Exact,
+		reached:   map[goal]smt.Bool{},
+	}
 	q.solver.Limits = smt.Limits{Conflicts: maxConflicts, IntegerSteps: 5_000_000}
 	if heirs != nil {
 		e.Reach = heirs(q.selectors)
@@ -125,7 +132,8 @@ func newQuery(ctx context.Context, scope *encode.Scope, list constraints, goals 
 				q.require(q.selectors.Of(c), s.Attribute(c.Attribute))
 			}
 		}
-		e.Assume(e.Initial.WholesAndParts(associations, func(a *model.Association) smt.Bool { return q.selectors.Of(constraint.Constraint{Association: a}) }))
+		selector := func(a *model.Association) smt.Bool { return q.selectors.Of(constraint.Constraint{Association: a}) }
+		e.Assume(e.Initial.WholesAndParts(associations, selector))
 		e.SortAtoms(associations)
 		for _, g := range goals {
 			q.reached[g] = e.NewBool()
@@ -173,7 +181,8 @@ func (q *query) whyInexact() error {
 	case approximation == nil:
 		return errors.New("each state that the solver found fails when evaluated, probably through rounding")
 	case approximation.At.Known():
-		return fmt.Errorf("the solver cannot express %s (%s, line %d)", approximation.What, approximation.At.File.Name(), approximation.At.Line())
+		at := approximation.At
+		return fmt.Errorf("the solver cannot express %s (%s, line %d)", approximation.What, at.File.Name(), at.Line())
 	}
 	return fmt.Errorf("the solver cannot express %s", approximation.What)
 }

@@ -238,7 +238,8 @@ func (c *checker) searchClassByClass(place *island, reached *constraint.Set[*mod
 		if reached.Has(class) || c.inhabited[class] {
 			continue
 		}
-		s := &search{ctx: c.ctx, constraints: place.binding, sizes: sizes{map[*model.Class]int{constraint.Concrete(class)[0]: 1}, 2}, inhabited: c.inhabited}
+		oneObject := sizes{map[*model.Class]int{constraint.Concrete(class)[0]: 1}, 2}
+		s := &search{ctx: c.ctx, constraints: place.binding, sizes: oneObject, inhabited: c.inhabited}
 		s.accept = func(sketch *encode.Sketch) bool {
 			if !tainted && !c.replays(place, draftOf(sketch)) {
 				return false

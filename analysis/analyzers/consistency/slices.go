@@ -62,8 +62,8 @@ func isPlain(a *model.Association) bool {
 // demandsLinks reports whether a state could break an association's constraints without storing any link of it.
 func demandsLinks(a *model.Association) bool {
 	return a.Class != nil || slices.ContainsFunc(a.Ends, func(end *model.Property) bool {
-		return end.Multiplicity.Lower() > 0 || end.Derive != nil && (end.Subsets != nil || end.Redefined != nil || end.Opposite().Subsets != nil) ||
-			a.DerivedEnd() != nil && !end.Multiplicity.Free()
+		derivedSubset := end.Derive != nil && (end.Subsets != nil || end.Redefined != nil || end.Opposite().Subsets != nil)
+		return end.Multiplicity.Lower() > 0 || derivedSubset || a.DerivedEnd() != nil && !end.Multiplicity.Free()
 	})
 }
 
@@ -109,7 +109,8 @@ func islandsOf(classes []*model.Class, list constraints) []*island {
 		of(class).classes = append(of(class).classes, class)
 	}
 	for i, c := range list {
-		if place := of(anchors[i]); binds(c) {
+		place := of(anchors[i])
+		if binds(c) {
 			place.binding = append(place.binding, c)
 		} else {
 			place.idle = append(place.idle, c.Association)

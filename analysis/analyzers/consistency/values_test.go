@@ -23,15 +23,23 @@ var forms = map[string][]string{
 		"$Q->iterate(e; total : Integer = 0 | total * 2 - e)", "$Q->any(e | e > 0)", "Tuple{a = $I, b = $S}.a",
 	},
 	"R": {"($R + $I)", "($R / 4)", "($I / 2)", "$R.abs()", "$R.max($R)", "($R * 2)"},
-	"S": {"$S.concat($S)", "$S.substring(1, 2)", "$S.substring($I, $I)", "$S.toUpperCase()", "$S.toLowerCase()", "$S.at($I)", "if $B then $S else $S endif"},
+	"S": {
+		"$S.concat($S)", "$S.substring(1, 2)", "$S.substring($I, $I)", "$S.toUpperCase()", "$S.toLowerCase()",
+		"$S.at($I)", "if $B then $S else $S endif",
+	},
 	"Q": {
-		"$Q->append($I)", "$Q->prepend($I)", "$Q->including($I)", "$Q->excluding($I)", "$Q->reverse()", "$Q->union($Q)", "$Q->select(e | e > 0)",
+		"$Q->append($I)", "$Q->prepend($I)", "$Q->including($I)", "$Q->excluding($I)", "$Q->reverse()",
+		"$Q->union($Q)", "$Q->select(e | e > 0)",
 		"$Q->collect(e | e + 1)", "$Q->subSequence(1, $I)", "$Q->insertAt($I, $I)", "$Q->sortedBy(e | e)", "$T->asSequence()",
 		"$Q->asOrderedSet()->asSequence()", "Sequence{$I, $I}", "$Q->asBag()->asSequence()",
 	},
-	"T": {"$Q->asSet()", "$T->union($T)", "$T->intersection($T)", "($T - $T)", "$T->symmetricDifference($T)", "$T->including($I)", "$T->reject(e | e = 1)", "Set{$I, $I}"},
+	"T": {
+		"$Q->asSet()", "$T->union($T)", "$T->intersection($T)", "($T - $T)", "$T->symmetricDifference($T)",
+		"$T->including($I)", "$T->reject(e | e = 1)", "Set{$I, $I}",
+	},
 	"B": {
-		"($I < $I)", "($I = $I)", "($R >= $I)", "($S = $S)", "($S < $S)", "($Q = $Q)", "($T <> $T)", "$Q->includes($I)", "$T->includesAll($Q)",
+		"($I < $I)", "($I = $I)", "($R >= $I)", "($S = $S)", "($S < $S)", "($Q = $Q)", "($T <> $T)",
+		"$Q->includes($I)", "$T->includesAll($Q)",
 		"$Q->isUnique(e | e)", "$Q->forAll(e | e >= 0)", "$I.isUndefined()", "($B and $B)", "($B or $B)", "($B implies $B)", "(not $B)",
 	},
 }

@@ -71,7 +71,8 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 	}
 	doublings := slices.Collect(w.doublings(base, demand))
 	first := min(len(doublings), 2)
-	if w.try(slices.Concat(demanded(base, demand), steps(base, demand, 1), doublings[:first]), 2) || w.try(steps(base, demand, 2, 4, 8), 1) {
+	nearest := slices.Concat(demanded(base, demand), steps(base, demand, 1), doublings[:first])
+	if w.try(nearest, 2) || w.try(steps(base, demand, 2, 4, 8), 1) {
 		return nil, nil
 	}
 	// A proof may go by other constraints, and costs less than the largest scopes.

@@ -33,7 +33,8 @@ type stored struct {
 func (c *Cache) Sweep() {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.recent, c.earlier = nil, c.recent
+	c.earlier = c.recent
+	c.recent = nil
 }
 
 func (c *Cache) rulebookOf(m *model.Model) *rulebook {
@@ -144,7 +145,8 @@ func (a *analysis) meaning() digest {
 	for i := 0; i < len(classes.List); i++ {
 		class := classes.List[i]
 		classes.Add(encode.Hierarchy(class)...)
-		text = fmt.Append(text, "\n", class.Signature(), slices.Contains(a.book.mixins, class), a.program.op.VersionIn(class) == a.program.op)
+		runsThisVersion := a.program.op.VersionIn(class) == a.program.op
+		text = fmt.Append(text, "\n", class.Signature(), slices.Contains(a.book.mixins, class), runsThisVersion)
 		for _, attribute := range class.Attributes {
 			text = appendProperty(text, attribute, &classes)
 		}
@@ -156,7 +158,8 @@ func (a *analysis) meaning() digest {
 		}
 	}
 	for _, association := range associations.List {
-		text = fmt.Append(text, "\n", association.Name, association.Kind, association.Class != nil, len(association.Specials), len(association.Subsetters))
+		text = fmt.Append(text, "\n", association.Name, association.Kind, association.Class != nil,
+			len(association.Specials), len(association.Subsetters))
 		for _, end := range association.Ends {
 			text = appendProperty(text, end, &constraint.Set[*model.Class]{})
 		}

@@ -183,7 +183,8 @@ func (r *run) mayRefuse(guard smt.Bool, within expr.Expr, queries []*model.Opera
 	for _, query := range queries {
 		r.obstacles = append(r.obstacles, obstacle{guard, "the solver cannot tell whether each call of " + query.FullName() +
 			" within `" + within.Span().Excerpt(50) + "` meets its conditions"})
-		r.hold(guard, slices.Concat(conditionsOf(query)), func(Constraint) encode.Truth { return encode.Truth{Must: smt.False, May: smt.True} })
+		leftOpen := func(Constraint) encode.Truth { return encode.Truth{Must: smt.False, May: smt.True} }
+		r.hold(guard, slices.Concat(conditionsOf(query)), leftOpen)
 	}
 }
 
@@ -208,7 +209,8 @@ func (s *search) refusedCalls(p *closedProblem, r *rule, found []violation) (_ [
 	}
 	for _, at := range statements.List[:min(len(statements.List), maxBlamed)] {
 		refused := p.refuses(r.Constraint, at)
-		run, err := s.find(p, encode.Certainly(refused), func(run *replay) bool { return run.found.Bool(refused) && run.breaks(r, noAtom) != nil })
+		breaks := func(run *replay) bool { return run.found.Bool(refused) && run.breaks(r, noAtom) != nil }
+		run, err := s.find(p, encode.Certainly(refused), breaks)
 		if run != nil {
 			finding := Finding{Action: at, Constraint: r.Constraint, Counterexample: s.counterexample(run, r, run.breaks(r, noAtom))}
 			found = append(found, violation{rule: r, Finding: finding, effective: true})

@@ -144,7 +144,8 @@ func (s *search) judgeFaulty(violations []violation) Result {
 	if neverGood {
 		result = Result{Verdict: NonExecutable}
 	}
-	slices.SortStableFunc(violations, func(a, b violation) int { return s.program.stepOf[a.Action].index - s.program.stepOf[b.Action].index })
+	inOrder := func(a, b violation) int { return s.program.stepOf[a.Action].index - s.program.stepOf[b.Action].index }
+	slices.SortStableFunc(violations, inOrder)
 	for _, v := range violations {
 		result.Findings = append(result.Findings, v.Finding)
 	}

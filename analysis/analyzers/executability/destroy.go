@@ -102,7 +102,8 @@ func (r *run) kill(place string, destroyed map[int]smt.Bool, parts bool, outside
 				if len(ends) == 2 && outside != nil && outside.classes.Has(a.Class) {
 					gone = append(gone, outside.when)
 				}
-				r.lose(r.And(destroyed[atom], end.Unknown, r.Or(gone...).Not()), "the solver cannot tell which link of %s is destroyed", a.Name)
+				unclear := r.And(destroyed[atom], end.Unknown, r.Or(gone...).Not())
+				r.lose(unclear, "the solver cannot tell which link of %s is destroyed", a.Name)
 			}
 			r.state = r.state.Relink(place+":", a, true, func(t encode.Tuple) smt.Bool { return r.And(destroyed[atom], r.Joins(ends, t)) })
 		}

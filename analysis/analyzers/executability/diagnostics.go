@@ -78,7 +78,8 @@ func (f Finding) inWords() string {
 		return "the precondition " + c.Name()
 	case c.Post != nil:
 		return "the postcondition " + c.Name()
-	case c.Property.Association != nil && classifies, c.Property.Multiplicity.Free() || c.Property.Subsets != nil || c.Property.Redefined != nil:
+	case c.Property.Association != nil && classifies,
+		c.Property.Multiplicity.Free(), c.Property.Subsets != nil, c.Property.Redefined != nil:
 		return "the association end " + c.Name()
 	}
 	return "the multiplicity " + c.Property.Multiplicity.String() + " of " + c.Name()

@@ -117,7 +117,8 @@ func (g generator) machine() string {
 func (g generator) contract() (text string) {
 	for i := range g.IntN(3) {
 		text += fmt.Sprintf("pre ready%d: %s\n", i, g.pick(
-			"n >= 1", "n >= 0 and n <= 1", "other <> self", "self.x > 0", "item <> null and item.holder = null", "self.items->includes(item)",
+			"n >= 1", "n >= 0 and n <= 1", "other <> self", "self.x > 0",
+			"item <> null and item.holder = null", "self.items->includes(item)",
 			"self.after->excludes(other)", "self.before->isEmpty()", "self.after->size() > 2", "other.x > self.x",
 			g.total()+" + "+g.pick("n", "1", "item.w", "other.x")+" <= "+g.limit(), g.total()+" > "+g.limit(), g.invariant(),
 		))
@@ -246,7 +247,8 @@ func (g generator) loop(box, member string, op int) string {
 		g.call(member, op), g.call(member, op), g.destroy(member))
 	if g.IntN(3) == 0 {
 		over = box + ".items"
-		body = g.pick(g.link("Holds", "other", member), g.link("Holds", "self", member), g.set("self"), g.assign(member+".w"), g.destroy(member))
+		body = g.pick(g.link("Holds", "other", member), g.link("Holds", "self", member),
+			g.set("self"), g.assign(member+".w"), g.destroy(member))
 	}
 	if g.alf && g.IntN(4) == 0 {
 		body += fmt.Sprintf(" if (%s) { break; }", g.condition())
@@ -290,8 +292,8 @@ func (g generator) statement(depth, op int) string {
 	case choice == 11 && g.alf:
 		return fmt.Sprintf("%s.clearAssoc(%s);", g.pick("Holds", "Next"), box)
 	case choice == 12:
-		return fmt.Sprintf(g.either("while %[1]s.x > %[2]s do %[1]s.x := %[1]s.x - 1 end", "while (%[1]s.x > %[2]s) { %[1]s.x = %[1]s.x - 1; }"),
-			box, g.pick("0", "1", "n"))
+		loop := g.either("while %[1]s.x > %[2]s do %[1]s.x := %[1]s.x - 1 end", "while (%[1]s.x > %[2]s) { %[1]s.x = %[1]s.x - 1; }")
+		return fmt.Sprintf(loop, box, g.pick("0", "1", "n"))
 	case choice == 17 && !g.alf:
 		return g.assign("item.w")
 	}

@@ -52,7 +52,9 @@ func (r *run) nameUpdate(s *action.Set, w *write) {
 		if s.Property.Type != model.Real {
 			named = r.NewInt()
 		}
-		switch step, none := r.Sub(is.Num, was.Num), (smt.Num{}); {
+		step := r.Sub(is.Num, was.Num)
+		var none smt.Num
+		switch {
 		case r.evident(r.Le(none, step)):
 			r.Assume(r.Eq(named, step), r.Le(none, named))
 			is.Num = r.Add(was.Num, named)
@@ -86,7 +88,10 @@ func (p *problem) addSteps(r *rule) {
 		if found, err := p.check(broken); found == nil && err == nil {
 			p.Assume(broken.Not())
 			misses = 0
-		} else if misses++; misses > maxUpdatesAtOnce {
+			continue
+		}
+		misses++
+		if misses > maxUpdatesAtOnce {
 			return
 		}
 	}

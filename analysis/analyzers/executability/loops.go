@@ -127,7 +127,9 @@ func (r *run) forEach(s *action.For, guard smt.Bool) {
 	going := r.And(defined, unsure.Not())
 	for i, round := range rounds {
 		f.Path = place + "#" + strconv.Itoa(i)
-		if atom, ok := round.Value.AsAtom(); ok && over.Kind.Unique() && !slices.ContainsFunc(rounds[:i], func(m encode.Member) bool { return m.Value.Is(atom) != smt.False }) {
+		atom, ok := round.Value.AsAtom()
+		mayBeAtom := func(m encode.Member) bool { return m.Value.Is(atom) != smt.False }
+		if ok && over.Kind.Unique() && !slices.ContainsFunc(rounds[:i], mayBeAtom) {
 			f.Path = place + "@" + strconv.Itoa(atom)
 		}
 		f.Slots[s.Variable.Slot] = r.surviving(round.Value, start)
@@ -149,7 +151,8 @@ func (r *run) destroysEach(loop *action.For) *action.Destroy {
 		body = block.Stmts[0]
 	}
 	each, ok := body.(*action.Destroy)
-	if !ok || !isVariable(each.Object, loop.Variable) || model.ObjectClass(loop.Variable.Type) == nil || !r.slice.keeps(r.program.stepOf[each]) {
+	if !ok || !isVariable(each.Object, loop.Variable) || model.ObjectClass(loop.Variable.Type) == nil ||
+		!r.slice.keeps(r.program.stepOf[each]) {
 		return nil
 	}
 	return each

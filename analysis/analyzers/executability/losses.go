@@ -59,7 +59,8 @@ func (r *run) spreadOutside(destroyed map[int]smt.Bool, parts bool, l *losses) *
 	}
 	var ends []*model.Property
 	for _, a := range r.model.Associations {
-		ends = append(ends, slices.DeleteFunc(slices.Clone(a.Ends), func(end *model.Property) bool { return !owns(end, parts) && a.Class == nil })...)
+		takesNothing := func(end *model.Property) bool { return !owns(end, parts) && a.Class == nil }
+		ends = append(ends, slices.DeleteFunc(slices.Clone(a.Ends), takesNothing)...)
 	}
 	for _, atom := range slices.Sorted(maps.Keys(destroyed)) {
 		for _, end := range ends {

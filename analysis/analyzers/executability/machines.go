@@ -82,7 +82,12 @@ func (b *rulebook) addMachine(m *Machine) {
 	for _, s := range m.states {
 		if s.Invariant != nil {
 			reads := appendCodeReads([]thing{m.owner, m.Machine}, s.Invariant)
-			b.add(m.footprint, &rule{Constraint: Constraint{Machine: m, State: s}, subjects: []*model.Class{m.owner}, reads: reads, demands: true})
+			b.add(m.footprint, &rule{
+				Constraint: Constraint{Machine: m, State: s},
+				subjects:   []*model.Class{m.owner},
+				reads:      reads,
+				demands:    true,
+			})
 		}
 	}
 }
@@ -236,7 +241,8 @@ func (a *analysis) stateFaults(s *state.State) (faults []source.Diagnostic) {
 				if current.Machine != m.Machine || current.Invariant == nil {
 					continue
 				}
-				d := source.Diagnostic{Code: source.InvariantViolated, Subject: Constraint{Machine: m, State: current}.Name(), Object: object.Name}
+				subject := Constraint{Machine: m, State: current}.Name()
+				d := source.Diagnostic{Code: source.InvariantViolated, Subject: subject, Object: object.Name}
 				d.Message = object.Name + " is in the state " + current.Name + " and breaks its invariant"
 				faults = appendFault(faults, e, d, current.Invariant, object)
 			}
@@ -255,7 +261,8 @@ func (a *analysis) allows(s *state.State, inputs []value.Value) bool {
 	return !slices.ContainsFunc(a.book.machines, func(m *Machine) bool {
 		transitions := m.transitionsFor(a.program.op)
 		return len(transitions) > 0 && receiver.Class.Is(m.owner) && !slices.ContainsFunc(transitions, func(t *model.Transition) bool {
-			return slices.Contains(s.MachineStates(receiver), t.From) && (t.Guard == nil || appendFault(nil, e, source.Diagnostic{}, t.Guard, inputs...) == nil)
+			return slices.Contains(s.MachineStates(receiver), t.From) &&
+				(t.Guard == nil || appendFault(nil, e, source.Diagnostic{}, t.Guard, inputs...) == nil)
 		})
 	})
 }

@@ -43,7 +43,8 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 	s := c.slice
 	p := &problem{
 		run:  run{Encoder: e, ctx: a.ctx, model: a.book.model, program: a.program, slice: s, state: e.Initial},
-		book: a.book, budget: maxConflicts, seeded: seeded, exact: e.Exact, broken: map[*rule][]breach{}, instances: map[instance]encode.Truth{},
+		book: a.book, budget: maxConflicts, seeded: seeded, exact: e.Exact,
+		broken: map[*rule][]breach{}, instances: map[instance]encode.Truth{},
 	}
 	p.reached = map[action.Stmt]smt.Bool{}
 	op := a.program.op

@@ -107,7 +107,8 @@ type run struct {
 
 // refute looks for a run that the result denies.
 func (t trial) refute(states []*state.State, random *rand.Rand) string {
-	if t.result.Verdict == executability.None || t.result.Verdict == executability.Unknown && len(t.result.Findings) == 0 && !t.result.Faultless {
+	saysNothing := t.result.Verdict == executability.Unknown && len(t.result.Findings) == 0 && !t.result.Faultless
+	if t.result.Verdict == executability.None || saysNothing {
 		return ""
 	}
 	for _, before := range states {
@@ -156,7 +157,8 @@ func (t trial) denial(r *run) string {
 // names reports whether a finding is about a constraint. The interpreter names a machine without the state.
 func names(f executability.Finding, name string) bool {
 	c := f.Constraint
-	return c.Name() == name || name == wholesAndParts && c.Parts != nil || c.Machine != nil && c.OnTheWay && strings.HasSuffix(name, "::Life")
+	ofMachine := c.Machine != nil && c.OnTheWay && strings.HasSuffix(name, "::Life")
+	return c.Name() == name || name == wholesAndParts && c.Parts != nil || ofMachine
 }
 
 // dependsOn reports whether a run ends otherwise without a statement, which must then have had an effect.

@@ -228,7 +228,8 @@ func (b *rulebook) locallyChecked(a *model.Association, p *program) bool {
 		}
 	}
 	shares := func(other *model.Association) bool {
-		return !other.Simple() || len(other.Subsetters) > 0 || slices.ContainsFunc(other.Ends, func(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil })
+		refines := func(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil }
+		return !other.Simple() || len(other.Subsetters) > 0 || slices.ContainsFunc(other.Ends, refines)
 	}
 	return (!below.Has(a.Ends[0].Class()) || p.addsOnlyNewParts()) && !slices.ContainsFunc(b.wholes, shares)
 }

@@ -105,7 +105,8 @@ var refusalCodes = []source.Code{source.PreconditionViolated, source.Postconditi
 func (a *analysis) entry(run *replay) *state.State {
 	op := a.program.op
 	entry := run.before
-	if start, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: entry}); err != nil || len(start.Diagnostics)+len(a.stateFaults(entry)) > 0 {
+	start, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: entry})
+	if err != nil || len(start.Diagnostics)+len(a.stateFaults(entry)) > 0 {
 		return nil
 	}
 	if fresh := a.program.fresh; fresh != nil {
@@ -134,7 +135,9 @@ func (a *analysis) entry(run *replay) *state.State {
 }
 
 // appendFault appends a diagnostic, with its cause, unless some code is true.
-func appendFault(faults []source.Diagnostic, e *eval.Evaluator, d source.Diagnostic, code *model.Code, inputs ...value.Value) []source.Diagnostic {
+func appendFault(
+	faults []source.Diagnostic, e *eval.Evaluator, d source.Diagnostic, code *model.Code, inputs ...value.Value,
+) []source.Diagnostic {
 	var holds value.Value
 	if code.Broken || e.Try(func() { holds = e.Run(code, inputs...) }) != nil {
 		d.Code = source.NotEvaluable

@@ -45,7 +45,8 @@ type Result struct {
 	Bounds map[string]int
 	// Findings are in the order of their actions. An Unknown verdict can have some.
 	Findings []Finding
-	// Open names the constraints that are neither proved nor seen broken. Faultless says that it is proved that no run, if there is any, is bad.
+	// Open names the constraints that are neither proved nor seen broken.
+	// Faultless says that it is proved that no run, if there is any, is bad.
 	Open      []string
 	Faultless bool
 	// Starts says that a run is known to exist. NoRun, if set, says why it is proved that none does.

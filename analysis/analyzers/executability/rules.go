@@ -60,7 +60,12 @@ func newRulebook(m *model.Model) *rulebook {
 			}
 			if a := c.Association; a.Kind != model.PlainAssociation && !a.Computed() {
 				b.wholes = append(b.wholes, a)
-				b.add(footprint, &rule{Constraint: Constraint{Parts: a}, subjects: []*model.Class{a.Ends[1].Class()}, reads: []thing{a}, capped: true})
+				b.add(footprint, &rule{
+					Constraint: Constraint{Parts: a},
+					subjects:   []*model.Class{a.Ends[1].Class()},
+					reads:      []thing{a},
+					capped:     true,
+				})
 			}
 		}
 	}
@@ -153,7 +158,8 @@ func (b *rulebook) affected(p *program) []*rule {
 		moves := r.Invariant != nil && slices.ContainsFunc(p.machines, func(m *Machine) bool {
 			return len(m.transitionsFor(p.op)) > 0 && slices.Contains(r.reads, thing(m.Machine))
 		})
-		if moves || (strands || !r.idle) && slices.ContainsFunc(p.touching(r), func(s *step) bool { return strands || !r.capped || addsLink(s.stmt) }) {
+		canBreak := func(s *step) bool { return strands || !r.capped || addsLink(s.stmt) }
+		if moves || (strands || !r.idle) && slices.ContainsFunc(p.touching(r), canBreak) {
 			rules = append(rules, r)
 		}
 	}

@@ -161,7 +161,9 @@ func (r *run) do(s action.Stmt, guard smt.Bool) smt.Bool {
 	case *action.If:
 		taken := r.decide(guard, r.Values.Truth(r.eval(s.Condition)))
 		then, otherwise := r.And(guard, taken), r.And(guard, taken.Not())
-		if afterThen, afterElse := r.do(s.Then, then), r.do(s.Else, otherwise); afterThen != then || afterElse != otherwise {
+		afterThen := r.do(s.Then, then)
+		afterElse := r.do(s.Else, otherwise)
+		if afterThen != then || afterElse != otherwise {
 			return r.Or(afterThen, afterElse)
 		}
 	case *action.While:
@@ -239,7 +241,8 @@ func (r *run) dispatches(s *action.Call, receiver encode.Value, version *model.O
 		}
 		if version.Owner != s.Operation.Owner {
 			moved := r.Xor(r.state.Is(option.Index, version.Owner), constant(own.Is(version.Owner)))
-			r.lose(r.And(guard, option.When, moved), "which version of %s runs depends on how its receiver was classified", s.Operation.Name)
+			r.lose(r.And(guard, option.When, moved),
+				"which version of %s runs depends on how its receiver was classified", s.Operation.Name)
 		}
 	}
 	return r.Or(ways...)

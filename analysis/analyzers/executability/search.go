@@ -146,7 +146,8 @@ func (s *search) hides(approximation encode.Approximation) bool {
 	reads := func(f *constraint.Footprint) bool {
 		return slices.ContainsFunc(f.Associations, func(a *model.Association) bool { return a.At == approximation.At })
 	}
-	return approximation.Narrows && (reads(&s.program.footprint) || slices.ContainsFunc(s.rules, func(r *rule) bool { return reads(r.footprint()) }))
+	ruleReads := func(r *rule) bool { return reads(r.footprint()) }
+	return approximation.Narrows && (reads(&s.program.footprint) || slices.ContainsFunc(s.rules, ruleReads))
 }
 
 // reason is why a question is left open.
@@ -308,7 +309,8 @@ func (s *search) breaking(p *closedProblem, r *rule, broken encode.Truth) (*repl
 	if r.Property != nil || !errors.As(err, new(reason)) {
 		return run, err
 	}
-	if multiplicities := slices.DeleteFunc(slices.Clone(s.rules), func(other *rule) bool { return other.Property == nil }); len(multiplicities) > 0 {
+	multiplicities := slices.DeleteFunc(slices.Clone(s.rules), func(other *rule) bool { return other.Property == nil })
+	if len(multiplicities) > 0 {
 		run, _ = s.find(p, p.All(broken, p.keeps(multiplicities...)), breaks)
 		if run != nil {
 			return run, nil

@@ -150,7 +150,8 @@ func (a *analysis) alwaysFails() *NoRun {
 	return noRun
 }
 
-// ruledOutByCounts looks for multiplicities that no finite state with the receiver or a mandatory argument meets. An open scope cannot show that.
+// ruledOutByCounts looks for multiplicities that no finite state with the receiver or a mandatory argument meets.
+// An open scope cannot show that.
 func (a *analysis) ruledOutByCounts() *NoRun {
 	op := a.program.op
 	if len(a.book.mixins) > 0 {
@@ -244,6 +245,8 @@ func (n *NoRun) Diagnostic(at source.Span, subject, lead, lack string) source.Di
 	return d
 }
 
+func holdsObjects(v *model.Variable) bool { return model.ObjectClass(model.MemberOf(v.Type)) != nil }
+
 // OperationDiagnostic is Diagnostic for an operation, whose preconditions have names.
 func (n *NoRun) OperationDiagnostic(op *model.Operation) source.Diagnostic {
 	var names []string
@@ -266,7 +269,7 @@ func (n *NoRun) OperationDiagnostic(op *model.Operation) source.Diagnostic {
 		lack = "in no valid state does a transition allow the call"
 	case op.Owner != nil && len(constraint.Concrete(op.Owner)) == 0:
 		lack = op.Owner.Name + " is abstract, and no class that inherits from it can have objects"
-	case op.Owner != nil && !slices.ContainsFunc(op.Parameters, func(v *model.Variable) bool { return model.ObjectClass(model.MemberOf(v.Type)) != nil }):
+	case op.Owner != nil && !slices.ContainsFunc(op.Parameters, holdsObjects):
 		lack = "no valid state has an object of " + op.Owner.Name
 	}
 	lead := op.FullName() + " can never run"

@@ -138,7 +138,8 @@ func (r *run) create(s *action.Create, w *write) {
 		r.state = r.state.Relink(place+":", a, false, func(t encode.Tuple) smt.Bool { return r.And(w.when, r.Joins(ends, t)) })
 	}
 	for _, attribute := range s.Class.AllAttributes() {
-		if name := place + "." + attribute.Name; attribute.Init != nil {
+		if attribute.Init != nil {
+			name := place + "." + attribute.Name
 			r.state = r.state.Set(name, w.when, object, attribute, r.storable(r.OCL.Run(attribute.Init, r.state, name, object), attribute))
 		}
 	}
@@ -223,7 +224,8 @@ func (r *run) clearLinks(s *action.ClearLinks, w *write) {
 		return r.Or(ways...)
 	})
 	for _, end := range s.Ends {
-		r.state = r.state.Recount(place+":"+end.Name, end, func(atom int, was smt.Num) smt.Num { return r.IteNum(it(atom), smt.Num{}, was) })
+		cleared := func(atom int, was smt.Num) smt.Num { return r.IteNum(it(atom), smt.Num{}, was) }
+		r.state = r.state.Recount(place+":"+end.Name, end, cleared)
 	}
 	w.alters = func() smt.Bool {
 		var ways []smt.Bool

@@ -33,7 +33,8 @@ func (m match) uses(atom *uncertain.Atom) bool {
 
 // fits reports whether an atom has a pattern's letters, class and values.
 func fits(pattern, atom *uncertain.Atom) bool {
-	return pattern.Association == atom.Association && pattern.Marks.Admits(atom.Marks) && (pattern.Class == nil || atom.Class.Is(pattern.Class)) &&
+	return pattern.Association == atom.Association && pattern.Marks.Admits(atom.Marks) &&
+		(pattern.Class == nil || atom.Class.Is(pattern.Class)) &&
 		!slices.ContainsFunc(pattern.Settings, func(s uncertain.Setting) bool { return !atom.Has(s) })
 }
 
@@ -58,7 +59,8 @@ func (m matcher) extend(found match, rest []*uncertain.Atom, accept func() bool)
 		return fits(next, known) && m.extend(found, rest[1:], accept)
 	}
 	for _, atom := range m.in.Atoms {
-		if fits(next, atom) && slices.EqualFunc(next.Ends, atom.Ends, func(a, b *uncertain.Atom) bool { return found[a] == b }) && !found.uses(atom) {
+		standsFor := func(a, b *uncertain.Atom) bool { return found[a] == b }
+		if fits(next, atom) && slices.EqualFunc(next.Ends, atom.Ends, standsFor) && !found.uses(atom) {
 			found[next] = atom
 			if m.extend(found, rest[1:], accept) {
 				return true
@@ -78,7 +80,8 @@ func (m matcher) allows(found match) bool {
 			return false
 		}
 		for _, image := range rule.Images(object) {
-			if overwrites(image, object, found[object]) || image.Class != nil && found[rule.Origins(image)[0]].Class != found[object].Class {
+			reclassified := image.Class != nil && found[rule.Origins(image)[0]].Class != found[object].Class
+			if overwrites(image, object, found[object]) || reclassified {
 				return false
 			}
 		}
@@ -87,10 +90,13 @@ func (m matcher) allows(found match) bool {
 		return false
 	}
 	for _, link := range rule.To.Links() {
-		parallel := func(other *uncertain.Atom) bool {
-			return other.Association == link.Association && !found.uses(other) && slices.EqualFunc(link.Ends, other.Ends, func(end, theirs *uncertain.Atom) bool {
-				return slices.ContainsFunc(rule.Origins(end), func(origin *uncertain.Atom) bool { return found[origin] == theirs && rule.Heir(origin) == end })
+		keptAs := func(end, theirs *uncertain.Atom) bool {
+			return slices.ContainsFunc(rule.Origins(end), func(origin *uncertain.Atom) bool {
+				return found[origin] == theirs && rule.Heir(origin) == end
 			})
+		}
+		parallel := func(other *uncertain.Atom) bool {
+			return other.Association == link.Association && !found.uses(other) && slices.EqualFunc(link.Ends, other.Ends, keptAs)
 		}
 		if rule.Origins(link) == nil && slices.ContainsFunc(m.in.Atoms, parallel) {
 			return false
@@ -216,7 +222,8 @@ func unchanged(step *uncertain.Refinement) bool {
 	losesValue := func(pair uncertain.Pair) bool {
 		return slices.ContainsFunc(pair.From.Settings, func(s uncertain.Setting) bool { return !pair.To.Has(s) })
 	}
-	return step.From.Open == step.To.Open && slices.EqualFunc(step.From.Atoms, step.To.Atoms, same) && !slices.ContainsFunc(step.Pairs, losesValue)
+	sameAtoms := slices.EqualFunc(step.From.Atoms, step.To.Atoms, same)
+	return step.From.Open == step.To.Open && sameAtoms && !slices.ContainsFunc(step.Pairs, losesValue)
 }
 
 // firstStep applies a rule where it first changes a model, or gives nil.
@@ -273,7 +280,8 @@ func Apply(ctx context.Context, rules []*uncertain.Rule, to *uncertain.Model) (*
 		case i < 0:
 			return whole, applied, nil
 		case len(applied) == limit:
-			return nil, nil, fmt.Errorf("the transformation does not seem to terminate: %s still applies to %s after %d steps; give it a `forbid` that its own result matches", rules[i].Name, to.Name, limit)
+			return nil, nil, fmt.Errorf("the transformation does not seem to terminate: %s still applies to %s after %d steps; "+
+				"give it a `forbid` that its own result matches", rules[i].Name, to.Name, limit)
 		}
 		next := &uncertain.Refinement{From: to, To: step.To}
 		for _, pair := range whole.Pairs {

@@ -32,7 +32,8 @@ func (c *Counterexample) size() (objects, links int) {
 	return len(c.Before.Objects()) - len(c.rule.From.Objects()), len(c.Before.Links()) - len(c.rule.From.Links())
 }
 
-// smallest tries ever more objects until there is a counterexample, and then ever fewer links. If it is cut short, it gives the best so far.
+// smallest tries ever more objects until there is a counterexample, and then ever fewer links.
+// If it is cut short, it gives the best so far.
 func smallest(ctx context.Context, sites []*site, best *Counterexample) *Counterexample {
 	for objects, complete := 0, true; ; objects++ {
 		for _, s := range sites {

@@ -47,7 +47,13 @@ func keyOf(a *model.Association, ends []*node) linkKey {
 }
 
 func (s *site) extend(ctx context.Context, scope int) (*extensions, error) {
-	x := &extensions{site: s, matched: map[*uncertain.Atom]*node{}, linkAt: map[linkKey]*node{}, homes: map[*uncertain.Atom]int{}, works: map[string]smt.Bool{}}
+	x := &extensions{
+		site:    s,
+		matched: map[*uncertain.Atom]*node{},
+		linkAt:  map[linkKey]*node{},
+		homes:   map[*uncertain.Atom]int{},
+		works:   map[string]smt.Bool{},
+	}
 	var slots []*model.Class
 	further := s.further()
 	for _, class := range further {
@@ -288,7 +294,8 @@ func (x *extensions) occurs(pattern *uncertain.Model, rest []*uncertain.Atom, fo
 	var ways []smt.Bool
 	for _, n := range candidates {
 		x.Spend(1)
-		if n == nil || next.Class != nil && !x.classOf(n.Atom).Is(next.Class) || slices.ContainsFunc(pattern.Atoms, func(a *uncertain.Atom) bool { return found[a] == n }) {
+		takesNode := func(a *uncertain.Atom) bool { return found[a] == n }
+		if n == nil || next.Class != nil && !x.classOf(n.Atom).Is(next.Class) || slices.ContainsFunc(pattern.Atoms, takesNode) {
 			continue
 		}
 		fit := n.present
@@ -346,7 +353,8 @@ func (x *extensions) decode(solution *smt.Model) candidate {
 		}
 		for _, g := range n.values[len(n.Settings):] {
 			if solution.Bool(g.when) {
-				atom.Settings = append(atom.Settings, uncertain.Setting{Attribute: g.attribute, Value: decoder.Value(g.value, g.attribute.Type)})
+				decoded := decoder.Value(g.value, g.attribute.Type)
+				atom.Settings = append(atom.Settings, uncertain.Setting{Attribute: g.attribute, Value: decoded})
 			}
 		}
 		c.Atoms = append(c.Atoms, atom)

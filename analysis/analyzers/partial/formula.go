@@ -98,10 +98,11 @@ func footprint(meta *model.Model, question *model.Code) *constraint.Footprint {
 
 // readsCollections reports whether an attribute or an end matters whose values a closed scope bounds in number.
 func readsCollections(read *constraint.Footprint) bool {
-	return slices.ContainsFunc(read.Associations, (*model.Association).Repeats) || slices.ContainsFunc(read.Attributes, func(attribute *model.Property) bool {
+	holdsCollection := func(attribute *model.Property) bool {
 		class, isClass := attribute.Type.(*model.Class)
 		return !uncertain.Settable(attribute) && (!isClass || class.Kind != model.PlainClass)
-	})
+	}
+	return slices.ContainsFunc(read.Associations, (*model.Association).Repeats) || slices.ContainsFunc(read.Attributes, holdsCollection)
 }
 
 // greatestNumber is the greatest Integer up to a limit that some code spells out, or 0.

@@ -48,7 +48,8 @@ func validGraphs(t *testing.T, meta *model.Model) (valid []graph) {
 			for _, edges := range subsets(edgesBetween(all, all)) {
 				s := state.New()
 				for i := range size {
-					s.Set(s.Create(meta.Classes[0], string(rune('a'+i)), source.Span{}), meta.Classes[0].Attributes[0], value.Bool(i < flags), source.Span{})
+					object := s.Create(meta.Classes[0], string(rune('a'+i)), source.Span{})
+					s.Set(object, meta.Classes[0].Attributes[0], value.Bool(i < flags), source.Span{})
 				}
 				for i, from := range s.Objects() {
 					for j, to := range s.Objects() {
@@ -114,7 +115,8 @@ func (g graph) concretizes(m *uncertain.Model, accept func(labelling) bool) bool
 			if !atom.Is(uncertain.Variable) {
 				claimed[sort] |= chosen
 			}
-			return (chosen != 0 || atom.Is(uncertain.May)) && (bits.OnesCount(uint(chosen)) <= 1 || atom.Is(uncertain.Set)) && label(i+1, covered, claimed)
+			admitted := (chosen != 0 || atom.Is(uncertain.May)) && (bits.OnesCount(uint(chosen)) <= 1 || atom.Is(uncertain.Set))
+			return admitted && label(i+1, covered, claimed)
 		})
 	}
 	return label(0, [2]int{}, [2]int{})

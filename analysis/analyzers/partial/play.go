@@ -27,7 +27,14 @@ func (x *extensions) succeeds(s strategy) smt.Bool {
 	if known, ok := x.works[s.key()]; ok {
 		return known
 	}
-	p := &play{extensions: x, strategy: s, openAfter: x.open, made: map[*uncertain.Atom]*node{}, gatheredAt: map[*uncertain.Atom]int32{}, after: slices.Clone(x.added)}
+	p := &play{
+		extensions: x,
+		strategy:   s,
+		openAfter:  x.open,
+		made:       map[*uncertain.Atom]*node{},
+		gatheredAt: map[*uncertain.Atom]int32{},
+		after:      slices.Clone(x.added),
+	}
 	if x.rule.To.Open != uncertain.Either {
 		p.openAfter = constant(x.rule.To.Open == uncertain.Loose)
 	}
@@ -59,7 +66,8 @@ func (x *extensions) succeeds(s strategy) smt.Bool {
 	for _, n := range x.added {
 		// A V atom that shares the object may have changed its values.
 		for _, g := range n.values {
-			if now := state.Get(n.labels[0].slot(), g.attribute); p.changes(g.attribute) {
+			now := state.Get(n.labels[0].slot(), g.attribute)
+			if p.changes(g.attribute) {
 				parts = append(parts, x.Implies(g.when, x.Values.Truth(x.Values.Equal(now, g.value)).Must))
 			}
 		}
@@ -193,7 +201,8 @@ func (p *play) link(to *uncertain.Atom) {
 	for ends := range eval.Combinations(lists) {
 		l := label{encode.Tuple{Association: to.Association}, lacking}
 		for i, end := range ends {
-			l.Atoms[i], l.when = end.Atoms[0], p.And(l.when, end.when)
+			l.Atoms[i] = end.Atoms[0]
+			l.when = p.And(l.when, end.when)
 		}
 		p.Spend(1)
 		n.labels = append(n.labels, l)
@@ -271,7 +280,8 @@ func (p *play) state() *encode.State {
 
 // moving says for each slot whether the rule or the strategy can change its links of an association.
 func (p *play) moving(a *model.Association) []bool {
-	mentioned := slices.ContainsFunc(slices.Concat(p.rule.From.Atoms, p.rule.To.Atoms), func(link *uncertain.Atom) bool { return link.Association == a })
+	ofAssociation := func(link *uncertain.Atom) bool { return link.Association == a }
+	mentioned := slices.ContainsFunc(slices.Concat(p.rule.From.Atoms, p.rule.To.Atoms), ofAssociation)
 	moves := make([]bool, len(p.Scope.Atoms))
 	for slot, class := range p.Scope.Atoms {
 		moves[slot] = slot >= len(p.owners) || slices.ContainsFunc(p.rule.From.Atoms, func(object *uncertain.Atom) bool {
@@ -291,8 +301,8 @@ func (p *play) trims(t encode.Tuple) bool {
 	if !p.local {
 		return t.Association == p.trimmed
 	}
-	return (p.trimmed == nil || t.Association == p.trimmed) &&
-		slices.ContainsFunc(t.Atoms[:len(t.Association.Ends)], func(slot int32) bool { return int(slot) < len(p.owners) && p.owners[slot] != nil })
+	owned := func(slot int32) bool { return int(slot) < len(p.owners) && p.owners[slot] != nil }
+	return (p.trimmed == nil || t.Association == p.trimmed) && slices.ContainsFunc(t.Atoms[:len(t.Association.Ends)], owned)
 }
 
 // destination is where the links of a slot go that have no atom.

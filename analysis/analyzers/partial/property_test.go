@@ -23,9 +23,11 @@ func (d dice) pick(choices ...string) string { return choices[d.IntN(len(choices
 
 func (d dice) metamodel() string {
 	bounds := []string{"*", "*", "*", "0..1", "0..1", "1", "1..*", "0..2"}
-	return fmt.Sprintf("model M class N attributes on : Boolean end %s R between N[%s] role prev N[%s] role next end constraints context N inv i: %s",
+	text := "model M class N attributes on : Boolean end %s R between N[%s] role prev N[%s] role next end constraints context N inv i: %s"
+	return fmt.Sprintf(text,
 		d.pick("association", "association", "association", "composition"), d.pick("*", "*", "0..1"), d.pick(bounds...),
-		d.pick("true", "on = true implies next->asSet()->size() <= 1", "next->asSet()->excludes(self)", "next->asSet()->forAll(n | (n.on = true) <> (self.on = true))",
+		d.pick("true", "on = true implies next->asSet()->size() <= 1", "next->asSet()->excludes(self)",
+			"next->asSet()->forAll(n | (n.on = true) <> (self.on = true))",
 			"on = true implies prev->notEmpty()", "N.allInstances()->select(on = true)->size() <= 1", "N.allInstances()->size() <= 2"))
 }
 
@@ -66,7 +68,8 @@ func (d dice) rule(names []string) string {
 			to += after + name + " : N" + d.pick("", "", "", "", " { on = true }") + "; "
 		}
 	}
-	if before, after := marks(); d.IntN(2) == 0 {
+	before, after := marks()
+	if d.IntN(2) == 0 {
 		link := "R(" + d.pick(kept...) + ", " + d.pick(kept...) + "); "
 		from = from + before + link
 		to = to + d.pick(after+link, after+link, "")
@@ -76,7 +79,8 @@ func (d dice) rule(names []string) string {
 		pairs = pairs + d.pick("", "; a -> z")
 	}
 	world := strings.Fields(d.pick("? ?", "COMP COMP", "COMP COMP", "INC INC", "INC COMP"))
-	forbid := d.pick("", "", "", "forbid { [???] x : N; [???] R(a, x) }", "forbid { [E??] R(a, a) }", "forbid { [???] a : N { on = true } }")
+	forbid := d.pick("", "", "",
+		"forbid { [???] x : N; [???] R(a, x) }", "forbid { [E??] R(a, a) }", "forbid { [???] a : N { on = true } }")
 	return fmt.Sprintf("refine T { from [%s] { %s } %s to [%s] { %s } map { %s } }", world[0], from, forbid, world[1], to, pairs)
 }
 
@@ -107,7 +111,8 @@ func TestConcretizationsAgreeWithEnumeration(t *testing.T) {
 					t.Errorf("a concretization is missed\n%s\n%s", metaText, text)
 				}
 			default:
-				if found := outcome.Found.State; len(found.Objects()) <= largestGraph && !graphOf(meta, found).concretizes(s.Model, anyLabelling) {
+				found := outcome.Found.State
+				if len(found.Objects()) <= largestGraph && !graphOf(meta, found).concretizes(s.Model, anyLabelling) {
 					t.Errorf("the state found is no concretization\n%s\n%s", metaText, text)
 				}
 				for _, decided := range s.Decided(t.Context()) {
@@ -213,7 +218,8 @@ func TestTRef1AgreesWithEnumeration(t *testing.T) {
 			least := []int(nil)
 			eachExtension(meta, rule, scope == 1, func(before *uncertain.Model, found match) {
 				size := []int{len(before.Objects()), len(before.Links())}
-				if least != nil && slices.Compare(size, least) >= 0 || !(matcher{t.Context(), rule, before}).allows(found) || !fitsRoom(t, Subject{meta, before}) {
+				notSmaller := least != nil && slices.Compare(size, least) >= 0
+				if notSmaller || !(matcher{t.Context(), rule, before}).allows(found) || !fitsRoom(t, Subject{meta, before}) {
 					return
 				}
 				if step, _ := rewrite(rule, before, found); (Subject{meta, step.To}).Check(t.Context()).Found == nil {

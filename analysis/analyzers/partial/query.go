@@ -104,7 +104,8 @@ func (s Subject) newQuery(ctx context.Context, l layout, question *model.Code) (
 		for _, atom := range slices.Concat(s.Objects(), s.Links()) {
 			q.add(atom)
 		}
-		distinct, covered := f.together(f.Initial, q.nodes, func(n *node) smt.Bool { return f.Or(constant(!n.IsLink()), q.switches[n.Atom]) })
+		present := func(n *node) smt.Bool { return f.Or(constant(!n.IsLink()), q.switches[n.Atom]) }
+		distinct, covered := f.together(f.Initial, q.nodes, present)
 		f.Assume(distinct)
 		if s.Open == uncertain.Strict {
 			f.Assume(f.Implies(q.complete, f.And(covered, q.coveredOutside())))
@@ -118,7 +119,9 @@ func (s Subject) newQuery(ctx context.Context, l layout, question *model.Code) (
 
 func (q *query) add(atom *uncertain.Atom) {
 	n := q.newNode(atom)
-	q.nodes, q.nodeOf[atom], q.switches[atom] = append(q.nodes, n), n, q.NewBool()
+	q.nodes = append(q.nodes, n)
+	q.nodeOf[atom] = n
+	q.switches[atom] = q.NewBool()
 	if atom.IsLink() {
 		for _, end := range atom.Ends {
 			n.ends = append(n.ends, q.nodeOf[end])

@@ -79,11 +79,13 @@ func (c conditions) faults(from, to uncertain.Mark) []Fault {
 		}
 		if constants := c.those(origins, uncertain.Variable, false); len(constants) > 1 {
 			words := fmt.Sprintf("%s must be distinct (C), but are merged into %s", listed(constants), atom.Name)
-			faults = append(faults, Fault{Atoms: append([]*uncertain.Atom{atom}, constants...), Words: words, Loosen: constants[1], Axis: uncertain.Variable})
+			involved := append([]*uncertain.Atom{atom}, constants...)
+			faults = append(faults, Fault{Atoms: involved, Words: words, Loosen: constants[1], Axis: uncertain.Variable})
 		}
 	}
 	if added != nil && from == uncertain.Strict {
-		faults = append(faults, Fault{Atoms: added, Words: "it adds " + listed(added) + " to a complete model (COMP), and only an incomplete one (INC) can gain atoms", NeedsOpen: true})
+		words := "it adds " + listed(added) + " to a complete model (COMP), and only an incomplete one (INC) can gain atoms"
+		faults = append(faults, Fault{Atoms: added, Words: words, NeedsOpen: true})
 	}
 	return faults
 }
@@ -98,7 +100,13 @@ func (c conditions) ofOrigin(atom *uncertain.Atom) (faults []Fault) {
 	breaks := func(axis uncertain.Axis, blamed []*uncertain.Atom, format string, args ...any) {
 		if !c.loose(atom, axis) {
 			words := atom.Name + " " + fmt.Sprintf(format, args...)
-			faults = append(faults, Fault{Atoms: append(slices.Clone(blamed), atom), Words: words, Loosen: atom, Tighten: c.those(blamed, axis, true), Axis: axis})
+			faults = append(faults, Fault{
+				Atoms:   append(slices.Clone(blamed), atom),
+				Words:   words,
+				Loosen:  atom,
+				Tighten: c.those(blamed, axis, true),
+				Axis:    axis,
+			})
 		}
 	}
 	maybes := c.those(images, uncertain.May, true)
@@ -110,9 +118,9 @@ func (c conditions) ofOrigin(atom *uncertain.Atom) (faults []Fault) {
 	} else if len(maybes) > 0 {
 		breaks(uncertain.May, maybes, "must exist (E), but becomes %s, which may not (M)", listed(maybes))
 	}
-	if sets := c.those(images, uncertain.Set, true); len(images) > 1 {
+	if len(images) > 1 {
 		breaks(uncertain.Set, images, "is one %s (P), but is split into %s", atom.Noun(), listed(images))
-	} else if len(sets) > 0 {
+	} else if sets := c.those(images, uncertain.Set, true); len(sets) > 0 {
 		breaks(uncertain.Set, sets, "is one %s (P), but becomes the set %s (S)", atom.Noun(), listed(sets))
 	}
 	if variables := c.those(images, uncertain.Variable, true); len(variables) > 0 {
@@ -134,7 +142,8 @@ func (c conditions) lost(atom, image *uncertain.Atom) string {
 	for _, s := range atom.Settings {
 		restated := slices.ContainsFunc(image.Settings, func(own uncertain.Setting) bool { return own.Attribute == s.Attribute })
 		if !image.Has(s) && (restated || !c.keepsValues) {
-			return fmt.Sprintf("%s.%s is %s, but %s does not keep that value", atom.Name, s.Attribute.Name, value.Brief(s.Value), image.Name)
+			held := value.Brief(s.Value)
+			return fmt.Sprintf("%s.%s is %s, but %s does not keep that value", atom.Name, s.Attribute.Name, held, image.Name)
 		}
 	}
 	return ""

@@ -208,7 +208,8 @@ func (s Subject) refute(ctx context.Context, g goal) (core *Core, last *query) {
 	return nil, last
 }
 
-// Find gives up to count different concretizations, small ones first, in which a condition, if any, is true. If it gives fewer, the error says why.
+// Find gives up to count different concretizations, small ones first, in which a condition, if any, is true.
+// If it gives fewer, the error says why.
 func (s Subject) Find(ctx context.Context, count int, where *model.Code) ([]*Concretization, error) {
 	g := goal{where, true}
 	first := s.search(ctx, g)

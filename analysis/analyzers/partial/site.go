@@ -92,7 +92,9 @@ func sitesOf(meta *model.Model, rule *uncertain.Rule) ([]*site, error) {
 		if object.Class != nil {
 			lists[i] = constraint.Concrete(object.Class)
 		}
-		lists[i] = slices.DeleteFunc(lists[i], func(c *model.Class) bool { return c.Abstract || c.Kind != model.PlainClass || c.Association != nil })
+		lists[i] = slices.DeleteFunc(lists[i], func(c *model.Class) bool {
+			return c.Abstract || c.Kind != model.PlainClass || c.Association != nil
+		})
 		count *= len(lists[i])
 		if count > maxSites {
 			return nil, fmt.Errorf("its objects can match more than %d combinations of classes", maxSites)

@@ -36,7 +36,8 @@ type strategy struct {
 }
 
 func (s strategy) key() string {
-	return fmt.Sprintf("%v %v %v %v %p %v %v %v %v %v", s.still, s.gathered, s.reset, s.thin, s.trimmed, s.bare, s.local, s.leaves, s.member, s.values)
+	return fmt.Sprintf("%v %v %v %v %p %v %v %v %v %v",
+		s.still, s.gathered, s.reset, s.thin, s.trimmed, s.bare, s.local, s.leaves, s.member, s.values)
 }
 
 // maxStrategies is how many are tried on one candidate.
@@ -110,8 +111,8 @@ func (x *extensions) strategies(values map[*uncertain.Atom]map[*model.Property]v
 
 // narrows reports whether an object of To is one that may have been a set.
 func (x *extensions) narrows(to *uncertain.Atom) bool {
-	return to.Marks[uncertain.Set] == uncertain.Strict &&
-		slices.ContainsFunc(x.rule.Origins(to), func(origin *uncertain.Atom) bool { return origin.Marks[uncertain.Set] != uncertain.Strict })
+	maybeSet := func(origin *uncertain.Atom) bool { return origin.Marks[uncertain.Set] != uncertain.Strict }
+	return to.Marks[uncertain.Set] == uncertain.Strict && slices.ContainsFunc(x.rule.Origins(to), maybeSet)
 }
 
 // rebuildable reports whether objects can be moved without leaving a value or a link object behind that points at them.
@@ -120,5 +121,6 @@ func (x *extensions) rebuildable() bool {
 	for _, attribute := range constraint.FootprintOf(constraint.Of(x.site.meta)...).Attributes {
 		held.AddType(attribute.Type)
 	}
-	return held.Classes == nil && !slices.ContainsFunc(x.site.meta.Associations, func(a *model.Association) bool { return !a.Computed() && !uncertain.Linkable(a) })
+	unlinkable := func(a *model.Association) bool { return !a.Computed() && !uncertain.Linkable(a) }
+	return held.Classes == nil && !slices.ContainsFunc(x.site.meta.Associations, unlinkable)
 }

@@ -88,7 +88,8 @@ func BenchmarkTable1(b *testing.B) {
 			row(b, file.Metamodel, rule, 4)
 			quick := time.Since(start)
 			ref1, scope, ref2 := row(b, file.Metamodel, rule, 20)
-			table += fmt.Sprintf("| %s | %s | %d | %d | %s | %d |\n", rule.Name, ref1, scope, (time.Since(start) - quick).Milliseconds(), ref2, quick.Milliseconds())
+			solving := (time.Since(start) - quick).Milliseconds()
+			table += fmt.Sprintf("| %s | %s | %d | %d | %s | %d |\n", rule.Name, ref1, scope, solving, ref2, quick.Milliseconds())
 		}
 	}
 	fmt.Print("\n", table)

@@ -24,7 +24,8 @@ type RuleOutcome struct {
 	Reason error
 }
 
-// effort is how many candidates one hunt may rule out singly, for want of a strategy. The sites of a rule share it, so that it can drop for all once one has run out.
+// effort is how many candidates one hunt may rule out singly, for want of a strategy.
+// The sites of a rule share it, so that it can drop for all once one has run out.
 type effort int
 
 const (
@@ -38,7 +39,8 @@ var errTooMany = errors.New("the models around the rule are too many to try one 
 // TRef1 searches the ground extensions of a rule, with up to scope further objects of each class, for one that it makes inconsistent.
 //
 // That asks for a model with no concretization, which one formula cannot say. So the solver proposes an extension with a
-// concretization from before. If the result is consistent after all, a strategy that explains this rules out every proposal that it explains.
+// concretization from before. If the result is consistent after all, some strategy builds a concretization of it,
+// and every proposal for which that strategy works is ruled out.
 func TRef1(ctx context.Context, meta *model.Model, rule *uncertain.Rule, scope int) (outcome RuleOutcome) {
 	sites, err := sitesOf(meta, rule)
 	if err != nil {
@@ -205,7 +207,8 @@ func (x *extensions) learn(solution *smt.Model, c candidate, step *uncertain.Ref
 		for _, g := range n.values[len(n.Settings):] {
 			for _, image := range step.Images(c.atoms[n]) {
 				for _, member := range witness.Members[image] {
-					alike = append(alike, x.Implies(g.when, x.has(n, uncertain.Setting{Attribute: g.attribute, Value: witness.State.Value(member, g.attribute)})))
+					setting := uncertain.Setting{Attribute: g.attribute, Value: witness.State.Value(member, g.attribute)}
+					alike = append(alike, x.Implies(g.when, x.has(n, setting)))
 				}
 			}
 		}

@@ -60,7 +60,8 @@ func (q *query) witness(found *smt.Model) *Concretization {
 			}
 		}
 	}
-	if result, err := validate.Check(q.ctx, validate.Job{Model: q.meta, State: c.State}); err != nil || len(result.Diagnostics) > 0 || linkObjects != 0 {
+	result, err := validate.Check(q.ctx, validate.Job{Model: q.meta, State: c.State})
+	if err != nil || len(result.Diagnostics) > 0 || linkObjects != 0 {
 		return nil
 	}
 	return c

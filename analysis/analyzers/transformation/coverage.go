@@ -123,12 +123,16 @@ func (c *Checker) unwritten(metamodel *mapping.Metamodel) (uncovered []Uncovered
 		if features := featuresOf(need); len(features) > 0 {
 			if slices.ContainsFunc(features, isWritten) {
 				continue
-			} else if a := need.Association; features[0].Owner == nil {
+			}
+			switch first := features[0]; {
+			case first.Owner == nil:
+				a := need.Association
 				uncovered = append(uncovered, uncoveredNote(metamodel, "link", "creates a link of %s", a.Name, a.At))
-			} else if features[0].Init != nil {
-				uncovered = append(uncovered, uncoveredNote(metamodel, "set", "gives %s a value, except the initial one", features[0].FullName(), features[0].At))
-			} else {
-				uncovered = append(uncovered, uncoveredNote(metamodel, "set", "gives %s a value", features[0].FullName(), features[0].At))
+			case first.Init != nil:
+				const deed = "gives %s a value, except the initial one"
+				uncovered = append(uncovered, uncoveredNote(metamodel, "set", deed, first.FullName(), first.At))
+			default:
+				uncovered = append(uncovered, uncoveredNote(metamodel, "set", "gives %s a value", first.FullName(), first.At))
 			}
 		} else if !written[need.Class.At] {
 			uncovered = append(uncovered, uncoveredNote(metamodel, "create", "creates an object of %s", need.Class.Name, need.Class.At))

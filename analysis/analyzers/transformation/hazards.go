@@ -57,7 +57,11 @@ func (b *builder) hazards(e expr.Expr, s *scope) (found []hazard) {
 	case *expr.Let:
 		return append(b.hazards(x.Init, s), b.hazards(x.Body, s.with(x.Variable, x.Init, s))...)
 	case *expr.If:
-		return slices.Concat(b.hazardsOfOperand(x.Condition, s), b.hazardsIf(x.Condition, true, x.Then, s), b.hazardsIf(x.Condition, false, x.Else, s))
+		return slices.Concat(
+			b.hazardsOfOperand(x.Condition, s),
+			b.hazardsIf(x.Condition, true, x.Then, s),
+			b.hazardsIf(x.Condition, false, x.Else, s),
+		)
 	case *expr.Loop:
 		return append(b.hazardsOfOperand(x.Source, s), b.hazardsOfLoop(x, s)...)
 	case *expr.Attribute:
@@ -107,7 +111,8 @@ func (b *builder) hazardsIf(condition expr.Expr, is bool, branch expr.Expr, s *s
 // hazardsOfOperand gives those of an expression that must have a value.
 func (b *builder) hazardsOfOperand(e expr.Expr, s *scope) []hazard {
 	found := b.hazards(e, s)
-	if at, has := repair.Uncast(e).Span(), b.hasValue(e, s); has != yes {
+	if has := b.hasValue(e, s); has != yes {
+		at := repair.Uncast(e).Span()
 		found = append(found, hazard{at: at, when: quote(at) + " is undefined", avoided: has, undefined: at})
 	}
 	return found

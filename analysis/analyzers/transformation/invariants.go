@@ -103,7 +103,8 @@ func (s *staging) trace(r *mapping.Rule, e *mapping.Element) *model.Property {
 		return nil
 	}
 	if s.traces[e] == nil {
-		s.traces[e] = &model.Property{Named: model.Named{Name: r.Name + "." + e.Variable.Name, At: e.At}, Owner: s.inputClass(r.Inputs[0]), Type: e.Class}
+		name := model.Named{Name: r.Name + "." + e.Variable.Name, At: e.At}
+		s.traces[e] = &model.Property{Named: name, Owner: s.inputClass(r.Inputs[0]), Type: e.Class}
 	}
 	return s.traces[e]
 }
@@ -174,7 +175,8 @@ func (s *staging) bind(of *run) (actions []action.Stmt) {
 			}
 		}
 		for _, binding := range e.Bindings {
-			if feature, at := binding.Feature, (action.Node{At: binding.At}); s.isRead(feature) && feature.Association != nil {
+			feature := binding.Feature
+			if s.isRead(feature) && feature.Association != nil {
 				actions = append(actions, s.link(of, e, binding))
 			} else if s.isRead(feature) {
 				given := s.expand(binding.Value, of.scope)
@@ -182,7 +184,10 @@ func (s *staging) bind(of *run) (actions []action.Stmt) {
 					given = repair.Apply(feature.Type, expr.Convert, repair.Members(given))
 				}
 				given = s.known(s.fit(given, feature.Type))
-				actions = append(actions, when(at, isDefined(given), &action.Set{Node: at, Object: s.made(of, e), Property: feature, Value: given}))
+				at := action.Node{At: binding.At}
+				defined := isDefined(given)
+				set := &action.Set{Node: at, Object: s.made(of, e), Property: feature, Value: given}
+				actions = append(actions, when(at, defined, set))
 			}
 		}
 	}

@@ -162,5 +162,6 @@ func exclusive(a, b expr.Expr) bool {
 	}
 	one, isConstant := left[1].(*expr.Literal)
 	other, bothAre := right[1].(*expr.Literal)
-	return isConstant && bothAre && one.Of == other.Of && value.Format(one.Value) != value.Format(other.Value) && repair.Same(left[0], right[0])
+	return isConstant && bothAre && one.Of == other.Of &&
+		value.Format(one.Value) != value.Format(other.Value) && repair.Same(left[0], right[0])
 }

@@ -82,7 +82,8 @@ func (q *inquiry) element(e *mapping.Element) {
 		q.doubt = cmp.Or(q.doubt, "the class of `"+e.Variable.Name+"` is not known")
 		return
 	}
-	if outer := q.scope; e.Each != nil {
+	if e.Each != nil {
+		outer := q.scope
 		q.member = q.variable(e.Each.Variable.Name, e.Each.Variable.Type, false)
 		q.scope = q.scope.with(e.Each.Variable, repair.Read(q.member), nil)
 		defer func() {
@@ -155,8 +156,10 @@ func (q *inquiry) feature(e *mapping.Element, feature *model.Property) {
 			q.keepsValue(setter{q.rule, e, binding})
 		}
 		d := obligation{Finding: about(Unresolved, e, feature, binding)}
-		d.Message = fmt.Sprintf("`%s` can give an object for which no rule makes any %s, so %s does not get it", binding.At.Excerpt(60), feature.Type, feature.FullName())
-		d.always = fmt.Sprintf("`%s` always gives an object that is no %s, and for which no rule makes one", binding.At.Excerpt(60), feature.Type)
+		d.Message = fmt.Sprintf("`%s` can give an object for which no rule makes any %s, so %s does not get it",
+			binding.At.Excerpt(60), feature.Type, feature.FullName())
+		d.always = fmt.Sprintf("`%s` always gives an object that is no %s, and for which no rule makes one",
+			binding.At.Excerpt(60), feature.Type)
 		d.condition = not(q.some(binding.Value, q.scope, func(it item) expr.Expr {
 			if it.call != nil && it.call.Rule.GivesNothing {
 				return no
@@ -213,7 +216,8 @@ func (q *inquiry) multiplicity(e *mapping.Element, feature *model.Property, bind
 			q.doubt = cmp.Or(q.doubt, "another binding of "+feature.FullName()+" may take the link of `"+e.Variable.Name+"` away")
 		}
 	}
-	switch d.condition = or(bound, back); {
+	d.condition = or(bound, back)
+	switch {
 	case q.assigned(feature) && (d.condition != yes || counted || !feature.ManyValued()):
 		d.condition = unknown(d.Span, model.Boolean, "a statement may set "+feature.FullName())
 	case counted && d.condition == no:

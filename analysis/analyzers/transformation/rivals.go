@@ -49,7 +49,8 @@ func (q *inquiry) keepsValue(own setter) {
 func (q *inquiry) keepsContainer(e *mapping.Element, end *model.Property) {
 	d := obligation{Finding: about(Taken, e, end, nil)}
 	d.condition = not(q.taken(setter{q.rule, nil, nil}, item{element: e, run: q.run}, q.containersOf(e.Class, end.Opposite())))
-	d.Message = fmt.Sprintf("`%s` can be put into another container too; it keeps one only, but %s needs %s", e.At.Excerpt(60), end.FullName(), end.Multiplicity.InWords())
+	d.Message = fmt.Sprintf("`%s` can be put into another container too; it keeps one only, but %s needs %s",
+		e.At.Excerpt(60), end.FullName(), end.Multiplicity.InWords())
 	q.owe(d)
 }
 

@@ -152,7 +152,8 @@ func (b *builder) called(r *mapping.Rule, inputs []expr.Expr) expr.Expr {
 		for _, e := range caller.Elements {
 			for _, binding := range e.Bindings {
 				if !caller.Abstract && holdsAny(binding.At, calls) {
-					ways = append(ways, b.anyRun(caller, func(other *run) expr.Expr { return b.gives(setter{caller, e, binding}, other, passes) }))
+					gives := func(other *run) expr.Expr { return b.gives(setter{caller, e, binding}, other, passes) }
+					ways = append(ways, b.anyRun(caller, gives))
 				}
 			}
 		}
@@ -204,7 +205,8 @@ func (b *builder) resolves(it item, wanted func(*mapping.Element) bool) expr.Exp
 		switch e := tracedElement(r, it.name); {
 		case e == nil:
 		case e.Class == nil || e.Each != nil && it.name == "" || len(r.Inputs) > 1:
-			if slices.ContainsFunc(r.Inputs, func(v *model.Variable) bool { return b.inputClass(v) == nil || isA(it.source, b.inputClass(v)) != no }) {
+			mayTake := func(v *model.Variable) bool { return b.inputClass(v) == nil || isA(it.source, b.inputClass(v)) != no }
+			if slices.ContainsFunc(r.Inputs, mayTake) {
 				ways = append(ways, unknown(r.At, model.Boolean, "what "+r.Name+" makes for a source object is not known"))
 			}
 		case wanted(e):
@@ -217,7 +219,8 @@ func (b *builder) resolves(it item, wanted func(*mapping.Element) bool) expr.Exp
 			}
 		}
 	}
-	if isObject && !slices.ContainsFunc(class.Family(), func(own *model.Class) bool { return !own.Abstract && !slices.ContainsFunc(certain, own.Is) }) {
+	unmatched := func(own *model.Class) bool { return !own.Abstract && !slices.ContainsFunc(certain, own.Is) }
+	if isObject && !slices.ContainsFunc(class.Family(), unmatched) {
 		return yes
 	}
 	if b.module.Partial {

@@ -55,7 +55,8 @@ func (c *Checker) decideMatches(ctx context.Context, r *mapping.Rule) Outcome {
 
 // ask has the open obligations decided.
 func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
-	// A condition that cannot be followed is left out. That adds runs, so only a proof that none is bad, or that there is none, still stands.
+	// A condition that cannot be followed is left out.
+	// That adds runs, so only a proof that none is bad, or that there is none, still stands.
 	var starts []expr.Expr
 	loosened := ""
 	var conditions []expr.Expr
@@ -97,7 +98,8 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 	}
 	lacksGoodRun := result.Verdict == executability.NonExecutable || result.Verdict == executability.NoGoodRunWithinBounds
 	if lacksGoodRun && result.NoRun == nil && slices.ContainsFunc(q.open, func(d obligation) bool { return d.Fault == Taken }) {
-		result = executability.Result{Verdict: executability.Unknown, Reason: "which of two links stays depends on the order in which rules run"}
+		reason := "which of two links stays depends on the order in which rules run"
+		result = executability.Result{Verdict: executability.Unknown, Reason: reason}
 	}
 	var findings []Finding
 	for i, post := range op.Post {
@@ -118,7 +120,8 @@ func (q *inquiry) operation(starts []expr.Expr) *model.Operation {
 	op := &model.Operation{Named: q.rule.Named, Parameters: q.parameters, Body: &model.Body{Stmt: body, Slots: q.slots + 2, At: q.rule.At}}
 	inputs := append([]*model.Variable{{Named: model.Named{Name: "self"}, Type: model.Void}}, q.parameters...)
 	condition := func(name string, e expr.Expr) *model.Condition {
-		return &model.Condition{Named: model.Named{Name: name, At: q.rule.At}, Code: &model.Code{Expr: e, Inputs: inputs, Slots: q.slots + 2}}
+		code := &model.Code{Expr: e, Inputs: inputs, Slots: q.slots + 2}
+		return &model.Condition{Named: model.Named{Name: name, At: q.rule.At}, Code: code}
 	}
 	for _, class := range append(q.fresh, mark) {
 		starts = append(starts, repair.Test(expr.IsEmpty, repair.Instances(class)))
@@ -200,7 +203,8 @@ func (c *Checker) Conflicts(ctx context.Context, r *mapping.Rule) Outcome {
 		d := obligation{Finding: Finding{Fault: Conflict, Rule: r, Rival: rival}, condition: not(and(q.starts(rival, q.inputs)...))}
 		d.Span = r.At
 		d.Cause = []string{rival.Name, r.Name}
-		d.Message = fmt.Sprintf("%s and %s can both match the same %s, which stops the transformation", rival.Name, r.Name, r.Inputs[0].Type)
+		d.Message = fmt.Sprintf("%s and %s can both match the same %s, which stops the transformation",
+			rival.Name, r.Name, r.Inputs[0].Type)
 		d.Diagnostic = d.See(rival.At, "%s is declared here", rival.Name)
 		if reason := doubtIn(d.condition); reason != "" {
 			q.doubt = cmp.Or(q.doubt, reason)
@@ -233,9 +237,11 @@ func (c *Checker) compete(a, b *mapping.Rule) bool {
 	}
 	for i, models := range a.From {
 		theirs := strings.Split(b.From[i], ",")
-		if models != "" && b.From[i] != "" && !slices.ContainsFunc(strings.Split(models, ","), func(m string) bool { return slices.Contains(theirs, m) }) {
+		shared := func(m string) bool { return slices.Contains(theirs, m) }
+		if models != "" && b.From[i] != "" && !slices.ContainsFunc(strings.Split(models, ","), shared) {
 			return false
 		}
 	}
-	return c.module.SiblingsConflict || !slices.ContainsFunc(c.module.Rules, func(root *mapping.Rule) bool { return a.Extends(root) && b.Extends(root) })
+	commonRoot := func(root *mapping.Rule) bool { return a.Extends(root) && b.Extends(root) }
+	return c.module.SiblingsConflict || !slices.ContainsFunc(c.module.Rules, commonRoot)
 }

@@ -69,7 +69,9 @@ func (b *builder) some(e expr.Expr, s *scope, meets func(item) expr.Expr) expr.E
 		if x.Kind == expr.SortedBy {
 			return b.some(x.Source, s, meets)
 		} else if x.Kind == expr.CollectNested && len(x.Variables) == 1 {
-			return b.exists(b.expand(x.Source, s), func(member expr.Expr) expr.Expr { return b.some(x.Body, s.with(x.Variables[0], member, nil), meets) })
+			return b.exists(b.expand(x.Source, s), func(member expr.Expr) expr.Expr {
+				return b.some(x.Body, s.with(x.Variables[0], member, nil), meets)
+			})
 		}
 	}
 	e = b.copy(e, s)
@@ -196,7 +198,10 @@ func (b *builder) count(binding *mapping.Binding, s *scope) expr.Expr {
 	v := b.variable("each", member, false)
 	distinct := model.CollectionOf(model.Set, member)
 	return repair.Size(&expr.Loop{
-		Node: expr.Node{At: binding.At, Of: distinct}, Kind: expr.Select, Source: repair.Apply(distinct, expr.Convert, values), Variables: []*model.Variable{v},
-		Body: and(isDefined(repair.Read(v)), b.fits(item{source: repair.Read(v)}, binding)),
+		Node:      expr.Node{At: binding.At, Of: distinct},
+		Kind:      expr.Select,
+		Source:    repair.Apply(distinct, expr.Convert, values),
+		Variables: []*model.Variable{v},
+		Body:      and(isDefined(repair.Read(v)), b.fits(item{source: repair.Read(v)}, binding)),
 	})
 }

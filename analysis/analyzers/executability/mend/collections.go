@@ -34,7 +34,8 @@ func (p *prediction) apply(e *expr.Apply) expr.Expr {
 	on := func(things expr.Expr) expr.Expr {
 		return p.apply(repair.Apply(e.Of, e.Op, slices.Concat([]expr.Expr{things}, e.Arguments[1:])...).(*expr.Apply))
 	}
-	if converted := repair.Operands(first, expr.Convert); converted != nil && !first.Type().(*model.Collection).Kind.Unique() && e.Op != expr.At {
+	converted := repair.Operands(first, expr.Convert)
+	if converted != nil && !first.Type().(*model.Collection).Kind.Unique() && e.Op != expr.At {
 		return on(converted[0])
 	}
 	if choice, ok := first.(*expr.If); ok && e.Op.OnCollections() {
@@ -103,7 +104,10 @@ func (p *prediction) touched(e *expr.Loop) []expr.Expr {
 		attribute, ok := read.(*expr.Attribute)
 		for _, effect := range p.effects {
 			set, sets := effect.Stmt.(*action.Set)
-			if ok && sets && variableOf(attribute.Source) == e.Variables[0] && set.Property == attribute.Property && !p.isFresh(set.Object) && !among(objects, set.Object) {
+			if !ok || !sets || variableOf(attribute.Source) != e.Variables[0] {
+				continue
+			}
+			if set.Property == attribute.Property && !p.isFresh(set.Object) && !among(objects, set.Object) {
 				objects = append(objects, set.Object)
 			}
 		}
@@ -157,7 +161,8 @@ func (p *prediction) unroll(e *expr.Loop, over expr.Expr, vars frame) expr.Expr 
 	return whole
 }
 
-// pairsWith says that a rule over all pairs holds for a new member and each other. Most such rules are symmetric, so one order is tried first.
+// pairsWith says that a rule over all pairs holds for a new member and each other.
+// Most such rules are symmetric, so one order is tried first.
 func (p *prediction) pairsWith(e *expr.Loop, member, others expr.Expr, vars frame) expr.Expr {
 	parts := []expr.Expr{p.now(e.Body, with(with(vars, e.Variables[0], member), e.Variables[1], member))}
 	for i, each := range e.Variables {

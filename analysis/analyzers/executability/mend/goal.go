@@ -69,7 +69,8 @@ func subjects(s action.Stmt, rule tables.Rule) []expr.Expr {
 			add(own)
 		}
 	case *action.Classify:
-		if rule.Kind == tables.Referential || !loses(s, rule.Context) && (gains(s, rule.Context) || model.Conforms(own.Type(), rule.Context)) {
+		belongs := gains(s, rule.Context) || model.Conforms(own.Type(), rule.Context)
+		if rule.Kind == tables.Referential || !loses(s, rule.Context) && belongs {
 			add(own)
 		}
 	}
@@ -205,7 +206,9 @@ func (p *prediction) holdsFor(objects expr.Expr, rule tables.Rule) expr.Expr {
 	}
 	if !model.IsCollection(objects.Type()) {
 		meets := p.meets(objects, rule)
-		if path, ok := objects.(*expr.Navigate); ok && path.Role.To != model.LinkObject && path.Role.Association.Ends[path.Role.To].Multiplicity.Lower() == 0 && !is(meets, value.True) {
+		path, ok := objects.(*expr.Navigate)
+		optional := ok && path.Role.To != model.LinkObject && path.Role.Association.Ends[path.Role.To].Multiplicity.Lower() == 0
+		if optional && !is(meets, value.True) {
 			return or(repair.Test(expr.IsEmpty, repair.Members(objects)), meets)
 		}
 		return meets
@@ -250,7 +253,8 @@ func (p *prediction) meets(object expr.Expr, rule tables.Rule) expr.Expr {
 		return !is(part, value.False) && (wasOne || !expr.Uses(part, variableOf(object))) &&
 			slices.ContainsFunc(known, func(old expr.Expr) bool { return implies(old, part) })
 	})...)
-	if lacks := not(repair.IsKindOf(repair.Uncast(object), rule.Context)); rule.Kind == tables.Referential && !wasOne {
+	if rule.Kind == tables.Referential && !wasOne {
+		lacks := not(repair.IsKindOf(repair.Uncast(object), rule.Context))
 		return or(lacks, after)
 	}
 	return implication(applies, after)

@@ -33,7 +33,8 @@ func Changes(rule *graph.Rule, p Problem, reads *constraint.Footprint, names rep
 			if !reads.Has(attribute) {
 				continue
 			}
-			if forms := r.values(v, attribute); rule.Creates(v) {
+			forms := r.values(v, attribute)
+			if rule.Creates(v) {
 				ideas = append(ideas, forms)
 			} else if _, isEnum := attribute.Type.(*model.Enum); isEnum || attribute.Type == model.Boolean {
 				late = append(late, forms)
@@ -74,7 +75,8 @@ func conditionsFor(p Problem) []graph.Change {
 
 // values proposes the plainest values for an attribute that the rule does not set, and then those of the matched objects.
 func (r *rewriting) values(v *model.Variable, attribute *model.Property) []graph.Change {
-	if attribute.Derive != nil || slices.ContainsFunc(r.Set, func(u graph.Update) bool { return u.Object == v && u.Attribute == attribute }) {
+	setsIt := func(u graph.Update) bool { return u.Object == v && u.Attribute == attribute }
+	if attribute.Derive != nil || slices.ContainsFunc(r.Set, setsIt) {
 		return nil
 	}
 	var constants []value.Value
@@ -125,7 +127,9 @@ func (r *rewriting) partners(v *model.Variable, near *model.Property, count int)
 func (r *rewriting) relink(v *model.Variable, near *model.Property) {
 	far := near.Opposite()
 	own := func(links []graph.Link) []graph.Link {
-		return slices.DeleteFunc(slices.Clone(links), func(l graph.Link) bool { return l.Association != near.Association || l.Ends[near.Index] != v })
+		return slices.DeleteFunc(slices.Clone(links), func(l graph.Link) bool {
+			return l.Association != near.Association || l.Ends[near.Index] != v
+		})
 	}
 	made := own(r.Link)
 	kept := slices.DeleteFunc(own(r.Match.Links), func(l graph.Link) bool {

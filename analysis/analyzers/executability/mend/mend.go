@@ -121,7 +121,8 @@ func (m *proposer) preconditions() Proposal {
 	}
 	name := taken.Free("keeps" + source.Capital(m.Name))
 	for _, condition := range m.conditions(0, 0) {
-		proposal = append(proposal, repair.Repair{Operation: m.Operation, Precondition: &repair.Precondition{Name: name, Condition: condition}})
+		pre := &repair.Precondition{Name: name, Condition: condition}
+		proposal = append(proposal, repair.Repair{Operation: m.Operation, Precondition: pre})
 	}
 	return proposal
 }
@@ -131,7 +132,8 @@ func (m *proposer) preconditions() Proposal {
 func (m *proposer) row(row tables.Row) Proposal {
 	here := m.path[len(m.path)-1]
 	made := repair.Repair{
-		Operation: m.Operation, Parameters: row.Parameters, Anchor: m.Action.Span(), Before: row.Before, After: row.After, Instead: row.Instead,
+		Operation: m.Operation, Parameters: row.Parameters, Anchor: m.Action.Span(),
+		Before: row.Before, After: row.After, Instead: row.Instead,
 	}
 	if row.Completes && row.When == nil && row.Instead == nil {
 		made.Anchor = here.lastSetUp(m.Operation).Span()
@@ -216,7 +218,8 @@ func provided(parameters []*model.Variable) expr.Expr {
 			parts = append(parts, repair.Test(expr.IsDefined, given))
 			continue
 		}
-		parts = append(parts, compare(expr.GreaterOrEqual, repair.Size(given), repair.Integer(v.Multiplicity.Lower())), repair.Test(expr.Excludes, given, repair.Null))
+		enough := compare(expr.GreaterOrEqual, repair.Size(given), repair.Integer(v.Multiplicity.Lower()))
+		parts = append(parts, enough, repair.Test(expr.Excludes, given, repair.Null))
 		if upper := v.Multiplicity.Upper(); upper < model.Many {
 			parts = append(parts, compare(expr.LessOrEqual, repair.Size(given), repair.Integer(upper)))
 		}

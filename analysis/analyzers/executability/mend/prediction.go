@@ -142,7 +142,8 @@ func (p *prediction) branch(s *action.If, vars frame, when expr.Expr, blamed boo
 	afterYes := p.run(s.Then, then, yes, blamed)
 	afterNo := p.run(s.Else, vars, no, blamed)
 	for _, v := range assignedIn(s) {
-		if key := keyOf(v); is(afterNo, value.False) {
+		key := keyOf(v)
+		if is(afterNo, value.False) {
 			vars[key] = valueIn(then, v)
 		} else if !is(afterYes, value.False) {
 			vars[key] = choose(condition, valueIn(then, v), valueIn(vars, v))

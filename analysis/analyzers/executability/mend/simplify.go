@@ -115,7 +115,8 @@ func bound(e expr.Expr) (term expr.Expr, side int, limit value.Value, strict boo
 	term = apply.Arguments[0]
 	other := fold(apply.Arguments[1])
 	if _, known := constant(term); known {
-		op, term, other = repair.Mirrored[op], other, term
+		op = repair.Mirrored[op]
+		term, other = other, term
 	}
 	limit, ok = constant(other)
 	if !ok {
@@ -189,8 +190,9 @@ func compare(op expr.Op, left, right expr.Expr) expr.Expr {
 		return compare(repair.Mirrored[op], right, left)
 	}
 	n := limitShift - shift
-	if shift == 0 || term.Type() != model.Integer || limit != nil && (limit.Type() != model.Integer || repair.Operands(term, expr.Size) == nil) {
-		if shift != 0 || limit != nil || repair.Operands(term, expr.Size) == nil {
+	isSize := repair.Operands(term, expr.Size) != nil
+	if shift == 0 || term.Type() != model.Integer || limit != nil && (limit.Type() != model.Integer || !isSize) {
+		if shift != 0 || limit != nil || !isSize {
 			return repair.Test(op, left, right)
 		}
 	} else if op == expr.LessOrEqual && shift > 0 {
@@ -217,7 +219,8 @@ func compare(op expr.Op, left, right expr.Expr) expr.Expr {
 func fold(e expr.Expr) expr.Expr {
 	if choice, ok := e.(*expr.If); ok {
 		// This only turns invalid into no value, which a guard need not say.
-		if tested := repair.Operands(choice.Condition, expr.IsUndefined); tested != nil && repair.Same(tested[0], choice.Else) && (is(choice.Then, nil) || isNone(choice.Then)) {
+		tested := repair.Operands(choice.Condition, expr.IsUndefined)
+		if tested != nil && repair.Same(tested[0], choice.Else) && (is(choice.Then, nil) || isNone(choice.Then)) {
 			return choice.Else
 		}
 		if chosen := choose(choice.Condition, choice.Then, choice.Else); !repair.Same(chosen, e) {

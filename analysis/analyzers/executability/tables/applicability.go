@@ -25,7 +25,8 @@ type CertainViolation struct {
 // and 8.8 of the thesis), and the patterns that keep it from every match with room for its updates (Table 8.9).
 func (t *Table) CertainViolations(r *graph.Rule) []CertainViolation {
 	// Removing a link or a link object takes the other with it, which the patterns do not show.
-	hidden := len(r.Delete)+len(r.Unlink) > 0 && slices.ContainsFunc(t.model.Associations, func(a *model.Association) bool { return a.Class != nil })
+	hasClass := func(a *model.Association) bool { return a.Class != nil }
+	hidden := len(r.Delete)+len(r.Unlink) > 0 && slices.ContainsFunc(t.model.Associations, hasClass)
 	if hidden || t.model.Faulty || t.classifies || r.Broken || r.Unknown != "" || r.Overlapping || r.Displacing || len(r.Each) > 0 {
 		return nil
 	}
@@ -33,7 +34,8 @@ func (t *Table) CertainViolations(r *graph.Rule) []CertainViolation {
 	var violations []CertainViolation
 	add := func(d CertainViolation) {
 		// With no update to blame, the rule has no match at all.
-		if d.At.Known() && !slices.ContainsFunc(violations, func(other CertainViolation) bool { return other.At == d.At && other.Rule.Name() == d.Rule.Name() }) {
+		same := func(other CertainViolation) bool { return other.At == d.At && other.Rule.Name() == d.Rule.Name() }
+		if d.At.Known() && !slices.ContainsFunc(violations, same) {
 			violations = append(violations, d)
 		}
 	}
@@ -83,7 +85,9 @@ func (o outcome) miscount(v *model.Variable, rule Rule) CertainViolation {
 		}
 		return CertainViolation{rule, t.loss, t.cap, fmt.Sprintf("%s, but needs at least %d", has(count), rule.Bound)}
 	case !lower && t.least > rule.Bound:
-		return CertainViolation{Rule: rule, At: t.gain, Why: fmt.Sprintf("%s, but may have at most %d", has("at least "+source.Count(t.least, "object")+" of "+class.Name), rule.Bound)}
+		least := "at least " + source.Count(t.least, "object") + " of " + class.Name
+		why := fmt.Sprintf("%s, but may have at most %d", has(least), rule.Bound)
+		return CertainViolation{Rule: rule, At: t.gain, Why: why}
 	}
 	return CertainViolation{}
 }
@@ -97,8 +101,10 @@ func (o outcome) outsideSuperset(v *model.Variable, rule Rule) CertainViolation 
 		}
 		for _, owner := range o.survivors {
 			own, needed := graph.LinkTo(owner, end, v), graph.LinkTo(owner, general, v)
-			if there, lacking := o.link(own), o.link(needed); there.least == 1 && lacking.most == 0 {
-				return CertainViolation{rule, cmp.Or(there.gain, lacking.loss), lacking.cap, fmt.Sprintf("`%s` is there without `%s`", own, needed)}
+			there, lacking := o.link(own), o.link(needed)
+			if there.least == 1 && lacking.most == 0 {
+				why := fmt.Sprintf("`%s` is there without `%s`", own, needed)
+				return CertainViolation{rule, cmp.Or(there.gain, lacking.loss), lacking.cap, why}
 			}
 		}
 	}
@@ -131,9 +137,11 @@ func (o outcome) breaksXor(v *model.Variable, invariant *model.Invariant) Certai
 		b := o.partners(v, second)
 		switch names := []any{v.Name, first.Name, second.Name}; {
 		case a.least > 0 && b.least > 0:
-			return CertainViolation{Rule: rule, At: cmp.Or(a.gain, b.gain), Why: fmt.Sprintf("both `%[1]s.%[2]s` and `%[1]s.%[3]s` have an object, but just one of them must", names...)}
+			why := fmt.Sprintf("both `%[1]s.%[2]s` and `%[1]s.%[3]s` have an object, but just one of them must", names...)
+			return CertainViolation{Rule: rule, At: cmp.Or(a.gain, b.gain), Why: why}
 		case a.most == 0 && b.most == 0:
-			return CertainViolation{rule, cmp.Or(a.loss, b.loss), cmp.Or(a.cap, b.cap), fmt.Sprintf("neither `%[1]s.%[2]s` nor `%[1]s.%[3]s` has an object, but one of them must", names...)}
+			why := fmt.Sprintf("neither `%[1]s.%[2]s` nor `%[1]s.%[3]s` has an object, but one of them must", names...)
+			return CertainViolation{rule, cmp.Or(a.loss, b.loss), cmp.Or(a.cap, b.cap), why}
 		}
 	}
 	return CertainViolation{}

@@ -44,7 +44,8 @@ func (r reader) relation(c claim) []Rule {
 		end := endOf(loop.Source, r.subject)
 		body := body.parts(true)
 		for kind, back := range map[Kind]claim{Symmetric: body[0], Asymmetric: body[0].negated()} {
-			if len(body) == 1 && (leadsTo(back, loop.Variables[0], r.subject) == end || leadsTo(back, r.subject, loop.Variables[0]) == end.Opposite()) {
+			if len(body) == 1 && (leadsTo(back, loop.Variables[0], r.subject) == end ||
+				leadsTo(back, r.subject, loop.Variables[0]) == end.Opposite()) {
 				return r.one(Rule{Kind: kind, Property: end})
 			}
 		}
@@ -68,11 +69,12 @@ func (r reader) returned(c claim) *model.Property {
 	partner, least, most := choices[0].negated().counted()
 	end := endOf(partner, r.subject)
 	sides := choices[1].tests(expr.Equal)
-	if end == nil || least != 1 || most != model.Many {
+	if end == nil || least != 1 || most != model.Many || end.ManyValued() {
 		return nil
 	}
+	andBack := repair.Get(repair.Get(repair.Read(r.subject), end), end)
 	for i := range sides {
-		if self := repair.Read(r.subject); isVariable(sides[i], r.subject) && !end.ManyValued() && repair.Same(sides[1-i], repair.Get(repair.Get(self, end), end)) {
+		if isVariable(sides[i], r.subject) && repair.Same(sides[1-i], andBack) {
 			return end
 		}
 	}

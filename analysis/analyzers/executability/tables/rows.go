@@ -117,7 +117,10 @@ func (r *rows) supply() {
 
 // create gives a new object a name, if a row needs one and the statement does nothing else.
 func (r *rows) create(s *action.Create) {
-	if holder := Holder(r.op, s); holder != nil && !repair.IsTemporary(holder) || !strings.HasPrefix(s.At.Text(), "new ") || !strings.HasSuffix(s.At.Text(), "();") && s.Result != nil {
+	holder := Holder(r.op, s)
+	isNamed := holder != nil && !repair.IsTemporary(holder)
+	onlyCreates := strings.HasPrefix(s.At.Text(), "new ") && (strings.HasSuffix(s.At.Text(), "();") || s.Result == nil)
+	if isNamed || !onlyCreates {
 		r.entering()
 		return
 	}
@@ -205,7 +208,8 @@ func (r *rows) set(s *action.Set) {
 		class := r.rule.Classes[0]
 		parameters, holder := r.parameter(class, "holder")
 		holds := repair.All(repair.Test(expr.Equal, repair.Get(holder, p), s.Value), repair.Test(expr.NotEqual, holder, s.Object))
-		r.add(Row{Parameters: parameters, When: holds, Before: one(&action.Set{Object: holder, Property: p, Value: repair.Get(s.Object, p)})})
+		handOver := &action.Set{Object: holder, Property: p, Value: repair.Get(s.Object, p)}
+		r.add(Row{Parameters: parameters, When: holds, Before: one(handOver)})
 		r.add(Row{Parameters: parameters, When: holds, Before: one(&action.Destroy{Object: holder})})
 		if len(class.Supers) > 0 {
 			r.add(Row{Parameters: parameters, When: holds, Before: one(&action.Classify{Object: holder, From: r.rule.Classes})})

@@ -49,8 +49,10 @@ func (t *Table) Settle(op *model.Operation) Answer {
 // protocols and inherited conditions, and recursion. It also counts the assignments.
 func (s *settling) plain() bool {
 	hasConditions := func(op *model.Operation) bool {
-		return len(op.Pre)+len(op.Post) > 0 || op.Owner != nil && (len(op.Owner.AllMachines()) > 0 || slices.ContainsFunc(op.Owner.Lineage()[1:],
-			func(super *model.Class) bool { return super.OwnOperation(op.Name) != nil && !op.Initialises }))
+		declares := func(super *model.Class) bool { return super.OwnOperation(op.Name) != nil }
+		redefines := op.Owner != nil && !op.Initialises && slices.ContainsFunc(op.Owner.Lineage()[1:], declares)
+		hasMachine := op.Owner != nil && len(op.Owner.AllMachines()) > 0
+		return len(op.Pre)+len(op.Post) > 0 || hasMachine || redefines
 	}
 	for _, n := range s.Nodes {
 		if call, ok := n.Stmt.(*action.Call); ok {
@@ -166,7 +168,8 @@ func (s *settling) broken() []PossibleViolation {
 		}
 		for _, violation := range s.violationsBy(n) {
 			rule := violation.Rule
-			if rule.Invariant == nil && (rule.Kind == Mandatory || rule.Kind == MinLinks) && s.lacks(violation) && !s.gives(rule.Property) && s.Unavoidable(n) {
+			lowerBound := rule.Invariant == nil && (rule.Kind == Mandatory || rule.Kind == MinLinks)
+			if lowerBound && s.lacks(violation) && !s.gives(rule.Property) && s.Unavoidable(n) {
 				broken = append(broken, violation)
 			}
 		}
@@ -183,7 +186,8 @@ func (s *settling) lacks(violation PossibleViolation) bool {
 	case *action.Set:
 		return a.Property == p && s.defined(violation.Node, a.Object)
 	case *action.ClearLinks:
-		return slices.Contains(a.Ends, p.Opposite()) && model.Conforms(repair.Uncast(a.Object).Type(), violation.Rule.Context) && s.defined(violation.Node, a.Object)
+		return slices.Contains(a.Ends, p.Opposite()) && model.Conforms(repair.Uncast(a.Object).Type(), violation.Rule.Context) &&
+			s.defined(violation.Node, a.Object)
 	}
 	return false
 }

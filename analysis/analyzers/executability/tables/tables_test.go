@@ -23,7 +23,11 @@ const garden = `package Garden {
 
 func load(t *testing.T, rules, sheet string) *model.Model {
 	t.Helper()
-	disk := fstest.MapFS{"Garden.alf": {Data: []byte(garden)}, "Garden.ocl": {Data: []byte(rules)}, "sheet.alf": {Data: []byte("context Plant\n" + sheet)}}
+	disk := fstest.MapFS{
+		"Garden.alf": {Data: []byte(garden)},
+		"Garden.ocl": {Data: []byte(rules)},
+		"sheet.alf":  {Data: []byte("context Plant\n" + sheet)},
+	}
 	snapshot, err := analysis.NewWorkspace(disk).Check(t.Context(), analysis.Request{Paths: []string{"."}})
 	if err != nil {
 		t.Fatal(err)
@@ -93,7 +97,8 @@ context Plant inv tall: height > 0 inv oneWay: under->excludesAll(over)`
 		"classify t to Tree;":          "Holds::bed Plant::height Plant::oneWay Plant::tall",
 		"classify t from Tree;":        "Bed::some Holds::bed Holds::trees",
 	} {
-		m := load(t, rules, "activity op(in b: Bed, in t: Tree) { "+body+" }\nactivity again(in b: Bed, in t: Tree) { b.destroy(); self.again(b, t); }")
+		const again = "activity again(in b: Bed, in t: Tree) { b.destroy(); self.again(b, t); }"
+		m := load(t, rules, "activity op(in b: Bed, in t: Tree) { "+body+" }\n"+again)
 		var names []string
 		for _, violation := range PossibleViolations(m, Operations(m)[0]) {
 			names = append(names, violation.Rule.Name())
@@ -138,7 +143,8 @@ func TestTheGraphGrowsWithTheTextAndNotWithThePaths(t *testing.T) {
 		body := strings.Repeat("if (n > 0) { self.height = n; }\n", ifs)
 		return len(GraphOf(Operations(load(t, "", fmt.Sprintf("activity op(in n: Integer) { %s }", body)))[0]).Nodes)
 	}
-	if small, large := size(20), size(200); large > 10*small {
+	small, large := size(20), size(200)
+	if large > 10*small {
 		t.Errorf("20 ifs make %d nodes, and 200 make %d", small, large)
 	}
 }

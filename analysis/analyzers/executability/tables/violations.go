@@ -149,7 +149,9 @@ func (t *Table) mayViolate(kind Action, s action.Stmt, rule Rule) bool {
 			return slices.ContainsFunc(s.To, func(class *model.Class) bool { return t.mayViolateEntering(class, rule, open) })
 		}
 		return s.FromAll || slices.ContainsFunc(s.From, func(class *model.Class) bool {
-			return of(Referential) && rule.Context.Is(class) || of(Covering, Disjoint) && model.Overlap(class, rule.Context) || t.mayViolateLeaving(class, rule, open)
+			return of(Referential) && rule.Context.Is(class) ||
+				of(Covering, Disjoint) && model.Overlap(class, rule.Context) ||
+				t.mayViolateLeaving(class, rule, open)
 		})
 	}
 	return false
@@ -209,7 +211,9 @@ func ObjectOf(s action.Stmt) expr.Expr {
 func Holder(op *model.Operation, create *action.Create) *model.Variable {
 	holder := create.Result
 	action.Walk(op.Body.Stmt, func(s action.Stmt) {
-		if assign, ok := s.(*action.Assign); ok && holder != nil && repair.IsTemporary(holder) && assign.At == create.At && isVariable(assign.Value, holder) {
+		assign, ok := s.(*action.Assign)
+		if ok && holder != nil && repair.IsTemporary(holder) && assign.At == create.At &&
+			isVariable(assign.Value, holder) {
 			holder = assign.Variable
 		}
 	})
