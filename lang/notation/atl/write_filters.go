@@ -51,10 +51,12 @@ func rewritten(at source.Span, replace func(*scan.Tokens) (string, int)) string 
 		if out.Len() > 0 && scan.RangeOf(before).End < tokens.Peek().Pos.Offset {
 			out.WriteByte(' ')
 		}
-		text, length := tokens.Peek().Value, 1
+		text := tokens.Peek().Value
+		length := 1
 		if replace != nil && before.Value != "." && before.Value != "!" {
 			if other, covered := replace(tokens); covered > 0 {
-				text, length = other, covered
+				text = other
+				length = covered
 			}
 		}
 		out.WriteString(text)
@@ -134,7 +136,8 @@ func (w *Writer) Exclude(r, rival *mapping.Rule) []source.Fix {
 		return nil
 	}
 	own := quoted(r.Inputs[0].Name)
-	test, narrower := own+".oclIsKindOf("+theirs.inputs[0].typ.at.Text()+")", !model.Conforms(r.Inputs[0].Type, rival.Inputs[0].Type)
+	test := own + ".oclIsKindOf(" + theirs.inputs[0].typ.at.Text() + ")"
+	narrower := !model.Conforms(r.Inputs[0].Type, rival.Inputs[0].Type)
 	if theirs.filter == nil {
 		if !narrower {
 			return nil
