@@ -45,7 +45,7 @@ func (s *Snapshot) cursor(at source.Span) assist.Cursor {
 			known.Loaded = asked.partials.File
 		}
 	} else if loaded := s.modelOf(file); loaded != nil {
-		known.Model, known.Loaded = loaded.model, alf.Loaded{Units: loaded.parts.units, Sheets: loaded.parts.sheets}
+		known.Model, known.Loaded = loaded.model, loaded.parts.units
 	}
 	for _, ran := range s.scripts {
 		if notationOf(file.Path) == useScript && ran.inputs[file.Path] == file && ran.session != nil {

@@ -3,9 +3,14 @@ package server
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 
 	"umlls/analysis"
 	"umlls/lang/source"
@@ -104,6 +109,31 @@ func TestCompletionReadsThePresentTextWhileItsCheckIsHeld(t *testing.T) {
 			equal(t, slices.Contains(labels, c.withheld), false)
 			equal(t, int(list.Items[0].TextEdit.Range.End.Line), strings.Count(c.text[:strings.Index(c.text, "‸")], "\n"))
 		})
+	}
+}
+
+// With the race detector, this also shows that no front end writes to the snapshot.
+func TestCompletionsAtOnceAgreeAtEveryDot(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*.txtar")
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		equal(t, err, nil)
+		onDisk := files{}
+		for _, file := range archive.Files[:len(archive.Files)-1] {
+			onDisk["w/"+file.Name] = strings.ReplaceAll(string(file.Data), "…", "")
+		}
+		e := connect(t, onDisk).initialize(fullEditor, "file:///w")
+		for name, text := range onDisk {
+			for _, sign := range regexp.MustCompile(`[.(!]|->|: `).FindAllStringIndex(text, -1) {
+				at := positionOf(source.NewFile(name, text), sign[1])
+				var first, second completionList
+				params, done := cursor("file:///"+name, int(at.Line), int(at.Character)), make(chan error)
+				go func() { done <- e.try("textDocument/completion", params, &first) }()
+				e.call("textDocument/completion", params, &second)
+				equal(t, receive(t, done), nil)
+				equal(t, reflect.DeepEqual(first, second), true)
+			}
+		}
 	}
 }
 

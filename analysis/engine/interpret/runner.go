@@ -115,8 +115,9 @@ func (r *Runner) classOf(v value.Value) *model.Class {
 
 // Names lists the variables and objects.
 func (r *Runner) Names() []string {
-	names := slices.Sorted(maps.Keys(r.variables))
-	for _, object := range r.State.Objects() {
+	objects := r.State.Objects()
+	names := slices.Grow(slices.Sorted(maps.Keys(r.variables)), len(objects))
+	for _, object := range objects {
 		names = append(names, object.Name)
 	}
 	return names

@@ -57,6 +57,10 @@ func (s *scriptNames) findGone(names index.Index) {
 	around := file.Span(max(0, offset-nearby), min(len(file.Text), offset+nearby))
 	// Only the variables of an operation that the script has entered come to an end.
 	inOperation := strings.Contains(file.Text[around.Start:offset], "openter")
+	rest := file.Text[around.Start:]
+	if !inOperation && !strings.Contains(rest, "destroy") && !strings.Contains(rest, "reset") {
+		return
+	}
 	s.gone = map[string]source.Symbol{}
 	for _, use := range names.Within(around) {
 		// An object that is never named again has been destroyed before the cursor.

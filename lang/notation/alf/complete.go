@@ -13,15 +13,12 @@ import (
 	"umlls/lang/syntax/sketch"
 )
 
-// Loaded is the Alf files of a model as they were last checked.
-type Loaded struct{ Units, Sheets []*syntax.File }
-
 const (
 	memberWords      = "public private protected abstract active package class activity assoc datatype enum signal "
 	declarationWords = memberWords + "context import receive specializes redefines compose ordered nonunique in out inout from to instanceof hastype"
 )
 
-// Completer completes in a unit or a sheet. Its Context.Loaded is a Loaded.
+// Completer completes in a unit or a sheet. Its Context.Loaded is the model's units, as a []*syntax.File.
 var Completer = &complete.Completer{
 	Sketch: sketch.Alf,
 	Check:  checkAtCursor,
@@ -39,17 +36,15 @@ var Completer = &complete.Completer{
 	},
 }
 
-// checkAtCursor declares the model's elements anew, since looking a name up changes them, and adds the member at the cursor.
+// checkAtCursor declares the member at the cursor, and checks its code.
 func checkAtCursor(c *complete.Cursor) {
-	loaded, _ := c.Loaded.(Loaded)
 	var p *Program
 	if start := lastLineWith(c.Before, "context", len(c.Before.Tokens)); start >= 0 {
-		p = declareInSheet(c, loaded, start)
+		p = declareInSheet(c, start)
 	} else {
-		p = declareInUnit(c, loaded)
+		p = declareInUnit(c)
 	}
-	p.space.Settle()
-	for _, e := range slices.Backward(p.space.Elements) {
+	for _, e := range slices.Backward(p.space.Settle()) {
 		if d := e.Definition(); d.Member != nil && hasCode(e) && c.Report.Probes(d.Piece.Span(d.At)) {
 			body.New(p.space).Probe(e, p.Model)
 		}
@@ -76,14 +71,12 @@ func lastLineWith(text *sketch.Text, word string, before int) int {
 	return -1
 }
 
-// declareLoaded declares the units and sheets, or with no units adopts the model of another notation, which stays as it is.
-func declareLoaded(c *complete.Cursor, loaded Loaded) *Program {
-	if len(loaded.Units) > 0 {
-		return Declare(loaded.Units, loaded.Sheets, c.Report)
-	}
+// declareLoaded gives the loaded model a space of its own, since looking a name up changes a space.
+func declareLoaded(c *complete.Cursor) *Program {
+	units, _ := c.Loaded.([]*syntax.File)
 	scratch := *c.Model
 	scratch.Hidden = map[string]bool{}
-	return DeclareSheets(&scratch, nil, c.Report)
+	return &Program{Model: &scratch, space: names.SpaceOf(c.Model, units, c.Report), report: c.Report}
 }
 
 func parseAtCursor(c *complete.Cursor, text string) *syntax.File {
@@ -97,7 +90,7 @@ func parseAtCursor(c *complete.Cursor, text string) *syntax.File {
 }
 
 // declareInSheet reads the imports, the `context` line at an index, and the last activity.
-func declareInSheet(c *complete.Cursor, loaded Loaded, context int) *Program {
+func declareInSheet(c *complete.Cursor, context int) *Program {
 	text, file := c.Before, c.Word.File
 	var lines strings.Builder
 	start := text.Span(context).Start
@@ -114,17 +107,16 @@ func declareInSheet(c *complete.Cursor, loaded Loaded, context int) *Program {
 		lines.WriteString(line.Text() + "\n")
 	}
 	typed := parseAtCursor(c, lines.String()+file.Text[start:c.Word.Start])
-	p := declareLoaded(c, loaded)
-	p.space.Adopt(p.Model)
+	p := declareLoaded(c)
 	p.declareSheet(typed)
 	return p
 }
 
 // declareInUnit reads the member at the cursor, and declares it beside the loaded one.
-func declareInUnit(c *complete.Cursor, loaded Loaded) *Program {
+func declareInUnit(c *complete.Cursor) *Program {
 	path, start := enclosing(c.Before)
 	typed := parseAtCursor(c, c.Word.File.Text[start:c.Word.Start])
-	p := declareLoaded(c, loaded)
+	p := declareLoaded(c)
 	owner := p.space.Root
 	for _, e := range p.space.Elements {
 		d := e.Definition()

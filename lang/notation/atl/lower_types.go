@@ -32,11 +32,8 @@ func (l *lowerer) metamodel(n name, target bool) *model.Model {
 	if !known {
 		request := Request{Name: n.text, At: n.at, Target: key.target}
 		for _, u := range slices.Backward(l.units) {
-			for _, at := range locationComment.FindAllStringSubmatchIndex(u.File.Text, -1) {
-				if u.File.Text[at[2]:at[3]] == n.text {
-					request.At = u.File.Span(at[4], at[5])
-					request.Location = request.At.Text()
-				}
+			if at, located := u.locations[n.text]; located {
+				request.At, request.Location = at, at.Text()
 			}
 		}
 		if isSource || isTarget || request.Location != "" || !l.unit.module {

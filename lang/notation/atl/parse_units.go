@@ -16,7 +16,10 @@ var (
 
 // Parse reads a file. A declaration with a syntax error is left out, and the others are kept.
 func Parse(file *source.File, report *source.Report) *Unit {
-	u := &Unit{File: file, lost: map[string]bool{}, assigned: map[string]bool{}}
+	u := &Unit{File: file, lost: map[string]bool{}, assigned: map[string]bool{}, locations: map[string]source.Span{}}
+	for _, at := range locationComment.FindAllStringSubmatchIndex(file.Text, -1) {
+		u.locations[file.Text[at[2]:at[3]]] = file.Span(at[4], at[5])
+	}
 	p := &parser{file: file, Reader: scan.Reader{Tokens: lexicon.Tokens(file.Text)}, assigned: u.assigned}
 	for first := true; first || !p.Peek().EOF(); first = false {
 		start := *p.Tokens

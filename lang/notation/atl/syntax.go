@@ -20,6 +20,8 @@ type Unit struct {
 	query            *node
 	helpers          []*helper
 	rules            []*rule
+	// locations holds, by metamodel, the path or nsURI that a comment gives.
+	locations map[string]source.Span
 	// lost holds the names in the declarations that have a syntax error.
 	lost map[string]bool
 	// assigned holds the names that statements assign to. A helper or a variable of such a name has no one value.

@@ -11,6 +11,27 @@ import (
 	"umlls/lang/syntax/complete"
 )
 
+// SpaceOf makes a space for a model that is loaded already. Its elements are resolved only when they are asked for.
+func SpaceOf(m *model.Model, units []*syntax.File, report *source.Report) *Space {
+	var trees []syntax.Placed
+	for _, unit := range units {
+		trees = append(trees, unit.Trees...)
+	}
+	s := NewSpace(trees, report)
+	classes := map[source.Span]*model.Class{}
+	for _, class := range m.Classes {
+		classes[class.At] = class
+	}
+	for _, e := range s.Elements {
+		if class := classes[e.At]; class != nil && e.IsType() {
+			e.CoreType = class
+		}
+	}
+	s.Adopt(m)
+	s.settled = len(s.Elements)
+	return s
+}
+
 // DeclareTyped declares a member or a unit that is being typed, whether or not an earlier version of it is there.
 func (s *Space) DeclareTyped(owner *Element, unit syntax.Placed) {
 	outside := Place{s.Root, unit.Piece}

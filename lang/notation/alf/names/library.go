@@ -66,13 +66,12 @@ func (s *Space) implicit() []*Element {
 
 func (s *Space) inLibrary(name string, wanted Wanted) []Ref {
 	found := wanted.filter(Ref{Element: s.library}.Inherited(name))
+	// The text is searched first, so that a name which is not there has no unit parsed.
+	if len(found) > 0 || !strings.Contains(libraryText, " "+name) {
+		return found
+	}
 	for _, implicit := range implicitImports {
-		// The text is searched first, so that a name which is not there has no unit parsed.
-		mayHave := strings.Contains(libraryText, " "+name)
-		if implicit == "CollectionFunctions" {
-			mayHave = strings.Contains(libraryText, "activity "+name+"<T>")
-		}
-		if len(found) == 0 && mayHave {
+		if len(found) == 0 && (implicit != "CollectionFunctions" || strings.Contains(libraryText, "activity "+name+"<T>")) {
 			found = wanted.filter(Ref{Element: s.libraryPackage(implicit)}.members(name, map[*Element]bool{}))
 		}
 	}
