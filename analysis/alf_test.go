@@ -68,16 +68,19 @@ func checkHive(t *testing.T, w *analysis.Workspace, unit, sheet, document string
 	if err != nil {
 		t.Fatal(err)
 	}
-	requirePlaced(t, snapshot.Diagnostics)
-	// The template is noted as skipped, which is no fault.
-	snapshot.Diagnostics = slices.DeleteFunc(snapshot.Diagnostics, source.Diagnostic.IsSkipNote)
+	requirePlaced(t, snapshot.Diagnostics())
 	return snapshot
+}
+
+// faults leaves out the note that the template is skipped.
+func faults(s *analysis.Snapshot) []source.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(s.Diagnostics()), source.Diagnostic.IsSkipNote)
 }
 
 func hiveModel(t *testing.T, snapshot *analysis.Snapshot) *model.Model {
 	t.Helper()
 	subject, err := snapshot.Subject()
-	if err != nil || len(snapshot.Diagnostics) > 0 {
+	if err != nil || len(faults(snapshot)) > 0 {
 		t.Fatal(err, findings(snapshot))
 	}
 	return subject.Model
@@ -175,7 +178,7 @@ func TestDeepAlfIsRefused(t *testing.T) {
 		strings.Repeat("{", 5000), "x = " + strings.Repeat("(", 5000) + "1;", "x = " + strings.Repeat("!", 5000) + "true;",
 		"x = 1" + strings.Repeat(" + 1", 20_000) + ";", "let x: " + strings.Repeat("Set<", 5000) + ";",
 	} {
-		found := checkHive(t, emptyWorkspace(), hiveUnit, "context Bee\nactivity deep() { "+body+" }", "").Diagnostics
+		found := faults(checkHive(t, emptyWorkspace(), hiveUnit, "context Bee\nactivity deep() { "+body+" }", ""))
 		if len(found) != 1 || found[0].Code != source.Limit {
 			t.Errorf("%.20s... gave %.300v", body, found)
 		}
@@ -190,7 +193,7 @@ func FuzzAlf(f *testing.F) {
 		script := "!new Bee('b')\n!b.load := 3\n!b.unload(1)\n!b.join(Set{b})\n!b.crown()\n"
 		request := analysis.Request{Overlay: map[string]string{"Hive.alf": unit, "work.alf": sheet, "Hive.ocl": document, "Hive.soil": script}, Editor: true}
 		if snapshot, err := emptyWorkspace().Check(ctx, request); err == nil {
-			requirePlaced(t, snapshot.Diagnostics)
+			requirePlaced(t, snapshot.Diagnostics())
 		} else if ctx.Err() == nil {
 			t.Fatal(err)
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
 )
 
 // Each generated module has the rules A2X and B2Y. Every choice in it is there twice: as ATL, and as Go
@@ -148,7 +149,7 @@ func TestATLVerdictsAgreeWithRunningTheRules(t *testing.T) {
 		module := "module M;\ncreate OUT : Target from IN : Source;\n" + rules[0].text("A2X", "A", "X", "ys") + rules[1].text("B2Y", "B", "Y", "xs")
 		snapshot, err := emptyWorkspace().Check(t.Context(), analysis.Request{Overlay: map[string]string{"Source.use": atlSource, "Target.use": target, "m.atl": module}})
 		if err == nil {
-			snapshot, err = snapshot.Solve(t.Context(), nil)
+			snapshot, err = snapshot.Solve(t.Context(), check.Options{})
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -159,7 +160,7 @@ func TestATLVerdictsAgreeWithRunningTheRules(t *testing.T) {
 				transform(rules, objects, first, func(side int, valid bool) { good[side], bad[side] = good[side] || valid, bad[side] || !valid })
 			}
 		})
-		for _, v := range snapshot.Verdicts {
+		for _, v := range snapshot.Verdicts() {
 			if side := slices.Index([]string{"A2X", "B2Y"}, v.Subject); side >= 0 {
 				seen[v.Verdict]++
 				agrees := map[string]bool{

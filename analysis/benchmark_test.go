@@ -18,7 +18,7 @@ func BenchmarkStateCheck(b *testing.B) {
 	script, overweight := farmScript(largeFarm)
 	b.ReportAllocs()
 	for b.Loop() {
-		if got := len(checkPair(b, emptyWorkspace(), farmModel, script).Diagnostics); got != overweight+1 {
+		if got := len(checkPair(b, emptyWorkspace(), farmModel, script).Diagnostics()); got != overweight+1 {
 			b.Fatalf("%d diagnostics, want %d violations and their rule", got, overweight)
 		}
 	}

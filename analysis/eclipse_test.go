@@ -82,8 +82,8 @@ func TestDamagedXMLGetsPlacedDiagnostics(t *testing.T) {
 	}
 	metamodel, state := depotMetamodel(3, "Crate"), depotState([]string{`<loads kg="1"/>`, `<loads xsi:type="c:Crate" on="//@loads.0"><kg>4</kg></loads>`})
 	for range 1500 {
-		requirePlaced(t, checkDepot(t, emptyWorkspace(), damage(metamodel), state).Diagnostics)
-		requirePlaced(t, checkDepot(t, emptyWorkspace(), metamodel, damage(state)).Diagnostics)
+		requirePlaced(t, checkDepot(t, emptyWorkspace(), damage(metamodel), state).Diagnostics())
+		requirePlaced(t, checkDepot(t, emptyWorkspace(), metamodel, damage(state)).Diagnostics())
 	}
 }
 
@@ -94,7 +94,7 @@ func BenchmarkXMIState(b *testing.B) {
 	}
 	metamodel, state := depotMetamodel(3, "Crate"), depotState(loads)
 	for b.Loop() {
-		if found := checkDepot(b, emptyWorkspace(), metamodel, state).Diagnostics; len(found) > 0 {
+		if found := checkDepot(b, emptyWorkspace(), metamodel, state).Diagnostics(); len(found) > 0 {
 			b.Fatal(found[0].Message)
 		}
 	}

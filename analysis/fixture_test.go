@@ -8,6 +8,7 @@ import (
 	"testing/fstest"
 
 	"umlls/analysis"
+	"umlls/lang/source"
 )
 
 const farmModel = `model Farm
@@ -94,9 +95,11 @@ func checkPair(t testing.TB, w *analysis.Workspace, model, script string) *analy
 }
 
 // findings writes all that a user can see of a snapshot's diagnostics.
-func findings(s *analysis.Snapshot) []string {
+func findings(s *analysis.Snapshot) []string { return written(s.Diagnostics()) }
+
+func written(diagnostics []source.Diagnostic) []string {
 	var lines []string
-	for _, d := range s.Diagnostics {
+	for _, d := range diagnostics {
 		line := fmt.Sprint(d.Span.File.Path, d.Span.Start, d.Span.End, d.Severity, d.Code, d.Message, d.Cause, d.Explanation)
 		for _, r := range d.Related {
 			line += fmt.Sprint("\n", r.Span.File.Path, r.Span.Start, r.Span.End, r.Message)

@@ -15,6 +15,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
+	"umlls/lang/notation"
 	"umlls/lang/source"
 )
 
@@ -53,17 +55,17 @@ func formatted(t *testing.T, file *source.File) (text string, done bool) {
 // meaning writes a snapshot's findings, placed by the visible characters before them.
 func meaning(s *analysis.Snapshot) (lines []string) {
 	at, counted := 0, source.Span{}
-	for _, d := range s.Diagnostics {
+	for _, d := range s.Diagnostics() {
 		if d.Span.File != counted.File {
 			at, counted = 0, d.Span.File.Span(0, 0)
 		}
 		at, counted = at+len(visible(d.Span.File.Text[counted.Start:d.Span.Start])), d.Span
 		lines = append(lines, fmt.Sprint(d.Span.File.Path, at, d.Severity, d.Code, d.Subject, d.Object, d.Cause))
 	}
-	for _, m := range s.Models {
+	for _, m := range check.All[*notation.Model](s.Snapshot) {
 		lines = append(lines, fmt.Sprint(m.File.Path, m.Counts))
 	}
-	for _, v := range s.Verdicts {
+	for _, v := range s.Verdicts() {
 		lines = append(lines, fmt.Sprint(v.Kind, v.Subject, v.Verdict))
 	}
 	slices.Sort(lines)
@@ -77,7 +79,7 @@ func requireSameMeaning(t *testing.T, fsys fs.FS, folder string) (done, refused 
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, file := range before.Files {
+	for _, file := range before.Files() {
 		if !analysis.Formattable(file.Path) {
 			continue
 		}

@@ -54,7 +54,7 @@ func fuzzNotation(f *testing.F, extensions ...string) {
 		defer cancel()
 		request := analysis.Request{Overlay: map[string]string{s.name: text}, Editor: true}
 		if snapshot, err := analysis.NewWorkspace(s.folder).Check(ctx, request); err == nil {
-			requirePlaced(t, snapshot.Diagnostics)
+			requirePlaced(t, snapshot.Diagnostics())
 		} else if ctx.Err() == nil {
 			t.Fatal(err)
 		}

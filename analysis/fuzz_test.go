@@ -45,10 +45,10 @@ func TestEveryPrefixOfAnExampleIsChecked(t *testing.T) {
 	for _, pair := range pairs {
 		workspace := emptyWorkspace()
 		for end := range len(pair[0]) {
-			requirePlaced(t, checkPair(t, workspace, pair[0][:end], pair[1]).Diagnostics)
+			requirePlaced(t, checkPair(t, workspace, pair[0][:end], pair[1]).Diagnostics())
 		}
 		for end := range len(pair[1]) {
-			requirePlaced(t, checkPair(t, workspace, pair[0], pair[1][:end]).Diagnostics)
+			requirePlaced(t, checkPair(t, workspace, pair[0], pair[1][:end]).Diagnostics())
 		}
 	}
 }
@@ -68,7 +68,7 @@ func FuzzModelAndScript(f *testing.F) {
 		defer cancel()
 		request := analysis.Request{Overlay: map[string]string{"m.use": text, "m.soil": script}, Editor: true}
 		if snapshot, err := emptyWorkspace().Check(ctx, request); err == nil {
-			requirePlaced(t, snapshot.Diagnostics)
+			requirePlaced(t, snapshot.Diagnostics())
 		} else if ctx.Err() == nil {
 			t.Fatal(err)
 		}

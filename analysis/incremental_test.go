@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"umlls/analysis"
+	"umlls/analysis/project"
 )
 
 // widerRules read in each way that the log of reads has to follow.
@@ -88,16 +89,16 @@ func TestAnEditRedoesOnlyWhatItTouches(t *testing.T) {
 	script, _ := farmScript(3)
 	for name, c := range map[string]struct {
 		from, to, more string
-		want           analysis.Work
+		want           project.Work
 	}{
 		"nothing":              {},
-		"a comment":            {from: "class Goat", to: "-- bleats\nclass Goat", want: analysis.Work{Parsed: 1}},
-		"a rule of each barn":  {from: "<= self.stalls", to: "< self.stalls", want: analysis.Work{Parsed: 1, Evaluated: 3}},
-		"what no rule reads":   {more: "!a0_1.diet := Diet::grain", want: analysis.Work{Parsed: 1}},
-		"a tag":                {more: "!a0_1.tag := 50 + 1", want: analysis.Work{Parsed: 1, Evaluated: 1}},
-		"a weight":             {more: "!a0_1.weight := 1 + 1", want: analysis.Work{Parsed: 1, Evaluated: 2}},
-		"a mother's weight":    {more: "!a0_0.weight := 1 + 1", want: analysis.Work{Parsed: 1, Evaluated: 20}},
-		"the same value again": {more: "!a0_0.weight := 99 + 1", want: analysis.Work{Parsed: 1}},
+		"a comment":            {from: "class Goat", to: "-- bleats\nclass Goat", want: project.Work{Parsed: 1}},
+		"a rule of each barn":  {from: "<= self.stalls", to: "< self.stalls", want: project.Work{Parsed: 1, Evaluated: 3}},
+		"what no rule reads":   {more: "!a0_1.diet := Diet::grain", want: project.Work{Parsed: 1}},
+		"a tag":                {more: "!a0_1.tag := 50 + 1", want: project.Work{Parsed: 1, Evaluated: 1}},
+		"a weight":             {more: "!a0_1.weight := 1 + 1", want: project.Work{Parsed: 1, Evaluated: 2}},
+		"a mother's weight":    {more: "!a0_0.weight := 1 + 1", want: project.Work{Parsed: 1, Evaluated: 20}},
+		"the same value again": {more: "!a0_0.weight := 99 + 1", want: project.Work{Parsed: 1}},
 	} {
 		workspace := emptyWorkspace()
 		checkPair(t, workspace, farmModel, script)

@@ -37,8 +37,8 @@ func TestEverySpellingOfAPathIsOneFile(t *testing.T) {
 		// The editor has its own spelling of the folder that it was started in.
 		request := Request{Paths: []string{"c:/WORK"}, Overlay: map[string]string{"c:/WORK/Models/Shop.use": saved + "class Unsaved end\n"}, Editor: true}
 		snapshot, err := NewWorkspace(disk).Check(t.Context(), request)
-		if err != nil || len(snapshot.Files) != 2 || len(snapshot.Diagnostics) > 0 {
-			t.Errorf("with %s: %d files, %v, %v", spelling, len(snapshot.Files), snapshot.Diagnostics, err)
+		if err != nil || len(snapshot.Files()) != 2 || len(snapshot.Diagnostics()) > 0 {
+			t.Errorf("with %s: %d files, %v, %v", spelling, len(snapshot.Files()), snapshot.Diagnostics(), err)
 		}
 	}
 }

@@ -19,7 +19,7 @@ func TestEveryPrefixOfEveryExampleCanBeAsked(t *testing.T) {
 	}
 	for _, name := range names {
 		text, err := fs.ReadFile(disk, name)
-		if err != nil || !analysis.Handles(name) {
+		if err != nil || !analysis.Notations.Handles(name) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -43,7 +43,7 @@ func askAll(t *testing.T, w *analysis.Workspace, name, text string) int {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, d := range s.Diagnostics {
+	for _, d := range s.Diagnostics() {
 		if at := d.Span; !at.Known() || at.Start > at.End || at.End > len(at.File.Text) || d.Message == "" {
 			t.Fatalf("after %d bytes, %q has no proper place", len(text), d.Message)
 		}

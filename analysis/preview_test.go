@@ -45,7 +45,7 @@ func shown(diagnostics []source.Diagnostic) []string {
 			diagnostics[i].Message += " @" + at.Span.Text()
 		}
 	}
-	return findings(&analysis.Snapshot{Diagnostics: diagnostics})
+	return written(diagnostics)
 }
 
 func TestAPreviewGivesWhatACheckGives(t *testing.T) {
@@ -79,13 +79,13 @@ func TestAPreviewGivesWhatACheckGives(t *testing.T) {
 			before, line := tails[name], map[string]func(*rand.Rand) string{"farm.soil": randomPlainLine, "farm.use": randomContext}[name](random)
 			at := random.IntN(len(before) + 1)
 			tails[name] = slices.Replace(slices.Clone(before), at, min(at+random.IntN(5)/3, len(before)), oneOf(random, []string{line}, []string{line}, []string{line}, nil)...)
-			got, followed := base.Preview(t.Context(), source.NewFile(name, texts()[name]))
-			if !followed {
+			got := base.Preview(t.Context(), source.NewFile(name, texts()[name]))
+			if got == nil {
 				tails[name] = before
 				continue
 			}
 			previewed[name]++
-			if diff := cmp.Diff(shown(check().Diagnostics), shown(got)); diff != "" {
+			if diff := cmp.Diff(shown(check().Diagnostics()), shown(got.Diagnostics())); diff != "" {
 				t.Fatalf("seed %d, step %d (-checked +previewed):\n%s\nfrom\n%s\nto\n%s", seed, step, diff, base.File(name).Text, texts()[name])
 			}
 		}

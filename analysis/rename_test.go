@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"umlls/analysis"
+	"umlls/analysis/ide"
 	"umlls/analysis/ide/index"
 )
 
@@ -37,7 +38,7 @@ func TestEveryDeclarationCanBeGivenAFreshName(t *testing.T) {
 				continue
 			}
 			tried[use.Key] = true
-			done, err := analysis.NewWorkspace(disk).Rename(t.Context(), request, before, analysis.Wish{At: use.Span, Name: "Zq" + use.Name, MayMove: true})
+			done, err := analysis.NewWorkspace(disk).Rename(t.Context(), request, before, ide.RenameRequest{At: use.Span, Name: "Zq" + use.Name, MayMove: true})
 			if renamed++; err != nil || len(done.Edits) == 0 {
 				t.Errorf("%s:%d: %s: %v", use.Span.File.Path, use.Span.Line(), use.Kind, err)
 			}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
 	"umlls/lang/source"
 )
 
@@ -240,7 +241,7 @@ func TestRuleVerdictsAgreeWithEveryApplication(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		solved, err := snapshot.SolveWith(t.Context(), analysis.SolveOptions{Timeout: 10 * time.Minute})
+		solved, err := snapshot.Solve(t.Context(), check.Options{Timeout: 10 * time.Minute})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -257,7 +258,7 @@ func TestRuleVerdictsAgreeWithEveryApplication(t *testing.T) {
 }
 
 func verdictOfRule(s *analysis.Snapshot) string {
-	for _, v := range s.Verdicts {
+	for _, v := range s.Verdicts() {
 		if v.Subject == "r" {
 			return v.Verdict
 		}
@@ -268,7 +269,7 @@ func verdictOfRule(s *analysis.Snapshot) string {
 // disagreement applies a rule at each match in each small valid state, and says where that refutes a snapshot.
 func disagreement(m toyModel, r toyRule, snapshot *analysis.Snapshot, solved bool) string {
 	verdict, reported, never := verdictOfRule(snapshot), map[string]bool{}, false
-	for _, d := range snapshot.Diagnostics {
+	for _, d := range snapshot.Diagnostics() {
 		switch {
 		case d.Code == source.MayViolate || d.Code == source.AlwaysViolates:
 			reported[d.Cause[0]] = true
@@ -306,7 +307,7 @@ func TestEveryPrefixOfSomeRulesIsChecked(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			requirePlaced(t, snapshot.Diagnostics)
+			requirePlaced(t, snapshot.Diagnostics())
 		}
 	}
 }
@@ -322,7 +323,7 @@ func TestARuleWithTooManyObjectsIsUnknown(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	solved, err := snapshot.SolveWith(t.Context(), analysis.SolveOptions{})
+	solved, err := snapshot.Solve(t.Context(), check.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

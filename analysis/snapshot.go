@@ -1,102 +1,48 @@
 package analysis
 
 import (
-	"maps"
-	"slices"
-	"strings"
+	"context"
 
-	"umlls/lang/notation/use"
+	"umlls/analysis/check"
+	"umlls/analysis/ide"
+	"umlls/analysis/preview"
+	"umlls/analysis/query"
 	"umlls/lang/source"
 )
 
-// Snapshot is all that is known of one version of the files. It never changes, so any goroutine may ask it.
+// Snapshot is all that is known of one version of the files, with all that can be asked of it.
+// It never changes, so any goroutine may ask it.
 type Snapshot struct {
-	Files       []*source.File      // by path
-	Diagnostics []source.Diagnostic // by place
-	Models      []ModelSummary      // by path
-	Verdicts    []Verdict           // of models, then of operations
-	Work        Work
-	// Solved says that the solver's findings are in.
-	Solved bool
-
-	models  []*loadedModel
-	scripts []*ranScript
-	studies []*study
-	teams   []*teamRules
-	counts  []Hint
-	offers  []map[offerKey]*offer
-	solver  *solverMemory
-
-	// found is Diagnostics before settings and comments had their say.
-	found     []source.Diagnostic
-	settings  map[string]Settings // by folder
-	silencers silencers
-
-	unreadable map[string]error
+	*check.Snapshot
+	ide.Features
+	query.Questions
 }
 
-// ModelSummary is the size of a model.
-type ModelSummary struct {
-	File *source.File
-	use.Counts
+func snapshotOf(s *check.Snapshot) *Snapshot {
+	return &Snapshot{s, ide.Features{Snapshot: s}, query.Questions{Snapshot: s}}
 }
 
-// Work counts what a check could not take from the one before.
-type Work struct {
-	// Parsed counts declarations and commands, and Evaluated pairs of an invariant and an object.
-	Parsed, Evaluated int
-	// Rules counts pairs of a design rule and a model element.
-	Rules int
-	// Solved counts the questions that the solver was asked.
-	Solved int
-	// Operations counts the operations whose executability was worked out.
-	Operations int
-}
-
-func byPath[T any](m map[string]T) []T {
-	values := make([]T, 0, len(m))
-	for _, name := range slices.Sorted(maps.Keys(m)) {
-		values = append(values, m[name])
+func wrap(s *check.Snapshot, err error) (*Snapshot, error) {
+	if err != nil {
+		return nil, err
 	}
-	return values
+	return snapshotOf(s), nil
 }
 
-func (p *pass) finish() {
-	s := p.snapshot
-	s.solver, s.settings, s.unreadable = &p.solver, p.settingsByFolder(), p.unreadable
-	s.models, s.scripts = byPath(p.now.models), byPath(p.now.scripts)
-	s.Files = append(s.Files, byPath(p.now.files)...)
-	slices.SortFunc(s.Files, func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
-	for _, loaded := range s.models {
-		s.Models = append(s.Models, ModelSummary{loaded.file, loaded.counts})
-		s.Diagnostics = append(s.Diagnostics, loaded.report.Diagnostics...)
-		s.addSettled(loaded)
-	}
-	for _, ran := range s.scripts {
-		s.Diagnostics = append(append(s.Diagnostics, ran.report.Diagnostics...), ran.found...)
-	}
-	s.studies, s.teams = byPath(p.now.studies), byPath(p.now.design.teams)
-	for _, asked := range s.studies {
-		s.Diagnostics, s.Verdicts = append(s.Diagnostics, asked.report.Diagnostics...), append(s.Verdicts, asked.verdicts...)
-		s.Diagnostics = append(s.Diagnostics, asked.provisional...)
-	}
-	s.Diagnostics, s.silencers = source.Sorted(s.Diagnostics), p.findSilencers()
-	s.present(afterCheck)
+// Solve gives a new snapshot with the solver's verdicts and diagnostics added. It fails only if the context ends.
+func (s *Snapshot) Solve(ctx context.Context, options check.Options) (*Snapshot, error) {
+	return wrap(s.Snapshot.Solve(ctx, options))
 }
 
-// Skipped lists the diagnostics that name what was given and is not checked.
-func (s *Snapshot) Skipped() []source.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(s.Diagnostics), func(d source.Diagnostic) bool { return !d.Skips() })
+// WithEarlierAnswers gives a snapshot that has the solver's last findings on each subject which has not changed since.
+func (s *Snapshot) WithEarlierAnswers() *Snapshot { return snapshotOf(s.Snapshot.WithEarlierAnswers()) }
+
+// WithAllFixes gives a snapshot whose diagnostics hold the fixes that are made only on request, for a report.
+func (s *Snapshot) WithAllFixes(ctx context.Context, most int, options check.Options) *Snapshot {
+	return snapshotOf(s.Snapshot.WithAllFixes(ctx, most, options))
 }
 
-// Missed reports whether a file was looked for and could not be read, so that its coming can change an answer.
-func (s *Snapshot) Missed(path string) bool { return s.unreadable[path] != nil }
-
-// File finds a file by path, or gives nil.
-func (s *Snapshot) File(path string) *source.File {
-	i, found := slices.BinarySearchFunc(s.Files, path, func(f *source.File, path string) int { return strings.Compare(f.Path, path) })
-	if !found {
-		return nil
-	}
-	return s.Files[i]
+// Preview gives the diagnostics that a check would give if one file had another text, or nil if it cannot follow the edit.
+func (s *Snapshot) Preview(ctx context.Context, edited *source.File) *check.Snapshot {
+	return preview.Follow(ctx, s.Snapshot, edited)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
 )
 
 const kilnModel = `model Kiln
@@ -31,7 +32,7 @@ context Pot inv thin: self.coats <= 3
 
 func TestAnEditAnalysesOnlyTheOperationsThatItTouches(t *testing.T) {
 	solve := func(w *analysis.Workspace, text string) *analysis.Snapshot {
-		solved, err := checkPair(t, w, text, "").Solve(t.Context(), nil)
+		solved, err := checkPair(t, w, text, "").Solve(t.Context(), check.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -50,7 +50,7 @@ func TestOnlyAChangeToItsCauseMendsARule(t *testing.T) {
 			return script
 		}
 		violation := func(script string) (cause []string, found bool) {
-			for _, d := range checkPair(t, workspace, farmModel+"context Barn inv random: "+rule, script).Diagnostics {
+			for _, d := range checkPair(t, workspace, farmModel+"context Barn inv random: "+rule, script).Diagnostics() {
 				if d.Span.File.Path == "farm.use" && d.Severity == source.Error {
 					t.Fatalf("%s: %s", rule, d.Message)
 				} else if d.Code == source.InvariantViolated && d.Subject == "Barn::random" {

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
 	"umlls/lang/source"
 )
 
@@ -26,7 +27,7 @@ func (s *server) codeActions(ctx context.Context, f findings, params *protocol.C
 		actions = append(actions, s.quickFixes(ctx, f, spanOf(file, params.Range))...)
 	}
 	if len(only) == 0 || wants(only, protocol.CodeActionKindRefactorRewrite) {
-		for _, offer := range f.snapshot.Rewrites(ctx, spanOf(file, params.Range), analysis.SolveOptions{Timeout: s.checker.timeout}) {
+		for _, offer := range f.snapshot.Rewrites(ctx, spanOf(file, params.Range), check.Options{Timeout: s.checker.timeout}) {
 			action := protocol.CodeAction{Title: offer.Title, Kind: new(protocol.CodeActionKindRefactorRewrite)}
 			if offer.Refusal == nil {
 				action.Edit = f.workspaceEdit(offer.Edits, s.abilities.versionedEdits)
@@ -40,7 +41,7 @@ func (s *server) codeActions(ctx context.Context, f findings, params *protocol.C
 		return actions, ctx.Err()
 	}
 	itself := func(other *source.File) bool { return other.Path == file.Path }
-	mended, err := analysis.NewWorkspace(s.fsys).Mend(ctx, f.request(), &analysis.SolveOptions{Timeout: s.checker.timeout}, itself)
+	mended, err := analysis.NewWorkspace(s.fsys).FixAll(ctx, f.request(), &check.Options{Timeout: s.checker.timeout}, itself)
 	if err != nil || len(mended.Changes) == 0 {
 		return actions, err
 	}
@@ -57,7 +58,7 @@ const maxMended = 10
 // quickFixes lists the fixes of the diagnostics that touch a span.
 func (s *server) quickFixes(ctx context.Context, f findings, selected source.Span) (actions []protocol.CodeAction) {
 	violations := 0
-	for _, d := range f.snapshot.Diagnostics {
+	for _, d := range f.snapshot.Diagnostics() {
 		var touched []protocol.Diagnostic
 		for _, mark := range marks(d) {
 			if at := mark.Span; at.File.Path == selected.File.Path && at.Start <= selected.End && selected.Start <= at.End {
@@ -72,7 +73,7 @@ func (s *server) quickFixes(ctx context.Context, f findings, selected source.Spa
 				continue
 			}
 		}
-		fixes, timedOut := f.snapshot.Fixes(ctx, d, analysis.SolveOptions{Timeout: s.checker.timeout})
+		fixes, timedOut := f.snapshot.Fixes(ctx, d, check.Options{Timeout: s.checker.timeout})
 		if timedOut && len(fixes) == 0 && s.abilities.disabledActions {
 			late := protocol.CodeAction{Title: "No fix was found in time", Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: touched}
 			late.Disabled.Reason = "the search for a fix ran out of time; the setting `timeout` raises that limit"

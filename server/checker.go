@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
 )
 
 const (
@@ -33,7 +34,7 @@ type checker struct {
 	refreshesHints, refreshesTokens bool
 
 	check        func(*analysis.Workspace, context.Context, analysis.Request) (*analysis.Snapshot, error)
-	solve        func(*analysis.Snapshot, context.Context, analysis.SolveOptions) (*analysis.Snapshot, error)
+	solve        func(*analysis.Snapshot, context.Context, check.Options) (*analysis.Snapshot, error)
 	pause, quiet time.Duration
 	timeout      time.Duration // of one verdict
 	patience     time.Duration // of a request that can do without the check
@@ -57,8 +58,8 @@ func newChecker(fsys fs.FS) *checker {
 	c := &checker{
 		fsys:        fsys,
 		check:       (*analysis.Workspace).Check,
-		solve:       (*analysis.Snapshot).SolveWith,
-		timeout:     analysis.DefaultTimeout,
+		solve:       (*analysis.Snapshot).Solve,
+		timeout:     check.DefaultTimeout,
 		pause:       typingPause,
 		previewFrom: largeFile,
 		quiet:       quietSolving,
@@ -90,7 +91,7 @@ func (c *checker) run(r *round) {
 		c.publish(r, nil)
 		return
 	}
-	c.publish(r, snapshot.Diagnostics)
+	c.publish(r, snapshot.Diagnostics())
 	c.announce(r, snapshot)
 
 	select {
@@ -104,7 +105,7 @@ func (c *checker) run(r *round) {
 	}
 	r.snapshot.Store(snapshot)
 	c.forgetComplaint()
-	c.publish(r, snapshot.Diagnostics)
+	c.publish(r, snapshot.Diagnostics())
 	c.announce(r, snapshot)
 	c.refreshLenses(r)
 	c.refreshNames(r)
@@ -135,7 +136,7 @@ func (c *checker) fastPass(r *round) (*analysis.Snapshot, error) {
 }
 
 func (c *checker) slowPass(r *round, checked *analysis.Snapshot) (*analysis.Snapshot, error) {
-	options := analysis.SolveOptions{Timeout: c.timeout, Hasty: true, Progress: func(string, int, int) {}}
+	options := check.Options{Timeout: c.timeout, DeferFixes: true, Progress: func(string, int, int) {}}
 	if c.showsProgress {
 		bar := startProgress(r.current, c.client, c.quiet)
 		defer bar.end()

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"umlls/analysis"
+	"umlls/analysis/project/settings"
 	"umlls/lang/source"
 )
 
@@ -19,7 +20,7 @@ const anyFolder = "."
 type configuration struct {
 	// raw holds the JSON for each folder, and byFolder what that means. Both are replaced, never changed.
 	raw      map[string][]byte
-	byFolder map[string]analysis.Settings
+	byFolder map[string]settings.Settings
 	// complaint is the last message about them, and asked counts the requests for them.
 	complaint string
 	asked     int
@@ -87,7 +88,7 @@ func (s *server) configure(raw map[string][]byte) {
 func (s *server) readSettings() {
 	c := &s.configuration
 	var problems []string
-	byFolder, empty := map[string]analysis.Settings{}, true
+	byFolder, empty := map[string]settings.Settings{}, true
 	for _, folder := range append(slices.Clone(s.folders), anyFolder) {
 		data, own := c.raw[folder]
 		if !own {

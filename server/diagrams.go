@@ -10,7 +10,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
 	"umlls/analysis/diagram"
+	"umlls/analysis/query"
 	"umlls/lang/source"
 )
 
@@ -28,7 +30,7 @@ const maxSkip = 100
 type diagramParams struct {
 	TextDocument protocol.TextDocumentIdentifier `json:"textDocument"`
 	Position     *protocol.Position              `json:"position,omitempty"`
-	Kind         analysis.DiagramKind            `json:"kind,omitempty"`
+	Kind         query.DiagramKind               `json:"kind,omitempty"`
 	Choice       string                          `json:"choice,omitempty"`
 	Format       string                          `json:"format,omitempty"`
 	Limit        int                             `json:"limit,omitzero"`
@@ -36,10 +38,10 @@ type diagramParams struct {
 }
 
 type diagramResult struct {
-	Kind    analysis.DiagramKind   `json:"kind"`
-	Kinds   []analysis.DiagramKind `json:"kinds"`
-	Choice  string                 `json:"choice"`
-	Choices []string               `json:"choices"`
+	Kind    query.DiagramKind   `json:"kind"`
+	Kinds   []query.DiagramKind `json:"kinds"`
+	Choice  string              `json:"choice"`
+	Choices []string            `json:"choices"`
 	// Solved says that no further marks or counterexamples will come for this text.
 	Solved bool `json:"solved"`
 	// Lack says why there is no Text.
@@ -70,8 +72,8 @@ func (s *server) offerDiagrams(client protocol.ClientCapabilities, offered *prot
 
 func (s *server) diagram(ctx context.Context, f findings, params *diagramParams) (*diagramResult, error) {
 	switch {
-	case params.Kind != "" && !slices.Contains(analysis.DiagramKinds, params.Kind):
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the kind of a diagram must be one of %q", analysis.DiagramKinds)
+	case params.Kind != "" && !slices.Contains(query.DiagramKinds, params.Kind):
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the kind of a diagram must be one of %q", query.DiagramKinds)
 	case !slices.Contains([]string{"", "dot", "mermaid"}, params.Format):
 		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "the format of a diagram must be dot or mermaid")
 	case params.Limit < 0 || params.Skip < 0 || params.Skip > maxSkip:
@@ -81,9 +83,9 @@ func (s *server) diagram(ctx context.Context, f findings, params *diagramParams)
 	if file == nil {
 		return nil, nil
 	}
-	request := analysis.DiagramRequest{
+	request := query.DiagramRequest{
 		Paths: []string{file.Path}, Kind: params.Kind, Choice: params.Choice, Skip: params.Skip,
-		Scope: diagram.Scope{Limit: params.Limit}, Options: analysis.SolveOptions{Timeout: s.checker.timeout},
+		Scope: diagram.Scope{Limit: params.Limit}, Options: check.Options{Timeout: s.checker.timeout},
 	}
 	if params.Position != nil {
 		request.Scope.Cursor = spanOf(file, protocol.Range{Start: *params.Position, End: *params.Position})
@@ -95,9 +97,9 @@ func (s *server) diagram(ctx context.Context, f findings, params *diagramParams)
 	return f.diagramResult(drawing, params.Format), nil
 }
 
-func (f findings) diagramResult(drawing *analysis.Drawing, format string) *diagramResult {
+func (f findings) diagramResult(drawing *query.Drawing, format string) *diagramResult {
 	result := &diagramResult{
-		Kind: drawing.Kind, Kinds: append([]analysis.DiagramKind{}, drawing.Kinds...), Choice: drawing.Choice, Choices: append([]string{}, drawing.Choices...),
+		Kind: drawing.Kind, Kinds: append([]query.DiagramKind{}, drawing.Kinds...), Choice: drawing.Choice, Choices: append([]string{}, drawing.Choices...),
 		Solved: f.snapshot.Solved, Notes: []diagramElement{}, Elements: map[string]diagramElement{}, Palette: diagram.Palette,
 	}
 	describe := func(e *diagram.Element) diagramElement {
@@ -112,7 +114,7 @@ func (f findings) diagramResult(drawing *analysis.Drawing, format string) *diagr
 		result.Notes = append(result.Notes, describe(&diagram.Element{Text: source.Count(len(errs), "error") + " in the text: " + errs[0].Message, At: errs[0].Span}))
 	}
 	if drawing.Lack != nil {
-		if result.Lack = drawing.Lack.Error(); errors.Is(drawing.Lack, analysis.ErrNoModel) {
+		if result.Lack = drawing.Lack.Error(); errors.Is(drawing.Lack, query.ErrNoModel) {
 			result.Lack = "this file belongs to no model"
 		}
 		return result

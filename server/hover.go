@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"umlls/analysis"
+	"umlls/analysis/ide"
 	"umlls/lang/source"
 )
 
@@ -37,7 +37,7 @@ func (s *server) hover(f findings, at source.Span, _ *protocol.HoverParams) *pro
 }
 
 // hoverAt describes a place in the present text, and gives only places in that.
-func (f findings) hoverAt(at source.Span) *analysis.Hover {
+func (f findings) hoverAt(at source.Span) *ide.Hover {
 	checked, unchanged := carry(at, f.snapshot.File(at.File.Path))
 	if !unchanged {
 		return f.snapshot.Describe(at)
@@ -59,7 +59,7 @@ func (f findings) hoverAt(at source.Span) *analysis.Hover {
 	return found
 }
 
-func hoverText(hover *analysis.Hover, style markup) string {
+func hoverText(hover *ide.Hover, style markup) string {
 	var blocks []string
 	if hover.Signature != "" {
 		// Signatures are written as in a model, whichever file mentions the name.
@@ -92,7 +92,7 @@ func title(d source.Diagnostic) string {
 	return d.Message
 }
 
-func blameSteps(blames []analysis.Blame) []source.Step {
+func blameSteps(blames []ide.Blame) []source.Step {
 	var steps []source.Step
 	for i, blame := range blames {
 		if i == maxListed {

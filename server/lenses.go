@@ -6,7 +6,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"umlls/analysis"
+	"umlls/analysis/check"
+	"umlls/analysis/query"
 	"umlls/lang/source"
 )
 
@@ -24,7 +25,7 @@ func (s *server) offerLenses(_ protocol.ClientCapabilities, offered *protocol.Se
 func (s *server) codeLenses(f findings, params *protocol.CodeLensParams) []protocol.CodeLens {
 	lenses := []protocol.CodeLens{}
 	file := f.fileAt(params.TextDocument.URI)
-	for _, verdict := range f.snapshot.Verdicts {
+	for _, verdict := range f.snapshot.Verdicts() {
 		if file == nil || !verdict.At.Known() || verdict.At.File.Path != file.Path {
 			continue
 		}
@@ -38,9 +39,9 @@ func (s *server) codeLenses(f findings, params *protocol.CodeLensParams) []proto
 	return lenses
 }
 
-var sightTitles = map[analysis.DiagramKind]string{
-	analysis.ClassDiagram: "Show diagram", analysis.StateDiagram: "Show diagram",
-	analysis.WitnessDiagram: "Find a valid state", analysis.CounterexampleDiagram: "Show counterexample",
+var sightTitles = map[query.DiagramKind]string{
+	query.ClassDiagram: "Show diagram", query.StateDiagram: "Show diagram",
+	query.WitnessDiagram: "Find a valid state", query.CounterexampleDiagram: "Show counterexample",
 }
 
 // diagramLenses offers a diagram above each model, state and partial model, and each operation or rule with a counterexample.
@@ -54,7 +55,7 @@ func diagramLenses(f findings, file *source.File) (lenses []protocol.CodeLens) {
 	return lenses
 }
 
-func lensTitle(verdict analysis.Verdict) string {
+func lensTitle(verdict check.Verdict) string {
 	words := verdictWords[verdict.Verdict]
 	if verdict.Kind != "executability" {
 		words = verdict.Kind + ": " + verdict.Verdict

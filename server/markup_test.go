@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"umlls/analysis"
+	"umlls/analysis/ide"
 	"umlls/lang/source"
 )
 
@@ -39,10 +39,10 @@ func TestTreeSkipsNoLevel(t *testing.T) {
 
 func TestHoverListsOnlyTheFirstViolations(t *testing.T) {
 	d := source.Diagnostic{Span: source.NewFile("a.soil", "").Span(0, 0), Message: "broken"}
-	var crowded analysis.Hover
+	var crowded ide.Hover
 	for range maxListed + 3 {
 		crowded.Explained = append(crowded.Explained, d)
-		crowded.Blames = append(crowded.Blames, analysis.Blame{Diagnostic: d})
+		crowded.Blames = append(crowded.Blames, ide.Blame{Diagnostic: d})
 	}
 	text := hoverText(&crowded, plainText{})
 	equal(t, strings.Count(text, "broken"), 2*maxListed)

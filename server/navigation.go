@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"umlls/analysis"
+	"umlls/analysis/ide"
 	"umlls/lang/source"
 )
 
@@ -86,7 +87,7 @@ func prepareRename(ctx context.Context, f findings, params *protocol.PrepareRena
 }
 
 func (s *server) rename(ctx context.Context, f findings, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
-	wish := analysis.Wish{At: f.cursorAt(params.TextDocumentPositionParams), Name: params.NewName, MayMove: s.abilities.movesFiles}
+	wish := ide.RenameRequest{At: f.cursorAt(params.TextDocumentPositionParams), Name: params.NewName, MayMove: s.abilities.movesFiles}
 	done, err := analysis.NewWorkspace(s.fsys).Rename(ctx, f.request(), f.snapshot, wish)
 	if err != nil {
 		return nil, refusal(ctx, err)

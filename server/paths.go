@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"umlls/analysis"
+	"umlls/analysis/project/settings"
 )
 
 // diskPath is the fs.FS path of a URI, if it names a place on this machine.
@@ -28,14 +29,14 @@ func documentPath(address uri.URI, language string) (string, bool) {
 	if !onDisk {
 		file = "(" + address.Scheme() + ")" + path.Clean("/"+address.Authority()+"/"+address.Path())
 	}
-	if analysis.IsSettings(file) {
+	if settings.IsFile(file) {
 		return file, onDisk
 	}
-	if !analysis.Handles(file) && !strings.ContainsAny(language, "./") {
+	if !analysis.Notations.Handles(file) && !strings.ContainsAny(language, "./") {
 		// A language's id is its usual extension.
 		file += "." + language
 	}
-	return file, analysis.Handles(file)
+	return file, analysis.Notations.Handles(file)
 }
 
 // fileURI is the canonical URI of a path on disk.

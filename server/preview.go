@@ -3,6 +3,7 @@ package server
 import (
 	"time"
 
+	"umlls/analysis/check"
 	"umlls/lang/source"
 )
 
@@ -37,18 +38,14 @@ func (c *checker) preview(r *round) (waited time.Duration) {
 	if edited == nil || len(edited.Text) < c.previewFrom {
 		return 0
 	}
-	followed := false
-	diagnostics, err := contain(func() (found []source.Diagnostic, _ error) {
-		found, followed = base.snapshot.Preview(r.current, edited)
-		return found, nil
-	})
+	previewed, err := contain(func() (*check.Snapshot, error) { return base.snapshot.Preview(r.current, edited), nil })
 	if err != nil {
 		logError(r.current, c.client, "previewing", err)
 	}
-	if !followed {
+	if previewed == nil {
 		return 0
 	}
-	c.publish(r, diagnostics)
+	c.publish(r, previewed.Diagnostics())
 	start := time.Now()
 	select {
 	case <-r.wanted.Done():

@@ -24,6 +24,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
 )
 
 var (
@@ -94,7 +95,7 @@ func newSoak(t *testing.T) *soak {
 	examples := os.DirFS("../examples")
 	names, _ := fs.Glob(examples, "*/*")
 	for _, name := range names {
-		if text, err := fs.ReadFile(examples, name); err == nil && analysis.Handles(name) {
+		if text, err := fs.ReadFile(examples, name); err == nil && analysis.Notations.Handles(name) {
 			s.originals["w/"+name] = string(text)
 		}
 	}
@@ -279,10 +280,10 @@ func (s *soak) settle() {
 	}
 	fresh, err := analysis.NewWorkspace(s.disk).Check(s.Context(), request)
 	equal(s, err, nil)
-	fresh, err = fresh.SolveWith(s.Context(), analysis.SolveOptions{Timeout: time.Hour, Hasty: true})
+	fresh, err = fresh.Solve(s.Context(), check.Options{Timeout: time.Hour, DeferFixes: true})
 	equal(s, err, nil)
 	want := map[string][]string{}
-	for _, d := range fresh.Diagnostics {
+	for _, d := range fresh.Diagnostics() {
 		for _, mark := range marks(d) {
 			in := address(mark.Span.File.Path)
 			want[in] = append(want[in], fmt.Sprint(rangeOf(mark.Span), int(severities[d.Severity]), string(d.Code), d.Message))

@@ -9,6 +9,9 @@ import (
 	"go.lsp.dev/protocol"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
+	"umlls/analysis/ide"
+	"umlls/lang/notation"
 	"umlls/lang/source"
 )
 
@@ -24,7 +27,7 @@ type heldSolve struct {
 func holdSolver(held chan<- heldSolve) func(*server) {
 	return func(s *server) {
 		s.checker.pause, s.checker.quiet = 0, 0
-		s.checker.solve = func(checked *analysis.Snapshot, ctx context.Context, options analysis.SolveOptions) (*analysis.Snapshot, error) {
+		s.checker.solve = func(checked *analysis.Snapshot, ctx context.Context, options check.Options) (*analysis.Snapshot, error) {
 			if checked.File("w/shop.use") == nil {
 				return checked, nil
 			}
@@ -45,8 +48,7 @@ func withContradiction(checked *analysis.Snapshot) *analysis.Snapshot {
 		start := strings.Index(file.Text, word)
 		return file.Span(start, start+len(word))
 	}
-	solved := *checked
-	solved.Diagnostics = append(slices.Clip(checked.Diagnostics), source.Diagnostic{
+	found := source.Diagnostic{
 		Span: find("priced"), Code: "contradiction", Message: "Item::priced contradicts Item::free", MarkRelated: true,
 		Related: []source.Related{
 			{Span: find("priced"), Message: "a member", Blamed: true},
@@ -55,8 +57,10 @@ func withContradiction(checked *analysis.Snapshot) *analysis.Snapshot {
 		},
 		Explanation: []source.Step{{Text: "no price is both"}},
 		Fixes:       []source.Fix{{Title: "Allow 0", Edits: []source.Edit{{Span: find("> 0"), Text: ">= 0"}}}},
-	})
-	return &solved
+	}
+	noSubject := func(subject notation.Subject) bool { return subject.Base().File == nil }
+	solved := checked.Replacing(noSubject, []source.Diagnostic{found})
+	return &analysis.Snapshot{Snapshot: solved, Features: ide.Features{Snapshot: solved}}
 }
 
 func TestFastPassAndRequestsDoNotWaitForTheSolver(t *testing.T) {
@@ -144,8 +148,8 @@ func TestPlainEditorIsShownNoProgress(t *testing.T) {
 func TestPanicInTheSolverKeepsTheFastPass(t *testing.T) {
 	e := launch(t, nil, func(s *server) {
 		s.checker.pause = 0
-		s.checker.solve = func(checked *analysis.Snapshot, _ context.Context, _ analysis.SolveOptions) (*analysis.Snapshot, error) {
-			if len(checked.Files) == 0 {
+		s.checker.solve = func(checked *analysis.Snapshot, _ context.Context, _ check.Options) (*analysis.Snapshot, error) {
+			if len(checked.Files()) == 0 {
 				return checked, nil
 			}
 			panic("boom")

@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"umlls/analysis"
+	"umlls/analysis/ide"
 	"umlls/analysis/ide/index"
 	"umlls/lang/source"
 )
@@ -48,7 +48,7 @@ func nestedSymbols(f findings, params *protocol.DocumentSymbolParams) []protocol
 	return symbolTree(f.snapshot.Outline(f.fileAt(params.TextDocument.URI)), true)
 }
 
-func symbolTree(headings []*analysis.Heading, outermost bool) []protocol.DocumentSymbol {
+func symbolTree(headings []*ide.Heading, outermost bool) []protocol.DocumentSymbol {
 	symbols := make([]protocol.DocumentSymbol, len(headings))
 	for i, h := range headings {
 		symbols[i] = protocol.DocumentSymbol{
@@ -65,8 +65,8 @@ func symbolTree(headings []*analysis.Heading, outermost bool) []protocol.Documen
 // flatSymbols serves an editor that cannot show a tree.
 func flatSymbols(f findings, params *protocol.DocumentSymbolParams) []protocol.SymbolInformation {
 	symbols := []protocol.SymbolInformation{}
-	var add func([]*analysis.Heading)
-	add = func(headings []*analysis.Heading) {
+	var add func([]*ide.Heading)
+	add = func(headings []*ide.Heading) {
 		for _, h := range headings {
 			symbols = append(symbols, f.symbolOf(h.Entity, h.Whole))
 			add(h.Within)

@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"umlls/analysis"
+	"umlls/analysis/project/settings"
 	"umlls/lang/source"
 )
 
@@ -15,7 +16,7 @@ import (
 type view struct {
 	folders   []string
 	documents documents
-	settings  map[string]analysis.Settings // by folder
+	settings  map[string]settings.Settings // by folder
 	// manual and relatedPlaces say what a diagnostic may link to.
 	relatedPlaces bool
 	manual        string

@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"umlls/analysis"
+	"umlls/analysis/project/settings"
 	"umlls/lang/source"
 )
 
@@ -51,13 +52,13 @@ func (s *server) matters(event protocol.FileEvent) bool {
 	}
 	snapshot := s.checker.latest.snapshot.Load()
 	switch {
-	case snapshot == nil, analysis.Handles(path), analysis.IsSettings(path), snapshot.File(path) != nil, snapshot.Missed(path):
+	case snapshot == nil, analysis.Notations.Handles(path), settings.IsFile(path), snapshot.File(path) != nil, snapshot.Project().Missed(path):
 		return true
 	case event.Type == protocol.FileChangeTypeCreated:
 		info, err := fs.Stat(s.fsys, path)
 		return err == nil && info.IsDir()
 	case event.Type == protocol.FileChangeTypeDeleted:
-		return slices.ContainsFunc(snapshot.Files, func(file *source.File) bool { return strings.HasPrefix(file.Path, path+"/") })
+		return slices.ContainsFunc(snapshot.Files(), func(file *source.File) bool { return strings.HasPrefix(file.Path, path+"/") })
 	}
 	return false
 }

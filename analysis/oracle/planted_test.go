@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
 )
 
 var (
@@ -33,22 +34,22 @@ func eachQuestion(t *testing.T, most int, reachable bool, test func(*testing.T, 
 	}
 }
 
-func (q question) verdict(ctx context.Context, t *testing.T, timeout time.Duration) analysis.Verdict {
+func (q question) verdict(ctx context.Context, t *testing.T, timeout time.Duration) check.Verdict {
 	snapshot, err := analysis.NewWorkspace(fstest.MapFS{}).Check(ctx, analysis.Request{Overlay: q.files, NoDesignRules: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	solved, err := snapshot.SolveWith(ctx, analysis.SolveOptions{Timeout: timeout, Hasty: true})
+	solved, err := snapshot.Solve(ctx, check.Options{Timeout: timeout, DeferFixes: true})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, v := range solved.Verdicts {
+	for _, v := range solved.Verdicts() {
 		if strings.HasSuffix(v.Subject, q.subject) {
 			return v
 		}
 	}
-	t.Fatalf("%s has no verdict: %v\n%v", q.subject, solved.Diagnostics, q.files)
-	return analysis.Verdict{}
+	t.Fatalf("%s has no verdict: %v\n%v", q.subject, solved.Diagnostics(), q.files)
+	return check.Verdict{}
 }
 
 func TestAPlantedWitnessIsFound(t *testing.T) {

@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
+	"umlls/analysis/project/settings"
 	"umlls/cmd/umlls/internal/render"
 )
 
@@ -22,15 +24,15 @@ func (c console) checkCommand() *cobra.Command {
 	noSolve := command.Flags().Bool("no-solve", false, "leave out all that needs the solver")
 	options := c.addTimeout(command)
 	command.Flags().BoolVar(&options.Redundant, "redundant", false, "also report the invariants that the others imply")
-	command.Flags().IntVar(&options.Scope, "scope", analysis.DefaultScope, "how many objects of each class to try around a refinement rule")
+	command.Flags().IntVar(&options.Scope, "scope", check.DefaultScope, "how many objects of each class to try around a refinement rule")
 	command.MarkFlagsMutuallyExclusive("no-solve", "redundant")
 	command.RunE = func(command *cobra.Command, paths []string) error {
-		if options.ScopeGiven = command.Flags().Changed("scope"); options.Scope < 1 || options.Scope > analysis.MaxScope {
-			return fmt.Errorf("--scope must be from 1 to %d", analysis.MaxScope)
+		if options.ScopeGiven = command.Flags().Changed("scope"); options.Scope < 1 || options.Scope > settings.MaxScope {
+			return fmt.Errorf("--scope must be from 1 to %d", settings.MaxScope)
 		}
 		snapshot, err := c.load(command.Context(), paths)
 		if err == nil && !*noSolve {
-			snapshot, err = snapshot.SolveWith(command.Context(), *options)
+			snapshot, err = snapshot.Solve(command.Context(), *options)
 		}
 		if err != nil {
 			return err
@@ -50,10 +52,10 @@ func (c console) report(snapshot *analysis.Snapshot, format string) error {
 	case "sarif":
 		return render.Namer(c.name).SARIF(c.out, snapshot, c.folder)
 	}
-	if err := c.text(c.out).Diagnostics(snapshot.Diagnostics); err != nil {
+	if err := c.text(c.out).Diagnostics(snapshot.Diagnostics()); err != nil {
 		return err
 	}
-	for _, verdict := range snapshot.Verdicts {
+	for _, verdict := range snapshot.Verdicts() {
 		_, _ = fmt.Fprintln(c.out, render.Verdict(verdict))
 	}
 	_, err := fmt.Fprintln(c.out, render.Summary(snapshot))

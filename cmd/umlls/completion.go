@@ -13,7 +13,7 @@ func teachCompletion(root *cobra.Command) {
 	root.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
 	_ = root.MarkPersistentFlagDirname("include")
 	var extensions []string
-	for _, extension := range analysis.Extensions {
+	for _, extension := range analysis.Notations.Extensions() {
 		extensions = append(extensions, strings.TrimPrefix(extension, "."))
 	}
 	for _, command := range root.Commands() {

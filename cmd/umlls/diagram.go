@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"umlls/analysis"
+	"umlls/analysis/query"
 	"umlls/cmd/umlls/internal/render"
 	"umlls/lang/source"
 )
@@ -28,9 +28,9 @@ func (c console) diagramCommand() *cobra.Command {
   umlls diagram shop.soil --around order7 --format mermaid
   umlls diagram shop.use --show counterexample --of Order::add`,
 	}
-	var request analysis.DiagramRequest
+	var request query.DiagramRequest
 	var kinds []string
-	for _, kind := range analysis.DiagramKinds {
+	for _, kind := range query.DiagramKinds {
 		kinds = append(kinds, string(kind))
 	}
 	format := addChoice(command, "format", "how to write the picture; svg needs Graphviz", "dot", "dot", "mermaid", "svg")
@@ -41,13 +41,13 @@ func (c console) diagramCommand() *cobra.Command {
 	noSolve := command.Flags().Bool("no-solve", false, "do not look for contradictions")
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
-		request.Kind, request.Paths, request.Solve, request.Options = analysis.DiagramKind(show.value), c.request(paths).Paths, !*noSolve, *options
+		request.Kind, request.Paths, request.Solve, request.Options = query.DiagramKind(show.value), c.request(paths).Paths, !*noSolve, *options
 		switch {
 		case request.Scope.Limit < 0:
 			return errors.New("--limit must not be less than 0")
-		case *noSolve && (request.Kind == analysis.WitnessDiagram || request.Kind == analysis.CounterexampleDiagram):
+		case *noSolve && (request.Kind == query.WitnessDiagram || request.Kind == query.CounterexampleDiagram):
 			return fmt.Errorf("--show %s needs the solver, so it cannot go with --no-solve", request.Kind)
-		case request.Kind == analysis.CounterexampleDiagram && (request.Scope.Around != "" || request.Scope.Limit > 0):
+		case request.Kind == query.CounterexampleDiagram && (request.Scope.Around != "" || request.Scope.Limit > 0):
 			return errors.New("a counterexample is drawn whole, so --around and --limit do not apply")
 		case request.Scope.Around != "":
 			request.Scope.Limit = cmp.Or(request.Scope.Limit, usualNeighbourhood)
@@ -69,16 +69,16 @@ func (c console) diagramCommand() *cobra.Command {
 }
 
 // vet says what the user should know of a drawing, and fails if it is not one to print.
-func (c console) vet(drawing *analysis.Drawing, request analysis.DiagramRequest) error {
+func (c console) vet(drawing *query.Drawing, request query.DiagramRequest) error {
 	several, choices := len(drawing.Choices) > 1 && request.Choice != drawing.Choice, render.Printable(source.List(drawing.Choices, "and", 8))
-	if several && request.Choice == "" && drawing.Kind != analysis.CounterexampleDiagram {
+	if several && request.Choice == "" && drawing.Kind != query.CounterexampleDiagram {
 		return fmt.Errorf("there is more than one %s here (%s); choose one with --of", drawing.Kind.Noun(), choices)
 	}
 	if err := c.text(c.err).Diagnostics(drawing.Errors); err != nil {
 		return err
 	}
 	switch {
-	case errors.As(drawing.Lack, new(analysis.NotFound)):
+	case errors.As(drawing.Lack, new(query.NotFound)):
 		_, _ = fmt.Fprintln(c.err, "umlls:", render.Printable(drawing.Lack.Error()))
 		return errFound
 	case drawing.Lack != nil:
@@ -89,7 +89,7 @@ func (c console) vet(drawing *analysis.Drawing, request analysis.DiagramRequest)
 	return nil
 }
 
-func (c console) writeDiagram(ctx context.Context, drawing *analysis.Drawing, format string) (err error) {
+func (c console) writeDiagram(ctx context.Context, drawing *query.Drawing, format string) (err error) {
 	switch format {
 	case "mermaid":
 		_, err = io.WriteString(c.out, drawing.Mermaid())

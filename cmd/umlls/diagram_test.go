@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"umlls/analysis"
+	"umlls/analysis/query"
 )
 
 func needGraphviz(t *testing.T) {
@@ -75,11 +75,11 @@ func TestGraphvizDrawsEveryDiagramOfTheExamples(t *testing.T) {
 	needGraphviz(t)
 	paths, err := filepath.Glob("../../examples/*/*")
 	must(t, err)
-	box, drawn := newSandbox(t), map[analysis.DiagramKind]int{}
+	box, drawn := newSandbox(t), map[query.DiagramKind]int{}
 	for _, path := range paths {
 		path, err = filepath.Abs(path)
 		must(t, err)
-		for _, kind := range analysis.DiagramKinds {
+		for _, kind := range query.DiagramKinds {
 			result := box.run("diagram", path, "--format", "svg", "--show", string(kind))
 			if strings.Contains(result.stderr, "`dot` failed") || result.exit == exitClean && len(textsOf(t, result.stdout)) == 0 {
 				t.Errorf("%s of %s:\n%s", kind, path, result.transcript())
@@ -88,7 +88,7 @@ func TestGraphvizDrawsEveryDiagramOfTheExamples(t *testing.T) {
 			}
 		}
 	}
-	if len(drawn) != len(analysis.DiagramKinds) {
+	if len(drawn) != len(query.DiagramKinds) {
 		t.Errorf("not every kind was drawn: %v", drawn)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"umlls/analysis"
+	"umlls/analysis/query"
 	"umlls/cmd/umlls/internal/disk"
 	"umlls/cmd/umlls/internal/render"
 	"umlls/lang/core/model"
@@ -42,16 +43,17 @@ func (c console) evalCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		problems := unreliable(snapshot)
 		calculator, unclear := snapshot.Calculator(ctx)
 		if unclear != nil && len(paths) > 0 {
 			return unclear
 		} else if unclear != nil {
 			// Nothing was named, so an expression that needs no model can still have its value.
-			snapshot = &analysis.Snapshot{}
-			calculator, _ = snapshot.Calculator(ctx)
+			calculator = query.EmptyCalculator(ctx)
+			problems = nil
 		}
 		meant := map[string]model.Dialect{"": calculator.Dialect, "ocl": model.OCL, "use": model.USE}[dialect.value]
-		answers := make([]analysis.Answer, len(*expressions))
+		answers := make([]query.Answer, len(*expressions))
 		for i, text := range *expressions {
 			answers[i] = calculator.Evaluate(ctx, disk.Path(c.folder, fmt.Sprintf("expression %d", i+1)), text, meant)
 			for j, d := range answers[i].Problems {
@@ -60,7 +62,7 @@ func (c console) evalCommand() *cobra.Command {
 				}
 			}
 		}
-		return c.reportAnswers(answers, unreliable(snapshot), format.value)
+		return c.reportAnswers(answers, problems, format.value)
 	}
 	return command
 }
@@ -68,7 +70,7 @@ func (c console) evalCommand() *cobra.Command {
 // unreliable lists the errors that can make a value differ from what the files were meant to give.
 // A broken constraint is none of them: finding out about one is what eval is for.
 func unreliable(snapshot *analysis.Snapshot) []source.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(snapshot.Diagnostics), func(d source.Diagnostic) bool {
+	return slices.DeleteFunc(slices.Clone(snapshot.Diagnostics()), func(d source.Diagnostic) bool {
 		ofCall := d.Code == source.PreconditionViolated || d.Code == source.ProtocolViolated || d.Code == source.PostconditionViolated
 		return d.Severity != source.Error || d.Subject != "" && !ofCall
 	})
@@ -81,7 +83,7 @@ type result struct {
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-func resultOf(answer analysis.Answer) result {
+func resultOf(answer query.Answer) result {
 	var r result
 	for _, d := range answer.Problems {
 		if d.Severity == source.Error {
@@ -96,9 +98,9 @@ func resultOf(answer analysis.Answer) result {
 	return r
 }
 
-func (c console) reportAnswers(answers []analysis.Answer, problems []source.Diagnostic, format string) error {
+func (c console) reportAnswers(answers []query.Answer, problems []source.Diagnostic, format string) error {
 	var outcome error
-	if len(problems) > 0 || slices.ContainsFunc(answers, func(a analysis.Answer) bool { return a.Failed }) {
+	if len(problems) > 0 || slices.ContainsFunc(answers, func(a query.Answer) bool { return a.Failed }) {
 		outcome = errFound
 	}
 	results := make([]result, len(answers))

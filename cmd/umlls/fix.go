@@ -34,7 +34,7 @@ func (c console) fixCommand() *cobra.Command {
 			}
 			return refused[file.Path] == nil
 		}
-		mended, err := analysis.NewWorkspace(disk.FS{}).Mend(command.Context(), c.request(paths), options, editable)
+		mended, err := analysis.NewWorkspace(disk.FS{}).FixAll(command.Context(), c.request(paths), options, editable)
 		if err != nil {
 			return c.inUsersTerms(err)
 		}
@@ -53,11 +53,11 @@ func (c console) fixCommand() *cobra.Command {
 }
 
 // printDiff gives the exit code of the files as they still are.
-func (c console) printDiff(mended *analysis.Mended) error {
+func (c console) printDiff(mended *analysis.Fixed) error {
 	if err := c.diff(mended.Changes); err != nil {
 		return err
 	}
-	late := slices.DeleteFunc(slices.Clone(mended.After.Diagnostics), func(d source.Diagnostic) bool { return !d.FixesTimedOut })
+	late := slices.DeleteFunc(slices.Clone(mended.After.Diagnostics()), func(d source.Diagnostic) bool { return !d.FixesTimedOut })
 	if len(late) > 0 {
 		_, _ = fmt.Fprintf(c.err, "umlls: the time ran out before a fix was found for %s; --timeout raises that limit\n", source.Count(len(late), "finding"))
 	} else if len(mended.Changes) == 0 {

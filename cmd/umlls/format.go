@@ -60,7 +60,7 @@ type formatter struct {
 }
 
 func (f *formatter) files(ctx context.Context, paths []string, write bool) error {
-	files, unreadable, err := analysis.NewWorkspace(disk.FS{}).FilesToFormat(ctx, f.request(paths))
+	files, unreadable, err := analysis.FilesToFormat(ctx, disk.FS{}, f.request(paths))
 	if err != nil {
 		return f.inUsersTerms(err)
 	}

@@ -19,6 +19,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
+	"umlls/analysis/project"
 	"umlls/cmd/umlls/internal/disk"
 	"umlls/cmd/umlls/internal/render"
 	"umlls/lang/source"
@@ -60,7 +62,7 @@ func main() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(300)
 	}
-	c := console{folder: folder, in: os.Stdin, out: color.Output, err: color.Error, colour: !color.NoColor, timeout: analysis.DefaultTimeout}
+	c := console{folder: folder, in: os.Stdin, out: color.Output, err: color.Error, colour: !color.NoColor, timeout: check.DefaultTimeout}
 	if fd := os.Stderr.Fd(); os.Getenv("TERM") != "dumb" && (isatty.IsTerminal(fd) || isatty.IsCygwinTerminal(fd)) {
 		c.meter = render.NewMeter(c.err)
 	}
@@ -127,7 +129,7 @@ func (c console) text(out io.Writer) render.Text {
 
 // path gives one spelling for a file, however the command line has it.
 func (c console) path(typed string) string {
-	return analysis.AsStored(disk.FS{}, disk.Path(c.folder, "."), disk.Path(c.folder, typed))
+	return project.AsStored(disk.FS{}, disk.Path(c.folder, "."), disk.Path(c.folder, typed))
 }
 
 // request turns the paths of a command line into a request.
@@ -164,14 +166,14 @@ func (c console) loadAs(ctx context.Context, request analysis.Request) (*analysi
 
 // inUsersTerms writes the path in an error as the user would.
 func (c console) inUsersTerms(err error) error {
-	if unreadable, ok := errors.AsType[*analysis.PathError](err); ok {
+	if unreadable, ok := errors.AsType[*project.PathError](err); ok {
 		return fmt.Errorf("%s %w", render.Printable(disk.Relative(c.folder, unreadable.Path)), unreadable.Problem)
 	}
 	return err
 }
 
-func (c console) addTimeout(command *cobra.Command) *analysis.SolveOptions {
-	options := &analysis.SolveOptions{Progress: c.meter.Report}
+func (c console) addTimeout(command *cobra.Command) *check.Options {
+	options := &check.Options{Progress: c.meter.Report}
 	command.Flags().DurationVar(&options.Timeout, "timeout", c.timeout, "how long the solver may work on one verdict, as in 30s or 2m")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if options.TimeoutGiven = command.Flags().Changed("timeout"); options.Timeout <= 0 {
@@ -209,5 +211,5 @@ func (c *choice) Set(value string) error {
 
 // verdictOn gives the error that sets the exit code for a snapshot.
 func verdictOn(snapshot *analysis.Snapshot) error {
-	return outcomeOf(snapshot.Diagnostics)
+	return outcomeOf(snapshot.Diagnostics())
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
+	"umlls/analysis/query"
 	"umlls/cmd/umlls/internal/disk"
 	"umlls/cmd/umlls/internal/render"
 	"umlls/lang/core/model"
@@ -27,7 +29,7 @@ func meansPartial(paths []string, name string) bool {
 	return name != "" || slices.ContainsFunc(paths, func(path string) bool { return strings.EqualFold(filepath.Ext(path), ".mavo") })
 }
 
-func (c console) partial(ctx context.Context, paths []string, name string) (*analysis.Partial, error) {
+func (c console) partial(ctx context.Context, paths []string, name string) (*query.Partial, error) {
 	snapshot, err := c.read(ctx, paths)
 	if err != nil {
 		return nil, err
@@ -36,7 +38,7 @@ func (c console) partial(ctx context.Context, paths []string, name string) (*ana
 }
 
 // concretizations is what `find` does with a partial model.
-func (c console) concretizations(ctx context.Context, subject *analysis.Partial, count int, where, format string, options analysis.SolveOptions) error {
+func (c console) concretizations(ctx context.Context, subject *query.Partial, count int, where, format string, options check.Options) error {
 	problems := subject.Errors
 	var condition *model.Code
 	if where != "" && len(problems) == 0 {
@@ -70,22 +72,22 @@ type reply struct {
 }
 
 // questions is what `eval` does with a partial model.
-func (c console) questions(ctx context.Context, subject *analysis.Partial, texts []string, dialect, format string, options analysis.SolveOptions) error {
+func (c console) questions(ctx context.Context, subject *query.Partial, texts []string, dialect, format string, options check.Options) error {
 	problems, replies := subject.Errors, []reply{}
 	for i := 0; i < len(texts) && len(subject.Errors) == 0; i++ {
 		meant := map[string]model.Dialect{"": subject.Dialect(), "ocl": model.OCL, "use": model.USE}[dialect]
 		question, said := subject.Question(disk.Path(c.folder, fmt.Sprintf("expression %d", i+1)), texts[i], meant)
-		var answer analysis.Reply
+		var answer query.Reply
 		if question != nil {
 			var err error
 			if answer, err = subject.Ask(ctx, question, options); err != nil {
 				said = append(said, source.Errorf(question.Expr.Span(), source.NotEvaluable, "this has no answer, because %s", err))
 			}
 		}
-		r := reply{result: resultOf(analysis.Answer{Problems: said, Failed: true})}
+		r := reply{result: resultOf(query.Answer{Problems: said, Failed: true})}
 		if answer.Verdict != "" {
 			r.Value, r.Type, r.Words = answer.Verdict, "Boolean", answer.Words
-			r.Basis, r.Bounds = analysis.Verdict{Proved: answer.Proved}.Basis(), answer.Bounds
+			r.Basis, r.Bounds = check.Verdict{Proved: answer.Proved}.Basis(), answer.Bounds
 		}
 		if answer.Yes != nil && answer.No != nil {
 			r.Yes, r.No = subject.Script(answer.Yes), subject.Script(answer.No)
@@ -154,7 +156,7 @@ func (c console) applyCommand() *cobra.Command {
 	return command
 }
 
-func (c console) deliver(ctx context.Context, done analysis.Application, write bool) error {
+func (c console) deliver(ctx context.Context, done query.Application, write bool) error {
 	if file := done.Edit.Span.File; !write {
 		_, _ = fmt.Fprint(c.out, done.Text)
 	} else if err := c.rewrite(ctx, []analysis.Change{{Before: file, After: file.Text + done.Edit.Text}}); err != nil {

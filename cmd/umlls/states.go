@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"umlls/analysis"
 	"umlls/analysis/diagram"
+	"umlls/analysis/query"
 	"umlls/cmd/umlls/internal/disk"
 	"umlls/cmd/umlls/internal/render"
 	"umlls/lang/core/model"
@@ -18,7 +18,7 @@ import (
 	"umlls/lang/source"
 )
 
-func (c console) subject(ctx context.Context, paths []string) (*analysis.Subject, error) {
+func (c console) subject(ctx context.Context, paths []string) (*query.Subject, error) {
 	snapshot, err := c.read(ctx, paths)
 	if err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func (c console) findCommand() *cobra.Command {
 }
 
 // tellOfShortfall says what the states lack, and gives the error that sets the exit code.
-func (c console) tellOfShortfall(subject *analysis.Subject, states []*state.State, why error) error {
+func (c console) tellOfShortfall(subject *query.Subject, states []*state.State, why error) error {
 	var absent []string
 	var empty error
 	if len(states) > 0 {

@@ -135,6 +135,9 @@ func Warningf(at Span, code Code, format string, args ...any) Diagnostic {
 	return Diagnostic{Span: at, Severity: Warning, Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
+// IsError reports whether a diagnostic fails a check.
+func (d Diagnostic) IsError() bool { return d.Severity == Error }
+
 // See adds a related place, if it is known.
 func (d Diagnostic) See(at Span, format string, args ...any) Diagnostic {
 	if at.Known() {

@@ -141,3 +141,8 @@ func (r *Revision) Changed(at Span) bool {
 	_, stays := r.Move(at)
 	return !stays
 }
+
+// Adds reports whether the new text of some hunk has a string in it.
+func (r *Revision) Adds(text string) bool {
+	return slices.ContainsFunc(r.Hunks, func(hunk Hunk) bool { return strings.Contains(hunk.New.Text(), text) })
+}

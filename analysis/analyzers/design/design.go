@@ -1,6 +1,6 @@
 // Package design checks design rules: it shows a class model as an instance of the UML metamodel, has the
 // built-in rules or a team's own decided on that, and leads each cause back to the model's text. It reads
-// the core, or for a `.uml` file the XML tree. It must not know the disk, or which rules go with which model.
+// the core, or for a `.uml` file the XML tree. It must not know the disk, or any notation of models.
 package design
 
 import (
@@ -31,20 +31,6 @@ type Rules struct {
 	builtIn bool
 }
 
-// NewRules types the rules of some documents. With open, a name that is unknown is no error.
-func NewRules(documents []*document.Document, open bool, report *source.Report) *Rules {
-	return newRules(metamodel.New(), documents, open, report)
-}
-
-func newRules(uml *metamodel.UML, documents []*document.Document, open bool, report *source.Report) *Rules {
-	rules := &Rules{uml: uml}
-	if open {
-		rules.uml.Hidden["*"] = true
-	}
-	document.Declare(documents, rules.uml.Model, report).Check()
-	return rules
-}
-
 // BuiltIn gives the rules that umlls has of its own.
 var BuiltIn = sync.OnceValue(func() *Rules {
 	var report source.Report
@@ -52,16 +38,12 @@ var BuiltIn = sync.OnceValue(func() *Rules {
 	var uml *metamodel.UML
 	var parsed *document.Document
 	parallel.Do(func() { uml = metamodel.New() }, func() { parsed = document.Parse(rulesFile) })
-	rules := newRules(uml, []*document.Document{parsed}, false, &report)
+	document.Declare([]*document.Document{parsed}, uml.Model, &report).Check()
 	if report.Failures > 0 {
 		panic("a built-in rule has an error: " + report.Diagnostics[0].Message + " at `" + report.Diagnostics[0].Span.Text() + "`")
 	}
-	rules.builtIn = true
-	return rules
+	return &Rules{uml: uml, builtIn: true}
 })
-
-// Metamodel is the model in which the rules are typed.
-func (r *Rules) Metamodel() *model.Model { return r.uml.Model }
 
 // Names lists the rules by their names without the metaclass.
 func (r *Rules) Names() []string {
@@ -91,8 +73,10 @@ type Subject struct {
 	XMI  *xmi.Document
 	Open xmi.Opener
 	Core *model.Model
-	// Files declare the elements that the rules are asked of. Others are the texts that may name those elements.
-	Files, Others []*source.File
+	// Files declare the elements that the rules are asked of.
+	Files []*source.File
+	// Others gives the texts that may name those elements. Only some fixes ask for them.
+	Others func() []*source.File
 	// Reported is what the front end has said. A built-in rule does not say it again.
 	Reported []source.Diagnostic
 }

@@ -115,7 +115,7 @@ func (c *checker) mentions() map[string]int {
 			counts[word]++
 		}
 	}
-	for _, file := range c.Others {
+	for _, file := range c.Others() {
 		count(file.Text)
 	}
 	if c.XMI == nil {

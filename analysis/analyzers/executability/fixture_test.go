@@ -19,7 +19,7 @@ func load(t testing.TB, text, sheet string) *model.Model {
 	nothing := func(*source.File, string) (*source.File, error) { return nil, fs.ErrNotExist }
 	m, _ := use.Load(source.NewFile("m.use", text), nothing, &use.Cache{}, &report)
 	if sheet != "" {
-		parsed := (&syntax.Cache{}).Parse(source.NewFile("sheet.alf", sheet))
+		parsed, _ := syntax.Parse(source.NewFile("sheet.alf", sheet), nil)
 		alf.DeclareSheets(m, []*syntax.File{parsed}, &report).Lower()
 	}
 	for _, d := range report.Diagnostics {

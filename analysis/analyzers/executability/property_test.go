@@ -76,7 +76,7 @@ func loadFiles(t *testing.T, files map[string]string) *model.Model {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, d := range snapshot.Diagnostics {
+	for _, d := range snapshot.Diagnostics() {
 		if d.Severity == source.Error && d.Code != source.AlwaysViolates && d.Code != source.Contradiction {
 			t.Fatalf("%s, at `%s` in\n%s", d.Message, d.Span.Excerpt(80), listing(files))
 		}

@@ -10,7 +10,6 @@ import (
 	"umlls/lang/core/model"
 	"umlls/lang/source"
 	"umlls/lang/syntax/complete"
-	"umlls/lang/syntax/sketch"
 )
 
 // Completion is what can stand in the place of the word at the cursor.
@@ -37,6 +36,8 @@ type Cursor struct {
 	At        source.Span
 	Completer *complete.Completer
 	Known     complete.Context
+	// DocComment reads the comment on a declaration, in any notation.
+	DocComment func(source.Span) string
 }
 
 func (c Cursor) place() *complete.Cursor { return c.Completer.At(c.At.File, c.At.Start, c.Known) }
@@ -61,7 +62,7 @@ func (c Cursor) Complete() Completion {
 		}
 		if len(done.Items) < MaxItems && !seen[s.Name+s.Suffix] {
 			seen[s.Name+s.Suffix] = true
-			done.Items = append(done.Items, Item{documented(s), c.written(s)})
+			done.Items = append(done.Items, Item{c.documented(s), c.written(s)})
 		}
 	}
 	return done
@@ -88,9 +89,9 @@ func (c Cursor) written(s source.Suggestion) string {
 	return c.Completer.Quote(s)
 }
 
-func documented(s source.Suggestion) source.Suggestion {
+func (c Cursor) documented(s source.Suggestion) source.Suggestion {
 	if s.Doc == "" {
-		s.Doc = sketch.DocComment(s.Declared.Outer())
+		s.Doc = c.DocComment(s.Declared.Outer())
 	}
 	return s
 }
@@ -103,7 +104,7 @@ func (c Cursor) Describe() (source.Suggestion, source.Span, bool) {
 	place := c.place()
 	for _, s := range place.Suggestions() {
 		if s.Name == place.Word.Text() && s.Kind != source.KindKeyword {
-			return documented(s), place.Word, true
+			return c.documented(s), place.Word, true
 		}
 	}
 	return source.Suggestion{}, source.Span{}, false
@@ -120,7 +121,7 @@ func (c Cursor) Call() (overloads []source.Suggestion, argument int) {
 	open := place.Open()
 	for _, arguments := range open[:min(len(open), maxCallsTried)] {
 		for _, s := range place.Callees(arguments) {
-			overloads = append(overloads, documented(s))
+			overloads = append(overloads, c.documented(s))
 		}
 		if overloads != nil {
 			return overloads, parameterAt(arguments, overloads)

@@ -88,3 +88,6 @@ func (s Settings) ModelOf(file string) string {
 	}
 	return ""
 }
+
+// IsFile reports whether a file holds settings, so that a new one can change an answer.
+func IsFile(name string) bool { return path.Base(name) == FileName }

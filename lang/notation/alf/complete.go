@@ -13,14 +13,15 @@ import (
 	"umlls/lang/syntax/sketch"
 )
 
+var shape = &sketch.Notation{Lexicon: sketch.Slashes, Headings: scan.Words("context"), TypeFirst: true, QuotedNames: true}
+
 const (
 	memberWords      = "public private protected abstract active package class activity assoc datatype enum signal "
 	declarationWords = memberWords + "context import receive specializes redefines compose ordered nonunique in out inout from to instanceof hastype"
 )
 
-// Completer completes in a unit or a sheet. Its Context.Loaded is the model's units, as a []*syntax.File.
-var Completer = &complete.Completer{
-	Sketch: sketch.Alf,
+var completer = &complete.Completer{
+	Sketch: shape,
 	Check:  checkAtCursor,
 	After: map[string]func(*complete.Cursor) []source.Suggestion{
 		"":  complete.Only(memberWords + "context namespace"),
@@ -73,7 +74,10 @@ func lastLineWith(text *sketch.Text, word string, before int) int {
 
 // declareLoaded gives the loaded model a space of its own, since looking a name up changes a space.
 func declareLoaded(c *complete.Cursor) *Program {
-	units, _ := c.Loaded.([]*syntax.File)
+	var units []*syntax.File
+	if loaded, isAlf := c.Syntax.(*Program); isAlf {
+		units = loaded.units
+	}
 	scratch := *c.Model
 	scratch.Hidden = map[string]bool{}
 	return &Program{Model: &scratch, space: names.SpaceOf(c.Model, units, c.Report), report: c.Report}
@@ -81,7 +85,7 @@ func declareLoaded(c *complete.Cursor) *Program {
 
 func parseAtCursor(c *complete.Cursor, text string) *syntax.File {
 	return complete.Parse(c, text, "", func(file *source.File, report *source.Report) *syntax.File {
-		parsed := new(syntax.Cache).Parse(file)
+		parsed, _ := syntax.Parse(file, nil)
 		for _, tree := range parsed.Trees {
 			tree.Report(report)
 		}

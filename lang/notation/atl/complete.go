@@ -14,15 +14,30 @@ import (
 	"umlls/lang/syntax/sketch"
 )
 
-// Loaded is a file as it was last checked, with surroundings that only give what they found then.
-type Loaded struct {
-	Unit   *Unit
-	Around Surroundings
+var shape = &sketch.Notation{
+	Lexicon:           sketch.Dashes,
+	Closers:           map[string][]string{"if": {"endif"}},
+	Headings:          scan.Words("helper"),
+	Modifier:          "helper",
+	BracesAfter:       "rule",
+	QualifiedHeadings: true,
 }
 
-// Completer completes in an ATL file. Its Context.Loaded is a Loaded.
-var Completer = &complete.Completer{
-	Sketch:   sketch.ATL,
+// checked is a file as it was last checked, with what it found around it then.
+type checked struct {
+	unit       *Unit
+	metamodels map[metamodelKey]*model.Model
+	libraries  map[string]*Unit
+}
+
+func (c *checked) Metamodel(r Request) *model.Model {
+	return c.metamodels[metamodelKey{r.Name, r.Target}]
+}
+
+func (c *checked) Library(name string, _ source.Span) *Unit { return c.libraries[name] }
+
+var completer = &complete.Completer{
+	Sketch:   shape,
 	Starts:   func(words []string) bool { return starters[words[0]] && (len(words) == 1 || words[1] != "<-") },
 	Check:    checkAtCursor,
 	After:    map[string]func(*complete.Cursor) []source.Suggestion{"": complete.Only("module library query helper rule lazy")},
@@ -39,7 +54,7 @@ var Completer = &complete.Completer{
 
 // checkAtCursor declares all of the loaded file again, but lowers only what stands at the cursor.
 func checkAtCursor(c *complete.Cursor) {
-	loaded, ok := c.Loaded.(Loaded)
+	loaded, ok := c.Syntax.(*checked)
 	if !ok {
 		return
 	}
@@ -47,12 +62,12 @@ func checkAtCursor(c *complete.Cursor) {
 	if starters[c.Before.Word(0)] {
 		text = "library x;\n" + text
 	}
-	typed, u := complete.Parse(c, text, c.Rest(), Parse), *loaded.Unit
+	typed, u := complete.Parse(c, text, c.Rest(), Parse), *loaded.unit
 	// Of two declarations of one name, the first counts.
 	u.helpers, u.rules = slices.Concat(typed.helpers, u.helpers), slices.Concat(typed.rules, u.rules)
-	l := newLowerer(&u, loaded.Around, c.Report)
+	l := newLowerer(&u, loaded, c.Report)
 	// A library has no header, so its metamodels are known only by their uses.
-	for _, h := range loaded.Unit.helpers {
+	for _, h := range loaded.unit.helpers {
 		l.resolve(h.context)
 	}
 	helpers, rules := l.declareHelpers(), l.declareRules()

@@ -11,11 +11,12 @@ import (
 	"umlls/lang/syntax/sketch"
 )
 
+var shape = &sketch.Notation{Lexicon: sketch.Dashes, OneToALine: true}
+
 const keywords = "partial refinement refine from forbid to map import"
 
-// Completer completes in a file of partial models. Its Context.Loaded is the *File.
-var Completer = &complete.Completer{
-	Sketch: sketch.Mavo,
+var completer = &complete.Completer{
+	Sketch: shape,
 	Starts: complete.StartsWith("partial refine refinement"),
 	Check:  checkAtCursor,
 	After: map[string]func(*complete.Cursor) []source.Suggestion{
@@ -31,7 +32,7 @@ func checkAtCursor(c *complete.Cursor) {
 	read := func(file *source.File, report *source.Report) *source.File {
 		r := &reader{File: &File{Source: file, Metamodel: c.Model}, tokens: lexicon.Tokens(file.Text), report: report}
 		r.declared = map[string]source.Span{}
-		if loaded, ok := c.Loaded.(*File); ok {
+		if loaded, ok := c.Syntax.(*File); ok {
 			r.Models = slices.Clone(loaded.Models)
 		}
 		r.declarations()

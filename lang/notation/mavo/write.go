@@ -104,14 +104,14 @@ func literal(v value.Value) string {
 }
 
 // Remark gives the edit that changes one letter of an atom.
-func Remark(atom *uncertain.Atom, axis uncertain.Axis, mark uncertain.Mark, inRule bool) source.Edit {
+func (*File) Remark(atom *uncertain.Atom, axis uncertain.Axis, mark uncertain.Mark, inRule bool) source.Edit {
 	marks := atom.Marks
 	marks[axis] = mark
 	return source.Edit{Span: atom.MarksAt, Text: annotation(marks, !inRule)}
 }
 
 // Remove gives the edits that take an atom out of a model, with the links at it. An atom takes along the lines that it has to itself.
-func Remove(atom *uncertain.Atom, from *uncertain.Model) (edits []source.Edit) {
+func (*File) Remove(atom *uncertain.Atom, from *uncertain.Model) (edits []source.Edit) {
 	for _, other := range from.Atoms {
 		if other != atom && !slices.Contains(other.Ends, atom) {
 			continue
@@ -129,7 +129,7 @@ func Remove(atom *uncertain.Atom, from *uncertain.Model) (edits []source.Edit) {
 }
 
 // Reopen gives the edit that changes the annotation of a whole model.
-func Reopen(m *uncertain.Model, mark uncertain.Mark) source.Edit {
+func (*File) Reopen(m *uncertain.Model, mark uncertain.Mark) source.Edit {
 	text := "[" + (&uncertain.Model{Open: mark}).World() + "]"
 	if m.OpenAt.Text() == "" {
 		text = " " + text

@@ -8,9 +8,10 @@ import (
 	"umlls/lang/syntax/sketch"
 )
 
-// Completer completes in a file of rules.
-var Completer = &complete.Completer{
-	Sketch:   sketch.Rules,
+var shape = &sketch.Notation{Lexicon: sketch.Dashes, Closers: map[string][]string{"if": {"endif"}}}
+
+var completer = &complete.Completer{
+	Sketch:   shape,
 	Starts:   complete.StartsWith("rule dpo"),
 	Check:    checkAtCursor,
 	After:    map[string]func(*complete.Cursor) []source.Suggestion{"": complete.Only("import rule dpo")},

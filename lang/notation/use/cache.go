@@ -1,7 +1,6 @@
 package use
 
 import (
-	"maps"
 	"strings"
 
 	"umlls/lang/parallel"
@@ -37,11 +36,6 @@ func (c *Cache) of(file *source.File) *fileCache {
 		own.commands.sweep()
 	}
 	return own
-}
-
-// Sweep forgets the files that are gone.
-func (c *Cache) Sweep(exists func(path string) bool) {
-	maps.DeleteFunc(c.files, func(path string, _ *fileCache) bool { return !exists(path) })
 }
 
 type memo[T any] struct{ old, fresh map[string]entry[T] }

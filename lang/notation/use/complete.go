@@ -16,6 +16,18 @@ import (
 	"umlls/lang/syntax/sketch"
 )
 
+var modelSketch = &sketch.Notation{
+	Lexicon:      sketch.DashesOrSlashes,
+	Closers:      map[string][]string{"if": {"endif", "end"}, "begin": {"end"}, "do": {"end"}, "psm": {"end"}},
+	Classifiers:  scan.Words("class dataType signal association composition aggregation associationclass associationClass"),
+	Headings:     scan.Words("attributes operations constraints statemachines transitions context inv existential"),
+	BracesAfter:  "enum",
+	InlineBodies: true,
+}
+
+// ScriptSketch is the shape of a script.
+var ScriptSketch = &sketch.Notation{Lexicon: sketch.DashesOrSlashes, Closers: modelSketch.Closers, Flat: true}
+
 const (
 	operandWords   = ocl.OperandWords + "new destroy insert delete for while declare begin end "
 	statementWords = ocl.OperatorWords + "into from do end between "
@@ -24,12 +36,11 @@ const (
 
 var headings = scan.Words("import model enum abstract context")
 
-// ModelCompleter completes in a model.
-var ModelCompleter = &complete.Completer{
-	Sketch: sketch.USE,
+var modelCompleter = &complete.Completer{
+	Sketch: modelSketch,
 	Starts: func(words []string) bool {
 		isAttribute := len(words) > 1 && words[1][0] == ':'
-		return !isAttribute && (headings[words[0]] || sketch.USE.Declares(words[0]))
+		return !isAttribute && (headings[words[0]] || modelSketch.Classifiers[words[0]])
 	},
 	Check: checkDeclarationAtCursor,
 	After: map[string]func(*complete.Cursor) []source.Suggestion{
@@ -43,7 +54,7 @@ var ModelCompleter = &complete.Completer{
 
 // ScriptCompleter completes in a script.
 var ScriptCompleter = &complete.Completer{
-	Sketch:   sketch.Script,
+	Sketch:   ScriptSketch,
 	Starts:   func(words []string) bool { return words[0][0] == '!' || words[0][0] == '?' },
 	Check:    checkCommandAtCursor,
 	After:    map[string]func(*complete.Cursor) []source.Suggestion{"": complete.Only(shellKeywords), "#": literals},

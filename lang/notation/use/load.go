@@ -2,6 +2,7 @@ package use
 
 import (
 	"umlls/lang/core/model"
+	"umlls/lang/notation"
 	"umlls/lang/notation/ocl"
 	"umlls/lang/scan"
 	"umlls/lang/source"
@@ -9,9 +10,6 @@ import (
 
 // Opener finds the file that another names by a relative path. Its error completes "the file ...".
 type Opener func(from *source.File, name string) (*source.File, error)
-
-// Counts is the size of a model as USE counts it: without imports, and with an association class as both.
-type Counts struct{ Classes, Associations, Invariants int }
 
 // Load reads a model and what it imports. Imports are lowered anew for each
 // importer, since its associations and subclasses add to the imported classes.
@@ -36,7 +34,7 @@ type unit struct {
 	*loader
 	file   *source.File
 	model  *model.Model
-	counts Counts
+	counts notation.Counts
 	// circle is the same for all units whose imports lead to each other.
 	circle *unit
 

@@ -49,7 +49,7 @@ func (u *unit) declareAssociation(d placed, a *model.Association) bool {
 		u.hideAssociation(d, a)
 		return false
 	}
-	a.Connect(RoleName(a.Name), len(d.ends) == 0)
+	a.Connect(model.RoleName(a.Name), len(d.ends) == 0)
 	u.report.Refer(a.At, a)
 	u.model.AssociationsByName[a.Name] = a
 	u.model.Associations = append(u.model.Associations, a)
@@ -67,14 +67,14 @@ func (u *unit) declareAssociation(d placed, a *model.Association) bool {
 
 func (u *unit) hideAssociation(d placed, a *model.Association) {
 	hidden := u.model.Hidden
-	hidden[a.Name], hidden[RoleName(a.Name)] = true, true
+	hidden[a.Name], hidden[model.RoleName(a.Name)] = true, true
 	for _, end := range d.ends {
 		hidden[end.Role.Value] = true
 		if class, ok := end.Class.(ocl.Name); ok && end.Role.Value == "" {
-			hidden[RoleName(class.Text)] = true
+			hidden[model.RoleName(class.Text)] = true
 			// The class's name may be the misspelt one.
 			if meant, _ := source.Nearest(class.Text, u.model.TypeNames()); meant != "" {
-				hidden[RoleName(meant)] = true
+				hidden[model.RoleName(meant)] = true
 			}
 		}
 	}
@@ -89,7 +89,7 @@ func (u *unit) end(d placed, a *model.Association, index int, written *associati
 		end.Type = class
 	}
 	if end.Name == "" {
-		end.Named = model.Named{Name: RoleName(end.Type.String()), At: d.piece.Span(written.Class.Range())}
+		end.Named = model.Named{Name: model.RoleName(end.Type.String()), At: d.piece.Span(written.Class.Range())}
 	} else {
 		u.report.Refer(end.At, end)
 	}

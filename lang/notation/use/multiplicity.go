@@ -63,11 +63,3 @@ func bound(tokens *scan.Tokens) (int, *scan.Error) {
 	}
 	return n, nil
 }
-
-// NameRole gives a name to an end that has only the one of its class.
-func NameRole(end *model.Property, name string) source.Edit {
-	at := end.MultiplicityAt
-	at.Start = at.End + strings.IndexByte(at.File.Text[at.End:], ']') + 1
-	at.End = at.Start
-	return source.Edit{Span: at, Text: " role " + name}
-}

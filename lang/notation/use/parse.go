@@ -2,8 +2,8 @@ package use
 
 import (
 	"slices"
-	"strings"
 
+	"umlls/lang/core/model"
 	"umlls/lang/scan"
 	"umlls/lang/source"
 )
@@ -133,7 +133,7 @@ func (p *declarationParser) fail(err *scan.Error) {
 func (p *declarationParser) skip(stop func() bool) {
 	for !p.tokens.Peek().EOF() && !stop() {
 		if token := p.tokens.Next(); token.Type == scan.Ident || token.Type == scan.Keyword {
-			p.hidden = append(p.hidden, token.Value, RoleName(token.Value))
+			p.hidden = append(p.hidden, token.Value, model.RoleName(token.Value))
 		}
 	}
 }
@@ -254,13 +254,4 @@ func (p *declarationParser) stray(resume func() bool, wanted ...string) {
 	}
 	p.fail(err)
 	p.recover(*p.tokens, resume)
-}
-
-// RoleName is the role that an end gets if it names none.
-func RoleName(class string) string {
-	class = class[strings.LastIndex(class, "#")+1:]
-	for _, first := range class {
-		return strings.ToLower(string(first)) + class[len(string(first)):]
-	}
-	return ""
 }

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"umlls/lang/core/model"
+	"umlls/lang/notation"
 	"umlls/lang/source"
 )
 
 // Layout is what a model's own file holds, and where.
 type Layout struct {
-	Counts
+	notation.Counts
 	// starts has the offset of each declaration, and ends with the end of the text.
 	starts []int
 	// unnamed counts the invariants that USE numbers itself.

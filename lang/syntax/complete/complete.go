@@ -38,8 +38,8 @@ type Context struct {
 	// Globals is set in a script. Unchecked is the changed lines that lead up to the cursor there, whose names it lacks.
 	Globals   Globals
 	Unchecked source.Span
-	// Loaded is what else the file's own front end needs, in a type of its own.
-	Loaded any
+	// Syntax is what the front end of the file's subject has kept for its own use.
+	Syntax any
 }
 
 // Globals is the variables and objects that a script has made.
@@ -67,7 +67,7 @@ func (n *Completer) At(file *source.File, offset int, known Context) *Cursor {
 		known.Model = model.New("", source.Span{})
 	}
 	word := WordAt(file, offset)
-	before := sketch.Read(file.Span(n.start(file, word.Start), word.Start))
+	before := n.Sketch.Read(file.Span(n.start(file, word.Start), word.Start))
 	return &Cursor{Context: known, Word: word, Before: before, Report: &source.Report{Probe: &source.Probe{}}, completer: n}
 }
 

@@ -1,52 +1,45 @@
 // Package format sets the indentation and the spacing of a text. It keeps the author's line breaks
-// and changes only what lies between tokens and comments. It asks the front ends for their tokens
-// and syntax errors, and must not resolve a name or know any other file.
+// and changes only what lies between tokens and comments. A front end gives it the tokens
+// and the syntax errors. It must not import one, resolve a name or know any other file.
 package format
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"umlls/lang/notation/alf/syntax"
-	"umlls/lang/notation/mavo"
-	"umlls/lang/notation/ocl/document"
-	"umlls/lang/notation/rules"
-	"umlls/lang/notation/use"
 	"umlls/lang/scan"
 	"umlls/lang/source"
 )
 
-type notation struct {
-	read    func(*source.File, *source.Report) *scan.Tokens
-	arrange func(*walker)
+// Formatter formats one notation.
+type Formatter struct {
+	// Read gives the tokens of a text as it is written, and reports its syntax errors.
+	Read   func(*source.File, *source.Report) *scan.Tokens
+	Layout Layout
+	// LooksLikeComment, if set, picks the tokens that are laid out as comments are.
+	LooksLikeComment func(scan.Token) bool
 }
 
-// Extensions lists the kinds of file that can be formatted.
-var Extensions = []string{".use", ".ocl", ".alf", ".rules", ".mavo"}
+// Layout says where each word of a notation goes.
+type Layout func(*walker)
 
-var notations = map[string]notation{
-	".use":   {use.Written, arrangeUSE},
-	".ocl":   {document.Written, arrangeDocument},
-	".alf":   {syntax.Written, arrangeAlf},
-	".rules": {rules.Written, arrangeRules},
-	".mavo":  {mavo.Written, arrangePartials},
-}
+// The layouts that need nothing from their front ends.
+var (
+	CompleteOCL   Layout = arrangeDocument
+	Alf           Layout = arrangeAlf
+	GraphRules    Layout = arrangeRules
+	PartialModels Layout = arrangePartials
+)
 
-func extension(name string) string { return strings.ToLower(path.Ext(name)) }
-
-// Handles reports whether a file is of a kind that can be formatted.
-func Handles(name string) bool { return slices.Contains(Extensions, extension(name)) }
-
-// Edits gives, in order, the edits that format a file which Handles accepts; or else why it must be left alone.
-func Edits(file *source.File) ([]source.Edit, *source.Diagnostic) {
-	n := notations[extension(file.Path)]
-	before, refusal := n.words(file)
+// Edits gives, in order, the edits that format a file; or else why it must be left alone.
+func (f *Formatter) Edits(file *source.File) ([]source.Edit, *source.Diagnostic) {
+	before, refusal := f.words(file)
 	if refusal != nil {
 		return nil, refusal
 	}
 	k := newWalker(file, before)
-	if n.arrange(k); k.finish() != nil {
+	f.Layout(k)
+	if k.finish() != nil {
 		return nil, k.refusal
 	}
 	indentAsides(before)
@@ -54,7 +47,7 @@ func Edits(file *source.File) ([]source.Edit, *source.Diagnostic) {
 	if len(edits) == 0 {
 		return nil, nil
 	}
-	after, _ := n.words(source.NewFile(file.Path, source.Apply(file, edits)))
+	after, _ := f.words(source.NewFile(file.Path, source.Apply(file, edits)))
 	if at := firstDifference(before, after); at != nil {
 		return nil, new(source.Errorf(at.span(file), source.Unsupported, "its layout cannot be changed without changing how it is read"))
 	}

@@ -3,7 +3,6 @@ package format
 import (
 	"slices"
 
-	"umlls/lang/notation/use"
 	"umlls/lang/scan"
 )
 
@@ -14,9 +13,13 @@ var (
 	useValues    = scan.Words("init derive derived")
 )
 
-func arrangeUSE(k *walker) {
+// USE is the layout of a model, given a function that finds where its declarations start.
+func USE(declarationStarts func(text string) []int) Layout {
+	return func(k *walker) { arrangeUSE(k, declarationStarts(k.file.Text)) }
+}
+
+func arrangeUSE(k *walker, starts []int) {
 	k.setAnnotationsAside()
-	starts := use.DeclarationStarts(k.file.Text)
 	for w := range k.each() {
 		if _, declares := slices.BinarySearch(starts, w.Pos.Offset); declares || k.at == 0 {
 			k.restart()

@@ -6,7 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"umlls/lang/notation/alf/syntax"
 	"umlls/lang/scan"
 	"umlls/lang/source"
 )
@@ -56,9 +55,9 @@ func (w *word) span(file *source.File) source.Span {
 }
 
 // words reads a text, unless it has a syntax error.
-func (n notation) words(file *source.File) ([]word, *source.Diagnostic) {
+func (f *Formatter) words(file *source.File) ([]word, *source.Diagnostic) {
 	var report source.Report
-	tokens := n.read(file, &report)
+	tokens := f.Read(file, &report)
 	if i := slices.IndexFunc(report.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error }); i >= 0 {
 		return nil, &report.Diagnostics[i]
 	}
@@ -72,7 +71,8 @@ func (n notation) words(file *source.File) ([]word, *source.Diagnostic) {
 		w := r.add(token)
 		w.leads = last.Value == "" || token.EOF() || strings.ContainsAny(file.Text[scan.RangeOf(last).End:token.Pos.Offset], "\r\n")
 		w.glued = scan.RangeOf(last).End == token.Pos.Offset && touchy(last, token)
-		w.aside, last = syntax.LooksLikeComment(token), token
+		w.aside = f.LooksLikeComment != nil && f.LooksLikeComment(token)
+		last = token
 	}
 	return r.words, nil
 }

@@ -10,12 +10,12 @@ import (
 const maxDocLines = 20
 
 // DocComment is the comment that ends a declaration's line or, failing that, the one above it.
-func DocComment(declared source.Span) string {
-	if !declared.Known() || NotationOf(declared.File.Path) == nil {
+func (n *Notation) DocComment(declared source.Span) string {
+	if !declared.Known() || n == nil {
 		return ""
 	}
 	file, line := declared.File, declared.Line()
-	rest := Read(file.Span(declared.Start, max(declared.Start, file.Line(line).End)))
+	rest := n.Read(file.Span(declared.Start, max(declared.Start, file.Line(line).End)))
 	if trailing := strings.TrimSpace(rest.Gap(len(rest.Tokens)).Text()); trailing != "" && !isDirective(trailing) {
 		return withoutMarks(trailing)
 	}
@@ -47,6 +47,6 @@ func withoutMarks(comment string) string {
 // EndsInComment reports whether the text stops inside a comment.
 func (t *Text) EndsInComment() bool {
 	// A probe at the end is swallowed by a comment that is still open.
-	scanner := t.lexicon.Scan(t.Gap(len(t.Tokens)).Text() + " x")
+	scanner := t.Lexicon.Scan(t.Gap(len(t.Tokens)).Text() + " x")
 	return scanner.Token().EOF()
 }

@@ -32,19 +32,19 @@ func isCondition(word string) bool { return word == "pre" || word == "post" }
 
 // firstOf goes back from a name over the words and brackets that lead up to it.
 func (t *Text) firstOf(i, floor int) int {
-	for i > floor && !t.StartsLine(i) && !t.headings[t.Word(i)] && !isCondition(t.Word(i)) && !t.classifiers[t.Word(i)] {
+	for i > floor && !t.StartsLine(i) && !t.Headings[t.Word(i)] && !isCondition(t.Word(i)) && !t.Classifiers[t.Word(i)] {
 		switch before := t.Word(i - 1); {
 		case before == "]" && t.partner[i-1] >= floor:
 			i = t.partner[i-1]
-		case t.IsName(i-1) && before != "end" && before != "between" && (!t.headings[before] || !strings.HasSuffix(before, "s")):
+		case t.IsName(i-1) && before != "end" && before != "between" && (!t.Headings[before] || !strings.HasSuffix(before, "s")):
 			i--
-		case (t.Notation == ATL || t.Notation == OCL) && (before == ":" || before == "!"):
+		case t.QualifiedHeadings && (before == ":" || before == "!"):
 			i--
 		default:
 			return i
 		}
 	}
-	if t.Word(i-1) == "abstract" || t.Word(i-1) == "existential" || t.Notation == ATL && t.Word(i-1) == "helper" {
+	if t.Word(i-1) == "abstract" || t.Word(i-1) == "existential" || t.Word(i-1) == t.Modifier && t.Modifier != "" {
 		return i - 1
 	}
 	return i
@@ -53,22 +53,22 @@ func (t *Text) firstOf(i, floor int) int {
 // lastOf goes on to the end of a declaration's block or, if it has none, to whatever starts next.
 func (t *Text) lastOf(first, name int, starts map[int]bool) int {
 	for i := first; i < name; i++ {
-		if t.classifiers[t.Word(i)] && t.partner[i] > name {
+		if t.Classifiers[t.Word(i)] && t.partner[i] > name {
 			return t.partner[i]
 		}
 	}
 	listed := first == name && t.Word(name+1) == ","
-	hasConditions := t.Word(name+1) == "(" && t.Notation == USE
+	hasConditions := t.Word(name+1) == "(" && t.InlineBodies
 	last := name
 	for i := name + 1; i < len(t.Tokens) && !listed; i++ {
 		word := t.Word(i)
-		starting := starts[i] || isCondition(word) && t.Word(i-1) != "@" || t.headings[word] && !t.IsFeature(i) || t.classifiers[word] && t.StartsDeclaration(i)
-		starting = starting || t.Notation == Mavo && t.StartsLine(i) && word != "{"
+		starting := starts[i] || isCondition(word) && t.Word(i-1) != "@" || t.Headings[word] && !t.IsFeature(i) || t.Classifiers[word] && t.StartsDeclaration(i)
+		starting = starting || t.OneToALine && t.StartsLine(i) && word != "{"
 		if starting && (!hasConditions || !isCondition(word)) || t.partner[i] >= 0 && t.partner[i] < i {
 			break
 		}
 		i = max(i, t.partner[i])
-		if last = i; word == ";" && t.Notation != USE || word == "{" && t.endsAtBrace(name) {
+		if last = i; word == ";" && !t.InlineBodies || word == "{" && t.endsAtBrace(name) {
 			break
 		}
 	}
@@ -77,13 +77,7 @@ func (t *Text) lastOf(first, name int, starts map[int]bool) int {
 
 // endsAtBrace tells a body from a literal in an expression.
 func (t *Text) endsAtBrace(name int) bool {
-	switch t.Notation {
-	case USE, OCL:
-		return t.Word(name-1) == "enum"
-	case ATL:
-		return t.Word(name-1) == "rule"
-	}
-	return true
+	return t.BracesAfter == "" || t.Word(name-1) == t.BracesAfter
 }
 
 // Fold is some lines that an editor can hide. Lines start at 1, and the first stays in sight.
@@ -115,11 +109,11 @@ func (t *Text) Folds(declarations []source.Span) []Fold {
 			add(file.LineAt(comment.Start), file.LineAt(comment.End), true)
 		}
 		word := t.Word(i)
-		if context >= 0 && (word == "" || word == "endpackage" || (word == "context" || t.classifiers[word]) && t.StartsDeclaration(i)) {
+		if context >= 0 && (word == "" || word == "endpackage" || (word == "context" || t.Classifiers[word]) && t.StartsDeclaration(i)) {
 			add(file.LineAt(t.Span(context).Start), file.LineAt(t.Span(i-1).End), false)
 			context = -1
 		}
-		if word == "context" && t.headings[word] && t.StartsDeclaration(i) {
+		if word == "context" && t.Headings[word] && t.StartsDeclaration(i) {
 			context = i
 		}
 		if word != "" && t.partner[i] > i {

@@ -1,60 +1,40 @@
 // Package sketch reads the rough shape of a text that may be half typed: its tokens,
-// its blocks, how far each declaration reaches and the comment that describes it. One
-// table describes each notation. It must not parse, resolve a name or report an error.
+// its blocks, how far each declaration reaches and the comment that describes it. Each front end
+// describes its notation in one table. It must not know any of them, parse, resolve a name or report an error.
 package sketch
 
-import (
-	"path"
-	"strings"
+import "umlls/lang/scan"
 
-	"umlls/lang/scan"
-)
-
-// Notation is what gives a kind of text its shape.
+// Notation is what gives a kind of text its shape. It is nil for XML.
 type Notation struct {
-	lexicon *scan.Lexicon
-	// closers lists, for each word that opens a block, those that can close it.
-	closers map[string][]string
-	// classifiers open a block up to `end`, but only where they declare something.
-	classifiers map[string]bool
-	// headings end the declaration before them.
-	headings map[string]bool
+	Lexicon *scan.Lexicon
+	// Closers lists, for each word that opens a block, those that can close it.
+	Closers map[string][]string
+	// Classifiers open a block up to `end`, but only where they declare something.
+	Classifiers map[string]bool
+	// Headings end the declaration before them.
+	Headings map[string]bool
+	// Modifier, if set, is a word that belongs to the declaration after it, even from the line above.
+	Modifier string
+	// BracesAfter, if set, is the only word whose declarations end with a block in braces.
+	BracesAfter string
+	// QualifiedHeadings says that names joined by `:` or `!` lead up to a declared name.
+	QualifiedHeadings bool
+	// InlineBodies says that an operation goes on over its statements and its conditions.
+	InlineBodies bool
+	// OneToALine says that each line starts a declaration.
+	OneToALine bool
+	// Flat says that the text is a list of commands, in which no declaration holds another.
+	Flat bool
+	// TypeFirst says that a declaration may have the type before the name, and QuotedNames that 'a b' is a name.
+	TypeFirst, QuotedNames bool
 }
 
 var signs = []string{"?->", "->", "<-", "=>", "?.", "::", ":=", "..", "<=", ">=", "<>", "==", "!=", "&&", "||"}
 
+// The lexicons, by what starts a line comment.
 var (
-	dashes  = &scan.Lexicon{LineComments: []string{"--"}, Signs: signs, EscapedNames: true}
-	either  = &scan.Lexicon{LineComments: []string{"--", "//"}, Signs: signs}
-	slashes = &scan.Lexicon{LineComments: []string{"//"}, Signs: signs}
-
-	soilBlocks = map[string][]string{"if": {"endif", "end"}, "begin": {"end"}, "do": {"end"}, "psm": {"end"}}
-	oclBlocks  = map[string][]string{"if": {"endif"}}
+	Dashes          = &scan.Lexicon{LineComments: []string{"--"}, Signs: signs, EscapedNames: true}
+	Slashes         = &scan.Lexicon{LineComments: []string{"//"}, Signs: signs}
+	DashesOrSlashes = &scan.Lexicon{LineComments: []string{"--", "//"}, Signs: signs}
 )
-
-// The text notations.
-var (
-	USE = &Notation{
-		lexicon: either, closers: soilBlocks,
-		classifiers: scan.Words("class dataType signal association composition aggregation associationclass associationClass"),
-		headings:    scan.Words("attributes operations constraints statemachines transitions context inv existential"),
-	}
-	Script = &Notation{lexicon: either, closers: soilBlocks}
-	OCL    = &Notation{
-		lexicon: dashes, closers: map[string][]string{"if": {"endif"}, "package": {"endpackage"}}, headings: scan.Words("context inv def"),
-	}
-	Alf   = &Notation{lexicon: slashes, headings: scan.Words("context")}
-	ATL   = &Notation{lexicon: dashes, closers: oclBlocks, headings: scan.Words("helper")}
-	Rules = &Notation{lexicon: dashes, closers: oclBlocks}
-	Mavo  = &Notation{lexicon: dashes}
-)
-
-// NotationOf goes by a file's extension. It gives nil for XML.
-func NotationOf(name string) *Notation {
-	return map[string]*Notation{
-		".use": USE, ".soil": Script, ".cmd": Script, ".ocl": OCL, ".alf": Alf, ".atl": ATL, ".rules": Rules, ".mavo": Mavo,
-	}[strings.ToLower(path.Ext(name))]
-}
-
-// Declares reports whether a word starts a USE class or association.
-func (n *Notation) Declares(word string) bool { return n.classifiers[word] }

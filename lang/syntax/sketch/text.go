@@ -20,12 +20,12 @@ type Text struct {
 }
 
 // Read scans a span. It gives nil for a file that is not in a text notation.
-func Read(at source.Span) *Text {
-	t := &Text{Notation: NotationOf(at.File.Path), At: at}
-	if t.Notation == nil {
+func (n *Notation) Read(at source.Span) *Text {
+	if n == nil {
 		return nil
 	}
-	scanner := t.lexicon.Scan(at.Text())
+	t := &Text{Notation: n, At: at}
+	scanner := t.Lexicon.Scan(at.Text())
 	for token := scanner.Token(); !token.EOF(); token = scanner.Token() {
 		token.Pos.Offset += at.Start
 		t.Tokens = append(t.Tokens, token)
@@ -48,12 +48,12 @@ func (t *Text) pair() {
 		word := token.Value
 		switch {
 		case token.Type == scan.Ident && t.IsFeature(i):
-		case t.classifiers[word] && t.StartsDeclaration(i):
+		case t.Classifiers[word] && t.StartsDeclaration(i):
 			open = append(open[:0], block{i, []string{"end"}})
 		case brackets[word] != nil:
 			open = append(open, block{i, brackets[word]})
-		case t.closers[word] != nil:
-			open = append(open, block{i, t.closers[word]})
+		case t.Closers[word] != nil:
+			open = append(open, block{i, t.Closers[word]})
 		case strings.HasPrefix(word, "end") || word == ")" || word == "]" || word == "}":
 			for depth := len(open) - 1; depth >= max(0, len(open)-scan.MaxNesting); depth-- {
 				if opener := open[depth].opener; slices.Contains(open[depth].closers, word) {

@@ -7,6 +7,8 @@ import (
 	"io"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
+	"umlls/lang/notation"
 	"umlls/lang/source"
 )
 
@@ -103,7 +105,7 @@ type verdict struct {
 	Reason  string         `json:"reason,omitempty"`
 }
 
-func (name Namer) verdict(v analysis.Verdict) verdict {
+func (name Namer) verdict(v check.Verdict) verdict {
 	return verdict{v.Kind, v.Subject, v.Verdict, v.Basis(), name(v.At.File), v.Bounds, v.Reason}
 }
 
@@ -126,12 +128,12 @@ func (name Namer) Report(w io.Writer, s *analysis.Snapshot) error {
 		Diagnostics []Diagnostic   `json:"diagnostics"`
 		Skipped     []skipped      `json:"skipped"`
 	}{
-		each(s.Files, name),
-		each(s.Models, func(m analysis.ModelSummary) modelSummary {
-			return modelSummary{name(m.File), m.Classes, m.Associations, m.Invariants}
+		each(s.Files(), name),
+		each(check.All[*notation.Model](s.Snapshot), func(m *notation.Model) modelSummary {
+			return modelSummary{name(m.File), m.Counts.Classes, m.Counts.Associations, m.Counts.Invariants}
 		}),
-		each(s.Verdicts, name.verdict),
-		name.Diagnostics(s.Diagnostics),
+		each(s.Verdicts(), name.verdict),
+		name.Diagnostics(s.Diagnostics()),
 		each(s.Skipped(), name.skipped),
 	})
 }

@@ -30,16 +30,16 @@ func (name Namer) SARIF(w io.Writer, s *analysis.Snapshot, folder string) error 
 	log := sarifLog{name, folder}
 	// A code host shows notifications with the run, and does not mark them in the files.
 	notes := slices.DeleteFunc(s.Skipped(), func(d source.Diagnostic) bool { return !d.IsSkipNote() })
-	results := slices.DeleteFunc(slices.Clone(s.Diagnostics), source.Diagnostic.IsSkipNote)
+	results := slices.DeleteFunc(slices.Clone(s.Diagnostics()), source.Diagnostic.IsSkipNote)
 	return JSON(w, object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
 		"tool":               object{"driver": object{"name": "umlls", "semanticVersion": analysis.Version(), "rules": each(source.Codes, sarifRule)}},
 		"columnKind":         "unicodeCodePoints",
 		"newlineSequences":   []string{"\r\n", "\n", "\r"},
 		"originalUriBaseIds": object{sarifRoot: object{"uri": strings.TrimSuffix(fileURI(folder), "/") + "/"}},
-		"artifacts":          each(s.Files, func(file *source.File) object { return object{"location": log.artifact(file)} }),
+		"artifacts":          each(s.Files(), func(file *source.File) object { return object{"location": log.artifact(file)} }),
 		"results":            each(results, log.result),
 		"invocations":        []object{{"executionSuccessful": true, "toolExecutionNotifications": each(notes, log.notification)}},
-		"properties":         object{"verdicts": each(s.Verdicts, name.verdict), "skipped": each(s.Skipped(), name.skipped)},
+		"properties":         object{"verdicts": each(s.Verdicts(), name.verdict), "skipped": each(s.Skipped(), name.skipped)},
 	}}})
 }
 

@@ -6,22 +6,23 @@ import (
 	"strings"
 
 	"umlls/analysis"
+	"umlls/analysis/check"
 	"umlls/lang/source"
 )
 
 // Summary counts the problems in one line, and then what the check leaves open. It says "no problems" only if that is nothing.
 func Summary(s *analysis.Snapshot) string {
-	found, open := problems(s.Diagnostics), leftOpen(s)
+	found, open := problems(s.Diagnostics()), leftOpen(s)
 	switch {
 	case found != "":
-	case len(s.Files) == 0:
+	case len(s.Files()) == 0:
 		return fmt.Sprintf("nothing was checked; %d skipped", len(s.Skipped()))
 	case len(open) > 0:
 		found = "no errors"
 	default:
 		found = "no problems"
 	}
-	summary := found + " in " + source.Count(len(s.Files), "file")
+	summary := found + " in " + source.Count(len(s.Files()), "file")
 	if len(open) > 0 {
 		summary += "; " + strings.Join(open, ", ")
 	}
@@ -54,7 +55,7 @@ func leftOpen(s *analysis.Snapshot) []string {
 	}
 	count(len(s.Skipped()), "skipped")
 	count(undecided(s), "undecided")
-	count(bounded(s.Verdicts), "checked only within bounds")
+	count(bounded(s.Verdicts()), "checked only within bounds")
 	if !s.Solved {
 		parts = append(parts, "the solver was not run")
 	}
@@ -65,13 +66,13 @@ func leftOpen(s *analysis.Snapshot) []string {
 func undecided(s *analysis.Snapshot) int {
 	n := 0
 	counted := map[source.Span]bool{}
-	for _, v := range s.Verdicts {
+	for _, v := range s.Verdicts() {
 		counted[v.At.Outer()] = counted[v.At.Outer()] || !v.Proved
 		if v.Verdict == "unknown" {
 			n++
 		}
 	}
-	for _, d := range s.Diagnostics {
+	for _, d := range s.Diagnostics() {
 		if d.Code == source.Undecided && !counted[d.Span] {
 			n++
 		}
@@ -79,6 +80,6 @@ func undecided(s *analysis.Snapshot) int {
 	return n
 }
 
-func bounded(verdicts []analysis.Verdict) int {
-	return len(slices.DeleteFunc(slices.Clone(verdicts), func(v analysis.Verdict) bool { return v.Proved || v.Verdict == "unknown" }))
+func bounded(verdicts []check.Verdict) int {
+	return len(slices.DeleteFunc(slices.Clone(verdicts), func(v check.Verdict) bool { return v.Proved || v.Verdict == "unknown" }))
 }

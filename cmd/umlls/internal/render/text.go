@@ -10,7 +10,7 @@ import (
 	"github.com/fatih/color"
 	"github.com/mattn/go-runewidth"
 
-	"umlls/analysis"
+	"umlls/analysis/check"
 	"umlls/lang/source"
 )
 
@@ -154,6 +154,6 @@ func (t Text) Diagnostics(list []source.Diagnostic) error {
 }
 
 // Verdict writes a verdict and its basis in one line.
-func Verdict(v analysis.Verdict) string {
+func Verdict(v check.Verdict) string {
 	return Printable(fmt.Sprintf("%s of %s: %s (%s)", v.Kind, v.Subject, v.Verdict, v.Grounds()))
 }

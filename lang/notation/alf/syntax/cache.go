@@ -1,7 +1,6 @@
 package syntax
 
 import (
-	"maps"
 	"strings"
 
 	"umlls/lang/scan"
@@ -30,28 +29,12 @@ type File struct {
 	byText map[string]*Tree
 }
 
-// Cache keeps the trees of each file's last version, by their text. The zero Cache is ready; it serves one goroutine.
-type Cache struct {
-	files map[string]*File
-	// Parsed counts the texts that were not in the cache.
-	Parsed int
-}
-
-// Sweep forgets the files that are gone.
-func (c *Cache) Sweep(exists func(path string) bool) {
-	maps.DeleteFunc(c.files, func(path string, _ *File) bool { return !exists(path) })
-}
-
 // ParseUnit reads one unit, with no cache.
 func ParseUnit(text string) *Tree { return parseTree(text, false) }
 
-// Parse gives a file's trees.
-func (c *Cache) Parse(file *source.File) *File {
-	earlier := c.files[file.Path]
-	if earlier != nil && earlier.Source == file {
-		return earlier
-	}
-	parsed := &File{Source: file, Sheet: isSheet(file.Text), byText: map[string]*Tree{}}
+// Parse gives a file's trees. It takes what it can from those of an earlier version, which may be nil, and counts the others.
+func Parse(file *source.File, earlier *File) (parsed *File, count int) {
+	parsed = &File{Source: file, Sheet: isSheet(file.Text), byText: map[string]*Tree{}}
 	starts := []int{0}
 	if parsed.Sheet {
 		starts = pieceStarts(file.Text)
@@ -66,16 +49,12 @@ func (c *Cache) Parse(file *source.File) *File {
 		}
 		if tree == nil {
 			tree = parseTree(text, parsed.Sheet)
-			c.Parsed++
+			count++
 		}
 		parsed.byText[text] = tree
 		parsed.Trees = append(parsed.Trees, Placed{tree, source.Piece{File: file, Offset: start}})
 	}
-	if c.files == nil {
-		c.files = map[string]*File{}
-	}
-	c.files[file.Path] = parsed
-	return parsed
+	return parsed, count
 }
 
 // isSheet reports whether a `context` line stands outside all braces.

@@ -1,7 +1,7 @@
 // Package syntax reads Alf units and operation sheets into trees. Participle
 // grammars describe declarations and statements, and precedence climbing the
 // expressions. An error spoils only its own member or statement. Trees hold
-// ranges and never change, so a Cache can share them between checks. The package
+// ranges and never change, so Parse can share them between checks. The package
 // must not resolve names or know the core.
 package syntax
 

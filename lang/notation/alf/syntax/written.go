@@ -7,7 +7,8 @@ import (
 
 // Written gives the tokens of a unit or sheet, or reports its syntax errors and gives nil.
 func Written(file *source.File, report *source.Report) *scan.Tokens {
-	for _, tree := range new(Cache).Parse(file).Trees {
+	parsed, _ := Parse(file, nil)
+	for _, tree := range parsed.Trees {
 		tree.Report(report)
 	}
 	if report.Failures > 0 {

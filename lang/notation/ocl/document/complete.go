@@ -5,14 +5,24 @@ import (
 
 	"umlls/lang/core/model"
 	"umlls/lang/notation/ocl"
+	"umlls/lang/scan"
 	"umlls/lang/source"
 	"umlls/lang/syntax/complete"
 	"umlls/lang/syntax/sketch"
 )
 
+// Sketch is the shape of a document.
+var Sketch = &sketch.Notation{
+	Lexicon:           sketch.Dashes,
+	Closers:           map[string][]string{"if": {"endif"}, "package": {"endpackage"}},
+	Headings:          scan.Words("context inv def"),
+	BracesAfter:       "enum",
+	QualifiedHeadings: true,
+}
+
 // Completer completes in a document.
 var Completer = &complete.Completer{
-	Sketch: sketch.OCL,
+	Sketch: Sketch,
 	Starts: complete.StartsWith("context"),
 	Check:  checkAtCursor,
 	After: map[string]func(*complete.Cursor) []source.Suggestion{

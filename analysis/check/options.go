@@ -1,0 +1,79 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"umlls/analysis/project/settings"
+)
+
+const (
+	// DefaultTimeout is how long the solver may work on one question.
+	DefaultTimeout = 15 * time.Second
+	// DefaultScope is how many objects of each class the search for a counterexample adds to a refinement rule.
+	DefaultScope = 4
+)
+
+// Options steers the solver.
+type Options struct {
+	// Timeout is the time for one verdict; 0 means DefaultTimeout.
+	Timeout time.Duration
+	// OneFix asks for a fix of only one finding of each operation.
+	OneFix bool
+	// DeferFixes leaves the repair of a refinement rule to Snapshot.Fixes, and spends less on hints, so that verdicts come sooner.
+	DeferFixes bool
+	// Redundant asks for the invariants that the others imply.
+	Redundant bool
+	// Scope is how many objects of each class may be added to a refinement rule; 0 means DefaultScope.
+	Scope int
+	// TimeoutGiven and ScopeGiven say that the user asked for these on the command line, so no setting overrules them.
+	TimeoutGiven, ScopeGiven bool
+	// Progress, if set, hears of each subject before the work on it starts.
+	Progress func(subject string, done, total int)
+}
+
+// Under gives the options with a folder's settings, where the command line left them open.
+func (o Options) Under(set settings.Settings) Options {
+	if !o.TimeoutGiven {
+		o.Timeout = cmp.Or(set.Timeout, o.Timeout)
+	}
+	if !o.ScopeGiven {
+		o.Scope = cmp.Or(set.Scope, o.Scope)
+	}
+	return o
+}
+
+// Time is the time for one verdict.
+func (o Options) Time() time.Duration {
+	if o.Timeout <= 0 {
+		return DefaultTimeout
+	}
+	return o.Timeout
+}
+
+// Limit gives a context that ends when the time for one verdict is over.
+func (o Options) Limit(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(ctx, o.Time())
+}
+
+// FixTime bounds how long a model's verdicts wait for their preferred fixes, and one request for the others.
+// It grows with the time-out, so that whoever can wait gets the same fixes on any machine.
+func (o Options) FixTime() time.Duration {
+	return max(min(4*time.Second, o.Time()), o.Time()/4)
+}
+
+// TimedOut is the reason for a verdict that more time might settle.
+func (o Options) TimedOut() string {
+	return fmt.Sprintf("the solver needs more than %s; `umlls check --timeout` raises that limit", o.Time())
+}
+
+// Explain words the error that has left a question open.
+func (o Options) Explain(reason error) string {
+	if errors.Is(reason, context.DeadlineExceeded) {
+		return o.TimedOut()
+	}
+	return reason.Error()
+}

@@ -1,0 +1,69 @@
+package ide
+
+import (
+	"slices"
+
+	"umlls/lang/source"
+)
+
+// Hover is what there is to say about a place.
+type Hover struct {
+	Span source.Span
+	// Signature and Doc describe the name at the place, if there is one.
+	Signature, Doc string
+	// Explained lists the diagnostics at the place that have an Explanation.
+	Explained []source.Diagnostic
+	// Blames lists the diagnostics elsewhere in whose cause the place takes part.
+	Blames []Blame
+}
+
+// Blame is a place's part in a diagnostic.
+type Blame struct {
+	Diagnostic source.Diagnostic
+	Why        string
+}
+
+// Describe says what a name stands for in text that has changed since the snapshot, or gives nil.
+func (s Features) Describe(cursor source.Span) *Hover {
+	if item, at, known := s.cursor(cursor).Describe(); known {
+		return &Hover{Span: at, Signature: item.Signature(), Doc: item.Doc}
+	}
+	return nil
+}
+
+// Hover describes a place, or gives nil.
+func (s Features) Hover(path string, offset int) *Hover {
+	file := s.File(path)
+	if file == nil {
+		return nil
+	}
+	h := &Hover{}
+	under := func(at source.Span) bool {
+		touches := at.File == file && at.Touches(offset)
+		if touches && (!h.Span.Known() || at.End-at.Start < h.Span.End-h.Span.Start) {
+			h.Span = at
+		}
+		return touches
+	}
+	if use, ok := s.Index().At(file.Span(offset, offset)); ok {
+		if h.Span, h.Signature = use.Span, use.Symbol.Signature(); use.Kind != source.KindVariable {
+			h.Doc = s.docComment(use.Declared)
+		}
+	} else if item, at, known := s.cursor(file.Span(offset, offset)).Describe(); known && !item.Declared.Known() && item.Doc != "" {
+		h.Span, h.Signature, h.Doc = at, item.Signature(), item.Doc
+	}
+	for _, d := range s.Diagnostics() {
+		blamed := slices.IndexFunc(d.Related, func(r source.Related) bool { return r.Blamed && under(r.Span) })
+		switch here := d.Span.File == file && d.Span.Touches(offset) || d.MarkRelated && blamed >= 0; {
+		case here && len(d.Explanation) > 0:
+			under(d.Span)
+			h.Explained = append(h.Explained, d)
+		case !here && blamed >= 0:
+			h.Blames = append(h.Blames, Blame{d, d.Related[blamed].Message})
+		}
+	}
+	if h.Signature == "" && h.Explained == nil && h.Blames == nil {
+		return nil
+	}
+	return h
+}

@@ -1,0 +1,219 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"umlls/analysis/project/settings"
+	"umlls/lang/notation"
+	"umlls/lang/source"
+)
+
+// PathError is a path of a request that cannot be checked.
+type PathError struct {
+	Path string
+	// Problem completes a sentence that starts with the path.
+	Problem error
+}
+
+func (e *PathError) Error() string { return e.Path + " " + e.Problem.Error() }
+
+// discovery is the files that a request names, and those in its folders.
+type discovery struct {
+	// files are in order, and can all be read.
+	files []string
+	named map[string]bool
+	// skipped and unreadable hold, by path, why something is left out.
+	skipped, unreadable map[string]string
+	// others holds, by ending, the files that are of no known kind.
+	others map[string][]string
+	// settings lists the files of settings that an editor has open.
+	settings []string
+	failure  *PathError
+}
+
+func (r Reader) discovered() *discovery {
+	return input(r, "discovery", "", func(r Reader, _ string) *discovery { return r.discover() }, deepEqual)
+}
+
+func deepEqual[V any](a, b V) bool { return reflect.DeepEqual(a, b) }
+
+// search is a discovery under way.
+type search struct {
+	Reader
+	*discovery
+	found map[string]bool
+}
+
+func (r Reader) newSearch() search {
+	empty := &discovery{
+		named: map[string]bool{}, skipped: map[string]string{}, unreadable: map[string]string{}, others: map[string][]string{},
+	}
+	return search{r, empty, map[string]bool{}}
+}
+
+func (r Reader) discover() *discovery {
+	s, request := r.newSearch(), r.request()
+	for _, name := range request.Paths {
+		if err := s.addPath(name); err != nil && !request.Editor {
+			return &discovery{failure: &PathError{name, err}}
+		}
+	}
+	for _, name := range openPaths(request) {
+		if r.project.Notations.Handles(name) {
+			s.found[name] = true
+		} else if settings.IsFile(name) {
+			s.settings = append(s.settings, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.found)) {
+		switch err := r.Problem(name); {
+		case errors.Is(err, notation.ErrMissing):
+			s.skip(name, "this link leads to no file")
+		case err != nil:
+			s.unreadable[name] = fmt.Sprint("this file ", err)
+		case !s.named[name] && r.disowned(name) != "":
+			s.skip(name, "%s", r.disowned(name))
+		default:
+			s.files = append(s.files, name)
+		}
+	}
+	return s.discovery
+}
+
+// disowned gives the reason to pass over a file that only shares an ending with a notation, or "".
+func (r Reader) disowned(name string) string {
+	if r.project.Notations.ByName(name).Disowns == nil {
+		return ""
+	}
+	return fact(r, "disowned", name, func(r Reader, name string) string {
+		if file, _ := r.File(name); file != nil {
+			return r.project.Notations.ByName(name).Disowns(file)
+		}
+		return ""
+	}, same)
+}
+
+func (s search) addPath(name string) error {
+	_, unsaved := s.request().Overlay[name]
+	info, err := fs.Stat(s.project.Disk, name)
+	switch {
+	case err != nil && !unsaved:
+		return problem(err)
+	case !unsaved && info.IsDir():
+		return s.addFolder(name)
+	case !s.project.Notations.Handles(name):
+		return fmt.Errorf("is of no kind that umlls reads (%s)", s.extensions())
+	}
+	s.found[name] = true
+	// An editor names whatever is open, which says nothing about what belongs together.
+	s.named[name] = !s.request().Editor
+	return s.Problem(name)
+}
+
+func (s search) extensions() string { return strings.Join(s.project.Notations.Extensions(), ", ") }
+
+// addFolder searches a folder, and says so if it has no file to check. It follows no link to another folder, so it cannot go in circles.
+func (s search) addFolder(root string) error {
+	empty := true
+	err := fs.WalkDir(s.project.Disk, root, func(name string, entry fs.DirEntry, err error) error {
+		hidden := name != root && isHidden(entry.Name())
+		switch {
+		case err != nil && name == root:
+			return problem(err)
+		case s.Err() != nil:
+			return fs.SkipAll
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case err != nil:
+			s.skip(name, "this folder is not searched, because it %v", problem(err))
+			return fs.SkipDir
+		case hidden || entry.IsDir():
+		case s.project.Notations.Handles(name):
+			s.found[name] = true
+			empty = false
+		case !s.request().Editor:
+			s.passOver(name, entry)
+		}
+		return nil
+	})
+	if empty {
+		s.skip(root, "this folder has no file of a kind that umlls reads (%s)", s.extensions())
+	}
+	return err
+}
+
+// Failure gives a *PathError if the request names a path that cannot be checked.
+func (r Reader) Failure() error {
+	if failure := r.discovered().failure; failure != nil {
+		return failure
+	}
+	return nil
+}
+
+// Found lists the files that the request names, and those in its folders.
+func (r Reader) Found() []string { return r.discovered().files }
+
+// Requested lists the files to check.
+func (r Reader) Requested() []string {
+	return input(r, "requested", "", func(r Reader, _ string) []string {
+		return slices.Concat(r.discovered().files, r.governed())
+	}, slices.Equal)
+}
+
+// Named reports whether the request names a file itself. Rules that are named alone count as found in their folders.
+func (r Reader) Named(name string) bool {
+	return fact(r, "named", name, func(r Reader, name string) bool { return r.discovered().named[name] && !r.onlyRules() }, same)
+}
+
+// onlyRules reports whether the request names nothing but files of rules about models.
+func (r Reader) onlyRules() bool {
+	return fact(r, "only rules", "", func(r Reader, _ string) bool {
+		return !slices.ContainsFunc(r.discovered().files, func(name string) bool {
+			if !r.discovered().named[name] || r.Notation(name).Governs == nil {
+				return true
+			}
+			file, _ := r.File(name)
+			return file == nil || !r.Notation(name).Governs(r, file)
+		})
+	}, same)
+}
+
+// governed completes a request for rules alone with the models in their folders and below.
+func (r Reader) governed() (models []string) {
+	if !r.onlyRules() {
+		return nil
+	}
+	s := r.newSearch()
+	for _, name := range r.discovered().files {
+		// The folder can be read, since a file in it was.
+		_ = s.addFolder(path.Dir(name))
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.found)) {
+		if notation.IsModel(r, name) && r.Problem(name) == nil {
+			models = append(models, name)
+		}
+	}
+	return models
+}
+
+// LeftOut says what the search of the request's folders has passed over, and which files cannot be read.
+func (r Reader) LeftOut() (notes []source.Diagnostic) {
+	found := r.discovered()
+	for name, reason := range found.skipped {
+		notes = append(notes, source.Skipf(nowhereIn(name), "%s", reason))
+	}
+	for name, reason := range found.unreadable {
+		notes = append(notes, source.Errorf(nowhereIn(name), source.Unreadable, "%s", reason))
+	}
+	return source.Sorted(notes)
+}
+
+// nowhereIn is the place for a diagnostic about a file that is not read.
+func nowhereIn(name string) source.Span { return source.NewFile(name, "").Span(0, 0) }

@@ -1,0 +1,44 @@
+package project
+
+import (
+	"context"
+
+	"umlls/analysis/memo"
+	"umlls/lang/notation"
+	"umlls/lang/source"
+)
+
+// Fork loads subjects from changed texts, and leaves the project as it is. It serves one goroutine.
+type Fork struct {
+	project *Project
+	last    *memo.DB
+}
+
+// Fork makes a fork.
+func (p *Project) Fork() *Fork { return &Fork{project: p} }
+
+// Reload loads a subject again, with other texts for some of its files. It takes for granted that the same files
+// belong together as before. It gives nil if the context ends.
+func (f *Fork) Reload(ctx context.Context, before notation.Subject, texts map[*source.File]string) (after notation.Subject) {
+	f.last = f.project.db.Fork(f.last)
+	// The project may have gone on to newer texts.
+	for _, used := range before.Base().Uses {
+		f.set(used.Inputs, texts)
+	}
+	f.set(before.Base().Inputs, texts)
+	if _, err := f.last.Run(ctx, func(c *memo.Context) { after = before.Base().Reload(Reader{c, f.project}) }); err != nil {
+		return nil
+	}
+	return after
+}
+
+func (f *Fork) set(files map[string]*source.File, texts map[*source.File]string) {
+	for name, file := range files {
+		if text, changed := texts[file]; changed {
+			file = source.NewFile(name, text)
+		}
+		if file != nil {
+			f.last.Set(f.project.text(name), content{file: file})
+		}
+	}
+}

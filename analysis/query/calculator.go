@@ -1,0 +1,124 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"umlls/analysis/engine/interpret"
+	"umlls/analysis/script"
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
+	"umlls/lang/notation"
+	"umlls/lang/notation/use"
+	"umlls/lang/source"
+)
+
+// Answer is what an expression comes to.
+type Answer struct {
+	Value value.Value
+	// Problems holds the expression's diagnostics. With an error among them, there is no value.
+	Problems []source.Diagnostic
+	Failed   bool
+}
+
+// Calculator evaluates expressions on one state. It serves one goroutine.
+type Calculator struct {
+	model  *model.Model
+	runner *interpret.Runner
+	// Dialect is the one that the files are written in.
+	Dialect model.Dialect
+}
+
+// Calculator gives the calculator for the snapshot's state. With no script that is the
+// empty state, and with no model either it is that of an empty model.
+func (s Questions) Calculator(ctx context.Context) (*Calculator, error) {
+	states, empty := s.states(), interpret.New(ctx, &source.Report{})
+	if len(states) > 1 {
+		return nil, ambiguous("state", states, func(state *notation.State) *source.File { return state.File })
+	}
+	if len(states) == 1 && states[0].State != nil {
+		only, runner := states[0], empty
+		runner.State = only.State
+		// A script's variables can be named too.
+		if ran, isScript := only.Syntax.(*script.Script); isScript {
+			runner = ran.Runner
+		}
+		return &Calculator{only.Model, runner, only.Notation.Dialect}, nil
+	}
+	if len(s.models()) == 0 {
+		return EmptyCalculator(ctx), nil
+	}
+	loaded, err := s.onlyModel()
+	if err != nil {
+		return nil, err
+	}
+	if loaded.Objects != nil {
+		empty.State = loaded.Objects.State.Clone()
+	}
+	return &Calculator{loaded.Model, empty, loaded.Notation.Dialect}, nil
+}
+
+// EmptyCalculator gives the calculator for the empty state of an empty model.
+func EmptyCalculator(ctx context.Context) *Calculator {
+	none := model.New("", source.Span{})
+	none.Floats = true
+	return &Calculator{none, interpret.New(ctx, &source.Report{}), model.OCL}
+}
+
+// ErrNoModel is the error for a question about a model, when there is none.
+var ErrNoModel = errors.New("there is no model here; name a .use, .alf, .ecore or .uml file")
+
+// outermost lists the models that no other imports.
+func (s Questions) outermost() (outermost []*notation.Model) {
+	models := s.models()
+	for _, loaded := range models {
+		imported := false
+		for _, other := range models {
+			imported = imported || other != loaded && other.Inputs[loaded.File.Path] != nil && loaded.Inputs[other.File.Path] == nil
+		}
+		if !imported {
+			outermost = append(outermost, loaded)
+		}
+	}
+	return outermost
+}
+
+// onlyModel is the one model that no other imports.
+func (s Questions) onlyModel() (*notation.Model, error) {
+	outermost := s.outermost()
+	switch len(outermost) {
+	case 0:
+		return nil, ErrNoModel
+	case 1:
+		return outermost[0], nil
+	}
+	return nil, ambiguous("model", outermost, func(m *notation.Model) *source.File { return m.File })
+}
+
+func ambiguous[T any](what string, choices []T, fileOf func(T) *source.File) error {
+	names := make([]string, len(choices))
+	for i, choice := range choices {
+		names[i] = fileOf(choice).Name()
+	}
+	return fmt.Errorf("there is more than one %s here (%s); name the one that you mean", what, source.List(names, "and", 4))
+}
+
+// Evaluate answers one expression. name is what its diagnostics give as their file.
+func (c *Calculator) Evaluate(ctx context.Context, name, text string, dialect model.Dialect) Answer {
+	var report source.Report
+	file := source.NewFile(name, strings.TrimRight(text, " \t\r\n"))
+	session := &use.Session{Model: c.model, Globals: c.runner, Report: &report}
+	var result value.Value
+	if code := session.Expression(file, dialect); code != nil {
+		e := c.runner.NewEvaluator(ctx)
+		e.Remember()
+		if failure := e.Try(func() { result = e.Run(code) }); failure != nil {
+			report.Errorf(code.Expr.Span(), source.NotEvaluable, "this has no value, because %s", failure.Message)
+		}
+	} else if len(report.Diagnostics) == 0 {
+		report.Errorf(file.Span(0, len(file.Text)), source.NotEvaluable, "this uses a declaration that has an error")
+	}
+	return Answer{result, report.Diagnostics, report.Failures > 0}
+}

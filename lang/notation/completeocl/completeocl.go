@@ -1,0 +1,166 @@
+// Package completeocl is the notation of `.ocl` documents. It decides what a document is about: a model, the Ecore
+// metamodels near it or, as design rules, every class model near it. Package document reads the text.
+// It must not know how a rule is evaluated.
+package completeocl
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"umlls/lang/notation"
+	"umlls/lang/notation/ecore"
+	"umlls/lang/notation/metamodel"
+	"umlls/lang/notation/ocl/document"
+	"umlls/lang/source"
+	"umlls/lang/syntax/format"
+	"umlls/lang/syntax/xmi"
+)
+
+// Notation is that of Complete OCL. It also checks the OCL in a model's own file.
+var Notation = &notation.Notation{
+	Extensions: []string{document.Extension},
+	Bind:       bind,
+	Governs: func(h notation.Host, file *source.File) bool {
+		return importsUML(modelImports(h, file.Path, h.Resolve))
+	},
+	Add:       add,
+	Sketch:    document.Sketch,
+	Completer: document.Completer,
+	Formatter: &format.Formatter{Read: document.Written, Layout: format.CompleteOCL},
+}
+
+func add(h notation.Host, m *notation.Model) notation.Pending {
+	additions := document.Declare(document.Of(h, m), m.Model, &m.Report)
+	if embedder, embeds := m.Syntax.(document.Embedder); embeds {
+		document.CheckEmbedded(m.Model, embedder.EmbeddedOCL(), &m.Report)
+	}
+	return notation.Pending{Check: func() {
+		additions.Check()
+		m.Unplaced = additions.Unplaced
+	}}
+}
+
+func isDocument(name string) bool { return notation.Extension(name) == document.Extension }
+
+func importsUML(imports []document.Import) bool {
+	return slices.ContainsFunc(imports, func(line document.Import) bool { return metamodel.IsURI(line.Name) })
+}
+
+// modelImports lists the models that a document imports, and then those of the documents that it imports.
+func modelImports(h notation.Host, name string, locate func(from, name string) string) []document.Import {
+	seen := map[string]bool{}
+	var visit func(name string) []document.Import
+	visit = func(name string) []document.Import {
+		if seen[name] || h.Problem(name) != nil {
+			return nil
+		}
+		seen[name] = true
+		var own, inherited []document.Import
+		for _, line := range document.In(h, name).Imports() {
+			if isDocument(line.Name) {
+				inherited = append(inherited, visit(locate(name, line.Name))...)
+			} else {
+				own = append(own, line)
+			}
+		}
+		return append(own, inherited...)
+	}
+	return visit(name)
+}
+
+// gather adds a document to some parts, with those that it imports.
+func gather(h notation.Host, name string, to *notation.Binding) {
+	if slices.Contains(to.Parts, name) {
+		return
+	}
+	to.Parts = append(to.Parts, name)
+	for _, line := range document.In(h, name).Imports() {
+		target := cmp.Or(h.Locate(name, line.Name), h.Resolve(name, line.Name))
+		if !isDocument(target) {
+			continue
+		}
+		if err := h.Problem(target); err != nil {
+			to.Problems = append(to.Problems, source.Errorf(line.At, source.Unresolved, "the file `%s` %v", line.Name, err))
+		} else {
+			gather(h, target, to)
+		}
+	}
+}
+
+func bind(h notation.Host, file *source.File) notation.Binding {
+	bound := findModel(h, file)
+	if bound.Model != "" || bound.Instead != nil {
+		gather(h, file.Path, &bound)
+	}
+	return bound
+}
+
+func findModel(h notation.Host, file *source.File) notation.Binding {
+	imports := modelImports(h, file.Path, h.Locate)
+	if importsUML(imports) {
+		return notation.Binding{Instead: designRules}
+	}
+	var failed *notation.Binding
+	onEcore := false
+	for _, line := range imports {
+		switch uri := notation.WithoutFragment(line.Name); {
+		case ecore.IsEcore(uri):
+			onEcore = true
+		case !ecore.IsPrimitiveLibrary(uri):
+			bound := notation.BindImport(h, "document", line.Name, line.At)
+			if bound.Model != "" {
+				return bound
+			}
+			failed = cmp.Or(failed, &bound)
+		}
+	}
+	if failed != nil {
+		return *failed
+	}
+	return byConvention(h, file, onEcore)
+}
+
+var packageLine = regexp.MustCompile(`(?m)^\s*package\s+(?:_')?([\pL\pN_]+)`)
+
+// byConvention finds the model of a document that imports none. Of several, it means the one with its package.
+func byConvention(h notation.Host, file *source.File, onEcore bool) notation.Binding {
+	pkg := ""
+	if line := packageLine.FindStringSubmatch(file.Text); line != nil {
+		pkg = line[1]
+	}
+	if pkg == "ecore" || onEcore && pkg == "" {
+		return notation.Binding{Instead: ecoreRules}
+	}
+	found, choices := h.ModelFor(file.Path)
+	if found == "" && pkg != "" {
+		candidates := choices
+		if len(choices) == 0 {
+			candidates = h.Near(file.Path)
+		}
+		declaring := slices.DeleteFunc(slices.Clone(candidates), func(name string) bool { return !declaresPackage(h, name, pkg) })
+		if len(declaring) == 1 {
+			found = declaring[0]
+		}
+	}
+	if found == "" {
+		return notation.Binding{Problems: []source.Diagnostic{notation.Unbound(file.Line(1), "document", choices, notation.ImportLine)}}
+	}
+	return notation.Binding{Model: found}
+}
+
+func declaresPackage(h notation.Host, name, pkg string) bool {
+	if ending := notation.Extension(name); ending != ".ecore" && ending != ".uml" {
+		return false
+	}
+	if file, _ := h.File(name); file == nil || !strings.Contains(file.Text, pkg) {
+		return false
+	}
+	for e := range xmi.Tree(h, name).All() {
+		if (e.IsRoot() || e.Name == "eSubpackages" || e.TypeName("") == "Package") && e.Get("name").Text == pkg {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,147 @@
+package uml
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/notation"
+	"umlls/lang/notation/alf"
+	"umlls/lang/notation/ecore"
+	"umlls/lang/notation/ocl/document"
+	"umlls/lang/source"
+	"umlls/lang/syntax/xmi"
+)
+
+// Notation is that of Eclipse's UML models. The Syntax of such a model is its *Loaded.
+var Notation = &notation.Notation{
+	Extensions:      []string{".uml"},
+	Claims:          holdsModel,
+	XML:             true,
+	UMLTree:         true,
+	Declare:         declareModel,
+	Namespaces:      ecore.Namespaces,
+	Review:          func(m *notation.Model) { markAllUnreadable(m.Model) },
+	Objects:         checkObjects,
+	OptionalImports: true,
+	Renaming:        notation.Renaming{ByID: isIdentifier},
+}
+
+func holdsModel(h notation.Host, name string) bool {
+	return slices.ContainsFunc(xmi.RootsIn(h, name), func(root *xmi.Element) bool {
+		namespace := root.Namespace(root.Prefix).Text
+		return path.Base(namespace) == "UML" && strings.Contains(namespace, "/uml2/") || strings.Contains(namespace, "omg.org/spec/UML/")
+	})
+}
+
+func declareModel(h notation.Host, m *notation.Model) {
+	loaded := Declare(xmi.Read(h, m.File.Path, &m.Loaded), xmi.NewOpener(h, &m.Loaded), &m.Report)
+	m.Model = loaded.Model
+	m.Syntax = loaded
+	m.Counts = notation.Counts{Classes: loaded.Classes, Associations: loaded.Associations}
+}
+
+// EmbeddedOCL makes a model a [document.Embedder].
+func (l *Loaded) EmbeddedOCL() []document.Embedded { return l.Embedded }
+
+// EmbeddedAlf makes a model an [alf.Embedder].
+func (l *Loaded) EmbeddedAlf() []alf.Embedded { return l.Alf }
+
+// isIdentifier reports whether a reference goes by an `xmi:id`, which may look like the name.
+func isIdentifier(reference source.Span) bool {
+	before := reference.File.Text[:reference.Start]
+	return strings.HasSuffix(before, `type="`) || strings.HasSuffix(before, `href="`)
+}
+
+// markAllUnreadable marks the constraints that use a type from a missing file, which gives its uses no error.
+func markAllUnreadable(m *model.Model) {
+	for _, invariant := range m.Invariants {
+		m.Faulty = markUnreadable(invariant.Code) || m.Faulty
+	}
+	for _, class := range m.Classes {
+		for _, op := range class.Operations {
+			for _, condition := range slices.Concat(op.Pre, op.Post) {
+				markUnreadable(condition.Code)
+			}
+		}
+	}
+}
+
+// markUnreadable marks code as broken if a part of it, or of what it calls, has no meaning.
+func markUnreadable(start *model.Code) bool {
+	if start.Broken {
+		return true
+	}
+	for _, code := range expr.Reach(start) {
+		start.Broken = start.Broken || code.Broken
+		if !code.Broken {
+			expr.Walk(code.Expr, func(e expr.Expr) { start.Broken = start.Broken || e.Type() == model.Broken })
+		}
+	}
+	return start.Broken
+}
+
+// checkObjects checks the instance specifications of a UML model. A diagram shows only a part of a state, so nothing is said
+// that rests on a property which it leaves out, and what further links or objects could mend is only a warning.
+func checkObjects(h notation.Host, m *notation.Model) *notation.State {
+	objects, report := m.Syntax.(*Loaded).Objects, &m.Report
+	if objects == nil {
+		return nil
+	}
+	report.References = append(report.References, objects.Report.References...)
+	for _, d := range objects.Report.Diagnostics {
+		report.Add(d)
+	}
+	partial := map[string]bool{}
+	var withheld []source.Diagnostic
+	doubtful := func(read notation.Reading) bool {
+		leftOut := read.Unset
+		if read.Association != nil {
+			links, complete := objects.Shown(read.Object, read.Property, read.Association)
+			partial[read.Name] = !complete
+			leftOut = links == 0 && !complete
+		}
+		if leftOut {
+			const part = "what rests on the missing values and links of"
+			withheld = append(withheld, source.SkipPart(read.Object.At, part, read.Object.Name, "a diagram may leave them out"))
+		}
+		return leftOut
+	}
+	found := h.Validate(notation.Validation{Model: m.Model, State: objects.State, File: m.File, Doubtful: doubtful})
+	global := readingExtents(m.Model)
+	for _, d := range slices.Concat(found, source.Sorted(withheld)) {
+		if d.Code == source.NotEvaluable {
+			d.Severity = source.Information
+		}
+		mayBeMended := global[d.Subject] || slices.ContainsFunc(d.Cause, func(name string) bool { return partial[name] })
+		if mayBeMended && d.Severity == source.Error && d.Code != source.CompositionViolated {
+			d.Severity = source.Warning
+			d.Message += ", unless there are more objects or links than the model shows"
+		}
+		report.Add(d)
+	}
+	doc := xmi.Tree(h, m.File.Path)
+	edit := func(changes []state.Change) []source.Edit { return objects.Edit(doc, changes) }
+	return &notation.State{Loaded: notation.NewLoaded(h, m.File), Model: m.Model, State: objects.State, Found: report.Diagnostics, Edit: edit}
+}
+
+// readingExtents gives the full names of the invariants that use `allInstances`.
+func readingExtents(m *model.Model) map[string]bool {
+	names := map[string]bool{}
+	for _, invariant := range m.Invariants {
+		if invariant.Code.Broken {
+			continue
+		}
+		for _, code := range expr.Reach(invariant.Code) {
+			expr.Walk(code.Expr, func(e expr.Expr) {
+				if _, reads := e.(*expr.AllInstances); reads {
+					names[invariant.FullName()] = true
+				}
+			})
+		}
+	}
+	return names
+}

@@ -1,0 +1,27 @@
+package notation
+
+import (
+	"slices"
+	"strings"
+)
+
+// URI is a file as another one names it: by relative path, by nsURI, or by a path in Eclipse's workspace.
+type URI string
+
+// HasScheme tells a scheme from a drive letter.
+func (u URI) HasScheme() bool {
+	scheme, _, found := strings.Cut(string(u), ":")
+	return found && len(scheme) > 1
+}
+
+// InWorkspace reports whether the URI starts at an Eclipse project, whose folder may have another name here.
+func (u URI) InWorkspace() bool { return u.startsWith("platform:", "pathmap:", "file:", "/", "../../") }
+
+// InEclipse reports whether the URI leads into a plug-in, which Eclipse has without the user's project having it.
+func (u URI) InEclipse() bool {
+	return u.startsWith("platform:/plugin/", "pathmap:") || strings.Contains(string(u), "../../org.eclipse.")
+}
+
+func (u URI) startsWith(starts ...string) bool {
+	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(string(u), start) })
+}

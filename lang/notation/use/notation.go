@@ -1,0 +1,73 @@
+package use
+
+import (
+	"strings"
+
+	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
+	"umlls/lang/notation"
+	"umlls/lang/notation/use/write"
+	"umlls/lang/source"
+	"umlls/lang/syntax/format"
+)
+
+// Notation is that of `.use` models. The Syntax of such a model is its Layout.
+var Notation = &notation.Notation{
+	Extensions: []string{".use"},
+	Dialect:    model.USE,
+	Declare:    declareModel,
+	// USE checks the wholes of a part in each state.
+	OwnRules:          []string{"uniqueMemberNames", "oneOwnerPerPart"},
+	ChecksPlainDesign: true,
+	Repairs:           repairs,
+	NewOperation:      newOperation,
+	Sketch:            modelSketch,
+	Completer:         modelCompleter,
+	Formatter:         &format.Formatter{Read: Written, Layout: format.USE(DeclarationStarts)},
+	Renaming:          notation.Renaming{NameRole: nameRole},
+}
+
+func declareModel(h notation.Host, m *notation.Model) {
+	cache := notation.Keep[Cache](h, "USE trees", m.File.Path)
+	var layout Layout
+	m.Model, layout = Load(m.File, m.Opener(h), cache, &m.Report)
+	m.Counts = layout.Counts
+	m.Syntax = layout
+	cache.Settle(h, &m.Loaded)
+}
+
+// Settle counts what a subject needed to have parsed, and forgets the files that it no longer reads.
+func (c *Cache) Settle(h notation.Host, reader *notation.Loaded) {
+	h.Parsed(c.Parsed)
+	c.Parsed = 0
+	for name := range c.files {
+		if reader.Inputs[name] == nil {
+			delete(c.files, name)
+		}
+	}
+}
+
+func repairs(_ *notation.Model, op *model.Operation, _ source.Span) repair.Syntax {
+	if op.Notation != model.InUSE {
+		return nil
+	}
+	return write.Syntax{}
+}
+
+func newOperation(_ *notation.Model, op *repair.Operation) (source.Edit, error) {
+	if notation.Extension(op.Owner.At.File.Path) != ".use" {
+		return source.Edit{}, repair.ErrNoSyntax
+	}
+	return write.Operation(op)
+}
+
+func nameRole(end *model.Property, name string) (source.Edit, bool) {
+	declared := end.Declared()
+	if strings.HasSuffix(strings.TrimSpace(declared.File.Text[:declared.Start]), "role") {
+		return source.Edit{}, false
+	}
+	at := end.MultiplicityAt
+	at.Start = at.End + strings.IndexByte(at.File.Text[at.End:], ']') + 1
+	at.End = at.Start
+	return source.Edit{Span: at, Text: " role " + name}, true
+}
