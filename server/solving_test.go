@@ -11,6 +11,7 @@ import (
 	"umlls/analysis"
 	"umlls/analysis/check"
 	"umlls/analysis/ide"
+	"umlls/analysis/query"
 	"umlls/lang/notation"
 	"umlls/lang/source"
 )
@@ -58,9 +59,12 @@ func withContradiction(checked *analysis.Snapshot) *analysis.Snapshot {
 		Explanation: []source.Step{{Text: "no price is both"}},
 		Fixes:       []source.Fix{{Title: "Allow 0", Edits: []source.Edit{{Span: find("> 0"), Text: ">= 0"}}}},
 	}
-	noSubject := func(subject notation.Subject) bool { return subject.Base().File == nil }
-	solved := checked.Replacing(noSubject, []source.Diagnostic{found})
-	return &analysis.Snapshot{Snapshot: solved, Features: ide.Features{Snapshot: solved}}
+	solved := checked.Revised(file, func(subject notation.Subject, _ []*check.Result) notation.Subject {
+		contradictory := *subject.Base()
+		contradictory.Report.Diagnostics = []source.Diagnostic{found}
+		return &contradictory
+	})
+	return &analysis.Snapshot{Snapshot: solved, Features: ide.Features{Snapshot: solved}, Questions: query.Questions{Snapshot: solved}}
 }
 
 func TestFastPassAndRequestsDoNotWaitForTheSolver(t *testing.T) {

@@ -36,6 +36,18 @@ type Result struct {
 	MoreFixes func(context.Context, source.Diagnostic) ([]source.Fix, bool)
 	// ReportFixes, if set, gives those diagnostics with the fixes that a report has time for. A report then leaves MoreFixes alone.
 	ReportFixes func(context.Context) []source.Diagnostic
+	// Revise, if Quick sets it, spares a keystroke within a model's constraints and bodies a check of the whole.
+	Revise Reviser
+}
+
+// Reviser gives all the diagnostics that a result would have after an edit to its subject or to that one's model.
+// Their places may be in either version of the text. It reports false if it cannot be sure. Any goroutine may call it.
+type Reviser func(Edit) ([]source.Diagnostic, bool)
+
+// Edit is a change to a model.
+type Edit struct {
+	context.Context
+	*notation.Change
 }
 
 // Answer is a verdict, with the diagnostics that stand and fall with it.

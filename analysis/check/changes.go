@@ -1,8 +1,10 @@
 package check
 
 import (
+	"maps"
 	"slices"
 
+	"umlls/analysis/project/settings"
 	"umlls/lang/notation"
 	"umlls/lang/source"
 )
@@ -70,32 +72,30 @@ func (s *Snapshot) Changes(earlier *Snapshot) (paths map[string]bool, diagnostic
 	return paths, s.with(marking).Diagnostics(), true
 }
 
-// QuickFindings lists what has been found in some subjects without the solver.
-func (s *Snapshot) QuickFindings(wanted func(notation.Subject) bool) []source.Diagnostic {
-	var units []*unit
-	for _, u := range s.units {
-		if wanted(u.subject) {
-			units = append(units, u.unsolved())
-		}
-	}
-	return source.Sorted(merge(units).diagnostics)
-}
-
-// Replacing gives a snapshot in which some diagnostics are all that is found in some subjects. It is only for showing those.
-func (s *Snapshot) Replacing(wanted func(notation.Subject) bool, diagnostics []source.Diagnostic) *Snapshot {
+// Revised gives a snapshot in which a file has another text. It is only for showing diagnostics. For each subject that
+// the file bears on, models first, revise gives a copy whose report holds all that is found in it; or nil, to give up.
+func (s *Snapshot) Revised(edited *source.File, revise func(notation.Subject, []*Result) notation.Subject) *Snapshot {
 	units := slices.Clone(s.units)
+	comments := commentsIn(edited)
 	for i, u := range units {
-		if wanted(u.subject) {
-			bare := &notation.Loaded{Report: source.Report{Diagnostics: diagnostics}}
-			units[i] = &unit{subject: bare, inputs: u.inputs, settings: u.settings, silencers: u.silencers}
-			units[i].findMarked()
-			diagnostics = nil
+		if u.inputs[edited.Path] == nil && !u.subject.Base().Reads(edited.Path) && !slices.Contains(u.marked, edited.Path) {
+			continue
 		}
+		revised := &unit{target: u.target, subject: revise(u.subject, u.quick), inputs: u.inputs, settings: u.settings, notes: u.notes}
+		if revised.subject == nil {
+			return nil
+		}
+		revised.silencers = map[string][]settings.Silencer{}
+		maps.Copy(revised.silencers, u.silencers)
+		revised.silencers[edited.Path] = comments
+		maps.DeleteFunc(revised.silencers, func(_ string, list []settings.Silencer) bool { return list == nil })
+		revised.findMarked()
+		units[i] = revised
 	}
 	return s.with(units)
 }
 
 // HasSilencers reports whether any file has a `umlls:ignore` comment.
 func (s *Snapshot) HasSilencers() bool {
-	return slices.ContainsFunc(s.units, func(u *unit) bool { return u.silencers != nil })
+	return slices.ContainsFunc(s.units, func(u *unit) bool { return len(u.silencers) > 0 })
 }

@@ -156,7 +156,11 @@ func (u *unit) readSettings(r project.Reader, folder string) {
 
 func silencersIn(r project.Reader, name string) []settings.Silencer {
 	file, _ := r.File(name)
-	if file == nil || settings.IsFile(name) || !strings.Contains(file.Text, "umlls:") {
+	return commentsIn(file)
+}
+
+func commentsIn(file *source.File) []settings.Silencer {
+	if file == nil || settings.IsFile(file.Path) || !strings.Contains(file.Text, "umlls:") {
 		return nil
 	}
 	return settings.Silencers(file)

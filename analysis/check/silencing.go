@@ -133,21 +133,21 @@ func (s *Snapshot) idleComments(all findings, silenced map[int]source.Diagnostic
 
 // sought gives the test for whether a file has all its findings of a code, so that one which is missing is really gone.
 func (s *Snapshot) sought(all findings) func(*source.File, source.Code) bool {
-	faulty, undecided, hasState := map[*source.File]bool{}, map[*source.File]bool{}, map[*source.File]bool{}
+	faulty, undecided, hasState := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, d := range all.diagnostics {
-		faulty[d.Span.File] = faulty[d.Span.File] || leavesUnchecked(d)
+		faulty[d.Span.File.Path] = faulty[d.Span.File.Path] || leavesUnchecked(d)
 	}
 	for _, verdict := range all.verdicts {
-		if verdict.Verdict == "unknown" {
-			undecided[verdict.At.Outer().File] = true
+		if verdict.Verdict == "unknown" && verdict.At.Known() {
+			undecided[verdict.At.Outer().File.Path] = true
 		}
 	}
 	for _, state := range All[*notation.State](s) {
 		for _, m := range state.Uses {
-			for _, file := range m.Inputs {
-				hasState[file] = true
+			for name := range m.Inputs {
+				hasState[name] = true
 			}
-			faulty[state.File] = faulty[state.File] || m.Model.Faulty
+			faulty[state.File.Path] = faulty[state.File.Path] || m.Model.Faulty
 		}
 	}
 	// A fault in one file of a model, or a time-out, holds back findings in the others.
@@ -157,29 +157,29 @@ func (s *Snapshot) sought(all findings) func(*source.File, source.Code) bool {
 	}
 	return func(file *source.File, code source.Code) bool {
 		switch {
-		case faulty[file]:
+		case faulty[file.Path]:
 			return false
 		case slices.Contains(source.StateCodes, code):
-			return hasState[file] || s.Project().Notations.ByName(file.Path).HoldsState || code == source.DesignRule
+			return hasState[file.Path] || s.Project().Notations.ByName(file.Path).HoldsState || code == source.DesignRule
 		case code == source.Undecided || code == source.Exclusive:
 			// The first depends on the machine's speed, and `check` never looks for the second.
 			return false
 		case code == source.Redundant:
-			return s.redundant && !undecided[file]
+			return s.redundant && !undecided[file.Path]
 		case slices.Contains(source.SolverCodes, code):
-			return s.Solved && !undecided[file]
+			return s.Solved && !undecided[file.Path]
 		}
 		return true
 	}
 }
 
 // spread marks all of some files if one of them is marked.
-func spread(marked map[*source.File]bool, files map[string]*source.File) {
+func spread(marked map[string]bool, files map[string]*source.File) {
 	some := false
-	for _, file := range files {
-		some = some || marked[file]
+	for name := range files {
+		some = some || marked[name]
 	}
-	for _, file := range files {
-		marked[file] = some
+	for name := range files {
+		marked[name] = some
 	}
 }

@@ -1,19 +1,16 @@
 // Package preview gives the diagnostics of an edit to a large subject, in time for what has changed and not for the
 // subject's size. Places in the core are offsets in one version of a text, so a check lowers an edited subject anew.
-// A preview keeps the old core, reads only the changed lines, and moves the places of the old diagnostics at the end.
-// It must decline whatever it cannot follow exactly.
+// A preview keeps the old core, has the front end check only the changed pieces, has each analyzer redo what read
+// them, and moves the places of the old diagnostics at the end. It declines whatever it cannot follow exactly.
+// It must know no notation and no one analysis.
 package preview
 
 import (
 	"context"
 	"slices"
 
-	"umlls/analysis/analyzers/operations"
 	"umlls/analysis/check"
-	"umlls/analysis/script"
-	"umlls/lang/core/model"
 	"umlls/lang/notation"
-	"umlls/lang/notation/use"
 	"umlls/lang/source"
 )
 
@@ -21,55 +18,107 @@ import (
 // It gives nil if it cannot follow the edit. The snapshot must be an editor's.
 func Follow(ctx context.Context, s *check.Snapshot, edited *source.File) *check.Snapshot {
 	before := s.File(edited.Path)
-	if before == nil || s.HasSilencers() || len(edited.Text) > source.MaxFileSize {
+	if before == nil || len(edited.Text) > source.MaxFileSize {
 		return nil
 	}
-	p := &preview{Snapshot: s, ctx: ctx, revision: source.Compare(before, edited), outdated: map[findingKey]bool{}}
-	if p.revision == nil || p.revision.Adds("umlls:") || !p.follow() {
+	p := &preview{snapshot: s, ctx: ctx, edits: source.Compare(before, edited), models: map[*notation.Model]revisedModel{}}
+	if p.edits == nil {
 		return nil
 	}
-	affected := func(subject notation.Subject) bool { return subject.Base().Reads(edited.Path) }
-	for _, d := range s.QuickFindings(affected) {
-		if !p.outdated[keyOfFinding(d)] && !p.revision.Changed(d.Span) {
-			p.fresh = append(p.fresh, d)
+	revised := s.Revised(edited, func(subject notation.Subject, results []*check.Result) notation.Subject {
+		switch subject := subject.(type) {
+		case *notation.Model:
+			return p.model(subject, results)
+		case *notation.State:
+			return p.state(subject, results)
 		}
-	}
-	if !p.move(p.fresh) {
+		return nil
+	})
+	if ctx.Err() != nil {
 		return nil
 	}
-	return s.Replacing(affected, p.fresh)
+	return revised
 }
 
 // preview is the work on one edited file.
 type preview struct {
-	*check.Snapshot
+	snapshot *check.Snapshot
 	ctx      context.Context
-	revision *source.Revision
-	// outdated holds the snapshot's findings that fresh replaces, besides those in changed text.
-	outdated map[findingKey]bool
-	fresh    []source.Diagnostic
+	edits    *source.Revision
+	models   map[*notation.Model]revisedModel
 }
 
-type findingKey struct {
-	at      source.Span
-	message string
+type revisedModel struct {
+	*notation.Model
+	change *notation.Change
 }
 
-func keyOfFinding(d source.Diagnostic) findingKey { return findingKey{d.Span, d.Message} }
-
-func (p *preview) replace(old, fresh []source.Diagnostic) {
-	for _, d := range old {
-		p.outdated[keyOfFinding(d)] = true
+func (p *preview) model(m *notation.Model, results []*check.Result) notation.Subject {
+	change := m.Revise(p.edits)
+	if change == nil {
+		return nil
 	}
-	p.fresh = append(p.fresh, fresh...)
+	revised, core := *m, *m.Model
+	core.Faulty = change.Faulty
+	revised.Model = &core
+	p.models[m] = revisedModel{&revised, change}
+	own := append(source.Without(m.Report.Diagnostics, change.Before.Report.Diagnostics), change.After.Report.Diagnostics...)
+	if !p.analyze(&revised.Loaded, own, results, change) {
+		return nil
+	}
+	return &revised
 }
 
-// move puts diagnostics into the newer version. It fails if one refers to text that is gone.
-func (p *preview) move(diagnostics []source.Diagnostic) bool {
+func (p *preview) state(s *notation.State, results []*check.Result) notation.Subject {
+	revised := *s
+	if s.File == p.edits.Before && s.Revise != nil {
+		found, revision := s.Revise(p.ctx, p.edits)
+		if revision == nil || !p.place(&revised.Loaded, found, revision) {
+			return nil
+		}
+		return &revised
+	}
+	if len(s.Uses) != 1 || p.models[s.Uses[0]].Model == nil {
+		return nil
+	}
+	m := p.models[s.Uses[0]]
+	revised.Uses = []*notation.Model{m.Model}
+	if !p.analyze(&revised.Loaded, s.Report.Diagnostics, results, m.change) {
+		return nil
+	}
+	return &revised
+}
+
+// analyze gives a subject its own diagnostics, and those that the analyzers now find.
+func (p *preview) analyze(subject *notation.Loaded, own []source.Diagnostic, results []*check.Result, change *notation.Change) bool {
+	all := slices.Clone(own)
+	for _, result := range results {
+		if result == nil {
+			continue
+		}
+		if result.Revise == nil {
+			return false
+		}
+		found, ok := result.Revise(check.Edit{Context: p.ctx, Change: change})
+		if !ok {
+			return false
+		}
+		all = append(all, found...)
+	}
+	hasOldName := func(d source.Diagnostic) bool { return change.Renumbered.MatchString(d.Message) }
+	if change.Renumbered != nil && slices.ContainsFunc(all, hasOldName) {
+		return false
+	}
+	return p.place(subject, all, change.Revision)
+}
+
+// place makes some diagnostics a subject's report, with their places in the newer version. It fails if one refers to text that is gone.
+func (p *preview) place(subject *notation.Loaded, diagnostics []source.Diagnostic, revision *source.Revision) bool {
 	all := true
 	move := func(at *source.Span) {
-		moved, stays := p.revision.Move(*at)
-		*at, all = moved, all && stays
+		moved, stays := revision.Carry(at.Outer())
+		*at = moved
+		all = all && stays && (!at.Known() || p.snapshot.File(at.File.Path) != nil)
 	}
 	for i := range diagnostics {
 		d := &diagnostics[i]
@@ -79,71 +128,6 @@ func (p *preview) move(diagnostics []source.Diagnostic) bool {
 			move(&d.Related[j].Span)
 		}
 	}
+	subject.Report = source.Report{Diagnostics: diagnostics}
 	return all
-}
-
-// follow works on a file that only its own subject reads, apart from the states of a model.
-func (p *preview) follow() bool {
-	file := p.revision.Before
-	isState := p.Project().Notations.ByName(file.Path).HoldsState
-	var readers []notation.Subject
-	for subject := range p.Subjects() {
-		if _, state := subject.(*notation.State); subject.Base().Inputs[file.Path] != nil && (isState || !state) {
-			readers = append(readers, subject)
-		}
-	}
-	if len(readers) != 1 || readers[0].Base().File != file {
-		return false
-	}
-	switch syntax := readers[0].Base().Syntax.(type) {
-	case *script.Script:
-		revised, revision, followed := syntax.Revise(p.ctx, p.revision)
-		p.revision = revision
-		p.replace(revised.Outdated, revised.Fresh)
-		return followed
-	case use.Layout:
-		return p.followModel(readers[0].(*notation.Model), syntax)
-	}
-	return false
-}
-
-func (p *preview) followModel(loaded *notation.Model, layout use.Layout) bool {
-	if len(loaded.Model.Hidden)+len(loaded.Parts)+len(check.All[*notation.DesignRules](p.Snapshot)) > 0 {
-		return false
-	}
-	var report source.Report
-	m, revision := layout.Reconstrain(loaded.Model, p.revision, &report)
-	// The invariants of data types get notes, which only a check makes.
-	if m == nil || slices.ContainsFunc(m.Invariants, func(i *model.Invariant) bool { return i.Class.Kind != model.PlainClass }) {
-		return false
-	}
-	p.revision = revision
-	m.Faulty = report.Failures > 0
-	for _, d := range loaded.Report.Diagnostics {
-		// An unclosed quote reads ahead, and a clash ties two invariants together.
-		stays := !revision.Changed(d.Span)
-		if d.Code == source.Syntax && stays || d.Code == source.WellFormedness {
-			return false
-		}
-		m.Faulty = m.Faulty || stays && d.IsError()
-	}
-	p.replace(byTables(loaded.Model), append(byTables(m), report.Diagnostics...))
-	for _, state := range check.All[*notation.State](p.Snapshot) {
-		if !slices.Contains(state.Uses, loaded) {
-			continue
-		}
-		revised, followed := state.Syntax.(*script.Script).Reconstrain(p.ctx, m)
-		if !followed {
-			return false
-		}
-		p.replace(revised.Outdated, revised.Fresh)
-	}
-	return true
-}
-
-func byTables(m *model.Model) (found []source.Diagnostic) {
-	for _, answer := range operations.ByTables(m).Answers {
-		found = append(found, answer.Diagnostics...)
-	}
-	return found
 }

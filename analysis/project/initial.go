@@ -72,8 +72,7 @@ func initialValuesRead(invariant *model.Invariant) (read []*model.Property) {
 			case *expr.Attribute:
 				switch p := e.Property; {
 				case p.Derive != nil || slices.Contains(read, p):
-				case p.Init == nil || !p.Init.Expr.Span().Known() || p.Init.Expr.Span() == p.At:
-					// The default that a type implies is there to be replaced.
+				case !statesInitialValue(p):
 					settled = false
 				default:
 					read = append(read, p)
@@ -86,6 +85,11 @@ func initialValuesRead(invariant *model.Invariant) (read []*model.Property) {
 		return nil
 	}
 	return read
+}
+
+// statesInitialValue leaves out the default that a type implies, which is there to be replaced.
+func statesInitialValue(p *model.Property) bool {
+	return p.Init != nil && p.Init.Expr.Span().Known() && p.Init.Expr.Span() != p.At
 }
 
 // breakingValues spells out some attributes of a new object, if that breaks an invariant.

@@ -79,6 +79,7 @@ func (r Reader) Build(file *source.File, parts []string, declare func(notation.H
 	}
 	declare(r, m)
 	declared := len(m.Model.Invariants)
+	lacksParts := m.Model.Faulty && !m.HasErrors()
 	var pending []notation.Pending
 	for _, n := range r.project.Notations {
 		if n.Add != nil {
@@ -97,6 +98,9 @@ func (r Reader) Build(file *source.File, parts []string, declare func(notation.H
 	addInitialLinks(m.Model)
 	checkInitialValues(m.Model, &m.Report)
 	m.Model.Faulty = m.Model.Faulty || m.HasErrorOutside(m.Bodies)
+	if r.Editor() {
+		m.Revise = newReviser(m, lacksParts).revise
+	}
 	if m.Notation.Review != nil {
 		m.Notation.Review(m)
 	}
@@ -114,18 +118,29 @@ func (r Reader) Build(file *source.File, parts []string, declare func(notation.H
 
 // Validate checks a state that a front end has built.
 func (r Reader) Validate(v notation.Validation) []source.Diagnostic {
-	job := validate.Job{Model: v.Model, State: v.State, Name: v.File.Name(), Exempt: v.Exempt}
-	job.Doubtful = func(read *cause.Read) bool {
-		return v.Doubtful(notation.Reading{
-			Name: read.Name(), Object: read.Object, Property: read.Property, Association: read.Association, Unset: read.Unset,
-		})
-	}
+	job := JobOf(v)
 	if !v.Reuse {
 		result, _ := validate.Check(r, job)
 		r.Work().Evaluated += result.Evaluated
 		return result.Diagnostics
 	}
 	return slices.Clone(r.Revalidate(v.File.Path, job).Diagnostics)
+}
+
+// JobOf puts a front end's request in the terms of package validate.
+func JobOf(v notation.Validation) validate.Job {
+	job := validate.Job{Model: v.Model, State: v.State, Name: v.File.Name(), Exempt: v.Exempt}
+	if v.Doubtful != nil {
+		job.Doubtful = func(read *cause.Read) bool { return v.Doubtful(ReadingOf(read)) }
+	}
+	return job
+}
+
+// ReadingOf puts a part of a cause in a front end's terms.
+func ReadingOf(read *cause.Read) notation.Reading {
+	return notation.Reading{
+		Name: read.Name(), Object: read.Object, Property: read.Property, Association: read.Association, Unset: read.Unset,
+	}
 }
 
 // Revalidate checks the state of a file, and evaluates only what its last check did not.

@@ -6,7 +6,7 @@ import (
 
 	"umlls/analysis/engine/interpret"
 	"umlls/analysis/engine/validate"
-	"umlls/lang/core/model"
+	"umlls/analysis/project"
 	"umlls/lang/notation/use"
 	"umlls/lang/source"
 )
@@ -37,30 +37,24 @@ func (s *plainScript) note(command use.Command, ran, failed bool) *plainScript {
 	return s
 }
 
-// Revised is what a state comes to after an edit.
-type Revised struct {
-	// Outdated lists the diagnostics that Fresh replaces, besides those in changed text.
-	Outdated, Fresh []source.Diagnostic
-}
-
-// Revise follows an edit to a plain script without running the rest of it again. It widens the revision by the
-// commands that it reads again, and reports false if it cannot follow.
-func (s *Script) Revise(ctx context.Context, revision *source.Revision) (Revised, *source.Revision, bool) {
+// revise follows an edit to a plain script without running the rest of it again.
+// It widens the revision by the commands that it reads again.
+func (s *Script) revise(ctx context.Context, revision *source.Revision) ([]source.Diagnostic, *source.Revision) {
 	if s.plain == nil || s.result == nil || revision.Adds("/*") || revision.Adds(`\`) {
-		return Revised{}, nil, false
+		return nil, nil
 	}
 	revision = revision.Covering(s.plain.faulty...)
 	var report source.Report
 	amended := s.Runner.Amend(ctx, revision, &report)
 	if amended == nil || !s.plain.allows(revision, amended) {
-		return Revised{}, nil, false
+		return nil, nil
 	}
 	session := &use.Session{Model: s.session.Model, Globals: amended, Cache: &use.Cache{}, Report: &report}
 	for _, hunk := range revision.Hunks {
 		for command := range use.CommandsIn(hunk.New) {
 			amended.Now = command.At.Start
 			if !use.StandsAlone(command) || !redo(command, session, amended) {
-				return Revised{}, nil, false
+				return nil, nil
 			}
 		}
 	}
@@ -70,11 +64,14 @@ func (s *Script) Revise(ctx context.Context, revision *source.Revision) (Revised
 			amended.Touched[object] = append(amended.Touched[object], nil)
 		}
 	}
-	job := (&Script{subject: s.subject, session: session, Runner: amended.Runner}).job()
+	job := project.JobOf((&Script{subject: s.subject, session: session, Runner: amended.Runner}).validation())
 	job.Earlier = s.result
 	found, done := validate.Revise(ctx, job, amended.Touched)
-	errors := slices.DeleteFunc(slices.Clone(s.subject.Report.Diagnostics), func(d source.Diagnostic) bool { return !d.IsError() })
-	return Revised{slices.Concat(errors, s.subject.Found), slices.Concat(report.Diagnostics, found)}, revision, done
+	if !done {
+		return nil, nil
+	}
+	isOutdated := func(d source.Diagnostic) bool { return d.IsError() || revision.Changed(d.Span) }
+	return slices.Concat(slices.DeleteFunc(slices.Clone(s.subject.Report.Diagnostics), isOutdated), report.Diagnostics, found), revision
 }
 
 // allows reports whether an edit keeps to the plain commands, and destroys nothing that a query may name.
@@ -90,18 +87,6 @@ func (s *plainScript) allows(revision *source.Revision, amended *interpret.Amend
 		}
 	}
 	return true
-}
-
-// Reconstrain checks the script's state against a model that differs from its own only in invariants.
-func (s *Script) Reconstrain(ctx context.Context, m *model.Model) (Revised, bool) {
-	if s.result == nil || len(s.subject.Uses) > 1 {
-		return Revised{}, false
-	}
-	job := s.job()
-	job.Model = m
-	job.Earlier = s.result
-	found, done := validate.Revise(ctx, job, nil)
-	return Revised{s.subject.Found, found}, done
 }
 
 func redo(command use.Command, session *use.Session, amended *interpret.Amendment) bool {

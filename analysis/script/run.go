@@ -190,7 +190,7 @@ func (r *run) start(m *notation.Model) {
 	r.Runner = interpret.New(r.host, &r.subject.Report)
 	r.session = &use.Session{Model: m.Model, Globals: r.Runner, Cache: r.cache, Report: &r.subject.Report}
 	session := r.session
-	r.Runner.Doubtful = func(read *cause.Read) bool { return doubts(session.Refused)(read) }
+	r.Runner.Doubtful = func(read *cause.Read) bool { return doubts(session.Refused)(project.ReadingOf(read)) }
 	r.done, r.undone = nil, nil
 	if r.plain != nil {
 		r.Runner.KeepOverwritten()
@@ -228,24 +228,24 @@ func (r *run) openFile(at source.Span) {
 	}
 }
 
-// job is the check of the state that the script ends in.
-func (r *Script) job() validate.Job {
-	job := validate.Job{Model: r.session.Model, State: r.Runner.State, Name: r.subject.File.Name()}
+// validation is the check of the state that the script ends in.
+func (r *Script) validation() notation.Validation {
+	v := notation.Validation{Model: r.session.Model, State: r.Runner.State, File: r.subject.File}
 	if refused := r.session.Refused; len(refused) > 0 {
-		job.Doubtful = doubts(refused)
+		v.Doubtful = doubts(refused)
 	}
-	return job
+	return v
 }
 
 // doubts tells which properties a refused command was probably meant to change, given the words of each such command.
-func doubts(refused [][]string) func(*cause.Read) bool {
+func doubts(refused [][]string) func(notation.Reading) bool {
 	byWord := map[string][][]string{}
 	for _, words := range refused {
 		for _, word := range words {
 			byWord[word] = append(byWord[word], words)
 		}
 	}
-	return func(read *cause.Read) bool {
+	return func(read notation.Reading) bool {
 		return slices.ContainsFunc(byWord[read.Object.Name], func(words []string) bool {
 			name := read.Property
 			if read.Association != nil {

@@ -84,7 +84,9 @@ func load(h notation.Host, files []*source.File) notation.Subject {
 	if r.stopped {
 		return s
 	}
-	job := r.job()
+	s.Checked = new(r.validation())
+	s.Revise = r.revise
+	job := project.JobOf(*s.Checked)
 	job.Revisable = r.plain != nil
 	r.result = r.host.Revalidate(file.Path, job)
 	s.Found = r.result.Diagnostics

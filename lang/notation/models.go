@@ -26,6 +26,9 @@ type Model struct {
 	Unplaced []model.Named
 	// Endings are those that other tools give to the files of its states.
 	Endings []string
+	// Revisers are those of its front ends. Revise, which the host makes of them for an editor, completes what they find.
+	Revisers []Reviser
+	Revise   Reviser
 }
 
 // Counts is the size of a model, as its notation's own tool counts.
@@ -63,15 +66,20 @@ func (m *Model) Declaring() []*source.File {
 
 // HasErrorOutside reports whether an error of the model's text lies in none of some places.
 func (m *Model) HasErrorOutside(harmless []source.Span) bool {
+	return len(m.ErrorsOutside(harmless)) > 0
+}
+
+// ErrorsOutside lists such errors.
+func (l *Loaded) ErrorsOutside(harmless []source.Span) []source.Diagnostic {
 	byFile := map[*source.File][]source.Span{}
 	for _, at := range harmless {
 		at = at.Outer()
 		byFile[at.File] = append(byFile[at.File], at)
 	}
-	return slices.ContainsFunc(m.Report.Diagnostics, func(d source.Diagnostic) bool {
+	return slices.DeleteFunc(slices.Clone(l.Report.Diagnostics), func(d source.Diagnostic) bool {
 		place := d.Span.Outer()
 		holds := func(at source.Span) bool { return at.Touches(place.Start) }
-		return d.Severity == source.Error && !slices.ContainsFunc(byFile[place.File], holds)
+		return d.Severity != source.Error || slices.ContainsFunc(byFile[place.File], holds)
 	})
 }
 

@@ -2,6 +2,7 @@ package notation
 
 import (
 	"slices"
+	"strings"
 
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
@@ -43,6 +44,11 @@ func (l *Loaded) SkipUnused(m *model.Model, unplaced []model.Named) {
 			report.Add(source.SkipPart(op.At, "the body of", op.FullName(), restsOnMissing))
 		}
 	}
+}
+
+// SkipsSpoilt reports whether a diagnostic is one of the notes that SkipUnused gives only if there is no error.
+func SkipsSpoilt(d source.Diagnostic) bool {
+	return d.IsSkipNote() && strings.HasSuffix(d.Message, restsOnMissing)
 }
 
 // SkipIdleRules names a document of rules about models that has none to check.

@@ -1,6 +1,7 @@
 package notation
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -124,6 +125,11 @@ type State struct {
 	State *state.State
 	// Found is what the check of the state found.
 	Found []source.Diagnostic
+	// Checked, if set, is how the state was checked, so that further invariants can be. Any goroutine may use it.
+	Checked *Validation
+	// Revise, if set, follows an edit to the state's own file. It gives all diagnostics, with places in either version,
+	// and the revision by which to move them; or else no revision.
+	Revise func(context.Context, *source.Revision) ([]source.Diagnostic, *source.Revision)
 	// Complete says that all of the text took effect, and that every object was checked.
 	Complete bool
 	// Globals, for a script, has its variables and objects.

@@ -39,13 +39,13 @@ func (r *Report) Refer(at Span, symbol Symbol) {
 	}
 }
 
-// maxSuggestions bounds the search for near names, whose cost is errors times names.
-const maxSuggestions = 200
+// MaxSuggestions bounds the search for near names, whose cost is errors times names.
+const MaxSuggestions = 200
 
 // Unknown records a name that stands for nothing, and offers the nearest of the names that do.
 func (r *Report) Unknown(at Span, known func() []string, format string, args ...any) {
 	d := Errorf(at, Unresolved, format, args...)
-	if len(r.Diagnostics) < maxSuggestions && r.Probe == nil {
+	if len(r.Diagnostics) < MaxSuggestions && r.Probe == nil {
 		if nearest, alone := Nearest(at.Text(), known()); nearest != "" {
 			d.Message += fmt.Sprintf("; did you mean `%s`?", nearest)
 			d.Fixes = []Fix{{Title: fmt.Sprintf("Change to `%s`", nearest), Preferred: alone, Edits: []Edit{{at, nearest}}}}

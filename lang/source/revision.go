@@ -133,6 +133,19 @@ func (r *Revision) Move(at Span) (moved Span, stays bool) {
 	return r.After.Span(at.Start+growth, at.End+growth), true
 }
 
+// Carry is Move for the place of a diagnostic. If that is empty it stands for the whole file, or else
+// belongs to the text on one of its sides, which must then both stay.
+func (r *Revision) Carry(at Span) (moved Span, stays bool) {
+	if at.File != r.Before || at.Start < at.End {
+		return r.Move(at)
+	}
+	if at.Start == 0 {
+		return r.After.Span(0, 0), true
+	}
+	moved, stays = r.Move(r.Before.Span(at.Start-1, at.End+1))
+	return r.After.Span(moved.Start+1, moved.Start+1), stays
+}
+
 // Changed reports whether a place lies in text of the older version that has changed. The end of a text counts as its last part.
 func (r *Revision) Changed(at Span) bool {
 	if at.File == r.Before && at.Start == len(r.Before.Text) && at.Start > 0 {
@@ -145,4 +158,86 @@ func (r *Revision) Changed(at Span) bool {
 // Adds reports whether the new text of some hunk has a string in it.
 func (r *Revision) Adds(text string) bool {
 	return slices.ContainsFunc(r.Hunks, func(hunk Hunk) bool { return strings.Contains(hunk.New.Text(), text) })
+}
+
+// Without gives the diagnostics that are none of some others, going by what the user sees of them.
+func Without(all, others []Diagnostic) []Diagnostic {
+	type look struct {
+		at       Span
+		severity Severity
+		message  string
+	}
+	lookOf := func(d Diagnostic) look { return look{d.Span.Outer(), d.Severity, d.Message} }
+	excluded := make(map[look]bool, len(others))
+	for _, d := range others {
+		excluded[lookOf(d)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(d Diagnostic) bool { return excluded[lookOf(d)] })
+}
+
+// Host is the span of another file that an embedded file stands at. For any other file it is nowhere.
+func (f *File) Host() Span {
+	if f.host == nil {
+		return Span{}
+	}
+	return f.host.at
+}
+
+// Windows widens each hunk to whole declarations, given where each starts and then where the text ends.
+// It takes two more on each side, since the words around a declaration decide where it starts and ends.
+func (r *Revision) Windows(starts []int) []Hunk {
+	const margin = 2
+	var whole []Span
+	for _, hunk := range r.Hunks {
+		first := sort.SearchInts(starts, hunk.Old.Start+1) - 1
+		last := sort.SearchInts(starts, hunk.Old.End)
+		whole = append(whole, r.Before.Span(starts[max(first-margin, 0)], starts[min(last+margin, len(starts)-1)]))
+	}
+	return r.Covering(whole...).Hunks
+}
+
+// Splitter finds the offset of each declaration in a text, from 0 to the first that is not before a limit,
+// or else to the text's end.
+type Splitter func(text string, limit int) []int
+
+// Split cuts both sides of a window into declarations, and leaves out those at either end that are the same.
+// It gives the rest with the hunk that they fill. It fails if a declaration now runs past the window.
+func (h Hunk) Split(split Splitter) (rest Hunk, old, now []Span, ok bool) {
+	cut := func(window Span) (pieces []Span, whole bool) {
+		starts := split(window.File.Text[window.Start:], window.End-window.Start)
+		for i, end := range starts[1:] {
+			pieces = append(pieces, window.File.Span(window.Start+starts[i], window.Start+end))
+		}
+		return pieces, pieces[len(pieces)-1].End == window.End
+	}
+	old, oldIsWhole := cut(h.Old)
+	now, newIsWhole := cut(h.New)
+	for min(len(old), len(now)) > 0 && old[0].Text() == now[0].Text() {
+		h.Old.Start, h.New.Start = old[0].End, now[0].End
+		old, now = old[1:], now[1:]
+	}
+	for min(len(old), len(now)) > 0 && old[len(old)-1].Text() == now[len(now)-1].Text() {
+		h.Old.End, h.New.End = old[len(old)-1].Start, now[len(now)-1].Start
+		old, now = old[:len(old)-1], now[:len(now)-1]
+	}
+	return h, old, now, oldIsWhole && newIsWhole
+}
+
+// Align adds the part of a hunk that lies between some words which it leaves as they are, and differs.
+// It fails unless the two sides have the same words.
+func (r *Revision) Align(h Hunk, old, now []Span) bool {
+	if !slices.EqualFunc(old, now, func(a, b Span) bool { return a.Text() == b.Text() }) {
+		return false
+	}
+	add := func(between Hunk) {
+		if between.Old.Text() != between.New.Text() {
+			r.Hunks = append(r.Hunks, between)
+		}
+	}
+	for i := range old {
+		add(Hunk{r.Before.Span(h.Old.Start, old[i].Start), r.After.Span(h.New.Start, now[i].Start)})
+		h.Old.Start, h.New.Start = old[i].End, now[i].End
+	}
+	add(h)
+	return true
 }

@@ -36,6 +36,7 @@ func analyze(r project.Reader, subject notation.Subject) *check.Result {
 		if !r.NoDesignRules() && isWhole(r, subject) {
 			return checkModel(r, subject)
 		}
+		return &check.Result{Revise: func(edit check.Edit) ([]source.Diagnostic, bool) { return nil, !mayHide(subject, edit) }}
 	case *notation.DesignRules:
 		if !r.NoDesignRules() && !governsAny(r, subject) {
 			return &check.Result{Diagnostics: []source.Diagnostic{notation.SkipIdleRules(subject.File, "model")}}
@@ -65,6 +66,11 @@ func checkModel(r project.Reader, m *notation.Model) *check.Result {
 	result := &check.Result{Inputs: map[string]*source.File{}}
 	// The last result of each set of rules, by its folder.
 	type run struct{ model, rules string }
+	var builtIn *Result
+	hasCustom := false
+	result.Revise = func(edit check.Edit) ([]source.Diagnostic, bool) {
+		return result.Diagnostics, (!hasCustom || edit.IsBlank()) && (result.Diagnostics == nil || !mayHide(m, edit)) && !builtIn.seesBodies(edit)
+	}
 	apply := func(folder string, rules *Rules, off []string) {
 		earlier := notation.Keep[*Result](r, "design rules", run{m.Key, folder})
 		// What is reported here is dropped: the front end speaks of missing files.
@@ -72,6 +78,11 @@ func checkModel(r project.Reader, m *notation.Model) *check.Result {
 		found := Check(r, Job{Subject: subjectOf(r, m, opened), Rules: rules, Off: off, Earlier: *earlier})
 		if r.Err() == nil {
 			*earlier = found
+		}
+		if rules.builtIn {
+			builtIn = found
+		} else {
+			hasCustom = true
 		}
 		r.Work().Rules += found.Evaluated
 		result.Diagnostics = append(result.Diagnostics, found.Diagnostics...)

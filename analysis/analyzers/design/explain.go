@@ -35,6 +35,10 @@ func (c *checker) explain(v violation) (found finding, counts bool) {
 		d.Message += "; its cause was not worked out, because " + failure.Message
 		return found, true
 	}
+	c.result.involved[v.element.at] = true
+	for _, read := range why.Reads {
+		c.result.involved[c.elements[read.Object.ID].at] = true
+	}
 	// A built-in rule that has no value has met an unfinished element, and not a fault.
 	if slices.ContainsFunc(why.Reads, c.doubtful) || c.Rules.builtIn && why.Tree.Value != value.False {
 		return found, false

@@ -18,11 +18,16 @@ import (
 // faultless holds the operations that have no bad run. They are strong only once they are seen to have a run.
 type faultless map[*model.Operation]bool
 
-func quick(_ project.Reader, subject notation.Subject) *check.Result {
-	if m, isModel := subject.(*notation.Model); isModel {
-		return ByTables(m.Model)
+func quick(r project.Reader, subject notation.Subject) *check.Result {
+	m, isModel := subject.(*notation.Model)
+	if !isModel {
+		return nil
 	}
-	return nil
+	result := ByTables(m.Model)
+	if r.Editor() {
+		result.Revise = reviser(m.Model, result)
+	}
+	return result
 }
 
 // ByTables gives what the tables prove of a model's operations, with no solver.

@@ -35,11 +35,18 @@ func stateIn(subject notation.Subject) *notation.State {
 
 func analyze(r project.Reader, subject notation.Subject) *check.Result {
 	s, p := stateIn(subject), r.Project()
-	if s == nil || len(s.Found) == 0 {
+	if s == nil {
 		return nil
 	}
 	result := &check.Result{Diagnostics: s.Found}
-	if s.Edit == nil {
+	result.Revise = func(edit check.Edit) ([]source.Diagnostic, bool) { return revise(s, edit) }
+	if s != subject {
+		// What is wrong with a model's own objects is a part of its report.
+		result.Revise = func(edit check.Edit) ([]source.Diagnostic, bool) {
+			return nil, edit.IsBlank() && edit.Before.Report.Failures+edit.After.Report.Failures == 0
+		}
+	}
+	if s.Edit == nil || len(s.Found) == 0 {
 		return result
 	}
 	newMender := func(budget int) *stateMender {

@@ -6,6 +6,7 @@ package alf
 
 import (
 	"slices"
+	"sync"
 
 	"umlls/lang/core/action"
 	"umlls/lang/core/model"
@@ -29,6 +30,13 @@ type Program struct {
 	// lowerer and behaviours are set by Lower.
 	lowerer    *body.Lowerer
 	behaviours []*steps.Behaviour
+	// bodies holds the operations and activities by the places of their bodies.
+	bodies map[source.Span]declared
+	// files are the units. spare names those near them that are a part of the model only if some text mentions them.
+	files []*syntax.File
+	spare map[string]bool
+	// revising keeps two revisions from using the space at once.
+	revising sync.Mutex
 }
 
 // Declare reads the declarations of some units, and then of the sheets on them.
@@ -89,6 +97,7 @@ func (p *Program) hide(tree *syntax.Tree) {
 func (p *Program) Lower() {
 	lowerer := body.New(p.space)
 	p.lowerer = lowerer
+	p.bodies = map[source.Span]declared{}
 	for _, e := range p.space.Elements {
 		if e.Kind != names.Property || e.Written.Feature.Init == nil {
 			continue
@@ -105,6 +114,7 @@ func (p *Program) Lower() {
 		case e.IsBehaviour() && e.Owner.CoreClass() != nil && e.Definition().Block() != nil:
 			p.behaviours = append(p.behaviours, lowerer.Behaviour(e))
 		case e.Is(names.Operation, names.Activity) && e.Definition().Block() != nil:
+			p.noteBody(e)
 			if actions, op := lowerer.Body(e), e.CoreOperation; op != nil {
 				op.Body, op.Broken = actions, op.Broken || actions.Broken
 				lowered = append(lowered, op)
@@ -114,17 +124,21 @@ func (p *Program) Lower() {
 	lowerer.GuardAliases()
 	p.requireCollections()
 	for _, op := range lowered {
-		asQuery(op)
+		if query := queryOf(op); query != nil {
+			lowerer.MakeQuery(op, query)
+		}
 	}
 }
 
-// asQuery lets constraints call an operation that only returns an expression.
-func asQuery(op *model.Operation) {
+// queryOf lets constraints call an operation that only returns an expression. It gives nil for any other.
+func queryOf(op *model.Operation) *model.Code {
 	statements := op.Body.Stmt.(*action.Block).Stmts
 	if op.Owner == nil || op.Query != nil || op.Broken || len(statements) != 1 {
-		return
+		return nil
 	}
-	if only, ok := statements[0].(*action.Return); ok && only.Value != nil {
-		op.Query = &model.Code{Expr: only.Value, Inputs: append([]*model.Variable{op.Body.Self}, op.Parameters...), Slots: op.Body.Slots}
+	only, ok := statements[0].(*action.Return)
+	if !ok || only.Value == nil {
+		return nil
 	}
+	return &model.Code{Expr: only.Value, Inputs: append([]*model.Variable{op.Body.Self}, op.Parameters...), Slots: op.Body.Slots}
 }

@@ -90,12 +90,17 @@ func declareUnits(h notation.Host, m *notation.Model) {
 		}
 		return nil
 	}
-	units := Gather(given, append([]string{Root(own)}, h.SearchPath(m.File.Path)...), find)
+	roots := append([]string{Root(own)}, h.SearchPath(m.File.Path)...)
+	units := Gather(given, roots, find)
 	for _, unit := range units[listed:] {
 		m.Parts = append(m.Parts, notation.Part{File: unit.Source, Notation: m.Notation, Syntax: unit})
 		m.Inputs[unit.Source.Path] = unit.Source
 	}
 	program := Declare(units, partsOf(h, m, true), &m.Report)
+	program.files = units
+	if h.Editor() {
+		program.spare = spareUnits(h, roots, given)
+	}
 	m.Model = program.Model
 	m.File = program.Model.At.File
 	m.Syntax = program
@@ -133,6 +138,9 @@ func addBodies(h notation.Host, m *notation.Model) notation.Pending {
 	}
 	finish := func() {
 		program.Finish()
+		if h.Editor() && len(program.files)+len(sheets) > 0 {
+			m.Revisers = append(m.Revisers, program.reviser(slices.Concat(program.files, sheets)))
+		}
 		for _, sheet := range sheets {
 			m.Bodies = append(m.Bodies, sheet.Source.Span(0, len(sheet.Source.Text)))
 		}

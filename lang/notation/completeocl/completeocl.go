@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"umlls/lang/core/model"
 	"umlls/lang/notation"
 	"umlls/lang/notation/ecore"
 	"umlls/lang/notation/metamodel"
@@ -34,12 +35,35 @@ var Notation = &notation.Notation{
 func add(h notation.Host, m *notation.Model) notation.Pending {
 	additions := document.Declare(document.Of(h, m), m.Model, &m.Report)
 	if embedder, embeds := m.Syntax.(document.Embedder); embeds {
-		document.CheckEmbedded(m.Model, embedder.EmbeddedOCL(), &m.Report)
+		additions.CheckEmbedded(embedder.EmbeddedOCL())
 	}
-	return notation.Pending{Check: func() {
+	check := func() {
 		additions.Check()
 		m.Unplaced = additions.Unplaced
-	}}
+	}
+	return notation.Pending{Check: check, Finish: func() { addRevisers(h, m, additions) }}
+}
+
+func addRevisers(h notation.Host, m *notation.Model, additions *document.Additions) {
+	// Alf gives a map an invariant if some constraint reads it.
+	hasMap := func(class *model.Class) bool {
+		return slices.ContainsFunc(class.Attributes, func(a *model.Property) bool { return model.IsMap(a.Type) })
+	}
+	if !h.Editor() || slices.ContainsFunc(m.Model.Classes, hasMap) {
+		return
+	}
+	m.Revisers = append(m.Revisers, additions.Revise)
+	// Embedded OCL is checked before the operations have their bodies.
+	hasBody := func(op *model.Operation) bool { return op.Body != nil }
+	if !m.Notation.XML || slices.ContainsFunc(m.Model.Operations(), hasBody) {
+		return
+	}
+	for name, file := range m.Inputs {
+		if file != nil && h.Notation(name).XML {
+			tree := xmi.Tree(h, name)
+			m.Revisers = append(m.Revisers, func(edits *source.Revision) *notation.Change { return additions.ReviseEmbedded(tree, edits) })
+		}
+	}
 }
 
 func isDocument(name string) bool { return notation.Extension(name) == document.Extension }

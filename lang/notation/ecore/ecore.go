@@ -83,6 +83,9 @@ func Declare(documents []*xmi.Document, open xmi.Opener, report *source.Report) 
 		l.checkNames(class.Class)
 		l.collectOCL(class)
 	}
+	for i, e := range l.Embedded {
+		l.Embedded[i].Fixed = l.NotRun[e.Text]
+	}
 	l.nameSkipped()
 	for _, a := range l.Model.Associations {
 		if a.At.File == first.File {

@@ -91,6 +91,12 @@ func loadState(h notation.Host, files []*source.File) notation.Subject {
 	s.Model = m.Model
 	s.State = instance.State
 	s.Found = instance.Validate(h, file, true)
+	s.Checked = &notation.Validation{Model: m.Model, State: s.State, File: file}
+	s.Checked.Exempt = func(object *value.Object) bool { return object.At.File != file }
+	s.Checked.Doubtful = func(read notation.Reading) bool {
+		unknown, _ := instance.Unknown(read.Object, read.Property, read.Association)
+		return unknown
+	}
 	s.Complete = !slices.ContainsFunc(s.State.Objects(), func(object *value.Object) bool { return object.At.File != file })
 	s.Edit = func(changes []state.Change) []source.Edit { return instance.Edit(doc, changes) }
 	// An object's name comes from its values and its position.

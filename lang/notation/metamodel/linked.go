@@ -144,7 +144,7 @@ func constrain(m *model.Model, names map[string]bool) {
 		}
 	}
 	var report source.Report
-	document.CheckEmbedded(m, rules, &report)
+	document.Declare(nil, m, &report).CheckEmbedded(rules)
 	if report.Failures > 0 {
 		panic("a rule of the linked metamodel has an error: " + report.Diagnostics[0].Message)
 	}

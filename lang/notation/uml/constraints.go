@@ -43,7 +43,7 @@ func texts(e *xmi.Element, feature string) []xmi.Value {
 
 // oclOf gives the OCL of a value specification. A text with no language counts only if it cannot be prose.
 func oclOf(specification *xmi.Element) xmi.Value {
-	if specification != nil && texts(specification, "language") == nil {
+	if specification != nil && hasNoLanguage(specification) {
 		body := specification.Get("body")
 		if text := strings.TrimSpace(body.Text); strings.HasPrefix(text, "self.") || strings.HasPrefix(text, "context ") && strings.Contains(text, ":") {
 			return body
@@ -51,6 +51,8 @@ func oclOf(specification *xmi.Element) xmi.Value {
 	}
 	return bodyIn("OCL", specification)
 }
+
+func hasNoLanguage(specification *xmi.Element) bool { return texts(specification, "language") == nil }
 
 func (r *reader) findConstraints() {
 	for _, e := range r.features {
@@ -103,6 +105,7 @@ func (r *reader) findLooseConstraint(rule *xmi.Element) {
 		}
 		about.Class, _ = r.types[e].(*model.Class)
 	}
+	about.Fixed = about.Class == nil
 	if extent := firstExtent.FindStringSubmatch(oclOf(rule.Child("specification")).Text); about.Class == nil && extent != nil {
 		about.Class = model.ObjectClass(r.Model.Types[extent[1]])
 	}
@@ -115,7 +118,9 @@ func (r *reader) embed(rule *xmi.Element, about document.Embedded) {
 	if text := oclOf(rule.Child("specification")); text.Present() {
 		if about.Kind == document.Body && (about.Class.Attribute("result") != nil || about.Class.Roles("result") != nil) {
 			text = afterResult(text)
+			about.Fixed = true
 		}
+		about.Fixed = about.Fixed || hasNoLanguage(rule.Child("specification"))
 		name := named(rule, "")
 		about.Name, about.At, about.Text = name.Name, name.At, text.Embedded()
 		r.Embedded = append(r.Embedded, about)
@@ -140,7 +145,9 @@ func (r *reader) lowerDefault(e *xmi.Element) {
 	derived := flag(e, "isDerived", false)
 	if text := oclOf(written); text.Present() && (p.Association == nil || len(p.Association.Ends) == 2) {
 		kind := map[bool]document.EmbeddedKind{true: document.Derive, false: document.Init}[derived]
-		r.Embedded = append(r.Embedded, document.Embedded{Kind: kind, At: p.At, Text: text.Embedded(), Class: holder(p), Property: p})
+		r.Embedded = append(r.Embedded, document.Embedded{
+			Kind: kind, At: p.At, Text: text.Embedded(), Class: holder(p), Property: p, Fixed: hasNoLanguage(written),
+		})
 		return
 	}
 	if v, known := r.constant(written, model.MemberOf(p.Type)); known && v != nil && p.Association == nil && !derived {

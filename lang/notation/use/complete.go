@@ -162,7 +162,7 @@ func checkDeclarationAtCursor(c *complete.Cursor) {
 	})
 	scratch := *c.Model
 	scratch.Invariants, scratch.Hidden = nil, map[string]bool{}
-	u := &unit{loader: &loader{report: c.Report}, model: &scratch, unnamed: map[string]int{}}
+	u := &unit{loader: &loader{report: c.Report}, model: &scratch, unnamed: map[string]int{}, numbers: map[source.Span]int{}}
 	switch {
 	case d.classifier != nil:
 		u.probeEnds(d, c.OnNewLine() || c.Last(1) == "between")

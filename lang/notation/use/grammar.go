@@ -78,6 +78,8 @@ type operation struct {
 	end        int
 	broken     bool
 	conditions []*clause
+	// code holds the query or the body, and the conditions.
+	code source.Range
 }
 
 // clause is an invariant, a precondition or a postcondition. Its Body is nil if it has a syntax error.

@@ -13,12 +13,17 @@ type Opener func(from *source.File, name string) (*source.File, error)
 
 // Load reads a model and what it imports. Imports are lowered anew for each
 // importer, since its associations and subclasses add to the imported classes.
-func Load(file *source.File, open Opener, cache *Cache, report *source.Report) (*model.Model, Layout) {
+func Load(file *source.File, open Opener, cache *Cache, report *source.Report) (*model.Model, notation.Counts) {
+	u := loadUnit(file, open, cache, report)
+	return u.model, u.counts
+}
+
+func loadUnit(file *source.File, open Opener, cache *Cache, report *source.Report) *unit {
 	failures := report.Failures
 	l := &loader{open: open, cache: cache, report: report, units: map[string]*unit{}}
 	u := l.load(file)
 	u.model.Faulty = report.Failures > failures
-	return u.model, Layout{u.counts, u.starts, u.unnamed["inv"]}
+	return u
 }
 
 type loader struct {
@@ -44,6 +49,13 @@ type unit struct {
 	associations []declaredAssociation
 	// unnamed counts the constraints that USE names itself, by keyword.
 	unnamed map[string]int
+	// numbers holds what each of them got, by the place of its keyword. mimics says that the text writes such a name itself.
+	numbers map[source.Span]int
+	mimics  bool
+	// invariants holds the place of each by its full name.
+	invariants map[string]source.Span
+	// revising is set in a unit that checks only what an edit has changed.
+	revising *revising
 	// later holds the checks of expressions, which need every signature.
 	later []func()
 }
@@ -62,6 +74,7 @@ func (p placed) named(token scan.Token) model.Named {
 
 func (l *loader) load(file *source.File) *unit {
 	u := &unit{loader: l, file: file, model: model.New(file.Name(), file.Span(0, 0)), unnamed: map[string]int{}}
+	u.numbers, u.invariants = map[source.Span]int{}, map[string]source.Span{}
 	u.model.Floats = true
 	l.units[file.Path], l.loading = u, append(l.loading, u)
 	u.parse()

@@ -12,7 +12,7 @@ import (
 
 // declareConstraints goes in USE's order, which decides the names of unnamed invariants.
 func (u *unit) declareConstraints() {
-	names := map[string]source.Span{}
+	names := u.invariants
 	slices.SortFunc(u.classes, func(a, b declaredClass) int { return a.piece.Offset - b.piece.Offset })
 	for _, ofAssociations := range []bool{false, true} {
 		for _, d := range u.classes {
@@ -48,11 +48,11 @@ func (u *unit) addContext(d placed, names map[string]source.Span) {
 
 func (u *unit) nameOf(d placed, written *clause) model.Named {
 	if written.Name.Value != "" || written.Keyword.Value == "" {
+		u.mimics = u.mimics || numbered.MatchString(written.Name.Value)
 		return d.named(written.Name)
 	}
-	keyword := written.Keyword.Value
-	u.unnamed[keyword]++
-	return model.Named{Name: keyword + strconv.Itoa(u.unnamed[keyword]), At: d.span(written.Keyword)}
+	keyword := d.named(written.Keyword)
+	return model.Named{Name: keyword.Name + strconv.Itoa(u.number(keyword.Name, keyword.At)), At: keyword.At}
 }
 
 func (u *unit) addInvariants(d placed, class *model.Class, variables []word, names map[string]source.Span) {
@@ -148,6 +148,7 @@ func (u *unit) addCondition(d placed, op *model.Operation, parameters []*model.V
 	if written.Body == nil {
 		return
 	}
+	op = u.revising.copyOf(op)
 	c := u.inOperation(d, op, parameters)
 	list, what := &op.Pre, "a precondition"
 	if written.Keyword.Value == "post" {

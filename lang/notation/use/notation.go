@@ -11,7 +11,7 @@ import (
 	"umlls/lang/syntax/format"
 )
 
-// Notation is that of `.use` models. The Syntax of such a model is its Layout.
+// Notation is that of `.use` models.
 var Notation = &notation.Notation{
 	Extensions: []string{".use"},
 	Dialect:    model.USE,
@@ -29,10 +29,13 @@ var Notation = &notation.Notation{
 
 func declareModel(h notation.Host, m *notation.Model) {
 	cache := notation.Keep[Cache](h, "USE trees", m.File.Path)
-	var layout Layout
-	m.Model, layout = Load(m.File, m.Opener(h), cache, &m.Report)
-	m.Counts = layout.Counts
-	m.Syntax = layout
+	u := loadUnit(m.File, m.Opener(h), cache, &m.Report)
+	m.Model = u.model
+	m.Counts = u.counts
+	// The file's own text must not see what a document or a sheet adds.
+	if h.Editor() && len(m.Parts) == 0 {
+		m.Revisers = append(m.Revisers, u.revise)
+	}
 	cache.Settle(h, &m.Loaded)
 }
 

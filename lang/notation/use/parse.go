@@ -21,6 +21,9 @@ type declaration struct {
 	operations []*operation
 	clauses    []*clause
 	machines   []*machine
+	// constraints holds the places of a classifier's clauses, and length that of the whole text.
+	constraints []source.Range
+	length      int
 	// wholePart is the `aggregation` or `composition` with which an association class can close.
 	wholePart string
 
@@ -47,10 +50,12 @@ var declarationKeywords = []string{"`class`", "`association`", "`enum`", "`conte
 	"`aggregation`", "`associationclass`", "`abstract`", "`dataType`", "`model`", "`import`"}
 
 func parseDeclaration(text string) *declaration {
-	if plain := plainDeclaration(text); plain != nil {
-		return plain
+	parsed := plainDeclaration(text)
+	if parsed == nil {
+		parsed = parseByGrammar(text)
 	}
-	return parseByGrammar(text)
+	parsed.length = len(text)
+	return parsed
 }
 
 func parseByGrammar(text string) *declaration {

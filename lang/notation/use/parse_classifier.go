@@ -132,7 +132,9 @@ func (p *declarationParser) memberOf(section string) {
 	case "operations":
 		p.operation()
 	case "constraints":
+		start := p.tokens.Peek().Pos.Offset
 		p.clauses = append(p.clauses, p.clause("`inv`", "`end`"))
+		p.constraints = append(p.constraints, source.Range{Start: start, End: p.lastEnd()})
 	case "statemachines":
 		p.machine()
 	default:
@@ -144,9 +146,11 @@ func (p *declarationParser) operation() {
 	if word := p.tokens.Peek().Value; (word == "pre" || word == "post") && len(p.operations) > 0 {
 		hidden := len(p.hidden)
 		condition, ok := member[clause](p, p.atOperation)
-		if last := p.operations[len(p.operations)-1]; ok {
+		last := p.operations[len(p.operations)-1]
+		if ok {
 			last.conditions = append(last.conditions, condition)
 		}
+		last.code.End = p.lastEnd()
 		p.hidden = p.hidden[:hidden]
 		return
 	}
@@ -161,12 +165,20 @@ func (p *declarationParser) operation() {
 		return
 	}
 	parsed, ok := member[operation](p, p.atOperation, "an operation", "`end`")
-	parsed.end = scan.RangeOf(scan.Last(p.tokens)).End
+	parsed.end = p.lastEnd()
+	parsed.code = source.Range{Start: parsed.end, End: parsed.end}
+	if parsed.Query != nil {
+		parsed.code.Start = parsed.Query.Range().Start
+	} else if parsed.Body != nil {
+		parsed.code.Start = scan.RangeOf(parsed.Begin).End
+	}
 	if parsed.broken = !ok; parsed.Name.Value != "" {
 		p.operations = append(p.operations, parsed)
 	}
 	parsed.Body.eachError(p.fail)
 }
+
+func (p *declarationParser) lastEnd() int { return scan.RangeOf(scan.Last(p.tokens)).End }
 
 func (p *declarationParser) atOperation() bool { return p.atSection() || atOperationHeader(p.tokens) }
 

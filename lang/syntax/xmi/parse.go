@@ -44,11 +44,16 @@ func Parse(file *source.File, report *source.Report) *Document {
 	return p.Document
 }
 
-func (p *parser) run() bool {
+func newDecoder(text string) *xml.Decoder {
 	// EMF can write XML 1.1, which the decoder refuses, and which differs only in characters that no model needs.
-	head := min(len(p.File.Text), len(`<?xml version="1.1"`))
-	decoder := xml.NewDecoder(strings.NewReader(strings.Replace(p.File.Text[:head], "1.1", "1.0", 1) + p.File.Text[head:]))
+	head := min(len(text), len(`<?xml version="1.1"`))
+	decoder := xml.NewDecoder(strings.NewReader(strings.Replace(text[:head], "1.1", "1.0", 1) + text[head:]))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	return decoder
+}
+
+func (p *parser) run() bool {
+	decoder := newDecoder(p.File.Text)
 	for {
 		start := int(decoder.InputOffset())
 		token, err := decoder.RawToken()
@@ -111,27 +116,17 @@ func plainly(reason string) string {
 }
 
 func (p *parser) start(token xml.StartElement, at source.Span) bool {
-	tag := at.Text()
 	e := &Element{Document: p.Document, Parent: p.open, Prefix: token.Name.Space, Name: token.Name.Local, StartTag: at, Whole: at}
-	next := strings.IndexAny(tag, " \t\r\n/>")
-	e.At = p.File.Span(at.Start+1, at.Start+next)
+	e.At = p.File.Span(at.Start+1, at.Start+strings.IndexAny(at.Text(), nameEnds))
 	p.depth++
 	if p.depth > MaxDepth {
 		p.report.Errorf(e.At, source.Limit, "elements nest more than %d deep here, which is the limit", MaxDepth)
 		return false
 	}
-	// The decoder has checked the tag, and gives its attributes in order but not their places.
-	e.Attributes = make([]Attribute, len(token.Attr))
-	for i, a := range token.Attr {
-		equals := next + strings.IndexByte(tag[next:], '=')
-		name := strings.TrimSpace(tag[next:equals])
-		nameStart := at.Start + next + strings.Index(tag[next:equals], name)
-		quote := equals + strings.IndexAny(tag[equals:], `"'`)
-		next = quote + 2 + strings.IndexByte(tag[quote+1:], tag[quote])
-		value := Value{a.Value, p.File.Span(at.Start+quote+1, at.Start+next-1)}
-		e.Attributes[i] = Attribute{a.Name.Space, a.Name.Local, p.File.Span(nameStart, nameStart+len(name)), value}
-		if i < maxCompared && e.Attribute(a.Name.Space, a.Name.Local) != &e.Attributes[i] {
-			p.fail(e.Attributes[i].NameAt, "`<%s>` is given `%s` twice; the first one counts", e.At.Text(), name)
+	e.Attributes = attributesOf(token, at)
+	for i, a := range e.Attributes[:min(len(e.Attributes), maxCompared)] {
+		if e.Attribute(a.Prefix, a.Name) != &e.Attributes[i] {
+			p.fail(a.NameAt, "`<%s>` is given `%s` twice; the first one counts", e.At.Text(), a.NameAt.Text())
 		}
 	}
 	if id := e.ID(); id != "" && p.ids[id] == nil {
@@ -152,6 +147,25 @@ func (p *parser) start(token xml.StartElement, at source.Span) bool {
 	p.open = e
 	p.text.Reset()
 	return true
+}
+
+// nameEnds holds the characters that can follow the name of a tag.
+const nameEnds = " \t\r\n/>"
+
+// attributesOf finds the places of a tag's attributes. The decoder has checked the tag, and gives them in order.
+func attributesOf(token xml.StartElement, at source.Span) []Attribute {
+	tag, attributes := at.Text(), make([]Attribute, len(token.Attr))
+	next := strings.IndexAny(tag, nameEnds)
+	for i, a := range token.Attr {
+		equals := next + strings.IndexByte(tag[next:], '=')
+		name := strings.TrimSpace(tag[next:equals])
+		nameStart := at.Start + next + strings.Index(tag[next:equals], name)
+		quote := equals + strings.IndexAny(tag[equals:], `"'`)
+		next = quote + 2 + strings.IndexByte(tag[quote+1:], tag[quote])
+		value := Value{a.Value, at.File.Span(at.Start+quote+1, at.Start+next-1)}
+		attributes[i] = Attribute{a.Name.Space, a.Name.Local, at.File.Span(nameStart, nameStart+len(name)), value}
+	}
+	return attributes
 }
 
 func (p *parser) end(token xml.EndElement, at source.Span) bool {

@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"cmp"
 	"slices"
 
 	"umlls/lang/core/action"
@@ -17,6 +18,8 @@ type Graph struct {
 	Nodes       []*Node
 	// Partial says that some of what the operation may do is not in the graph.
 	Partial bool
+	// revised holds what stands for some operations after an edit.
+	revised map[*model.Operation]*model.Operation
 }
 
 // Node is a statement in one run of an operation. Stmt is nil where paths only part or meet.
@@ -52,8 +55,10 @@ type run struct {
 }
 
 // GraphOf makes the graph of an operation that HasBody.
-func GraphOf(op *model.Operation) *Graph {
-	g := &Graph{}
+func GraphOf(op *model.Operation) *Graph { return graphOf(op, nil) }
+
+func graphOf(op *model.Operation, revised map[*model.Operation]*model.Operation) *Graph {
+	g := &Graph{revised: revised}
 	r := &run{Graph: g, op: op}
 	r.build()
 	g.Entry, g.Exit = r.start, r.end
@@ -135,7 +140,7 @@ func (r *run) call(n *Node, call *action.Call) *Node {
 	if call.Lenient {
 		lead(n, after)
 	}
-	for _, version := range call.Versions() {
+	for _, version := range r.versions(call) {
 		callee := r
 		for callee != nil && callee.op != version {
 			callee = callee.caller
@@ -153,6 +158,14 @@ func (r *run) call(n *Node, call *action.Call) *Node {
 		lead(callee.end, after)
 	}
 	return after
+}
+
+func (g *Graph) versions(call *action.Call) []*model.Operation {
+	versions := call.Versions()
+	for i, version := range versions {
+		versions[i] = cmp.Or(g.revised[version], version)
+	}
+	return versions
 }
 
 // Reach lists the nodes that can follow one, on paths that go no further than a node that stops them.

@@ -29,14 +29,26 @@ type settling struct {
 	created     map[int]*Node
 }
 
-// Settle gives what the tables prove of an operation.
-func (t *Table) Settle(op *model.Operation) Answer {
-	if !HasBody(op) || t.model.Faulty || op.Initialises || op.Finalises || len(op.Pre) > 0 {
-		return Answer{}
+// start gives nil for an operation of which the tables can say nothing.
+func (t *Table) start(op *model.Operation, revised map[*model.Operation]*model.Operation) *settling {
+	if !HasBody(op) || op.Initialises || op.Finalises || len(op.Pre) > 0 {
+		return nil
 	}
-	s := &settling{Table: t, Graph: GraphOf(op), op: op, assignments: map[int]int{}, created: map[int]*Node{}}
+	s := &settling{Table: t, Graph: graphOf(op, revised), op: op, assignments: map[int]int{}, created: map[int]*Node{}}
 	s.actions = s.Actions()
 	if len(s.actions) == 0 || s.Partial || !s.plain() {
+		return nil
+	}
+	return s
+}
+
+// Settle gives what the tables prove of an operation.
+func (t *Table) Settle(op *model.Operation) Answer {
+	if t.model.Faulty {
+		return Answer{}
+	}
+	s := t.start(op, nil)
+	if s == nil {
 		return Answer{}
 	}
 	if broken := s.broken(); len(broken) > 0 {
@@ -56,7 +68,7 @@ func (s *settling) plain() bool {
 	}
 	for _, n := range s.Nodes {
 		if call, ok := n.Stmt.(*action.Call); ok {
-			versions := call.Versions()
+			versions := s.versions(call)
 			if slices.Contains(versions, s.op) || slices.ContainsFunc(versions, hasConditions) || s.op.Body.Dialect == model.USE {
 				return false
 			}

@@ -75,6 +75,9 @@ func (t *Tracker) Follow(at Site, attribute *model.Property) {
 	t.follows = append(t.follows, use{at, attribute})
 }
 
+// Used reports whether anything has been recorded.
+func (t *Tracker) Used() bool { return len(t.passes)+len(t.changes)+len(t.follows) > 0 }
+
 // Guard adds the Opaque actions. Every operation must have its body.
 func (t *Tracker) Guard() {
 	for _, change := range t.changes {

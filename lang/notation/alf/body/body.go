@@ -35,7 +35,8 @@ type Lowerer struct {
 	emptied      map[*model.Property]bool
 	readsEntries bool
 	// probed is the model, while a name in it is completed.
-	probed *model.Model
+	probed      *model.Model
+	madeQueries map[*model.Operation]bool
 }
 
 // New makes a Lowerer.
@@ -43,6 +44,7 @@ func New(space *names.Space) *Lowerer {
 	l := &Lowerer{
 		space: space, outputs: map[string]bool{}, effects: map[*names.Element]bool{}, dispatches: map[*names.Element]dispatch{},
 		classes: map[*model.Class]*names.Element{}, dataAttributes: map[string]bool{}, emptied: map[*model.Property]bool{},
+		madeQueries: map[*model.Operation]bool{},
 	}
 	for _, e := range space.Elements {
 		if e.Direction == "out" || e.Direction == "inout" {
@@ -74,11 +76,12 @@ type lowering struct {
 	flow
 	report *source.Report
 	// owner is the operation, activity or property whose text this is.
-	owner *names.Element
-	piece source.Piece
-	this  names.Ref
-	self  *model.Variable
-	slots int
+	owner   *names.Element
+	written names.Declaration
+	piece   source.Piece
+	this    names.Ref
+	self    *model.Variable
+	slots   int
 
 	// whole gets the body's actions in the end, and out holds those of the present block.
 	whole *action.Block
@@ -101,6 +104,7 @@ type lowering struct {
 
 func (l *Lowerer) start(owner *names.Element, piece source.Piece) *lowering {
 	c := &lowering{Lowerer: l, flow: newFlow(), report: l.space.Report, owner: owner, piece: piece, members: map[*syntax.Expr]operand{}}
+	c.written = owner.Definition()
 	c.whole = &action.Block{}
 	if c.this = (names.Ref{Element: owner.Owner}); owner.Kind == names.Activity && !owner.IsBehaviour() {
 		c.this = names.Ref{Element: owner}
@@ -135,7 +139,7 @@ func (l *Lowerer) Body(e *names.Element) *model.Body {
 }
 
 func (c *lowering) body() *model.Body {
-	e, d := c.owner, c.owner.Definition()
+	e, d := c.owner, c.written
 	block, failures := d.Block(), c.report.Failures
 	c.at, c.changes = c.span(block.At), c.changesIn(block.Walk)
 	c.declareParameters()
@@ -144,7 +148,7 @@ func (c *lowering) body() *model.Body {
 	}
 	returns := c.statements(&block.Statements)
 	if e.Result != nil && e.Result.Typed().Lower > 0 && !returns && len(block.Errors) == 0 {
-		c.report.Errorf(e.Definition().Piece.Span(d.Name().At), source.WellFormedness,
+		c.report.Errorf(c.span(d.Name().At), source.WellFormedness,
 			"%s must return a value of type %s, but can end without `return`", e.FullName(), e.Result.Typed().Of)
 	}
 	if len(block.Errors) == 0 && c.report.Failures == failures {

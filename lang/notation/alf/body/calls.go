@@ -244,7 +244,7 @@ func (c *lowering) invoke(m match, target *operand, exact bool, at source.Span) 
 			call.Arguments = append(call.Arguments, c.handOver(m.input(i, at), p.Type(), holder))
 		}
 	}
-	if op.Query != nil && how == byName && m.Result != nil && onlyQueries(op) {
+	if c.isQuery(op) && how == byName && m.Result != nil && c.onlyQueries(op) {
 		o.x, o.raw = &expr.Call{Node: node(at, op.Result), Source: target.x, Operation: op, Arguments: call.Arguments}, true
 		return o.from(*target)
 	}
@@ -261,8 +261,8 @@ func (c *lowering) invoke(m match, target *operand, exact bool, at source.Span) 
 	return o
 }
 
-func onlyQueries(op *model.Operation) bool {
-	return !slices.ContainsFunc(op.Owner.Family(), func(class *model.Class) bool { return class.Operation(op.Name).Query == nil })
+func (l *Lowerer) onlyQueries(op *model.Operation) bool {
+	return !slices.ContainsFunc(op.Owner.Family(), func(class *model.Class) bool { return !l.isQuery(class.Operation(op.Name)) })
 }
 
 // invokeUnknown stands for a call that is not followed. why completes "it calls X, which ...".

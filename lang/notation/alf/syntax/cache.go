@@ -26,6 +26,8 @@ type File struct {
 	Sheet  bool
 	Trees  []Placed
 
+	// starts has the offset of each tree, and of the text's end.
+	starts []int
 	byText map[string]*Tree
 }
 
@@ -35,11 +37,8 @@ func ParseUnit(text string) *Tree { return parseTree(text, false) }
 // Parse gives a file's trees. It takes what it can from those of an earlier version, which may be nil, and counts the others.
 func Parse(file *source.File, earlier *File) (parsed *File, count int) {
 	parsed = &File{Source: file, Sheet: isSheet(file.Text), byText: map[string]*Tree{}}
-	starts := []int{0}
-	if parsed.Sheet {
-		starts = pieceStarts(file.Text)
-	}
-	starts = append(starts, len(file.Text))
+	starts := pieceStarts(file.Text, parsed.Sheet, len(file.Text))
+	parsed.starts = starts
 	for i, start := range starts[:len(starts)-1] {
 		// A tree owns its text, so that it does not keep a whole old version of its file alive.
 		text := strings.Clone(file.Text[start:starts[i+1]])
@@ -78,12 +77,13 @@ func isSheet(text string) bool {
 	return false
 }
 
-// pieceStarts finds where each import, `context` line and activity starts. Braces do not count, so one that is missing spoils one piece.
-func pieceStarts(text string) []int {
+// pieceStarts finds where each import, `context` line and activity of a sheet starts, as a [source.Splitter] does.
+// Braces do not count, so one that is missing spoils one piece. A unit is one piece.
+func pieceStarts(text string, sheet bool, limit int) []int {
 	starts, s := []int{0}, newScanner(text)
 	modifiers := -1 // where the stereotypes and the visibility just read began
 	var before scan.Token
-	for token := s.token(); !token.EOF(); before, token = token, s.token() {
+	for token := s.token(); sheet && !token.EOF(); before, token = token, s.token() {
 		start, word := token.Pos.Offset, token.Value
 		if modifiers >= 0 {
 			start = modifiers
@@ -100,7 +100,10 @@ func pieceStarts(text string) []int {
 		}
 		if opens && before.Value != "." && start > 0 {
 			starts = append(starts, start)
+			if start >= limit {
+				return starts
+			}
 		}
 	}
-	return starts
+	return append(starts, len(text))
 }

@@ -113,7 +113,7 @@ func (c *context) textOf(written ocl.Expr) text {
 	if written == nil {
 		return text{}
 	}
-	return text{c.piece.File, c.piece.Span(written.Range()).Text()}
+	return text{c.origin, c.piece.Span(written.Range()).Text()}
 }
 
 // repeats reports whether some code was made of the same words in another document. Documents that

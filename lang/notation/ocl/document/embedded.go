@@ -41,20 +41,25 @@ type Embedded struct {
 	Class     *model.Class
 	Property  *model.Property
 	Operation *model.Operation
+	// Fixed says that the text bears on more than its own code, so that no edit to it can be followed alone.
+	Fixed bool
 }
 
-// CheckEmbedded adds embedded OCL to a model, as if a document held it. Call it between Declare and Additions.Check.
-func CheckEmbedded(m *model.Model, all []Embedded, report *source.Report) {
-	a := newAdditions(m, report)
+// CheckEmbedded adds embedded OCL to a model, as if a document held it. Call it before Check.
+func (a *Additions) CheckEmbedded(all []Embedded) {
+	own := newAdditions(a.model, a.report)
+	own.history = a.history
 	for _, e := range all {
-		a.embed(e)
+		a.history.addEmbedded(&e)
+		own.embed(e)
 	}
-	a.settle()
-	a.Check()
+	own.settle()
+	own.Check()
 }
 
 func (a *Additions) embed(e Embedded) {
-	c := &context{Additions: a, piece: source.Piece{File: e.Text}, class: e.Class, self: model.Named{Name: "self", At: e.At}, embedded: &e}
+	c := &context{Additions: a, piece: source.Piece{File: e.Text}, origin: e.Text, class: e.Class, embedded: &e}
+	c.self = model.Named{Name: "self", At: e.At}
 	if e.Class != nil {
 		c.of, c.names = e.Class, c.names.Within(e.Class.Package)
 	}
@@ -75,7 +80,7 @@ func (a *Additions) embed(e Embedded) {
 	case e.Class == nil:
 		a.report.Warningf(e.At, source.Unsupported, "this constraint belongs to no class, so it is not checked; start it with a line such as `context Person inv:`")
 	default:
-		c.add(c.bareClause(e, tokens))
+		c.enlist(c.bareClause(e, tokens))
 	}
 }
 

@@ -66,8 +66,15 @@ type item struct {
 	Clause     *clause      `parser:"| @@"`
 
 	first  scan.Token
+	end    int
 	broken bool
+	err    *scan.Error
+	// hidden holds the names in a definition or line that its error made unreadable.
+	hidden []string
 }
+
+// isLine reports whether the item ends the context before it.
+func (it *item) isLine() bool { return it.Clause == nil && it.Definition == nil && it.Import == nil }
 
 // Without lookahead a rule is chosen by its first token, so an error is found where it is.
 var grammar = sync.OnceValue(func() *participle.Parser[item] {

@@ -23,13 +23,19 @@ type Additions struct {
 	texts      map[*model.Code]text
 	// Unplaced holds the clauses whose `context` line names something unknown.
 	Unplaced []model.Named
+
+	history *history
+	// dry, if set, gathers the clauses in place of their being added.
+	dry *[]*entry
 }
 
 // context is what a `context` line names. If that has an error, of is nil.
 type context struct {
 	*Additions
 	piece source.Piece
-	names ocl.Namespace
+	// origin is the text that the piece is of, in the version that the model was made from.
+	origin *source.File
+	names  ocl.Namespace
 	// of is the type of self. class is the same, if that is a class; for an association it is a tuple of its ends.
 	of          model.Type
 	class       *model.Class
@@ -50,6 +56,7 @@ type context struct {
 // Declare adds the definitions of some documents to a model, so that any text can use them.
 func Declare(documents []*Document, m *model.Model, report *source.Report) *Additions {
 	a := newAdditions(m, report)
+	a.history = newHistory(documents, m)
 	for _, d := range documents {
 		a.admit(d)
 	}
@@ -74,8 +81,10 @@ func newAdditions(m *model.Model, report *source.Report) *Additions {
 // admit reports a document's syntax errors, and notes the names that they hide.
 func (a *Additions) admit(d *Document) {
 	d.Report(a.report)
-	for _, name := range d.hidden {
-		a.model.Hidden[name] = true
+	for _, it := range d.items {
+		for _, name := range it.hidden {
+			a.model.Hidden[name] = true
+		}
 	}
 }
 
@@ -110,7 +119,7 @@ func (a *Additions) read(d *Document, c *context, defining bool) {
 			names, line = a.enter(outer, it.Package, piece, defining), nil
 		case it.EndPackage:
 			names, line = outer, nil
-		case it.Header != nil || it.broken && it.Clause == nil && it.Definition == nil && it.Import == nil:
+		case it.isLine():
 			line, c = it, nil
 		case it.Import != nil || defining != (it.Definition != nil):
 			continue
@@ -135,7 +144,7 @@ func (a *Additions) read(d *Document, c *context, defining bool) {
 		case defining:
 			c.define(it.Definition)
 		default:
-			c.add(it.Clause)
+			c.enlist(it.Clause)
 		}
 	}
 }
@@ -163,7 +172,8 @@ func (c *context) named(token scan.Token) model.Named {
 }
 
 func (a *Additions) contextOf(h *header, names ocl.Namespace, piece source.Piece) *context {
-	c := &context{Additions: a, piece: piece, names: names, self: model.Named{Name: "self", At: piece.Span(h.Subject.Range())}}
+	c := &context{Additions: a, piece: piece, origin: piece.File, names: names}
+	c.self = model.Named{Name: "self", At: piece.Span(h.Subject.Range())}
 	subject, _ := h.Subject.(ocl.Name)
 	cut := strings.LastIndex(subject.Text, "::")
 	var owner, feature ocl.Name

@@ -12,10 +12,11 @@ import (
 type Document struct {
 	Source *source.File
 
-	items  []*item
-	errors []*scan.Error
-	// hidden holds the names in the definitions that errors made unreadable.
-	hidden []string
+	items []*item
+	// starts has the offsets of the text's start, of each `context` line and of the text's end.
+	starts []int
+	// scopes holds the imports, and the lines that open and close packages.
+	scopes []*item
 }
 
 // scanner makes a word a keyword only where it starts an item, since a model may have properties named `body` or `package`.
@@ -77,23 +78,35 @@ func tokensOf(file *source.File) *scan.Tokens {
 
 // Parse reads a document.
 func Parse(file *source.File) *Document {
-	d, tokens := &Document{Source: file}, tokensOf(file)
+	d := &Document{Source: file, items: readItems(tokensOf(file)), starts: []int{0}}
+	for _, it := range d.items {
+		if it.first.Value == "context" && it.first.Type == scan.Keyword && it.first.Pos.Offset > 0 {
+			d.starts = append(d.starts, it.first.Pos.Offset)
+		} else if isScope(it) {
+			d.scopes = append(d.scopes, it)
+		}
+	}
+	d.starts = append(d.starts, len(file.Text))
+	return d
+}
+
+func readItems(tokens *scan.Tokens) (items []*item) {
 	for !tokens.Peek().EOF() {
 		start := *tokens
 		parsed, err := readItem(tokens)
-		parsed.first, d.items = *start.Peek(), append(d.items, parsed)
-		if err == nil {
-			continue
-		}
-		parsed.broken, d.errors = true, append(d.errors, err)
-		*tokens = start
-		for tokens.Next(); !atItem(tokens); tokens.Next() {
-			if parsed.Clause == nil {
-				d.hidden = append(d.hidden, tokens.Peek().Value)
+		if err != nil {
+			parsed.broken, parsed.err = true, err
+			*tokens = start
+			for tokens.Next(); !atItem(tokens); tokens.Next() {
+				if parsed.Clause == nil {
+					parsed.hidden = append(parsed.hidden, tokens.Peek().Value)
+				}
 			}
 		}
+		parsed.first, parsed.end = *start.Peek(), scan.RangeOf(scan.Last(tokens)).End
+		items = append(items, parsed)
 	}
-	return d
+	return items
 }
 
 func readItem(tokens *scan.Tokens) (*item, *scan.Error) {
@@ -118,7 +131,9 @@ func readItem(tokens *scan.Tokens) (*item, *scan.Error) {
 
 // Report adds the document's syntax errors to a report.
 func (d *Document) Report(report *source.Report) {
-	for _, err := range d.errors {
-		report.Add(err.Diagnostic(source.Piece{File: d.Source}))
+	for _, it := range d.items {
+		if it.broken {
+			report.Add(it.err.Diagnostic(source.Piece{File: d.Source}))
+		}
 	}
 }

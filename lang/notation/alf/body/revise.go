@@ -1,0 +1,31 @@
+package body
+
+import (
+	"umlls/lang/core/model"
+	"umlls/lang/notation/alf/alias"
+	"umlls/lang/notation/alf/names"
+)
+
+// Tied reports whether some body uses a collection object or a map's entry. What one body does with those bears on the others.
+func (l *Lowerer) Tied() bool { return l.aliases.Used() || len(l.emptied) > 0 || l.readsEntries }
+
+// Again checks another text as the body of an operation or activity, and reports whether that would make the Lowerer Tied.
+// Like any look-up of a name it may add to the space, so calls must not overlap.
+func (l *Lowerer) Again(e *names.Element, written names.Declaration) (actions *model.Body, ties bool) {
+	own := *l
+	own.aliases = alias.Tracker{}
+	own.emptied = map[*model.Property]bool{}
+	own.readsEntries = false
+	c := own.start(e, written.Piece)
+	c.written = written
+	actions = c.body()
+	return actions, own.Tied()
+}
+
+// MakeQuery gives an operation the query that its body amounts to. Only constraints use that: a body still calls the operation.
+func (l *Lowerer) MakeQuery(op *model.Operation, query *model.Code) {
+	op.Query = query
+	l.madeQueries[op] = true
+}
+
+func (l *Lowerer) isQuery(op *model.Operation) bool { return op.Query != nil && !l.madeQueries[op] }
