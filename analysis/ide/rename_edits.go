@@ -22,11 +22,12 @@ func (s Features) renamingEdits(uses []index.Use, e index.Entity, name string) [
 		}
 		return found
 	}
+	xml := slices.DeleteFunc(slices.Clone(s.Files()), func(file *source.File) bool { return !s.notationOf(file.Path).XML })
 	renamed := map[index.Key]bool{}
 	for _, namesake := range s.Index().Namesakes(e) {
 		renamed[namesake.Key] = true
 		if inPaths := s.notationOf(namesake.Path).Renaming.InPaths; inPaths != nil {
-			for _, step := range inPaths(s.Files(), namesake.Core) {
+			for _, step := range inPaths(xml, namesake.Core) {
 				change(step, e.Name, name)
 			}
 		}

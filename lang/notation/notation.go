@@ -104,7 +104,7 @@ type Renaming struct {
 	Packages bool
 	// PathAfter gives the path at which a file belongs once it has another text.
 	PathAfter func(file *source.File, text string) string
-	// InPaths finds a declaration's name in references that no check follows.
+	// InPaths finds a declaration's name in the references of some XML files that no check follows.
 	InPaths func(files []*source.File, declared model.Declaration) []source.Span
 	// ByID reports whether a reference goes by an identifier, which does not change with the name.
 	ByID func(reference source.Span) bool

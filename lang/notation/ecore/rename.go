@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"umlls/lang/core/model"
-	"umlls/lang/notation"
 	"umlls/lang/source"
 )
 
@@ -21,9 +20,6 @@ func inPaths(files []*source.File, declared model.Declaration) (steps []source.S
 		return nil
 	}
 	for _, file := range files {
-		if notation.Extension(file.Path) != extension {
-			continue
-		}
 		for _, at := range namedPath.FindAllStringSubmatchIndex(file.Text, -1) {
 			target := file.Path
 			if at[2] < at[3] {

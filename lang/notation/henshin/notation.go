@@ -12,7 +12,7 @@ import (
 )
 
 // Notation is that of Henshin's modules.
-var Notation = &notation.Notation{Extensions: []string{".henshin"}, Load: load}
+var Notation = &notation.Notation{Extensions: []string{".henshin"}, XML: true, Load: load}
 
 func load(h notation.Host, files []*source.File) notation.Subject {
 	g := &notation.GraphRules{Loaded: notation.NewLoaded(h, files[0])}
