@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Package is a namespace of types. Only Ecore and UML files have packages in the core.
 type Package struct {
 	Named
@@ -43,9 +45,13 @@ func (m *Model) Declare(pkg *Package, name string, t Type) {
 	}
 }
 
-// HasNamesakes reports whether two classes or enumerations have one name, in different packages.
+// HasNamesakes reports whether two classes or enumerations have one name, in different packages, or, in a faulty
+// model, two properties of one class.
 // What is remembered by name must then not be reused.
 func (m *Model) HasNamesakes() bool {
+	if m.Faulty && slices.ContainsFunc(m.Classes, repeatsProperty) {
+		return true
+	}
 	if len(m.Packages) < 2 {
 		return false
 	}
@@ -57,4 +63,15 @@ func (m *Model) HasNamesakes() bool {
 		names[enum.Name] = true
 	}
 	return len(names) < len(m.Classes)+len(m.Enums)
+}
+
+func repeatsProperty(class *Class) bool {
+	names := map[string]bool{}
+	for _, attribute := range class.Attributes {
+		names[attribute.Name] = true
+	}
+	for _, role := range class.OwnRoles() {
+		names[role.Name] = true
+	}
+	return len(names) < len(class.Attributes)+len(class.OwnRoles())
 }
