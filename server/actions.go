@@ -60,9 +60,9 @@ func (s *server) quickFixes(ctx context.Context, f findings, selected source.Spa
 	violations := 0
 	for _, d := range f.snapshot.Diagnostics() {
 		var touched []protocol.Diagnostic
-		for _, mark := range marks(d) {
-			if at := mark.Span; at.File.Path == selected.File.Path && at.Start <= selected.End && selected.Start <= at.End {
-				touched = append(touched, f.diagnosticOf(mark))
+		for _, at := range check.Marks(d) {
+			if at.File.Path == selected.File.Path && at.Start <= selected.End && selected.Start <= at.End {
+				touched = append(touched, f.diagnosticOf(d, at))
 			}
 		}
 		if len(touched) == 0 {

@@ -47,12 +47,21 @@ type checker struct {
 
 	// workspace holds the workspace while no check uses it. Rounds that are
 	// abandoned while they wait for it never run, which is how edits coalesce.
-	workspace chan *analysis.Workspace
+	workspace chan *workspace
 
-	reporting sync.Mutex // guards what follows, and keeps the reports of two rounds apart
-	shown     published
-	complaint string // the last failure shown to the user
+	reporting   sync.Mutex // guards what follows, and keeps the reports of two rounds apart
+	shown       published
+	last sentSnapshot
+	lastFailure string // the last failure shown to the user
 }
+
+// workspace is that of all rounds, with the epoch of the last view that it was given.
+type workspace struct {
+	*analysis.Workspace
+	epoch int
+}
+
+func newWorkspace(fsys fs.FS) *workspace { return &workspace{analysis.NewWorkspace(fsys), -1} }
 
 func newChecker(fsys fs.FS) *checker {
 	c := &checker{
@@ -64,10 +73,10 @@ func newChecker(fsys fs.FS) *checker {
 		previewFrom: largeFile,
 		quiet:       quietSolving,
 		patience:    briefWait,
-		workspace:   make(chan *analysis.Workspace, 1),
+		workspace:   make(chan *workspace, 1),
 		shown:       published{},
 	}
-	c.workspace <- analysis.NewWorkspace(fsys)
+	c.workspace <- newWorkspace(fsys)
 	return c
 }
 
@@ -82,7 +91,7 @@ func (c *checker) start(life context.Context, v view) {
 
 func (c *checker) run(r *round) {
 	waited := c.preview(r)
-	snapshot, err := c.fastPass(r)
+	snapshot, typing, err := c.fastPass(r.wanted, r.view, waited < c.pause)
 	r.snapshot.Store(snapshot)
 	close(r.checked)
 	if err != nil {
@@ -91,7 +100,7 @@ func (c *checker) run(r *round) {
 		c.publish(r, nil)
 		return
 	}
-	c.publish(r, snapshot.Diagnostics())
+	c.publish(r, snapshot.Snapshot)
 	c.announce(r, snapshot)
 
 	select {
@@ -99,40 +108,53 @@ func (c *checker) run(r *round) {
 		return
 	case <-time.After(c.pause - waited):
 	}
-	if snapshot, err = c.slowPass(r, snapshot); err != nil {
+	if typing {
+		// Not every change on the disk is reported, so that is looked at whenever the typing pauses.
+		snapshot, _, err = c.fastPass(r.current, r.view, false)
+	}
+	if err == nil {
+		snapshot, err = c.slowPass(r, snapshot)
+	}
+	if err != nil {
 		c.complain(r, "solving", err)
 		return
 	}
 	r.snapshot.Store(snapshot)
-	c.forgetComplaint()
-	c.publish(r, snapshot.Diagnostics())
+	c.forgetFailure()
+	c.publish(r, snapshot.Snapshot)
 	c.announce(r, snapshot)
 	c.refreshLenses(r)
 	c.refreshNames(r)
 }
 
-func (c *checker) fastPass(r *round) (*analysis.Snapshot, error) {
-	var workspace *analysis.Workspace
+// fastPass checks a view. With mayBeTyping, it leaves the disk alone if nothing but typing has happened since the
+// last check, and then says so.
+func (c *checker) fastPass(ctx context.Context, v view, mayBeTyping bool) (snapshot *analysis.Snapshot, typing bool, err error) {
+	var w *workspace
 	select {
-	case <-r.wanted.Done():
-		return nil, r.wanted.Err()
-	case workspace = <-c.workspace:
+	case <-ctx.Done():
+		return nil, false, ctx.Err()
+	case w = <-c.workspace:
 	}
-	defer func() { c.workspace <- workspace }()
-	if err := r.wanted.Err(); err != nil {
-		return nil, err
+	defer func() { c.workspace <- w }()
+	if ctx.Err() != nil {
+		return nil, false, ctx.Err()
 	}
 
-	snapshot, err := contain(func() (*analysis.Snapshot, error) { return c.check(workspace, r.wanted, r.view.request()) })
+	request := v.request()
+	request.Typing = mayBeTyping && w.epoch == v.epoch
+	w.epoch = v.epoch
+	snapshot, err = contain(func() (*analysis.Snapshot, error) { return c.check(w.Workspace, ctx, request) })
 	if isCrash(err) {
 		// The panic may have left the caches half updated.
-		workspace = analysis.NewWorkspace(c.fsys)
+		w = newWorkspace(c.fsys)
 	}
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	c.lastChecked.Store(&findings{r.view, snapshot})
-	return snapshot, nil
+	snapshot = snapshot.WithEarlierAnswers()
+	c.lastChecked.Store(&findings{v, snapshot})
+	return snapshot, request.Typing, nil
 }
 
 func (c *checker) slowPass(r *round, checked *analysis.Snapshot) (*analysis.Snapshot, error) {
@@ -153,16 +175,16 @@ func (c *checker) complain(r *round, task string, err error) {
 		return
 	}
 	logError(r.current, c.client, task, err)
-	if message := fmt.Sprintf("%s failed while %s: %v. Its log has the details.", name, task, err); message != c.complaint {
-		c.complaint = message
+	if message := fmt.Sprintf("%s failed while %s: %v. Its log has the details.", name, task, err); message != c.lastFailure {
+		c.lastFailure = message
 		// The failure is in the log already.
 		_ = c.client.ShowMessage(r.current, &protocol.ShowMessageParams{Type: protocol.MessageTypeError, Message: message})
 	}
 }
 
-// forgetComplaint makes the next failure news again, once a round has gone well.
-func (c *checker) forgetComplaint() {
+// forgetFailure makes the next failure news again, once a round has gone well.
+func (c *checker) forgetFailure() {
 	c.reporting.Lock()
 	defer c.reporting.Unlock()
-	c.complaint = ""
+	c.lastFailure = ""
 }

@@ -12,27 +12,10 @@ var severities = [...]protocol.DiagnosticSeverity{
 	source.Information: protocol.DiagnosticSeverityInformation,
 }
 
-// marks gives a diagnostic once for each place that gets a squiggle.
-func marks(d source.Diagnostic) []source.Diagnostic {
-	all := []source.Diagnostic{d}
-	if !d.MarkRelated {
-		return all
-	}
-	marked := map[source.Span]bool{d.Span: true}
-	for _, related := range d.Related {
-		if related.Blamed && related.Span.Known() && !marked[related.Span] {
-			marked[related.Span] = true
-			mark := d
-			mark.Span = related.Span
-			all = append(all, mark)
-		}
-	}
-	return all
-}
-
-func (v view) diagnosticOf(d source.Diagnostic) protocol.Diagnostic {
+// diagnosticOf puts a diagnostic at one of its marks.
+func (v view) diagnosticOf(d source.Diagnostic, mark source.Span) protocol.Diagnostic {
 	converted := protocol.Diagnostic{
-		Range:           rangeOf(d.Span),
+		Range:           rangeOf(mark),
 		Severity:        severities[d.Severity],
 		Code:            protocol.String(d.Code),
 		CodeDescription: v.descriptionOf(d.Code),

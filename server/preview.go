@@ -38,14 +38,16 @@ func (c *checker) preview(r *round) (waited time.Duration) {
 	if edited == nil || len(edited.Text) < c.previewFrom {
 		return 0
 	}
-	previewed, err := contain(func() (*check.Snapshot, error) { return base.snapshot.Preview(r.current, edited), nil })
+	previewed, err := contain(func() (*check.Snapshot, error) {
+		return base.snapshot.WithEarlierAnswers().Preview(r.current, edited), nil
+	})
 	if err != nil {
 		logError(r.current, c.client, "previewing", err)
 	}
 	if previewed == nil {
 		return 0
 	}
-	c.publish(r, previewed.Diagnostics())
+	c.publish(r, previewed)
 	start := time.Now()
 	select {
 	case <-r.wanted.Done():

@@ -284,9 +284,9 @@ func (s *soak) settle() {
 	equal(s, err, nil)
 	want := map[string][]string{}
 	for _, d := range fresh.Diagnostics() {
-		for _, mark := range marks(d) {
-			in := address(mark.Span.File.Path)
-			want[in] = append(want[in], fmt.Sprint(rangeOf(mark.Span), int(severities[d.Severity]), string(d.Code), d.Message))
+		for _, mark := range check.Marks(d) {
+			in := address(mark.File.Path)
+			want[in] = append(want[in], fmt.Sprint(rangeOf(mark), int(severities[d.Severity]), string(d.Code), d.Message))
 		}
 	}
 	s.sync()
