@@ -39,7 +39,7 @@ type checker struct {
 	timeout      time.Duration // of one verdict
 	patience     time.Duration // of a request that can do without the check
 
-	// lastChecked is what the last fast pass gave, and previewFrom the size of the smallest file whose edits are previewed on it.
+	// lastChecked is what the last fast pass gave, and previewFrom the least text that an edit must affect to be previewed on it.
 	lastChecked atomic.Pointer[findings]
 	previewFrom int
 
@@ -51,7 +51,7 @@ type checker struct {
 
 	reporting   sync.Mutex // guards what follows, and keeps the reports of two rounds apart
 	shown       published
-	last sentSnapshot
+	last        sentSnapshot
 	lastFailure string // the last failure shown to the user
 }
 
@@ -70,7 +70,7 @@ func newChecker(fsys fs.FS) *checker {
 		solve:       (*analysis.Snapshot).Solve,
 		timeout:     check.DefaultTimeout,
 		pause:       typingPause,
-		previewFrom: largeFile,
+		previewFrom: muchText,
 		quiet:       quietSolving,
 		patience:    briefWait,
 		workspace:   make(chan *workspace, 1),

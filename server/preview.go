@@ -7,8 +7,8 @@ import (
 	"umlls/lang/source"
 )
 
-// largeFile is the size in bytes from which a full check of each keystroke is slow enough to be felt.
-const largeFile = 64 << 10
+// muchText is how many bytes a check can go through before it takes longer than a preview.
+const muchText = 8 << 10
 
 // editedSince finds the one document that has been typed in since an earlier view. It gives nil if anything else has changed.
 func (v view) editedSince(earlier view) (edited *source.File) {
@@ -27,7 +27,7 @@ func (v view) editedSince(earlier view) (edited *source.File) {
 	return edited
 }
 
-// preview publishes the diagnostics of an edit to a large file without a full check, if it can. It then holds that
+// preview publishes the diagnostics of an edit that affects much text without a full check, if it can. It then holds that
 // check back until the typing pauses or a request needs it, and gives the time that it has waited.
 func (c *checker) preview(r *round) (waited time.Duration) {
 	base := c.lastChecked.Load()
@@ -35,7 +35,7 @@ func (c *checker) preview(r *round) (waited time.Duration) {
 		return 0
 	}
 	edited := r.view.editedSince(base.view)
-	if edited == nil || len(edited.Text) < c.previewFrom {
+	if edited == nil || base.snapshot.Affected(edited.Path) < c.previewFrom {
 		return 0
 	}
 	previewed, err := contain(func() (*check.Snapshot, error) {

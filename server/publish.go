@@ -24,14 +24,14 @@ type listing struct {
 // publish brings the editor up to date, for as long as the round is the latest. Without a snapshot it clears all.
 func (c *checker) publish(r *round, snapshot *check.Snapshot) {
 	c.reporting.Lock()
-	wanted, err := contain(func() (published, error) { return c.listings(r, snapshot), nil })
+	change, err := contain(func() (delta, error) { return c.deltaTo(r, snapshot), nil })
 	if err != nil {
-		wanted = r.view.listings(nil)
 		snapshot = nil
+		change = c.deltaTo(r, nil)
 	}
 	if !r.retired() {
 		c.last = sentSnapshot{}
-		if c.update(r, wanted) {
+		if c.sendAll(r, change) {
 			c.last = sentSnapshot{snapshot, r.view.epoch}
 		}
 	}
@@ -47,66 +47,58 @@ type sentSnapshot struct {
 	epoch    int
 }
 
-// listings gives all that the editor should show. It takes over from the last publication what typing has not changed.
-func (c *checker) listings(r *round, snapshot *check.Snapshot) published {
+// delta is what to show in some documents. Those that it covers and has no listing for are cleared.
+type delta struct {
+	covered []uri.URI
+	wanted  published
+}
+
+// deltaTo covers only what typing has changed since the last snapshot that was sent, if it can tell.
+func (c *checker) deltaTo(r *round, snapshot *check.Snapshot) delta {
 	v := r.view
 	if snapshot == nil || r.retired() {
-		return v.listings(nil)
+		return delta{slices.Collect(maps.Keys(c.shown)), v.listings(nil)}
 	}
 	changed, diagnostics, known := snapshot.Changes(c.last.snapshot)
 	if !known || c.last.epoch != v.epoch {
-		return v.listings(snapshot.Diagnostics())
+		return delta{slices.Collect(maps.Keys(c.shown)), v.listings(snapshot.Diagnostics())}
+	}
+	u := delta{wanted: published{}}
+	for _, d := range v.documents {
+		u.wanted[d.spelling] = listing{d.revision, protocol.NewOptional(d.version), c.shown[d.spelling].diagnostics}
 	}
 	fresh := v.listings(diagnostics)
-	wanted := maps.Clone(c.shown)
 	for path := range changed {
 		address := v.uriOf(path)
-		delete(wanted, address)
+		u.covered = append(u.covered, address)
 		if list, has := fresh[address]; has {
-			wanted[address] = list
+			u.wanted[address] = list
 		}
 	}
-	for _, d := range v.documents {
-		wanted[d.spelling] = listing{d.revision, protocol.NewOptional(d.version), wanted[d.spelling].diagnostics}
-	}
-	return wanted
+	return u
 }
 
-// update sends the listings that differ from those on show, and reports whether it has sent them all.
-func (c *checker) update(r *round, wanted published) bool {
+// sendAll sends the listings that differ from those on show, and reports whether it has sent them all.
+func (c *checker) sendAll(r *round, u delta) bool {
 	// Clearing comes first, since two spellings of a URI may be one document to the editor.
-	isGone := func(address uri.URI) bool {
-		_, stays := wanted[address]
-		return !stays
-	}
-	for _, address := range addresses(c.shown, isGone) {
+	slices.Sort(u.covered)
+	for _, address := range u.covered {
+		if _, stays := u.wanted[address]; stays {
+			continue
+		}
 		if len(c.shown[address].diagnostics) > 0 && !c.send(r, address, listing{}) {
 			return false
 		}
 		delete(c.shown, address)
 	}
-	for _, address := range addresses(wanted, func(address uri.URI) bool { return !wanted[address].equals(c.shown[address]) }) {
-		if !c.send(r, address, wanted[address]) {
+	for _, address := range slices.Sorted(maps.Keys(u.wanted)) {
+		list := u.wanted[address]
+		if !reflect.DeepEqual(list, c.shown[address]) && !c.send(r, address, list) {
 			return false
 		}
-		c.shown[address] = wanted[address]
+		c.shown[address] = list
 	}
 	return true
-}
-
-// addresses lists some of the documents, in order.
-func addresses(all published, picked func(uri.URI) bool) (list []uri.URI) {
-	for address := range all {
-		if picked(address) {
-			list = append(list, address)
-		}
-	}
-	slices.Sort(list)
-	return list
-}
-
-func (l listing) equals(other listing) bool {
-	return l.revision == other.revision && reflect.DeepEqual(l.diagnostics, other.diagnostics)
 }
 
 func (c *checker) send(r *round, address uri.URI, list listing) (sent bool) {

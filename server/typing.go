@@ -25,7 +25,7 @@ func whileTyping[Params, Result any](
 		}
 		d, open := asked.view.documents.find(place(params).TextDocument.URI)
 		last := c.lastChecked.Load()
-		if !open || !last.knows(d.file) || c.endsSoon(asked, d.file) {
+		if !open || !last.knows(d.file) || c.endsSoon(asked, last.snapshot.Affected(d.file.Path)) {
 			return afterCheck(ctx, asked, raw)
 		}
 		offset := offsetOf(d.file, place(params).Position)
@@ -42,9 +42,9 @@ func (f *findings) knows(file *source.File) bool {
 	return wasOpen || f.snapshot.File(file.Path).Text == file.Text
 }
 
-// endsSoon reports whether a round's fast pass is over, after a brief wait if the file is small.
-func (c *checker) endsSoon(r *round, file *source.File) bool {
-	if len(file.Text) < c.previewFrom {
+// endsSoon reports whether a round's fast pass is over, after a brief wait if it has few bytes to go through.
+func (c *checker) endsSoon(r *round, affected int) bool {
+	if affected < c.previewFrom {
 		select {
 		case <-r.checked:
 		case <-time.After(c.patience):

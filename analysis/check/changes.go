@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"cmp"
+
 	"umlls/analysis/project/settings"
 	"umlls/lang/notation"
 	"umlls/lang/source"
@@ -25,7 +27,7 @@ func (u *unit) withSlow(results []*Result) *unit {
 func (u *unit) copy() *unit {
 	return &unit{
 		target: u.target, subject: u.subject, quick: u.quick, slow: u.slow, origin: u.origin,
-		inputs: u.inputs, settings: u.settings, silencers: u.silencers, notes: u.notes, marked: u.marked,
+		inputs: u.inputs, settings: u.settings, silencers: u.silencers, notes: u.notes, marked: u.marked, size: u.size,
 	}
 }
 
@@ -39,63 +41,102 @@ func (u *unit) unsolved() *unit {
 
 // WithEarlierAnswers gives a snapshot that has the solver's last findings on each subject which has not changed since.
 func (s *Snapshot) WithEarlierAnswers() *Snapshot {
-	units := slices.Clone(s.units)
-	for i, u := range units {
-		if solved := u.solved.Load(); solved != nil {
-			units[i] = solved
+	batches := make([]*batch, len(s.batches))
+	for i, b := range s.batches {
+		if b.solved.Load() == nil {
+			b.solved.CompareAndSwap(nil, b.replacing(func(u *unit) *unit { return cmp.Or(u.solved.Load(), u) }))
 		}
+		batches[i] = b.solved.Load()
 	}
-	return s.with(units)
+	return s.with(batches...)
 }
 
 // Changes lists the paths of the files whose marks may differ from an earlier snapshot's, and gives at least all
 // diagnostics that are marked in those files. It reports false if it cannot tell the files apart from the others.
 func (s *Snapshot) Changes(earlier *Snapshot) (paths map[string]bool, diagnostics []source.Diagnostic, known bool) {
 	// Whether a comment silences nothing can depend on any subject.
-	if earlier == nil || len(earlier.units) != len(s.units) || s.HasSilencers() || earlier.HasSilencers() {
+	if earlier == nil || len(earlier.batches) != len(s.batches) || s.hasSilencers() || earlier.hasSilencers() {
 		return nil, nil, false
 	}
 	paths = map[string]bool{}
-	for i, u := range s.units {
-		if old := earlier.units[i]; old != u {
-			for _, name := range slices.Concat(old.marked, u.marked) {
-				paths[name] = true
-			}
+	for i, b := range s.batches {
+		if old := earlier.batches[i]; old != b {
+			addMarks(paths, old, b)
+			addMarks(paths, b, old)
 		}
 	}
+	changed := slices.Collect(maps.Keys(paths))
+	hasChanged := func(b *batch) bool {
+		return slices.ContainsFunc(changed, func(name string) bool { return b.paths[name] })
+	}
 	var marking []*unit
-	for _, u := range s.units {
+	for u := range s.unitsIn(hasChanged) {
 		if slices.ContainsFunc(u.marked, func(name string) bool { return paths[name] }) {
 			marking = append(marking, u)
 		}
 	}
-	return paths, s.with(marking).Diagnostics(), true
+	return paths, s.with(newBatch(marking...)).Diagnostics(), true
+}
+
+// addMarks adds the files that are marked by the units of a batch which another does not have in the same place.
+func addMarks(paths map[string]bool, b, other *batch) {
+	for i, u := range b.units {
+		if i < len(other.units) && other.units[i] == u {
+			continue
+		}
+		for _, name := range u.marked {
+			paths[name] = true
+		}
+	}
 }
 
 // Revised gives a snapshot in which a file has another text. It is only for showing diagnostics. For each subject that
 // the file bears on, models first, revise gives a copy whose report holds all that is found in it; or nil, to give up.
 func (s *Snapshot) Revised(edited *source.File, revise func(notation.Subject, []*Result) notation.Subject) *Snapshot {
-	units := slices.Clone(s.units)
 	comments := commentsIn(edited)
-	for i, u := range units {
-		if u.inputs[edited.Path] == nil && !u.subject.Base().Reads(edited.Path) && !slices.Contains(u.marked, edited.Path) {
-			continue
+	failed := false
+	follow := func(u *unit) *unit {
+		if failed || !u.restsOn(edited.Path) {
+			return u
 		}
 		revised := &unit{target: u.target, subject: revise(u.subject, u.quick), inputs: u.inputs, settings: u.settings, notes: u.notes}
 		if revised.subject == nil {
-			return nil
+			failed = true
+			return u
 		}
 		revised.silencers = map[string][]settings.Silencer{}
 		maps.Copy(revised.silencers, u.silencers)
 		revised.silencers[edited.Path] = comments
 		maps.DeleteFunc(revised.silencers, func(_ string, list []settings.Silencer) bool { return list == nil })
 		revised.findMarked()
-		units[i] = revised
+		return revised
 	}
-	return s.with(units)
+	batches := slices.Clone(s.batches)
+	for i, b := range batches {
+		if b.restsOn(edited.Path) {
+			batches[i] = b.replacing(follow)
+		}
+	}
+	if failed {
+		return nil
+	}
+	return s.with(batches...)
 }
 
-// HasSilencers reports whether any file has a `umlls:ignore` comment.
-func (s *Snapshot) HasSilencers() bool {
-	return slices.ContainsFunc(s.units, func(u *unit) bool { return len(u.silencers) > 0 })
+func (u *unit) restsOn(path string) bool {
+	return u.inputs[path] != nil || u.subject.Base().Reads(path) || slices.Contains(u.marked, path)
+}
+
+// Affected counts the bytes of text that a check goes through again when a file changes.
+func (s *Snapshot) Affected(path string) (bytes int) {
+	for u := range s.unitsOn(path) {
+		if u.restsOn(path) {
+			bytes += u.size
+		}
+	}
+	return bytes
+}
+
+func (s *Snapshot) hasSilencers() bool {
+	return slices.ContainsFunc(s.batches, func(b *batch) bool { return b.hasSilencers })
 }

@@ -5,7 +5,6 @@ package check
 
 import (
 	"context"
-	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -37,6 +36,7 @@ type unit struct {
 	quick, slow []*Result
 	// inputs holds its files by path, with those of its settings.
 	inputs    map[string]*source.File
+	size      int                          // of those, in bytes
 	settings  map[string]settings.Settings // by folder
 	silencers map[string][]settings.Silencer
 	// notes says what is wrong with its settings.
@@ -62,9 +62,10 @@ func (c *Checker) Check(ctx context.Context, request project.Request) (*Snapshot
 		}
 		c.prepare.Do(func() { c.prepareAnalyzers(r) })
 		s.requested = r.Requested()
-		s.units = c.units(r)
+		s.batches = c.batches(r)
 		if unread := r.UnreadXMI(s.Subjects()); unread != nil {
-			s.units = append(s.units, newUnit(r, &notation.Loaded{Report: source.Report{Diagnostics: unread}}, nil))
+			notes := &notation.Loaded{Report: source.Report{Diagnostics: unread}}
+			s.batches = append(s.batches, newBatch(newUnit(r, notes, nil)))
 		}
 	})
 	if err != nil {
@@ -83,23 +84,6 @@ func (c *Checker) prepareAnalyzers(r project.Reader) {
 			a.Prepare(r)
 		}
 	}
-}
-
-// units gives the models first, then the other subjects, and last what belongs to none.
-func (c *Checker) units(r project.Reader) []*unit {
-	models, others := r.Targets()
-	rest := c.unitsOf(r, others)
-	models = project.WithUsed(models, subjectsOf(rest))
-	leftover := project.Derived(r, "rest", "", func(r project.Reader, _ string) *unit { return newUnit(r, r.Rest(), nil) })
-	return append(append(c.unitsOf(r, models), rest...), leftover)
-}
-
-func (c *Checker) unitsOf(r project.Reader, targets []project.Target) []*unit {
-	units := make([]*unit, len(targets))
-	for i, target := range targets {
-		units[i] = c.unit(r, target)
-	}
-	return units
 }
 
 func (c *Checker) unit(r project.Reader, target project.Target) *unit {
@@ -131,7 +115,8 @@ func newUnit(r project.Reader, subject notation.Subject, quick []*Result) *unit 
 	for _, name := range slices.AppendSeq(slices.Clone(u.marked), maps.Keys(u.inputs)) {
 		u.readSettings(r, path.Dir(name))
 	}
-	for name := range u.inputs {
+	for name, file := range u.inputs {
+		u.size += len(file.Text)
 		if comments := project.Derived(r, "silencers", name, silencersIn); comments != nil {
 			if u.silencers == nil {
 				u.silencers = map[string][]settings.Silencer{}
@@ -191,14 +176,4 @@ func Marks(d source.Diagnostic) []source.Span {
 		}
 	}
 	return marks
-}
-
-func subjectsOf(units []*unit) iter.Seq[notation.Subject] {
-	return func(yield func(notation.Subject) bool) {
-		for _, u := range units {
-			if u.target.Notation != nil && !yield(u.subject) {
-				return
-			}
-		}
-	}
 }

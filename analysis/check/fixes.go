@@ -60,7 +60,7 @@ func (s *Snapshot) WithAllFixes(ctx context.Context, most int, options Options) 
 	if len(costly) <= most {
 		parallel.Each(len(costly), func(i int) { costly[i].Fixes, costly[i].FixesTimedOut = s.Fixes(ctx, *costly[i], options) })
 	}
-	full := s.with(s.units)
+	full := s.with(s.batches...)
 	full.merged.Do(func() {
 		full.merged.findings = s.merged.findings
 		full.merged.shown = all

@@ -21,7 +21,7 @@ type Snapshot struct {
 	Solved bool
 
 	checker   *Checker
-	units     []*unit
+	batches   []*batch
 	requested []string
 	// redundant says that the solver has looked for redundant invariants.
 	redundant bool
@@ -29,7 +29,6 @@ type Snapshot struct {
 	joined struct {
 		sync.Once
 		files     []*source.File
-		byPath    map[string]*source.File
 		settings  map[string]settings.Settings
 		silencers silencers
 	}
@@ -40,16 +39,24 @@ type Snapshot struct {
 	}
 }
 
-// with gives a snapshot of the same request with other units.
-func (s *Snapshot) with(units []*unit) *Snapshot {
-	return &Snapshot{Work: s.Work, Solved: s.Solved, checker: s.checker, units: units, requested: s.requested, redundant: s.redundant}
+// with gives a snapshot of the same request with other batches.
+func (s *Snapshot) with(batches ...*batch) *Snapshot {
+	return &Snapshot{Work: s.Work, Solved: s.Solved, checker: s.checker, batches: batches, requested: s.requested, redundant: s.redundant}
 }
 
 // Project is what the snapshot was made from. It may have gone on to newer texts.
 func (s *Snapshot) Project() *project.Project { return s.checker.Project }
 
 // Subjects yields the models by path, and then the other subjects by path.
-func (s *Snapshot) Subjects() iter.Seq[notation.Subject] { return subjectsOf(s.units) }
+func (s *Snapshot) Subjects() iter.Seq[notation.Subject] {
+	return func(yield func(notation.Subject) bool) {
+		for u := range s.units() {
+			if u.target.Notation != nil && !yield(u.subject) {
+				return
+			}
+		}
+	}
+}
 
 // All lists a snapshot's subjects of one kind.
 func All[S notation.Subject](s *Snapshot) (all []S) {
@@ -64,16 +71,16 @@ func All[S notation.Subject](s *Snapshot) (all []S) {
 func (s *Snapshot) join() {
 	j := &s.joined
 	j.Do(func() {
-		j.byPath = map[string]*source.File{}
+		byPath := map[string]*source.File{}
 		j.settings = map[string]settings.Settings{}
 		comments := map[string][]settings.Silencer{}
-		for _, u := range s.units {
-			maps.Copy(j.byPath, u.inputs)
+		for u := range s.units() {
+			maps.Copy(byPath, u.inputs)
 			maps.Copy(j.settings, u.settings)
 			maps.Copy(comments, u.silencers)
 		}
-		for _, name := range slices.Sorted(maps.Keys(j.byPath)) {
-			j.files = append(j.files, j.byPath[name])
+		for _, name := range slices.Sorted(maps.Keys(byPath)) {
+			j.files = append(j.files, byPath[name])
 			j.silencers.add(comments[name])
 		}
 	})
@@ -87,8 +94,12 @@ func (s *Snapshot) Files() []*source.File {
 
 // File finds a file by path, or gives nil.
 func (s *Snapshot) File(name string) *source.File {
-	s.join()
-	return s.joined.byPath[name]
+	for u := range s.unitsIn(func(b *batch) bool { return b.paths[name] }) {
+		if file := u.inputs[name]; file != nil {
+			return file
+		}
+	}
+	return nil
 }
 
 // Settings gives the settings for a file, which may be nil.
@@ -107,7 +118,7 @@ func (u *unit) settingsOf(file *source.File) settings.Settings {
 func (s *Snapshot) merge() {
 	m := &s.merged
 	m.Do(func() {
-		m.findings = merge(s.units)
+		m.findings = merge(slices.Collect(s.units()))
 		m.diagnostics = source.Sorted(m.diagnostics)
 		m.shown = s.present(m.findings)
 	})
@@ -139,7 +150,7 @@ func (s *Snapshot) Skipped() []source.Diagnostic {
 // results yields what the analyzers have found, the solver's first.
 func (s *Snapshot) results() iter.Seq[*Result] {
 	return func(yield func(*Result) bool) {
-		for _, u := range s.units {
+		for u := range s.units() {
 			for _, result := range slices.Concat(u.slow, u.quick) {
 				if result != nil && !yield(result) {
 					return

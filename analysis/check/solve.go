@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"cmp"
+
 	"umlls/analysis/memo"
 	"umlls/analysis/project"
 	"umlls/lang/notation"
@@ -56,10 +58,9 @@ func (s *Snapshot) Solve(ctx context.Context, options Options) (*Snapshot, error
 	if _, err := v.db.Run(ctx, func(*memo.Context) {}); err != nil {
 		return nil, err
 	}
-	solved := s.with(slices.Clone(s.units))
+	answered := map[project.Target]*unit{}
 	var runs []*memo.Context
-	for done, i := range asked {
-		u := v.units[s.units[i].target]
+	for done, u := range asked {
 		if progress != nil {
 			progress(nameOf(u.subject), done, len(asked))
 		}
@@ -67,10 +68,16 @@ func (s *Snapshot) Solve(ctx context.Context, options Options) (*Snapshot, error
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		solved.units[i] = u.withSlow(results)
+		answered[u.target] = u.withSlow(results)
 		runs = append(runs, ran...)
 	}
 	v.db.Sweep(runs...)
+	solved := s.with()
+	for _, b := range s.batches {
+		b = b.replacing(func(u *unit) *unit { return cmp.Or(answered[u.target], u) })
+		b.solved.Store(b)
+		solved.batches = append(solved.batches, b)
+	}
 	for _, work := range v.work {
 		solved.Work.Solved += work.Solved
 		solved.Work.Operations += work.Operations
@@ -80,14 +87,14 @@ func (s *Snapshot) Solve(ctx context.Context, options Options) (*Snapshot, error
 	return solved, nil
 }
 
-// start takes a snapshot as the input, and lists the indices of the units that the solver is asked about.
-func (v *solver) start(s *Snapshot, options Options) (asked []int) {
+// start takes a snapshot as the input, and lists the units that the solver is asked about.
+func (v *solver) start(s *Snapshot, options Options) (asked []*unit) {
 	v.checker = s.checker
 	v.options = options
 	v.work = make([]project.Work, len(s.checker.Analyzers))
 	v.units = map[project.Target]*unit{}
 	v.states = map[*notation.Model][]*notation.State{}
-	for i, u := range s.units {
+	for u := range s.units() {
 		switch subject := u.subject.(type) {
 		case *notation.Loaded, *notation.DesignRules:
 		case *notation.State:
@@ -96,7 +103,7 @@ func (v *solver) start(s *Snapshot, options Options) (asked []int) {
 			}
 		default:
 			v.units[u.target] = u.unsolved()
-			asked = append(asked, i)
+			asked = append(asked, u.unsolved())
 		}
 	}
 	v.db.InvalidateAll()

@@ -179,25 +179,21 @@ func (r Reader) filesOf(target Target) []string {
 // Targets lists the request's models, and its other subjects. A state may use further models.
 func (r Reader) Targets() (models, others []Target) { return r.plan().models, r.plan().others }
 
-// WithUsed adds to a request's models those that only its states use.
-func WithUsed(models []Target, others iter.Seq[notation.Subject]) []Target {
-	var last *notation.Model
-	for subject := range others {
-		if _, isState := subject.(*notation.State); !isState {
-			continue
-		}
-		for _, m := range subject.Base().Uses {
-			if m == last {
-				continue
-			}
-			last = m
-			target := Target{m.Notation, m.Key}
-			if i, listed := slices.BinarySearchFunc(models, target, byKey); !listed {
-				models = slices.Insert(slices.Clip(models), i, target)
-			}
+// Unlisted names those of some models that the request does not have.
+func (r Reader) Unlisted(models []*notation.Model) (unlisted []Target) {
+	for _, m := range models {
+		target := Target{m.Notation, m.Key}
+		if _, listed := slices.BinarySearchFunc(r.plan().models, target, byKey); !listed {
+			unlisted = append(unlisted, target)
 		}
 	}
-	return models
+	return unlisted
+}
+
+// InOrder sorts some models, and drops those that are there twice.
+func InOrder(models []Target) []Target {
+	slices.SortFunc(models, byKey)
+	return slices.Compact(models)
 }
 
 // Subjects yields what some targets name.

@@ -46,9 +46,20 @@ func analyze(r project.Reader, subject notation.Subject) *check.Result {
 }
 
 func governsAny(r project.Reader, rules *notation.DesignRules) bool {
-	governed := func(target project.Target) bool { return rules.Governs(r.Subject(target).(*notation.Model)) }
 	models, others := r.Targets()
-	return slices.ContainsFunc(models, governed) || slices.ContainsFunc(project.WithUsed(nil, r.Subjects(others)), governed)
+	for subject := range r.Subjects(slices.Concat(models, others)) {
+		switch subject := subject.(type) {
+		case *notation.Model:
+			if rules.Governs(subject) {
+				return true
+			}
+		case *notation.State:
+			if slices.ContainsFunc(subject.Uses, rules.Governs) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isWhole reports whether all of a model's declarations could be read. A rule would take a lost one for a fault of design.
