@@ -30,15 +30,25 @@ func (c *Context) Forked() bool { return c.db.parent != nil }
 // inherit makes a fork's slot. The receiver is the parent, and may be nil.
 func (db *DB) inherit(q Query) *slot {
 	s := &slot{Query: q}
-	if db == nil || q.Kind == Kept {
+	if db == nil {
 		return s
 	}
 	db.mutex.Lock()
 	defer db.mutex.Unlock()
-	if own := db.slots[q.Key]; own != nil {
+	own := db.slots[q.Key]
+	switch {
+	case own == nil || own.result == nil:
+	case q.Kind != Kept:
 		s.result = own.result
 		s.reads = own.reads
 		s.suspect = !s.isFact()
+	default:
+		if kept, ok := own.result.value.(Copier); ok {
+			s.result = &result{kept.Copy()}
+		}
 	}
 	return s
 }
+
+// Copier is a Kept result that can give a fork a start. Copy may be called while the result is in use.
+type Copier interface{ Copy() any }

@@ -3,6 +3,9 @@ package use
 import (
 	"strings"
 
+	"sync/atomic"
+
+	"umlls/lang/notation"
 	"umlls/lang/parallel"
 	"umlls/lang/source"
 )
@@ -13,6 +16,36 @@ type Cache struct {
 	files map[string]*fileCache
 	// Parsed counts the texts that were not in the cache.
 	Parsed int
+	// settled holds the trees as the last whole load left them, which nothing writes to again.
+	settled atomic.Pointer[map[string]fileCache]
+}
+
+// Copy gives a cache that starts with the trees of the last whole load. Any goroutine may call it.
+func (c *Cache) Copy() any {
+	copied := &Cache{files: map[string]*fileCache{}}
+	if settled := c.settled.Load(); settled != nil {
+		for name, trees := range *settled {
+			copied.files[name] = &trees
+		}
+	}
+	return copied
+}
+
+// Settle counts what a subject needed to have parsed, and forgets the files that it no longer reads.
+func (c *Cache) Settle(h notation.Host, reader *notation.Loaded) {
+	h.Parsed(c.Parsed)
+	c.Parsed = 0
+	settled := map[string]fileCache{}
+	for name, trees := range c.files {
+		if reader.Inputs[name] == nil {
+			delete(c.files, name)
+			continue
+		}
+		// The next load then writes to maps of its own.
+		trees.version = nil
+		settled[name] = *trees
+	}
+	c.settled.Store(&settled)
 }
 
 type fileCache struct {
@@ -25,7 +58,8 @@ type fileCache struct {
 func (c *Cache) of(file *source.File) *fileCache {
 	own := c.files[file.Path]
 	if own == nil {
-		if own = (&fileCache{}); c.files == nil {
+		own = &fileCache{}
+		if c.files == nil {
 			c.files = map[string]*fileCache{}
 		}
 		c.files[file.Path] = own

@@ -39,17 +39,6 @@ func declareModel(h notation.Host, m *notation.Model) {
 	cache.Settle(h, &m.Loaded)
 }
 
-// Settle counts what a subject needed to have parsed, and forgets the files that it no longer reads.
-func (c *Cache) Settle(h notation.Host, reader *notation.Loaded) {
-	h.Parsed(c.Parsed)
-	c.Parsed = 0
-	for name := range c.files {
-		if reader.Inputs[name] == nil {
-			delete(c.files, name)
-		}
-	}
-}
-
 func repairs(_ *notation.Model, op *model.Operation, _ source.Span) repair.Syntax {
 	if op.Notation != model.InUSE {
 		return nil
