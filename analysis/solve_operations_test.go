@@ -1,6 +1,7 @@
 package analysis_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -62,6 +63,44 @@ func TestAnEditAnalysesOnlyTheOperationsThatItTouches(t *testing.T) {
 		}
 		if diff := cmp.Diff(findings(solve(emptyWorkspace(), edited)), findings(again)); diff != "" {
 			t.Errorf("after changing %s (-fresh +edited):\n%s", name, diff)
+		}
+	}
+}
+
+func TestAnEditToAnAlfProjectAnalysesOnlyThatOperationAndItsCallers(t *testing.T) {
+	const units = 12
+	texts := map[string]string{}
+	for i := range units {
+		texts[fmt.Sprintf("Lock%d.alf", i)] = fmt.Sprintf(`public class Lock%d {
+  public level: Integer = 0;
+  public below: Lock%d[0..1];
+  public fill(in by: Integer) { this.level = this.level + by; }
+  public drain() { this.level = 0; }
+  public pass(in other: Lock%[2]d) { this.below = other; other.fill(1); }
+}`, i, (i+1)%units)
+		texts["locks.ocl"] += fmt.Sprintf("context Lock%d inv low: self.level <= 9\n", i)
+	}
+	workspace := emptyWorkspace()
+	analysed := func() int {
+		solved, err := checkTexts(t, workspace, texts, true).Solve(t.Context(), check.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return solved.Work.Operations
+	}
+	analysed()
+	for _, c := range []struct {
+		from, to string
+		want     int
+	}{
+		{"level + by", "level + 2 * by", 2},
+		{"this.level = 0", "this.level = 1", 1},
+		// The class's own three, and the one that takes it as an argument.
+		{"Integer = 0", "Integer = 5", 4},
+	} {
+		texts["Lock3.alf"] = strings.Replace(texts["Lock3.alf"], c.from, c.to, 1)
+		if got := analysed(); got != c.want {
+			t.Errorf("changing `%s` analyses %d operations, want %d", c.from, got, c.want)
 		}
 	}
 }

@@ -52,7 +52,7 @@ func newRulebook(m *model.Model) *rulebook {
 			owner := c.Attribute.Owner
 			b.add(footprint, &rule{
 				Constraint: Constraint{Property: c.Attribute}, subjects: []*model.Class{owner},
-				reads: []thing{owner, c.Attribute}, demands: true,
+				reads: []thing{owner, c.Attribute}, demands: !c.Attribute.Multiplicity.Allows(0),
 			})
 		case c.Association != nil:
 			for _, end := range c.Association.Ends {
