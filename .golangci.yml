@@ -7,12 +7,15 @@ linters:
   default: standard
   enable:
     - errorlint
+    - lll
     - misspell # With no locale, it takes British and American spellings alike.
     - nolintlint
     - revive
     - unconvert
     - unparam
   settings:
+    lll:
+      line-length: 140
     misspell:
       ignore-rules:
         - wille # an author

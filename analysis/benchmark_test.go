@@ -59,7 +59,8 @@ func BenchmarkStateCause(b *testing.B) {
 			b.Fatal(failure)
 		}
 		d := source.Diagnostic{Message: why.Sentence()}
-		if why.Fill(&d); len(d.Cause) != 3 {
+		why.Fill(&d)
+		if len(d.Cause) != 3 {
 			b.Fatalf("the cause is %v", d.Cause)
 		}
 	}

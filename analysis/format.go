@@ -39,7 +39,8 @@ func FilesToFormat(ctx context.Context, fsys fs.FS, request Request) (files []*s
 			}
 		}
 		for _, name := range r.Found() {
-			if file, _ := r.File(name); Formattable(name) {
+			file, _ := r.File(name)
+			if Formattable(name) {
 				files = append(files, file)
 			}
 		}

@@ -36,7 +36,8 @@ func formatted(t *testing.T, file *source.File) (text string, done bool) {
 	t.Helper()
 	edits, refusal := analysis.Format(file)
 	if refusal != nil {
-		if requirePlaced(t, []source.Diagnostic{*refusal}); refusal.Code == source.Unsupported && !strings.HasPrefix(t.Name(), "Fuzz") {
+		requirePlaced(t, []source.Diagnostic{*refusal})
+		if refusal.Code == source.Unsupported && !strings.HasPrefix(t.Name(), "Fuzz") {
 			t.Errorf("%s: line %d: %s", file.Path, refusal.Span.Line(), refusal.Message)
 		}
 		return file.Text, false
@@ -115,7 +116,8 @@ func TestFormattingKeepsTheMeaningOfTheCorpus(t *testing.T) {
 	}
 	for _, folder := range []string{"corpus", "acceptance"} {
 		done, refused := requireSameMeaning(t, os.DirFS(*sharedFolder), folder)
-		if t.Logf("%s: %d files formatted, %d left alone", folder, done, refused); refused*10 > done {
+		t.Logf("%s: %d files formatted, %d left alone", folder, done, refused)
+		if refused*10 > done {
 			t.Error("too many are left alone")
 		}
 	}

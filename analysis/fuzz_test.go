@@ -91,7 +91,8 @@ func FuzzExpression(f *testing.F) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		answer := calculator.Evaluate(ctx, "e", text, map[bool]model.Dialect{true: model.OCL, false: model.USE}[standard])
-		if requirePlaced(t, answer.Problems); answer.Failed && len(answer.Problems) == 0 {
+		requirePlaced(t, answer.Problems)
+		if answer.Failed && len(answer.Problems) == 0 {
 			t.Error("it failed without a message")
 		}
 	})

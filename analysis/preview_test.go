@@ -90,7 +90,8 @@ func TestAPreviewGivesWhatACheckGives(t *testing.T) {
 			}
 		}
 	}
-	if t.Log(previewed); previewed["farm.soil"] < 500 || previewed["farm.use"] < 200 {
+	t.Log(previewed)
+	if previewed["farm.soil"] < 500 || previewed["farm.use"] < 200 {
 		t.Errorf("too few edits were previewed: %v", previewed)
 	}
 }

@@ -39,12 +39,14 @@ func TestEveryDeclarationCanBeGivenAFreshName(t *testing.T) {
 			}
 			tried[use.Key] = true
 			done, err := analysis.NewWorkspace(disk).Rename(t.Context(), request, before, ide.RenameRequest{At: use.Span, Name: "Zq" + use.Name, MayMove: true})
-			if renamed++; err != nil || len(done.Edits) == 0 {
+			renamed++
+			if err != nil || len(done.Edits) == 0 {
 				t.Errorf("%s:%d: %s: %v", use.Span.File.Path, use.Span.Line(), use.Kind, err)
 			}
 		}
 	}
-	if t.Log(renamed, "names were renamed"); renamed < 100 {
+	t.Log(renamed, "names were renamed")
+	if renamed < 100 {
 		t.Errorf("only %d names were found", renamed)
 	}
 }

@@ -132,7 +132,8 @@ func randomToyRule(random *rand.Rand) toyRule {
 				case last == matched && dice < 2:
 					r.forbid = append(r.forbid, link)
 				case last < matched && dice < 2:
-					if r.match = append(r.match, link); dice == 0 {
+					r.match = append(r.match, link)
+					if dice == 0 {
 						r.unlink = append(r.unlink, link)
 					}
 				case !has(r.deleted) && (last < matched && dice == 2 || last > matched && r.creates && dice < 4):
@@ -223,7 +224,8 @@ func (r toyRule) apply(s toyState, at []int) (after toyState, applies bool) {
 	if r.creates {
 		s.class[4], s.on[4] = r.classes[len(r.classes)-1], r.value
 	}
-	if put(&s, r.links, true); r.set >= 0 {
+	put(&s, r.links, true)
+	if r.set >= 0 {
 		s.on[at[0]] = !s.on[at[0]]
 	}
 	return s, true

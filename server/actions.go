@@ -31,8 +31,11 @@ func (s *server) codeActions(ctx context.Context, f findings, params *protocol.C
 			action := protocol.CodeAction{Title: offer.Title, Kind: new(protocol.CodeActionKindRefactorRewrite)}
 			if offer.Refusal == nil {
 				action.Edit = f.workspaceEdit(offer.Edits, s.abilities.versionedEdits)
-			} else if action.Disabled.Reason = offer.Refusal.Error(); !s.abilities.disabledActions {
-				continue
+			} else {
+				action.Disabled.Reason = offer.Refusal.Error()
+				if !s.abilities.disabledActions {
+					continue
+				}
 			}
 			actions = append(actions, action)
 		}
@@ -69,7 +72,8 @@ func (s *server) quickFixes(ctx context.Context, f findings, selected source.Spa
 			continue
 		}
 		if d.Object != "" {
-			if violations++; violations > maxMended {
+			violations++
+			if violations > maxMended {
 				continue
 			}
 		}

@@ -40,8 +40,11 @@ func TestArchives(t *testing.T) {
 				got := interview(t, archive.Files[:len(archive.Files)-1], string(expect.Data), lineEnd)
 				if !*update {
 					equal(t, got, string(expect.Data))
-				} else if expect.Data = []byte(got); lineEnd == "\n" {
-					equal(t, os.WriteFile(path, txtar.Format(archive), 0o600), nil)
+				} else {
+					expect.Data = []byte(got)
+					if lineEnd == "\n" {
+						equal(t, os.WriteFile(path, txtar.Format(archive), 0o600), nil)
+					}
 				}
 			})
 		}
@@ -250,7 +253,8 @@ func (a *asker) coloured(params object, file *source.File) []string {
 	legend, byLine := tokenLegend(), map[uint32]string{}
 	var at protocol.Position
 	for token := range slices.Chunk(result[struct{ Data []uint32 }](a, "textDocument/semanticTokens/full", params).Data, 5) {
-		if at.Line += token[0]; token[0] > 0 {
+		at.Line += token[0]
+		if token[0] > 0 {
 			at.Character = 0
 		}
 		at.Character += token[1]

@@ -21,9 +21,9 @@ type configuration struct {
 	// raw holds the JSON for each folder, and byFolder what that means. Both are replaced, never changed.
 	raw      map[string][]byte
 	byFolder map[string]settings.Settings
-	// complaint is the last message about them, and asked counts the requests for them.
-	complaint string
-	asked     int
+	// warning is the last message about them, and asked counts the requests for them.
+	warning string
+	asked   int
 }
 
 type configurationParams struct {
@@ -79,7 +79,8 @@ func (s *server) askForSettings() {
 func (s *server) configure(raw map[string][]byte) {
 	before := s.configuration.byFolder
 	s.configuration.raw = raw
-	if s.readSettings(); !reflect.DeepEqual(before, s.configuration.byFolder) {
+	s.readSettings()
+	if !reflect.DeepEqual(before, s.configuration.byFolder) {
 		s.recheck()
 	}
 }
@@ -101,16 +102,18 @@ func (s *server) readSettings() {
 		}
 		byFolder[folder], empty = read, empty && read.IsEmpty()
 	}
-	if c.byFolder = byFolder; empty {
+	c.byFolder = byFolder
+	if empty {
 		c.byFolder = nil
 	}
-	complaint := ""
-	if slices.Sort(problems); problems != nil {
-		complaint = source.Shorten(fmt.Sprintf("In the settings of %s: %s", name, strings.Join(slices.Compact(problems), "; and ")), 1000)
+	warning := ""
+	slices.Sort(problems)
+	if problems != nil {
+		warning = source.Shorten(fmt.Sprintf("In the settings of %s: %s", name, strings.Join(slices.Compact(problems), "; and ")), 1000)
 	}
-	if complaint != c.complaint && complaint != "" {
+	if warning != c.warning && warning != "" {
 		// There is nobody else to tell.
-		_ = s.client.ShowMessage(s.life, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: complaint})
+		_ = s.client.ShowMessage(s.life, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: warning})
 	}
-	c.complaint = complaint
+	c.warning = warning
 }

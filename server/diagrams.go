@@ -114,7 +114,8 @@ func (f findings) diagramResult(drawing *query.Drawing, format string) *diagramR
 		result.Notes = append(result.Notes, describe(&diagram.Element{Text: source.Count(len(errs), "error") + " in the text: " + errs[0].Message, At: errs[0].Span}))
 	}
 	if drawing.Lack != nil {
-		if result.Lack = drawing.Lack.Error(); errors.Is(drawing.Lack, query.ErrNoModel) {
+		result.Lack = drawing.Lack.Error()
+		if errors.Is(drawing.Lack, query.ErrNoModel) {
 			result.Lack = "this file belongs to no model"
 		}
 		return result
@@ -130,7 +131,8 @@ func (f findings) diagramResult(drawing *query.Drawing, format string) *diagramR
 	var links map[string]*diagram.Element
 	result.Text, links = drawing.LinkedDOT()
 	for id, e := range links {
-		if result.Elements[id] = describe(e); drawing.Focus != nil && e == &drawing.Focus.Element {
+		result.Elements[id] = describe(e)
+		if drawing.Focus != nil && e == &drawing.Focus.Element {
 			result.Focus = id
 		}
 	}

@@ -100,7 +100,8 @@ func (s *server) registerLater(method, options string) {
 
 func (s *server) register() {
 	params := &protocol.RegistrationParams{Registrations: s.registrations}
-	if s.registrations = nil; params.Registrations == nil {
+	s.registrations = nil
+	if params.Registrations == nil {
 		return
 	}
 	// The reply cannot be read until this notification has been handled.

@@ -87,8 +87,8 @@ func prepareRename(ctx context.Context, f findings, params *protocol.PrepareRena
 }
 
 func (s *server) rename(ctx context.Context, f findings, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
-	wish := ide.RenameRequest{At: f.cursorAt(params.TextDocumentPositionParams), Name: params.NewName, MayMove: s.abilities.movesFiles}
-	done, err := analysis.NewWorkspace(s.fsys).Rename(ctx, f.request(), f.snapshot, wish)
+	wanted := ide.RenameRequest{At: f.cursorAt(params.TextDocumentPositionParams), Name: params.NewName, MayMove: s.abilities.movesFiles}
+	done, err := analysis.NewWorkspace(s.fsys).Rename(ctx, f.request(), f.snapshot, wanted)
 	if err != nil {
 		return nil, refusal(ctx, err)
 	}

@@ -66,7 +66,8 @@ func (b *buffer) fix(title string) codeAction {
 	b.Helper()
 	var titles []string
 	for _, action := range b.codeActions(b.address, everywhere) {
-		if titles = append(titles, action.Title); action.Title == title {
+		titles = append(titles, action.Title)
+		if action.Title == title {
 			return action
 		}
 	}

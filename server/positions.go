@@ -17,7 +17,8 @@ func offsetOf(file *source.File, position protocol.Position) int {
 	line := file.Line(int(position.Line) + 1)
 	var units uint32
 	for i, r := range line.Text() {
-		if units += uint32(utf16.RuneLen(r)); units > position.Character {
+		units += uint32(utf16.RuneLen(r))
+		if units > position.Character {
 			return line.Start + i
 		}
 	}

@@ -155,7 +155,8 @@ func place(text []uint16, offset int) (int, protocol.Position) {
 	}
 	var at protocol.Position
 	for _, unit := range text[:offset] {
-		if at.Character++; unit == '\n' {
+		at.Character++
+		if unit == '\n' {
 			at = protocol.Position{Line: at.Line + 1}
 		}
 	}

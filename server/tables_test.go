@@ -142,8 +142,11 @@ func TestEachRowOfTheTables(t *testing.T) {
 			contains(t, b.lenses(b.address)[0], row.before)
 			if row.fix == "" {
 				b.set(sheetOf(row.mended))
-			} else if b.apply(b.fix(row.fix)); strings.Contains(messages(), row.breaks) {
-				t.Fatalf("%s still has %s", b.text, messages())
+			} else {
+				b.apply(b.fix(row.fix))
+				if strings.Contains(messages(), row.breaks) {
+					t.Fatalf("%s still has %s", b.text, messages())
+				}
 			}
 			contains(t, b.lenses(b.address)[0], row.after)
 		})

@@ -46,7 +46,8 @@ func (s Features) Hover(path string, offset int) *Hover {
 		return touches
 	}
 	if use, ok := s.Index().At(file.Span(offset, offset)); ok {
-		if h.Span, h.Signature = use.Span, use.Symbol.Signature(); use.Kind != source.KindVariable {
+		h.Span, h.Signature = use.Span, use.Symbol.Signature()
+		if use.Kind != source.KindVariable {
 			h.Doc = s.docComment(use.Declared)
 		}
 	} else if item, at, known := s.cursor(file.Span(offset, offset)).Describe(); known && !item.Declared.Known() && item.Doc != "" {

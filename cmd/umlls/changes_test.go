@@ -76,7 +76,8 @@ func TestWritingKeepsALinkAndPermissions(t *testing.T) {
 		_, err := os.Readlink(link)
 		must(t, err)
 		info, err := os.Stat(target)
-		if must(t, err); info.Mode().Perm() != 0o750 {
+		must(t, err)
+		if info.Mode().Perm() != 0o750 {
 			t.Errorf("%s made the permissions %v", command, info.Mode())
 		}
 	}

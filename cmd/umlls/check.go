@@ -27,7 +27,8 @@ func (c console) checkCommand() *cobra.Command {
 	command.Flags().IntVar(&options.Scope, "scope", check.DefaultScope, "how many objects of each class to try around a refinement rule")
 	command.MarkFlagsMutuallyExclusive("no-solve", "redundant")
 	command.RunE = func(command *cobra.Command, paths []string) error {
-		if options.ScopeGiven = command.Flags().Changed("scope"); options.Scope < 1 || options.Scope > settings.MaxScope {
+		options.ScopeGiven = command.Flags().Changed("scope")
+		if options.Scope < 1 || options.Scope > settings.MaxScope {
 			return fmt.Errorf("--scope must be from 1 to %d", settings.MaxScope)
 		}
 		snapshot, err := c.load(command.Context(), paths)

@@ -31,7 +31,8 @@ func textsOf(t *testing.T, svg string) (texts []string) {
 		must(t, err)
 		switch token := token.(type) {
 		case xml.StartElement:
-			if inText = token.Name.Local == "text"; token.Name.Local == "script" || token.Name.Local == "a" {
+			inText = token.Name.Local == "text"
+			if token.Name.Local == "script" || token.Name.Local == "a" {
 				t.Errorf("the picture has an element <%s>", token.Name.Local)
 			}
 		case xml.EndElement:

@@ -28,7 +28,8 @@ func (c console) fixCommand() *cobra.Command {
 		refused := map[string]error{}
 		editable := func(file *source.File) bool {
 			if _, known := refused[file.Path]; !known {
-				if refused[file.Path] = disk.Rewritable(file.Path, file.Text); refused[file.Path] != nil {
+				refused[file.Path] = disk.Rewritable(file.Path, file.Text)
+				if refused[file.Path] != nil {
 					c.leaveAlone(file, refused[file.Path])
 				}
 			}

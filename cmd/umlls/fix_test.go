@@ -28,7 +28,8 @@ func TestFixChangesNothingButTheSlip(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 		info, err := os.Stat(path)
-		if must(t, err); runtime.GOOS != "windows" && info.Mode().Perm() != 0o640 {
+		must(t, err)
+		if runtime.GOOS != "windows" && info.Mode().Perm() != 0o640 {
 			t.Errorf("the permissions became %v", info.Mode())
 		}
 	}

@@ -176,7 +176,8 @@ func (c console) addTimeout(command *cobra.Command) *check.Options {
 	options := &check.Options{Progress: c.meter.Report}
 	command.Flags().DurationVar(&options.Timeout, "timeout", c.timeout, "how long the solver may work on one verdict, as in 30s or 2m")
 	command.PreRunE = func(*cobra.Command, []string) error {
-		if options.TimeoutGiven = command.Flags().Changed("timeout"); options.Timeout <= 0 {
+		options.TimeoutGiven = command.Flags().Changed("timeout")
+		if options.Timeout <= 0 {
 			return errors.New("--timeout must be more than 0")
 		}
 		c.meter.Start()

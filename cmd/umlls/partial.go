@@ -157,7 +157,8 @@ func (c console) applyCommand() *cobra.Command {
 }
 
 func (c console) deliver(ctx context.Context, done query.Application, write bool) error {
-	if file := done.Edit.Span.File; !write {
+	file := done.Edit.Span.File
+	if !write {
 		_, _ = fmt.Fprint(c.out, done.Text)
 	} else if err := c.rewrite(ctx, []analysis.Change{{Before: file, After: file.Text + done.Edit.Text}}); err != nil {
 		return err

@@ -82,7 +82,8 @@ func TestAFixOfAScriptKeepsItsLayout(t *testing.T) {
 		box := newSandbox(t)
 		box.write("kiln.use", kiln)
 		box.write("kiln.soil", before)
-		if box.applyFixes("check", "--no-solve"); box.read("kiln.soil") != want {
+		box.applyFixes("check", "--no-solve")
+		if box.read("kiln.soil") != want {
 			t.Errorf("%q becomes %q, want %q", before, box.read("kiln.soil"), want)
 		}
 	}

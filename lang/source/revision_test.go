@@ -32,7 +32,8 @@ func TestAnEditedFileHasTheLinesAndDifferencesOfAFreshOne(t *testing.T) {
 		for _, hunk := range Compare(first, edited).Covering(first.Span(start, min(start+3, len(first.Text)))).Hunks {
 			rebuilt, done = rebuilt+first.Text[done:hunk.Old.Start]+hunk.New.Text(), hunk.Old.End
 		}
-		if rebuilt += first.Text[done:]; rebuilt != edited.Text {
+		rebuilt += first.Text[done:]
+		if rebuilt != edited.Text {
 			t.Fatalf("the hunks turn %q into %q, not %q", first.Text, rebuilt, edited.Text)
 		}
 	}

@@ -1,5 +1,5 @@
 // Package design checks design rules: it shows a class model as an instance of the UML metamodel, has the
-// built-in rules or a team's own decided on that, and leads each cause back to the model's text. It reads
+// built-in rules or custom ones decided on that, and leads each cause back to the model's text. It reads
 // the core, or for a `.uml` file the XML tree. It must not know the disk, or any notation of models.
 package design
 

@@ -199,7 +199,7 @@ func describe(v value.Value) string {
 // maxBreakersShown bounds the elements that the mark on a rule leads to.
 const maxBreakersShown = 20
 
-// markRules tells, at each of a team's rules, which elements break it.
+// markRules tells, at each of the custom rules, which elements break it.
 func (c *checker) markRules(findings []finding) {
 	for len(findings) > 0 {
 		rule := findings[0].rule

@@ -68,7 +68,8 @@ func (set *ruleSet) fixesFor(
 			if !helps || form.Narrows() && after.Certain() > before.Certain() {
 				continue
 			}
-			if fix.Preferred = preferred == nil && improves(before, after); fix.Preferred {
+			fix.Preferred = preferred == nil && improves(before, after)
+			if fix.Preferred {
 				preferred = []source.Fix{fix}
 			} else if 1+len(others) < maxRuleFixes {
 				others = append(others, fix)

@@ -106,7 +106,8 @@ func analyze(p *check.Pass, _ notation.Subject) *check.Result {
 		if !q.conflicts {
 			result.Answers = append(result.Answers, check.Answer{Verdict: operations.Verdict(q.rule.Name, q.rule.At, q.Result)})
 		}
-		if name := q.rule.Name; q.NoRun != nil {
+		name := q.rule.Name
+		if q.NoRun != nil {
 			d := q.NoRun.Diagnostic(q.rule.At, name, "the rule "+name+" can never be applied", "no valid source model has a match for it")
 			result.Diagnostics = append(result.Diagnostics, d)
 		} else if doubt := q.doubt(); doubt != "" && a.hasMetamodels() {

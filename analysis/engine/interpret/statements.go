@@ -252,16 +252,16 @@ func (r *Runner) nameFor(s *action.Create, f *eval.Frame) string {
 }
 
 func (r *Runner) destroy(s *action.Destroy, f *eval.Frame) {
-	doomed := []value.Value{r.Evaluator.Eval(s.Object, f)}
-	if several, ok := doomed[0].(*value.Collection); ok {
-		doomed = several.Members
-	} else if doomed[0] == nil && !s.Lenient {
+	destroyed := []value.Value{r.Evaluator.Eval(s.Object, f)}
+	if several, ok := destroyed[0].(*value.Collection); ok {
+		destroyed = several.Members
+	} else if destroyed[0] == nil && !s.Lenient {
 		r.fail(s.Object.Span(), "`%s` is undefined, so there is nothing to destroy", s.Object.Span().Excerpt(50))
 	}
-	for i := 0; i < len(doomed); i++ {
-		if object, ok := doomed[i].(*value.Object); ok {
+	for i := 0; i < len(destroyed); i++ {
+		if object, ok := destroyed[i].(*value.Object); ok {
 			if s.Parts {
-				doomed = append(slices.Clip(doomed), r.partsOf(object)...)
+				destroyed = append(slices.Clip(destroyed), r.partsOf(object)...)
 			}
 			for _, cell := range r.State.Cells(object) {
 				r.Evaluator.Spend(len(cell.Links))

@@ -15,7 +15,7 @@ import (
 // Index is the references of one snapshot. It builds no tables, since most snapshots are never asked.
 type Index struct{ parts []Part }
 
-// Part is the references that reading one model, script or study gave.
+// Part is the references that reading one subject gave.
 type Part struct {
 	References []source.Reference
 	// Files holds, by path, all files that they can lie in.

@@ -40,18 +40,18 @@ func NamesIn(op *model.Operation) Names {
 }
 
 // Free is the first of some names that is not taken, or else the last with a number after it.
-func (n Names) Free(wishes ...string) string {
-	for _, wish := range wishes {
-		if !n[wish] {
-			return wish
+func (n Names) Free(candidates ...string) string {
+	for _, name := range candidates {
+		if !n[name] {
+			return name
 		}
 	}
-	return source.FreeName(wishes[len(wishes)-1], func(name string) bool { return n[name] })
+	return source.FreeName(candidates[len(candidates)-1], func(name string) bool { return n[name] })
 }
 
 // Take is Free, and marks the name as taken.
-func (n Names) Take(wishes ...string) string {
-	name := n.Free(wishes...)
+func (n Names) Take(candidates ...string) string {
+	name := n.Free(candidates...)
 	n[name] = true
 	return name
 }

@@ -88,7 +88,8 @@ func (p *Program) hide(tree *syntax.Tree) {
 			}
 		}
 	}
-	if hide(&tree.Members); tree.BrokenHeader && len(tree.List) == 0 && tree.Context == nil {
+	hide(&tree.Members)
+	if tree.BrokenHeader && len(tree.List) == 0 && tree.Context == nil {
 		p.Model.Hidden["*"] = true
 	}
 }
@@ -102,7 +103,8 @@ func (p *Program) Lower() {
 		if e.Kind != names.Property || e.Written.Feature.Init == nil {
 			continue
 		}
-		if code := lowerer.Initializer(e); e.CoreProperty != nil && e.CoreProperty.Association == nil && e.CoreProperty.Init == nil {
+		code := lowerer.Initializer(e)
+		if e.CoreProperty != nil && e.CoreProperty.Association == nil && e.CoreProperty.Init == nil {
 			e.CoreProperty.Init = code
 		}
 	}

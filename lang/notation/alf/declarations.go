@@ -19,7 +19,8 @@ func (p *Program) checkDeclarations(elements []*names.Element) {
 		if e.Kind == names.Parameter || e.Kind == names.TemplateParameter || e.Behaviour {
 			continue
 		}
-		if p.clashes(e); e.Kind == names.Literal {
+		p.clashes(e)
+		if e.Kind == names.Literal {
 			continue
 		}
 		p.checkPlace(e)

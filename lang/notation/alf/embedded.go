@@ -33,7 +33,8 @@ func (p *Program) Embed(all []Embedded) {
 			continue
 		}
 		tree := syntax.Placed{Tree: syntax.ParseUnit(e.Text.Text), Piece: piece}
-		if tree.Report(p.report); len(tree.List) == 0 {
+		tree.Report(p.report)
+		if len(tree.List) == 0 {
 			continue
 		}
 		switch member := tree.List[0]; {

@@ -19,7 +19,8 @@ func (p *Program) outline(e *names.Element) *model.Outline {
 	if p.Model.Outlines[e.At] == nil {
 		made := &model.Outline{Named: e.Named, Visibility: "public", Abstract: e.Abstract, IsPackage: e.Kind == names.Package}
 		p.Model.Outlines[e.At] = made
-		if made.Owner = p.outline(e.Owner); made.Owner != nil && e.Kind != names.Literal {
+		made.Owner = p.outline(e.Owner)
+		if made.Owner != nil && e.Kind != names.Literal {
 			made.Visibility = cmp.Or(e.Visibility, "package")
 		}
 	}

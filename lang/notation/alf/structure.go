@@ -153,7 +153,8 @@ func (p *Program) lowerAssociation(e *names.Element) {
 	a := &model.Association{Named: e.Named}
 	if len(ends) == 2 && slices.ContainsFunc(ends, (*names.Element).IsComposite) {
 		// The core has the whole first, and Alf marks the part.
-		if a.Kind, a.Reversed = model.Composition, ends[0].IsComposite(); a.Reversed {
+		a.Kind, a.Reversed = model.Composition, ends[0].IsComposite()
+		if a.Reversed {
 			slices.Reverse(ends)
 		}
 	}
@@ -197,7 +198,8 @@ func (p *Program) lowerOperation(e *names.Element) {
 		}
 	}
 	d := e.Definition()
-	if op.Notation, op.Whole = model.InAlf, d.Piece.Span(d.At); e.InSheet {
+	op.Notation, op.Whole = model.InAlf, d.Piece.Span(d.At)
+	if e.InSheet {
 		op.Notation = model.InSheet
 	}
 	signature := signatureOf(d)
@@ -208,7 +210,8 @@ func (p *Program) newOperation(e *names.Element) *model.Operation {
 	op := &model.Operation{Named: e.Named, Initialises: e.IsConstructor(), Finalises: e.IsDestructor()}
 	if e.Kind == names.Activity {
 		p.Model.Activities = append(p.Model.Activities, op)
-	} else if op.Owner = e.Owner.CoreClass(); op.Owner != nil {
+	} else if owner := e.Owner.CoreClass(); owner != nil {
+		op.Owner = owner
 		op.Owner.Operations = append(op.Owner.Operations, op)
 	} else {
 		return nil
@@ -217,7 +220,8 @@ func (p *Program) newOperation(e *names.Element) *model.Operation {
 	inputs := []*model.Variable{{Named: model.Named{Name: "self", At: e.At}, Type: names.Ref{Element: e.Owner}.InCore()}}
 	for _, parameter := range e.Parameters {
 		typed := parameter.Typed()
-		if op.Broken = op.Broken || typed.Of.IsBroken(); parameter.Direction == "out" {
+		op.Broken = op.Broken || typed.Of.IsBroken()
+		if parameter.Direction == "out" {
 			continue
 		}
 		inputs = append(inputs, &model.Variable{Named: parameter.Named, Type: typed.CoreType(), Slot: len(inputs), Multiplicity: typed.CoreMultiplicity()})

@@ -128,7 +128,8 @@ func (l *lowerer) dispatch(n *node, class *model.Class, from expr.Expr, helpers 
 	for _, own := range family {
 		o := offerOf(own)
 		inherits := func(super model.Generalization) bool { return offers[super.Class] == o }
-		if offers[own] = o; o == (offer{}) || slices.ContainsFunc(own.Supers, inherits) {
+		offers[own] = o
+		if o == (offer{}) || slices.ContainsFunc(own.Supers, inherits) {
 			continue
 		}
 		var next expr.Expr
@@ -147,7 +148,8 @@ func (l *lowerer) dispatch(n *node, class *model.Class, from expr.Expr, helpers 
 
 func (l *lowerer) read(n *node, from expr.Expr, feature *model.Property) expr.Expr {
 	l.report.Refer(n.name.at, feature)
-	if l.uses.Read[feature] = true; feature.Association != nil {
+	l.uses.Read[feature] = true
+	if feature.Association != nil {
 		l.uses.Classes[feature.Class()] = true
 	}
 	switch read := repair.Get(from, feature).(type) {
@@ -155,7 +157,8 @@ func (l *lowerer) read(n *node, from expr.Expr, feature *model.Property) expr.Ex
 		read.At = n.at
 		return read
 	case *expr.Attribute:
-		if read.At = n.at; model.MemberOf(read.Of) != model.Any {
+		read.At = n.at
+		if model.MemberOf(read.Of) != model.Any {
 			return read
 		}
 	}
@@ -172,7 +175,8 @@ func (l *lowerer) ofModule(n *node, arguments []expr.Expr) expr.Expr {
 	if r := l.rules[text]; r != nil && n.kind == callNode {
 		l.report.Refer(n.name.at, r.Rule)
 		call := &mapping.RuleCall{Node: expr.Node{At: n.at, Of: dynamic}, Rule: r.Rule, Arguments: arguments}
-		if r.Calls[n.at] = true; r.Result != nil && !slices.ContainsFunc(l.module.Rules, func(sub *mapping.Rule) bool { return sub.Extends(r.Rule) }) {
+		r.Calls[n.at] = true
+		if r.Result != nil && !slices.ContainsFunc(l.module.Rules, func(sub *mapping.Rule) bool { return sub.Extends(r.Rule) }) {
 			call.Of = r.Result.Variable.Type
 		}
 		if r.Kind == mapping.Matched {
@@ -215,7 +219,8 @@ func (l *lowerer) ofType(n *node) expr.Expr {
 	switch text := n.name.text; {
 	case isClass && (text == "allInstances" || text == "allInstancesFrom"):
 		all := expr.Node{At: n.at, Of: model.CollectionOf(model.Set, class)}
-		if l.uses.Classes[class] = true; l.isTarget(class) || text == "allInstancesFrom" && len(l.unit.sources) > 1 {
+		l.uses.Classes[class] = true
+		if l.isTarget(class) || text == "allInstancesFrom" && len(l.unit.sources) > 1 {
 			return opaque(n.at, all.Of)
 		}
 		return &expr.AllInstances{Node: all, Class: class}

@@ -37,7 +37,8 @@ func (l *lowerer) expressions(list []*node) (lowered []expr.Expr) {
 
 func (l *lowerer) condition(n *node, what string) expr.Expr {
 	e := l.expression(n)
-	if l.expect(e, model.Boolean, what); e.Type() != model.Boolean {
+	l.expect(e, model.Boolean, what)
+	if e.Type() != model.Boolean {
 		return opaque(n.at, model.Boolean)
 	}
 	return e
@@ -205,7 +206,8 @@ func (l *lowerer) loop(n *node) expr.Expr {
 		loop.Variables = append(loop.Variables, l.declare(iterator.name, member))
 	}
 	kind := slices.Index(expr.LoopNames[:], n.name.text)
-	if loop.Kind = expr.LoopKind(max(kind, 0)); kind >= 0 && loop.Kind <= expr.Reject {
+	loop.Kind = expr.LoopKind(max(kind, 0))
+	if kind >= 0 && loop.Kind <= expr.Reject {
 		loop.Body = l.condition(n.operands[1], "the body of `"+n.name.text+"`")
 	} else {
 		loop.Body = l.expression(n.operands[1])

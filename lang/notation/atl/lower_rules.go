@@ -57,7 +57,8 @@ func (l *lowerer) inherit(r *declaredRule) {
 	for _, n := range r.syntax.parents {
 		switch parent := l.rules[n.text]; {
 		case parent == nil:
-			if r.Broken = true; !l.lost(n.text) && !l.open {
+			r.Broken = true
+			if !l.lost(n.text) && !l.open {
 				l.unknown(n, source.Error, func() []string { return slices.Collect(maps.Keys(l.rules)) }, "there is no rule `%s`", n.text)
 			}
 		case parent == r || parent.Extends(r.Rule):
@@ -84,7 +85,8 @@ func (l *lowerer) gatherLineage(r, ancestor *declaredRule) {
 func (l *lowerer) eachLevel(r *declaredRule, work func(*rule)) {
 	report := l.report
 	for _, level := range r.lineage {
-		if l.report = report; level != r {
+		l.report = report
+		if level != r {
 			l.report = &source.Report{}
 		}
 		failures := l.report.Failures
@@ -132,7 +134,8 @@ func (l *lowerer) declarePatterns(r *declaredRule) {
 				r.Broken = true
 			}
 			of := l.resolveIn(syntax.typ, true, source.Error)
-			if e.Class, _ = of.(*model.Class); syntax.each != nil {
+			e.Class, _ = of.(*model.Class)
+			if syntax.each != nil {
 				of = model.CollectionOf(model.Sequence, of)
 			}
 			e.Variable, e.At, seen[syntax.name.text] = l.declare(syntax.name, of), syntax.name.at.To(syntax.typ.at), true
@@ -237,7 +240,8 @@ func (l *lowerer) binding(e *mapping.Element, b binding) *mapping.Binding {
 		feature = featureNamed(e.Class, b.feature.text)
 	}
 	if feature == nil {
-		if l.expression(b.value); e.Class != nil && !e.Class.MayHaveMore() && b.feature.text != "__xmiID__" {
+		l.expression(b.value)
+		if e.Class != nil && !e.Class.MayHaveMore() && b.feature.text != "__xmiID__" {
 			// Only a rule that runs fails on it, and a subrule may narrow the class.
 			l.unknown(b.feature, source.Warning, func() []string { return featureNames(e.Class) }, "%s has no feature `%s`", e.Class.Name, b.feature.text)
 			e.Misspelt, l.rule.Stops = true, cmp.Or(l.rule.Stops, "it binds `"+b.feature.text+"`, which "+e.Class.Name+" lacks")

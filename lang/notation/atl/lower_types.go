@@ -13,7 +13,8 @@ import (
 
 func (l *lowerer) declareMetamodels(names []name, target bool) (list []*mapping.Metamodel) {
 	for _, n := range names {
-		if found := l.metamodel(n, target); !slices.ContainsFunc(list, func(m *mapping.Metamodel) bool { return m.Name == n.text }) {
+		found := l.metamodel(n, target)
+		if !slices.ContainsFunc(list, func(m *mapping.Metamodel) bool { return m.Name == n.text }) {
 			list = append(list, &mapping.Metamodel{Named: n.named(), Model: found})
 		}
 	}

@@ -44,7 +44,8 @@ func (p *parser) unary() *node {
 	for n.at = p.since(start); p.At(".") || p.At("->"); n.at = p.since(start) {
 		p.countOperator()
 		n = &node{kind: featureNode, arrow: p.word().text == "->", operands: []*node{n}}
-		if n.name = p.member(); n.arrow || p.At("(") {
+		n.name = p.member()
+		if n.arrow || p.At("(") {
 			p.arguments(n)
 		}
 	}
@@ -132,7 +133,8 @@ func (p *parser) primary() *node {
 
 func (p *parser) composite() *node {
 	n := &node{kind: collectionNode, name: p.word()}
-	if p.word(); n.name.text == "Tuple" {
+	p.word()
+	if n.name.text == "Tuple" {
 		n.kind = tupleNode
 	}
 	p.list("}", func() {

@@ -23,7 +23,8 @@ func Parse(file *source.File, report *source.Report) *Unit {
 	p := &parser{file: file, Reader: scan.Reader{Tokens: lexicon.Tokens(file.Text)}, assigned: u.assigned}
 	for first := true; first || !p.Peek().EOF(); first = false {
 		start := *p.Tokens
-		if p.operators = 0; first {
+		p.operators = 0
+		if first {
 			p.header(u)
 		} else {
 			p.declaration(u)
@@ -59,7 +60,8 @@ func (p *parser) header(u *Unit) {
 	case p.Accept("query"):
 		u.name = p.name()
 		p.Expect("=")
-		if query := p.expression(); p.Err == nil {
+		query := p.expression()
+		if p.Err == nil {
 			u.query = query
 		}
 	case p.Accept("module"):
@@ -67,7 +69,8 @@ func (p *parser) header(u *Unit) {
 		p.Expect(";")
 		p.Expect("create")
 		u.targets = p.models()
-		if u.refining = p.Accept("refining"); !u.refining {
+		u.refining = p.Accept("refining")
+		if !u.refining {
 			p.Expect("from")
 		}
 		u.sources = p.models()
@@ -81,7 +84,8 @@ func (p *parser) models() (metamodels []name) {
 	for more := true; more; more = p.Accept(",") {
 		p.name()
 		p.Expect(":")
-		if metamodel := p.name(); p.Err == nil {
+		metamodel := p.name()
+		if p.Err == nil {
 			metamodels = append(metamodels, metamodel)
 		}
 	}
@@ -92,15 +96,18 @@ func (p *parser) declaration(u *Unit) {
 	switch {
 	case p.Accept("uses"):
 		used := p.name()
-		if p.Expect(";"); p.Err == nil {
+		p.Expect(";")
+		if p.Err == nil {
 			u.uses = append(u.uses, used)
 		}
 	case p.At("helper"):
-		if h := p.helper(); p.Err == nil {
+		h := p.helper()
+		if p.Err == nil {
 			u.helpers = append(u.helpers, h)
 		}
 	case p.At("rule") || ruleModifiers[p.Peek().Value]:
-		if r := p.rule(); p.Err == nil {
+		r := p.rule()
+		if p.Err == nil {
 			u.rules = append(u.rules, r)
 		}
 	default:
@@ -110,13 +117,15 @@ func (p *parser) declaration(u *Unit) {
 
 func (p *parser) helper() *helper {
 	h, start := &helper{}, p.offset()
-	if p.word(); p.Accept("context") {
+	p.word()
+	if p.Accept("context") {
 		h.context = p.typeName()
 	}
 	p.Expect("def")
 	p.Expect(":")
 	h.name = p.name()
-	if h.called = p.Accept("("); h.called {
+	h.called = p.Accept("(")
+	if h.called {
 		p.list(")", func() { h.parameters = append(h.parameters, p.typed()) })
 	}
 	p.Expect(":")
@@ -142,7 +151,8 @@ func (p *parser) rule() *rule {
 	}
 	p.Expect("rule")
 	r.name = p.name()
-	if r.called = p.Accept("("); r.called {
+	r.called = p.Accept("(")
+	if r.called {
 		p.list(")", func() { r.inputs = append(r.inputs, p.typed()) })
 	}
 	for more := p.Accept("extends"); more; more = p.Accept(",") {
@@ -150,7 +160,8 @@ func (p *parser) rule() *rule {
 			r.parents = append(r.parents, parent)
 		}
 	}
-	if p.Expect("{"); !r.called {
+	p.Expect("{")
+	if !r.called {
 		p.sourcePattern(r)
 	}
 	if p.Accept("using") {
@@ -218,7 +229,8 @@ func (p *parser) element() *element {
 	e.name = p.name()
 	p.Expect(":")
 	distinct := p.Accept("distinct")
-	if e.typ = p.typeName(); p.Accept("in") {
+	e.typ = p.typeName()
+	if p.Accept("in") {
 		p.name()
 	}
 	if distinct {
@@ -228,7 +240,8 @@ func (p *parser) element() *element {
 	if p.Accept("mapsTo") {
 		e.mapsTo = p.name()
 	}
-	if e.bracketed = p.Accept("("); e.bracketed {
+	e.bracketed = p.Accept("(")
+	if e.bracketed {
 		p.list(")", func() {
 			var b binding
 			if p.Peek().Type == scan.Keyword && p.ahead(1) == "<-" {
@@ -236,7 +249,8 @@ func (p *parser) element() *element {
 			} else {
 				b.feature = p.name()
 			}
-			if b.verbatim = p.Accept("<:="); !b.verbatim {
+			b.verbatim = p.Accept("<:=")
+			if !b.verbatim {
 				p.Expect("<-")
 			}
 			b.value = p.expression()
@@ -284,7 +298,8 @@ func (p *parser) statement() *node {
 		p.word()
 		p.word()
 		condition := p.expression()
-		if p.Expect(")"); p.Err != nil || p.At("{") || p.atName() || p.At("if") || p.At("for") {
+		p.Expect(")")
+		if p.Err != nil || p.At("{") || p.atName() || p.At("if") || p.At("for") {
 			s := &node{kind: ifStatement, operands: []*node{condition, {kind: blockStatement, operands: p.branch()}, {kind: blockStatement}}}
 			if p.Accept("else") {
 				s.operands[2].operands = p.branch()

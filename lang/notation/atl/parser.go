@@ -71,7 +71,8 @@ func (p *parser) list(closer string, item func()) {
 }
 
 func (p *parser) countOperator() {
-	if p.operators++; p.operators > ocl.MaxOperators && p.Err == nil {
+	p.operators++
+	if p.operators > ocl.MaxOperators && p.Err == nil {
 		p.Err = scan.TooMany(*p.Peek(), "this declaration", ocl.MaxOperators, "operators")
 	}
 }

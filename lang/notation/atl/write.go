@@ -56,7 +56,8 @@ func (w *Writer) fresh(r *mapping.Rule, stem string) string {
 		taken = map[string]bool{}
 		w.taken[r] = taken
 		for _, other := range w.module.Rules {
-			if taken[other.Name] = taken[other.Name] || r == nil; r == nil || other != r && !other.Extends(r) {
+			taken[other.Name] = taken[other.Name] || r == nil
+			if r == nil || other != r && !other.Extends(r) {
 				continue
 			}
 			for _, v := range other.Inputs {
@@ -95,7 +96,8 @@ func (d *draft) bindings(features []*model.Property, self *mapping.Element, dept
 			if feature.Association != nil {
 				text = d.partner(feature, self, n == 0, depth)
 			}
-			if values = append(values, text); text == "" {
+			values = append(values, text)
+			if text == "" {
 				return nil, false
 			}
 		}
@@ -170,7 +172,8 @@ func (d *draft) element(class *model.Class, given *model.Property, depth int) st
 	if !ok {
 		return ""
 	}
-	if d.elements[slot] = text + " : " + written; len(bindings) > 0 {
+	d.elements[slot] = text + " : " + written
+	if len(bindings) > 0 {
 		d.elements[slot] += " (" + strings.Join(bindings, ", ") + ")"
 	}
 	return text

@@ -34,7 +34,8 @@ func (l *loader) declarePackage(e *xmi.Element, parent *model.Package) {
 	taken := map[string]source.Span{}
 	for _, child := range e.Each("eClassifiers") {
 		name := child.Get("name").Text
-		if earlier, clashes := taken[name]; name == "" {
+		earlier, clashes := taken[name]
+		if name == "" {
 			l.report.Errorf(child.At, source.WellFormedness, "this classifier of %s has no name", pkg.Name)
 		} else if clashes {
 			l.clash(child.Place(), earlier, "package %s already has a classifier named `%s`", pkg.Name, name)

@@ -45,7 +45,8 @@ func (l *loader) declareMembers(class declaredClass) {
 			l.report.Errorf(f.At, source.WellFormedness, "%s has no type: give it an `eType`", f.FullName())
 			t.Type = model.Broken
 		}
-		if f.isReference = e.TypeName("") == "EReference"; f.isReference {
+		f.isReference = e.TypeName("") == "EReference"
+		if f.isReference {
 			l.declareReference(f, t.Type, reference)
 		} else {
 			l.declareAttribute(f, t, reference)
@@ -121,7 +122,8 @@ func (l *loader) declareAttribute(f *feature, t dataType, reference xmi.Referenc
 		return
 	}
 	required := f.Multiplicity.Lower() > 0
-	if f.unset = t.zero(); t.neverNull {
+	f.unset = t.zero()
+	if t.neverNull {
 		f.Multiplicity, f.SetMultiplicity = model.Multiplicity{{Lower: 1, Upper: 1}}, unchangeable
 	}
 	at := f.At

@@ -155,7 +155,8 @@ func (n *instantiator) classOf(e *xmi.Element, declared *feature) *model.Class {
 
 // refer records a name in an element. One in its tag is in its end tag too.
 func (n *instantiator) refer(e *xmi.Element, at source.Span, symbol source.Symbol) {
-	if n.report.Refer(at, symbol); n.report.Indexing && at.End == e.At.End && e.Whole != e.StartTag {
+	n.report.Refer(at, symbol)
+	if n.report.Indexing && at.End == e.At.End && e.Whole != e.StartTag {
 		end := e.Whole.Start + len(strings.TrimRight(e.Whole.Text(), "> \t\r\n"))
 		n.report.Refer(at.File.Span(end-len(at.Text()), end), symbol)
 	}

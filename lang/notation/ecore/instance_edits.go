@@ -228,7 +228,8 @@ func (w *instanceEditor) relist(holder *value.Object, f *feature, link *state.Li
 	if i < 0 {
 		i, w.lists = len(w.lists), append(w.lists, &relisting{in: in, tag: f.tag})
 	}
-	if list := w.lists[i]; add {
+	list := w.lists[i]
+	if add {
 		list.added = append(list.added, cmp.Or(w.key(target), w.own(target).Fragment()))
 	} else {
 		list.dropped = append(list.dropped, func(reference xmi.Reference) bool {

@@ -50,7 +50,8 @@ func (n *instantiator) link() {
 		var previous *pendingLink
 		for _, entry := range held.entries {
 			key := linkKey{association: f.Association}
-			if key.objects[f.Index], key.objects[1-f.Index] = n.target(held, entry), held.object; key.objects[f.Index] == nil {
+			key.objects[f.Index], key.objects[1-f.Index] = n.target(held, entry), held.object
+			if key.objects[f.Index] == nil {
 				n.spoilt[slot{held.object, f.Property}], n.spoilt[slot{nil, f.Property}] = true, true
 				continue
 			}

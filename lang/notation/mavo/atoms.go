@@ -163,7 +163,8 @@ func (r *reader) literal(of model.Type) (v value.Value, understood bool) {
 	if enum, isEnum := of.(*model.Enum); isEnum {
 		qualifier, last := splitLast(name.Name)
 		if literal := enum.Literal(last); literal != nil && (qualifier == "" || r.Metamodel.Types[qualifier] == of) {
-			if r.report.Refer(name.At.File.Span(name.At.End-len(last), name.At.End), literal); qualifier != "" {
+			r.report.Refer(name.At.File.Span(name.At.End-len(last), name.At.End), literal)
+			if qualifier != "" {
 				r.report.Refer(name.At.File.Span(name.At.Start, name.At.Start+len(qualifier)), enum)
 			}
 			return value.Enum{Literal: literal}, true

@@ -33,7 +33,8 @@ func (r *reader) partial() {
 
 // world reads the annotation of a whole model, which a rule must have.
 func (r *reader) world(m *uncertain.Model, inRule bool) {
-	if m.OpenAt = r.Source.Span(r.last().End, r.last().End); !inRule && !r.at("[") {
+	m.OpenAt = r.Source.Span(r.last().End, r.last().End)
+	if !inRule && !r.at("[") {
 		return
 	}
 	if !scan.Accept(r.tokens, "[") {
@@ -66,7 +67,8 @@ func (r *reader) refinement() {
 	r.expect("->")
 	claim.To = r.modelName()
 	r.pairs(claim)
-	if claim.Broken = r.report.Failures > failures || claim.From.Broken || claim.To.Broken; !claim.Broken {
+	claim.Broken = r.report.Failures > failures || claim.From.Broken || claim.To.Broken
+	if !claim.Broken {
 		claim.Complete()
 	}
 }
@@ -125,7 +127,8 @@ func (r *reader) rule() {
 		rule.Forbids = append(rule.Forbids, r.side("forbid", rule.From))
 	}
 	rule.To = r.side("to", nil)
-	if rule.ToAt = rule.To.At; scan.Accept(r.tokens, "map") {
+	rule.ToAt = rule.To.At
+	if scan.Accept(r.tokens, "map") {
 		r.pairs(&rule.Refinement)
 	}
 	r.expect("}")

@@ -98,12 +98,14 @@ func (r *reader) block(item func()) {
 		if scan.Accept(r.tokens, ";") {
 			continue
 		}
-		if items++; items > scan.MaxMembers {
+		items++
+		if items > scan.MaxMembers {
 			panic(scan.TooMany(*r.tokens.Peek(), "this block", scan.MaxMembers, "items"))
 		}
 		start := *r.tokens
 		r.try(func() {
-			if item(); !r.atItemEnd() {
+			item()
+			if !r.atItemEnd() {
 				r.fail("`;`", "a new line")
 			}
 		}, func() { r.skipItem(start) })

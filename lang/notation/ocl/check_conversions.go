@@ -75,7 +75,8 @@ func (c *Checker) adapted(e expr.Expr, want model.Type, what string) expr.Expr {
 		cast := func(one expr.Expr) expr.Expr {
 			return &expr.TypeTest{Node: node(e.Span(), member), Op: expr.AsType, Source: one, Target: member}
 		}
-		if missing = ".oclAsType(" + member.String() + ")"; many {
+		missing = ".oclAsType(" + member.String() + ")"
+		if many {
 			fitted = converted(c.over(expr.CollectNested, e, e.Span(), cast), e.Type().(*model.Collection).Kind)
 		} else {
 			fitted = cast(e)

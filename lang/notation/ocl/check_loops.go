@@ -155,7 +155,8 @@ func (c *Checker) loopVariables(declared []Declaration, from expr.Expr) []*model
 		}
 		variables = append(variables, c.DeclareName(d.Name, of))
 		if d.With != nil {
-			if c.DeclareName(d.With.Name, model.Broken); member != model.Broken {
+			c.DeclareName(d.With.Name, model.Broken)
+			if member != model.Broken {
 				c.fail(c.Piece.Span(d.With.Name.At), "only a map has values for `%s` to take, and `%s` is of type %s", d.With.Name.Text, excerpt(from), from.Type())
 			}
 		}

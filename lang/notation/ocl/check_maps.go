@@ -186,13 +186,15 @@ func (c *Checker) entryVariables(declared []Declaration, from expr.Expr) (entrie
 				init = c.Require(init, of, "`"+d.Name.Text+"`")
 			}
 			let := &expr.Let{Init: init, Variable: c.Declare(d.Name.Text, init.Span(), of)}
-			if lets = append(lets, let); d.Name.Text == "" {
+			lets = append(lets, let)
+			if d.Name.Text == "" {
 				c.Imply(let.Variable)
 			} else {
 				c.Report.Refer(let.Variable.At, let.Variable)
 			}
 		}
-		if name(d, model.MapKey); d.With != nil {
+		name(d, model.MapKey)
+		if d.With != nil {
 			name(*d.With, model.MapValue)
 		}
 	}

@@ -141,7 +141,8 @@ const MaxTypeSize = 500
 
 // roomAfter takes a type's size from room, and stops counting once that is used up.
 func roomAfter(t model.Type, room int) int {
-	if room--; room < 0 {
+	room--
+	if room < 0 {
 		return room
 	}
 	switch t := t.(type) {

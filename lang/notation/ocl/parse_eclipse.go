@@ -55,8 +55,11 @@ func (p *parser) mapLiteral() Expr {
 	e, start := &mapLiteral{}, p.offset()
 	if p.ahead(1) == "{" {
 		p.Next()
-	} else if e.of = p.mapType(); !p.At("{") {
-		return &typeArgument{p.since(start), e.of}
+	} else {
+		e.of = p.mapType()
+		if !p.At("{") {
+			return &typeArgument{p.since(start), e.of}
+		}
 	}
 	p.Expect("{")
 	p.list("}", func() {
@@ -180,7 +183,8 @@ func Verdict(e Expr) (status, message Expr) {
 				status = part.Init
 				continue
 			}
-			if rest.parts = append(rest.parts, part); part.Name.Text == "message" {
+			rest.parts = append(rest.parts, part)
+			if part.Name.Text == "message" {
 				message = &Access{Extent: e.Extent, Source: rest, Name: part.Name}
 			}
 		}

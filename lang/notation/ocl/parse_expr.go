@@ -88,7 +88,8 @@ func (p *parser) refuseForeignOperator(first scan.Token) {
 		first.Value += second.Value
 		err := scan.Errorf(first, "OCL has no `%s`; write `%s`", first.Value, own)
 		// A word in the place of a sign may need blanks around it.
-		if err.Mend, err.Sure = own, !scan.IsName(own); first.Value == "=>" {
+		err.Mend, err.Sure = own, !scan.IsName(own)
+		if first.Value == "=>" {
 			err.Message, err.Mend = err.Message+" or `>=`", ""
 		}
 		p.fail(err)
@@ -141,7 +142,8 @@ func (p *parser) access(a *Access, start int) Expr {
 		a.Brackets = append(a.Brackets, keys)
 	}
 	p.atPre(a)
-	if a.Called = p.Accept("("); a.Called {
+	a.Called = p.Accept("(")
+	if a.Called {
 		p.iteratorVariables(a)
 		p.list(")", func() { a.Arguments = append(a.Arguments, p.expression()) })
 		p.atPre(a)
@@ -151,7 +153,8 @@ func (p *parser) access(a *Access, start int) Expr {
 }
 
 func (p *parser) atPre(a *Access) {
-	if start := p.offset(); p.At("@") && p.ahead(1) == "pre" {
+	start := p.offset()
+	if p.At("@") && p.ahead(1) == "pre" {
 		p.Next()
 		p.Next()
 		a.Pre = p.since(start).At

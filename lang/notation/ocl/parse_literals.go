@@ -62,7 +62,8 @@ func (p *parser) collection() Expr {
 	e, start := &collectionLiteral{}, p.offset()
 	e.kind, _ = model.KindNamed(p.Peek().Value)
 	if p.ahead(1) != "(" {
-		if p.Next(); p.dialect == model.OCL && p.At(")") {
+		p.Next()
+		if p.dialect == model.OCL && p.At(")") {
 			whole := p.since(start)
 			return &typeArgument{whole, &collectionType{whole, e.kind, Name{model.Any.String(), whole.At}}}
 		}
@@ -117,7 +118,8 @@ func (p *parser) tuplePart() Declaration {
 	if p.dialect == model.USE && p.ahead(1) == ":" {
 		cursor := *p.Tokens
 		trial := parser{Reader: scan.Reader{Tokens: &cursor}, dialect: p.dialect, depth: p.depth, brackets: 1}
-		if trial.declaration(false); !trial.At("=") {
+		trial.declaration(false)
+		if !trial.At("=") {
 			name := p.name()
 			p.Next()
 			return Declaration{Name: name, Init: p.expression()}

@@ -82,13 +82,15 @@ func (p *parser) since(start int) Extent {
 func (p *parser) offset() int { return p.Tokens.Peek().Pos.Offset }
 
 func (p *parser) descend() {
-	if p.depth++; p.depth > scan.MaxNesting {
+	p.depth++
+	if p.depth > scan.MaxNesting {
 		p.fail(scan.TooDeep(*p.Peek()))
 	}
 }
 
 func (p *parser) countOperator() {
-	if p.operators++; p.operators > MaxOperators {
+	p.operators++
+	if p.operators > MaxOperators {
 		p.fail(scan.TooMany(*p.Peek(), "this expression", MaxOperators, "operators"))
 	}
 }
@@ -134,7 +136,8 @@ func (p *parser) atIterator() bool {
 		case "(":
 			open++
 		case ")":
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return false
 			}
 		}
@@ -151,7 +154,8 @@ func (p *parser) qualifiedName() (qualifier, name Name) {
 		name = Name{name.Text + "#" + last.Text, name.At.To(last.At)}
 	}
 	for parts := 1; p.Accept("::"); parts++ {
-		if p.countOperator(); parts == scan.MaxNesting {
+		p.countOperator()
+		if parts == scan.MaxNesting {
 			p.fail(scan.LongName(*p.Peek()))
 		}
 		qualifier, name = joined(qualifier, name), p.anyName()

@@ -133,7 +133,8 @@ func (c *checker) object(name ocl.Name) *model.Variable {
 		c.Report.Unknown(c.Piece.Span(name.At), c.objectNames, "there is no object `%s` here; name it in `match`, as in `%[1]s : Class`", name.Text)
 		return nil
 	}
-	if c.Report.Refer(c.Piece.Span(name.At), v); v.Type == model.Broken {
+	c.Report.Refer(c.Piece.Span(name.At), v)
+	if v.Type == model.Broken {
 		c.Report.Failures++
 		return nil
 	}
@@ -154,7 +155,8 @@ func (c *checker) forbid(p *part) {
 		v := c.Variable(it.name.Text)
 		return it.ends == nil && v != nil && v.Type == c.FindType(it.class) && c.object(it.name) != nil
 	}))
-	if pattern.At = c.Piece.Span(p.whole); len(p.items) > 0 {
+	pattern.At = c.Piece.Span(p.whole)
+	if len(p.items) > 0 {
 		c.rule.Match.Nested = append(c.rule.Match.Nested, graph.Forbid(&pattern))
 	}
 }

@@ -27,7 +27,8 @@ func (c *checker) link(it *item) (link graph.Link, ok bool) {
 	if slices.Contains(link.Ends, nil) || !c.fits(it, link.Ends, ends) {
 		return link, false
 	}
-	if link.Association = ends[0].Association; ends[0].Index > 0 {
+	link.Association = ends[0].Association
+	if ends[0].Index > 0 {
 		slices.Reverse(link.Ends)
 	}
 	link.Label = link.At.Excerpt(80)

@@ -132,7 +132,8 @@ func (w *writer) addPart(word, text string) {
 		column = 0
 	}
 	text = word + strings.Repeat(" ", max(1, column-len(word))) + text
-	if layout := repair.LayoutAt(at); !after {
+	layout := repair.LayoutAt(at)
+	if !after {
 		w.insert(at.Start, text+layout.Break(0))
 	} else if layout.Inline {
 		w.insert(at.End, " "+text)

@@ -56,7 +56,8 @@ func (r *reader) lowerAssociation(e *xmi.Element, ends []*xmi.Element) {
 	a := &model.Association{Class: model.ObjectClass(r.types[e])}
 	if len(ends) == 2 {
 		// The core has the whole first, and UML marks the end of the part.
-		if a.Reversed = wholeness(ends[0]) > wholeness(ends[1]); a.Reversed {
+		a.Reversed = wholeness(ends[0]) > wholeness(ends[1])
+		if a.Reversed {
 			slices.Reverse(ends)
 		}
 		a.Kind = wholeness(ends[1])
@@ -77,7 +78,8 @@ func (r *reader) lowerAssociation(e *xmi.Element, ends []*xmi.Element) {
 		r.refer(written, end)
 		r.referToType(written, end.Type)
 	}
-	if a.Named = named(e, standIn); a.Class != nil {
+	a.Named = named(e, standIn)
+	if a.Class != nil {
 		a.Named, a.Class.Association = a.Class.Named, a
 	} else {
 		r.refer(e, a)

@@ -90,7 +90,8 @@ func (r *reader) findActivities(methods map[*xmi.Element]bool, textOf func(*xmi.
 		}
 		op := r.operation(e, named(e, ""))
 		r.Model.Activities = append(r.Model.Activities, op)
-		if r.refer(e, op); text.Present() {
+		r.refer(e, op)
+		if text.Present() {
 			r.Alf = append(r.Alf, alf.Embedded{Text: text.Embedded(), Operation: op})
 		}
 	}

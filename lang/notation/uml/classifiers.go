@@ -65,7 +65,8 @@ func (r *reader) gatherElement(e *xmi.Element) {
 		}
 	}
 	if isAssociation(e) {
-		if r.associations = append(r.associations, e); own {
+		r.associations = append(r.associations, e)
+		if own {
 			r.Associations++
 		}
 	}
@@ -222,7 +223,8 @@ func (r *reader) followImports(namespace *xmi.Element) {
 	}
 	for _, line := range owned(namespace, "elementImport") {
 		imported := r.one(line, "importedElement")
-		if r.include(imported); line.Get("alias").Text != "" && r.types[imported] != nil {
+		r.include(imported)
+		if line.Get("alias").Text != "" && r.types[imported] != nil {
 			r.Model.Declare(r.packages[namespace], line.Get("alias").Text, r.types[imported])
 		}
 	}

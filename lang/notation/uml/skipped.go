@@ -105,7 +105,8 @@ func saysSomething(specification *xmi.Element) bool {
 
 // skipMethod names the body of an operation that has none in Alf.
 func (r *reader) skipMethod(e *xmi.Element, op *model.Operation) {
-	if op.Foreign = methodsOf(e) != nil || e.References("method") != nil; op.Foreign {
+	op.Foreign = methodsOf(e) != nil || e.References("method") != nil
+	if op.Foreign {
 		r.report.Add(source.SkipPart(op.At, "the body of", op.FullName(), "it reads only methods that are written in Alf"))
 	}
 }

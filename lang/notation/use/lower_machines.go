@@ -75,7 +75,8 @@ func (u *unit) addTransition(d declaredClass, m *model.Machine, written *transit
 	}
 	c := u.withSelf(d.placed, d.class)
 	if trigger := written.Trigger; trigger.Value != "" && (written.Called || trigger.Value != "create") {
-		if t.Operation = d.class.Operation(trigger.Value); t.Operation == nil {
+		t.Operation = d.class.Operation(trigger.Value)
+		if t.Operation == nil {
 			c.Unknown(ocl.NameOf(trigger), d.class.FeatureNames, "%s has no operation `%s`", d.class.Name, trigger.Value)
 			return
 		}
@@ -94,7 +95,8 @@ func (u *unit) addTransition(d declaredClass, m *model.Machine, written *transit
 	if written.Guard != nil {
 		t.Guard = c.Code(written.Guard, model.Boolean, "a guard")
 	}
-	if c.InPostcondition = true; written.Post != nil {
+	c.InPostcondition = true
+	if written.Post != nil {
 		t.Post = c.Code(written.Post, model.Boolean, "a postcondition")
 	}
 	switch {

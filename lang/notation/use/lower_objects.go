@@ -127,7 +127,8 @@ func (l *lowering) legacy(written *legacy) {
 			name := &ocl.Literal{Extent: ocl.Extent{At: ocl.NameOf(w.Token).At}, Value: value.String(w.Token.Value)}
 			// For a link object, USE also binds a variable, which outlives the object.
 			binds := written.Create.Ends != nil
-			if object := l.create(&creation{Class: written.Create.Class, Name: name, Ends: written.Create.Ends}, binds); binds {
+			object := l.create(&creation{Class: written.Create.Class, Name: name, Ends: written.Create.Ends}, binds)
+			if binds {
 				l.assign(ocl.NameOf(w.Token), object, nil)
 			}
 		}

@@ -33,7 +33,8 @@ func (p *declarationParser) classifierBody() {
 		if ok {
 			p.fail(scan.Expected(p.tokens, "`between`"))
 		}
-		if section = "between"; scan.Ahead(p.tokens, 1).Value != "[" {
+		section = "between"
+		if scan.Ahead(p.tokens, 1).Value != "[" {
 			p.skip(p.atMember("["))
 		}
 	}
@@ -172,7 +173,8 @@ func (p *declarationParser) operation() {
 	} else if parsed.Body != nil {
 		parsed.code.Start = scan.RangeOf(parsed.Begin).End
 	}
-	if parsed.broken = !ok; parsed.Name.Value != "" {
+	parsed.broken = !ok
+	if parsed.Name.Value != "" {
 		p.operations = append(p.operations, parsed)
 	}
 	parsed.Body.eachError(p.fail)

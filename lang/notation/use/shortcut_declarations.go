@@ -56,7 +56,8 @@ func plainAssociation(keyword string, scanner *scan.Scanner) *declaration {
 			return nil
 		}
 		if next = scanner.Token(); next.Value == "role" {
-			if end.Role, next = scanner.Token(), scanner.Token(); !isPlainName(end.Role) {
+			end.Role, next = scanner.Token(), scanner.Token()
+			if !isPlainName(end.Role) {
 				return nil
 			}
 		}

@@ -25,7 +25,8 @@ func TestPlainDeclarationsAgreeWithTheGrammar(t *testing.T) {
 		if quick == nil {
 			continue
 		}
-		if taken++; !reflect.DeepEqual(quick, parseByGrammar(text)) {
+		taken++
+		if !reflect.DeepEqual(quick, parseByGrammar(text)) {
 			t.Fatalf("the two routes differ on %q", text)
 		}
 	}

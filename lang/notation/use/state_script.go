@@ -84,7 +84,8 @@ func (w *stateWriter) link(link *state.Link) {
 func (w *stateWriter) ends(link *state.Link) string {
 	ends := make([]string, len(link.Objects))
 	for i, object := range link.Objects {
-		if ends[i] = object.Name; len(link.QualifiersAt(i)) > 0 {
+		ends[i] = object.Name
+		if len(link.QualifiersAt(i)) > 0 {
 			ends[i] += "{" + w.literals(nil, link.QualifiersAt(i)) + "}"
 		}
 	}
@@ -94,7 +95,8 @@ func (w *stateWriter) ends(link *state.Link) string {
 func (w *stateWriter) literals(names []string, values []value.Value) string {
 	texts := make([]string, len(values))
 	for i, v := range values {
-		if texts[i] = w.literal(v); names != nil {
+		texts[i] = w.literal(v)
+		if names != nil {
 			texts[i] = names[i] + " = " + texts[i]
 		}
 	}

@@ -54,8 +54,11 @@ func arrangeAlf(k *walker) {
 func (k *walker) alfBrace(w *word) {
 	if f := k.top(); f.kind != expressions && (f.item == nil || !f.item.valued) {
 		k.braces(w)
-	} else if k.punctuation(w); k.near(-1).operand {
-		w.before = asWritten
+	} else {
+		k.punctuation(w)
+		if k.near(-1).operand {
+			w.before = asWritten
+		}
 	}
 }
 
@@ -66,7 +69,8 @@ func (k *walker) atTemplate() bool {
 		case next.Value == "<":
 			open++
 		case next.Value == ">":
-			if open--; open == 0 {
+			open--
+			if open == 0 {
 				return true
 			}
 		case next.Type != scan.Ident && !templateWords[next.Value] || alfOperators[next.Value]:
@@ -83,7 +87,8 @@ func (k *walker) alfWord(w *word) {
 	case "*":
 		w.operand = !last.operand
 	case "++", "--":
-		if w.operand = last.operand && !w.leads; w.operand {
+		w.operand = last.operand && !w.leads
+		if w.operand {
 			w.before = tight
 		} else {
 			w.after = tight
@@ -99,8 +104,11 @@ func (k *walker) alfWord(w *word) {
 	case ":":
 		if it.questions > 0 {
 			it.questions--
-		} else if w.before = tight; it.heading {
-			k.separate()
+		} else {
+			w.before = tight
+			if it.heading {
+				k.separate()
+			}
 		}
 	case "|":
 		if k.top().closer == ")" {

@@ -31,7 +31,8 @@ func keepAlignment(words []word, spaces []int) {
 		if w.breaks > 1 {
 			paragraph = row
 		}
-		if natural += spaces[i]; place > 0 && spaces[i] > 0 && w.blank != "" && !w.EOF() {
+		natural += spaces[i]
+		if place > 0 && spaces[i] > 0 && w.blank != "" && !w.EOF() {
 			next, at := cell{i, row, place, natural}, key{w.column, w.Type == comment}
 			n, joins := open[at]
 			if joins {
@@ -44,7 +45,8 @@ func keepAlignment(words []word, spaces []int) {
 			}
 			open[at], columns[n] = n, append(columns[n], next)
 		}
-		if place, natural = place+1, advance(natural, w.Value); strings.ContainsAny(w.Value, "\r\n") {
+		place, natural = place+1, advance(natural, w.Value)
+		if strings.ContainsAny(w.Value, "\r\n") {
 			row++
 		}
 	}

@@ -41,7 +41,8 @@ func arrangePartials(k *walker) {
 		case w.Value != "->" && k.punctuation(w):
 		default:
 			k.place(w)
-			if w.operand = w.Type != scan.Sign; f.closer == "]" && last != f.opener {
+			w.operand = w.Type != scan.Sign
+			if f.closer == "]" && last != f.opener {
 				w.before = asWritten
 			} else if w.Value == "-" || w.Value == "#" {
 				w.after = tight

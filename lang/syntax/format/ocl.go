@@ -20,7 +20,8 @@ func (k *walker) expression(w *word) {
 		w.operand = true
 	case w.Value == "if":
 		k.place(w)
-		if opened := k.open(w, "endif", expressions); !w.leads && last.Value != "else" {
+		opened := k.open(w, "endif", expressions)
+		if !w.leads && last.Value != "else" {
 			opened.base, opened.inner, opened.next = opened.base+1, opened.inner+1, opened.next+1
 		}
 	case inIf && (w.Value == "then" || w.Value == "else" || w.Value == "elseif" && last.operand):
@@ -29,7 +30,8 @@ func (k *walker) expression(w *word) {
 		k.close(w)
 	case w.Value == "let":
 		k.place(w)
-		if opened := k.open(w, "in", expressions); !w.leads && last.Value == "in" {
+		opened := k.open(w, "in", expressions)
+		if !w.leads && last.Value == "in" {
 			opened.base = f.next
 		} else if !w.leads {
 			opened.base++
@@ -62,7 +64,8 @@ func (k *walker) oclSign(w *word) {
 			w.after = tight
 		}
 	case "@", "^":
-		if w.after = tight; last.operand {
+		w.after = tight
+		if last.operand {
 			w.before = tight
 		}
 	case "#":

@@ -34,7 +34,8 @@ func indentAsides(words []word) {
 				aside.indent++
 			}
 		}
-		if from = i + 1; next.leads {
+		from = i + 1
+		if next.leads {
 			previous = next.indent
 		}
 	}
@@ -42,14 +43,14 @@ func indentAsides(words []word) {
 
 // spacesBetween gives the number of spaces between two words of a line.
 func spacesBetween(last, w *word) int {
-	wish := max(last.after, w.before)
+	wanted := max(last.after, w.before)
 	switch {
 	case last.Type == comment || w.Type == comment:
-		wish = commentSpacing(last, w)
-	case touchy(last.Token, w.Token), wish == tight && wouldMerge(last, w):
-		wish = asWritten
+		wanted = commentSpacing(last, w)
+	case touchy(last.Token, w.Token), wanted == tight && wouldMerge(last, w):
+		wanted = asWritten
 	}
-	if wish == tight || wish == asWritten && w.blank == "" {
+	if wanted == tight || wanted == asWritten && w.blank == "" {
 		return 0
 	}
 	return 1
@@ -108,7 +109,8 @@ func whitespaceEdits(file *source.File, words []word) (edits []source.Edit) {
 			continue
 		}
 		replace(start, w.blank[:split], breaks)
-		if replace(start+split, w.blank[split:], indentation); w.Type == comment {
+		replace(start+split, w.blank[split:], indentation)
+		if w.Type == comment {
 			replace(w.Pos.Offset, w.Value, shifted(w.Value, w.blank[split:], indentation))
 		}
 	}
@@ -131,7 +133,8 @@ func lineEndIn(text string, file *source.File) string {
 func shifted(text, from, to string) string {
 	lines := slices.Collect(strings.Lines(text))
 	for i, line := range lines[1:] {
-		if rest, found := strings.CutPrefix(line, from); strings.TrimSpace(line) == "" {
+		rest, found := strings.CutPrefix(line, from)
+		if strings.TrimSpace(line) == "" {
 			continue
 		} else if found {
 			lines[i+1] = to + rest

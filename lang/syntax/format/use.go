@@ -37,7 +37,8 @@ func (k *walker) setAnnotationsAside() {
 	within := false
 	for w := range k.each() {
 		opens := w.Value == "@" && k.near(1).Type == scan.Ident && k.near(2).Value == "("
-		if w.aside = within || opens; !w.aside {
+		w.aside = within || opens
+		if !w.aside {
 			kept = append(kept, w)
 		} else if within {
 			w.before = asWritten

@@ -138,7 +138,8 @@ func (k *walker) place(w *word) {
 // open starts a frame whose closer lines up with the present line.
 func (k *walker) open(w *word, closer string, kind frameKind) *frame {
 	f := &frame{opener: w, closer: closer, kind: kind, outer: k.line, base: k.line, inner: k.line + 1, next: k.line + 1}
-	if k.frames = append(k.frames, f); len(k.frames) > 4*scan.MaxNesting {
+	k.frames = append(k.frames, f)
+	if len(k.frames) > 4*scan.MaxNesting {
 		k.refuse(scan.TooDeep(w.Token))
 	}
 	return f
@@ -201,7 +202,8 @@ var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
 func (k *walker) punctuation(w *word) bool {
 	switch w.Value {
 	case "(", "[", "{":
-		if k.place(w); k.near(-1).operand && k.top().item.first != w {
+		k.place(w)
+		if k.near(-1).operand && k.top().item.first != w {
 			w.before = tight
 		}
 		w.after = tight
@@ -212,7 +214,8 @@ func (k *walker) punctuation(w *word) bool {
 		}
 	case ",", ";":
 		k.place(w)
-		if w.before = tight; w.Value == ";" || k.top().kind == expressions {
+		w.before = tight
+		if w.Value == ";" || k.top().kind == expressions {
 			k.separate()
 		}
 	case ".", "->", "?.", "?->", "::", "..":

@@ -68,7 +68,8 @@ func (t *Text) lastOf(first, name int, starts map[int]bool) int {
 			break
 		}
 		i = max(i, t.partner[i])
-		if last = i; word == ";" && !t.InlineBodies || word == "{" && t.endsAtBrace(name) {
+		last = i
+		if word == ";" && !t.InlineBodies || word == "{" && t.endsAtBrace(name) {
 			break
 		}
 	}

@@ -56,7 +56,8 @@ func (t *Text) pair() {
 			open = append(open, block{i, t.Closers[word]})
 		case strings.HasPrefix(word, "end") || word == ")" || word == "]" || word == "}":
 			for depth := len(open) - 1; depth >= max(0, len(open)-scan.MaxNesting); depth-- {
-				if opener := open[depth].opener; slices.Contains(open[depth].closers, word) {
+				opener := open[depth].opener
+				if slices.Contains(open[depth].closers, word) {
 					t.partner[i], t.partner[opener], open = opener, i, open[:depth]
 					break
 				}

@@ -52,7 +52,8 @@ func (m *Meter) Report(subject string, done, total int) {
 	}
 	m.lock.Lock()
 	defer m.lock.Unlock()
-	if m.task = "Solving " + runewidth.Truncate(Printable(subject), maxTaskWidth-len("Solving , 1000 of 1000"), "…"); total > 1 {
+	m.task = "Solving " + runewidth.Truncate(Printable(subject), maxTaskWidth-len("Solving , 1000 of 1000"), "…")
+	if total > 1 {
 		m.task += fmt.Sprintf(", %d of %d", done+1, total)
 	}
 }

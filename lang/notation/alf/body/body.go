@@ -106,7 +106,8 @@ func (l *Lowerer) start(owner *names.Element, piece source.Piece) *lowering {
 	c := &lowering{Lowerer: l, flow: newFlow(), report: l.space.Report, owner: owner, piece: piece, members: map[*syntax.Expr]operand{}}
 	c.written = owner.Definition()
 	c.whole = &action.Block{}
-	if c.this = (names.Ref{Element: owner.Owner}); owner.Kind == names.Activity && !owner.IsBehaviour() {
+	c.this = (names.Ref{Element: owner.Owner})
+	if owner.Kind == names.Activity && !owner.IsBehaviour() {
 		c.this = names.Ref{Element: owner}
 	}
 	name := "this"

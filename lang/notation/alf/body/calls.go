@@ -316,7 +316,8 @@ func (c *lowering) superCall(e *syntax.Expr) operand {
 			c.report.Errorf(c.span(qualifier.At), source.WellFormedness, "%s is no superclass of %s", named, c.this.Name)
 			named = names.Broken
 		}
-		if supers = []names.Ref{named}; named.IsBroken() {
+		supers = []names.Ref{named}
+		if named.IsBroken() {
 			return c.giveUp(arguments, at)
 		}
 	}

@@ -250,7 +250,8 @@ func (c *lowering) listed(e *syntax.Expr, member names.Ref) operand {
 			o = c.fail(o.at(), source.Type, "the members must be of type %s, but `%s` is of type %s", member, o.text(), o.Of)
 		}
 		c.pass(o, alias.Elsewhere{})
-		if lower = max(lower, min(o.Lower, 1)); !o.Many() && !o.mayLack() {
+		lower = max(lower, min(o.Lower, 1))
+		if !o.Many() && !o.mayLack() {
 			items = append(items, expr.Item{First: o.x})
 			continue
 		}

@@ -153,7 +153,8 @@ func (c *lowering) collected(over operand, v *model.Variable, each operand, at s
 	of := model.CollectionOf(kind, each.Of.InCore())
 	x := &expr.Loop{Node: node(at, of), Kind: expr.Collect, Source: c.collection(over), Variables: []*model.Variable{v}, Body: body}
 	o := several(each.Of, min(over.Lower, each.Lower, 1), x)
-	if o.loose = over.loose; !over.Many() && !each.Many() {
+	o.loose = over.loose
+	if !over.Many() && !each.Many() {
 		return c.first(o)
 	}
 	return o

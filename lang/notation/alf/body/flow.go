@@ -149,7 +149,8 @@ func (c *lowering) joinLocals(a, b *local) *local {
 		return a
 	}
 	joined := *a
-	if joined.declared, joined.loose = c.either(a.declared, b.declared), a.loose || b.loose; a.variable != b.variable {
+	joined.declared, joined.loose = c.either(a.declared, b.declared), a.loose || b.loose
+	if a.variable != b.variable {
 		joined.variable = nil
 	}
 	return &joined

@@ -15,7 +15,8 @@ import (
 func (c *lowering) inputs(m match, at source.Span) []operand {
 	inputs := make([]operand, len(m.parameters))
 	for i, p := range m.parameters {
-		if inputs[i] = c.adapted(m.input(i, at), p.Type()); !p.Type().Many() {
+		inputs[i] = c.adapted(m.input(i, at), p.Type())
+		if !p.Type().Many() {
 			inputs[i] = c.first(inputs[i])
 		}
 		if inputs[i].Of.IsCollection() {
@@ -75,7 +76,8 @@ func (c *lowering) change(m match, inputs []operand, at source.Span) operand {
 			o = unknown(at, typed, "it uses the library's %s", m.Name)
 		}
 	}
-	if c.assign(p, o); pure == "clear" || p.write == nil {
+	c.assign(p, o)
+	if pure == "clear" || p.write == nil {
 		return o
 	}
 	return p.read()

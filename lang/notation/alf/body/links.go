@@ -39,7 +39,8 @@ func (c *lowering) linkOperation(association names.Ref, operation string, argume
 		return c.clearAssociation(association, arguments, at)
 	}
 	m, problem := c.pair(callee{association, ends}, arguments, at)
-	if c.referParameters(m); problem != nil {
+	c.referParameters(m)
+	if problem != nil {
 		c.report.Add(*problem)
 		return c.giveUp(arguments, at)
 	}
@@ -92,7 +93,8 @@ func (c *lowering) endCall(end names.Ref, arguments []*argument, name, at source
 	others := slices.DeleteFunc(endsOf(association), func(other names.Ref) bool { return other.Element == end.Element })
 	c.space.Refer(name, end.Element)
 	m, problem := c.pair(callee{association, others}, arguments, at)
-	if c.referParameters(m); problem != nil {
+	c.referParameters(m)
+	if problem != nil {
 		c.report.Add(*problem)
 		return c.giveUp(arguments, at)
 	}

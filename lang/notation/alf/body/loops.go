@@ -32,7 +32,8 @@ func (c *lowering) while(s *syntax.Statement, condition *syntax.Expr, body *synt
 			c.dead = false
 		}), outcome{})
 	}
-	if c.unsettle(changes); !left {
+	c.unsettle(changes)
+	if !left {
 		c.assume(condition, false)
 	}
 	loop := &action.While{Node: c.here(), Condition: holds, Body: block}

@@ -61,7 +61,8 @@ func (c *lowering) mayAssignArguments(callee string) bool {
 func (c *lowering) unsettle(changes map[string]int) {
 	for name := range changes {
 		if f := c.facts[name]; f.local != nil && f.fixed == "" {
-			if f.shaky = true; f.known.IsNull() || f.declared.Many() {
+			f.shaky = true
+			if f.known.IsNull() || f.declared.Many() {
 				f.known = f.declared.Of
 			}
 			c.learn(name, f)
@@ -113,7 +114,8 @@ func (c *lowering) narrow(e *syntax.Expr, to names.Ref, lower int) {
 		}
 	}
 	if f := c.facts[name]; f.local != nil {
-		if f.lower = max(f.lower, lower); !to.IsAny() && names.Conforms(to, f.known) {
+		f.lower = max(f.lower, lower)
+		if !to.IsAny() && names.Conforms(to, f.known) {
 			f.known = to
 		}
 		c.learn(name, f)

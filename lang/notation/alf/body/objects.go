@@ -172,7 +172,8 @@ func (c *lowering) constructSupers(class names.Ref, object expr.Expr) {
 			if super = class.Bind(super); done[super.Element] {
 				continue
 			}
-			if done[super.Element] = true; hasDefaultConstructor(super) {
+			done[super.Element] = true
+			if hasDefaultConstructor(super) {
 				construct(super)
 			}
 			for _, candidate := range constructors(super, super.Name) {

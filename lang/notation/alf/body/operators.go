@@ -128,7 +128,8 @@ func (c *lowering) calculate(op expr.Op, a, b operand, at source.Span) operand {
 	if divides {
 		o.Lower = 0
 	}
-	if divisor, isLiteral := b.x.(*expr.Literal); divides || remainder {
+	divisor, isLiteral := b.x.(*expr.Literal)
+	if divides || remainder {
 		o.raw = o.raw || !isLiteral || value.Equal(divisor.Value, value.Int(0))
 	}
 	return o

@@ -72,7 +72,8 @@ func (c *lowering) namedPlace(e *syntax.Expr) *place {
 		f := c.facts[name.Text]
 		c.report.Refer(c.span(name.At), f.symbol)
 		p.holds, p.fixed, p.read = f.declared, f.fixed, func() operand { return c.value(c.facts[name.Text], at) }
-		if p.fresh = f.partial; f.fixed == "" {
+		p.fresh = f.partial
+		if f.fixed == "" {
 			p.write = func(o operand) {
 				if f.partial && c.misfit(o, f.declared, "", false) != nil {
 					c.defineBy(name, o)
@@ -201,7 +202,8 @@ func (c *lowering) step(e *syntax.Expr) operand {
 		old = c.pin(old)
 	}
 	now := c.updated(p, e.Text[:1], old, one(c.builtIn("Natural"), literal(at, value.Int(1))), at)
-	if c.assign(p, now); e.Postfix {
+	c.assign(p, now)
+	if e.Postfix {
 		return old
 	}
 	return now

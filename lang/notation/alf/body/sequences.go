@@ -100,7 +100,8 @@ func (c *lowering) expansion(e *syntax.Expr) operand {
 		effects = c.capture(func() { each = c.iterated(kind, e.Operands[1], name.Text) })
 	})
 	c.inOCL = outer
-	if c.join(after, outcome{}); anyBroken(over, each) {
+	c.join(after, outcome{})
+	if anyBroken(over, each) {
 		return c.broken(at)
 	}
 	switch {
@@ -136,7 +137,8 @@ func (c *lowering) loop(kind expr.LoopKind, over operand, variables []*model.Var
 	case expr.Select, expr.Reject:
 		x.Of = x.Source.Type()
 		o := several(over.Of, 0, x)
-		if o.loose = over.loose; !over.Many() {
+		o.loose = over.loose
+		if !over.Many() {
 			return c.first(o)
 		}
 		return o
@@ -162,7 +164,8 @@ func (c *lowering) gather(over operand, v *model.Variable, each operand, effects
 	effects.Stmts = append(effects.Stmts, &action.Assign{Node: c.here(), Variable: all, Value: more})
 	c.emit(&action.Assign{Node: c.here(), Variable: all, Value: empty(at, all.Type)}, loop)
 	o := several(each.Of, min(over.Lower, each.Lower, 1), read(at, all))
-	if o.loose = over.loose; !over.Many() && !each.Many() {
+	o.loose = over.loose
+	if !over.Many() && !each.Many() {
 		return c.first(o)
 	}
 	return o

@@ -206,7 +206,8 @@ func (c *lowering) label(e *syntax.Expr, of names.Ref) operand {
 	if of.Is(names.Enumeration) && c.facts[e.Word()].local == nil {
 		if literals := of.Inherited(e.Word()); len(literals) > 0 {
 			found := literals[0]
-			if c.space.Refer(c.span(e.At), found.Element); found.CoreLiteral != nil {
+			c.space.Refer(c.span(e.At), found.Element)
+			if found.CoreLiteral != nil {
 				return one(of, literal(c.span(e.At), value.Enum{Literal: found.CoreLiteral}))
 			}
 			return unknown(c.span(e.At), one(of, nil).Typed, "the enumeration %s lies in a template", of)

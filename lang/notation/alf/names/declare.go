@@ -50,10 +50,12 @@ func NewSpace(units []syntax.Placed, report *source.Report) *Space {
 	s.Root = &Element{space: s}
 	s.library = &Element{space: s, InLibrary: true, pending: s.readLibrary}
 	for _, unit := range units {
-		if s.Root.Hide(unit.Hidden...); unit.BrokenHeader && len(unit.List) == 0 {
+		s.Root.Hide(unit.Hidden...)
+		if unit.BrokenHeader && len(unit.List) == 0 {
 			s.Root.Hide("*")
 		}
-		if key := Key(UnitPath(unit.Tree)); unit.Namespace != nil && len(unit.List) > 0 {
+		key := Key(UnitPath(unit.Tree))
+		if unit.Namespace != nil && len(unit.List) > 0 {
 			s.subunits[key] = append(s.subunits[key], unit)
 		}
 	}
@@ -72,7 +74,8 @@ func NewSpace(units []syntax.Placed, report *source.Report) *Space {
 
 // enter gives an element the imports of the unit that defines it.
 func (e *Element) enter(unit syntax.Placed) {
-	if e.addImports(unit); unit.BrokenHeader {
+	e.addImports(unit)
+	if unit.BrokenHeader {
 		e.Hide("*")
 	}
 }
@@ -132,7 +135,8 @@ func (s *Space) Declare(owner *Element, written Declaration) *Element {
 	owner.add(e)
 	switch {
 	case e.Kind == Property:
-		if e.typedAs = written.Feature.Typed; owner.Kind == Association {
+		e.typedAs = written.Feature.Typed
+		if owner.Kind == Association {
 			s.ends[e.Name] = append(s.ends[e.Name], e)
 		}
 	case e.Kind == Operation:
@@ -222,7 +226,8 @@ func (s *Space) declareTemplates(e *Element, written []*syntax.TemplateParameter
 func (s *Space) declareSignature(e *Element, written *syntax.Signature, piece source.Piece) {
 	for _, parameter := range written.Parameters {
 		p := s.newElement(e, Parameter, *parameter.Name, Declaration{Piece: piece})
-		if p.typedAs, p.Direction = parameter.Typed, parameter.Direction; p.Direction == "" {
+		p.typedAs, p.Direction = parameter.Typed, parameter.Direction
+		if p.Direction == "" {
 			p.Direction = "in"
 			at := piece.Span(source.Range{Start: parameter.Name.At.Start, End: parameter.Name.At.Start})
 			d := source.Errorf(p.At, source.Syntax, "the parameter %s needs a direction before it: `in`, `out` or `inout`", p.Name)
@@ -252,7 +257,8 @@ func (s *Space) DeclareInSheet(class *Element, written Declaration, imports []sy
 	}
 	if e == nil {
 		e = s.newElement(class, Operation, written.Name(), written)
-		if e.Abstract = written.Abstract; written.Visibility != "" {
+		e.Abstract = written.Abstract
+		if written.Visibility != "" {
 			e.Visibility = written.Visibility
 		}
 		class.add(e)

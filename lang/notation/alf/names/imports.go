@@ -28,13 +28,15 @@ func (e *Element) addImports(tree syntax.Placed) {
 
 // resolveImports starts each name at the outermost units, since an import's name is fully qualified.
 func (e *Element) resolveImports() []imported {
-	if e.load(); e.resolved.imports || len(e.importLines) == 0 {
+	e.load()
+	if e.resolved.imports || len(e.importLines) == 0 {
 		return e.imports
 	}
 	e.resolved.imports = true
 	s := e.space
 	quiet, start := s.quiet, s.Root
-	if s.quiet = false; e.InLibrary {
+	s.quiet = false
+	if e.InLibrary {
 		start = s.library
 	}
 	for _, line := range e.importLines {

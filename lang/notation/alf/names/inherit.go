@@ -8,7 +8,8 @@ import (
 
 // Supers lists what a classifier specializes, or a template parameter's bound.
 func (e *Element) Supers() []Ref {
-	if e.load(); e.resolved.supers {
+	e.load()
+	if e.resolved.supers {
 		return e.supers
 	}
 	e.resolved.supers = true

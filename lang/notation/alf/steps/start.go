@@ -117,7 +117,8 @@ func (st starting) whyPrepared(s *step, guard expr.Expr) string {
 	concerns.add(reads)
 	for _, invariant := range st.model.Invariants {
 		read := things{}
-		if read.addReads(invariant.Code.Expr); read.meets(writes) {
+		read.addReads(invariant.Code.Expr)
+		if read.meets(writes) {
 			concerns.add(read)
 		}
 	}

@@ -70,7 +70,8 @@ func (s *scanner) token() scan.Token {
 			if length < 0 {
 				length = len(rest)
 			}
-			if token = s.resize(token, length); !strings.HasPrefix(rest, "//@") {
+			token = s.resize(token, length)
+			if !strings.HasPrefix(rest, "//@") {
 				continue
 			}
 			token.Type = annotationLine
@@ -95,7 +96,8 @@ func (s *scanner) number(token scan.Token, rest string) scan.Token {
 		return s.resize(token, len(written))
 	}
 	length := len(wholeNumber.FindString(rest))
-	if token.Type = scan.Int; strings.HasPrefix(rest[length:], ".") && !strings.HasPrefix(rest[length:], "..") {
+	token.Type = scan.Int
+	if strings.HasPrefix(rest[length:], ".") && !strings.HasPrefix(rest[length:], "..") {
 		token.Type, length = scan.Real, length+1
 	}
 	return s.resize(token, length)

@@ -137,7 +137,8 @@ func atTypeFirst(tokens *scan.Tokens) bool {
 		return false
 	}
 	p := (&parser{Reader: scan.Reader{Tokens: tokens}}).trial()
-	if p.typeName(); p.Accept("[") {
+	p.typeName()
+	if p.Accept("[") {
 		p.Expect("]")
 	}
 	return p.Peek().Type == scan.Ident && borrowed[p.Peek().Value] == "" && (!scan.StartsLine(p.Tokens) || p.ahead(1).Value == "=")

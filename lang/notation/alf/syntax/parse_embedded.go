@@ -21,7 +21,8 @@ func ParseStatements(text string) *Block {
 		block.Errors = []*scan.Error{err}
 		return block
 	}
-	if block.read(tokens); !tokens.Peek().EOF() && len(block.Errors) == 0 {
+	block.read(tokens)
+	if !tokens.Peek().EOF() && len(block.Errors) == 0 {
 		block.Errors = append(block.Errors, scan.Errorf(*tokens.Peek(), "expected a statement, but found `%s`", source.Shorten(tokens.Peek().Value, 30)))
 	}
 	return block

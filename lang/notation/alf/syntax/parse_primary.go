@@ -62,7 +62,8 @@ func (p *parser) arrow() *Expr {
 		p.Expect("(")
 	case Iterators[e.Path.Last().Text] && p.atIteratorVariables():
 		for more := p.Accept("("); more; more = p.Accept(",") {
-			if e.Variables = append(e.Variables, p.name()); p.Accept(":") {
+			e.Variables = append(e.Variables, p.name())
+			if p.Accept(":") {
 				p.typeName()
 			}
 		}
@@ -82,7 +83,8 @@ func (p *parser) arrow() *Expr {
 func (p *parser) atIteratorVariables() bool {
 	trial := p.trial()
 	for more := trial.Accept("("); more; more = trial.Accept(",") {
-		if trial.name(); trial.Accept(":") {
+		trial.name()
+		if trial.Accept(":") {
 			trial.typeName()
 		}
 	}
@@ -94,7 +96,8 @@ func (p *parser) arguments() []Argument {
 	p.Expect("(")
 	for more := !p.At(")"); more; more = p.Accept(",") {
 		argument := Argument{Value: p.expression()}
-		if name := argument.Value; p.At("=>") {
+		name := argument.Value
+		if p.At("=>") {
 			if name.Kind == Index {
 				name, argument.Index = name.Operands[0], name.Operands[1]
 			}
@@ -120,7 +123,8 @@ func (p *parser) primary() *Expr {
 		return p.finish(start, p.creation())
 	case token.Value == "super":
 		p.Next()
-		if e.Kind = SuperCall; p.Accept(".") {
+		e.Kind = SuperCall
+		if p.Accept(".") {
 			e.Path = p.path(true)
 		}
 		e.Arguments = p.arguments()
@@ -208,7 +212,8 @@ func (p *parser) sequence(of *Path) *Expr {
 }
 
 func (p *parser) member() *Expr {
-	if start := p.offset(); p.At("{") {
+	start := p.offset()
+	if p.At("{") {
 		return p.finish(start, p.sequence(nil))
 	}
 	return p.expression()

@@ -145,15 +145,18 @@ func parseTree(text string, inSheet bool) *Tree {
 	if !inSheet || !tokens.Peek().EOF() {
 		tree.readOne(tokens)
 	}
-	if readAnnotations(tokens); !tokens.Peek().EOF() {
-		if stray := *tokens.Peek(); len(tree.Errors) == 0 && inSheet {
+	readAnnotations(tokens)
+	if !tokens.Peek().EOF() {
+		stray := *tokens.Peek()
+		if len(tree.Errors) == 0 && inSheet {
 			tree.Errors = append(tree.Errors, scan.Errorf(stray, "expected `activity` or `context`, but found `%s`", source.Shorten(stray.Value, 30)))
 		} else if len(tree.Errors) == 0 {
 			tree.Errors = append(tree.Errors, scan.Errorf(stray,
 				"a unit holds one declaration, but `%s` follows it; put several in a package, or each in a file of its own", source.Shorten(stray.Value, 30)))
 		}
 		for start := *tokens; !tokens.Peek().EOF(); {
-			if tokens.Next(); tokens.Peek().EOF() {
+			tokens.Next()
+			if tokens.Peek().EOF() {
 				tree.Hidden = append(tree.Hidden, wordsBetween(start, tokens)...)
 			}
 		}
@@ -212,7 +215,8 @@ func refuseDeepNesting(tokens scan.Tokens) *scan.Error {
 		case "}":
 			depth = max(0, depth-1)
 		case "{":
-			if depth++; depth > scan.MaxNesting {
+			depth++
+			if depth > scan.MaxNesting {
 				return scan.TooDeep(*token)
 			}
 		}

@@ -41,7 +41,8 @@ func since(tokens *scan.Tokens, start int) source.Range {
 }
 
 func (p *parser) countOperator() {
-	if p.operators++; p.operators > MaxOperators && p.Err == nil {
+	p.operators++
+	if p.operators > MaxOperators && p.Err == nil {
 		p.Err = scan.TooMany(*p.Peek(), "this expression", MaxOperators, "operators")
 	}
 }

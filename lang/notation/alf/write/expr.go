@@ -151,7 +151,8 @@ func (p *printer) collection(e *expr.Collection) string {
 	}
 	items := make([]string, len(e.Items))
 	for i, item := range e.Items {
-		if items[i] = p.at(loosest, item.First); item.Last != nil {
+		items[i] = p.at(loosest, item.First)
+		if item.Last != nil {
 			items[i] += ".." + p.at(loosest, item.Last)
 		}
 	}

@@ -128,7 +128,8 @@ func (p *printer) statement(s action.Stmt) []repair.Line {
 func (p *printer) action(s action.Stmt) string {
 	switch s := s.(type) {
 	case *action.Create:
-		if class := syntax.Quote(s.Class.Name); s.Result != nil && len(s.Ends) == 0 {
+		class := syntax.Quote(s.Class.Name)
+		if s.Result != nil && len(s.Ends) == 0 {
 			return class + " " + syntax.Quote(s.Result.Name) + " = new " + class + "()"
 		}
 	case *action.Destroy:

@@ -64,7 +64,8 @@ func (c *context) addToInherited(written *clause, keyword model.Named) {
 	own := *c
 	own.inherited = false
 	if op := c.operation; op != nil {
-		if own.operation = op.VersionIn(c.class); own.operation.Owner != c.class {
+		own.operation = op.VersionIn(c.class)
+		if own.operation.Owner != c.class {
 			own.operation = &model.Operation{Named: model.Named{Name: op.Name, At: c.self.At}, Owner: c.class, Parameters: c.parameters, Result: op.Result, Notation: model.InOCL}
 			// Only a body makes it a version that calls run.
 			if keyword.Name == "body" {
@@ -153,7 +154,8 @@ func (c *context) addCondition(written *clause) {
 	*list, c.texts[condition.Code] = append(*list, condition), c.textOf(written.Body)
 	c.later = append(c.later, func() {
 		checker := c.inside(c.parameters)
-		if checker.InPostcondition = post; post && op.Result != nil {
+		checker.InPostcondition = post
+		if post && op.Result != nil {
 			checker.Declare("result", op.At, op.Result)
 		}
 		*condition.Code = *c.checked(checker, written.Body, model.Boolean, what)

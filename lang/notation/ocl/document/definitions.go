@@ -11,7 +11,8 @@ import (
 func (c *context) define(d *definition) {
 	name, owner := c.named(d.Name), c.class
 	inner := *c
-	if inner.static = d.Static; d.Static || owner == nil {
+	inner.static = d.Static
+	if d.Static || owner == nil {
 		owner = c.model.Extend(c.of, d.Static)
 	}
 	// What has no type takes its body's. Until that is checked it may be anything.

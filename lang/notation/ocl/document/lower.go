@@ -177,7 +177,8 @@ func (a *Additions) contextOf(h *header, names ocl.Namespace, piece source.Piece
 	subject, _ := h.Subject.(ocl.Name)
 	cut := strings.LastIndex(subject.Text, "::")
 	var owner, feature ocl.Name
-	if at := subject.At; cut >= 0 {
+	at := subject.At
+	if cut >= 0 {
 		split := max(at.Start, at.Start+strings.LastIndex(c.self.At.Text(), "::"))
 		owner = ocl.Name{Text: subject.Text[:cut], At: source.Range{Start: at.Start, End: split}}
 		feature = ocl.Name{Text: subject.Text[cut+len("::"):], At: source.Range{Start: split + len("::"), End: at.End}}
@@ -192,7 +193,8 @@ func (a *Additions) contextOf(h *header, names ocl.Namespace, piece source.Piece
 		c.self.Name = subject.Text
 		c.findSelf(h.Type)
 	default:
-		if c.findSelf(owner); c.of != nil && c.class == nil {
+		c.findSelf(owner)
+		if c.of != nil && c.class == nil {
 			c.report.Errorf(c.piece.Span(owner.At), source.Type, "only a class has features, and %s is none", owner.Text)
 		}
 		if c.class == nil || h.Called && !c.findOperation(feature, h) || !h.Called && !c.findProperty(feature, h) {
@@ -276,7 +278,8 @@ func (c *context) findProperty(name ocl.Name, h *header) bool {
 	at := c.piece.Span(name.At)
 	var owner *model.Class
 	var of model.Type
-	if c.property = c.class.Attribute(name.Text); c.property != nil {
+	c.property = c.class.Attribute(name.Text)
+	if c.property != nil {
 		owner, of = c.property.Owner, c.property.Type
 	} else if roles := c.class.Roles(name.Text); len(roles) > 0 && len(roles[0].Association.Ends) == 2 && min(roles[0].From, roles[0].To) >= 0 {
 		c.property = roles[0].Association.Ends[roles[0].To]
@@ -286,7 +289,8 @@ func (c *context) findProperty(name ocl.Name, h *header) bool {
 		return false
 	}
 	c.report.Refer(at, c.property)
-	if c.inherited = owner != c.class; c.inherited && len(c.model.Packages) == 0 {
+	c.inherited = owner != c.class
+	if c.inherited && len(c.model.Packages) == 0 {
 		c.report.Errorf(at, source.WellFormedness, "%s only inherits `%s`; write `context %s::%[2]s`", c.class.Name, name.Text, owner.Name)
 		return false
 	}

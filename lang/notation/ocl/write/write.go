@@ -159,7 +159,8 @@ func literal(v value.Value) (string, Level) {
 func (p *printer) collection(e *expr.Collection) string {
 	items := make([]string, len(e.Items))
 	for i, item := range e.Items {
-		if items[i] = p.at(Loosest, item.First); item.Last != nil {
+		items[i] = p.at(Loosest, item.First)
+		if item.Last != nil {
 			items[i] += ".." + p.at(Loosest, item.Last)
 		}
 	}

@@ -32,7 +32,8 @@ func Operation(op *repair.Operation) (source.Edit, error) {
 	if end < 0 {
 		return source.Edit{}, repair.ErrNoSyntax
 	}
-	if lines = repair.Nested(lines); !hasHeading {
+	lines = repair.Nested(lines)
+	if !hasHeading {
 		lines = append([]repair.Line{{Text: "operations"}}, lines...)
 	}
 	gap := class.File.Span(len(strings.TrimRight(class.File.Text[:end], " \t\r\n")), end)
