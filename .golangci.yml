@@ -36,6 +36,13 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      # A grammar's tag cannot be broken, and a test's input is easier to read whole.
+      - linters: [lll]
+        source: 'parser:"'
+      - linters: [lll]
+        path: _test\.go
+        source: '["<;]'
 
 issues:
   max-issues-per-linter: 0

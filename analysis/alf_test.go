@@ -64,7 +64,9 @@ activity alarm() {
 
 func checkHive(t *testing.T, w *analysis.Workspace, unit, sheet, document string) *analysis.Snapshot {
 	t.Helper()
-	snapshot, err := w.Check(t.Context(), analysis.Request{Overlay: map[string]string{"Hive.alf": unit, "work.alf": sheet, "Hive.ocl": document}, Editor: true})
+	snapshot, err := w.Check(t.Context(), analysis.Request{
+		Overlay: map[string]string{"Hive.alf": unit, "work.alf": sheet, "Hive.ocl": document}, Editor: true,
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -99,12 +101,14 @@ func TestAnEditParsesOnlyItsOwnActivity(t *testing.T) {
 
 func TestAlfNamesLeadToTheirDeclarations(t *testing.T) {
 	snapshot := checkHive(t, emptyWorkspace(), hiveUnit, hiveSheet, hiveDocument)
-	for use, want := range map[string]string{"load - by": "Bee::load: Integer", "comb; }": "Tends::comb: Comb[0..1]", "Queen;": "class Queen specializes Bee"} {
+	for use, want := range map[string]string{"load - by": "Bee::load: Integer",
+		"comb; }": "Tends::comb: Comb[0..1]", "Queen;": "class Queen specializes Bee"} {
 		offset := strings.Index(hiveSheet, use) + 1
 		if hover := snapshot.Hover("work.alf", offset); hover == nil || hover.Signature != want {
 			t.Errorf("the hover on %q is %+v, not %q", use, hover, want)
 		}
-		if from, to, ok := snapshot.Definition(snapshot.File("work.alf").Span(offset, offset)); !ok || to.File.Path != "Hive.alf" || to.Text() != from.Text() {
+		if from, to, ok := snapshot.Definition(snapshot.File("work.alf").Span(offset, offset)); !ok ||
+			to.File.Path != "Hive.alf" || to.Text() != from.Text() {
 			t.Errorf("%q leads to %q", use, to.Text())
 		}
 	}
@@ -126,7 +130,8 @@ func TestALoopThatOnlyIndexesWalksTheSequence(t *testing.T) {
 			links++
 		}
 	})
-	if links != 1 || join.ParametersAt.Text() != "in others: Bee[*]" || !strings.HasPrefix(join.Whole.Text(), "activity join") || join.Body.At.End != join.Whole.End {
+	if links != 1 || join.ParametersAt.Text() != "in others: Bee[*]" ||
+		!strings.HasPrefix(join.Whole.Text(), "activity join") || join.Body.At.End != join.Whole.End {
 		t.Errorf("%d links, in %q", links, join.Whole.Text())
 	}
 }
@@ -143,7 +148,8 @@ func TestReplayLeavesItsStateAsItWas(t *testing.T) {
 		}
 		return outcome, ""
 	}
-	if after, code := replay("unload", value.Int(2)); code != "" || after.Result != value.Int(3) || after.State.Value(b, load) != value.Int(3) {
+	if after, code := replay("unload", value.Int(2)); code != "" ||
+		after.Result != value.Int(3) || after.State.Value(b, load) != value.Int(3) {
 		t.Errorf("unload(2) gave %v, %s", after.Result, code)
 	}
 	if after, code := replay("crown"); code != "" || !after.State.Extent(queen).Has(b) {
@@ -191,7 +197,10 @@ func FuzzAlf(f *testing.F) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		script := "!new Bee('b')\n!b.load := 3\n!b.unload(1)\n!b.join(Set{b})\n!b.crown()\n"
-		request := analysis.Request{Overlay: map[string]string{"Hive.alf": unit, "work.alf": sheet, "Hive.ocl": document, "Hive.soil": script}, Editor: true}
+		request := analysis.Request{
+			Overlay: map[string]string{"Hive.alf": unit, "work.alf": sheet, "Hive.ocl": document, "Hive.soil": script},
+			Editor:  true,
+		}
 		if snapshot, err := emptyWorkspace().Check(ctx, request); err == nil {
 			requirePlaced(t, snapshot.Diagnostics())
 		} else if ctx.Err() == nil {

@@ -145,9 +145,13 @@ func TestATLVerdictsAgreeWithRunningTheRules(t *testing.T) {
 				rules[i].multiplicity, rules[i].partners.text = oneOf(random, "0..1", "1"), strings.TrimSuffix(rules[i].partners.text, ".asSet()")
 			}
 		}
-		target := fmt.Sprintf("model Target\nclass X end\nclass Y end\nassociation R between X[%s] role xs Y[%s] role ys end\n", rules[1].multiplicity, rules[0].multiplicity)
-		module := "module M;\ncreate OUT : Target from IN : Source;\n" + rules[0].text("A2X", "A", "X", "ys") + rules[1].text("B2Y", "B", "Y", "xs")
-		snapshot, err := emptyWorkspace().Check(t.Context(), analysis.Request{Overlay: map[string]string{"Source.use": atlSource, "Target.use": target, "m.atl": module}})
+		target := fmt.Sprintf("model Target\nclass X end\nclass Y end\nassociation R between X[%s] role xs Y[%s] role ys end\n",
+			rules[1].multiplicity, rules[0].multiplicity)
+		module := "module M;\ncreate OUT : Target from IN : Source;\n" +
+			rules[0].text("A2X", "A", "X", "ys") + rules[1].text("B2Y", "B", "Y", "xs")
+		snapshot, err := emptyWorkspace().Check(t.Context(), analysis.Request{
+			Overlay: map[string]string{"Source.use": atlSource, "Target.use": target, "m.atl": module},
+		})
 		if err == nil {
 			snapshot, err = snapshot.Solve(t.Context(), check.Options{})
 		}
@@ -168,7 +172,8 @@ func TestATLVerdictsAgreeWithRunningTheRules(t *testing.T) {
 					"non-executable": !good[side], "no-good-run-within-bounds": !good[side], "unknown": true,
 				}
 				if !agrees[v.Verdict] {
-					t.Errorf("seed %d: %s is called %s, but has good runs: %t, bad runs: %t\n%s%s", seed, v.Subject, v.Verdict, good[side], bad[side], target, module)
+					t.Errorf("seed %d: %s is called %s, but has good runs: %t, bad runs: %t\n%s%s",
+						seed, v.Subject, v.Verdict, good[side], bad[side], target, module)
 				}
 			}
 		}

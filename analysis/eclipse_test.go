@@ -36,7 +36,9 @@ func depotState(loads []string) string {
 
 func checkDepot(t testing.TB, w *analysis.Workspace, metamodel, state string) *analysis.Snapshot {
 	t.Helper()
-	snapshot, err := w.Check(t.Context(), analysis.Request{Editor: true, Overlay: map[string]string{"depot.ecore": metamodel, "today.xmi": state}})
+	snapshot, err := w.Check(t.Context(), analysis.Request{
+		Editor: true, Overlay: map[string]string{"depot.ecore": metamodel, "today.xmi": state},
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,7 +82,9 @@ func TestDamagedXMLGetsPlacedDiagnostics(t *testing.T) {
 		to := min(len(text), from+random.IntN(12))
 		return text[:from] + oneOf(random, "", "", "x", "<", "&", `"`, "#", "/", "é", " ", "-1") + text[to:]
 	}
-	metamodel, state := depotMetamodel(3, "Crate"), depotState([]string{`<loads kg="1"/>`, `<loads xsi:type="c:Crate" on="//@loads.0"><kg>4</kg></loads>`})
+	metamodel, state := depotMetamodel(3, "Crate"), depotState([]string{
+		`<loads kg="1"/>`, `<loads xsi:type="c:Crate" on="//@loads.0"><kg>4</kg></loads>`,
+	})
 	for range 1500 {
 		requirePlaced(t, checkDepot(t, emptyWorkspace(), damage(metamodel), state).Diagnostics())
 		requirePlaced(t, checkDepot(t, emptyWorkspace(), metamodel, damage(state)).Diagnostics())

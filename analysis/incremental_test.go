@@ -35,8 +35,11 @@ end
 var modelEdits = [][2]string{
 	{"> 0", "> 2"}, {"init: 20", "init: 2"}, {"->sum()", "->size()"}, {"> limit", "< limit"}, {"Goat < Animal", "Goat"},
 	{"Barn[1]", "Barn[*]"}, {"role young", "role young ordered"}, {"weight : Integer", "weight : Real"}, {"any(true)", "any(tag = 1)"},
-	{"grass, grain", "grain, grass"}, {"model Farm\n", "model Farm\n\n\n"}, {"+ extra", "- extra"}, {"tag : Integer", "tag : Integer derive: 2"},
-	{"existential inv", "inv"}, {"inv tagged:", "inv tagged"}, {"Animal[0..1] role mother\n  Animal[*] role young", "Animal[*] role young\n  Animal[0..1] role mother"},
+	{"grass, grain", "grain, grass"}, {"model Farm\n", "model Farm\n\n\n"},
+	{"+ extra", "- extra"}, {"tag : Integer", "tag : Integer derive: 2"},
+	{"existential inv", "inv"}, {"inv tagged:", "inv tagged"}, {
+		"Animal[0..1] role mother\n  Animal[*] role young", "Animal[*] role young\n  Animal[0..1] role mother",
+	},
 	{"Goat < Animal\n", "Goat < Animal\n  -- grazes\n"},
 }
 
@@ -78,7 +81,8 @@ func TestEditsGiveWhatAFreshCheckGives(t *testing.T) {
 				}
 			}
 			script := "!create p, q : Barn\n!create w, x : Animal\n!create y, z : Goat\n" + strings.Join(commands, "\n")
-			if diff := cmp.Diff(findings(checkPair(t, emptyWorkspace(), model, script)), findings(checkPair(t, workspace, model, script))); diff != "" {
+			if diff := cmp.Diff(findings(checkPair(t, emptyWorkspace(), model, script)),
+				findings(checkPair(t, workspace, model, script))); diff != "" {
 				t.Fatalf("seed %d, step %d (-fresh +edited):\n%s\n%s\n%s", seed, step, diff, model, script)
 			}
 		}

@@ -40,7 +40,8 @@ func randomPairRule(random *rand.Rand) string {
 		}
 		return oneOf(random, "", "not ") + "(" + test(a, b, depth-1) + oneOf(random, " and ", " or ", " implies ") + test(b, a, depth-1) + ")"
 	}
-	all := oneOf(random, "Fan.allInstances()", "self.team.fans", "Fan.allInstances()->excluding(self)", "Fan.allInstances()->reject(r | r = self)")
+	all := oneOf(random, "Fan.allInstances()", "self.team.fans",
+		"Fan.allInstances()->excluding(self)", "Fan.allInstances()->reject(r | r = self)")
 	return oneOf(random,
 		"context Fan inv r: "+all+oneOf(random, "->forAll", "->exists", "->one")+"(o | "+test("o", "self", 2)+")",
 		"context Fan inv r: not "+all+"->exists(o | "+test("o", "self", 2)+")",
@@ -58,12 +59,14 @@ func TestTablesOfKeysAgreeWithTryingEveryPair(t *testing.T) {
 		script := "!create t0, t1 : Team\n"
 		for i := range 6 {
 			script += fmt.Sprintf("!create f%d : Fan\n", i) + oneOf(random, "", fmt.Sprintf("!insert (t%d, f%d) into Cheers\n", random.IntN(2), i))
-			for _, set := range []string{"seat := " + oneOf(random, "1", "2", "3"), "row := " + oneOf(random, "1", "1.0", "1.000000001", "2.5"), "name := " + oneOf(random, "'a'", "'b'")} {
+			for _, set := range []string{"seat := " + oneOf(random, "1", "2", "3"),
+				"row := " + oneOf(random, "1", "1.0", "1.000000001", "2.5"), "name := " + oneOf(random, "'a'", "'b'")} {
 				script += oneOf(random, "", fmt.Sprintf("!f%d.%s\n", i, set), fmt.Sprintf("!f%d.%s\n", i, set))
 			}
 		}
 		rule := randomPairRule(random)
-		files := oneOf(random, map[string]string{"m.use": crowdModel + "constraints\n" + rule}, map[string]string{"m.use": crowdModel, "m.ocl": rule})
+		files := oneOf(random, map[string]string{"m.use": crowdModel + "constraints\n" + rule},
+			map[string]string{"m.use": crowdModel, "m.ocl": rule})
 		files["m.soil"] = script
 		seen := func(many int) []string {
 			eval.ManyMembers = many

@@ -35,7 +35,11 @@ func TestEverySpellingOfAPathIsOneFile(t *testing.T) {
 			"c:/Work/States/shop.soil": {Data: []byte("open " + spelling + "\n!new Unsaved('u')\n")},
 		}, new([]string)}
 		// The editor has its own spelling of the folder that it was started in.
-		request := Request{Paths: []string{"c:/WORK"}, Overlay: map[string]string{"c:/WORK/Models/Shop.use": saved + "class Unsaved end\n"}, Editor: true}
+		request := Request{
+			Paths:   []string{"c:/WORK"},
+			Overlay: map[string]string{"c:/WORK/Models/Shop.use": saved + "class Unsaved end\n"},
+			Editor:  true,
+		}
 		snapshot, err := NewWorkspace(disk).Check(t.Context(), request)
 		if err != nil || len(snapshot.Files()) != 2 || len(snapshot.Diagnostics()) > 0 {
 			t.Errorf("with %s: %d files, %v, %v", spelling, len(snapshot.Files()), snapshot.Diagnostics(), err)

@@ -31,9 +31,11 @@ func randomPlainLine(random *rand.Rand) string {
 }
 
 func randomContext(random *rand.Rand) string {
-	line := "context " + oneOf(random, "Barn", "Animal", "Animal", "Goat", "Shed") + " inv " + oneOf(random, "", "weighed", fmt.Sprint("r", random.IntN(99)), fmt.Sprint("s", random.IntN(99))) +
+	line := "context " + oneOf(random, "Barn", "Animal", "Animal", "Goat", "Shed") + " inv " +
+		oneOf(random, "", "weighed", fmt.Sprint("r", random.IntN(99)), fmt.Sprint("s", random.IntN(99))) +
 		": " + oneOf(random, "self.tag > 1", "self.weight < 3", "self.animals->size() = 2", "self.barn.stalls > self.tag", "'a' = 'b'", "1")
-	return oneOf(random, line, line, line, line[:random.IntN(len(line))], "  "+line[strings.Index(line, "inv"):], oneOf(random, "", "/* a", "b */", "class Shed end"))
+	return oneOf(random, line, line, line, line[:random.IntN(len(line))],
+		"  "+line[strings.Index(line, "inv"):], oneOf(random, "", "/* a", "b */", "class Shed end"))
 }
 
 // shown writes what an editor is sent.
@@ -54,8 +56,12 @@ func TestAPreviewGivesWhatACheckGives(t *testing.T) {
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 9))
 		lineEnd := oneOf(random, "\n", "\n", "\r\n")
-		model := oneOf(random, farmModel, farmModel+widerRules, strings.Replace(farmModel, "for a in self.animals do", "declare b : Barn; b := new Barn; for a in self.animals do", 1))
-		heads := map[string]string{"farm.use": model + sealed + "context Goat inv last: true\n", "farm.soil": oneOf(random, "", "open farm.use\n") + "!create p, q : Barn\n!create w, x : Animal\n!create y, z : Goat\n"}
+		model := oneOf(random, farmModel, farmModel+widerRules,
+			strings.Replace(farmModel, "for a in self.animals do", "declare b : Barn; b := new Barn; for a in self.animals do", 1))
+		heads := map[string]string{
+			"farm.use":  model + sealed + "context Goat inv last: true\n",
+			"farm.soil": oneOf(random, "", "open farm.use\n") + "!create p, q : Barn\n!create w, x : Animal\n!create y, z : Goat\n",
+		}
 		tails := map[string][]string{}
 		texts := func() map[string]string {
 			all := maps.Clone(heads)
@@ -78,7 +84,8 @@ func TestAPreviewGivesWhatACheckGives(t *testing.T) {
 			}
 			before, line := tails[name], map[string]func(*rand.Rand) string{"farm.soil": randomPlainLine, "farm.use": randomContext}[name](random)
 			at := random.IntN(len(before) + 1)
-			tails[name] = slices.Replace(slices.Clone(before), at, min(at+random.IntN(5)/3, len(before)), oneOf(random, []string{line}, []string{line}, []string{line}, nil)...)
+			tails[name] = slices.Replace(slices.Clone(before), at, min(at+random.IntN(5)/3, len(before)),
+				oneOf(random, []string{line}, []string{line}, []string{line}, nil)...)
 			got := base.Preview(t.Context(), source.NewFile(name, texts()[name]))
 			if got == nil {
 				tails[name] = before

@@ -38,7 +38,8 @@ func TestEveryDeclarationCanBeGivenAFreshName(t *testing.T) {
 				continue
 			}
 			tried[use.Key] = true
-			done, err := analysis.NewWorkspace(disk).Rename(t.Context(), request, before, ide.RenameRequest{At: use.Span, Name: "Zq" + use.Name, MayMove: true})
+			done, err := analysis.NewWorkspace(disk).Rename(t.Context(), request, before,
+				ide.RenameRequest{At: use.Span, Name: "Zq" + use.Name, MayMove: true})
 			renamed++
 			if err != nil || len(done.Edits) == 0 {
 				t.Errorf("%s:%d: %s: %v", use.Span.File.Path, use.Span.Line(), use.Kind, err)

@@ -239,7 +239,9 @@ func TestRuleVerdictsAgreeWithEveryApplication(t *testing.T) {
 		for i := range 4 {
 			m.bounds[i/2][i%2] = oneOf(random, toyBound{0, 9}, toyBound{0, 9}, toyBound{0, 1}, toyBound{1, 9}, toyBound{1, 1}, toyBound{0, 2})
 		}
-		snapshot, err := emptyWorkspace().Check(t.Context(), analysis.Request{Overlay: map[string]string{"toy.use": m.String(), "toy.rules": r.String()}})
+		snapshot, err := emptyWorkspace().Check(t.Context(), analysis.Request{
+			Overlay: map[string]string{"toy.use": m.String(), "toy.rules": r.String()},
+		})
 		if err != nil {
 			t.Fatal(err)
 		}

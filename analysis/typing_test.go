@@ -39,7 +39,8 @@ func typeInto(random *rand.Rand, text string) string {
 	case 1:
 		return text[:at[0]] + text[other[0]:other[1]] + text[at[1]:]
 	case 2:
-		return text[:at[1]] + oneOf(random, "x", ".", "(", ")", "'", `"`, ";", "{", "}", "<", "--", "/*", "*/", " + 1", " and true") + text[at[1]:]
+		return text[:at[1]] +
+			oneOf(random, "x", ".", "(", ")", "'", `"`, ";", "{", "}", "<", "--", "/*", "*/", " + 1", " and true") + text[at[1]:]
 	case 3:
 		return text[:at[0]] + oneOf(random, " ", "\n", "\n\n") + text[at[0]:]
 	case 4:

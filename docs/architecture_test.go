@@ -22,7 +22,9 @@ func layersOf(page string) (layers []layer) {
 	section, _, _ = strings.Cut(section, "\n## ")
 	for line := range strings.Lines(section) {
 		if cells := strings.Split(line, "|"); len(cells) == 5 && strings.Contains(cells[2], "`") {
-			layers = append(layers, layer{strings.TrimSpace(cells[1]), strings.Fields(strings.ReplaceAll(cells[2], "`", "")), strings.Split(strings.TrimSpace(cells[3]), ", ")})
+			layers = append(layers, layer{
+				strings.TrimSpace(cells[1]), strings.Fields(strings.ReplaceAll(cells[2], "`", "")), strings.Split(strings.TrimSpace(cells[3]), ", "),
+			})
 		}
 	}
 	return layers

@@ -99,7 +99,12 @@ func (a *asker) ask(question string) []string {
 			a.Fatalf("%s does not hold %q", name, before+after)
 		}
 	}
-	params := object{"textDocument": object{"uri": address}, "newName": argument, "query": argument, "context": object{"includeDeclaration": true, "triggerKind": 1}}
+	params := object{
+		"textDocument": object{"uri": address},
+		"newName":      argument,
+		"query":        argument,
+		"context":      object{"includeDeclaration": true, "triggerKind": 1},
+	}
 	if file != nil {
 		params["position"], params["range"] = positionOf(file, offset), rangeOf(file.Span(0, len(file.Text)))
 	}
@@ -123,7 +128,8 @@ func (a *asker) marked(at location) string {
 	file := a.texts[strings.TrimPrefix(at.URI, "file:///w/")]
 	place := spanOf(file, at.Range)
 	line := file.Line(place.Line())
-	return fmt.Sprintf("%s: %s", file.Path, strings.TrimSpace(file.Text[line.Start:place.Start]+"«"+place.Text()+"»"+file.Text[place.End:max(place.End, line.End)]))
+	return fmt.Sprintf("%s: %s",
+		file.Path, strings.TrimSpace(file.Text[line.Start:place.Start]+"«"+place.Text()+"»"+file.Text[place.End:max(place.End, line.End)]))
 }
 
 type (
@@ -149,7 +155,9 @@ func locations(method string) func(*asker, object, *source.File) []string {
 func relatives(method string) func(*asker, object, *source.File) []string {
 	return func(a *asker, params object, _ *source.File) []string {
 		items := result[[]json.RawMessage](a, "textDocument/prepareTypeHierarchy", params)
-		return each(result[[]symbol](a, method, object{"item": items[0]}), func(s symbol) string { return a.marked(location{s.URI, s.SelectionRange}) })
+		return each(result[[]symbol](a, method, object{"item": items[0]}), func(s symbol) string {
+			return a.marked(location{s.URI, s.SelectionRange})
+		})
 	}
 }
 
@@ -162,7 +170,9 @@ var answerers = map[string]func(*asker, object, *source.File) []string{
 	"rename":         (*asker).renamed,
 	"tokens":         (*asker).coloured,
 	"highlights": func(a *asker, params object, file *source.File) []string {
-		return each(result[[]location](a, "textDocument/documentHighlight", params), func(at location) string { return a.marked(location{file.Path, at.Range}) })
+		return each(result[[]location](a, "textDocument/documentHighlight", params), func(at location) string {
+			return a.marked(location{file.Path, at.Range})
+		})
 	},
 	"hover": func(a *asker, params object, _ *source.File) []string {
 		return strings.Split(strings.ReplaceAll(result[hover](a, "textDocument/hover", params).Contents.Value, "\n\n", "\n"), "\n")
@@ -258,7 +268,8 @@ func (a *asker) coloured(params object, file *source.File) []string {
 			at.Character = 0
 		}
 		at.Character += token[1]
-		byLine[at.Line] += " " + spanOf(file, span(at.Line, at.Character, at.Line, at.Character+token[2])).Text() + ":" + legend.TokenTypes[token[3]]
+		byLine[at.Line] += " " + spanOf(file, span(at.Line, at.Character, at.Line, at.Character+token[2])).Text() +
+			":" + legend.TokenTypes[token[3]]
 		for bit, modifier := range legend.TokenModifiers {
 			if token[4]&(1<<bit) != 0 {
 				byLine[at.Line] += "." + modifier

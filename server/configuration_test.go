@@ -22,8 +22,10 @@ func TestSettingsAreAskedForByFolder(t *testing.T) {
 	}
 	e.settings.Store([]any{severity("warning"), object{"serverPath": "", "timeout": nil, "models": object{}}, nil})
 	e.initialize(`{"workspace": {"configuration": true, "didChangeConfiguration": {"dynamicRegistration": true}}}`, "file:///w", "file:///x")
-	equal(t, next[struct{ Items []item }](e, "workspace/configuration", nil).Items, []item{{"file:///w", "umlls"}, {"file:///x", "umlls"}, {"", "umlls"}})
-	equal(t, next[struct{ Registrations []object }](e, "client/registerCapability", nil).Registrations[0]["method"], "workspace/didChangeConfiguration")
+	equal(t, next[struct{ Items []item }](e, "workspace/configuration", nil).Items,
+		[]item{{"file:///w", "umlls"}, {"file:///x", "umlls"}, {"", "umlls"}})
+	equal(t, next[struct{ Registrations []object }](e, "client/registerCapability", nil).Registrations[0]["method"],
+		"workspace/didChangeConfiguration")
 	await(stateURI, 2)
 	await(otherURI, 1)
 
@@ -42,10 +44,17 @@ func TestSettingsAreTakenFromAnEditorThatCannotBeAsked(t *testing.T) {
 	e := launch(t, files{"w/states/pen.soil": freePen})
 	wantCodes(t, e.published(apart).Diagnostics, "unresolved")
 
-	own := object{"models": object{"states": "model/shop.use"}, "scope": 2.5, "timeout": 3, "searchPath": "lib", "designRules": object{"twoEnd": false}}
+	own := object{
+		"models":      object{"states": "model/shop.use"},
+		"scope":       2.5,
+		"timeout":     3,
+		"searchPath":  "lib",
+		"designRules": object{"twoEnd": false},
+	}
 	e.notify("workspace/didChangeConfiguration", object{"settings": object{"umlls": own}})
 	contains(t, next[struct{ Message string }](e, "window/showMessage", nil).Message,
-		"`model/shop.use` does not exist", "`scope` must be set to a whole number", "`searchPath` must be set to a list", "did you mean `twoEnds`")
+		"`model/shop.use` does not exist", "`scope` must be set to a whole number",
+		"`searchPath` must be set to a list", "did you mean `twoEnds`")
 
 	e.disk.write("w/model/shop.use", shop)
 	e.fileEvent("file:///w/model/shop.use", protocol.FileChangeTypeCreated)
@@ -71,7 +80,8 @@ func TestACodeLinksToItsEntry(t *testing.T) {
 	}
 	e := connect(t, files{"w/shop.use": misspeltShop})
 	e.initialize(`{"textDocument": {"publishDiagnostics": {"codeDescriptionSupport": true}}}`, "file:///w")
-	equal(t, next[linked](e, "textDocument/publishDiagnostics", nil).Diagnostics[0].CodeDescription.Href, "file:///my%20cache/manual/code-unresolved.md")
+	equal(t, next[linked](e, "textDocument/publishDiagnostics", nil).Diagnostics[0].CodeDescription.Href,
+		"file:///my%20cache/manual/code-unresolved.md")
 	contains(t, string(e.disk.files["my cache/manual/code-unresolved.md"].Data), "A name or file is unknown")
 
 	plain := launch(t, files{"w/shop.use": misspeltShop})

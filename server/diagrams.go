@@ -99,7 +99,8 @@ func (s *server) diagram(ctx context.Context, f findings, params *diagramParams)
 
 func (f findings) diagramResult(drawing *query.Drawing, format string) *diagramResult {
 	result := &diagramResult{
-		Kind: drawing.Kind, Kinds: append([]query.DiagramKind{}, drawing.Kinds...), Choice: drawing.Choice, Choices: append([]string{}, drawing.Choices...),
+		Kind: drawing.Kind, Kinds: append([]query.DiagramKind{}, drawing.Kinds...),
+		Choice: drawing.Choice, Choices: append([]string{}, drawing.Choices...),
 		Solved: f.snapshot.Solved, Notes: []diagramElement{}, Elements: map[string]diagramElement{}, Palette: diagram.Palette,
 	}
 	describe := func(e *diagram.Element) diagramElement {
@@ -111,7 +112,9 @@ func (f findings) diagramResult(drawing *query.Drawing, format string) *diagramR
 		return described
 	}
 	if errs := drawing.Errors; len(errs) > 0 {
-		result.Notes = append(result.Notes, describe(&diagram.Element{Text: source.Count(len(errs), "error") + " in the text: " + errs[0].Message, At: errs[0].Span}))
+		result.Notes = append(result.Notes, describe(&diagram.Element{
+			Text: source.Count(len(errs), "error") + " in the text: " + errs[0].Message, At: errs[0].Span,
+		}))
 	}
 	if drawing.Lack != nil {
 		result.Lack = drawing.Lack.Error()

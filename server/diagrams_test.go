@@ -76,7 +76,10 @@ func TestAStateIsDrawnWithItsCauseAndItsPlaces(t *testing.T) {
 }
 
 func TestAContradictionIsRedOnceTheSolverAnnouncesIt(t *testing.T) {
-	e := solvingAtOnce(t, files{"w/shop.use": shop + "context Item inv named: self.name <> 'x'\n", "w/shop.ocl": "context Item\n  inv free: price = 0\n"})
+	e := solvingAtOnce(t, files{
+		"w/shop.use": shop + "context Item inv named: self.name <> 'x'\n",
+		"w/shop.ocl": "context Item\n  inv free: price = 0\n",
+	})
 	equal(t, e.drawSolved(cursor("file:///w/shop.ocl", 0, 0)).blamed(), []string{
 		"inv free: price = 0 @ shop.ocl:2", "inv priced: self.name <> '' and self.price > 0 @ shop.use:8",
 	})
@@ -147,7 +150,8 @@ func TestARequestForAnUnknownDiagramIsRefused(t *testing.T) {
 }
 
 func TestEveryPrefixOfAModelIsDrawn(t *testing.T) {
-	text := strings.Replace(shop, "constraints", "associationclass Pair between Item[*] role a Item[0..1] role b end\nclass Pen < Item end\nconstraints", 1)
+	text := strings.Replace(shop, "constraints",
+		"associationclass Pair between Item[*] role a Item[0..1] role b end\nclass Pen < Item end\nconstraints", 1)
 	e := launch(t, files{"w/shop.soil": freePen})
 	e.open(modelURI, "use", "")
 	for end := range len(text) {

@@ -227,7 +227,10 @@ func receive[T any](t testing.TB, from <-chan T) (value T) {
 }
 
 func span(line, character, endLine, endCharacter uint32) protocol.Range {
-	return protocol.Range{Start: protocol.Position{Line: line, Character: character}, End: protocol.Position{Line: endLine, Character: endCharacter}}
+	return protocol.Range{
+		Start: protocol.Position{Line: line, Character: character},
+		End:   protocol.Position{Line: endLine, Character: endCharacter},
+	}
 }
 
 func replace(at protocol.Range, text string) object { return object{"range": at, "text": text} }

@@ -55,7 +55,8 @@ func (s *server) offerNames(client protocol.ClientCapabilities, offered *protoco
 	if orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport) {
 		s.questions[protocol.MethodTextDocumentDocumentSymbol] = asking(nestedSymbols)
 	}
-	s.abilities.movesFiles = s.abilities.versionedEdits && slices.Contains(orZero(workspace.WorkspaceEdit).ResourceOperations, protocol.ResourceOperationKindRename)
+	s.abilities.movesFiles = s.abilities.versionedEdits &&
+		slices.Contains(orZero(workspace.WorkspaceEdit).ResourceOperations, protocol.ResourceOperationKindRename)
 	s.checker.refreshesHints = orZero(orZero(workspace.InlayHint).RefreshSupport)
 	s.checker.refreshesTokens = orZero(orZero(workspace.SemanticTokens).RefreshSupport)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -13,20 +14,28 @@ import (
 )
 
 // formattedFiles keeps an editor from taking umlls for a formatter of XML or of scripts, which it also reads.
-const formattedFiles = `{"documentSelector":[{"language":"use"},{"language":"ocl"},{"language":"alf"},{"language":"rules"},{"language":"mavo"},` +
-	`{"pattern":"**/*.{use,ocl,alf,rules,mavo}"}]}`
+func formattedFiles() string {
+	var languages, filters []string
+	for _, extension := range analysis.Notations.Extensions() {
+		if analysis.Formattable(extension) {
+			languages = append(languages, extension[1:])
+			filters = append(filters, fmt.Sprintf(`{"language":%q}`, extension[1:]))
+		}
+	}
+	return fmt.Sprintf(`{"documentSelector":[%s,{"pattern":"**/*.{%s}"}]}`, strings.Join(filters, ","), strings.Join(languages, ","))
+}
 
 func (s *server) offerFormatting(client protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {
 	s.questions[protocol.MethodTextDocumentFormatting] = s.formatting
 	s.questions[protocol.MethodTextDocumentRangeFormatting] = s.formatting
 	text := orZero(client.TextDocument)
 	if orZero(orZero(text.Formatting).DynamicRegistration) {
-		s.registerLater(protocol.MethodTextDocumentFormatting, formattedFiles)
+		s.registerLater(protocol.MethodTextDocumentFormatting, formattedFiles())
 	} else {
 		offered.DocumentFormattingProvider = protocol.Boolean(true)
 	}
 	if orZero(orZero(text.RangeFormatting).DynamicRegistration) {
-		s.registerLater(protocol.MethodTextDocumentRangeFormatting, formattedFiles)
+		s.registerLater(protocol.MethodTextDocumentRangeFormatting, formattedFiles())
 	} else {
 		offered.DocumentRangeFormattingProvider = protocol.Boolean(true)
 	}

@@ -12,7 +12,9 @@ import (
 func (e *editor) formatted(address, language, text string, selected ...protocol.Range) string {
 	e.Helper()
 	e.open(address, language, text)
-	method, params := "textDocument/formatting", object{"textDocument": object{"uri": address}, "options": object{"tabSize": 8, "insertSpaces": false}}
+	method, params := "textDocument/formatting", object{
+		"textDocument": object{"uri": address}, "options": object{"tabSize": 8, "insertSpaces": false},
+	}
 	if selected != nil {
 		method, params["range"] = "textDocument/rangeFormatting", selected[0]
 	}

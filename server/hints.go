@@ -9,7 +9,11 @@ func inlayHints(f findings, params *protocol.InlayHintParams) []protocol.InlayHi
 		return hints
 	}
 	for _, found := range f.snapshot.Hints(spanOf(file, params.Range)) {
-		hint := protocol.InlayHint{Position: positionOf(file, found.After.End), Label: protocol.String(oneLine(found.Text)), PaddingLeft: new(true)}
+		hint := protocol.InlayHint{
+			Position:    positionOf(file, found.After.End),
+			Label:       protocol.String(oneLine(found.Text)),
+			PaddingLeft: new(true),
+		}
 		if found.IsType {
 			hint.Kind = protocol.InlayHintKindType
 		} else {

@@ -48,7 +48,11 @@ var sightTitles = map[query.DiagramKind]string{
 func diagramLenses(f findings, file *source.File) (lenses []protocol.CodeLens) {
 	for _, sight := range f.snapshot.Sights(file.Path) {
 		// Strings always encode.
-		argument, _ := protocol.Marshal(diagramParams{TextDocument: protocol.TextDocumentIdentifier{URI: f.uriOf(file.Path)}, Kind: sight.Kind, Choice: sight.Choice})
+		argument, _ := protocol.Marshal(diagramParams{
+			TextDocument: protocol.TextDocumentIdentifier{URI: f.uriOf(file.Path)},
+			Kind:         sight.Kind,
+			Choice:       sight.Choice,
+		})
 		command := protocol.Command{Title: sightTitles[sight.Kind], Command: commandShowDiagram, Arguments: []protocol.LSPAny{argument}}
 		lenses = append(lenses, protocol.CodeLens{Range: rangeOf(sight.At), Command: command})
 	}

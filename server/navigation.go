@@ -31,7 +31,9 @@ func (s *server) typeDefinition(f findings, params *protocol.TypeDefinitionParam
 	return f.jump(f.snapshot.TypeDefinition, params.TextDocumentPositionParams, false)
 }
 
-func (f findings) jump(find func(source.Span) (from, to source.Span, ok bool), at protocol.TextDocumentPositionParams, asLink bool) protocol.DefinitionResult {
+func (f findings) jump(
+	find func(source.Span) (from, to source.Span, ok bool), at protocol.TextDocumentPositionParams, asLink bool,
+) protocol.DefinitionResult {
 	from, to, found := find(f.cursorAt(at))
 	if !found {
 		return nil
@@ -94,7 +96,8 @@ func (s *server) rename(ctx context.Context, f findings, params *protocol.Rename
 	}
 	edit := f.workspaceEdit(done.Edits, s.abilities.versionedEdits)
 	for _, old := range slices.Sorted(maps.Keys(done.Moves)) {
-		edit.DocumentChanges = append(edit.DocumentChanges, &protocol.RenameFile{Kind: "rename", OldURI: f.uriOf(old), NewURI: fileURI(done.Moves[old])})
+		edit.DocumentChanges = append(edit.DocumentChanges,
+			&protocol.RenameFile{Kind: "rename", OldURI: f.uriOf(old), NewURI: fileURI(done.Moves[old])})
 	}
 	return edit, nil
 }

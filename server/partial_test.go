@@ -58,7 +58,8 @@ refine Fill {
 func TestACodeActionAppliesRules(t *testing.T) {
 	b := openSolved(t, stable, "plan.mavo", crlf(evening+"refine Sure { from [?] { [M??] s : Stall } to [?] { [E??] s : Stall } }\n"))
 	b.apply(b.fix("Apply Sure to Evening"))
-	contains(t, b.text, crlf("partial EveningRefined {\n  h : Horse\n  box : Stall\n"), "refinement EveningStep : Evening -> EveningRefined { }")
+	contains(t, b.text, crlf("partial EveningRefined {\n  h : Horse\n  box : Stall\n"),
+		"refinement EveningStep : Evening -> EveningRefined { }")
 	equal(t, b.lenses(b.address)[3:], []string{"consistency: consistent (proved)", "ref1: pass (proved)", "ref2: pass (proved)"})
 }
 
@@ -70,7 +71,8 @@ refine Build { from [INC] { } to [INC] { [EPC] s : Stall } }
 	offered := func(abilities string) (actions []protocol.CodeAction) {
 		e := connect(t, stable).initialize(abilities, "file:///w")
 		e.open(address, "mavo", endless)
-		e.call("textDocument/codeAction", object{"textDocument": object{"uri": address}, "range": span(1, 9, 1, 9), "context": object{"diagnostics": []object{}}}, &actions)
+		e.call("textDocument/codeAction",
+			object{"textDocument": object{"uri": address}, "range": span(1, 9, 1, 9), "context": object{"diagnostics": []object{}}}, &actions)
 		return actions
 	}
 	equal(t, len(offered(lensEditor)), 0)

@@ -81,14 +81,16 @@ func TestNothingIsSentBeforeTheEditorIsInitialized(t *testing.T) {
 
 func TestHalfASurrogatePairCountsAsOneUnit(t *testing.T) {
 	e := launch(t, nil)
-	e.notify("textDocument/didOpen", json.RawMessage(`{"textDocument": {"uri": "`+modelURI+`", "languageId": "use", "version": 1, "text": "/*\ud83d*/model X <"}}`))
+	e.notify("textDocument/didOpen",
+		json.RawMessage(`{"textDocument": {"uri": "`+modelURI+`", "languageId": "use", "version": 1, "text": "/*\ud83d*/model X <"}}`))
 	e.change(modelURI, 2, replace(span(0, 13, 0, 14), ""))
 	wantCodes(t, e.diagnostics(modelURI, 2))
 }
 
 func TestPositionsAreUTF16WhateverTheEditorPrefers(t *testing.T) {
 	var result struct{ Capabilities object }
-	connect(t, nil).call("initialize", object{"capabilities": object{"general": object{"positionEncodings": []string{"utf-8", "utf-32"}}}}, &result)
+	connect(t, nil).call("initialize",
+		object{"capabilities": object{"general": object{"positionEncodings": []string{"utf-8", "utf-32"}}}}, &result)
 	equal(t, result.Capabilities["positionEncoding"], "utf-16")
 }
 
@@ -114,7 +116,8 @@ func TestAnEditorThatKnowsOnlyCommandsGetsItsFixesAsSuch(t *testing.T) {
 	e.notify("initialized", object{})
 
 	var commands []object
-	e.call("textDocument/codeAction", object{"textDocument": object{"uri": modelURI}, "range": everywhere, "context": object{"diagnostics": []any{}}}, &commands)
+	e.call("textDocument/codeAction",
+		object{"textDocument": object{"uri": modelURI}, "range": everywhere, "context": object{"diagnostics": []any{}}}, &commands)
 	equal(t, commands[0]["title"], "Change to `price`")
 	e.call("workspace/executeCommand", commands[0], nil)
 	applied := next[struct {

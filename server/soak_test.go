@@ -163,7 +163,28 @@ func place(text []uint16, offset int) (int, protocol.Position) {
 	return offset, at
 }
 
-var typed = []string{"", "", " ", "\n", "\r\n", "0", "1", "x", "é", "😀", ".", "->", "(", ")", "'", "--", " not ", " end ", "}", " -- umlls:ignore may-violate\n"}
+var typed = []string{
+	"",
+	"",
+	" ",
+	"\n",
+	"\r\n",
+	"0",
+	"1",
+	"x",
+	"é",
+	"😀",
+	".",
+	"->",
+	"(",
+	")",
+	"'",
+	"--",
+	" not ",
+	" end ",
+	"}",
+	" -- umlls:ignore may-violate\n",
+}
 
 func (s *soak) edit() {
 	if len(s.buffers) == 0 || len(s.buffers) < 6 && s.random.IntN(10) == 0 {
@@ -189,7 +210,8 @@ func (s *soak) edit() {
 	}
 	s.buffers[name] = slices.Concat(text[:start], units(added), text[end:], []uint16{' '})
 	_, last := place(s.buffers[name], len(s.buffers[name])-1)
-	s.change(address(name), s.version+1, replace(protocol.Range{Start: from, End: to}, added), replace(protocol.Range{Start: last, End: last}, " "))
+	s.change(address(name), s.version+1, replace(protocol.Range{Start: from, End: to}, added),
+		replace(protocol.Range{Start: last, End: last}, " "))
 	s.ask(name)
 }
 

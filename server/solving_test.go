@@ -59,7 +59,7 @@ func withContradiction(checked *analysis.Snapshot) *analysis.Snapshot {
 		Explanation: []source.Step{{Text: "no price is both"}},
 		Fixes:       []source.Fix{{Title: "Allow 0", Edits: []source.Edit{{Span: find("> 0"), Text: ">= 0"}}}},
 	}
-	solved := checked.Revised(file, func(subject notation.Subject, _ []*check.Result) notation.Subject {
+	solved := checked.Revised(source.Compare(file, file), func(subject notation.Subject, _ []*check.Result) notation.Subject {
 		contradictory := *subject.Base()
 		contradictory.Report.Diagnostics = []source.Diagnostic{found}
 		return &contradictory
@@ -184,7 +184,8 @@ func TestRealSolverMarksEveryMemberOfAContradiction(t *testing.T) {
 
 func TestTheLeastCountsAreShownOnceTheSolverHasThem(t *testing.T) {
 	const trio = "model Trio\nclass Band -- three play\nend\nclass Player\nend\nassociation Plays between\n  Band[1]\n  Player[3]\nend\n"
-	e := connect(t, nil, func(s *server) { s.checker.pause = 0 }).initialize(`{"workspace": {"inlayHint": {"refreshSupport": true}}}`, "file:///w")
+	e := connect(t, nil,
+		func(s *server) { s.checker.pause = 0 }).initialize(`{"workspace": {"inlayHint": {"refreshSupport": true}}}`, "file:///w")
 	e.open(modelURI, "use", trio)
 	type hint struct {
 		Position protocol.Position
@@ -195,5 +196,7 @@ func TestTheLeastCountsAreShownOnceTheSolverHasThem(t *testing.T) {
 		next[object](e, "workspace/inlayHint/refresh", nil)
 		e.call("textDocument/inlayHint", object{"textDocument": object{"uri": modelURI}, "range": span(0, 0, 9, 0)}, &hints)
 	}
-	equal(t, hints, []hint{{protocol.Position{Line: 1, Character: 24}, "at least 1"}, {protocol.Position{Line: 3, Character: 12}, "at least 3"}})
+	equal(t, hints, []hint{
+		{protocol.Position{Line: 1, Character: 24}, "at least 1"}, {protocol.Position{Line: 3, Character: 12}, "at least 3"},
+	})
 }

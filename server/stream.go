@@ -41,7 +41,8 @@ func (f forgiving) ReadFrame(ctx context.Context) ([]byte, int64, error) {
 		if json.Valid(frame) {
 			code, message = jsonrpc2.InvalidRequest, "this message is no request, response or notification of JSON-RPC 2.0"
 		}
-		if _, err := f.WriteFrame(ctx, fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`, code, message)); err != nil {
+		if _, err := f.WriteFrame(ctx,
+			fmt.Appendf(nil, `{"jsonrpc":"2.0","id":null,"error":{"code":%d,"message":%q}}`, code, message)); err != nil {
 			return nil, 0, err
 		}
 	}

@@ -124,7 +124,9 @@ func subtypes(f findings, params *protocol.TypeHierarchySubtypesParams) []protoc
 }
 
 func (f findings) relatives(item protocol.TypeHierarchyItem, upwards bool) []protocol.TypeHierarchyItem {
-	at := protocol.TextDocumentPositionParams{TextDocument: protocol.TextDocumentIdentifier{URI: item.URI}, Position: item.SelectionRange.Start}
+	at := protocol.TextDocumentPositionParams{
+		TextDocument: protocol.TextDocumentIdentifier{URI: item.URI}, Position: item.SelectionRange.Start,
+	}
 	return f.hierarchyItems(f.snapshot.Relatives(f.cursorAt(at), upwards)...)
 }
 
@@ -133,7 +135,8 @@ func (f findings) hierarchyItems(classes ...index.Entity) []protocol.TypeHierarc
 	for i, class := range classes {
 		at := f.locationOf(class.Declared)
 		items[i] = protocol.TypeHierarchyItem{
-			Name: class.Name, Kind: kinds[class.Kind].symbol, Detail: new(class.Declared.File.Name()), URI: at.URI, Range: at.Range, SelectionRange: at.Range,
+			Name: class.Name, Kind: kinds[class.Kind].symbol, Detail: new(class.Declared.File.Name()),
+			URI: at.URI, Range: at.Range, SelectionRange: at.Range,
 		}
 	}
 	return items

@@ -85,7 +85,12 @@ func TestCompletionReadsThePresentTextWhileItsCheckIsHeld(t *testing.T) {
 	}
 	for _, c := range []struct{ name, text, offered, withheld string }{
 		{"m.use", harbour + "inv deep: let keel = self in keel.‸", "draught moor", "keel"},
-		{"m.use", strings.Replace(harbour, "operations", "  beam : Real\n  wide : Real derive: self.‸\noperations", 1), "beam draught moor", "self"},
+		{
+			"m.use",
+			strings.Replace(harbour, "operations", "  beam : Real\n  wide : Real derive: self.‸\noperations", 1),
+			"beam draught moor",
+			"self",
+		},
 		{"m.use", strings.Replace(harbour, "begin end", "begin declare n : Integer; if ‸", 1), "n nights self", "afloat"},
 		{"m.use", harbour + "class Tug < Boat attributes pull : Real constraints inv: ‸", "pull draught Tug", "nights"},
 		{"s.soil", "open m.use\n\n\n!new Boat('ark')\n!twin := ark; insert (‸\n!new Boat('late')\n", "twin ark", "late"},

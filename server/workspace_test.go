@@ -86,7 +86,9 @@ func TestWorkspaceFoldersComeAndGo(t *testing.T) {
 	e := launch(t, files{"w/shop.use": misspeltShop, "x/shop.use": misspeltShop})
 	wantCodes(t, e.published(modelURI).Diagnostics, "unresolved")
 
-	e.notify("workspace/didChangeWorkspaceFolders", object{"event": object{"added": folderList("file:///x"), "removed": folderList("file:///w")}})
+	e.notify("workspace/didChangeWorkspaceFolders", object{
+		"event": object{"added": folderList("file:///x"), "removed": folderList("file:///w")},
+	})
 	wantCodes(t, e.published(modelURI).Diagnostics)
 	wantCodes(t, e.published(added).Diagnostics, "unresolved")
 }

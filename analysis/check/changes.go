@@ -92,8 +92,12 @@ func addMarks(paths map[string]bool, b, other *batch) {
 
 // Revised gives a snapshot in which a file has another text. It is only for showing diagnostics. For each subject that
 // the file bears on, models first, revise gives a copy whose report holds all that is found in it; or nil, to give up.
-func (s *Snapshot) Revised(edited *source.File, revise func(notation.Subject, []*Result) notation.Subject) *Snapshot {
-	comments := commentsIn(edited)
+func (s *Snapshot) Revised(edits *source.Revision, revise func(notation.Subject, []*Result) notation.Subject) *Snapshot {
+	edited := edits.After
+	var comments []settings.Silencer
+	if s.hasSilencers() || edits.Adds(directive) {
+		comments = commentsIn(edited)
+	}
 	failed := false
 	follow := func(u *unit) *unit {
 		if failed || !u.restsOn(edited.Path) {

@@ -144,8 +144,11 @@ func silencersIn(r project.Reader, name string) []settings.Silencer {
 	return commentsIn(file)
 }
 
+// directive starts each comment that speaks to umlls.
+const directive = "umlls:"
+
 func commentsIn(file *source.File) []settings.Silencer {
-	if file == nil || settings.IsFile(file.Path) || !strings.Contains(file.Text, "umlls:") {
+	if file == nil || settings.IsFile(file.Path) || !strings.Contains(file.Text, directive) {
 		return nil
 	}
 	return settings.Silencers(file)

@@ -22,9 +22,10 @@ func Partial(m *uncertain.Model, contradictions []source.Diagnostic, scope Scope
 	var names []string
 	for _, object := range all {
 		names = append(names, object.Name)
-		if scope.Around == "" {
+		switch scope.Around {
+		case "":
 			p.see(object.At, object)
-		} else if scope.Around == object.Name {
+		case object.Name:
 			p.found = object
 		}
 	}

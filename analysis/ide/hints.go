@@ -42,7 +42,9 @@ func statesType(line *sketch.Text, i int) bool {
 	if line.TypeFirst && (before == "]" || before == ">" || line.IsName(i-1) && !line.IsFeature(i-1) || line.Word(i-2) == "::") {
 		return true
 	}
-	inHeading := line.Word(0) == "context" && !slices.ContainsFunc(line.Tokens[:i], func(t scan.Token) bool { return t.Value == "(" || t.Value == "let" })
+	inHeading := line.Word(0) == "context" && !slices.ContainsFunc(line.Tokens[:i], func(t scan.Token) bool {
+		return t.Value == "(" || t.Value == "let"
+	})
 	for line.Word(i+1) == "," && line.IsName(i+2) {
 		i += 2
 	}

@@ -126,7 +126,8 @@ func placeOf(at source.Span) string {
 
 // isTextError tells an error in how a text is written from a finding about what it says.
 func isTextError(d source.Diagnostic) bool {
-	return slices.Contains([]source.Code{source.Syntax, source.Unresolved, source.Type, source.WellFormedness, source.CommandFailed}, d.Code) &&
+	return slices.Contains([]source.Code{source.Syntax, source.Unresolved, source.Type,
+		source.WellFormedness, source.CommandFailed}, d.Code) &&
 		(d.Severity == source.Error || d.Code == source.Unresolved)
 }
 

@@ -70,7 +70,8 @@ func (s Features) renamingEdits(uses []index.Use, e index.Entity, name string) [
 	return slices.Compact(edits)
 }
 
-// stepsTo lists the steps of a path in XML that may be a renamed entity: the class in `Class/feature`, and each containment in `@parts.0/@parts.2`.
+// stepsTo lists the steps of a path in XML that may be a renamed entity: the class in `Class/feature`, and each
+// containment in `@parts.0/@parts.2`.
 func stepsTo(u index.Use, renamed index.Entity, isRenamed func(*model.Class) bool) (steps []source.Span) {
 	file := u.Span.File
 	if feature, ok := u.Core.(*model.Property); ok && isRenamed(feature.Owner) {

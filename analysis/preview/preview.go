@@ -25,7 +25,7 @@ func Follow(ctx context.Context, s *check.Snapshot, edited *source.File) *check.
 	if p.edits == nil {
 		return nil
 	}
-	revised := s.Revised(edited, func(subject notation.Subject, results []*check.Result) notation.Subject {
+	revised := s.Revised(p.edits, func(subject notation.Subject, results []*check.Result) notation.Subject {
 		switch subject := subject.(type) {
 		case *notation.Model:
 			return p.model(subject, results)

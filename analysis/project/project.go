@@ -136,7 +136,9 @@ func (r Reader) request() *Request { return r.project.request.Load() }
 
 func same[V comparable](a, b V) bool { return a == b }
 
-func query[K comparable, V any](p *Project, kind memo.Kind, name string, key K, compute func(Reader, K) V, equal func(a, b V) bool) memo.Query {
+func query[K comparable, V any](
+	p *Project, kind memo.Kind, name string, key K, compute func(Reader, K) V, equal func(a, b V) bool,
+) memo.Query {
 	return memo.Typed(kind, name, key, func(c *memo.Context) V { return compute(Reader{c, p}, key) }, equal)
 }
 

@@ -124,10 +124,11 @@ func (about scene) ofModels(draw func(context.Context, *notation.Model, DiagramR
 			continue
 		}
 		seen[loaded.File.Path] = true
-		all = append(all, diagramSubject{loaded.File.Name(), loaded.Model.At.Outer(), []*source.Report{&loaded.Report}, func(ctx context.Context, request DiagramRequest) (*diagram.Diagram, error) {
-			request.Options = request.Options.Under(about.Settings(loaded.File))
-			return draw(ctx, loaded, request)
-		}})
+		all = append(all, diagramSubject{loaded.File.Name(), loaded.Model.At.Outer(), []*source.Report{&loaded.Report},
+			func(ctx context.Context, request DiagramRequest) (*diagram.Diagram, error) {
+				request.Options = request.Options.Under(about.Settings(loaded.File))
+				return draw(ctx, loaded, request)
+			}})
 	}
 	return all
 }
@@ -227,11 +228,15 @@ func (about scene) ofPartials(draw drawPartial) (all []diagramSubject) {
 	return all
 }
 
-func (about scene) partial(_ context.Context, asked *notation.PartialModels, m *uncertain.Model, request DiagramRequest) (*diagram.Diagram, error) {
+func (about scene) partial(
+	_ context.Context, asked *notation.PartialModels, m *uncertain.Model, request DiagramRequest,
+) (*diagram.Diagram, error) {
 	return diagram.Partial(m, about.contradictions(m.Name, asked), request.Scope)
 }
 
-func concretization(ctx context.Context, asked *notation.PartialModels, m *uncertain.Model, request DiagramRequest) (*diagram.Diagram, error) {
+func concretization(
+	ctx context.Context, asked *notation.PartialModels, m *uncertain.Model, request DiagramRequest,
+) (*diagram.Diagram, error) {
 	if len(textErrors([]*source.Report{&asked.Report})) > 0 {
 		return nil, NotFound{fmt.Errorf("no concretization is looked for while %s has errors", asked.File.Name())}
 	}

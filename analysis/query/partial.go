@@ -106,9 +106,13 @@ func (p *Partial) Ask(ctx context.Context, question *model.Code, options check.O
 	case yes.Found != nil && no.Found != nil:
 		reply.Verdict, reply.Proved, reply.Words = "maybe", true, "maybe: true in some concretizations and not in others (proved)"
 	case yes.Found != nil:
-		reply.Verdict, reply.Proved, reply.Bounds, reply.Words = "true", no.Proved, no.Bounds, "true in every concretization ("+partial.Basis(no)+")"
+		reply.Verdict = "true"
+		reply.Proved, reply.Bounds = no.Proved, no.Bounds
+		reply.Words = "true in every concretization (" + partial.Basis(no) + ")"
 	case no.Found != nil:
-		reply.Verdict, reply.Proved, reply.Bounds, reply.Words = "false", yes.Proved, yes.Bounds, "true in no concretization ("+partial.Basis(yes)+")"
+		reply.Verdict = "false"
+		reply.Proved, reply.Bounds = yes.Proved, yes.Bounds
+		reply.Words = "true in no concretization (" + partial.Basis(yes) + ")"
 	default:
 		if yes.Proved {
 			yes = no

@@ -37,7 +37,8 @@ func (c console) diagramCommand() *cobra.Command {
 	show := addChoice(command, "show", "what to draw (default: the state if a path names one, else the classes)", "", kinds...)
 	command.Flags().StringVar(&request.Choice, "of", "", "the file, partial model, operation or rule that is meant, if there are several")
 	command.Flags().StringVar(&request.Scope.Around, "around", "", "draw only the neighbourhood of this class or object")
-	command.Flags().IntVar(&request.Scope.Limit, "limit", 0, fmt.Sprintf("the most classes or objects to draw (default: all, or %d with --around)", usualNeighbourhood))
+	command.Flags().IntVar(&request.Scope.Limit, "limit", 0,
+		fmt.Sprintf("the most classes or objects to draw (default: all, or %d with --around)", usualNeighbourhood))
 	noSolve := command.Flags().Bool("no-solve", false, "do not look for contradictions")
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {

@@ -60,7 +60,8 @@ func (c console) printDiff(mended *analysis.Fixed) error {
 	}
 	late := slices.DeleteFunc(slices.Clone(mended.After.Diagnostics()), func(d source.Diagnostic) bool { return !d.FixesTimedOut })
 	if len(late) > 0 {
-		_, _ = fmt.Fprintf(c.err, "umlls: the time ran out before a fix was found for %s; --timeout raises that limit\n", source.Count(len(late), "finding"))
+		_, _ = fmt.Fprintf(c.err, "umlls: the time ran out before a fix was found for %s; --timeout raises that limit\n",
+			source.Count(len(late), "finding"))
 	} else if len(mended.Changes) == 0 {
 		_, _ = fmt.Fprintln(c.err, "umlls: there is no preferred fix to apply")
 	}

@@ -49,7 +49,8 @@ func TestFixLeavesAloneWhatItCouldNotWriteBack(t *testing.T) {
 		box := newSandbox(t)
 		box.write("cups.use", c.text)
 		must(t, os.Chmod(filepath.Join(box.folder, "cups.use"), c.mode))
-		if run := box.run("fix", "--write"); run.exit != 1 || !strings.Contains(run.stderr, "cups.use is left alone") || box.read("cups.use") != c.text {
+		if run := box.run("fix", "--write"); run.exit != 1 ||
+			!strings.Contains(run.stderr, "cups.use is left alone") || box.read("cups.use") != c.text {
 			t.Errorf("%s:\n%s", c.name, run.transcript())
 		}
 	}

@@ -33,7 +33,8 @@ func TestFormatReadsStandardInput(t *testing.T) {
 		{"model \xe8", "", commandRun{stderr: "umlls: cups.use is left alone, because it is not valid UTF-8\n", exit: exitErrors}},
 	} {
 		var stdout, stderr strings.Builder
-		exit := console{folder: t.TempDir(), in: strings.NewReader(c.input), out: &stdout, err: &stderr}.run(t.Context(), words("fmt --stdin cups.use "+c.flags))
+		exit := console{folder: t.TempDir(), in: strings.NewReader(c.input), out: &stdout,
+			err: &stderr}.run(t.Context(), words("fmt --stdin cups.use "+c.flags))
 		if got := (commandRun{stdout.String(), stderr.String(), exit}); got != c.want {
 			t.Errorf("%q gave %+v, want %+v", c.input, got, c.want)
 		}

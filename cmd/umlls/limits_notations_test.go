@@ -24,7 +24,9 @@ func (s *sandbox) wantFinding(name, text, code, part string, flags ...string) {
 	s.write("e.ecore", fmt.Sprintf(ecoreFile, ">"))
 	s.write(name, text)
 	found := s.report(append([]string{"check", name}, flags...)...).Diagnostics
-	if len(found) > 8 || !slices.ContainsFunc(found, func(d jsonDiagnostic) bool { return d.Code == code && strings.Contains(d.Message, part) }) {
+	if len(found) > 8 || !slices.ContainsFunc(found, func(d jsonDiagnostic) bool {
+		return d.Code == code && strings.Contains(d.Message, part)
+	}) {
 		s.t.Errorf("got %d, starting with %.400v; want %s with %q", len(found), fmt.Sprint(found), code, part)
 	}
 }
@@ -52,10 +54,14 @@ func TestEachNotationRefusesHalfAMillionOfAnything(t *testing.T) {
 		"name.mavo":      {"import 'm.use' partial P { a : A~::A~~~ }", "more than 200 parts"},
 		"braces.mavo":    {"import 'm.use' partial P ~{~~}~", cut},
 		"deep.ecore":     {fmt.Sprintf(ecoreFile, ">~<eAnnotations>~~</eAnnotations>~"), "more than 500 deep"},
-		"brackets.ecore": {fmt.Sprintf(ecoreFile, `><eAnnotations source="http://www.eclipse.org/emf/2002/Ecore/OCL"><details key="i" value="~(~true~)~"/></eAnnotations>`), deep},
-		"deep.uml":       {fmt.Sprintf(umlFile, "~<a>~~</a>~"), "more than 500 deep"},
-		"deep.xmi":       {`<e:E xmlns:e="urn:e">~<a>~~</a>~</e:E>`, "more than 500 deep"},
-		"deep.henshin":   {fmt.Sprintf(henshinFile, "~<a>~~</a>~"), "more than 500 deep"},
+		"brackets.ecore": {
+			fmt.Sprintf(ecoreFile,
+				`><eAnnotations source="http://www.eclipse.org/emf/2002/Ecore/OCL"><details key="i" value="~(~true~)~"/></eAnnotations>`),
+			deep,
+		},
+		"deep.uml":     {fmt.Sprintf(umlFile, "~<a>~~</a>~"), "more than 500 deep"},
+		"deep.xmi":     {`<e:E xmlns:e="urn:e">~<a>~~</a>~</e:E>`, "more than 500 deep"},
+		"deep.henshin": {fmt.Sprintf(henshinFile, "~<a>~~</a>~"), "more than 500 deep"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			parts := strings.Split(c.text, "~")
@@ -73,7 +79,8 @@ func TestAMultiplicityOfABillionIsLeftOpen(t *testing.T) {
 	for name, text := range map[string]string{
 		"ends.use":   "model N class B end class C end association R between B[1] C[1000000000] end",
 		"Values.alf": "class Values { public n: Integer[1000000000..*]; public set(in k: Integer[1000000000..*]) { this.n = k; } }",
-		"ends.ecore": fmt.Sprintf(ecoreFile, `><eStructuralFeatures xsi:type="ecore:EReference" name="r" lowerBound="1000000000" upperBound="-1" eType="#//E"/>`),
+		"ends.ecore": fmt.Sprintf(ecoreFile,
+			`><eStructuralFeatures xsi:type="ecore:EReference" name="r" lowerBound="1000000000" upperBound="-1" eType="#//E"/>`),
 	} {
 		t.Run(name, func(t *testing.T) { newSandbox(t).wantFinding(name, text, "undecided", "can have an object") })
 	}

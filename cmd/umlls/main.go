@@ -79,7 +79,8 @@ func (c console) run(ctx context.Context, arguments []string) int {
 	}
 	defer c.meter.Stop()
 	c.out, c.err = c.meter.Before(c.out), c.meter.Before(c.err)
-	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil, "a further folder in which to look for Alf units and imported files")
+	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil,
+		"a further folder in which to look for Alf units and imported files")
 	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
 	c.out = buffered
 	root.AddCommand(c.checkCommand(), c.evalCommand(), c.boundsCommand(), c.findCommand(), c.fixCommand(), c.applyCommand(),

@@ -72,7 +72,8 @@ type jsonEdit struct {
 }
 
 func (d jsonDiagnostic) String() string {
-	return fmt.Sprintf("%s:%d:%d: %s[%s] %s cause{%s}", d.File, d.Line, d.Column, d.Severity, d.Code, source.Shorten(d.Message, 400), d.sortedCause())
+	return fmt.Sprintf("%s:%d:%d: %s[%s] %s cause{%s}",
+		d.File, d.Line, d.Column, d.Severity, d.Code, source.Shorten(d.Message, 400), d.sortedCause())
 }
 
 func (d jsonDiagnostic) sortedCause() string {
@@ -172,7 +173,14 @@ func (s *sandbox) applyFixes(arguments ...string) {
 }
 
 func TestAMarkIsMetOnlyInEveryPart(t *testing.T) {
-	d := jsonDiagnostic{jsonPlace: jsonPlace{"a", 1, 1, 1, 2}, Severity: "error", Code: "type", Message: "is wrong", Subject: "C::i", Cause: []string{"b.y", "a.x"}}
+	d := jsonDiagnostic{
+		jsonPlace: jsonPlace{"a", 1, 1, 1, 2},
+		Severity:  "error",
+		Code:      "type",
+		Message:   "is wrong",
+		Subject:   "C::i",
+		Cause:     []string{"b.y", "a.x"},
+	}
 	for comment, want := range map[string]bool{
 		"-- error[type] wrong at{x} subject{C::i} cause{a.x, b.y}": true,
 		"// error[type]":                true,

@@ -38,7 +38,9 @@ func (c console) partial(ctx context.Context, paths []string, name string) (*que
 }
 
 // concretizations is what `find` does with a partial model.
-func (c console) concretizations(ctx context.Context, subject *query.Partial, count int, where, format string, options check.Options) error {
+func (c console) concretizations(
+	ctx context.Context, subject *query.Partial, count int, where, format string, options check.Options,
+) error {
 	problems := subject.Errors
 	var condition *model.Code
 	if where != "" && len(problems) == 0 {
@@ -72,7 +74,9 @@ type reply struct {
 }
 
 // questions is what `eval` does with a partial model.
-func (c console) questions(ctx context.Context, subject *query.Partial, texts []string, dialect, format string, options check.Options) error {
+func (c console) questions(
+	ctx context.Context, subject *query.Partial, texts []string, dialect, format string, options check.Options,
+) error {
 	problems, replies := subject.Errors, []reply{}
 	for i := 0; i < len(texts) && len(subject.Errors) == 0; i++ {
 		meant := map[string]model.Dialect{"": subject.Dialect(), "ocl": model.OCL, "use": model.USE}[dialect]

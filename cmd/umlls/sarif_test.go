@@ -45,7 +45,8 @@ func (s *sandbox) sarifOf() *sarif.Run {
 			s.t.Errorf("%s leads to the rule %s: %q", *result.RuleID, *rule.ID, *rule.ShortDescription.Text)
 		}
 	}
-	if failed := slices.ContainsFunc(run.Results, func(r *sarif.Result) bool { return r.Level == "error" }); failed != (output.exit == exitErrors) {
+	if failed := slices.ContainsFunc(run.Results,
+		func(r *sarif.Result) bool { return r.Level == "error" }); failed != (output.exit == exitErrors) {
 		s.t.Errorf("the exit code is %d", output.exit)
 	}
 	return run
@@ -141,7 +142,11 @@ func TestSARIFKeepsUsersTextAndPathsAsTheyAre(t *testing.T) {
 	box.folder = filepath.Join(box.folder, "work")
 	results := box.sarifOf().Results
 	result := results[slices.IndexFunc(results, func(r *sarif.Result) bool { return r.Level == "error" })]
-	got := []string{*result.Locations[0].PhysicalLocation.ArtifactLocation.URI, *result.RelatedLocations[0].Message.Text, *result.RelatedLocations[1].PhysicalLocation.ArtifactLocation.URI}
+	got := []string{
+		*result.Locations[0].PhysicalLocation.ArtifactLocation.URI,
+		*result.RelatedLocations[0].Message.Text,
+		*result.RelatedLocations[1].PhysicalLocation.ArtifactLocation.URI,
+	}
 	if diff := cmp.Diff([]string{"a%20b.soil", `a.s is set to '{{0}} \[x\](1)' here`, model}, got); diff != "" {
 		t.Error(diff)
 	}

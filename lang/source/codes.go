@@ -14,7 +14,8 @@ var (
 		Contradiction, Redundant, Exclusive, Undecided, Refinement, Decided, Incomplete, AlwaysViolates, RuleConflict, NeverApplies, MayViolate,
 	}
 	// Codes lists them all.
-	Codes = slices.Concat([]Code{Syntax, Unresolved, Type, WellFormedness, Encoding, Unreadable, Unsupported, Limit, UnusedIgnore}, StateCodes, SolverCodes)
+	Codes = slices.Concat([]Code{Syntax, Unresolved, Type, WellFormedness, Encoding, Unreadable, Unsupported, Limit, UnusedIgnore},
+		StateCodes, SolverCodes)
 )
 
 // CodeNames lists the codes as strings.

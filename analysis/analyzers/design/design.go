@@ -153,7 +153,12 @@ func Check(ctx context.Context, job Job) *Result {
 }
 
 func newChecker(ctx context.Context, job Job) *checker {
-	c := &checker{Job: job, instance: job.present(), result: &Result{involved: map[source.Span]bool{}}, reported: illFormedPlaces(job.Reported)}
+	c := &checker{
+		Job:      job,
+		instance: job.present(),
+		result:   &Result{involved: map[source.Span]bool{}},
+		reported: illFormedPlaces(job.Reported),
+	}
 	c.Evaluator = eval.New(ctx, c.state)
 	isOff := func(rule *model.Invariant) bool { return slices.Contains(job.Off, rule.Name) }
 	c.active = slices.DeleteFunc(slices.Clone(c.uml.Invariants), isOff)

@@ -106,5 +106,10 @@ func (a *analysis) counterexample(run *replay, r *rule, fault *source.Diagnostic
 	case op.Owner != nil:
 		call = value.Format(run.inputs[0]) + "." + call
 	}
-	return &Counterexample{Before: describe(run.before), Call: call, Breaks: fault.Message, Picture: diagram.Run(call, run.before, run.after, *fault)}
+	return &Counterexample{
+		Before:  describe(run.before),
+		Call:    call,
+		Breaks:  fault.Message,
+		Picture: diagram.Run(call, run.before, run.after, *fault),
+	}
 }

@@ -94,7 +94,9 @@ func improves(before, after *operations.Version) bool {
 }
 
 // try checks a rule as a fix would leave it. It gives nil if the text then has a new problem.
-func (set *ruleSet) try(ctx context.Context, fork *project.Fork, index int, change source.Fix, findings []executability.Finding) *operations.Version {
+func (set *ruleSet) try(
+	ctx context.Context, fork *project.Fork, index int, change source.Fix, findings []executability.Finding,
+) *operations.Version {
 	after, works := fix.Try(ctx, fork, set.GraphRules, change)
 	if !works || len(after.Rules) != len(set.rules) || after.Rules[index].Broken {
 		return nil

@@ -170,7 +170,9 @@ func (m *Mender) try(ctx context.Context, before *Version, change source.Fix) *V
 }
 
 // recheck checks one operation of a changed model, which may be near some earlier findings. It gives nil if there is none.
-func (m *Mender) recheck(ctx context.Context, in *notation.Model, earlier []executability.Finding, wanted func(*model.Operation) bool) *Version {
+func (m *Mender) recheck(
+	ctx context.Context, in *notation.Model, earlier []executability.Finding, wanted func(*model.Operation) bool,
+) *Version {
 	for _, op := range tables.Operations(in.Model) {
 		if wanted(op) {
 			return &Version{in, op, executability.Recheck(ctx, in.Model, op, m.results, earlier)}

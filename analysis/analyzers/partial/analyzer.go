@@ -86,7 +86,11 @@ func (f *partials) addRef2(ctx context.Context, to *check.Result, claim *uncerta
 			if slices.Contains(claim.From.Atoms, atom) {
 				side = claim.From
 			}
-			d.Related = append(d.Related, source.Related{Span: atom.At, Message: fmt.Sprintf("%s is [%s] in `%s`", atom.Name, atom.Marks.Letters(false), side.Name), Blamed: true})
+			d.Related = append(d.Related, source.Related{
+				Span:    atom.At,
+				Message: fmt.Sprintf("%s is [%s] in `%s`", atom.Name, atom.Marks.Letters(false), side.Name),
+				Blamed:  true,
+			})
 		}
 		if i < mostRepairedFaults {
 			d.Fixes = f.ref2Fixes(ctx, claim, rule, fault, len(faults))
@@ -162,7 +166,14 @@ func (r *partialRun) consistency(ctx context.Context, m *uncertain.Model) {
 		outcome = subject.Check(ctx)
 	}
 	r.outcomes[m] = outcome
-	verdict := check.Verdict{Kind: "consistency", Subject: m.Name, At: m.At, Verdict: "consistent", Proved: outcome.Proved, Bounds: outcome.Bounds}
+	verdict := check.Verdict{
+		Kind:    "consistency",
+		Subject: m.Name,
+		At:      m.At,
+		Verdict: "consistent",
+		Proved:  outcome.Proved,
+		Bounds:  outcome.Bounds,
+	}
 	switch {
 	case outcome.Reason != nil:
 		r.unknown(verdict.Kind, m.Named, outcome.Reason, "has a concretization")
@@ -230,8 +241,11 @@ func (r *partialRun) tref1(ctx context.Context, rule *uncertain.Rule) {
 		r.unknown(verdict.Kind, rule.Named, outcome.Reason, question)
 		return
 	case outcome.Vacuous:
-		message := fmt.Sprintf("%s passes Ref1 only because it applies to no consistent model up to scope %d; --scope widens the search", rule.Name, outcome.Scope)
-		r.diagnostics = append(r.diagnostics, source.Diagnostic{Span: rule.At, Severity: source.Warning, Code: source.NeverApplies, Subject: rule.Name, Message: message})
+		message := fmt.Sprintf("%s passes Ref1 only because it applies to no consistent model up to scope %d; --scope widens the search",
+			rule.Name, outcome.Scope)
+		r.diagnostics = append(r.diagnostics, source.Diagnostic{
+			Span: rule.At, Severity: source.Warning, Code: source.NeverApplies, Subject: rule.Name, Message: message,
+		})
 	}
 	r.verdicts = append(r.verdicts, verdict)
 }
@@ -246,14 +260,16 @@ func (r *partialRun) counterexample(ctx context.Context, rule *uncertain.Rule, e
 	if !example.Outcome.Proved {
 		can, none = "may", "none was found for the result"
 	}
-	lead := fmt.Sprintf("%s %s make a consistent model inconsistent (Ref1): applied to `%s`, it leaves", rule.Name, can, r.Writer.OneLine(&before))
+	lead := fmt.Sprintf("%s %s make a consistent model inconsistent (Ref1): applied to `%s`, it leaves",
+		rule.Name, can, r.Writer.OneLine(&before))
 	d := Refutation(r.Writer, rule.Named, source.Refinement, example.Outcome, lead)
 	d.Related = corePlaces(Core{Constraints: example.Outcome.Core.Constraints})
 	d.Picture = diagram.Rewrite(rule.Name, &before, &after, d)
 	for i := range d.Explanation {
 		d.Explanation[i].Depth++
 	}
-	d.Explanation = append([]source.Step{{Code: r.Writer.OneLine(&before), Text: which + " has a concretization"}, {Code: r.Writer.OneLine(&after), Text: none}}, d.Explanation...)
+	d.Explanation = append([]source.Step{{Code: r.Writer.OneLine(&before), Text: which + " has a concretization"},
+		{Code: r.Writer.OneLine(&after), Text: none}}, d.Explanation...)
 	repair := &forbidding{
 		partials: r.partials, finding: check.IdentityOf(d), rule: rule, example: example, scope: r.scope(), time: r.options.FixTime(),
 	}

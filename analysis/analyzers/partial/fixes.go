@@ -44,7 +44,10 @@ func (f *partials) ref2Fixes(ctx context.Context, claim *uncertain.Refinement, r
 	var fixes []source.Fix
 	inRule := rule != nil
 	if fault.NeedsOpen {
-		fix := source.Fix{Title: "Mark " + claim.From.Name + " as incomplete (INC)", Edits: []source.Edit{f.Writer.Reopen(claim.From, uncertain.Loose)}}
+		fix := source.Fix{
+			Title: "Mark " + claim.From.Name + " as incomplete (INC)",
+			Edits: []source.Edit{f.Writer.Reopen(claim.From, uncertain.Loose)},
+		}
 		// A `?` that becomes INC only keeps the rule from the models on which it is wrong.
 		fix.Preferred = claim.From.Open == uncertain.Either
 		if inRule {
@@ -129,7 +132,9 @@ func (r *forbidding) search(ctx context.Context) []source.Fix {
 			break
 		}
 		if example == nil {
-			return []source.Fix{{Title: fmt.Sprintf("Add %s (passes up to scope %d)", strings.Join(texts, " and "), outcome.Scope), Edits: []source.Edit{edit}}}
+			return []source.Fix{
+				{Title: fmt.Sprintf("Add %s (passes up to scope %d)", strings.Join(texts, " and "), outcome.Scope), Edits: []source.Edit{edit}},
+			}
 		}
 	}
 	return nil

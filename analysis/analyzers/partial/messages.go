@@ -20,7 +20,8 @@ func Refutation(writer notation.PartialWriter, of model.Named, code source.Code,
 	core := *outcome.Core
 	names := coreNames(core)
 	verb := []string{"cannot hold", "cannot both hold", "cannot all hold"}[min(max(len(names), 1), 3)-1]
-	d := source.Errorf(of.At, code, "%s no concretization (%s): %s %s%s", lead, Basis(outcome), cmp.Or(source.List(names, "and", 8), "its atoms"), verb, inWorld(core))
+	d := source.Errorf(of.At, code, "%s no concretization (%s): %s %s%s",
+		lead, Basis(outcome), cmp.Or(source.List(names, "and", 8), "its atoms"), verb, inWorld(core))
 	if !outcome.Proved {
 		d.Severity = source.Warning
 		d.Message = fmt.Sprintf("%s no concretization with %s that meets %s%s; a larger one may (not proved either way)",
@@ -91,9 +92,18 @@ func corePlaces(core Core) (places []source.Related) {
 
 func (f *partials) decidedHint(ctx context.Context, m *uncertain.Model, decided Decided) source.Diagnostic {
 	atom, letter := decided.Atom, decided.Axis.Letter(uncertain.Loose)
-	fact := []string{"exists in every concretization", "is never more than one " + atom.Noun(), "is never the same " + atom.Noun() + " as another atom"}[decided.Axis]
-	d := source.Diagnostic{Span: atom.At, Severity: source.Information, Code: source.Decided, Subject: m.Name, Cause: Names(decided.Core.Atoms), Related: corePlaces(decided.Core)}
-	d.Fixes = []source.Fix{{Title: fmt.Sprintf("Remove the %s of %s", letter, atom.Name), Edits: []source.Edit{f.Writer.Remark(atom, decided.Axis, uncertain.Strict, false)}}}
+	fact := []string{"exists in every concretization", "is never more than one " + atom.Noun(),
+		"is never the same " + atom.Noun() + " as another atom"}[decided.Axis]
+	d := source.Diagnostic{
+		Span:     atom.At,
+		Severity: source.Information,
+		Code:     source.Decided,
+		Subject:  m.Name,
+		Cause:    Names(decided.Core.Atoms),
+		Related:  corePlaces(decided.Core),
+	}
+	d.Fixes = []source.Fix{{Title: fmt.Sprintf("Remove the %s of %s", letter, atom.Name),
+		Edits: []source.Edit{f.Writer.Remark(atom, decided.Axis, uncertain.Strict, false)}}}
 	if decided.Absent {
 		fact, d.Fixes = "exists in no concretization", f.removal(ctx, atom, m)
 	}

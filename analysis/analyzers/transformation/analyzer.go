@@ -49,7 +49,8 @@ func analyzeQuickly(r project.Reader, subject notation.Subject) *check.Result {
 		}
 	}
 	result.Diagnostics = slices.Concat(a.withCompletions(r, findings), a.withRules(r, a.checker.Uncovered()))
-	result.Diagnostics = append(result.Diagnostics, a.skipUnjudged(t.HasErrors() || slices.ContainsFunc(result.Diagnostics, source.Diagnostic.IsError))...)
+	result.Diagnostics = append(result.Diagnostics,
+		a.skipUnjudged(t.HasErrors() || slices.ContainsFunc(result.Diagnostics, source.Diagnostic.IsError))...)
 	return result
 }
 

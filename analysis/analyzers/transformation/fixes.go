@@ -160,6 +160,7 @@ func (a *version) silencesRule(ctx context.Context, earlier *version) bool {
 // addsSoundRules reports whether the rules that an earlier text lacks are free of conflicts and findings.
 func (a *version) addsSoundRules(ctx context.Context, earlier *version) bool {
 	return !slices.ContainsFunc(a.checker.Rules(), func(r *mapping.Rule) bool {
-		return earlier.ruleNamed(r.Name) == nil && (a.answer(ctx, r, true).Verdict != executability.Strong || len(a.answer(ctx, r, false).Findings) > 0)
+		return earlier.ruleNamed(r.Name) == nil &&
+			(a.answer(ctx, r, true).Verdict != executability.Strong || len(a.answer(ctx, r, false).Findings) > 0)
 	})
 }

@@ -17,7 +17,8 @@ var shape = &sketch.Notation{Lexicon: sketch.Slashes, Headings: scan.Words("cont
 
 const (
 	memberWords      = "public private protected abstract active package class activity assoc datatype enum signal "
-	declarationWords = memberWords + "context import receive specializes redefines compose ordered nonunique in out inout from to instanceof hastype"
+	declarationWords = memberWords +
+		"context import receive specializes redefines compose ordered nonunique in out inout from to instanceof hastype"
 )
 
 var completer = &complete.Completer{

@@ -168,7 +168,8 @@ func (p *Program) checkAssociation(e *names.Element) {
 	ends := e.Ends()
 	parts := slices.DeleteFunc(slices.Clone(ends), func(end *names.Element) bool { return !end.IsComposite() })
 	switch {
-	case len(ends) < 2 && !e.Hides("") && e.Definition().Namespace.Body != nil && e.Definition().Namespace.Body.Hidden == nil && len(e.Supers()) == 0:
+	case len(ends) < 2 && !e.Hides("") && e.Definition().Namespace.Body != nil &&
+		e.Definition().Namespace.Body.Hidden == nil && len(e.Supers()) == 0:
 		p.illFormed(e.At, "%s needs at least two ends", e.Name)
 	case len(parts) > 1 || len(parts) == 1 && len(ends) > 2:
 		p.illFormed(parts[len(parts)-1].At, "only one end of an association can be marked `compose`, and only if it has two ends")
@@ -233,5 +234,6 @@ func (p *Program) reportStub(e *names.Element) {
 		p.illFormed(e.At, "%s needs a body in braces", e.FullName())
 		return
 	}
-	p.report.Errorf(e.At, source.Unresolved, "%s has no body, and no subunit gives it one; write the body here, or in the file `%s.alf`", e.FullName(), path.Join(e.Path()...))
+	p.report.Errorf(e.At, source.Unresolved, "%s has no body, and no subunit gives it one; write the body here, or in the file `%s.alf`",
+		e.FullName(), path.Join(e.Path()...))
 }

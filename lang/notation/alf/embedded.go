@@ -12,7 +12,8 @@ import (
 // Embedded is Alf that a model file holds. With neither Operation nor Class, it is an activity of its own.
 type Embedded struct {
 	Text *source.File
-	// Operation has the text as its body: bare statements, or an activity. Parameters holds the names that bare statements use, if those differ.
+	// Operation has the text as its body: bare statements, or an activity. Parameters holds the names that bare statements
+	// use, if those differ.
 	Operation  *model.Operation
 	Parameters []string
 	// Class is shown whole by the text. The model has its structure, so only the bodies are taken.

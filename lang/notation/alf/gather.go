@@ -35,7 +35,9 @@ func Gather(given []*syntax.File, roots []string, find func(path string) *syntax
 	}
 	seek := func(qualified []string) {
 		key := names.Key(qualified)
-		if sought[key] || slices.ContainsFunc(qualified, func(name string) bool { return name == "" || name[0] == '.' || strings.ContainsAny(name, `/\`) }) {
+		if sought[key] || slices.ContainsFunc(qualified, func(name string) bool {
+			return name == "" || name[0] == '.' || strings.ContainsAny(name, `/\`)
+		}) {
 			return
 		}
 		sought[key] = true

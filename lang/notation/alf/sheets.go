@@ -91,7 +91,8 @@ func (p *Program) contextClass(tree syntax.Placed, imports []syntax.Placed) *nam
 	switch {
 	case class.IsBroken():
 	case class.InLibrary:
-		p.report.Errorf(tree.Piece.Span(tree.Context.At), source.WellFormedness, "%s belongs to the standard library, so a sheet cannot add to it", class.Name)
+		p.report.Errorf(tree.Piece.Span(tree.Context.At), source.WellFormedness,
+			"%s belongs to the standard library, so a sheet cannot add to it", class.Name)
 	default:
 		return class.Element
 	}

@@ -224,7 +224,9 @@ func (p *Program) newOperation(e *names.Element) *model.Operation {
 		if parameter.Direction == "out" {
 			continue
 		}
-		inputs = append(inputs, &model.Variable{Named: parameter.Named, Type: typed.CoreType(), Slot: len(inputs), Multiplicity: typed.CoreMultiplicity()})
+		inputs = append(inputs, &model.Variable{
+			Named: parameter.Named, Type: typed.CoreType(), Slot: len(inputs), Multiplicity: typed.CoreMultiplicity(),
+		})
 		naturals = append(naturals, parameter)
 	}
 	op.Parameters = inputs[1:]
@@ -242,7 +244,9 @@ func (p *Program) newOperation(e *names.Element) *model.Operation {
 func addConstructor(class *model.Class) {
 	op := &model.Operation{Named: class.Named, Owner: class, Notation: model.InAlf}
 	for i, attribute := range class.AllAttributes() {
-		op.Parameters = append(op.Parameters, &model.Variable{Named: attribute.Named, Type: attribute.Type, Slot: 1 + i, Multiplicity: attribute.Multiplicity})
+		op.Parameters = append(op.Parameters, &model.Variable{
+			Named: attribute.Named, Type: attribute.Type, Slot: 1 + i, Multiplicity: attribute.Multiplicity,
+		})
 	}
 	class.Operations = append(class.Operations, op)
 }

@@ -79,7 +79,8 @@ type declaredHelper struct {
 
 func newLowerer(u *Unit, around Surroundings, report *source.Report) *lowerer {
 	l := &lowerer{
-		unit: u, around: around, report: report, emftvm: emftvmComment.MatchString(u.File.Text), open: !u.module && u.query == nil, uses: newUsage(),
+		unit: u, around: around, report: report, emftvm: emftvmComment.MatchString(u.File.Text),
+		open: !u.module && u.query == nil, uses: newUsage(),
 		models: map[metamodelKey]*model.Model{}, helpers: map[string][]*declaredHelper{}, rules: map[string]*declaredRule{},
 	}
 	l.module = &mapping.Module{Named: u.name.named(), Refining: u.refining, SiblingsConflict: l.emftvm, ShortCircuits: l.emftvm}

@@ -47,7 +47,8 @@ func (l *lowerer) access(n *node) expr.Expr {
 	if !model.IsCollection(from.Type()) {
 		l.missing(n, from.Type(), "feature")
 	} else if !l.emftvm {
-		l.report.Warningf(n.name.at, source.Type, "`%s` is a collection, and ATL reads `%s` only of one object; use `->collect(x | x.%[2]s)`", from.Span().Excerpt(50), n.name.text)
+		l.report.Warningf(n.name.at, source.Type, "`%s` is a collection, and ATL reads `%s` only of one object; use `->collect(x | x.%[2]s)`",
+			from.Span().Excerpt(50), n.name.text)
 	}
 	return opaque(n.at, dynamic)
 }
@@ -88,7 +89,8 @@ func (l *lowerer) callHelper(n *node, h *declaredHelper, from expr.Expr, argumen
 // pass checks a call's arguments, and reports whether their number is right.
 func (l *lowerer) pass(n *node, parameters []*model.Variable, arguments []expr.Expr) bool {
 	if len(arguments) != len(parameters) {
-		l.report.Warningf(n.name.at, source.Type, "`%s` takes %s, but is given %d", n.name.text, source.Count(len(parameters), "argument"), len(arguments))
+		l.report.Warningf(n.name.at, source.Type, "`%s` takes %s, but is given %d",
+			n.name.text, source.Count(len(parameters), "argument"), len(arguments))
 		return false
 	}
 	for i, argument := range arguments {
@@ -193,7 +195,8 @@ func (l *lowerer) ofModule(n *node, arguments []expr.Expr) expr.Expr {
 		l.unknown(n.name, source.Warning, func() []string {
 			names := slices.Concat(slices.Collect(maps.Keys(l.helpers)), slices.Collect(maps.Keys(l.rules)))
 			return slices.DeleteFunc(names, func(name string) bool { return name == text })
-		}, "the module has no helper or rule `%s`%s", text, map[bool]string{true: " that takes arguments"}[n.kind == callNode && l.helpers[text] != nil])
+		}, "the module has no helper or rule `%s`%s", text, map[bool]string{true: " that takes arguments"}[n.kind == callNode &&
+			l.helpers[text] != nil])
 	}
 	return opaque(n.at, dynamic)
 }
@@ -202,7 +205,8 @@ func (l *lowerer) resolveTemp(n *node, from expr.Expr) expr.Expr {
 	quoted := n.operands[2].at
 	lookup := &mapping.Lookup{Node: expr.Node{At: n.at, Of: dynamic}, Source: from, Name: unquoted(quoted)}
 	for _, r := range l.module.Rules {
-		if e := elementNamed(r, lookup.Name); e != nil && r.Kind == mapping.Matched && (len(r.Inputs) > 1 || mayBe(from.Type(), r.Inputs[0].Type)) {
+		if e := elementNamed(r, lookup.Name); e != nil && r.Kind == mapping.Matched &&
+			(len(r.Inputs) > 1 || mayBe(from.Type(), r.Inputs[0].Type)) {
 			l.report.Refer(quoted, e.Variable)
 			return lookup
 		}

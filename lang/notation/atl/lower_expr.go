@@ -25,7 +25,12 @@ func apply(at source.Span, of model.Type, op expr.Op, arguments ...expr.Expr) ex
 }
 
 func choose(at source.Span, condition, then, otherwise expr.Expr) expr.Expr {
-	return &expr.If{Node: expr.Node{At: at, Of: model.Common(then.Type(), otherwise.Type())}, Condition: condition, Then: then, Else: otherwise}
+	return &expr.If{
+		Node:      expr.Node{At: at, Of: model.Common(then.Type(), otherwise.Type())},
+		Condition: condition,
+		Then:      then,
+		Else:      otherwise,
+	}
 }
 
 func (l *lowerer) expressions(list []*node) (lowered []expr.Expr) {
@@ -153,7 +158,9 @@ func (l *lowerer) variable(n name) expr.Expr {
 
 func (l *lowerer) literalOf(enum *model.Enum, n *node) expr.Expr {
 	literal := enum.Literal(n.name.text)
-	if i := slices.IndexFunc(enum.Literals, func(other *model.Literal) bool { return other.Written == n.name.text }); literal == nil && i >= 0 {
+	if i := slices.IndexFunc(enum.Literals, func(other *model.Literal) bool {
+		return other.Written == n.name.text
+	}); literal == nil && i >= 0 {
 		literal = enum.Literals[i]
 	}
 	if literal == nil {

@@ -22,7 +22,8 @@ func (l *lowerer) declareRules() (all []*declaredRule) {
 	for _, u := range l.units {
 		for _, syntax := range u.rules {
 			r := &declaredRule{syntax: syntax, Rule: &mapping.Rule{
-				Named: syntax.name.named(), Abstract: syntax.modifiers["abstract"], Untraced: syntax.modifiers["nodefault"], Unique: syntax.modifiers["unique"],
+				Named: syntax.name.named(), Abstract: syntax.modifiers["abstract"],
+				Untraced: syntax.modifiers["nodefault"], Unique: syntax.modifiers["unique"],
 				Automatic: syntax.modifiers["entrypoint"] || syntax.modifiers["endpoint"], Calls: map[source.Span]bool{},
 			}}
 			if syntax.called {
@@ -37,7 +38,8 @@ func (l *lowerer) declareRules() (all []*declaredRule) {
 				// A rule takes the place of its namesake in a module that is used.
 				continue
 			case u == l.unit:
-				l.report.Add(source.Warningf(r.At, source.WellFormedness, "there is already a rule named `%s`", r.Name).See(earlier.At, "it is declared here"))
+				l.report.Add(source.Warningf(r.At, source.WellFormedness, "there is already a rule named `%s`",
+					r.Name).See(earlier.At, "it is declared here"))
 			}
 			all, l.module.Rules = append(all, r), append(l.module.Rules, r.Rule)
 		}
@@ -243,7 +245,8 @@ func (l *lowerer) binding(e *mapping.Element, b binding) *mapping.Binding {
 		l.expression(b.value)
 		if e.Class != nil && !e.Class.MayHaveMore() && b.feature.text != "__xmiID__" {
 			// Only a rule that runs fails on it, and a subrule may narrow the class.
-			l.unknown(b.feature, source.Warning, func() []string { return featureNames(e.Class) }, "%s has no feature `%s`", e.Class.Name, b.feature.text)
+			l.unknown(b.feature, source.Warning, func() []string { return featureNames(e.Class) }, "%s has no feature `%s`",
+				e.Class.Name, b.feature.text)
 			e.Misspelt, l.rule.Stops = true, cmp.Or(l.rule.Stops, "it binds `"+b.feature.text+"`, which "+e.Class.Name+" lacks")
 		}
 		return nil
@@ -258,7 +261,8 @@ func (l *lowerer) binding(e *mapping.Element, b binding) *mapping.Binding {
 		l.report.Warningf(given.Span(), source.Type, "%s holds one value, but `%s` is a collection", feature.FullName(), given.Span().Excerpt(50))
 	case ofObjects && toObjects && !l.isTarget(have), toLiterals && have == model.String:
 	case !mayBe(have, want):
-		l.report.Warningf(given.Span(), source.Type, "%s holds values of type %s, but `%s` is of type %s", feature.FullName(), l.spell(want), given.Span().Excerpt(50), l.spell(given.Type()))
+		l.report.Warningf(given.Span(), source.Type, "%s holds values of type %s, but `%s` is of type %s",
+			feature.FullName(), l.spell(want), given.Span().Excerpt(50), l.spell(given.Type()))
 		l.rule.Stops = cmp.Or(l.rule.Stops, "it gives "+feature.FullName()+" a value of the wrong type")
 	}
 	if enum, ok := want.(*model.Enum); ok && b.value.kind == enumNode {
@@ -269,7 +273,9 @@ func (l *lowerer) binding(e *mapping.Element, b binding) *mapping.Binding {
 
 func (l *lowerer) isTarget(t model.Type) bool {
 	class, _ := t.(*model.Class)
-	return slices.ContainsFunc(l.module.Targets, func(m *mapping.Metamodel) bool { return m.Model != nil && slices.Contains(m.Model.Classes, class) })
+	return slices.ContainsFunc(l.module.Targets, func(m *mapping.Metamodel) bool {
+		return m.Model != nil && slices.Contains(m.Model.Classes, class)
+	})
 }
 
 // assignOwn takes `element.feature <- value`, which a rule always runs, as a binding if the feature has none yet.
@@ -279,7 +285,9 @@ func (l *lowerer) assignOwn(r *mapping.Rule, s *node) bool {
 	}
 	place := s.operands[0]
 	e := elementNamed(r, place.operands[0].name.text)
-	if e == nil || e.Each != nil || slices.ContainsFunc(e.Bindings, func(b *mapping.Binding) bool { return b.Feature.Name == place.name.text }) {
+	if e == nil || e.Each != nil || slices.ContainsFunc(e.Bindings, func(b *mapping.Binding) bool {
+		return b.Feature.Name == place.name.text
+	}) {
 		return false
 	}
 	l.expression(place.operands[0])

@@ -123,7 +123,8 @@ func (l *lowerer) classifier(t *typeName, target bool, severity source.Severity)
 // expect warns of a value that cannot be of a type.
 func (l *lowerer) expect(e expr.Expr, want model.Type, what string) {
 	if !mayBe(e.Type(), want) {
-		l.report.Warningf(e.Span(), source.Type, "%s should be of type %s, but `%s` is of type %s", what, l.spell(want), e.Span().Excerpt(50), l.spell(e.Type()))
+		l.report.Warningf(e.Span(), source.Type, "%s should be of type %s, but `%s` is of type %s",
+			what, l.spell(want), e.Span().Excerpt(50), l.spell(e.Type()))
 	}
 }
 

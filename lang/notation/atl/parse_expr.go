@@ -122,7 +122,8 @@ func (p *parser) primary() *node {
 		return n
 	case p.ahead(1) == "{" && (isCollection || p.At("Map") || p.At("Tuple")):
 		return p.composite()
-	case p.atName() && p.ahead(1) == "!", primitives[token.Value] != nil, p.ahead(1) == "(" && (isCollection || p.At("Map") || p.At("TupleType")):
+	case p.atName() && p.ahead(1) == "!", primitives[token.Value] != nil, p.ahead(1) == "(" &&
+		(isCollection || p.At("Map") || p.At("TupleType")):
 		return &node{kind: typeNode, typ: p.typeName()}
 	case p.atName():
 		return &node{kind: variableNode, name: p.word()}

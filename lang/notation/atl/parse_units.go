@@ -46,7 +46,8 @@ func (p *parser) recover(u *Unit, start scan.Tokens, inHeader bool) {
 	}
 	for moved := inHeader; !p.Peek().EOF(); moved = true {
 		before := scan.Last(p.Tokens).Value
-		if moved && p.Tokens.Cursor() >= failed && starters[p.Peek().Value] && (scan.StartsLine(p.Tokens) || before == "}" || before == ";") && p.ahead(1) != "<-" {
+		if moved && p.Tokens.Cursor() >= failed && starters[p.Peek().Value] &&
+			(scan.StartsLine(p.Tokens) || before == "}" || before == ";") && p.ahead(1) != "<-" {
 			return
 		}
 		u.lost[p.word().text] = true

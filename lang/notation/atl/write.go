@@ -129,7 +129,8 @@ func (d *draft) attributeValue(attribute *model.Property) string {
 // partner names an element for an end: one that the rule has and that no other object needs to itself, or else a new one.
 func (d *draft) partner(end *model.Property, self *mapping.Element, reuse bool, depth int) string {
 	for _, e := range d.rule.Elements {
-		if reuse && e != self && e.Each == nil && e.Class != nil && e.Class.Is(end.Class()) && (end.Opposite().ManyValued() || self != nil && !d.isBound(e)) {
+		if reuse && e != self && e.Each == nil && e.Class != nil && e.Class.Is(end.Class()) &&
+			(end.Opposite().ManyValued() || self != nil && !d.isBound(e)) {
 			return quoted(e.Variable.Name)
 		}
 	}
@@ -240,7 +241,10 @@ func (w *Writer) AddRule(from, want *model.Class) (source.Fix, string) {
 	text := w.fresh(nil, from.Name+"2"+to.Name)
 	lines := []repair.Line{{Text: "rule " + text + " {"}, {Depth: 1, Text: "from s : " + className(w.module.Sources, from)}}
 	for i, e := range d.elements {
-		lines = append(lines, repair.Line{Depth: 1, Text: map[bool]string{true: "to ", false: "   "}[i == 0] + e + map[bool]string{true: ","}[i+1 < len(d.elements)]})
+		lines = append(lines, repair.Line{
+			Depth: 1,
+			Text:  map[bool]string{true: "to ", false: "   "}[i == 0] + e + map[bool]string{true: ","}[i+1 < len(d.elements)],
+		})
 	}
 	edit := repair.Appendix(w.unit.File, append(lines, repair.Line{Text: "}"}))
 	// An insertion, unlike a replacement of the last line end, can be combined with others.

@@ -31,7 +31,9 @@ func details(e *xmi.Element, from func(string) bool) iter.Seq2[xmi.Value, xmi.Va
 // holdsOCL reports whether an annotation's source ends in OCL, or in one of Eclipse's evaluators for it.
 func holdsOCL(from string) bool {
 	from = "/" + strings.ToUpper(strings.TrimSuffix(from, "/"))
-	return slices.ContainsFunc([]string{"/OCL", "/OCL/PIVOT", "/OCL/LPG", "/OCL/DEBUG"}, func(end string) bool { return strings.HasSuffix(from, end) })
+	return slices.ContainsFunc([]string{"/OCL", "/OCL/PIVOT", "/OCL/LPG", "/OCL/DEBUG"}, func(end string) bool {
+		return strings.HasSuffix(from, end)
+	})
 }
 
 // embed gives the OCL of a detail, and notes it if it is under a source that no evaluator of Eclipse answers to.
@@ -65,7 +67,14 @@ func (l *loader) collectOCL(class declaredClass) {
 			} else {
 				f.Init, f.unset = nil, nil
 			}
-			l.Embedded = append(l.Embedded, document.Embedded{Kind: kind, Name: f.Name, At: f.At, Text: l.embed(f.element, text), Class: class.Class, Property: f.Property})
+			l.Embedded = append(l.Embedded, document.Embedded{
+				Kind:     kind,
+				Name:     f.Name,
+				At:       f.At,
+				Text:     l.embed(f.element, text),
+				Class:    class.Class,
+				Property: f.Property,
+			})
 			break
 		}
 	}
@@ -92,7 +101,13 @@ func (l *loader) collectInvariants(class declaredClass) {
 		if strings.HasSuffix(key.Text, "$message") {
 			continue
 		}
-		invariant := document.Embedded{Kind: document.Invariant, Name: key.Text, At: cmp.Or(key.At, text.At), Text: l.embed(class.element, text), Class: class.Class}
+		invariant := document.Embedded{
+			Kind:  document.Invariant,
+			Name:  key.Text,
+			At:    cmp.Or(key.At, text.At),
+			Text:  l.embed(class.element, text),
+			Class: class.Class,
+		}
 		if message := messages[key.Text]; message.Present() {
 			invariant.Message = message.Embedded()
 		}
@@ -121,5 +136,7 @@ func (l *loader) collectConditions(op *model.Operation, e *xmi.Element) {
 // isInvariant reports whether an operation has the parameters by which EMF knows an invariant.
 func isInvariant(operation *xmi.Element) bool {
 	parameters := operation.Each("eParameters")
-	return len(parameters) == 2 && slices.ContainsFunc(parameters[0].References("eType"), func(r xmi.Reference) bool { return r.Fragment == "//EDiagnosticChain" })
+	return len(parameters) == 2 && slices.ContainsFunc(parameters[0].References("eType"), func(r xmi.Reference) bool {
+		return r.Fragment == "//EDiagnosticChain"
+	})
 }

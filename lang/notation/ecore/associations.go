@@ -49,7 +49,8 @@ func (l *loader) findOpposite(f *feature) {
 			f.opposite = other
 			l.report.Refer(reference.At, other.Property)
 		} else if e != nil {
-			l.report.Errorf(reference.At, source.Type, "the opposite of %s must be a reference, and `%s` is none", f.FullName(), lastSegment(reference.Fragment))
+			l.report.Errorf(reference.At, source.Type, "the opposite of %s must be a reference, and `%s` is none",
+				f.FullName(), lastSegment(reference.Fragment))
 		}
 	}
 }
@@ -64,14 +65,17 @@ func (l *loader) checkOpposite(f *feature) {
 	var d source.Diagnostic
 	switch {
 	case other.opposite != f:
-		d = source.Warningf(at, source.WellFormedness, "%s has the opposite %s, which does not name it in return, so the two are read as unrelated", f.FullName(), other.FullName())
+		d = source.Warningf(at, source.WellFormedness,
+			"%s has the opposite %s, which does not name it in return, so the two are read as unrelated", f.FullName(), other.FullName())
 	case f.Class().Incomplete || other.Class().Incomplete:
 		return
 	case !f.Class().Is(other.Owner):
-		d = source.Errorf(at, source.WellFormedness, "%s leads to %s, so its opposite must be a reference of %[2]s, and %s is not", f.FullName(), f.Class().Name, other.FullName())
+		d = source.Errorf(at, source.WellFormedness, "%s leads to %s, so its opposite must be a reference of %[2]s, and %s is not",
+			f.FullName(), f.Class().Name, other.FullName())
 		f.opposite, other.opposite = nil, nil
 	case f.containment && other.containment:
-		d = source.Errorf(at, source.WellFormedness, "%s and its opposite %s cannot both be containments: each object would contain its container", f.FullName(), other.FullName())
+		d = source.Errorf(at, source.WellFormedness,
+			"%s and its opposite %s cannot both be containments: each object would contain its container", f.FullName(), other.FullName())
 		f.opposite, other.opposite = nil, nil
 	case other == f:
 		// Its links hold both ways, which an association cannot say.

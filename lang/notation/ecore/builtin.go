@@ -47,7 +47,8 @@ func expand(outline string) string {
 			fmt.Fprintf(&out, "%s\n"+`<eClassifiers xsi:type="ecore:EDataType" name="%s" instanceClassName="%s"/>`, closing, name, words[2])
 			closing = ""
 		case "class", "abstract":
-			fmt.Fprintf(&out, "%s\n"+`<eClassifiers xsi:type="ecore:EClass" name="%s" abstract="%t"%s>`, closing, name, kind == "abstract", optional("eSuperTypes", "#//", words[2]))
+			fmt.Fprintf(&out, "%s\n"+`<eClassifiers xsi:type="ecore:EClass" name="%s" abstract="%t"%s>`,
+				closing, name, kind == "abstract", optional("eSuperTypes", "#//", words[2]))
 			closing = "</eClassifiers>"
 		default:
 			expandFeature(&out, words, ocl)
@@ -80,7 +81,8 @@ func expandFeature(out *strings.Builder, words []string, ocl string) {
 			more = ` xsi:type="ecore:EAttribute" transient="true"`
 		}
 	default:
-		more = fmt.Sprintf(` xsi:type="ecore:EReference" containment="%t"%s`, kind == "contains", optional("eOpposite", "#//"+typeName+"/", words[3]))
+		more = fmt.Sprintf(` xsi:type="ecore:EReference" containment="%t"%s`,
+			kind == "contains", optional("eOpposite", "#//"+typeName+"/", words[3]))
 	}
 	if many {
 		more += ` upperBound="-1"`

@@ -50,7 +50,8 @@ func (l *loader) declarePackage(e *xmi.Element, parent *model.Package) {
 	l.followImports(e)
 }
 
-var namesEcoreClass = regexp.MustCompile(`ecore::E(Class|Package|StructuralFeature|Attribute|Reference|Operation|Annotation|(Model|Named|Typed)Element)`)
+var namesEcoreClass = regexp.MustCompile(
+	`ecore::E(Class|Package|StructuralFeature|Attribute|Reference|Operation|Annotation|(Model|Named|Typed)Element)`)
 
 // followImports reads the metamodels that OCLinEcore names for the sake of its constraints.
 func (l *loader) followImports(e *xmi.Element) {
@@ -96,7 +97,8 @@ func (l *loader) declareClassifier(e *xmi.Element, pkg *model.Package) model.Typ
 	case "EDataType":
 		return dataTypeOf(e).Type
 	default:
-		l.report.Errorf(e.At, source.WellFormedness, "a classifier needs the `xsi:type` `ecore:EClass`, `ecore:EEnum` or `ecore:EDataType`, but `%s` has %s",
+		l.report.Errorf(e.At, source.WellFormedness,
+			"a classifier needs the `xsi:type` `ecore:EClass`, `ecore:EEnum` or `ecore:EDataType`, but `%s` has %s",
 			e.Get("name").Text, cmp.Or(kind, "none"))
 		return model.Broken
 	}
@@ -163,7 +165,8 @@ func (l *loader) inherit(class declaredClass) {
 		case t == model.Broken:
 			class.Incomplete, l.Model.Faulty = true, true
 		case !isClass:
-			l.report.Errorf(reference.At, source.WellFormedness, "%s cannot inherit from %s, which is no class", class.Name, lastSegment(reference.Fragment))
+			l.report.Errorf(reference.At, source.WellFormedness, "%s cannot inherit from %s, which is no class",
+				class.Name, lastSegment(reference.Fragment))
 		case !inheritsDirectly(class.Class, super) && !class.Inherit(super, reference.At):
 			l.report.Errorf(reference.At, source.WellFormedness, "%s cannot inherit from %s: it would be its own ancestor", class.Name, super.Name)
 			class.Incomplete = true

@@ -79,7 +79,8 @@ func (l *loader) multiplicity(e *xmi.Element) model.Multiplicity {
 		upper = model.Many
 	}
 	if lower > upper {
-		l.report.Errorf(e.Get("lowerBound").At, source.WellFormedness, "the lower bound of `%s`, %d, is above its upper bound, %d", e.Get("name").Text, lower, upper)
+		l.report.Errorf(e.Get("lowerBound").At, source.WellFormedness, "the lower bound of `%s`, %d, is above its upper bound, %d",
+			e.Get("name").Text, lower, upper)
 		return model.Multiplicity{{Lower: 0, Upper: lower}}
 	}
 	return model.Multiplicity{{Lower: lower, Upper: upper}}
@@ -113,7 +114,8 @@ func shaped(e *xmi.Element, t model.Type, m model.Multiplicity) model.Type {
 
 func (l *loader) declareAttribute(f *feature, t dataType, reference xmi.Reference) {
 	if class, isClass := t.Type.(*model.Class); isClass {
-		l.report.Errorf(reference.At, source.Type, "the attribute %s cannot hold objects of the class %s: make it an `ecore:EReference`", f.FullName(), class.Name)
+		l.report.Errorf(reference.At, source.Type, "the attribute %s cannot hold objects of the class %s: make it an `ecore:EReference`",
+			f.FullName(), class.Name)
 		t.Type = model.Broken
 	}
 	f.Type, f.Owner.Attributes = shaped(f.element, t.Type, f.Multiplicity), append(f.Owner.Attributes, f.Property)

@@ -148,7 +148,8 @@ func (n *instantiator) classOf(e *xmi.Element, declared *feature) *model.Class {
 	case class == nil:
 		n.skipObjects(e, name.Text, partMissing)
 	case declared != nil && !class.Is(declared.Class()) && !class.MayHaveMore() && !declared.Class().Incomplete:
-		n.complain(e, source.Errorf(name.At, source.Type, "%s holds objects of %s, and %s is no kind of that", declared.FullName(), declared.Class().Name, class.Name))
+		n.complain(e, source.Errorf(name.At, source.Type, "%s holds objects of %s, and %s is no kind of that",
+			declared.FullName(), declared.Class().Name, class.Name))
 	}
 	return class
 }
@@ -177,7 +178,8 @@ func (n *instantiator) create(e *xmi.Element, declared *feature) *value.Object {
 		return nil
 	}
 	if class.DeclaredAbstract() {
-		n.complain(e, source.Errorf(e.At, source.WellFormedness, "%s is abstract, so this element needs an `xsi:type` that names one of its subclasses", class.Name))
+		n.complain(e, source.Errorf(e.At, source.WellFormedness,
+			"%s is abstract, so this element needs an `xsi:type` that names one of its subclasses", class.Name))
 	}
 	object := n.State.Create(class, n.freeName(e, class), e.Place())
 	n.objects[e], n.Elements[object] = object, e
@@ -208,7 +210,8 @@ func (n *instantiator) identify(object *value.Object, e *xmi.Element, id xmi.Val
 // freeName is what messages call an object: its name, else its ID, else its class and a number.
 func (n *instantiator) freeName(e *xmi.Element, class *model.Class) string {
 	name := e.Get("name").Text
-	if owner := n.objects[e.Parent]; name != "" && owner != nil && class.Package != nil && class.Package.URI == URI && owner.Class.Name != "EPackage" {
+	if owner := n.objects[e.Parent]; name != "" && owner != nil && class.Package != nil &&
+		class.Package.URI == URI && owner.Class.Name != "EPackage" {
 		name = owner.Name + "::" + name
 	}
 	for _, owner := range class.Lineage() {

@@ -84,7 +84,8 @@ func (w *instanceEditor) write(change state.Change) bool {
 	if link.Association.Kind == model.Composition && add {
 		return w.contain(link.Objects[0], w.saved(link.Objects[0], link.Association.Ends[1]), link.Objects[1])
 	}
-	if whole, part := w.own(link.Objects[0]), w.own(link.Objects[1]); link.Association.Kind == model.Composition && part != nil && whole != nil && part.Parent == whole {
+	if whole, part := w.own(link.Objects[0]), w.own(link.Objects[1]); link.Association.Kind == model.Composition &&
+		part != nil && whole != nil && part.Parent == whole {
 		w.edits = append(w.edits, part.Remove())
 		return true
 	}
@@ -198,7 +199,8 @@ func (w *instanceEditor) contain(whole *value.Object, f *feature, part *value.Ob
 			return false
 		}
 		attributes = fmt.Sprintf(` xsi:type="%s:%s"%s`, prefix, part.Class.Name, attributes)
-		if declaration := parent.Document.Top.Set("xmlns:xsi", schemaInstance); !parent.Namespace("xsi").Present() && !slices.Contains(w.edits, declaration) {
+		if declaration := parent.Document.Top.Set("xmlns:xsi", schemaInstance); !parent.Namespace("xsi").Present() &&
+			!slices.Contains(w.edits, declaration) {
 			w.edits = append(w.edits, declaration)
 		}
 	}

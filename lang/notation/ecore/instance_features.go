@@ -122,7 +122,8 @@ func (n *instantiator) set(object *value.Object, f *feature, in *xmi.Element, te
 	for _, text := range texts {
 		v, wanted := n.meta.parse(text.Text, dataType{Type: model.MemberOf(f.Type), floating: f.floating, bits: f.bits})
 		if wanted != "" {
-			n.complain(in, source.Errorf(text.At, source.Type, "%s.%s must be %s, but it is `%s`", object.Name, f.Name, wanted, source.Shorten(text.Text, 40)))
+			n.complain(in,
+				source.Errorf(text.At, source.Type, "%s.%s must be %s, but it is `%s`", object.Name, f.Name, wanted, source.Shorten(text.Text, 40)))
 		}
 		if wanted != "" || f.Type == model.Broken {
 			n.spoilt[slot{object, f.Property}] = true
@@ -141,7 +142,8 @@ func (n *instantiator) set(object *value.Object, f *feature, in *xmi.Element, te
 	case many:
 		n.State.Set(object, f.Property, value.Collect(collection.Kind, values), at)
 	case len(values) > 1:
-		n.complain(in, source.Errorf(texts[1].At, source.WellFormedness, "%s holds one value, but %s is given %d", f.FullName(), object.Name, len(values)))
+		n.complain(in,
+			source.Errorf(texts[1].At, source.WellFormedness, "%s holds one value, but %s is given %d", f.FullName(), object.Name, len(values)))
 		n.spoilt[slot{object, f.Property}] = true
 	case len(values) == 1:
 		n.State.Set(object, f.Property, values[0], texts[0].At)

@@ -85,7 +85,8 @@ func (n *instantiator) insert(link *pendingLink) {
 func (n *instantiator) target(held list, entry entry) *value.Object {
 	wanted, target := held.feature.Class(), entry.target
 	if target == nil {
-		if target = n.follow(held, entry.reference); target != nil && !target.Class.Is(wanted) && !target.Class.MayHaveMore() && !wanted.Incomplete {
+		if target = n.follow(held, entry.reference); target != nil && !target.Class.Is(wanted) &&
+			!target.Class.MayHaveMore() && !wanted.Incomplete {
 			d := source.Errorf(entry.reference.At, source.Type, "%s.%s must lead to an object of %s, but %s is one of %s",
 				held.object.Name, held.feature.Name, wanted.Name, target.Name, target.Class.Name)
 			n.complain(held.in, d.See(target.At, "%s is here", target.Name))

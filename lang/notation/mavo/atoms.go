@@ -54,7 +54,8 @@ func (r *reader) marks(inRule bool) *uncertain.Atom {
 	first := *r.tokens.Peek()
 	atom, letters := &uncertain.Atom{}, ""
 	if scan.Accept(r.tokens, "[") {
-		for len(letters) < scan.MaxNesting && !scan.StartsLine(r.tokens) && (r.at("?") || r.tokens.Peek().Type == scan.Ident && scan.Ahead(r.tokens, 1).Value != ":") {
+		for len(letters) < scan.MaxNesting && !scan.StartsLine(r.tokens) &&
+			(r.at("?") || r.tokens.Peek().Type == scan.Ident && scan.Ahead(r.tokens, 1).Value != ":") {
 			letters += r.tokens.Next().Value
 		}
 		r.expect("]")
@@ -65,7 +66,8 @@ func (r *reader) marks(inRule bool) *uncertain.Atom {
 	for _, axis := range uncertain.Axes {
 		for _, mark := range []uncertain.Mark{uncertain.Strict, uncertain.Loose, uncertain.Either} {
 			letter := axis.Letter(mark)
-			if inRule && len(letters) == len(atom.Marks) && letters[axis:axis+1] == letter || !inRule && mark != uncertain.Either && strings.Contains(left, letter) {
+			if inRule && len(letters) == len(atom.Marks) && letters[axis:axis+1] == letter ||
+				!inRule && mark != uncertain.Either && strings.Contains(left, letter) {
 				atom.Marks[axis], left = mark, strings.Replace(left, letter, "", 1)
 				break
 			}
@@ -78,7 +80,8 @@ func (r *reader) marks(inRule bool) *uncertain.Atom {
 	if inRule && (left != "" || letters == "") {
 		r.report.Errorf(at, source.Syntax, "an atom of a rule needs three letters in brackets: E, M or ?, then P, S or ?, then C, V or ?")
 	} else if left != "" {
-		r.report.Errorf(at, source.Syntax, "`%s` is no annotation: write M for maybe, S for a set and V for a variable, each at most once", letters)
+		r.report.Errorf(at, source.Syntax,
+			"`%s` is no annotation: write M for maybe, S for a set and V for a variable, each at most once", letters)
 	}
 	return atom
 }
@@ -92,7 +95,8 @@ func (r *reader) object(m *uncertain.Model, atom *uncertain.Atom, inRule bool) {
 	case class == nil && r.Metamodel.Hides(name.Name):
 		r.report.Failures++
 	case class == nil:
-		r.report.Unknown(name.At, func() []string { return slices.Sorted(maps.Keys(r.Metamodel.Types)) }, "%s has no class `%s`", r.Metamodel.Name, name.Name)
+		r.report.Unknown(name.At, func() []string { return slices.Sorted(maps.Keys(r.Metamodel.Types)) }, "%s has no class `%s`",
+			r.Metamodel.Name, name.Name)
 	case class.Kind != model.PlainClass:
 		r.report.Errorf(name.At, source.Type, "%s is a %s, which has no objects", class.Name, class.Kind)
 	case class.Association != nil:
@@ -137,7 +141,8 @@ func (r *reader) setting(atom *uncertain.Atom, ofAny bool) {
 	case attribute == nil:
 		r.report.Unknown(name.At, atom.Class.FeatureNames, "%s has no attribute `%s`", atom.Class.Name, name.Name)
 	case !uncertain.Settable(attribute):
-		r.report.Errorf(name.At, source.Unsupported, "an atom can state only a stored Boolean, number, String or literal, and %s is none", attribute.FullName())
+		r.report.Errorf(name.At, source.Unsupported, "an atom can state only a stored Boolean, number, String or literal, and %s is none",
+			attribute.FullName())
 	case !understood || v != nil && !model.Conforms(value.TypeOf(v), of):
 		r.report.Errorf(at, source.Type, "`%s` is no value of %s, which is of type %s", at.Excerpt(40), attribute.FullName(), of)
 	case slices.ContainsFunc(atom.Settings, func(s uncertain.Setting) bool { return s.Attribute == attribute }):
@@ -225,7 +230,8 @@ func (r *reader) link(m, outer *uncertain.Model, written writtenLink) {
 	case a == nil:
 		return
 	case !uncertain.Linkable(a):
-		r.report.Errorf(head.At, source.Unsupported, "an atom cannot stand for a link of %s, which is derived, qualified, an association class, or has over 6 ends", a.Name)
+		r.report.Errorf(head.At, source.Unsupported,
+			"an atom cannot stand for a link of %s, which is derived, qualified, an association class, or has over 6 ends", a.Name)
 		return
 	case len(ends) != len(a.Ends):
 		r.report.Errorf(head.At, source.Type, "%s has %s, and this link has %d", a.Name, source.Count(len(a.Ends), "end"), len(ends))
@@ -236,7 +242,8 @@ func (r *reader) link(m, outer *uncertain.Model, written writtenLink) {
 	}
 	for i, end := range a.Ends {
 		if class := ends[i].Class; class != nil && !class.Is(end.Class()) {
-			r.report.Errorf(places[i].At, source.Type, "%s is of class %s, but %s needs one of class %s", ends[i].Name, class.Name, end.FullName(), end.Class().Name)
+			r.report.Errorf(places[i].At, source.Type, "%s is of class %s, but %s needs one of class %s",
+				ends[i].Name, class.Name, end.FullName(), end.Class().Name)
 		}
 	}
 	head.Name, head.Association, head.Ends = uncertain.NewLink(a, head.Marks, ends...).Name, a, ends

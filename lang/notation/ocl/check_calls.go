@@ -27,13 +27,15 @@ func (c *Checker) overload(candidates []*model.Operation, arguments []expr.Expr)
 	}
 	exactly := func(p *model.Variable, argument expr.Expr) bool { return model.Conforms(argument.Type(), p.Type) }
 	nearly := func(p *model.Variable, argument expr.Expr) bool {
-		return model.IsCollection(p.Type) == model.IsCollection(argument.Type()) && model.Conforms(model.MemberOf(argument.Type()), model.MemberOf(p.Type))
+		return model.IsCollection(p.Type) == model.IsCollection(argument.Type()) &&
+			model.Conforms(model.MemberOf(argument.Type()), model.MemberOf(p.Type))
 	}
 	anyhow := func(*model.Variable, expr.Expr) bool { return true }
 	for _, takes := range []func(*model.Variable, expr.Expr) bool{exactly, nearly, anyhow} {
 		var best *model.Operation
 		for _, op := range candidates {
-			if slices.EqualFunc(op.Parameters, arguments, takes) && (best == nil || best.Accepts(op) && !op.Accepts(best) && op.VersionIn(best.Owner) != best) {
+			if slices.EqualFunc(op.Parameters, arguments, takes) &&
+				(best == nil || best.Accepts(op) && !op.Accepts(best) && op.VersionIn(best.Owner) != best) {
 				best = op
 			}
 		}
@@ -109,7 +111,10 @@ func (c *Checker) classFeature(class *model.Class, a *Access, at source.Span) ex
 	if anyBroken(feature) {
 		return feature
 	}
-	return &expr.Opaque{Node: node(at, feature.Type()), Reason: "a state holds no value for the static feature " + class.Name + "::" + a.Name.Text}
+	return &expr.Opaque{
+		Node:   node(at, feature.Type()),
+		Reason: "a state holds no value for the static feature " + class.Name + "::" + a.Name.Text,
+	}
 }
 
 // qualified checks `x.C::f`, which looks for f from the class C upwards.

@@ -66,7 +66,8 @@ func (c *Checker) adapted(e expr.Expr, want model.Type, what string) expr.Expr {
 		return nil
 	}
 	if asNull := emptyAsNull(e, want); asNull != nil && !model.IsCollection(want) {
-		c.Report.Warningf(e.Span(), source.Type, "%s must be of type %s, so an empty collection here is read as `null`, as older UML meant it", what, want)
+		c.Report.Warningf(e.Span(), source.Type,
+			"%s must be of type %s, so an empty collection here is read as `null`, as older UML meant it", what, want)
 		return asNull
 	}
 	fitted, missing := e, ""
@@ -88,7 +89,8 @@ func (c *Checker) adapted(e expr.Expr, want model.Type, what string) expr.Expr {
 	if !model.Conforms(fitted.Type(), want) {
 		return nil
 	}
-	c.Report.Warningf(e.Span(), source.Type, "%s must be of type %s, but `%s` is of type %s; it is read as if `%s` followed it", what, want, excerpt(e), e.Type(), missing)
+	c.Report.Warningf(e.Span(), source.Type, "%s must be of type %s, but `%s` is of type %s; it is read as if `%s` followed it",
+		what, want, excerpt(e), e.Type(), missing)
 	return fitted
 }
 
@@ -116,7 +118,8 @@ func emptyAsNull(e expr.Expr, want model.Type) expr.Expr {
 
 // closure checks that iterator. One whose body leads to a superclass of the members is checked again with that class for its variable.
 func (c *Checker) closure(from expr.Expr, a *Access, at source.Span) expr.Expr {
-	if !c.onEclipse() || c.widening || len(a.Arguments) != 1 || len(a.Variables) > 1 || len(a.Variables) == 1 && a.Variables[0].Type != nil || anyBroken(from) {
+	if !c.onEclipse() || c.widening || len(a.Arguments) != 1 || len(a.Variables) > 1 ||
+		len(a.Variables) == 1 && a.Variables[0].Type != nil || anyBroken(from) {
 		return c.loop(expr.Closure, from, a, at)
 	}
 	trial := *c

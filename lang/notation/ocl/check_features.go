@@ -64,7 +64,9 @@ func (c *Checker) wrongLink(a *Access, severity source.Severity, right, format s
 	d := source.Errorf(link.To(c.Piece.Span(a.Name.At)), source.Type, format, args...)
 	d.Severity = severity
 	if right != "" {
-		d.Fixes = []source.Fix{{Title: "Change to `" + right + a.Name.Text + "`", Preferred: true, Edits: []source.Edit{{Span: link, Text: right}}}}
+		d.Fixes = []source.Fix{
+			{Title: "Change to `" + right + a.Name.Text + "`", Preferred: true, Edits: []source.Edit{{Span: link, Text: right}}},
+		}
 	}
 	return d
 }
@@ -233,7 +235,9 @@ func (c *Checker) chooseRole(roles []*model.Role, a *Access, at source.Span) (*m
 			for _, role := range roles {
 				if naming(role) == named.Name.Text {
 					ends := role.Association.Ends
-					c.Report.Refer(c.Piece.Span(named.Name.At), ends[slices.IndexFunc(ends, func(end *model.Property) bool { return end.Name == named.Name.Text })])
+					c.Report.Refer(c.Piece.Span(named.Name.At), ends[slices.IndexFunc(ends, func(end *model.Property) bool {
+						return end.Name == named.Name.Text
+					})])
 					return role, a.Brackets[1:]
 				}
 			}
@@ -249,7 +253,8 @@ func (c *Checker) chooseRole(roles []*model.Role, a *Access, at source.Span) (*m
 		choices = append(choices, "`"+role.Name+"["+naming(role)+"]`")
 	}
 	if isImplicit(roles[0]) {
-		c.fail(at, "%s has several references to this class, so `%s` is ambiguous; write %s", roles[0].Target().Name, a.Name.Text, source.List(choices, "or", 4))
+		c.fail(at, "%s has several references to this class, so `%s` is ambiguous; write %s",
+			roles[0].Target().Name, a.Name.Text, source.List(choices, "or", 4))
 		return nil, nil
 	}
 	c.fail(at, "the class stands at several ends of %s, so `%s` is ambiguous; write %s",

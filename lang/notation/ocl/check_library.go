@@ -157,7 +157,9 @@ func (c *Checker) warnOfOwnClosure(from, sought expr.Expr, at source.Span) {
 			}
 		case *expr.Var:
 			if e.Variable == variable.Variable {
-				c.Report.Warningf(at, source.Type, "a closure holds what it starts from, so `%s` is always in this one; to look for a cycle, start it one step away from `%[1]s`", excerpt(sought))
+				c.Report.Warningf(at, source.Type,
+					"a closure holds what it starts from, so `%s` is always in this one; "+
+						"to look for a cycle, start it one step away from `%[1]s`", excerpt(sought))
 			}
 		}
 		return

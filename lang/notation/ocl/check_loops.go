@@ -23,8 +23,10 @@ func (c *Checker) arrow(from expr.Expr, a *Access, at source.Span) expr.Expr {
 		_, isTypeTest := typeTests[name]
 		switch {
 		case c.Dialect == model.USE && navigates && slices.Contains(expr.LoopNames[:], name):
-			d := c.wrongLink(a, source.Error, "", "`%s` is one %s, and USE runs `%s` only on a collection; put `->asSet()` before it", excerpt(from), of, name)
-			d.Fixes = []source.Fix{{Title: "Insert `->asSet()`", Preferred: true, Edits: []source.Edit{{Span: at.File.Span(d.Span.Start, d.Span.Start), Text: "->asSet()"}}}}
+			d := c.wrongLink(a, source.Error, "", "`%s` is one %s, and USE runs `%s` only on a collection; put `->asSet()` before it",
+				excerpt(from), of, name)
+			d.Fixes = []source.Fix{{Title: "Insert `->asSet()`", Preferred: true,
+				Edits: []source.Edit{{Span: at.File.Span(d.Span.Start, d.Span.Start), Text: "->asSet()"}}}}
 			c.Report.Add(d)
 			return bad(at)
 		case c.Dialect == model.OCL || navigates && (!isTypeTest || isCollectionFeature(name)):
@@ -62,7 +64,8 @@ func (c *Checker) arrow(from expr.Expr, a *Access, at source.Span) expr.Expr {
 		}
 	}
 	if c.mayHave(from.Type(), a) && a.Source != nil && a.Variables == nil {
-		c.Report.Add(c.wrongLink(a, source.Error, ".", "`%s` belongs to each %s and not to the collection, so it follows a `.`", name, model.MemberOf(from.Type())))
+		c.Report.Add(c.wrongLink(a, source.Error, ".", "`%s` belongs to each %s and not to the collection, so it follows a `.`",
+			name, model.MemberOf(from.Type())))
 		return bad(at)
 	}
 	known := func() []string { return slices.AppendSeq(expr.LoopNames[:], maps.Keys(collectionLibrary)) }
@@ -77,7 +80,8 @@ func (c *Checker) arrowOnSingle(from expr.Expr, a *Access, at source.Span) expr.
 	_, isTuple := of.(*model.Tuple)
 	class, _ := of.(*model.Class)
 	if !c.mayHave(of, a) {
-		c.Report.Add(c.wrongLink(a, source.Error, "", "`%s` is one %s and not a collection; to use `->%s`, write `Set{%[1]s}`", excerpt(from), of, a.Name.Text))
+		c.Report.Add(c.wrongLink(a, source.Error, "", "`%s` is one %s and not a collection; to use `->%s`, write `Set{%[1]s}`",
+			excerpt(from), of, a.Name.Text))
 		return bad(at)
 	}
 	d := c.wrongLink(a, source.Warning, ".", "`%s` is one %s and not a collection, so `%s` follows a `.`", excerpt(from), of, a.Name.Text)
@@ -147,7 +151,8 @@ func (c *Checker) loopVariables(declared []Declaration, from expr.Expr) []*model
 		of := member
 		if d.Type != nil {
 			if of = c.Type(d.Type); !model.Conforms(member, of) {
-				c.fail(c.Piece.Span(d.Type.Range()), "`%s` is declared as %s, but the members of `%s` are of type %s", d.Name.Text, of, excerpt(from), member)
+				c.fail(c.Piece.Span(d.Type.Range()), "`%s` is declared as %s, but the members of `%s` are of type %s",
+					d.Name.Text, of, excerpt(from), member)
 			}
 		}
 		if slices.ContainsFunc(variables, func(v *model.Variable) bool { return v.Name == d.Name.Text }) {
@@ -157,7 +162,8 @@ func (c *Checker) loopVariables(declared []Declaration, from expr.Expr) []*model
 		if d.With != nil {
 			c.DeclareName(d.With.Name, model.Broken)
 			if member != model.Broken {
-				c.fail(c.Piece.Span(d.With.Name.At), "only a map has values for `%s` to take, and `%s` is of type %s", d.With.Name.Text, excerpt(from), from.Type())
+				c.fail(c.Piece.Span(d.With.Name.At), "only a map has values for `%s` to take, and `%s` is of type %s",
+					d.With.Name.Text, excerpt(from), from.Type())
 			}
 		}
 	}
@@ -178,7 +184,8 @@ func (c *Checker) finishLoop(loop *expr.Loop, at source.Span) expr.Expr {
 	case expr.Closure:
 		each := loop.Variables[0].Type
 		if !model.Conforms(body, each) && !model.Conforms(model.MemberOf(body), each) {
-			return c.fail(loop.Body.Span(), "`closure` must lead from each %s to more of them, but `%s` is of type %s", each, excerpt(loop.Body), body)
+			return c.fail(loop.Body.Span(), "`closure` must lead from each %s to more of them, but `%s` is of type %s",
+				each, excerpt(loop.Body), body)
 		}
 		of = model.CollectionOf(model.KindOf(from.Kind.Ordered(), true), each)
 	case expr.Iterate:

@@ -41,7 +41,8 @@ func (c *Checker) access(a *Access, at source.Span) expr.Expr {
 
 // typeBefore resolves the T of `T::x`, `T.allInstances` and `T.byUseId`; it is nil for any other access.
 func (c *Checker) typeBefore(a *Access) model.Type {
-	if a.Source == nil && a.Qualifier.Text != "" && (a.Called || c.FindType(a.Qualifier) != nil || c.FindType(joined(a.Qualifier, a.Name)) == nil) {
+	if a.Source == nil && a.Qualifier.Text != "" &&
+		(a.Called || c.FindType(a.Qualifier) != nil || c.FindType(joined(a.Qualifier, a.Name)) == nil) {
 		return c.Type(a.Qualifier)
 	}
 	t := asType(a.Source)
@@ -59,7 +60,8 @@ func (c *Checker) typeBefore(a *Access) model.Type {
 	if of == nil || c.namesValue(a.Source.(*Access)) {
 		return nil
 	}
-	if class, ok := of.(*model.Class); ok && c.hasFeature(class, a.Name.Text) && !c.hasStandard(model.Classifier, a.Name.Text) || c.Model.Defined(of, a.Name.Text, true) != nil {
+	if class, ok := of.(*model.Class); ok && c.hasFeature(class, a.Name.Text) && !c.hasStandard(model.Classifier, a.Name.Text) ||
+		c.Model.Defined(of, a.Name.Text, true) != nil {
 		return c.Type(t)
 	}
 	return nil
@@ -71,7 +73,9 @@ func (c *Checker) namesValue(a *Access) bool {
 			return true
 		}
 	}
-	return a.Qualifier.Text == "" && (c.Variable(a.Name.Text) != nil || slices.ContainsFunc(c.implicit, func(v *model.Variable) bool { return c.mayHave(v.Type, a) }))
+	return a.Qualifier.Text == "" && (c.Variable(a.Name.Text) != nil || slices.ContainsFunc(c.implicit, func(v *model.Variable) bool {
+		return c.mayHave(v.Type, a)
+	}))
 }
 
 // asType reads an expression as the type that it spells, or gives nil.
@@ -268,7 +272,8 @@ func (c *Checker) construct(class *model.Class, a *Access, at source.Span) expr.
 
 // foreignTypes gives OCL's names for the types of programming languages and databases, and "" for those that it lacks.
 var foreignTypes = map[string]string{
-	"int": "Integer", "long": "Integer", "float": "Real", "double": "Real", "decimal": "Real", "bool": "Boolean", "char": "String", "str": "String",
+	"int": "Integer", "long": "Integer", "float": "Real", "double": "Real",
+	"decimal": "Real", "bool": "Boolean", "char": "String", "str": "String",
 	"date": "", "time": "", "datetime": "", "timestamp": "",
 }
 
@@ -283,7 +288,8 @@ func (c *Checker) unknownType(name Name) {
 		return
 	}
 	at := c.Piece.Span(name.At)
-	d := source.Errorf(at, source.Unresolved, "there is no type `%s`, and OCL has none for dates or times; use an Integer, or declare a data type", name.Text)
+	d := source.Errorf(at, source.Unresolved,
+		"there is no type `%s`, and OCL has none for dates or times; use an Integer, or declare a data type", name.Text)
 	if own != "" {
 		d.Message = "there is no type `" + name.Text + "`; OCL calls it `" + own + "`"
 		d.Fixes = []source.Fix{{Title: "Change to `" + own + "`", Preferred: true, Edits: []source.Edit{{Span: at, Text: own}}}}

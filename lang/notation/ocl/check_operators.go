@@ -49,12 +49,16 @@ func (c *Checker) operation(e *operation, at source.Span) expr.Expr {
 	}
 	if first, ok := operands[0].(*expr.Apply); ok && isOrdering(op) && isOrdering(first.Op) && first.At.Start == at.Start {
 		middle := first.Arguments[1].Span()
-		d := source.Errorf(at, source.Type, "comparisons cannot be chained; write `%s and %s %s %s`", excerpt(first), middle.Excerpt(50), sign, excerpt(operands[1]))
-		d.Fixes = []source.Fix{{Title: "Split it with `and`", Edits: []source.Edit{{Span: at.File.Span(first.At.End, first.At.End), Text: " and " + middle.Text()}}}}
+		d := source.Errorf(at, source.Type, "comparisons cannot be chained; write `%s and %s %s %s`",
+			excerpt(first), middle.Excerpt(50), sign, excerpt(operands[1]))
+		d.Fixes = []source.Fix{
+			{Title: "Split it with `and`", Edits: []source.Edit{{Span: at.File.Span(first.At.End, first.At.End), Text: " and " + middle.Text()}}},
+		}
 		c.Report.Add(d)
 		return bad(at)
 	}
-	return c.fail(at, "`%s` cannot be applied to `%s` of type %s and `%s` of type %s", sign, excerpt(operands[0]), left, excerpt(operands[1]), right)
+	return c.fail(at, "`%s` cannot be applied to `%s` of type %s and `%s` of type %s",
+		sign, excerpt(operands[0]), left, excerpt(operands[1]), right)
 }
 
 func isOrdering(op expr.Op) bool { return expr.Less <= op && op <= expr.GreaterOrEqual }

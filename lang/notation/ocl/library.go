@@ -302,7 +302,9 @@ func excludingAll(c *Checker, receiver, unwanted expr.Expr, result expr.Node) ex
 		return apply(result.At, result.Of, expr.Difference, receiver, converted(unwanted, model.Set))
 	}
 	return c.strictIn(unwanted, result.At, func(unwanted expr.Expr) expr.Expr {
-		return c.over(expr.Reject, receiver, result.At, func(each expr.Expr) expr.Expr { return apply(result.At, model.Boolean, expr.Includes, unwanted, each) })
+		return c.over(expr.Reject, receiver, result.At, func(each expr.Expr) expr.Expr {
+			return apply(result.At, model.Boolean, expr.Includes, unwanted, each)
+		})
 	})
 }
 

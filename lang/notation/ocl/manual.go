@@ -91,7 +91,8 @@ func ResultOf(of model.Type, name string, argument model.Type, dialect model.Dia
 	}
 	// Arguments of the receiver's own type suit most operations, and null suits the rest.
 	for _, guess := range []model.Type{of, model.Void} {
-		if result := s.rule(c, of, slices.Repeat([]model.Type{guess}, s.arity)); result != nil && (guess == model.Void || collection == nil || s.op == expr.Product) {
+		if result := s.rule(c, of, slices.Repeat([]model.Type{guess}, s.arity)); result != nil &&
+			(guess == model.Void || collection == nil || s.op == expr.Product) {
 			return result
 		}
 	}

@@ -159,7 +159,15 @@ func primitiveNamed(name string) model.Type {
 	return nil
 }
 
-var libraryPackages = map[string]bool{"ocl": true, "oclstdlib": true, "ecore": true, "UML": true, "uml": true, "PrimitiveTypes": true, "types": true}
+var libraryPackages = map[string]bool{
+	"ocl":            true,
+	"oclstdlib":      true,
+	"ecore":          true,
+	"UML":            true,
+	"uml":            true,
+	"PrimitiveTypes": true,
+	"types":          true,
+}
 
 // libraryType finds a type that Eclipse users can name without declaring it, or gives nil.
 func libraryType(name string) model.Type {

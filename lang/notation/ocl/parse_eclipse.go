@@ -168,7 +168,8 @@ func Verdict(e Expr) (status, message Expr) {
 			return message
 		}
 		if thenMessage != nil || otherMessage != nil {
-			return &conditional{e.Extent, e.condition, then, otherwise}, &conditional{e.Extent, e.condition, orNull(thenMessage), orNull(otherMessage)}
+			return &conditional{e.Extent, e.condition, then, otherwise},
+				&conditional{e.Extent, e.condition, orNull(thenMessage), orNull(otherMessage)}
 		}
 	case *Access:
 		if tuple, ok := e.Source.(*tupleLiteral); ok && e.Plain() && e.Name.Text == "status" {

@@ -168,7 +168,8 @@ func (p *parser) iteratorVariables(a *Access) {
 		n += 2
 	}
 	after := p.ahead(n + 1)
-	declares := after == ":" || after == ";" || after == "|" && p.ahead(n+2) != "|" || after == "=" && a.Name.Text == "iterate" || p.atCoIterator(n+1)
+	declares := after == ":" || after == ";" || after == "|" && p.ahead(n+2) != "|" ||
+		after == "=" && a.Name.Text == "iterate" || p.atCoIterator(n+1)
 	if !declares || scan.Ahead(p.Tokens, n).Type != scan.Ident {
 		return
 	}

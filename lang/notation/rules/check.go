@@ -27,7 +27,8 @@ func (f *File) Check(m *model.Model, dialect model.Dialect, report *source.Repor
 		failures := report.Failures
 		rule := f.check(syntax, m, dialect, report)
 		if earlier := named[rule.Name]; earlier != nil && rule.Name != "" {
-			report.Add(source.Errorf(rule.At, source.WellFormedness, "there is already a rule named `%s`", rule.Name).See(earlier.At, "the other one is here"))
+			report.Add(source.Errorf(rule.At, source.WellFormedness, "there is already a rule named `%s`",
+				rule.Name).See(earlier.At, "the other one is here"))
 		}
 		named[rule.Name], rule.Broken = rule, rule.Broken || report.Failures > failures
 		all = append(all, rule)
@@ -99,7 +100,8 @@ func (c *checker) pattern(items []*item) (p graph.Pattern) {
 		}
 		class := c.class(it.class)
 		if earlier := c.Variable(it.name.Text); earlier != nil {
-			c.Report.Add(source.Errorf(c.Piece.Span(it.name.At), source.WellFormedness, "this rule already has an object named `%s`", it.name.Text).See(earlier.At, "the other one is here"))
+			c.Report.Add(source.Errorf(c.Piece.Span(it.name.At), source.WellFormedness, "this rule already has an object named `%s`",
+				it.name.Text).See(earlier.At, "the other one is here"))
 			continue
 		}
 		p.Objects = append(p.Objects, graph.Object{Variable: c.DeclareName(it.name, class), At: c.Piece.Span(it.at)})
@@ -130,7 +132,8 @@ func (c *checker) object(name ocl.Name) *model.Variable {
 	c.Report.Suggest(c.Piece.Span(name.At), func() []source.Suggestion { return complete.Variables(c.Inputs()) })
 	v := c.Variable(name.Text)
 	if v == nil {
-		c.Report.Unknown(c.Piece.Span(name.At), c.objectNames, "there is no object `%s` here; name it in `match`, as in `%[1]s : Class`", name.Text)
+		c.Report.Unknown(c.Piece.Span(name.At), c.objectNames,
+			"there is no object `%s` here; name it in `match`, as in `%[1]s : Class`", name.Text)
 		return nil
 	}
 	c.Report.Refer(c.Piece.Span(name.At), v)
@@ -208,7 +211,8 @@ func (c *checker) creations() {
 		case class.DeclaredAbstract():
 			c.Report.Errorf(object.At, source.WellFormedness, "%s is abstract, so a rule cannot create an object of it", class.Name)
 		case class.Association != nil:
-			c.Report.Errorf(object.At, source.WellFormedness, "an object of the association class %s is created as a link, as in `%[1]s(x, y)`", class.Name)
+			c.Report.Errorf(object.At, source.WellFormedness,
+				"an object of the association class %s is created as a link, as in `%[1]s(x, y)`", class.Name)
 		}
 	}
 	for _, link := range made.Links {
@@ -249,7 +253,8 @@ func (c *checker) attribute(class *model.Class, name ocl.Name) *model.Property {
 	case attribute != nil:
 		c.Report.Refer(c.Piece.Span(name.At), attribute)
 	case len(roles) > 0:
-		c.errorf(name.At, source.Type, "`%s` is an end of %s and no attribute; change it with a link in `create` or `delete`", name.Text, roles[0].Association.Name)
+		c.errorf(name.At, source.Type, "`%s` is an end of %s and no attribute; change it with a link in `create` or `delete`",
+			name.Text, roles[0].Association.Name)
 	case class.MayHaveMore():
 		c.Report.Failures++
 	default:

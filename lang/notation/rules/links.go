@@ -41,13 +41,16 @@ func (c *checker) fits(it *item, objects []*model.Variable, ends []*model.Proper
 		if model.Conforms(v.Type, end.Type) {
 			continue
 		}
-		d := source.Errorf(c.Piece.Span(it.ends[i].At), source.Type, "the end `%s` of %s takes an object of %s, but `%s` is of class %s", end.Name, end.Association.Name, end.Type, v.Name, v.Type)
+		d := source.Errorf(c.Piece.Span(it.ends[i].At), source.Type, "the end `%s` of %s takes an object of %s, but `%s` is of class %s",
+			end.Name, end.Association.Name, end.Type, v.Name, v.Type)
 		if end.Association.Reference() != nil {
-			d = source.Errorf(d.Span, source.Type, "`%s` leads from an object of %s to one of %s, but `%s` is of class %s", it.name.Text, ends[0].Type, ends[1].Type, v.Name, v.Type)
+			d = source.Errorf(d.Span, source.Type, "`%s` leads from an object of %s to one of %s, but `%s` is of class %s",
+				it.name.Text, ends[0].Type, ends[1].Type, v.Name, v.Type)
 		}
 		if len(ends) == 2 && model.Conforms(objects[0].Type, ends[1].Type) && model.Conforms(objects[1].Type, ends[0].Type) {
 			first, second := c.Piece.Span(it.ends[0].At), c.Piece.Span(it.ends[1].At)
-			d.Fixes = []source.Fix{{Title: "Swap the two ends", Preferred: true, Edits: []source.Edit{{Span: first, Text: second.Text()}, {Span: second, Text: first.Text()}}}}
+			d.Fixes = []source.Fix{{Title: "Swap the two ends", Preferred: true,
+				Edits: []source.Edit{{Span: first, Text: second.Text()}, {Span: second, Text: first.Text()}}}}
 		}
 		c.Report.Add(d)
 		return false
@@ -75,7 +78,8 @@ func (c *checker) ends(it *item, objects []*model.Variable) []*model.Property {
 		c.Report.Refer(c.Piece.Span(name.At), end)
 		return []*model.Property{end.Opposite(), end}
 	default:
-		d := source.Errorf(c.Piece.Span(name.At), source.Unresolved, "`%s` is an end of %s, and a link is named by its association", name.Text, end.Association.Name)
+		d := source.Errorf(c.Piece.Span(name.At), source.Unresolved, "`%s` is an end of %s, and a link is named by its association",
+			name.Text, end.Association.Name)
 		if len(end.Association.Ends) == 2 && len(objects) == 2 && !slices.Contains(objects, nil) {
 			text := graph.LinkTo(objects[0], end, objects[1]).String()
 			d.Fixes = []source.Fix{{Title: "Write `" + text + "`", Preferred: true, Edits: []source.Edit{{Span: c.Piece.Span(it.at), Text: text}}}}

@@ -60,7 +60,8 @@ func (f *File) Write(index int, change graph.Change, dialect model.Dialect) (sou
 // Names gives the words in the rule at an index, and those that no object should be named.
 func (f *File) Names(index int) repair.Names {
 	names, whole := repair.NamesIn(nil), f.rules[index].whole
-	for _, word := range slices.Concat(partWords, []string{"rule", "dpo"}, strings.FieldsFunc(f.Source.Text[whole.Start:whole.End], func(r rune) bool { return !scan.IsName("a" + string(r)) })) {
+	for _, word := range slices.Concat(partWords, []string{"rule", "dpo"},
+		strings.FieldsFunc(f.Source.Text[whole.Start:whole.End], func(r rune) bool { return !scan.IsName("a" + string(r)) })) {
 		names[word] = true
 	}
 	return names

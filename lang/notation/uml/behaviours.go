@@ -32,7 +32,8 @@ func (r *reader) findAlf() {
 	representations := r.stereotyped("TextualRepresentation")
 	textOf := func(e *xmi.Element) xmi.Value {
 		for _, comment := range owned(e, "ownedComment") {
-			if applied := representations[comment]; applied != nil && strings.EqualFold(applied.Get("language").Text, "Alf") && comment.Get("body").Text != "" {
+			if applied := representations[comment]; applied != nil &&
+				strings.EqualFold(applied.Get("language").Text, "Alf") && comment.Get("body").Text != "" {
 				return comment.Get("body")
 			}
 		}

@@ -60,7 +60,8 @@ func (r *reader) gatherElement(e *xmi.Element) {
 			r.instances = append(r.instances, e)
 		}
 	case "Component":
-		if e.Child("ownedAttribute") != nil || e.Child("ownedOperation") != nil || e.Child("ownedRule") != nil || e.Child("interfaceRealization") != nil {
+		if e.Child("ownedAttribute") != nil || e.Child("ownedOperation") != nil ||
+			e.Child("ownedRule") != nil || e.Child("interfaceRealization") != nil {
 			r.declare(e)
 		}
 	}
@@ -288,7 +289,8 @@ func (r *reader) inherit() {
 				c.class.Incomplete = true
 				r.skip(c.Element, "the generalization of", "it keeps classes, signals and data types apart")
 			case !c.class.Inherit(super, link.At):
-				r.report.Errorf(link.At, source.WellFormedness, "%s cannot specialize %s, because that would make it its own ancestor", c.class.Name, super.Name)
+				r.report.Errorf(link.At, source.WellFormedness, "%s cannot specialize %s, because that would make it its own ancestor",
+					c.class.Name, super.Name)
 				c.class.Incomplete = true
 			}
 		}

@@ -45,7 +45,8 @@ func texts(e *xmi.Element, feature string) []xmi.Value {
 func oclOf(specification *xmi.Element) xmi.Value {
 	if specification != nil && hasNoLanguage(specification) {
 		body := specification.Get("body")
-		if text := strings.TrimSpace(body.Text); strings.HasPrefix(text, "self.") || strings.HasPrefix(text, "context ") && strings.Contains(text, ":") {
+		if text := strings.TrimSpace(body.Text); strings.HasPrefix(text, "self.") ||
+			strings.HasPrefix(text, "context ") && strings.Contains(text, ":") {
 			return body
 		}
 	}

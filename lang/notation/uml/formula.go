@@ -50,7 +50,11 @@ func (f formula) members(attribute *model.Property) expr.Expr {
 	if model.IsCollection(attribute.Type) {
 		return read
 	}
-	return &expr.Apply{Node: expr.Node{At: read.Span(), Of: model.CollectionOf(model.Set, attribute.Type)}, Op: expr.AsSingleton, Arguments: []expr.Expr{read}}
+	return &expr.Apply{
+		Node:      expr.Node{At: read.Span(), Of: model.CollectionOf(model.Set, attribute.Type)},
+		Op:        expr.AsSingleton,
+		Arguments: []expr.Expr{read},
+	}
 }
 
 func (f formula) call(on expr.Expr, name string, op expr.Op, of model.Type, arguments ...expr.Expr) expr.Expr {
@@ -63,7 +67,12 @@ func (f formula) call(on expr.Expr, name string, op expr.Op, of model.Type, argu
 }
 
 func (f formula) isKindOf(class *model.Class) expr.Expr {
-	return &expr.TypeTest{Node: f.node("self.oclIsKindOf("+class.Name+")", model.Boolean), Op: expr.IsKindOf, Source: f.object(), Target: class}
+	return &expr.TypeTest{
+		Node:   f.node("self.oclIsKindOf("+class.Name+")", model.Boolean),
+		Op:     expr.IsKindOf,
+		Source: f.object(),
+		Target: class,
+	}
 }
 
 func (f formula) infix(left expr.Expr, sign string, op expr.Op, right expr.Expr) expr.Expr {

@@ -75,7 +75,8 @@ func covering(f formula, general *model.Class, specials []*model.Class) expr.Exp
 		}
 	}
 	if outside != nil {
-		also := f.unknown("it is also one of those", "it needs an object of two subclasses of "+general.Name+" at once, and no class specializes both")
+		also := f.unknown("it is also one of those",
+			"it needs an object of two subclasses of "+general.Name+" at once, and no class specializes both")
 		cases = append(cases, f.infix(f.join("or", expr.Or, outside), "and", expr.And, also))
 	}
 	return f.join("or", expr.Or, cases)

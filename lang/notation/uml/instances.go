@@ -149,7 +149,8 @@ func (in *instanceReader) readSlot(object *value.Object, slot *xmi.Element) {
 	}
 	if !s.IsKindOf(object, holder(p)) {
 		if !object.Class.MayHaveMore() {
-			in.report.Errorf(slot.At, source.WellFormedness, "%s has a slot for %s, but is of the class %s, which has no such property", object.Name, p.FullName(), object.Class.Name)
+			in.report.Errorf(slot.At, source.WellFormedness, "%s has a slot for %s, but is of the class %s, which has no such property",
+				object.Name, p.FullName(), object.Class.Name)
 		}
 		return
 	}
@@ -235,7 +236,8 @@ func (in *instanceReader) value(e *xmi.Element, p *model.Property) (value.Value,
 	case object != nil && class != nil && in.Objects.State.IsKindOf(object, class):
 		return object, true
 	case object != nil && !object.Class.MayHaveMore():
-		in.report.Errorf(e.At, source.Type, "%s is of type %s, so %s, which is of the class %s, cannot be its value", p.FullName(), of, object.Name, object.Class.Name)
+		in.report.Errorf(e.At, source.Type, "%s is of type %s, so %s, which is of the class %s, cannot be its value",
+			p.FullName(), of, object.Name, object.Class.Name)
 	case instance != nil && class != nil && class.Kind == model.DataType:
 		record := in.record(instance, class)
 		return record, record != nil

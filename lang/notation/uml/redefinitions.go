@@ -145,7 +145,9 @@ func (r *reader) leaveOpen(p *model.Property, relation string, general *model.Pr
 		return
 	}
 	verb := source.Small(relation)
-	r.report.Warningf(p.At, source.Unsupported, "umlls does not check that %s %s %s, because their types, classes or kinds differ", p.FullName(), verb, general.FullName())
+	r.report.Warningf(p.At, source.Unsupported, "umlls does not check that %s %s %s, because their types, classes or kinds differ",
+		p.FullName(), verb, general.FullName())
 	f := newFormula(holder(p), p.At)
-	r.addInvariant(p.Name+relation+source.Capital(general.Name), f, f.unknown(p.Name+" "+verb+" "+general.Name, p.FullName()+" "+verb+" a property of another kind"))
+	r.addInvariant(p.Name+relation+source.Capital(general.Name), f,
+		f.unknown(p.Name+" "+verb+" "+general.Name, p.FullName()+" "+verb+" a property of another kind"))
 }

@@ -45,7 +45,8 @@ func (r *reader) resolve(from *xmi.Element, reference xmi.Reference) *xmi.Elemen
 		if doc != from.Document {
 			where = "`" + doc.File.Name() + "`"
 		}
-		r.report.Errorf(reference.At, source.Unresolved, "%s refers to `%s`, but no element of %s has that id", describe(from), reference.Fragment, where)
+		r.report.Errorf(reference.At, source.Unresolved, "%s refers to `%s`, but no element of %s has that id",
+			describe(from), reference.Fragment, where)
 	}
 	return found
 }

@@ -133,7 +133,8 @@ func (r *reader) multiplicity(e *xmi.Element) model.Multiplicity {
 		// Editors store a bare `*` in both bounds.
 		lower = 0
 	case lower > upper:
-		r.report.Errorf(e.Place(), source.WellFormedness, "%s has the multiplicity %d..%d, but a lower bound cannot be above the upper one", describe(e), lower, upper)
+		r.report.Errorf(e.Place(), source.WellFormedness, "%s has the multiplicity %d..%d, but a lower bound cannot be above the upper one",
+			describe(e), lower, upper)
 		lower, upper = upper, lower
 	}
 	return model.Multiplicity{{Lower: lower, Upper: upper}}
@@ -159,7 +160,8 @@ func (r *reader) bound(e *xmi.Element, side string, open int) int {
 	case text == "":
 		return open
 	case err != nil || count < 0:
-		r.report.Warningf(written.At, source.Unsupported, "`%s` is neither a count nor `*`, so this bound of %s is not checked", text, describe(e))
+		r.report.Warningf(written.At, source.Unsupported, "`%s` is neither a count nor `*`, so this bound of %s is not checked",
+			text, describe(e))
 		return open
 	}
 	return count

@@ -19,7 +19,8 @@ func (u *unit) importFrom(d placed) {
 	other := u.imported(d)
 	if other != nil && other.circle != nil && other.circle == u.circle {
 		*u.report = before
-		u.report.Warningf(d.span(line.Path), source.WellFormedness, "%s imports this file in turn, so this import brings nothing", other.file.Name())
+		u.report.Warningf(d.span(line.Path), source.WellFormedness,
+			"%s imports this file in turn, so this import brings nothing", other.file.Name())
 		return
 	}
 	if other == nil {

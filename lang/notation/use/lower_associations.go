@@ -187,7 +187,8 @@ func (u *unit) deriveEnd(d placed, end *model.Property, written endModifier) {
 		}
 		*end.Derive = *c.Code(written.Derive, nil, "")
 		if value := end.Derive.Expr; !model.Conforms(model.MemberOf(value.Type()), end.Type) {
-			u.report.Errorf(value.Span(), source.Type, "`%s` leads to objects of %s, but its expression is of type %s", end.Name, end.Type, value.Type())
+			u.report.Errorf(value.Span(), source.Type, "`%s` leads to objects of %s, but its expression is of type %s",
+				end.Name, end.Type, value.Type())
 			end.Derive.Broken = true
 		}
 	})

@@ -38,7 +38,8 @@ func (u *unit) addContext(d placed, names map[string]source.Span) {
 		u.addInvariants(d, subject, d.context.Variables, names)
 	default:
 		if subject != model.Broken {
-			u.report.Errorf(d.piece.Span(d.context.Subject.Range()), source.Type, "the context of an invariant must be a class, and %s is none", subject)
+			u.report.Errorf(d.piece.Span(d.context.Subject.Range()), source.Type,
+				"the context of an invariant must be a class, and %s is none", subject)
 		}
 		for _, written := range d.clauses {
 			u.nameOf(d, written)
@@ -113,7 +114,8 @@ func (u *unit) contextOperation(d placed) *model.Operation {
 	subject, _ := d.context.Subject.(ocl.Name)
 	cut := strings.LastIndex(subject.Text, "::")
 	if cut < 0 {
-		u.report.Errorf(d.piece.Span(d.context.Subject.Range()), source.Syntax, "name the operation with its class, as in `context Class::name()`")
+		u.report.Errorf(d.piece.Span(d.context.Subject.Range()), source.Syntax,
+			"name the operation with its class, as in `context Class::name()`")
 		return nil
 	}
 	owner := ocl.Name{Text: subject.Text[:cut], At: source.Range{Start: subject.At.Start, End: subject.At.Start + cut}}
@@ -132,7 +134,8 @@ func (u *unit) contextOperation(d placed) *model.Operation {
 	case op != nil:
 		u.report.Refer(d.piece.Span(name.At), op)
 	case inherited != nil:
-		u.illFormed(d.piece.Span(name.At), "%s only inherits `%s`; declare it again in %[1]s, or write `context %[3]s`", class.Name, name.Text, inherited.FullName())
+		u.illFormed(d.piece.Span(name.At), "%s only inherits `%s`; declare it again in %[1]s, or write `context %[3]s`",
+			class.Name, name.Text, inherited.FullName())
 	default:
 		c.Unknown(name, class.FeatureNames, "%s has no operation `%s`", class.Name, name.Text)
 	}

@@ -92,7 +92,8 @@ func (l *lowering) ends(a *model.Association, written []participant, at source.S
 	for i, end := range a.Ends {
 		l.Require(ends[i].Object, end.Type, "the end `"+end.Name+"` of "+a.Name)
 		if keys := written[i].Qualifiers; len(keys) != len(end.Qualifiers) {
-			l.fail(ends[i].Object.Span(), "the end `%s` of %s takes %s in braces, but is given %d", end.Name, a.Name, source.Count(len(end.Qualifiers), "qualifier"), len(keys))
+			l.fail(ends[i].Object.Span(), "the end `%s` of %s takes %s in braces, but is given %d",
+				end.Name, a.Name, source.Count(len(end.Qualifiers), "qualifier"), len(keys))
 			continue
 		}
 		for k, key := range written[i].Qualifiers {
@@ -110,11 +111,13 @@ func (l *lowering) reportSwapped(a *model.Association, ends []action.LinkEnd) bo
 		return false
 	}
 	first, second := ends[0].Object.Span(), ends[1].Object.Span()
-	d := source.Errorf(first.To(second), source.Type, "%s links a %s and then a %s, so these two are the wrong way round", a.Name, a.Ends[0].Type, a.Ends[1].Type)
+	d := source.Errorf(first.To(second), source.Type, "%s links a %s and then a %s, so these two are the wrong way round",
+		a.Name, a.Ends[0].Type, a.Ends[1].Type)
 	_, plainFirst := ends[0].Object.(*expr.Global)
 	_, plainSecond := ends[1].Object.(*expr.Global)
 	if plainFirst && plainSecond {
-		d.Fixes = []source.Fix{{Title: "Swap the two objects", Preferred: true, Edits: []source.Edit{{Span: first, Text: second.Text()}, {Span: second, Text: first.Text()}}}}
+		d.Fixes = []source.Fix{{Title: "Swap the two objects", Preferred: true,
+			Edits: []source.Edit{{Span: first, Text: second.Text()}, {Span: second, Text: first.Text()}}}}
 	}
 	l.Report.Add(d)
 	return true

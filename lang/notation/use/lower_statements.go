@@ -182,11 +182,14 @@ func (l *lowering) undeclared(name ocl.Name, of model.Type) {
 	at := l.Piece.Span(name.At)
 	if self := l.Variable("self").Type.(*model.Class); self.Attribute(name.Text) != nil {
 		d := source.Errorf(at, source.Unresolved, "to set the attribute %s, write `self.%s`", self.Attribute(name.Text).FullName(), name.Text)
-		d.Fixes = []source.Fix{{Title: "Change to `self." + name.Text + "`", Preferred: true, Edits: []source.Edit{{Span: at, Text: "self." + name.Text}}}}
+		d.Fixes = []source.Fix{
+			{Title: "Change to `self." + name.Text + "`", Preferred: true, Edits: []source.Edit{{Span: at, Text: "self." + name.Text}}},
+		}
 		l.Report.Add(d)
 		return
 	}
-	l.Unknown(name, func() []string { return nil }, "the variable `%s` is not declared; write `declare %[1]s : %s;` after `begin`", name.Text, of)
+	l.Unknown(name, func() []string { return nil }, "the variable `%s` is not declared; write `declare %[1]s : %s;` after `begin`",
+		name.Text, of)
 	l.Declare(name.Text, at, model.Broken)
 }
 
@@ -203,7 +206,12 @@ func (l *lowering) set(target *ocl.Access, written operand) {
 		case property.Owner.Kind != model.PlainClass:
 			l.fail(target.At, "a value of the data type %s cannot be changed; make a new one", property.Owner.Name)
 		}
-		l.emit(&action.Set{Node: l.node(), Object: target.Source, Property: property, Value: l.Require(value, property.Type, "the value of "+property.FullName())})
+		l.emit(&action.Set{
+			Node:     l.node(),
+			Object:   target.Source,
+			Property: property,
+			Value:    l.Require(value, property.Type, "the value of "+property.FullName()),
+		})
 	case *expr.Navigate:
 		l.fail(target.At, "`%s` is a role; link objects with `insert (..., ...) into %s`", target.Role.Name, target.Role.Association.Name)
 	case *expr.Bad:
@@ -215,7 +223,8 @@ func (l *lowering) set(target *ocl.Access, written operand) {
 func (l *lowering) destroy(written ocl.Expr) {
 	target := l.Check(written)
 	of := model.MemberOf(target.Type())
-	if class, _ := of.(*model.Class); (class == nil || class.Kind != model.PlainClass) && !slices.Contains([]model.Type{model.Broken, model.Void}, of) {
+	if class, _ := of.(*model.Class); (class == nil || class.Kind != model.PlainClass) &&
+		!slices.Contains([]model.Type{model.Broken, model.Void}, of) {
 		l.fail(target.Span(), "only objects can be destroyed, but `%s` is of type %s", target.Span().Excerpt(50), target.Type())
 	}
 	l.emit(&action.Destroy{Node: l.node(), Object: target})

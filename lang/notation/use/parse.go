@@ -118,7 +118,8 @@ func (p *declarationParser) trailer() {
 			p.tokens.Next()
 			err = scan.Expected(p.tokens, "a name")
 		} else if err.Mend == "" && stray.Type != scan.Bad {
-			err = scan.Errorf(stray, "expected a declaration such as `class`, `association` or `context`, but found `%s`", source.Shorten(stray.Value, 30))
+			err = scan.Errorf(stray, "expected a declaration such as `class`, `association` or `context`, but found `%s`",
+				source.Shorten(stray.Value, 30))
 		} else if err.Mend != "" {
 			err.Message = "`" + stray.Value + "` starts no declaration; did you mean `" + err.Mend + "`?"
 		}

@@ -13,7 +13,9 @@ var sections = []string{"attributes", "operations", "constraints", "statemachine
 // What students who know other languages write for `<`, and for the keyword of a section.
 var (
 	foreignInheritance = scan.Words(": > extends inherits specializes")
-	foreignSections    = map[string]string{"methods": "operations", "fields": "attributes", "properties": "attributes", "invariants": "constraints"}
+	foreignSections    = map[string]string{
+		"methods": "operations", "fields": "attributes", "properties": "attributes", "invariants": "constraints",
+	}
 )
 
 // classifierBody reads a class, data type, signal, association or association class.

@@ -106,9 +106,10 @@ func (u *unit) regionsIn(window source.Hunk, into *source.Revision) (regions []r
 		add(1, placed{parseDeclaration(at.Text()), source.Piece{File: at.File, Offset: at.Start}})
 	}
 	// What stands before the line `model` decides whether that is missed.
-	beforeHeader := rest.Old.Start <= u.model.At.Start && (len(fixed[1]) == 0 || slices.ContainsFunc(slices.Concat(free[0], free[1]), func(d placed) bool {
-		return d.context == nil || d.piece.Offset <= max(rest.Old.Start, fixed[1][len(fixed[1])-1].piece.Offset)
-	}))
+	beforeHeader := rest.Old.Start <= u.model.At.Start &&
+		(len(fixed[1]) == 0 || slices.ContainsFunc(slices.Concat(free[0], free[1]), func(d placed) bool {
+			return d.context == nil || d.piece.Offset <= max(rest.Old.Start, fixed[1][len(fixed[1])-1].piece.Offset)
+		}))
 	if len(fixed[0]) != len(fixed[1]) || beforeHeader {
 		return nil, false
 	}
@@ -155,7 +156,8 @@ func sameMembers(pair [2]placed) bool {
 		outside := func(err *scan.Error) bool {
 			return !slices.ContainsFunc(parts, func(r source.Range) bool { return r.Start <= err.At.Start && err.At.Start <= r.End })
 		}
-		if len(d.hidden) > 0 || slices.ContainsFunc(d.errors, outside) || slices.ContainsFunc(d.operations, func(op *operation) bool { return op.broken }) {
+		if len(d.hidden) > 0 || slices.ContainsFunc(d.errors, outside) ||
+			slices.ContainsFunc(d.operations, func(op *operation) bool { return op.broken }) {
 			return false
 		}
 	}

@@ -164,7 +164,8 @@ func (q *quick) insert() action.Stmt {
 	fits := func(class *model.Class, end *model.Property) bool {
 		return class.Is(end.Class()) && end.Qualifiers == nil
 	}
-	if q.declined || !q.require(a != nil && len(a.Ends) == 2 && a.Class == nil && !a.Computed() && fits(firstClass, a.Ends[0]) && fits(secondClass, a.Ends[1])) {
+	if q.declined || !q.require(a != nil && len(a.Ends) == 2 && a.Class == nil && !a.Computed() &&
+		fits(firstClass, a.Ends[0]) && fits(secondClass, a.Ends[1])) {
 		return nil
 	}
 	q.Report.Refer(at, a)

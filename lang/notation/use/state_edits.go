@@ -61,7 +61,8 @@ func ownLine(script *source.File, statement source.Span) source.Span {
 		return source.Span{}
 	}
 	line := script.Line(statement.Line())
-	if statement.End > line.End || !beforeCommand.MatchString(script.Text[line.Start:statement.Start]) || !afterCommand.MatchString(script.Text[statement.End:line.End]) {
+	if statement.End > line.End || !beforeCommand.MatchString(script.Text[line.Start:statement.Start]) ||
+		!afterCommand.MatchString(script.Text[statement.End:line.End]) {
 		return source.Span{}
 	}
 	return script.Span(line.Start, nextLine(script, line.Start))

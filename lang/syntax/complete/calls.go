@@ -20,20 +20,20 @@ type Arguments struct {
 func (c *Cursor) Open() (open []Arguments) {
 	text, inner := c.Before, Arguments{}
 	for i := c.codeEnd() - 1; i >= 0; i-- {
-		switch word := text.Word(i); {
-		case word == ")" || word == "]" || word == "}":
+		switch text.Word(i) {
+		case ")", "]", "}":
 			if opener := text.Partner(i); opener >= 0 {
 				i = opener
 			}
-		case word == "(" || word == "[" || word == "{":
+		case "(", "[", "{":
 			inner.opener = i
 			open, inner = append(open, inner), Arguments{}
-		case word == ",":
+		case ",":
 			inner.Commas++
-		case word == "|":
+		case "|":
 			// An iterator has one argument, whatever its variables.
 			i = c.beforeVariables(i)
-		case word == "=>":
+		case "=>":
 			inner.Named = slices.Insert(inner.Named, 0, c.nameAt(i-1))
 		}
 	}

@@ -17,7 +17,8 @@ func arrangeAlf(k *walker) {
 	templates := 0
 	for w := range k.each() {
 		f, last := k.top(), k.near(-1)
-		if f.item != nil && alfUnended[f.item.first.Value] && w.leads && last.operand && (w.Type != scan.Sign || w.Value == "@") && !f.item.broken {
+		if f.item != nil && alfUnended[f.item.first.Value] && w.leads && last.operand &&
+			(w.Type != scan.Sign || w.Value == "@") && !f.item.broken {
 			k.separate()
 		}
 		switch {

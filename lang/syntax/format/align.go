@@ -51,7 +51,9 @@ func keepAlignment(words []word, spaces []int) {
 		}
 	}
 	columns = slices.DeleteFunc(columns, func(column []cell) bool {
-		return len(column) == 1 || !slices.ContainsFunc(column, func(c cell) bool { return len(words[c.index].blank) > 1 || words[c.index].blank == "\t" })
+		return len(column) == 1 || !slices.ContainsFunc(column, func(c cell) bool {
+			return len(words[c.index].blank) > 1 || words[c.index].blank == "\t"
+		})
 	})
 	slices.SortStableFunc(columns, func(a, b []cell) int { return cmp.Compare(words[a[0].index].column, words[b[0].index].column) })
 	padding := make([]int, row+1)

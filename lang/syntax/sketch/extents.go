@@ -62,7 +62,8 @@ func (t *Text) lastOf(first, name int, starts map[int]bool) int {
 	last := name
 	for i := name + 1; i < len(t.Tokens) && !listed; i++ {
 		word := t.Word(i)
-		starting := starts[i] || isCondition(word) && t.Word(i-1) != "@" || t.Headings[word] && !t.IsFeature(i) || t.Classifiers[word] && t.StartsDeclaration(i)
+		starting := starts[i] || isCondition(word) && t.Word(i-1) != "@" ||
+			t.Headings[word] && !t.IsFeature(i) || t.Classifiers[word] && t.StartsDeclaration(i)
 		starting = starting || t.OneToALine && t.StartsLine(i) && word != "{"
 		if starting && (!hasConditions || !isCondition(word)) || t.partner[i] >= 0 && t.partner[i] < i {
 			break

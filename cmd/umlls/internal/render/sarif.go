@@ -32,7 +32,9 @@ func (name Namer) SARIF(w io.Writer, s *analysis.Snapshot, folder string) error 
 	notes := slices.DeleteFunc(s.Skipped(), func(d source.Diagnostic) bool { return !d.IsSkipNote() })
 	results := slices.DeleteFunc(slices.Clone(s.Diagnostics()), source.Diagnostic.IsSkipNote)
 	return JSON(w, object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
-		"tool":               object{"driver": object{"name": "umlls", "semanticVersion": analysis.Version(), "rules": each(source.Codes, sarifRule)}},
+		"tool": object{
+			"driver": object{"name": "umlls", "semanticVersion": analysis.Version(), "rules": each(source.Codes, sarifRule)},
+		},
 		"columnKind":         "unicodeCodePoints",
 		"newlineSequences":   []string{"\r\n", "\n", "\r"},
 		"originalUriBaseIds": object{sarifRoot: object{"uri": strings.TrimSuffix(fileURI(folder), "/") + "/"}},
@@ -57,7 +59,8 @@ func sarifRule(code source.Code) object {
 	}
 	return object{
 		"id": code, "defaultConfiguration": object{"level": level},
-		"shortDescription": sarifMessage(strings.TrimSuffix(summary, ".") + "."), "fullDescription": sarifMessage(entry), "help": sarifMessage(entry),
+		"shortDescription": sarifMessage(strings.TrimSuffix(summary, ".") + "."),
+		"fullDescription":  sarifMessage(entry), "help": sarifMessage(entry),
 	}
 }
 

@@ -67,8 +67,10 @@ func (t Text) Diagnostic(d source.Diagnostic) error {
 	margin := strings.Repeat(" ", len(number)+2)
 	if d.Span.File.Text != "" {
 		before, marked, after := excerpt(d.Span)
-		carets := strings.Repeat(" ", runewidth.StringWidth(before)) + t.paint(strings.Repeat("^", max(1, runewidth.StringWidth(marked))), tint, color.Bold)
-		fmt.Fprintf(&b, " %s %s\n%s%s %s\n", t.paint(number+" |", color.FgCyan), strings.TrimRight(before+marked+after, " "), margin, t.paint("|", color.FgCyan), carets)
+		carets := strings.Repeat(" ", runewidth.StringWidth(before)) +
+			t.paint(strings.Repeat("^", max(1, runewidth.StringWidth(marked))), tint, color.Bold)
+		fmt.Fprintf(&b, " %s %s\n%s%s %s\n",
+			t.paint(number+" |", color.FgCyan), strings.TrimRight(before+marked+after, " "), margin, t.paint("|", color.FgCyan), carets)
 	}
 	section := func(title string, lines []string) {
 		for i, line := range lines {

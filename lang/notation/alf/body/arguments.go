@@ -95,7 +95,8 @@ func (c *lowering) pair(to callee, arguments []*argument, at source.Span) (match
 		}
 		switch {
 		case i >= len(to.parameters):
-			return refuse(a.place.at, source.Type, "%s has %s, but is given %s", to.FullName(), source.Count(len(to.parameters), noun), source.Count(len(arguments), "argument"))
+			return refuse(a.place.at, source.Type, "%s has %s, but is given %s",
+				to.FullName(), source.Count(len(to.parameters), noun), source.Count(len(arguments), "argument"))
 		case m.arguments[i] != nil:
 			return refuse(a.place.at, source.WellFormedness, "the %s %s already has an argument", noun, to.parameters[i].Name)
 		case a.index != nil && (to.Kind != names.Association || !to.parameters[i].Typed().Kind.Ordered()):
@@ -105,7 +106,8 @@ func (c *lowering) pair(to callee, arguments []*argument, at source.Span) (match
 	}
 	var missing []string
 	for i, p := range to.parameters {
-		if m.arguments[i] == nil && (to.Kind == names.Association || p.Direction != "out" && (p.Typed().Lower > 0 || p.Written.Piece.File == nil)) {
+		if m.arguments[i] == nil &&
+			(to.Kind == names.Association || p.Direction != "out" && (p.Typed().Lower > 0 || p.Written.Piece.File == nil)) {
 			missing = append(missing, p.Name)
 		}
 	}
@@ -191,7 +193,8 @@ func (c *lowering) misfits(m match) []source.Diagnostic {
 	for _, template := range m.Templates {
 		for _, bound := range template.Supers() {
 			if given := m.Argument(template); !names.Conforms(given, m.Bind(bound)) && len(m.arguments) > 0 && m.arguments[0] != nil {
-				found = append(found, source.Errorf(m.arguments[0].place.at, source.Type, "%s needs a kind of %s for %s, and %s is none", m.Name, bound, template.Name, given))
+				found = append(found, source.Errorf(m.arguments[0].place.at, source.Type,
+					"%s needs a kind of %s for %s, and %s is none", m.Name, bound, template.Name, given))
 			}
 		}
 	}
@@ -209,7 +212,8 @@ func (c *lowering) misfits(m match) []source.Diagnostic {
 		}
 		if a != nil && d == nil && givesOut(p) && !a.place.fresh && !c.isCollectionObject(a, typed) {
 			if c.misfit(unknown(a.place.at, typed, ""), a.place.holds, "", false) != nil {
-				d = new(source.Errorf(a.place.at, source.Type, "%s gives back %s, which `%s` cannot hold", what, typed, source.OneLine(a.place.at.Text())))
+				d = new(source.Errorf(a.place.at, source.Type, "%s gives back %s, which `%s` cannot hold",
+					what, typed, source.OneLine(a.place.at.Text())))
 			}
 		}
 		if d != nil {
@@ -258,7 +262,8 @@ func (c *lowering) overload(candidates []callee, arguments []*argument, name, at
 	}
 	for _, m := range fitting {
 		if m.Kind == names.Operation && best.Kind == names.Operation && m.Owner != best.Owner && names.SameParameters(m.Ref, best.Ref) {
-			c.report.Errorf(name, source.Unresolved, "`%s` is inherited from both %s and %s; declare it again to say which is meant", m.Name, best.Owner.Name, m.Owner.Name)
+			c.report.Errorf(name, source.Unresolved, "`%s` is inherited from both %s and %s; declare it again to say which is meant",
+				m.Name, best.Owner.Name, m.Owner.Name)
 			return match{}, false
 		}
 	}
@@ -304,7 +309,8 @@ func (c *lowering) giveBack(m match) {
 	for i, p := range m.parameters {
 		if a := m.arguments[i]; a != nil && givesOut(p) && !c.isCollectionObject(a, p.Type()) {
 			v := c.temporary(a.place.at, p.Type().CoreType())
-			reason := "`" + source.OneLine(a.place.at.Text()) + "` gets its value through the `" + p.Direction + "` parameter " + p.Name + " of " + m.FullName()
+			reason := "`" + source.OneLine(a.place.at.Text()) + "` gets its value through the `" +
+				p.Direction + "` parameter " + p.Name + " of " + m.FullName()
 			c.emit(&action.Opaque{Node: c.here(), Reason: reason, Assigns: []*model.Variable{v}})
 			c.assign(a.place, operand{Typed: p.Type(), x: read(a.place.at, v)})
 		}

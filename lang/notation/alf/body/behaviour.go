@@ -99,7 +99,8 @@ func (c *lowering) accepted(path *syntax.Path, seen []*names.Element) names.Ref 
 	case slices.Contains(seen, signal.Element):
 		c.report.Errorf(c.span(path.At), source.WellFormedness, "this `accept` already waits for %s", signal.Name)
 	case c.this.Kind == names.Class && !c.this.Hides(signal.Name) && !c.receives(signal):
-		c.report.Errorf(c.span(path.At), source.WellFormedness, "%s does not receive %s; declare `receive %[2]s;` in it", c.this.Name, signal.Name)
+		c.report.Errorf(c.span(path.At), source.WellFormedness, "%s does not receive %s; declare `receive %[2]s;` in it",
+			c.this.Name, signal.Name)
 	}
 	return signal
 }

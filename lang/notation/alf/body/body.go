@@ -128,7 +128,10 @@ func (l *Lowerer) Initializer(property *names.Element) *model.Code {
 	code := &model.Code{Expr: c.attributeValue(value, typed, property.CoreProperty), Inputs: []*model.Variable{c.self}}
 	if len(c.out) > 0 {
 		l.effects[property] = true
-		code.Expr = &expr.Opaque{Node: node(c.at, typed.CoreType()), Reason: "the initial value of " + property.FullName() + " is made by actions"}
+		code.Expr = &expr.Opaque{
+			Node:   node(c.at, typed.CoreType()),
+			Reason: "the initial value of " + property.FullName() + " is made by actions",
+		}
 	}
 	code.Slots, code.Broken = c.slots, c.report.Failures > failures
 	return code

@@ -29,14 +29,16 @@ func (c *lowering) call(e *syntax.Expr) operand {
 	case name.Dotted && name.Text == "allInstances" && e.Arguments == nil:
 		return c.extent(c.space.Type(c.where(), qualifier), at)
 	case name.Dotted && (name.Text == "createLink" || name.Text == "destroyLink" || name.Text == "clearAssoc"):
-		return c.linkOperation(c.space.One(c.where(), qualifier, names.Only("association", names.Association)), name.Text, c.arguments(e.Arguments), at)
+		return c.linkOperation(c.space.One(c.where(), qualifier, names.Only("association", names.Association)),
+			name.Text, c.arguments(e.Arguments), at)
 	}
 	return c.behaviourCall(target.Path, c.arguments(e.Arguments), at)
 }
 
 func (c *lowering) behaviourCall(path *syntax.Path, arguments []*argument, at source.Span) operand {
 	name := c.span(path.Last().At)
-	if len(path.Segments) == 1 && len(c.space.Lookup(c.owner, path.Last().Text, behaviours)) == 0 && len(c.operations(c.this, path.Last().Text)) > 0 {
+	if len(path.Segments) == 1 && len(c.space.Lookup(c.owner, path.Last().Text, behaviours)) == 0 &&
+		len(c.operations(c.this, path.Last().Text)) > 0 {
 		text := c.self.Name + "." + name.Text()
 		d := source.Errorf(name, source.Unresolved, "`%s` is an operation, so it is called on an object; write `%s`", path.Last().Text, text)
 		d.Fixes = []source.Fix{{Title: "Change to `" + text + "`", Preferred: true, Edits: []source.Edit{{Span: name, Text: text}}}}
@@ -124,7 +126,8 @@ func (c *lowering) featureCall(target operand, name syntax.Name, e *syntax.Expr)
 		c.emit(&action.Opaque{Node: c.here(), Reason: "it sends the signal " + m.Name})
 		return nothing(at)
 	case m.IsConstructor() && (!onSelf || !c.owner.IsConstructor()):
-		return c.fail(nameAt, source.WellFormedness, "%s is a constructor; call it with `new`, or on `this` from another constructor", m.FullName())
+		return c.fail(nameAt, source.WellFormedness, "%s is a constructor; call it with `new`, or on `this` from another constructor",
+			m.FullName())
 	}
 	call := func(object operand) operand { return c.invoke(m, &object, m.IsConstructor(), at) }
 	if m.IsDestructor() && (!onSelf || !c.owner.IsDestructor()) {
@@ -208,7 +211,8 @@ func versionIn(class, op *names.Element) *names.Element {
 			continue
 		}
 		for _, member := range ancestor.Members {
-			if member == op || (member.Name == op.Name || member.Redefined() != nil) && names.Redefines(ancestor.Member(member), names.Ref{Element: op}) {
+			if member == op || (member.Name == op.Name || member.Redefined() != nil) &&
+				names.Redefines(ancestor.Member(member), names.Ref{Element: op}) {
 				return member
 			}
 		}
@@ -298,11 +302,13 @@ func (c *lowering) superCall(e *syntax.Expr) operand {
 		c.report.Errorf(at, source.WellFormedness, "`super` needs a class that specializes another, and %s is none", c.this.Name)
 		return c.giveUp(arguments, at)
 	case e.Path == nil && len(supers) > 1:
-		c.report.Errorf(at, source.WellFormedness, "%s has several superclasses, so name the constructor, as in `super.%s(...)`", c.this.Name, supers[0].Name)
+		c.report.Errorf(at, source.WellFormedness, "%s has several superclasses, so name the constructor, as in `super.%s(...)`",
+			c.this.Name, supers[0].Name)
 		return c.giveUp(arguments, at)
 	case e.Path == nil && len(supers[0].Templates) > 0 && len(constructors(supers[0], supers[0].Name)) > 0:
 		keyword, text := c.span(source.Range{Start: e.At.Start, End: e.At.Start + len("super")}), "super."+syntax.Quote(supers[0].Name)
-		d := source.Errorf(keyword, source.WellFormedness, "`super(...)` means a constructor named %s, and a template's is named without the arguments; write `%s(...)`", supers[0], text)
+		d := source.Errorf(keyword, source.WellFormedness,
+			"`super(...)` means a constructor named %s, and a template's is named without the arguments; write `%s(...)`", supers[0], text)
 		d.Fixes = []source.Fix{{Title: "Change to `" + text + "`", Preferred: true, Edits: []source.Edit{{Span: keyword, Text: text}}}}
 		c.report.Add(d)
 		return c.giveUp(arguments, at)
@@ -348,7 +354,8 @@ func (c *lowering) superCall(e *syntax.Expr) operand {
 	case m.Abstract && !m.InLibrary:
 		return c.fail(c.span(name.At), source.WellFormedness, "%s is abstract, so `super` cannot call it", m.FullName())
 	case m.IsConstructor() && !c.owner.IsConstructor():
-		return c.fail(c.span(name.At), source.WellFormedness, "%s is a constructor, so only another constructor can call it through `super`", m.FullName())
+		return c.fail(c.span(name.At), source.WellFormedness,
+			"%s is a constructor, so only another constructor can call it through `super`", m.FullName())
 	}
 	return c.invoke(m, &self, true, at)
 }

@@ -61,13 +61,16 @@ func (c *lowering) expression(e *syntax.Expr) operand {
 func (c *lowering) refuseBorrowed(e *syntax.Expr) {
 	at := c.span(e.Borrowed)
 	if e.Kind == syntax.Expansion {
-		c.report.Errorf(at, source.Syntax, "only an operation sheet takes OCL's iterators; here write `->%s %s (...)`", e.Path.Last().Text, e.Variables[0].Text)
+		c.report.Errorf(at, source.Syntax, "only an operation sheet takes OCL's iterators; here write `->%s %s (...)`",
+			e.Path.Last().Text, e.Variables[0].Text)
 		return
 	}
 	d := source.Errorf(at, source.Syntax, "only an operation sheet takes `%s`", at.Text())
 	if e.Text != "implies" {
 		d.Message += "; here write `" + e.Text + "`"
-		d.Fixes = []source.Fix{{Title: "Change to `" + e.Text + "`", Preferred: e.Kind == syntax.Binary, Edits: []source.Edit{{Span: at, Text: e.Text}}}}
+		d.Fixes = []source.Fix{
+			{Title: "Change to `" + e.Text + "`", Preferred: e.Kind == syntax.Binary, Edits: []source.Edit{{Span: at, Text: e.Text}}},
+		}
 	}
 	c.report.Add(d)
 }
@@ -119,7 +122,12 @@ func (c *lowering) dotted(e *syntax.Expr) *syntax.Expr {
 		return e
 	}
 	name := &syntax.Path{Segments: []syntax.Segment{last}, At: source.Range{Start: last.At.Start, End: last.End}}
-	return &syntax.Expr{Kind: syntax.Feature, At: e.At, Path: name, Operands: []*syntax.Expr{{Kind: syntax.Named, At: qualifier.At, Path: qualifier}}}
+	return &syntax.Expr{
+		Kind:     syntax.Feature,
+		At:       e.At,
+		Path:     name,
+		Operands: []*syntax.Expr{{Kind: syntax.Named, At: qualifier.At, Path: qualifier}},
+	}
 }
 
 var values = names.Only("value", names.Literal, names.Parameter)
@@ -142,7 +150,8 @@ func (c *lowering) named(e *syntax.Expr) operand {
 	case found.IsBroken():
 		return c.broken(at)
 	case found.Kind == names.Parameter:
-		return c.fail(at, source.WellFormedness, "%s is a parameter of %s, so only the body of that can use it", found.Name, found.Owner.FullName())
+		return c.fail(at, source.WellFormedness, "%s is a parameter of %s, so only the body of that can use it",
+			found.Name, found.Owner.FullName())
 	case found.CoreLiteral == nil:
 		return unknown(at, typed, "the enumeration %s lies in a template", found.Owner.Name)
 	}
@@ -176,7 +185,8 @@ func (c *lowering) unknownName(word string, at source.Span) operand {
 		return mend(`"`+word+`"`, "single quotes make a name, and nothing is named %s", at.Text())
 	}
 	known := func() []string {
-		return slices.Concat(slices.DeleteFunc(c.localNames(), func(name string) bool { return name == receiver }), c.space.Visible(c.owner, names.Namespaces))
+		return slices.Concat(slices.DeleteFunc(c.localNames(), func(name string) bool { return name == receiver }),
+			c.space.Visible(c.owner, names.Namespaces))
 	}
 	c.report.Unknown(at, known, "there is no `%s` here", word)
 	return c.broken(at)
@@ -274,6 +284,10 @@ func (c *lowering) numbers(from, to *syntax.Expr) operand {
 	if c.is(first, "Natural") && !first.Of.IsNull() {
 		of = c.builtIn("Natural")
 	}
-	x := &expr.Collection{Node: node(at, model.CollectionOf(model.Sequence, model.Integer)), Kind: model.Sequence, Items: []expr.Item{{First: first.x, Last: last.x}}}
+	x := &expr.Collection{
+		Node:  node(at, model.CollectionOf(model.Sequence, model.Integer)),
+		Kind:  model.Sequence,
+		Items: []expr.Item{{First: first.x, Last: last.x}},
+	}
 	return several(of, 0, x).from(first, last)
 }

@@ -205,7 +205,12 @@ const loopVariable = "is a loop variable"
 func (c *lowering) bind(name syntax.Name, of names.Ref) (v *model.Variable, unbind func()) {
 	named, old := model.Named{Name: name.Text, At: c.span(name.At)}, c.facts[name.Text]
 	typed := names.Typed{Of: of, Lower: 1, Upper: 1}
-	l := &local{variable: c.variable(named, of.InCore()), declared: typed, symbol: &localSymbol{named, typed, of.InCore()}, fixed: loopVariable}
+	l := &local{
+		variable: c.variable(named, of.InCore()),
+		declared: typed,
+		symbol:   &localSymbol{named, typed, of.InCore()},
+		fixed:    loopVariable,
+	}
 	c.report.Refer(named.At, l.symbol)
 	c.learn(name.Text, fact{local: l, known: of, lower: 1})
 	return l.variable, func() { c.learn(name.Text, old) }

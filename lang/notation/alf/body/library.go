@@ -84,7 +84,8 @@ func (c *lowering) change(m match, inputs []operand, at source.Span) operand {
 }
 
 var sequenceTests = map[string]expr.Op{
-	"includes": expr.Includes, "excludes": expr.Excludes, "count": expr.Count, "includesAll": expr.IncludesAll, "excludesAll": expr.ExcludesAll,
+	"includes": expr.Includes, "excludes": expr.Excludes, "count": expr.Count,
+	"includesAll": expr.IncludesAll, "excludesAll": expr.ExcludesAll,
 }
 
 // onSequence applies a function on sequences. The result has no expression if the core has no counterpart.

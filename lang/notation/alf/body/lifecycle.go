@@ -86,7 +86,8 @@ func (c *lowering) classify(s *syntax.Classify) {
 			case gained && class.Abstract:
 				c.report.Errorf(at, source.WellFormedness, "%s is abstract, so no object can be classified to it; name a subclass", class.Name)
 			case ok && names.Common(object.Of, class).IsAny():
-				c.report.Errorf(at, source.WellFormedness, "`%s` is of type %s, and %s lies in another hierarchy of classes", object.text(), object.Of, class)
+				c.report.Errorf(at, source.WellFormedness, "`%s` is of type %s, and %s lies in another hierarchy of classes",
+					object.text(), object.Of, class)
 			case class.CoreClass() == nil:
 				c.unknownEffect("it classifies by %s, which %s", class, whyNotInCore(class.Element))
 			default:

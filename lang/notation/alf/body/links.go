@@ -51,7 +51,13 @@ func (c *lowering) linkOperation(association names.Ref, operation string, argume
 		c.unknownEffect("it changes a link of %s that is more than a pair of objects", association.Name)
 		return nothing(at)
 	}
-	link := &action.Link{Node: c.here(), Association: core, Ends: make([]action.LinkEnd, len(ends)), Remove: operation == "destroyLink", Lenient: true}
+	link := &action.Link{
+		Node:        c.here(),
+		Association: core,
+		Ends:        make([]action.LinkEnd, len(ends)),
+		Remove:      operation == "destroyLink",
+		Lenient:     true,
+	}
 	for i, end := range ends {
 		link.Ends[end.CoreProperty.Index].Object = c.settle(c.first(m.input(i, at)))
 	}
@@ -78,7 +84,8 @@ func (c *lowering) clearAssociation(association names.Ref, arguments []*argument
 	}
 	switch {
 	case !fits:
-		return c.fail(object.at(), source.WellFormedness, "%s links %s, but `%s` is of type %s", association.Name, source.List(types, "and", 4), object.text(), object.Of)
+		return c.fail(object.at(), source.WellFormedness, "%s links %s, but `%s` is of type %s",
+			association.Name, source.List(types, "and", 4), object.text(), object.Of)
 	case association.CoreAssociation == nil:
 		c.unknownEffect("it clears %s, which is not a plain set of links between objects", association.Name)
 	default:

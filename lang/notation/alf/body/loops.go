@@ -38,7 +38,9 @@ func (c *lowering) while(s *syntax.Statement, condition *syntax.Expr, body *synt
 	}
 	loop := &action.While{Node: c.here(), Condition: holds, Body: block}
 	if s.Do != nil || len(before.Stmts) > 0 {
-		before.Stmts = append(before.Stmts, &action.If{Node: c.here(), Condition: holds, Then: c.block(), Else: c.block(&action.Break{Node: c.here()})})
+		before.Stmts = append(before.Stmts, &action.If{
+			Node: c.here(), Condition: holds, Then: c.block(), Else: c.block(&action.Break{Node: c.here()}),
+		})
 		loop.Condition, loop.Body = literal(c.at, value.True), c.block(before, block)
 		if s.Do != nil {
 			loop.Body = c.block(block, before)
@@ -123,7 +125,11 @@ func (c *lowering) sideBySide(walks []walk, variables []*model.Variable) []actio
 	next := apply(at, model.Integer, expr.Add, read(at, round), literal(at, value.Int(1)))
 	steps := []action.Stmt{&action.Assign{Node: c.here(), Variable: round, Value: next}}
 	for i, w := range walks {
-		member := operand{Typed: names.Typed{Upper: 1}, x: apply(at, variables[i].Type, expr.At, c.sequence(c.pin(w.over)), read(at, round)), raw: true}
+		member := operand{
+			Typed: names.Typed{Upper: 1},
+			x:     apply(at, variables[i].Type, expr.At, c.sequence(c.pin(w.over)), read(at, round)),
+			raw:   true,
+		}
 		steps = append(steps, &action.Assign{Node: c.here(), Variable: variables[i], Value: c.settle(member)})
 		f := c.facts[w.name.Text]
 		f.shaky = true
@@ -141,7 +147,8 @@ func (c *lowering) indexedOnly(s *syntax.For, changes map[string]int) (sequence 
 	}
 	sequence = v.Last.Operands[0]
 	index, name, others := v.First.Last().Text, sequence.Word(), 0
-	if size := c.space.Try(c.where(), v.Last.Path, behaviours); len(size) != 1 || !size[0].InLibrary || c.facts[name].local == nil || changes[name] > 0 {
+	if size := c.space.Try(c.where(), v.Last.Path, behaviours); len(size) != 1 ||
+		!size[0].InLibrary || c.facts[name].local == nil || changes[name] > 0 {
 		return nil, nil
 	}
 	s.Body.Walk(func(e *syntax.Expr) bool {

@@ -54,7 +54,8 @@ func (c *lowering) changesIn(walk func(func(*syntax.Expr) bool)) map[string]int 
 func (c *lowering) mayAssignArguments(callee string) bool {
 	folded := strings.ToLower(callee)
 	inLibrary := func(prefix string) bool { return strings.HasPrefix(folded, prefix) }
-	return c.outputs[callee] || slices.ContainsFunc([]string{"add", "remove", "replace", "clear", "read", "write", "peek", "open", "close"}, inLibrary)
+	return c.outputs[callee] ||
+		slices.ContainsFunc([]string{"add", "remove", "replace", "clear", "read", "write", "peek", "open", "close"}, inLibrary)
 }
 
 // unsettle doubts what is known of the names that a loop assigns, since its later rounds start from other values.

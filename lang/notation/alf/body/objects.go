@@ -86,7 +86,8 @@ func (c *lowering) creation(e *syntax.Expr, declared names.Ref) operand {
 	switch {
 	case class.IsBroken():
 		return c.giveUp(arguments, at)
-	case !class.Is(names.Class, names.DataType, names.Activity) || model.IsNumber(class.InCore()) || class.InCore() == model.String || class.InCore() == model.Boolean:
+	case !class.Is(names.Class, names.DataType, names.Activity) || model.IsNumber(class.InCore()) ||
+		class.InCore() == model.String || class.InCore() == model.Boolean:
 		c.report.Errorf(name, source.WellFormedness, "`new` makes an object of a class or a value of a data type, and %s is neither", class)
 	case class.Abstract:
 		c.report.Errorf(name, source.WellFormedness, "%s is abstract, so it has no instances of its own; make one of a subclass", class.Name)
@@ -124,7 +125,8 @@ func (c *lowering) constructor(class names.Ref, name string, arguments []*argume
 	case name != class.Name || !hasDefaultConstructor(class):
 		c.report.Errorf(nameAt, source.Unresolved, "%s has no constructor `%s`; a constructor is an operation marked `@Create`", class.Name, name)
 	case len(arguments) > 0:
-		c.report.Errorf(arguments[0].place.at, source.Type, "%s declares no constructor, so it takes no arguments; set its attributes afterwards", class.Name)
+		c.report.Errorf(arguments[0].place.at, source.Type,
+			"%s declares no constructor, so it takes no arguments; set its attributes afterwards", class.Name)
 	default:
 		return match{}, true
 	}

@@ -244,7 +244,8 @@ func (c *lowering) misfit(o operand, to names.Typed, what string, strict bool) *
 	case o.Many() && !o.loose && !to.Many():
 		d = source.Errorf(o.at(), source.Type, "%s holds one value, but `%s` can be several", what, o.text())
 	case strict && o.Lower == 0 && to.Lower > 0 && !c.owner.InSheet:
-		d = source.Errorf(o.at(), source.Type, "%s needs a value, but `%s` can be empty; test it against `null` first, or give a default with `??`", what, o.text())
+		d = source.Errorf(o.at(), source.Type,
+			"%s needs a value, but `%s` can be empty; test it against `null` first, or give a default with `??`", what, o.text())
 	default:
 		return nil
 	}

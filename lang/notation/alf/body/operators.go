@@ -42,7 +42,8 @@ func (c *lowering) unary(e *syntax.Expr) operand {
 }
 
 func (c *lowering) bits(at source.Span, operands ...operand) operand {
-	return unknown(at, names.Typed{Of: c.builtIn("BitString"), Lower: 1, Upper: 1}, "`%s` works on bits", source.Shorten(source.OneLine(at.Text()), 50)).from(operands...)
+	return unknown(at, names.Typed{Of: c.builtIn("BitString"), Lower: 1, Upper: 1}, "`%s` works on bits",
+		source.Shorten(source.OneLine(at.Text()), 50)).from(operands...)
 }
 
 func (c *lowering) numberType(a, b operand) names.Ref {
@@ -115,7 +116,8 @@ func (c *lowering) operate(operator string, a, b operand, at source.Span) operan
 		}
 		needs = "a BitString and an Integer"
 	}
-	return c.fail(at, source.Type, "`%s` needs %s, but `%s` is of type %s and `%s` is of type %s", operator, needs, a.text(), a.Of, b.text(), b.Of)
+	return c.fail(at, source.Type, "`%s` needs %s, but `%s` is of type %s and `%s` is of type %s",
+		operator, needs, a.text(), a.Of, b.text(), b.Of)
 }
 
 func (c *lowering) calculate(op expr.Op, a, b operand, at source.Span) operand {
@@ -223,5 +225,10 @@ func (c *lowering) cast(o operand, to names.Ref, at source.Span) operand {
 	if o.Many() {
 		op = expr.SelectByKind
 	}
-	return operand{Typed: typed, x: &expr.TypeTest{Node: node(at, typed.CoreType()), Op: op, Source: o.x, Target: to.InCore()}, raw: o.raw || !o.Many(), loose: o.loose}
+	return operand{
+		Typed: typed,
+		x:     &expr.TypeTest{Node: node(at, typed.CoreType()), Op: op, Source: o.x, Target: to.InCore()},
+		raw:   o.raw || !o.Many(),
+		loose: o.loose,
+	}
 }

@@ -51,7 +51,8 @@ func (c *lowering) assign(p *place, o operand) {
 	switch {
 	case p.holds.Of.IsBroken():
 	case p.write == nil && p.fixed == "":
-		c.report.Errorf(p.at, source.WellFormedness, "`%s` cannot be assigned; only a name or a property can", source.Shorten(source.OneLine(p.at.Text()), 50))
+		c.report.Errorf(p.at, source.WellFormedness, "`%s` cannot be assigned; only a name or a property can",
+			source.Shorten(source.OneLine(p.at.Text()), 50))
 	case p.write == nil:
 		c.report.Errorf(p.at, source.WellFormedness, "%s %s, so it cannot be assigned", p.name, p.fixed)
 	case p.fresh || c.require(o, p.holds, p.name, false):

@@ -53,7 +53,8 @@ func (c *lowering) reduce(e *syntax.Expr) operand {
 		}
 		return c.folded(over, m.Element, typed, at)
 	}
-	return c.fail(c.span(e.Path.At), source.Type, "`reduce` needs an activity that takes two values of type %s and returns one, and %s is none", over.Of, found[0].Name)
+	return c.fail(c.span(e.Path.At), source.Type,
+		"`reduce` needs an activity that takes two values of type %s and returns one, and %s is none", over.Of, found[0].Name)
 }
 
 func (c *lowering) folded(over operand, by *names.Element, typed names.Typed, at source.Span) operand {
@@ -172,7 +173,9 @@ func (c *lowering) gather(over operand, v *model.Variable, each operand, effects
 }
 
 // loopWithEffects gathers the members that decide an iterator, and then answers from those.
-func (c *lowering) loopWithEffects(kind expr.LoopKind, over operand, v *model.Variable, each operand, effects *action.Block, at source.Span) operand {
+func (c *lowering) loopWithEffects(
+	kind expr.LoopKind, over operand, v *model.Variable, each operand, effects *action.Block, at source.Span,
+) operand {
 	if kind == expr.IsUnique {
 		keys := c.gather(over, v, each, effects, at)
 		key := c.temporary(at, each.Of.InCore())

@@ -87,7 +87,8 @@ func (s *Space) declareStray(unit syntax.Placed) {
 	scope.Hide("*")
 	if owner := s.One(Place{s.Root, unit.Piece}, unit.Namespace, Namespaces); !owner.IsBroken() && !owner.Hides(written.Name().Text) {
 		name := written.Name()
-		d := source.Errorf(unit.Piece.Span(name.At), source.WellFormedness, "%s has no stub for `%s`, so this unit cannot be a part of it", owner.Name, name.Text)
+		d := source.Errorf(unit.Piece.Span(name.At), source.WellFormedness,
+			"%s has no stub for `%s`, so this unit cannot be a part of it", owner.Name, name.Text)
 		if others := owner.Own(name.Text); len(others) > 0 && !others[0].InLibrary && others[0].Subunit.Member != nil {
 			d.Message = "another unit already completes the stub for " + name.Text + " in " + owner.Name
 			d = d.See(others[0].Subunit.Piece.Span(others[0].Subunit.Name().At), "the other one is declared here")
@@ -105,7 +106,8 @@ func KindOf(m *syntax.Member) Kind {
 	case m.Activity != nil:
 		return Activity
 	case m.Namespace != nil:
-		return map[string]Kind{"package": Package, "class": Class, "datatype": DataType, "assoc": Association, "signal": Signal}[m.Namespace.Keyword]
+		return map[string]Kind{"package": Package, "class": Class, "datatype": DataType,
+			"assoc": Association, "signal": Signal}[m.Namespace.Keyword]
 	case m.Feature.Typed != nil:
 		return Property
 	case m.Feature.Signature != nil:
@@ -250,7 +252,8 @@ func (s *Space) DeclareInSheet(class *Element, written Declaration, imports []sy
 			e = s.complete(stub, written, InputsOf(written.Activity.Signature))
 			break
 		}
-		if stub.Kind == Operation && stub.IsStub() && stub.Subunit.Member == nil && len(stub.Parameters) == len(written.Activity.Signature.Parameters) {
+		if stub.Kind == Operation && stub.IsStub() && stub.Subunit.Member == nil &&
+			len(stub.Parameters) == len(written.Activity.Signature.Parameters) {
 			e, stub.Subunit = stub, written
 			break
 		}

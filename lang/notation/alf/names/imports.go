@@ -68,7 +68,9 @@ func (i imported) members(name string, asked map[*Element]bool) []Ref {
 		asked = map[*Element]bool{}
 	}
 	asked[i.target.Element] = true
-	return slices.DeleteFunc(i.target.members(name, asked), func(m Ref) bool { return m.Visibility != "public" && m.Owner == i.target.Element })
+	return slices.DeleteFunc(i.target.members(name, asked), func(m Ref) bool {
+		return m.Visibility != "public" && m.Owner == i.target.Element
+	})
 }
 
 // declaredElsewhere finds a public element of some package that an import would make usable.

@@ -24,7 +24,8 @@ func (e *Element) Supers() []Ref {
 		case e.Kind == TemplateParameter && super.IsAny():
 			continue
 		case super.IsAny() || e.Kind != TemplateParameter && super.Kind != e.Kind:
-			e.space.Report.Errorf(at, source.WellFormedness, "%s is %s, so it can only specialize another %s, and `%s` is none", e.Name, e.Kind.WithArticle(), e.Kind, super)
+			e.space.Report.Errorf(at, source.WellFormedness, "%s is %s, so it can only specialize another %s, and `%s` is none",
+				e.Name, e.Kind.WithArticle(), e.Kind, super)
 		case super.reaches(e, map[*Element]bool{}):
 			e.space.Report.Errorf(at, source.WellFormedness, "%s cannot specialize %s, because that would make it its own ancestor", e.Name, super)
 		case slices.ContainsFunc(supers, func(other Ref) bool { return other.Element == super.Element }):

@@ -102,7 +102,8 @@ type Function struct {
 }
 
 var functionLines = sync.OnceValue(func() [][]string {
-	return regexp.MustCompile(`activity (\w+)<T>\((in|inout) seq1?: T\[\*\][^,)]*(?:, (.*))?\)(?:: (.*))?;`).FindAllStringSubmatch(libraryText, -1)
+	return regexp.MustCompile(`activity (\w+)<T>\((in|inout) seq1?: T\[\*\][^,)]*(?:, (.*))?\)(?:: (.*))?;`).FindAllStringSubmatch(libraryText,
+		-1)
 })
 
 // SequenceFunctions lists the library's functions on a sequence whose members are of a type.

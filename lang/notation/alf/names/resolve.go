@@ -277,7 +277,8 @@ func (s *Space) Visible(scope *Element, wanted Wanted) []string {
 func (s *Space) bind(place Place, found []Ref, segment syntax.Segment) []Ref {
 	template, at := found[0], place.Piece.Span(source.Range{Start: segment.At.Start, End: segment.End})
 	if len(template.Templates) != len(segment.Arguments) {
-		s.fail(at, source.Type, "%s takes %s, but is given %d", template.Name, source.Count(len(template.Templates), "template argument"), len(segment.Arguments))
+		s.fail(at, source.Type, "%s takes %s, but is given %d",
+			template.Name, source.Count(len(template.Templates), "template argument"), len(segment.Arguments))
 		return nil
 	}
 	var bindings []Binding

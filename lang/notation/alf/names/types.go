@@ -233,7 +233,8 @@ func (e *Element) Typed() Typed {
 		}
 		if lower > upper || lower == model.Many || lower < 0 {
 			at := e.MultiplicityAt()
-			e.space.Report.Errorf(at, source.WellFormedness, "`%s` is no multiplicity: it runs from a number up to a number that is no less, or to `*`", at.Text())
+			e.space.Report.Errorf(at, source.WellFormedness,
+				"`%s` is no multiplicity: it runs from a number up to a number that is no less, or to `*`", at.Text())
 			return e.typed
 		}
 		e.typed.Lower, e.typed.Upper = lower, upper

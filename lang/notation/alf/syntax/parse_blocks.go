@@ -118,7 +118,8 @@ func readStatement(tokens *scan.Tokens) (*Statement, *scan.Error) {
 	case err != nil:
 	case statement.Classify != nil && statement.Classify.From == nil && statement.Classify.To == nil:
 		err = scan.Errorf(first, "`classify` needs the classes to take away after `from`, or those to add after `to`")
-	case statement.If != nil && len(statement.If.Rest) > scan.MaxMembers, statement.Switch != nil && len(statement.Switch.Cases) > scan.MaxMembers:
+	case statement.If != nil && len(statement.If.Rest) > scan.MaxMembers, statement.Switch != nil &&
+		len(statement.Switch.Cases) > scan.MaxMembers:
 		// Each branch is lowered inside the one before.
 		err = scan.TooMany(first, "this `"+first.Value+"`", scan.MaxMembers, "branches")
 	case statement.If != nil:

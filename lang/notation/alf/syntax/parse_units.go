@@ -149,10 +149,12 @@ func parseTree(text string, inSheet bool) *Tree {
 	if !tokens.Peek().EOF() {
 		stray := *tokens.Peek()
 		if len(tree.Errors) == 0 && inSheet {
-			tree.Errors = append(tree.Errors, scan.Errorf(stray, "expected `activity` or `context`, but found `%s`", source.Shorten(stray.Value, 30)))
+			tree.Errors = append(tree.Errors,
+				scan.Errorf(stray, "expected `activity` or `context`, but found `%s`", source.Shorten(stray.Value, 30)))
 		} else if len(tree.Errors) == 0 {
 			tree.Errors = append(tree.Errors, scan.Errorf(stray,
-				"a unit holds one declaration, but `%s` follows it; put several in a package, or each in a file of its own", source.Shorten(stray.Value, 30)))
+				"a unit holds one declaration, but `%s` follows it; put several in a package, or each in a file of its own", source.Shorten(stray.Value,
+					30)))
 		}
 		for start := *tokens; !tokens.Peek().EOF(); {
 			tokens.Next()

@@ -45,7 +45,8 @@ var sequenceFunctions = map[expr.Op]string{
 }
 
 var primitiveFunctions = map[expr.Op]string{
-	expr.Abs: "Abs", expr.Min: "Min", expr.Max: "Max", expr.Floor: "Floor", expr.Round: "Round", expr.Length: "Size", expr.Substring: "Substring",
+	expr.Abs: "Abs", expr.Min: "Min", expr.Max: "Max", expr.Floor: "Floor",
+	expr.Round: "Round", expr.Length: "Size", expr.Substring: "Substring",
 }
 
 func (p *printer) at(least level, e expr.Expr) string {

@@ -106,7 +106,8 @@ func (p *printer) fail() string {
 }
 
 func (p *printer) holding(head string, body ...action.Stmt) []repair.Line {
-	return slices.Concat([]repair.Line{{Text: head + " {"}}, repair.Nested(p.statement(&action.Block{Stmts: body})), []repair.Line{{Text: "}"}})
+	return slices.Concat([]repair.Line{{Text: head + " {"}},
+		repair.Nested(p.statement(&action.Block{Stmts: body})), []repair.Line{{Text: "}"}})
 }
 
 func (p *printer) statement(s action.Stmt) []repair.Line {
@@ -141,7 +142,8 @@ func (p *printer) action(s action.Stmt) string {
 		for i, end := range s.Ends {
 			ends[i] = syntax.Quote(s.Association.Ends[i].Name) + " => " + p.at(loosest, end.Object)
 		}
-		return syntax.Quote(s.Association.Name) + map[bool]string{false: ".createLink(", true: ".destroyLink("}[s.Remove] + strings.Join(ends, ", ") + ")"
+		return syntax.Quote(s.Association.Name) + map[bool]string{false: ".createLink(", true: ".destroyLink("}[s.Remove] +
+			strings.Join(ends, ", ") + ")"
 	case *action.ClearLinks:
 		return syntax.Quote(s.Association.Name) + ".clearAssoc(" + p.at(loosest, repair.As(s.Object, s.Ends[0].Class())) + ")"
 	case *action.Classify:

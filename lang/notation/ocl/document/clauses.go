@@ -41,12 +41,14 @@ func (c *context) add(written *clause) {
 	case keyword.Name == "body" && op != nil && op.Result == nil:
 		c.report.Errorf(keyword.At, source.WellFormedness, "%s has no result, so it cannot have a `body`", op.FullName())
 	case keyword.Name == "body" && op != nil:
-		c.fill(&op.Query, op.Body != nil, keyword, op.FullName(), written, c.code(c.parameters, written.Body, op.Result, "the result of "+op.FullName()))
+		c.fill(&op.Query, op.Body != nil, keyword, op.FullName(), written,
+			c.code(c.parameters, written.Body, op.Result, "the result of "+op.FullName()))
 	case keyword.Name == "derive" && p != nil:
 		c.fill(&p.Derive, false, keyword, p.FullName(), written, c.code(nil, written.Body, valueType(p), p.FullName()))
 	case keyword.Name == "init" && p != nil && p.Association != nil:
 		c.fill(&p.Init, false, keyword, p.FullName(), written, c.code(nil, written.Body, valueType(p), p.FullName()))
-		c.report.Warningf(keyword.At, source.Unsupported, "only operations make the initial links of %s; a script must insert them itself", p.FullName())
+		c.report.Warningf(keyword.At, source.Unsupported,
+			"only operations make the initial links of %s; a script must insert them itself", p.FullName())
 	case keyword.Name == "init" && p != nil:
 		c.fill(&p.Init, false, keyword, p.FullName(), written, c.code(nil, written.Body, p.Type, p.FullName()))
 	default:
@@ -66,7 +68,13 @@ func (c *context) addToInherited(written *clause, keyword model.Named) {
 	if op := c.operation; op != nil {
 		own.operation = op.VersionIn(c.class)
 		if own.operation.Owner != c.class {
-			own.operation = &model.Operation{Named: model.Named{Name: op.Name, At: c.self.At}, Owner: c.class, Parameters: c.parameters, Result: op.Result, Notation: model.InOCL}
+			own.operation = &model.Operation{
+				Named:      model.Named{Name: op.Name, At: c.self.At},
+				Owner:      c.class,
+				Parameters: c.parameters,
+				Result:     op.Result,
+				Notation:   model.InOCL,
+			}
 			// Only a body makes it a version that calls run.
 			if keyword.Name == "body" {
 				c.class.Operations = append(c.class.Operations, own.operation)
@@ -84,7 +92,11 @@ func (c *context) addToInherited(written *clause, keyword model.Named) {
 	}
 	// The superclass stores the value, so the derivation is a rule that it must meet.
 	own.property = nil
-	rule := &clause{Keyword: written.Keyword, implied: c.property.Name, Body: ocl.Equation(c.property.Name, written.Body, model.IsCollection(valueType(c.property)))}
+	rule := &clause{
+		Keyword: written.Keyword,
+		implied: c.property.Name,
+		Body:    ocl.Equation(c.property.Name, written.Body, model.IsCollection(valueType(c.property))),
+	}
 	own.addInvariant(rule)
 }
 
@@ -93,7 +105,8 @@ func (c *context) fill(slot **model.Code, taken bool, keyword model.Named, owner
 	switch {
 	case c.repeats(*slot, written.Body):
 	case c.embedded != nil && *slot != nil && !fromClause:
-		c.report.Warningf(keyword.At, source.WellFormedness, "%s already has what `%s` would give it, so this is checked but not used", owner, keyword.Name)
+		c.report.Warningf(keyword.At, source.WellFormedness, "%s already has what `%s` would give it, so this is checked but not used",
+			owner, keyword.Name)
 	// An `init` takes the place of the default value in an Ecore or UML file.
 	case taken || *slot != nil && (fromClause || keyword.Name != "init" || len(c.model.Packages) == 0):
 		c.report.Errorf(keyword.At, source.WellFormedness, "%s already has what `%s` would give it", owner, keyword.Name)

@@ -78,7 +78,8 @@ func (a *Additions) embed(e Embedded) {
 		a.read(d, c, true)
 		a.read(d, c, false)
 	case e.Class == nil:
-		a.report.Warningf(e.At, source.Unsupported, "this constraint belongs to no class, so it is not checked; start it with a line such as `context Person inv:`")
+		a.report.Warningf(e.At, source.Unsupported,
+			"this constraint belongs to no class, so it is not checked; start it with a line such as `context Person inv:`")
 	default:
 		c.enlist(c.bareClause(e, tokens))
 	}

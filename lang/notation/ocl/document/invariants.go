@@ -22,7 +22,8 @@ func (c *context) addInvariant(written *clause) {
 	_, isEnum := c.of.(*model.Enum)
 	switch {
 	case c.class != nil:
-		c.constrain(c.class, written, func() *model.Code { return c.code(nil, status, model.Boolean, "an invariant") }, func() *model.Code { return c.message(message) })
+		c.constrain(c.class, written, func() *model.Code { return c.code(nil, status, model.Boolean, "an invariant") },
+			func() *model.Code { return c.message(message) })
 		return
 	case c.association != nil:
 		c.constrainLinks(written, status)
@@ -30,7 +31,8 @@ func (c *context) addInvariant(written *clause) {
 	case isEnum:
 		c.constrainValues(written, status)
 	case c.of != model.Element && c.of != model.Any:
-		c.report.Warningf(c.named(written.Keyword).At, source.Unsupported, "umlls evaluates no invariant of %s, so this one is checked but not used", c.of)
+		c.report.Warningf(c.named(written.Keyword).At, source.Unsupported,
+			"umlls evaluates no invariant of %s, so this one is checked but not used", c.of)
 	}
 	code, words := c.code(nil, status, model.Boolean, "an invariant"), c.message(message)
 	for _, class := range c.model.Classes {
@@ -48,7 +50,8 @@ func (c *context) constrain(class *model.Class, written *clause, code, message f
 		if c.repeats(old.Code, written.Body) {
 			return
 		}
-		d := source.Errorf(named.At, source.WellFormedness, "%s already has an invariant named `%s`", class.Name, named.Name).See(old.At, "the other one is declared here")
+		d := source.Errorf(named.At, source.WellFormedness, "%s already has an invariant named `%s`",
+			class.Name, named.Name).See(old.At, "the other one is declared here")
 		if len(c.model.Packages) == 0 {
 			code()
 			c.report.Add(d)
@@ -117,7 +120,11 @@ func (c *context) constrainValues(written *clause, condition ocl.Expr) {
 			c.constrainEach(class, &own, condition, func(owner expr.Expr) expr.Expr {
 				var values expr.Expr = &expr.Attribute{Node: expr.Node{At: owner.Span(), Of: attribute.Type}, Source: owner, Property: attribute}
 				if !model.IsCollection(attribute.Type) {
-					values = &expr.Apply{Node: expr.Node{At: owner.Span(), Of: model.CollectionOf(model.Set, c.of)}, Op: expr.AsSingleton, Arguments: []expr.Expr{values}}
+					values = &expr.Apply{
+						Node:      expr.Node{At: owner.Span(), Of: model.CollectionOf(model.Set, c.of)},
+						Op:        expr.AsSingleton,
+						Arguments: []expr.Expr{values},
+					}
 				}
 				return values
 			}, func(_, each expr.Expr) expr.Expr { return each })
@@ -137,7 +144,10 @@ func (c *context) constrainLinks(written *clause, condition ocl.Expr) {
 }
 
 // constrainEach gives a class the invariant that a condition holds for each member of a collection, with a self made of that member.
-func (c *context) constrainEach(class *model.Class, written *clause, condition ocl.Expr, members func(owner expr.Expr) expr.Expr, self func(owner, each expr.Expr) expr.Expr) {
+func (c *context) constrainEach(
+	class *model.Class, written *clause, condition ocl.Expr, members func(owner expr.Expr) expr.Expr,
+	self func(owner, each expr.Expr) expr.Expr,
+) {
 	code := &model.Code{}
 	c.later = append(c.later, func() {
 		checker := c.checker()

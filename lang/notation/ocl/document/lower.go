@@ -124,7 +124,8 @@ func (a *Additions) read(d *Document, c *context, defining bool) {
 		case it.Import != nil || defining != (it.Definition != nil):
 			continue
 		case line == nil:
-			a.report.Errorf(d.Source.Span(it.first.Pos.Offset, it.first.Pos.Offset+len(it.first.Value)), source.Syntax, "`%s` needs a line such as `context Person` before it", it.first.Value)
+			a.report.Errorf(d.Source.Span(it.first.Pos.Offset, it.first.Pos.Offset+len(it.first.Value)), source.Syntax,
+				"`%s` needs a line such as `context Person` before it", it.first.Value)
 			line = &item{broken: true}
 			continue
 		}
@@ -257,7 +258,8 @@ func (c *context) findOperation(name ocl.Name, h *header) bool {
 		c.operation, c.inherited = op, op.Owner != c.class
 		return true
 	case !op.Broken:
-		c.report.Add(source.Errorf(at, source.Type, "this signature differs from that of %s", op.Signature()).See(op.At, "the operation is declared here"))
+		c.report.Add(source.Errorf(at, source.Type, "this signature differs from that of %s",
+			op.Signature()).See(op.At, "the operation is declared here"))
 	}
 	return false
 }
@@ -281,7 +283,8 @@ func (c *context) findProperty(name ocl.Name, h *header) bool {
 	c.property = c.class.Attribute(name.Text)
 	if c.property != nil {
 		owner, of = c.property.Owner, c.property.Type
-	} else if roles := c.class.Roles(name.Text); len(roles) > 0 && len(roles[0].Association.Ends) == 2 && min(roles[0].From, roles[0].To) >= 0 {
+	} else if roles := c.class.Roles(name.Text); len(roles) > 0 &&
+		len(roles[0].Association.Ends) == 2 && min(roles[0].From, roles[0].To) >= 0 {
 		c.property = roles[0].Association.Ends[roles[0].To]
 		owner, of = c.property.Opposite().Class(), valueType(c.property)
 	} else {

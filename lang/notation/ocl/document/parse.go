@@ -53,7 +53,8 @@ func (s *scanner) startsItem(word scan.Token) bool {
 		return rest.Token().Value == "def"
 	case "context", "package":
 		next := rest.Token()
-		return next.Type == scan.Ident && next.Pos.Line == word.Pos.Line || word.Value == "context" && s.before.Pos.Line < word.Pos.Line && next.Type != scan.Sign
+		return next.Type == scan.Ident && next.Pos.Line == word.Pos.Line ||
+			word.Value == "context" && s.before.Pos.Line < word.Pos.Line && next.Type != scan.Sign
 	case "import", "include", "library":
 		next := rest.Token()
 		return next.Type == scan.String || next.Type == scan.Ident && rest.Token().Value == ":" && rest.Token().Type == scan.String
