@@ -55,43 +55,56 @@ func (s *server) codeActions(ctx context.Context, f findings, params *protocol.C
 	}), nil
 }
 
-// maxMended bounds the violations in states that one request mends: a selection, or one loop, can hold thousands.
+// maxMended bounds the violations in states that one request mends, since a selection or one loop can hold thousands,
+// and the notes that it mends from the entry which sums them up.
 const maxMended = 10
 
-// quickFixes lists the fixes of the diagnostics that touch a span.
+// quickFixes lists the fixes of the diagnostics that touch a span. One that is folded away still has its fixes at its own place.
 func (s *server) quickFixes(ctx context.Context, f findings, selected source.Span) (actions []protocol.CodeAction) {
-	violations := 0
-	for _, d := range f.snapshot.Diagnostics() {
+	touches := func(at source.Span) bool {
+		return at.File.Path == selected.File.Path && at.Start <= selected.End && selected.Start <= at.End
+	}
+	mended := 0
+	for _, entry := range source.Fold(f.snapshot.Diagnostics()) {
 		var touched []protocol.Diagnostic
-		for _, at := range check.Marks(d) {
-			if at.File.Path == selected.File.Path && at.Start <= selected.End && selected.Start <= at.End {
-				touched = append(touched, f.diagnosticOf(d, at))
+		for _, at := range marksOf(entry) {
+			if touches(at) {
+				touched = append(touched, f.diagnosticOf(entry.Diagnostic, at))
 			}
 		}
-		if len(touched) == 0 {
-			continue
-		}
-		if d.Object != "" {
-			violations++
-			if violations > maxMended {
+		for _, d := range entry.Members {
+			here := slices.ContainsFunc(check.Marks(d), touches)
+			if !here && (len(touched) == 0 || d.Code != source.Incomplete) {
 				continue
 			}
+			if d.Object != "" || !here {
+				mended++
+				if mended > maxMended {
+					continue
+				}
+			}
+			actions = append(actions, s.fixesOf(ctx, f, d, touched)...)
 		}
-		fixes, timedOut := f.snapshot.Fixes(ctx, d, check.Options{Timeout: s.checker.timeout})
-		if timedOut && len(fixes) == 0 && s.abilities.disabledActions {
-			late := protocol.CodeAction{Title: "No fix was found in time", Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: touched}
-			late.Disabled.Reason = "the search for a fix ran out of time; the setting `timeout` raises that limit"
-			actions = append(actions, late)
-		}
-		for _, fix := range fixes {
-			actions = append(actions, protocol.CodeAction{
-				Title:       fix.Title,
-				Kind:        new(protocol.CodeActionKindQuickFix),
-				Diagnostics: touched,
-				IsPreferred: new(fix.Preferred),
-				Edit:        f.workspaceEdit(fix.Edits, s.abilities.versionedEdits),
-			})
-		}
+	}
+	return actions
+}
+
+// fixesOf gives the fixes of a diagnostic as actions on those that the editor shows for it.
+func (s *server) fixesOf(ctx context.Context, f findings, d source.Diagnostic, shown []protocol.Diagnostic) (actions []protocol.CodeAction) {
+	fixes, timedOut := f.snapshot.Fixes(ctx, d, check.Options{Timeout: s.checker.timeout})
+	if timedOut && len(fixes) == 0 && s.abilities.disabledActions {
+		late := protocol.CodeAction{Title: "No fix was found in time", Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: shown}
+		late.Disabled.Reason = "the search for a fix ran out of time; the setting `timeout` raises that limit"
+		actions = append(actions, late)
+	}
+	for _, fix := range fixes {
+		actions = append(actions, protocol.CodeAction{
+			Title:       fix.Title,
+			Kind:        new(protocol.CodeActionKindQuickFix),
+			Diagnostics: shown,
+			IsPreferred: new(fix.Preferred),
+			Edit:        f.workspaceEdit(fix.Edits, s.abilities.versionedEdits),
+		})
 	}
 	return actions
 }

@@ -18,7 +18,7 @@ rule Dish2Line {
 
 func TestAnATLRuleHasALensNamesAndFixes(t *testing.T) {
 	b := openSolved(t, kitchen, "print.atl", crlf(printMenu))
-	equal(t, b.lenses(b.address), []string{"weakly executable (proved)"})
+	equal(t, b.lenses(b.address), []string{"can break the model (weak, proved)"})
 	contains(t, b.hover(b.address, 2, 59).Contents.Value, "as served")
 	contains(t, b.hover(b.address, 5, 32).Contents.Value, "def : served : Integer")
 	contains(t, b.hover(b.address, 5, 4).Contents.Value, "Take this valid source model")
@@ -26,5 +26,5 @@ func TestAnATLRuleHasALensNamesAndFixes(t *testing.T) {
 
 	b.apply(b.fix("Add `d.served > 0` to the filter of Dish2Line, and leave out the matches with no `d.served`"))
 	contains(t, b.text, crlf("from d : Kitchen!Dish (if d.served.oclIsUndefined() then false else d.served > 0 endif)\n"))
-	equal(t, b.lenses(b.address), []string{"strongly executable (proved)"})
+	equal(t, b.lenses(b.address), []string{"never breaks the model (strong, proved)"})
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"go.lsp.dev/protocol"
 
+	"umlls/analysis/check"
 	"umlls/lang/source"
 )
 
@@ -10,6 +11,11 @@ var severities = [...]protocol.DiagnosticSeverity{
 	source.Error:       protocol.DiagnosticSeverityError,
 	source.Warning:     protocol.DiagnosticSeverityWarning,
 	source.Information: protocol.DiagnosticSeverityInformation,
+}
+
+// marksOf lists the places at which the editor shows an entry.
+func marksOf(entry source.Entry) []source.Span {
+	return append(check.Marks(entry.Diagnostic), entry.Also...)
 }
 
 // diagnosticOf puts a diagnostic at one of its marks.

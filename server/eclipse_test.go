@@ -77,7 +77,7 @@ func TestAGuardComesFromEmbeddedOCL(t *testing.T) {
 		t.Fatal("there is no fix")
 	}
 	b.apply(actions[0])
-	contains(t, b.lenses(b.address)[0], "strongly executable")
+	contains(t, b.lenses(b.address)[0], "never breaks the model")
 }
 
 func TestUnsavedSettingsAreCheckedAndObeyed(t *testing.T) {

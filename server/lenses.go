@@ -11,11 +11,6 @@ import (
 	"umlls/lang/source"
 )
 
-var verdictWords = map[string]string{
-	"strong": "strongly executable", "weak": "weakly executable", "non-executable": "non-executable", "unknown": "executability unknown",
-	"no-fault-within-bounds": "no fault found", "no-good-run-within-bounds": "no good run found",
-}
-
 func (s *server) offerLenses(_ protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {
 	s.questions[protocol.MethodTextDocumentCodeLens] = asking(s.codeLenses)
 	offered.CodeLensProvider = &protocol.CodeLensOptions{}
@@ -59,12 +54,15 @@ func diagramLenses(f findings, file *source.File) (lenses []protocol.CodeLens) {
 	return lenses
 }
 
+// lensTitle names the question too, unless the place and the words make it plain.
 func lensTitle(verdict check.Verdict) string {
-	words := verdictWords[verdict.Verdict]
-	if verdict.Kind != "executability" {
-		words = verdict.Kind + ": " + verdict.Verdict
+	switch {
+	case verdict.Kind != "executability":
+		return verdict.Kind + ": " + verdict.InWords()
+	case verdict.Verdict == "unknown":
+		return verdict.Kind + " " + verdict.InWords()
 	}
-	return words + " (" + verdict.Grounds() + ")"
+	return verdict.InWords()
 }
 
 // refreshLenses has the editor ask for the lenses again, now that the solver's verdicts are in.

@@ -107,11 +107,11 @@ func TestLensesShowTheTablesVerdictsFirst(t *testing.T) {
 	e := launch(t, kettle)
 	e.open(address, "alf", kettleSheet)
 	wantCodes(t, e.diagnostics(address, 1), "always-violates", "always-violates")
-	equal(t, e.lenses(address), []string{"strongly executable (proved)", "non-executable (proved)"})
+	equal(t, e.lenses(address), []string{"never breaks the model (strong, proved)", "can never make a valid change (non-executable, proved)"})
 
 	b := openSolved(t, kettle, "sheet.alf", kettleSheet)
 	wantCodes(t, b.found, "may-violate", "always-violates", "always-violates", "always-violates")
-	equal(t, b.lenses(address), []string{"strongly executable (proved)", "weakly executable (proved)", "non-executable (proved)"})
+	equal(t, b.lenses(address), []string{"never breaks the model (strong, proved)", "can break the model (weak, proved)", "can never make a valid change (non-executable, proved)"})
 }
 
 func TestFixAllGoesOnToAFixedPoint(t *testing.T) {
@@ -124,7 +124,7 @@ func TestFixAllGoesOnToAFixedPoint(t *testing.T) {
 	b.apply(all[0])
 	contains(t, b.text, crlf("\n\tif (this.litres + more <= 2) {\n\t\tthis.litres += more;\n\t}\n"), crlf("\n\t\tk.litres = litres;\n"))
 	wantCodes(t, b.found)
-	equal(t, slices.Compact(b.lenses(b.address)), []string{"strongly executable (proved)"})
+	equal(t, slices.Compact(b.lenses(b.address)), []string{"never breaks the model (strong, proved)"})
 	equal(t, b.codeActions(b.address, everywhere, "source"), []codeAction{})
 }
 

@@ -23,7 +23,7 @@ partial Evening {
 
 func TestAPartialModelHasALensHoversNamesAndHints(t *testing.T) {
 	b := openSolved(t, stable, "plan.mavo", crlf(evening))
-	equal(t, b.lenses(b.address), []string{"consistency: consistent (proved)"})
+	equal(t, b.lenses(b.address), []string{"consistency: its constraints can be met (consistent, proved)"})
 	contains(t, b.hover(b.address, 3, 2).Contents.Value, "M: may or may not exist", "P: is at most one object")
 	contains(t, b.hover(b.address, 1, 9).Contents.Value, "COMP: every object and link belongs to an atom")
 	for _, name := range [][2]int{{2, 6}, {4, 2}, {4, 12}} {
@@ -36,7 +36,7 @@ func TestAPartialModelHasALensHoversNamesAndHints(t *testing.T) {
 	wantCodes(t, b.found)
 
 	b.set(strings.Replace(b.text, "Stands(h, box)", "", 1))
-	equal(t, b.lenses(b.address), []string{"consistency: inconsistent (proved)"})
+	equal(t, b.lenses(b.address), []string{"consistency: its constraints cannot be met (inconsistent, proved)"})
 }
 
 func TestARefinementRuleIsMendedInTheEditor(t *testing.T) {
@@ -46,12 +46,12 @@ refine Fill {
 	to [?] { [EPC] s : Stall; [EPC] h : Horse; [EPC] Stands(h, s) }
 }
 `))
-	equal(t, b.lenses(b.address), []string{"ref1: fail (proved)", "ref2: fail (proved)"})
+	equal(t, b.lenses(b.address), []string{"ref1: can leave no concretization at all (fail, proved)", "ref2: can add a concretization (fail, proved)"})
 	contains(t, b.hover(b.address, 1, 8).Contents.Value, "partial Before { s : Stall; horse : Horse; Stands(horse, s) }")
 
 	b.apply(b.fix("Apply Fill only to incomplete models (INC)"))
 	b.apply(b.fix("Add `forbid { [???] horse : Horse; [???] Stands(horse, s) }` (passes up to scope 4)"))
-	equal(t, b.lenses(b.address), []string{"ref1: pass (up to scope 4)", "ref2: pass (proved)"})
+	equal(t, b.lenses(b.address), []string{"ref1: leaves some concretization (pass, up to scope 4)", "ref2: adds no concretization (pass, proved)"})
 	wantCodes(t, b.found)
 }
 
@@ -60,7 +60,7 @@ func TestACodeActionAppliesRules(t *testing.T) {
 	b.apply(b.fix("Apply Sure to Evening"))
 	contains(t, b.text, crlf("partial EveningRefined {\n  h : Horse\n  box : Stall\n"),
 		"refinement EveningStep : Evening -> EveningRefined { }")
-	equal(t, b.lenses(b.address)[3:], []string{"consistency: consistent (proved)", "ref1: pass (proved)", "ref2: pass (proved)"})
+	equal(t, b.lenses(b.address)[3:], []string{"consistency: its constraints can be met (consistent, proved)", "ref1: leaves some concretization (pass, proved)", "ref2: adds no concretization (pass, proved)"})
 }
 
 func TestRulesThatDoNotTerminateAreOfferedDisabled(t *testing.T) {

@@ -112,9 +112,9 @@ func (c *checker) send(r *round, address uri.URI, list listing) (sent bool) {
 
 func (v view) listings(diagnostics []source.Diagnostic) published {
 	byPath := map[string][]protocol.Diagnostic{}
-	for _, d := range source.FoldSkips(diagnostics) {
-		for _, mark := range check.Marks(d) {
-			byPath[mark.File.Path] = append(byPath[mark.File.Path], v.diagnosticOf(d, mark))
+	for _, entry := range source.Fold(diagnostics) {
+		for _, mark := range marksOf(entry) {
+			byPath[mark.File.Path] = append(byPath[mark.File.Path], v.diagnosticOf(entry.Diagnostic, mark))
 		}
 	}
 	all := published{}

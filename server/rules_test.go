@@ -17,14 +17,14 @@ rule couple {
 
 func TestAGraphRuleHasALensNamesAndFixes(t *testing.T) {
 	b := openSolved(t, yard, "yard.rules", crlf(couple))
-	equal(t, b.lenses(b.address), []string{"weakly executable (proved)"})
+	equal(t, b.lenses(b.address), []string{"can break the model (weak, proved)"})
 	contains(t, b.hover(b.address, 3, 11).Contents.Value, "association Pulls between")
 	contains(t, b.hover(b.address, 1, 6).Contents.Value, "rule couple(e : Engine, w : Wagon)")
 	equal(t, len(b.definition(b.address, 2, 14)), 1)
 
 	b.apply(b.fix("Forbid `engine : Engine; Pulls(engine, w)`"))
 	contains(t, b.text, crlf("}\n\tforbid { engine : Engine; Pulls(engine, w) }\n\tcreate"))
-	equal(t, b.lenses(b.address), []string{"strongly executable (proved)"})
+	equal(t, b.lenses(b.address), []string{"never breaks the model (strong, proved)"})
 }
 
 func TestAHenshinModuleHasALensAndLeadsToItsMetamodel(t *testing.T) {
@@ -40,7 +40,7 @@ func TestAHenshinModuleHasALensAndLeadsToItsMetamodel(t *testing.T) {
 </nodes></rhs></units>
 </henshin:Module>
 `)
-	equal(t, b.lenses(b.address), []string{"non-executable (proved)"})
+	equal(t, b.lenses(b.address), []string{"can never make a valid change (non-executable, proved)"})
 	contains(t, b.hover(b.address, 2, 27).Contents.Value, "class Wagon")
 	equal(t, len(b.definition(b.address, 2, 27)), 1)
 }

@@ -25,6 +25,7 @@ import (
 
 	"umlls/analysis"
 	"umlls/analysis/check"
+	"umlls/lang/source"
 )
 
 var (
@@ -306,8 +307,8 @@ func (s *soak) settle() {
 	fresh, err = fresh.Solve(s.Context(), check.Options{Timeout: time.Hour, DeferFixes: true})
 	equal(s, err, nil)
 	want := map[string][]string{}
-	for _, d := range fresh.Diagnostics() {
-		for _, mark := range check.Marks(d) {
+	for _, d := range source.Fold(fresh.Diagnostics()) {
+		for _, mark := range marksOf(d) {
 			in := address(mark.File.Path)
 			want[in] = append(want[in], fmt.Sprint(rangeOf(mark), int(severities[d.Severity]), string(d.Code), d.Message))
 		}

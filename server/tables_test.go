@@ -32,8 +32,8 @@ const orchestra = `package Orchestra {
 }`
 
 const (
-	weak, never, strong = "weakly executable", "non-executable", "strongly executable"
-	bounded             = "no fault found (within bounds)"
+	weak, never, strong = "can break the model", "can never make a valid change", "never breaks the model"
+	bounded             = "broke nothing in the states that were tried (no-fault-within-bounds, not proved)"
 
 	atMostTwo  = "Soloist inv rule: Soloist.allInstances()->size() < 3"
 	atLeastOne = "Hall inv rule: Soloist.allInstances()->notEmpty()"

@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"umlls/analysis/project"
 	"umlls/lang/notation"
@@ -91,6 +92,35 @@ func (v Verdict) Grounds() string {
 		return fmt.Sprint("up to scope ", v.Scope)
 	}
 	return "within bounds"
+}
+
+// plainWords says what each verdict of each kind means to someone who does not know the term.
+var plainWords = map[[2]string]string{
+	{"consistency", "consistent"}:                  "its constraints can be met",
+	{"consistency", "inconsistent"}:                "its constraints cannot be met",
+	{"consistency", "no-state-within-bounds"}:      "no state that was tried meets its constraints",
+	{"executability", "strong"}:                    "never breaks the model",
+	{"executability", "weak"}:                      "can break the model",
+	{"executability", "non-executable"}:            "can never make a valid change",
+	{"executability", "no-fault-within-bounds"}:    "broke nothing in the states that were tried",
+	{"executability", "no-good-run-within-bounds"}: "made no valid change in the states that were tried",
+	{"ref1", "pass"}:                               "leaves some concretization",
+	{"ref1", "fail"}:                               "can leave no concretization at all",
+	{"ref2", "pass"}:                               "adds no concretization",
+	{"ref2", "fail"}:                               "can add a concretization",
+}
+
+// InWords leads with what the verdict means, and keeps the term and its grounds beside that.
+func (v Verdict) InWords() string {
+	words, known := plainWords[[2]string{v.Kind, v.Verdict}]
+	grounds := v.Grounds()
+	if !known {
+		return fmt.Sprintf("%s (%s)", v.Verdict, grounds)
+	}
+	if v.Reason == "" && strings.HasSuffix(v.Verdict, "within-bounds") {
+		grounds = "not proved"
+	}
+	return fmt.Sprintf("%s (%s, %s)", words, v.Verdict, grounds)
 }
 
 // Undecided is the note on a question that is left open.

@@ -161,6 +161,9 @@ func (u *unit) findMarked() {
 		for _, at := range Marks(d) {
 			marked[at.File.Path] = true
 		}
+		if d.Whole.Known() {
+			marked[d.Whole.File.Path] = true
+		}
 	}
 	for _, v := range all.verdicts {
 		if v.At.Known() {

@@ -112,7 +112,7 @@ func (s *Snapshot) idleComments(all findings, silenced map[int]source.Diagnostic
 			idle = append(idle, *fault)
 			continue
 		case used && leavesUnchecked(d):
-			message = fmt.Sprintf("a `%s` error cannot be silenced, because what it is in is not checked", d.Code)
+			message = fmt.Sprintf("%s error cannot be silenced, because what it is in is not checked", source.WithArticle("`"+d.Code+"`"))
 		case used || !judged[comment.At.File.Path] || !sought(comment.At.File, comment.Code):
 			continue
 		default:

@@ -45,10 +45,10 @@ func checkInitialValues(m *model.Model, report *source.Report) {
 			}
 			if values := breakingValues(invariant, class, read); values != "" {
 				d := source.Warningf(read[0].Init.Expr.Span(), source.MayViolate,
-					"every new %s starts with %s, which breaks the invariant %s", class.Name, values, invariant.FullName())
+					"every new %s starts with %s, which breaks %s", class.Name, values, invariant.InWords())
 				d.Severity = source.Information
 				d.Subject = invariant.FullName()
-				report.Add(d.See(invariant.At, "%s is declared here", invariant.FullName()))
+				report.Add(d.See(invariant.At, "%s is declared here", invariant.Title()))
 				break
 			}
 		}

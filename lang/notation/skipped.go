@@ -16,7 +16,7 @@ func (l *Loaded) SkipUnused(m *model.Model, unplaced []model.Named) {
 	report := &l.Report
 	for _, invariant := range m.Invariants {
 		if kind := invariant.Class.Kind; kind != model.PlainClass {
-			report.Add(source.SkipNamed(invariant.At, invariant.FullName(), "it evaluates no invariant of a "+kind.String()))
+			report.Add(source.SkipNamed(invariant.At, invariant.FullName(), "it evaluates no invariant of "+source.WithArticle(kind)))
 		}
 	}
 	// An error fails the check, and stands for all that it spoils.

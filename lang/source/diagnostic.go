@@ -83,8 +83,13 @@ type Diagnostic struct {
 	Subject string   // the constraint or model that it is about
 	Object  string   // the object that breaks it
 	Cause   []string // the properties or constraints to blame
+	// CauseTitles, if set, is Cause for a person, who does not know the names of constraints that declarations imply.
+	CauseTitles []string
 	// Candidates lists the smallest sets of invariants whose removal ends a contradiction.
 	Candidates [][]string
+
+	// Whole, on an `incomplete` note, is the name of the model that lacks something, if the note is placed elsewhere.
+	Whole Span
 
 	Related []Related
 	// MarkRelated asks an editor to mark the blamed places as it marks this one.

@@ -2,7 +2,6 @@ package source
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -27,8 +26,6 @@ func SkipPart(at Span, part, name, reason string) Diagnostic {
 const (
 	skipOpening = "umlls does not check "
 	skipBecause = ", because "
-	// maxFoldedNames is how many names a folded note spells out.
-	maxFoldedNames = 10
 )
 
 // Skips reports whether a diagnostic names something that was given and is not checked.
@@ -38,34 +35,3 @@ func (d Diagnostic) Skips() bool {
 
 // IsSkipNote reports whether a diagnostic says only what was not checked, and finds no fault.
 func (d Diagnostic) IsSkipNote() bool { return d.Skips() && d.Severity == Information }
-
-// FoldSkips makes one of the notes of a file that differ only in what they name, for a person to read.
-func FoldSkips(list []Diagnostic) []Diagnostic {
-	type wording struct {
-		file          *File
-		before, after string
-	}
-	var folded []Diagnostic
-	first, names := map[wording]int{}, map[wording][]string{}
-	for _, d := range list {
-		before, after, named := strings.Cut(d.Message, d.Subject+skipBecause)
-		if !d.IsSkipNote() || d.Subject == "" || !named {
-			folded = append(folded, d)
-			continue
-		}
-		key := wording{d.Span.File, before, skipBecause + after}
-		if i, seen := first[key]; seen {
-			folded[i] = folded[i].See(d.Span, "%s", d.Subject)
-		} else {
-			first[key] = len(folded)
-			folded = append(folded, d)
-		}
-		if !slices.Contains(names[key], d.Subject) {
-			names[key] = append(names[key], d.Subject)
-		}
-	}
-	for key, i := range first {
-		folded[i].Message = key.before + List(names[key], "and", maxFoldedNames) + key.after
-	}
-	return folded
-}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -84,6 +85,29 @@ func Count[N int | int64](n N, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// WithArticle writes "a Car" or "an Account". Quotes and the like before the first letter do not count.
+func WithArticle(noun any) string {
+	text := fmt.Sprint(noun)
+	if startsWithVowelSound(strings.TrimLeft(text, "`'_")) {
+		return "an " + text
+	}
+	return "a " + text
+}
+
+// These tell the sound by the spelling, for the words that models use: a User and an Umbrella, an Hour and a House, an XMLFile.
+var (
+	spelledOut      = regexp.MustCompile(`^[A-Z]([^a-zA-Z]|$|[A-Z]{1,3}([^a-zA-Z]|$|[A-Z][a-z])|[A-Z][a-z])`)
+	vowelSound      = regexp.MustCompile(`(?i)^([aeiouàáâäèéêíóöü]|hour|honou?r|honest|heir)`)
+	consonantAnyway = regexp.MustCompile(`(?i)^(uni[^mnd]|unidir|u[bklrst][aeiou]|uml|eu|one([^r]|$)|once)`)
+)
+
+func startsWithVowelSound(word string) bool {
+	if spelledOut.MatchString(word) {
+		return strings.Contains("AEFHILMNORSX", word[:1])
+	}
+	return vowelSound.MatchString(word) && !consonantAnyway.MatchString(word)
 }
 
 // Capital starts a name with a capital letter.

@@ -26,6 +26,7 @@ func analyze(p *check.Pass, subject notation.Subject) *check.Result {
 	result, needs := &check.Result{}, map[check.Identity]Need{}
 	for _, need := range Missing(m.Model, func(op *model.Operation) bool { return !cannotRun[op.At] }) {
 		if d := need.Diagnostic(); m.Holds(d.Span) {
+			d.Whole = m.Model.At.Outer()
 			result.Diagnostics = append(result.Diagnostics, d)
 			needs[check.IdentityOf(d)] = need.Need
 		}

@@ -41,12 +41,14 @@ func scopeInWords(within map[*model.Class]int) string {
 }
 
 func (c *checker) describe(found *conflict) source.Diagnostic {
-	names := constraint.Names(found.members)
+	names := constraint.Titles(found.members)
 	dead := c.counts.DeadThrough(found.dead)
 	inOrder := func(a, b *model.Class) int { return a.At.Start - b.At.Start }
 	slices.SortStableFunc(dead[:len(found.dead)], inOrder)
 	slices.SortStableFunc(dead[len(found.dead):], inOrder)
-	d := source.Diagnostic{Span: found.dead[0].At, Code: source.Contradiction, Subject: c.model.Name, Cause: names, MarkRelated: true}
+	d := source.Diagnostic{Span: found.dead[0].At, Code: source.Contradiction, Subject: c.model.Name, MarkRelated: true}
+	d.Cause = constraint.Names(found.members)
+	d.CauseTitles = names
 	// It stands on the member that was written last, which is the likeliest to be new.
 	if spent := bounds.Spent(found.members); len(spent) > 0 {
 		d.Span = spent[len(spent)-1].At()
@@ -74,7 +76,7 @@ func (c *checker) describe(found *conflict) source.Diagnostic {
 	}
 	for _, member := range found.members {
 		if member.At() != d.Span {
-			d.Related = append(d.Related, source.Related{Span: member.At(), Message: member.Name() + " takes part in it", Blamed: true})
+			d.Related = append(d.Related, source.Related{Span: member.At(), Message: member.Title() + " takes part in it", Blamed: true})
 		}
 	}
 	d.Explanation = found.explanation(dead, c.ctx.Err() == nil)
@@ -107,7 +109,7 @@ func (c *conflict) explanation(dead []*model.Class, minimal bool) []source.Step 
 	if len(c.candidates) > 0 && len(c.members) > 1 {
 		steps = append(steps, source.Step{Text: c.dead[0].Name + " can have an object if you give up any one of:"})
 		for _, candidate := range c.candidates {
-			steps = append(steps, source.Step{Depth: 1, Text: source.List(constraint.Names(candidate), "and", 3)})
+			steps = append(steps, source.Step{Depth: 1, Text: source.List(constraint.Titles(candidate), "and", 3)})
 		}
 	}
 	if !c.proved() {

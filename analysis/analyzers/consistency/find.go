@@ -39,8 +39,13 @@ func Find(ctx context.Context, m *model.Model, options FindOptions) ([]*state.St
 			size.objects[class] = count
 		}
 		size.values = max(size.values, found.sizes.values)
-		if found.whole == nil && complete && options.Count == 1 && options.Where == nil {
-			c.enumerate(place, roomy(found.sizes), options, func(d *draft) bool { found.whole = d; return false })
+		if (found.whole == nil || found.whole.hasNegative()) && complete && options.Count == 1 && options.Where == nil {
+			c.enumerate(place, roomy(found.sizes), options, func(d *draft) bool {
+				if found.whole == nil || d.hasClassesOf(found.whole) {
+					found.whole = d
+				}
+				return false
+			})
 		}
 		drafts = append(drafts, found.whole)
 		complete = complete && found.whole != nil
@@ -89,7 +94,7 @@ func (c *checker) roomFor(place *island, size sizes, condition *model.Code) (siz
 	if found == nil {
 		return s.sizes, err
 	}
-	names := source.List(constraint.Names(found.members), "and", 6)
+	names := source.List(constraint.Titles(found.members), "and", 6)
 	switch {
 	case found.proved() && names == "":
 		return size, errors.New("the condition is false (proved for any number of objects)")
@@ -138,10 +143,15 @@ func (c *checker) enumerate(place *island, size sizes, options FindOptions, take
 	}
 	shaped := q.NewBool()
 	for range options.Count + maxRejections {
-		if !q.fullest(present, shaped) {
+		facts, exists := q.fullest(present, shaped)
+		if !exists {
 			return
 		}
 		found := q.solver.Model()
+		plainer := q.Plainer(c.ctx, q.solver, found, facts)
+		if last := len(plainer) - 1; last >= 0 && c.replays(place, draftOf(q.Decoder(plainer[last]).Sketch())) {
+			found = plainer[last]
+		}
 		decoder := q.Decoder(found)
 		var other []smt.Bool
 		for _, count := range outline {
@@ -188,19 +198,21 @@ func (q *query) outline(f *constraint.Footprint, attributes []*model.Property) [
 	return q.Outline(f.Classes, f.Associations)
 }
 
-// fullest finds a state with the most classes present and, if it can, in which a preference holds too.
-func (q *query) fullest(present []smt.Bool, preferred smt.Bool) bool {
+// fullest finds a state with the most classes present and, if it can, in which a preference holds too. It gives what it asked for.
+func (q *query) fullest(present []smt.Bool, preferred smt.Bool) (facts []smt.Bool, found bool) {
 	absent, _ := q.solver.CorrectionSets(q.ctx, present, smt.CorrectionLimits{MaxSets: 1})
 	if len(absent) == 0 {
-		return false
+		return nil, false
 	}
-	var facts []smt.Bool
 	for i, f := range present {
 		if !slices.Contains(absent[0], i) {
 			facts = append(facts, f)
 		}
 	}
-	return q.solver.Check(q.ctx, append(slices.Clip(facts), preferred)...) == smt.Sat || q.solver.Check(q.ctx, facts...) == smt.Sat
+	if both := append(slices.Clip(facts), preferred); q.solver.Check(q.ctx, both...) == smt.Sat {
+		return both, true
+	}
+	return facts, q.solver.Check(q.ctx, facts...) == smt.Sat
 }
 
 // Redundant reports each invariant that no state can break while it meets the other constraints. The model must be consistent.
@@ -236,17 +248,18 @@ func describeRedundancy(invariant constraint.Constraint, implied *conflict) sour
 		Subject:  invariant.Name(),
 		Cause:    constraint.Names(implied.members),
 	}
-	claim := "follows from " + source.List(d.Cause, "and", 6)
+	d.CauseTitles = constraint.Titles(implied.members)
+	claim := "follows from " + source.List(d.CauseTitles, "and", 6)
 	if len(d.Cause) == 0 {
 		claim = "holds by itself"
 	}
-	d.Message = fmt.Sprintf("%s %s (proved for any number of objects)", d.Subject, claim)
+	d.Message = fmt.Sprintf("%s %s (proved for any number of objects)", invariant.Title(), claim)
 	if !implied.proved() {
 		searched := scopeInWords(implied.within)
-		d.Message = fmt.Sprintf("%s %s in every state with %s (not proved for larger states)", d.Subject, claim, searched)
+		d.Message = fmt.Sprintf("%s %s in every state with %s (not proved for larger states)", invariant.Title(), claim, searched)
 	}
 	for _, member := range implied.members {
-		d = d.See(member.At(), "%s takes part in it", member.Name())
+		d = d.See(member.At(), "%s takes part in it", member.Title())
 	}
 	return d
 }

@@ -42,6 +42,25 @@ func draftOf(sketch *encode.Sketch) *draft {
 	return d
 }
 
+// hasNegative reports whether an attribute is a negative number, which a reader stumbles over unless the model asks for it.
+func (d *draft) hasNegative() bool {
+	negative := func(v encode.SketchValue) bool {
+		n, isNumber := value.AsFloat(v.Value)
+		return isNumber && n < 0
+	}
+	return slices.ContainsFunc(d.sketches, func(sketch *encode.Sketch) bool { return slices.ContainsFunc(sketch.Values, negative) })
+}
+
+// hasClassesOf reports whether a draft has an object of each class that another has one of.
+func (d *draft) hasClassesOf(other *draft) bool {
+	for class, count := range other.objects {
+		if count > 0 && d.objects[class] == 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // The size past which a state is not built.
 const (
 	maxWitnessObjects = 500_000

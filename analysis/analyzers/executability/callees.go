@@ -212,6 +212,7 @@ func (s *search) refusedCalls(p *closedProblem, r *rule, found []violation) (_ [
 		breaks := func(run *replay) bool { return run.found.Bool(refused) && run.breaks(r, noAtom) != nil }
 		run, err := s.find(p, encode.Certainly(refused), breaks)
 		if run != nil {
+			run = s.plainest(p, run, breaks)
 			finding := Finding{Action: at, Constraint: r.Constraint, Counterexample: s.counterexample(run, r, run.breaks(r, noAtom))}
 			found = append(found, violation{rule: r, Finding: finding, effective: true})
 		} else if doubt == nil {

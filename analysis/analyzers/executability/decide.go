@@ -80,7 +80,7 @@ func (a *analysis) judgeRuns(suspects []*rule, start outcome) Result {
 		}
 		if !d.found {
 			open = append(open, d.outcome)
-			names = append(names, d.Name())
+			names = append(names, d.Title())
 		}
 	}
 	if len(violations) > 0 {

@@ -50,6 +50,7 @@ func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) sourc
 	}
 	d.Subject = op.FullName()
 	d.Cause = []string{c.Name()}
+	d.CauseTitles = []string{c.Title()}
 	d.Picture = example.Picture
 	d.Explanation = []source.Step{{Text: "Start in this valid state:"}}
 	if len(example.Before) == 0 {
@@ -59,13 +60,15 @@ func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) sourc
 	d.Explanation = append(d.Explanation,
 		source.Step{Text: callHeading}, source.Step{Depth: 1, Code: example.Call},
 		source.Step{Text: ending}, source.Step{Depth: 1, Text: example.Breaks})
-	return d.See(c.At(), "%s is declared here", c.Name())
+	return d.See(c.At(), "%s is declared here", c.Title())
 }
 
 func (f Finding) inWords() string {
 	c := f.Constraint
 	_, classifies := f.Action.(*action.Classify)
 	switch {
+	case c.Title() != c.Name():
+		return c.Title()
 	case c.Invariant != nil:
 		return "the invariant " + c.Name()
 	case c.Parts != nil:
@@ -95,11 +98,11 @@ func (r Result) Doubt(subject, starts string) string {
 	case r.CutShort && len(r.Findings) > 0 && r.Verdict.Proved():
 		return fmt.Sprintf("%s may break further constraints, but the time ran out before all were decided", subject)
 	case r.Verdict == NoFaultWithinBounds:
-		return fmt.Sprintf("no run of %s from a %s with %s breaks %s, but that is not proved for %s",
-			subject, starts, source.UpTo(r.Bounds), cmp.Or(source.List(r.Open, "or", 4), "a constraint"), larger)
+		return fmt.Sprintf("no run of %s from %s with %s breaks %s, but that is not proved for %s",
+			subject, source.WithArticle(starts), source.UpTo(r.Bounds), cmp.Or(source.List(r.Open, "or", 4), "a constraint"), larger)
 	case r.Verdict == NoGoodRunWithinBounds:
-		return fmt.Sprintf("each run of %s from a %s with %s breaks a constraint or changes nothing, but that is not proved for %s",
-			subject, starts, source.UpTo(r.Bounds), larger)
+		return fmt.Sprintf("each run of %s from %s with %s breaks a constraint or changes nothing, but that is not proved for %s",
+			subject, source.WithArticle(starts), source.UpTo(r.Bounds), larger)
 	case r.Verdict != Unknown:
 		return ""
 	case r.Faultless:

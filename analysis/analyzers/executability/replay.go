@@ -26,6 +26,8 @@ import (
 type replay struct {
 	found         *smt.Model
 	before, after *state.State
+	// facts is what the solver was asked for.
+	facts []smt.Bool
 	// entry is the state that the body starts in: before, with a constructor's receiver.
 	entry *state.State
 	// objects holds the object that each atom is.

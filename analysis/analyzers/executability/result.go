@@ -122,6 +122,17 @@ func (c Constraint) Name() string {
 	return c.Operation.FullName() + "::" + c.condition().Name
 }
 
+// Title is how a message names the constraint.
+func (c Constraint) Title() string {
+	switch {
+	case c.Invariant != nil:
+		return c.Invariant.Title()
+	case c.Pre != nil && c.Pre.Implied != "":
+		return c.Pre.Implied + " of " + c.Operation.FullName()
+	}
+	return c.Name()
+}
+
 // At is where the constraint is declared.
 func (c Constraint) At() source.Span {
 	switch {

@@ -32,6 +32,8 @@ type closedProblem struct {
 	err error
 	// tidy asks for a run that is easy to read, with no null that need not be there.
 	tidy smt.Bool
+	// defined holds its parts.
+	defined []smt.Bool
 }
 
 func (a *analysis) newSearch(rules []*rule) *search {
@@ -98,6 +100,7 @@ func (s *search) encode(ctx context.Context, p *closedProblem, e *encode.Encoder
 			}
 		}
 	}
+	p.defined = defined
 	p.tidy = e.And(defined...)
 }
 
@@ -126,6 +129,7 @@ func (s *search) find(p *closedProblem, t encode.Truth, accept func(*replay) boo
 			}
 			for _, candidate := range candidates {
 				if run := s.replay(p.problem, candidate, s.onlyStart); run != nil && accept(run) {
+					run.facts = asked
 					return run, nil
 				}
 			}
@@ -285,11 +289,7 @@ func (s *search) violationsIn(p *closedProblem, r *rule, found []violation) ([]v
 		if run == nil {
 			return found, err
 		}
-		atom := noAtom
-		if i := slices.IndexFunc(must, run.found.Bool); i >= 0 {
-			atom = breaches[i].atom
-		}
-		v := s.blame(p.problem, run, r, atom)
+		v := s.blamePlainly(p, run, r, breaches, must)
 		strikes[v.Action]++
 		if strikes[v.Action] == 1 {
 			found = append(found, v)

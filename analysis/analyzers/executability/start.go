@@ -1,6 +1,7 @@
 package executability
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,7 @@ type NoRun struct {
 // Declared is a constraint by its name and place.
 type Declared interface {
 	Name() string
+	Title() string
 	At() source.Span
 }
 
@@ -236,11 +238,12 @@ func (n *NoRun) Diagnostic(at source.Span, subject, lead, lack string) source.Di
 	d := source.Diagnostic{Span: at, Severity: source.Warning, Code: source.NeverApplies, Subject: subject}
 	for _, member := range n.Cause {
 		d.Cause = append(d.Cause, member.Name())
-		d.Related = append(d.Related, source.Related{Span: member.At(), Message: member.Name() + " takes part in it", Blamed: true})
+		d.CauseTitles = append(d.CauseTitles, member.Title())
+		d.Related = append(d.Related, source.Related{Span: member.At(), Message: member.Title() + " takes part in it", Blamed: true})
 	}
 	d.Message = lead + ": " + lack
 	if len(d.Cause) > 0 {
-		d.Message += ", because of " + source.List(d.Cause, "and", 6)
+		d.Message += ", because of " + source.List(d.CauseTitles, "and", 6)
 	}
 	return d
 }
@@ -251,7 +254,7 @@ func holdsObjects(v *model.Variable) bool { return model.ObjectClass(model.Membe
 func (n *NoRun) OperationDiagnostic(op *model.Operation) source.Diagnostic {
 	var names []string
 	for _, pre := range n.Pre {
-		names = append(names, pre.Name)
+		names = append(names, cmp.Or(pre.Implied, pre.Name))
 	}
 	lack := "no valid state has the objects that it needs"
 	switch {
@@ -261,6 +264,8 @@ func (n *NoRun) OperationDiagnostic(op *model.Operation) source.Diagnostic {
 		lack = "every call fails and is undone"
 	case n.redefined:
 		lack = fmt.Sprintf("%s is abstract, and each class that inherits from it has its own %s", op.Owner.Name, op.Name)
+	case len(names) == 1 && n.Pre[0].Implied != "":
+		lack = "no call in a valid state meets " + names[0]
 	case len(names) == 1:
 		lack = "no call in a valid state meets its precondition " + names[0]
 	case len(names) > 1:
@@ -283,7 +288,8 @@ func (n *NoRun) OperationDiagnostic(op *model.Operation) source.Diagnostic {
 	for _, pre := range n.Pre {
 		c := Constraint{Pre: pre, Operation: op}
 		d.Cause = append(d.Cause, c.Name())
-		d.Related = append(d.Related, source.Related{Span: pre.At, Message: c.Name() + " takes part in it", Blamed: true})
+		d.CauseTitles = append(d.CauseTitles, c.Title())
+		d.Related = append(d.Related, source.Related{Span: pre.At, Message: c.Title() + " takes part in it", Blamed: true})
 	}
 	return d
 }

@@ -48,6 +48,8 @@ func coreNames(core Core) []string {
 	names := Names(core.Atoms)
 	for _, c := range core.Constraints {
 		switch {
+		case c.Invariant != nil && c.Invariant.Implied != "":
+			names = append(names, c.Title())
 		case c.Invariant != nil:
 			names = append(names, "invariant "+c.Name())
 		case c.Association != nil:
@@ -85,7 +87,7 @@ func corePlaces(core Core) (places []source.Related) {
 		places = append(places, source.Related{Span: atom.At, Message: atom.Name + " takes part", Blamed: true})
 	}
 	for _, c := range core.Constraints {
-		places = append(places, source.Related{Span: c.At(), Message: c.Name() + " takes part"})
+		places = append(places, source.Related{Span: c.At(), Message: c.Title() + " takes part"})
 	}
 	return slices.DeleteFunc(places, func(place source.Related) bool { return !place.Span.Known() || metamodel.Holds(place.Span) })
 }

@@ -65,7 +65,7 @@ func (s *staging) known(e expr.Expr) expr.Expr {
 
 func (s *staging) noteReads(invariant *model.Invariant) {
 	if invariant.Code.Broken || invariant.Existential || len(invariant.Code.Inputs) != 1 {
-		s.lose("the invariant " + invariant.FullName() + " is not about one object, or has an error")
+		s.lose(invariant.InWords() + " is not about one object, or has an error")
 		return
 	}
 	s.reads.AddType(invariant.Class)
@@ -77,7 +77,7 @@ func (s *staging) noteReads(invariant *model.Invariant) {
 				s.whole = true
 			case *expr.Apply:
 				if slices.Contains([]expr.Op{expr.First, expr.Last, expr.At, expr.IndexOf, expr.Slice}, e.Op) {
-					s.lose("the invariant " + invariant.FullName() + " depends on the order of values")
+					s.lose(invariant.InWords() + " depends on the order of values")
 				}
 			}
 		})
@@ -89,8 +89,8 @@ func (s *staging) keep(e *mapping.Element, invariant *model.Invariant) obligatio
 	d.Span = e.At
 	d.Cause = []string{invariant.FullName()}
 	d.Diagnostic = d.See(invariant.At, "%s is declared here", invariant.FullName())
-	d.Message = fmt.Sprintf("`%s` can break the invariant %s", e.At.Excerpt(60), invariant.FullName())
-	d.always = fmt.Sprintf("`%s` always breaks the invariant %s", e.At.Excerpt(60), invariant.FullName())
+	d.Message = fmt.Sprintf("`%s` can break %s", e.At.Excerpt(60), invariant.InWords())
+	d.always = fmt.Sprintf("`%s` always breaks %s", e.At.Excerpt(60), invariant.InWords())
 	query := &model.Operation{Named: invariant.Named, Owner: invariant.Class, Result: model.Boolean, Query: invariant.Code}
 	d.condition = &expr.Call{Node: expr.Node{At: invariant.At, Of: model.Boolean}, Source: s.made(s.run, e), Operation: query}
 	return d

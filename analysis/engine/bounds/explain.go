@@ -15,7 +15,7 @@ import (
 func (c *Conflict) explain(rules []*rule) {
 	var claims []string
 	for _, r := range rules {
-		c.Steps = append(c.Steps, source.Step{Code: strings.Join(constraint.Names(r.members), ", "), Text: r.why() + ", so " + r.claim()})
+		c.Steps = append(c.Steps, source.Step{Code: strings.Join(constraint.Titles(r.members), ", "), Text: r.why() + ", so " + r.claim()})
 		claim := r.claim()
 		if r.terms == nil || len(rules) == 1 && r.countsTwice() {
 			claims = append(claims, r.why())
@@ -26,7 +26,7 @@ func (c *Conflict) explain(rules []*rule) {
 	var subclasses constraint.Set[*model.Class]
 	for _, member := range c.Members {
 		if member.Sub != nil {
-			text := "each " + member.Sub.Name + " counts as a " + member.Super.Name
+			text := "each " + member.Sub.Name + " counts as " + source.WithArticle(member.Super.Name)
 			c.Steps = append(c.Steps, source.Step{Code: member.Name(), Text: text})
 			subclasses.Add(member.Sub)
 		}

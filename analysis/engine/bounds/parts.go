@@ -96,7 +96,8 @@ func (m *ruleMaker) endless(circle []*model.Association, towards int) {
 		var steps []string
 		for _, a := range circle {
 			role := [...]string{"whole", "part"}[towards]
-			steps = append(steps, fmt.Sprintf("each %s needs a %s as its %s", a.Ends[1-towards].Type, a.Ends[towards].Type, role))
+			needed := source.WithArticle(a.Ends[towards].Type)
+			steps = append(steps, fmt.Sprintf("each %s needs %s as its %s", a.Ends[1-towards].Type, needed, role))
 		}
 		return source.List(steps, "and", 6) + ", which never ends, since nothing is a part of itself"
 	}

@@ -10,6 +10,7 @@ import (
 
 	"umlls/analysis/engine/constraint"
 	"umlls/lang/core/model"
+	"umlls/lang/source"
 )
 
 type constraints = []constraint.Constraint
@@ -258,7 +259,7 @@ func (m *ruleMaker) linkObjects(end *model.Property, at limits) {
 		if plain {
 			m.add(rule{
 				members: constraints{own, lower.member}, terms: []term{{1, a.Class}, {-int64(lower.count), lower.class}},
-				why: func() string { return lower.says("at least", end) + ", and each link is a " + a.Name },
+				why: func() string { return lower.says("at least", end) + ", and each link is " + source.WithArticle(a.Name) },
 			})
 		}
 	}
@@ -277,7 +278,9 @@ func (m *ruleMaker) linkNeeds(end *model.Property) {
 	a := end.Association
 	m.add(rule{
 		members: constraints{{Association: a}}, when: []*model.Class{a.Class}, terms: []term{{1, end.Class()}}, bound: 1,
-		why: func() string { return fmt.Sprintf("each %s has a %s as `%s`", a.Name, end.Type, end.Name) },
+		why: func() string {
+			return fmt.Sprintf("each %s has %s as `%s`", a.Name, source.WithArticle(end.Type), end.Name)
+		},
 	})
 }
 
@@ -322,7 +325,7 @@ func (m *ruleMaker) manyEnded(a *model.Association) {
 			if a.Class != nil && a.Simple() {
 				m.add(rule{
 					members: own, when: others(end, other), terms: []term{{1, a.Class}, {-int64(lower), other.Class()}},
-					why: func() string { return says(end) + ", and each link is a " + a.Name },
+					why: func() string { return says(end) + ", and each link is " + source.WithArticle(a.Name) },
 				})
 			}
 		}

@@ -36,6 +36,22 @@ func (c Constraint) Name() string {
 	return c.Sub.Name + " < " + c.Super.Name
 }
 
+// Title is how a message names the constraint.
+func (c Constraint) Title() string {
+	if c.Invariant != nil {
+		return c.Invariant.Title()
+	}
+	return c.Name()
+}
+
+// Titles lists the title of each constraint.
+func Titles(list []Constraint) (titles []string) {
+	for _, c := range list {
+		titles = append(titles, c.Title())
+	}
+	return titles
+}
+
 // At is where the constraint is declared.
 func (c Constraint) At() source.Span {
 	switch {

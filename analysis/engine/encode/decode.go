@@ -42,11 +42,13 @@ type Decoder struct {
 	floats  bool
 	found   *smt.Model
 	objects []*value.Object
+	// madeUp holds the text that each string has been given of which only the identity counts.
+	madeUp map[string]string
 }
 
 // Decoder makes a decoder.
 func (e *Encoder) Decoder(found *smt.Model) *Decoder {
-	d := &Decoder{Encoder: e, found: found}
+	d := &Decoder{Encoder: e, found: found, madeUp: map[string]string{}}
 	for atom, class := range e.Scope.Atoms {
 		d.objects = append(d.objects, &value.Object{ID: atom, Name: class.Name, Class: class})
 		d.floats = d.floats || class.Floats
@@ -149,7 +151,7 @@ func (d *Decoder) Value(v Value, of model.Type) value.Value {
 		}
 		return value.Exactly(n)
 	case StringSort:
-		return value.String(d.texts.decode(d.found, v.Text))
+		return value.String(d.texts.decode(d.found, v.Text, d.madeUp))
 	case CollectionSort:
 		var members []value.Value
 		for _, member := range v.Members {

@@ -3,6 +3,7 @@ package encode
 import (
 	"fmt"
 	"math/big"
+	"strconv"
 	"unicode"
 	"unicode/utf8"
 
@@ -205,7 +206,7 @@ func (ts *texts) before(x *expr.Apply, a, b *Text) Value {
 // maxDecodedLength keeps a witness small. A longer string is cut, and then fails its replay.
 const maxDecodedLength = 1 << 16
 
-func (ts *texts) decode(found *smt.Model, t *Text) string {
+func (ts *texts) decode(found *smt.Model, t *Text, madeUp map[string]string) string {
 	whole := func(n smt.Num) *big.Int { return found.Num(n).Num() }
 	length := maxDecodedLength
 	identity := whole(t.Tail)
@@ -225,6 +226,9 @@ func (ts *texts) decode(found *smt.Model, t *Text) string {
 			return string(runes) + tail
 		}
 	}
+	if ts.characters == OnlyCompared {
+		return ts.madeUpWord(identity.String(), madeUp)
+	}
 	// Fold the sign into the number, so that each identity has a text of its own.
 	serial := new(big.Int).Lsh(new(big.Int).Abs(identity), 1)
 	if identity.Sign() < 0 {
@@ -233,15 +237,24 @@ func (ts *texts) decode(found *smt.Model, t *Text) string {
 	return string(runes) + ts.madeUpTail(serial, missing)
 }
 
-// madeUpTail gives each serial number a text of its own that no literal has: of some length, if lengths count.
-func (ts *texts) madeUpTail(serial *big.Int, length int) string {
-	if ts.characters == OnlyCompared {
-		text := "text" + serial.String()
-		for ts.tails[text] != 0 {
-			text += "_"
-		}
-		return text
+// madeUpWord gives each identity a text of its own that no literal has: a, b, c and so on, in the order of their asking.
+func (ts *texts) madeUpWord(identity string, madeUp map[string]string) string {
+	if word, known := madeUp[identity]; known {
+		return word
 	}
+	word := string(rune('a' + len(madeUp)%26))
+	if round := len(madeUp) / 26; round > 0 {
+		word += strconv.Itoa(round + 1)
+	}
+	for letter := word[:1]; ts.tails[word] != 0; {
+		word = letter + word
+	}
+	madeUp[identity] = word
+	return word
+}
+
+// madeUpTail gives each serial number a text of its own, of some length, that no literal has.
+func (ts *texts) madeUpTail(serial *big.Int, length int) string {
 	if length <= 0 {
 		return ""
 	}

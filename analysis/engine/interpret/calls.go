@@ -1,6 +1,7 @@
 package interpret
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -84,7 +85,8 @@ func (r *Runner) require(c *call, conditions []*model.Condition, code source.Cod
 			continue
 		}
 		kind := strings.TrimSuffix(string(code), "-violated")
-		d := source.Errorf(r.origin(c.at), code, "%s breaks the %s %s of %s", c, kind, condition.Name, c.op.FullName())
+		title := cmp.Or(condition.Implied, "the "+kind+" "+condition.Name)
+		d := source.Errorf(r.origin(c.at), code, "%s breaks %s of %s", c, title, c.op.FullName())
 		d.Subject = c.op.FullName() + "::" + condition.Name
 		if object, ok := inputs[0].(*value.Object); ok {
 			d.Object = object.Name

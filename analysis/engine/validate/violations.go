@@ -19,7 +19,7 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 	}
 	if invariant.Existential && len(objects) == 0 {
 		d := source.Errorf(invariant.At, source.InvariantViolated, "%s breaks %s: it has no %s, but needs one for which %s",
-			c.Name, invariant.FullName(), invariant.Class.Name, invariant.Code.Expr.Span().Excerpt(120))
+			c.Name, invariant.Title(), invariant.Class.Name, invariant.Code.Expr.Span().Excerpt(120))
 		d.Subject = invariant.FullName()
 		c.report(d)
 	}
@@ -40,7 +40,7 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 			}
 			d.Span = object.At
 			d.Object = object.Name
-			d.Message = object.Name + " breaks " + d.Subject + Quoted(OwnWords(c.Evaluator, invariant, object)) + sentence
+			d.Message = object.Name + " breaks " + invariant.Title() + Quoted(OwnWords(c.Evaluator, invariant, object)) + sentence
 			c.noteExplained(object)
 			if sentence == "" {
 				continue
@@ -56,7 +56,7 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 		verb := map[bool]string{true: " breaks ", false: " break "}[len(reported) == 1]
 		mark.Subject = invariant.FullName()
 		objects := source.Count(len(reported), "object") + " in " + c.Name
-		mark.Message = objects + verb + mark.Subject + ": " + source.List(reported, "and", 5)
+		mark.Message = objects + verb + invariant.Title() + ": " + source.List(reported, "and", 5)
 		c.report(mark)
 	}
 }

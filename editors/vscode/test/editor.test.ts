@@ -133,7 +133,7 @@ test("the guard fix takes a warning away, and the lens follows", { timeout: 300_
   const harbour = await second.open(path.join(repository, "examples/ferry"));
   const { page } = harbour;
   const sheet = await harbour.openFile("operations.alf");
-  const [warning, weak] = [sheet.locator(".squiggly-warning"), sheet.locator(".codelens-decoration", { hasText: "weakly executable (proved)" })];
+  const [warning, weak] = [sheet.locator(".squiggly-warning"), sheet.locator(".codelens-decoration", { hasText: "can break the model (weak, proved)" })];
   await weak.nth(1).waitFor();
   await warning.nth(1).waitFor();
 
@@ -141,12 +141,12 @@ test("the guard fix takes a warning away, and the lens follows", { timeout: 300_
   await page.locator(".codicon-gutter-lightbulb-auto-fix, .codicon-lightbulb-autofix").first().waitFor();
   await harbour.quickFix("Guard with");
   await sheet.locator(".view-line", { hasText: /if\s\(self\.fuel\s-\slitres\s>=\sself\.reserve\)/ }).waitFor();
-  await sheet.locator(".codelens-decoration", { hasText: "strongly executable" }).nth(1).waitFor();
+  await sheet.locator(".codelens-decoration", { hasText: "never breaks the model" }).nth(1).waitFor();
   await sheet.locator(".view-line", { hasText: /^\s+self\.fuel\s=/ }).waitFor();
   assert.equal(await weak.count(), 1);
 
   await harbour.command("Fix All");
-  await sheet.locator(".codelens-decoration", { hasText: "strongly executable" }).nth(2).waitFor();
+  await sheet.locator(".codelens-decoration", { hasText: "never breaks the model" }).nth(2).waitFor();
   await warning.first().waitFor({ state: "detached" });
 });
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"strings"
 
 	"umlls/lang/source"
@@ -85,7 +86,15 @@ type Invariant struct {
 	Existential bool
 	// Message, if there is one, gives the modeller's own words for a violation. Its inputs are those of Code.
 	Message *Code
+	// Implied, for one that a declaration implies, stands in messages for the name, which nobody wrote: "the type Natural of Pass::visits".
+	Implied string
 }
+
+// Title is how a message names the invariant.
+func (i *Invariant) Title() string { return cmp.Or(i.Implied, i.FullName()) }
+
+// InWords is Title with what kind of thing it is.
+func (i *Invariant) InWords() string { return cmp.Or(i.Implied, "the invariant "+i.FullName()) }
 
 // FullName is "Class::name".
 func (i *Invariant) FullName() string { return i.Class.Name + "::" + i.Name }
@@ -99,6 +108,8 @@ func (i *Invariant) Signature() string {
 type Condition struct {
 	Named
 	Code *Code
+	// Implied is as for an invariant, without the operation: "the type Natural of the parameter n".
+	Implied string
 }
 
 // Signature is the declaration in one line.

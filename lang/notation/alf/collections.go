@@ -22,7 +22,7 @@ func (p *Program) requireCollections() {
 		}
 		if attribute.Derive == nil && (p.lowerer.MayEmpty(attribute) || p.leavesUnset(attribute)) {
 			attribute.Multiplicity = nil
-			p.addInvariant(attribute, attribute.Name, func(read expr.Expr, inputs []*model.Variable) *model.Code {
+			p.addInvariant(attribute, attribute.Name, "the declaration of", func(read expr.Expr, inputs []*model.Variable) *model.Code {
 				return &model.Code{Expr: isCollection(read, e.At.To(e.MultiplicityAt())), Inputs: inputs, Slots: len(inputs)}
 			})
 		}
@@ -50,7 +50,7 @@ func (p *Program) requireDistinctKeys() {
 			continue
 		}
 		if p.lowerer.ReadsEntries() || p.constrains(attribute) {
-			p.addInvariant(attribute, attribute.Name+"HasDistinctKeys", hasDistinctKeys)
+			p.addInvariant(attribute, attribute.Name+"HasDistinctKeys", "the uniqueness of the keys in", hasDistinctKeys)
 		}
 	}
 }

@@ -98,7 +98,7 @@ func orLacking(read, holds expr.Expr) expr.Expr {
 
 // requireNaturalAttribute adds an invariant for an attribute of a class, if it holds Naturals.
 func (p *Program) requireNaturalAttribute(e *names.Element) {
-	p.addInvariant(e.CoreProperty, e.Name+"IsNatural", func(read expr.Expr, inputs []*model.Variable) *model.Code {
+	p.addInvariant(e.CoreProperty, e.Name+"IsNatural", naturalIn(e.CoreProperty.Type), func(read expr.Expr, inputs []*model.Variable) *model.Code {
 		return p.notNegative(e.Typed(), e.At.To(e.MultiplicityAt()), read, inputs)
 	})
 }
@@ -106,6 +106,16 @@ func (p *Program) requireNaturalAttribute(e *names.Element) {
 // requireNaturalArgument adds a precondition for one of an operation's parameters, if it holds Naturals.
 func (p *Program) requireNaturalArgument(op *model.Operation, self, parameter *model.Variable, typed names.Typed, at source.Span) {
 	if code := p.notNegative(typed, at, variable(parameter), append([]*model.Variable{self}, op.Parameters...)); code != nil {
-		op.Pre = append(op.Pre, &model.Condition{Named: model.Named{Name: parameter.Name + "IsNatural", At: parameter.At}, Code: code})
+		named := model.Named{Name: parameter.Name + "IsNatural", At: parameter.At}
+		implied := naturalIn(parameter.Type) + " the parameter " + parameter.Name
+		op.Pre = append(op.Pre, &model.Condition{Named: named, Code: code, Implied: implied})
 	}
+}
+
+// naturalIn leads up to the name of something that is a Natural, or holds some.
+func naturalIn(t model.Type) string {
+	if t == model.Integer {
+		return "the type Natural of"
+	}
+	return "the type Natural within"
 }

@@ -130,12 +130,14 @@ func (p *Program) lowerAttribute(e *names.Element) {
 }
 
 // addInvariant adds one that an attribute's declaration implies. code makes it from the attribute's value, or gives nil.
-func (p *Program) addInvariant(attribute *model.Property, name string, code func(expr.Expr, []*model.Variable) *model.Code) {
+// what leads up to the attribute's name in a message.
+func (p *Program) addInvariant(attribute *model.Property, name, what string, code func(expr.Expr, []*model.Variable) *model.Code) {
 	self := &model.Variable{Named: model.Named{Name: "self", At: attribute.At}, Type: attribute.Owner}
 	read := &expr.Attribute{Node: expr.Node{At: attribute.At, Of: attribute.Type}, Source: variable(self), Property: attribute}
 	if made := code(read, []*model.Variable{self}); made != nil {
 		named := model.Named{Name: name, At: attribute.At}
-		p.Model.Invariants = append(p.Model.Invariants, &model.Invariant{Named: named, Class: attribute.Owner, Code: made})
+		invariant := &model.Invariant{Named: named, Class: attribute.Owner, Code: made, Implied: what + " " + attribute.FullName()}
+		p.Model.Invariants = append(p.Model.Invariants, invariant)
 	}
 }
 

@@ -98,7 +98,7 @@ func (r *reader) object(m *uncertain.Model, atom *uncertain.Atom, inRule bool) {
 		r.report.Unknown(name.At, func() []string { return slices.Sorted(maps.Keys(r.Metamodel.Types)) }, "%s has no class `%s`",
 			r.Metamodel.Name, name.Name)
 	case class.Kind != model.PlainClass:
-		r.report.Errorf(name.At, source.Type, "%s is a %s, which has no objects", class.Name, class.Kind)
+		r.report.Errorf(name.At, source.Type, "%s is %s, which has no objects", class.Name, source.WithArticle(class.Kind))
 	case class.Association != nil:
 		r.report.Errorf(name.At, source.Unsupported, "an atom cannot stand for an object of the association class %s", class.Name)
 	default:

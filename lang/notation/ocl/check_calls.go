@@ -145,7 +145,7 @@ func (c *Checker) shadow(e *shadow, at source.Span) expr.Expr {
 		return c.Expect(e.text, model.String, "the text of a value")
 	case e.text != nil:
 		c.Expect(e.text, model.String, "the text of a value")
-		return &expr.Opaque{Node: node(at, of), Reason: "only Java code can make a " + of.String() + " from a text"}
+		return &expr.Opaque{Node: node(at, of), Reason: "only Java code can make " + source.WithArticle(of) + " from a text"}
 	case !isClass:
 		return c.fail(c.Piece.Span(e.class.Range()), "only a class or a data type has properties to give in braces, and %s is neither", of)
 	}

@@ -104,13 +104,15 @@ func (f formula) unknown(text, reason string) expr.Expr {
 	return &expr.Opaque{Node: f.node(text, model.Boolean), Reason: reason}
 }
 
-func (r *reader) addInvariant(name string, f formula, e expr.Expr) {
+// addInvariant adds one that a declaration implies. Messages use its title, and programs its name.
+func (r *reader) addInvariant(name, title string, f formula, e expr.Expr) {
 	class := f.self.Type.(*model.Class)
 	if class.Kind != model.PlainClass {
-		r.report.Add(source.SkipNamed(f.at, class.Name+"::"+name, "it evaluates no invariant of a "+class.Kind.String()))
+		r.report.Add(source.SkipNamed(f.at, title, "it evaluates no invariant of "+source.WithArticle(class.Kind)))
 		return
 	}
 	name = source.FreeName(name, func(name string) bool { return r.invariantNames[class.Name+"::"+name] })
 	r.invariantNames[class.Name+"::"+name] = true
-	r.Model.Invariants = append(r.Model.Invariants, &model.Invariant{Named: model.Named{Name: name, At: f.at}, Class: class, Code: f.code(e)})
+	invariant := &model.Invariant{Named: model.Named{Name: name, At: f.at}, Class: class, Code: f.code(e), Implied: title}
+	r.Model.Invariants = append(r.Model.Invariants, invariant)
 }

@@ -45,12 +45,20 @@ func (r *reader) lowerGeneralizationSets() {
 		}
 		f := newFormula(general, set.Place())
 		if flag(set, "isCovering", false) && whole {
-			r.addInvariant(setName(set, "covering"), f, covering(f, general, specials))
+			r.addInvariant(setName(set, "covering"), "the covering of "+general.Name+" by "+namesOf(specials), f, covering(f, general, specials))
 		}
 		if flag(set, "isDisjoint", false) && len(specials) > 1 {
-			r.addInvariant(setName(set, "disjoint"), f, disjoint(f, specials))
+			r.addInvariant(setName(set, "disjoint"), "the disjointness of "+namesOf(specials), f, disjoint(f, specials))
 		}
 	}
+}
+
+func namesOf(classes []*model.Class) string {
+	names := make([]string, len(classes))
+	for i, class := range classes {
+		names[i] = class.Name
+	}
+	return source.List(names, "and", 4)
 }
 
 // setName is such as `genderCovering`. Some tools name a set after its label, `{disjoint, complete}`, which says nothing.

@@ -96,7 +96,7 @@ func (r *reader) subset(p, general *model.Property) bool {
 		return false
 	}
 	f := newFormula(p.Owner, p.At)
-	r.addInvariant(p.Name+"Subsets"+source.Capital(general.Name), f,
+	r.addInvariant(p.Name+"Subsets"+source.Capital(general.Name), "{subsets "+general.Name+"} of "+p.FullName(), f,
 		f.call(f.members(general), "includesAll", expr.IncludesAll, model.Boolean, f.members(p)))
 	return true
 }
@@ -135,7 +135,7 @@ func (r *reader) redefine(e *xmi.Element, p, general *model.Property) {
 		if counts.Upper() != model.Many {
 			within = f.infix(within, "and", expr.And, f.infix(size, "<=", expr.LessOrEqual, f.count(counts.Upper())))
 		}
-		r.addInvariant(p.Name+"Multiplicity", f, within)
+		r.addInvariant(p.Name+"Multiplicity", "the multiplicity "+counts.String()+" of "+p.FullName(), f, within)
 	}
 }
 
@@ -148,6 +148,6 @@ func (r *reader) leaveOpen(p *model.Property, relation string, general *model.Pr
 	r.report.Warningf(p.At, source.Unsupported, "umlls does not check that %s %s %s, because their types, classes or kinds differ",
 		p.FullName(), verb, general.FullName())
 	f := newFormula(holder(p), p.At)
-	r.addInvariant(p.Name+relation+source.Capital(general.Name), f,
+	r.addInvariant(p.Name+relation+source.Capital(general.Name), "{"+verb+" "+general.Name+"} of "+p.FullName(), f,
 		f.unknown(p.Name+" "+verb+" "+general.Name, p.FullName()+" "+verb+" a property of another kind"))
 }

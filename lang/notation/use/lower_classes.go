@@ -103,7 +103,7 @@ func classNamed(c *ocl.Checker, written ocl.Type, kind model.ClassKind) *model.C
 		return class
 	}
 	if found != model.Broken {
-		c.Report.Errorf(c.Piece.Span(written.Range()), source.Type, "a %s is needed here, and %s is none", kind, found)
+		c.Report.Errorf(c.Piece.Span(written.Range()), source.Type, "%s is needed here, and %s is none", source.WithArticle(kind), found)
 	} else {
 		c.Report.Failures++
 	}

@@ -111,8 +111,8 @@ func (l *lowering) reportSwapped(a *model.Association, ends []action.LinkEnd) bo
 		return false
 	}
 	first, second := ends[0].Object.Span(), ends[1].Object.Span()
-	d := source.Errorf(first.To(second), source.Type, "%s links a %s and then a %s, so these two are the wrong way round",
-		a.Name, a.Ends[0].Type, a.Ends[1].Type)
+	d := source.Errorf(first.To(second), source.Type, "%s links %s and then %s, so these two are the wrong way round",
+		a.Name, source.WithArticle(a.Ends[0].Type), source.WithArticle(a.Ends[1].Type))
 	_, plainFirst := ends[0].Object.(*expr.Global)
 	_, plainSecond := ends[1].Object.(*expr.Global)
 	if plainFirst && plainSecond {

@@ -10,9 +10,9 @@ import (
 	"umlls/lang/source"
 )
 
-// Summary counts the problems in one line, and then what the check leaves open. It says "no problems" only if that is nothing.
-func Summary(s *analysis.Snapshot) string {
-	found, open := problems(s.Diagnostics()), leftOpen(s)
+// Summary counts a report's entries in one line, and then what the check leaves open. It says "no problems" only if that is nothing.
+func Summary(s *analysis.Snapshot, entries []source.Entry) string {
+	found, open := problems(entries), leftOpen(s)
 	switch {
 	case found != "":
 	case len(s.Files()) == 0:
@@ -29,8 +29,8 @@ func Summary(s *analysis.Snapshot) string {
 	return summary
 }
 
-// problems counts the diagnostics by severity, but for the notes that leftOpen counts.
-func problems(list []source.Diagnostic) string {
+// problems counts the entries by severity, but for the notes that leftOpen counts.
+func problems(list []source.Entry) string {
 	var counts [3]int
 	for _, d := range list {
 		if d.Severity != source.Information || !d.Skips() && d.Code != source.Undecided {

@@ -81,8 +81,12 @@ func (t Text) Diagnostic(d source.Diagnostic) error {
 			fmt.Fprintf(&b, "%s%s %s\n", margin, label, line)
 		}
 	}
-	if len(d.Cause) > 0 {
-		section("cause", []string{Printable(source.List(d.Cause, "and", maxRelated))})
+	cause := d.Cause
+	if d.CauseTitles != nil {
+		cause = d.CauseTitles
+	}
+	if len(cause) > 0 {
+		section("cause", []string{Printable(source.List(cause, "and", maxRelated))})
 	}
 	section("why", each(d.Explanation, t.step))
 	section("see", t.related(d.Related))
@@ -133,12 +137,18 @@ func excerpt(at source.Span) (before, marked, after string) {
 	return Printable(before), Printable(cut(marked)), Printable(cut(after))
 }
 
-// Diagnostics writes several diagnostics. The notes on missing operations and on what was skipped come last, a line each.
-func (t Text) Diagnostics(list []source.Diagnostic) error {
+// Diagnostics writes several diagnostics, folded.
+func (t Text) Diagnostics(list []source.Diagnostic) error { return t.Entries(source.Fold(list)) }
+
+// Entries writes a report's findings. The notes on missing operations and on what was skipped come last, a line each.
+func (t Text) Entries(entries []source.Entry) error {
 	var missing, skipped strings.Builder
-	for _, d := range source.FoldSkips(list) {
-		switch {
+	for _, entry := range entries {
+		switch d := entry.Diagnostic; {
 		case d.Code == source.Incomplete:
+			if len(entry.Members) > 1 {
+				d.Message += "; `umlls check --all` lists them"
+			}
 			missing.WriteString(t.heading(d))
 		case d.IsSkipNote():
 			skipped.WriteString(t.heading(d))
@@ -157,5 +167,5 @@ func (t Text) Diagnostics(list []source.Diagnostic) error {
 
 // Verdict writes a verdict and its basis in one line.
 func Verdict(v check.Verdict) string {
-	return Printable(fmt.Sprintf("%s of %s: %s (%s)", v.Kind, v.Subject, v.Verdict, v.Grounds()))
+	return Printable(fmt.Sprintf("%s of %s: %s", v.Kind, v.Subject, v.InWords()))
 }

@@ -30,7 +30,7 @@ func opened(o operand) operand {
 func contentsOf(o operand) expr.Expr {
 	contents := o.Of.Contents()
 	if !model.IsCollection(o.x.Type()) {
-		return unknown(o.at(), o.Typed, "`%s` is not declared as a %s", o.text(), o.Of).x
+		return unknown(o.at(), o.Typed, "`%s` is not declared as %s", o.text(), source.WithArticle(o.Of)).x
 	}
 	x := asKind(o.x, contents.Kind)
 	if o.Lower == 0 {
@@ -123,7 +123,7 @@ func (c *lowering) ask(name string, class names.Ref, whole operand, arguments []
 	case class.Name == "Set" || class.Name == "OrderedSet" || class.Name == "Bag":
 		return c.truth(test(at, expr.Equal, whole.x, asKind(c.collection(arguments[0]), whole.Kind)))
 	}
-	return unknown(at, typed, "it uses `equals` on a %s", class.Name)
+	return unknown(at, typed, "it uses `equals` on %s", source.WithArticle(class.Name))
 }
 
 func sequenceOf(member names.Ref) names.Typed {

@@ -108,7 +108,7 @@ func (c *lowering) walkOf(written *syntax.LoopVariable) walk {
 		w.name = first.Last().Name
 	}
 	if earlier := c.facts[w.name.Text]; earlier.local != nil && !earlier.partial {
-		d := source.Errorf(c.span(w.name.At), source.WellFormedness, "there is already a `%s` here, so the loop needs another name", w.name.Text)
+		d := source.Errorf(c.span(w.name.At), source.WellFormedness, "`%s` is already in use here, so the loop needs another name", w.name.Text)
 		c.report.Add(d.See(earlier.symbol.Declared(), "it is declared here"))
 	}
 	return w

@@ -117,7 +117,7 @@ func (c *lowering) let(s *syntax.Let) {
 	o := c.initial(s.Init.Expr, declared)
 	if earlier := c.facts[s.Name.Text]; earlier.local != nil && !earlier.partial {
 		d := source.Errorf(c.span(s.Name.At), source.WellFormedness,
-			"there is already a `%s` here; assign it without a type, or choose another name", s.Name.Text)
+			"`%s` is already in use here; assign it without a type, or choose another name", s.Name.Text)
 		c.report.Add(d.See(earlier.symbol.Declared(), "it is declared here"))
 	}
 	if !c.require(o, declared, "`"+s.Name.Text+"`", false) {

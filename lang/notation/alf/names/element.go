@@ -41,12 +41,7 @@ func (k Kind) String() string {
 }
 
 // WithArticle is "a class" or "an activity".
-func (k Kind) WithArticle() string {
-	if strings.ContainsAny(k.String()[:1], "aeo") {
-		return "an " + k.String()
-	}
-	return "a " + k.String()
-}
+func (k Kind) WithArticle() string { return source.WithArticle(k) }
 
 // Element is anything that is declared.
 type Element struct {
