@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -136,7 +137,7 @@ func TestAMissingOperationIsWrittenWhenAskedFor(t *testing.T) {
   }
 }
 `)
-	wantCodes(t, b.found, "incomplete", "incomplete")
+	wantCodes(t, b.found, "incomplete")
 	create := b.fix("Add the operation Kettle::createKettle, which creates an object of Kettle")
 	equal(t, create.IsPreferred, false)
 	b.apply(create)
@@ -153,3 +154,18 @@ func TestAMissingOperationIsWrittenWhenAskedFor(t *testing.T) {
 }
 
 func crlf(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
+
+func TestAllThatAModelLacksIsOneEntryWhichLeadsToEachFix(t *testing.T) {
+	b := openSolved(t, nil, "Yard.alf", `package Yard {
+  public class Cart { public scrap() { this.destroy(); } }
+  public class Shed { }
+}
+`)
+	wantCodes(t, b.found, "incomplete")
+	equal(t, b.found[0].Range, span(0, 8, 0, 12))
+	contains(t, fmt.Sprint(b.found[0].Message), "3 things are not covered yet")
+	equal(t, len(b.codeActions(b.address, b.found[0].Range)), 3)
+	onCart := b.codeActions(b.address, span(1, 16, 1, 16))
+	equal(t, len(onCart), 1)
+	contains(t, onCart[0].Title, "creates an object of Cart")
+}

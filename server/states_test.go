@@ -28,3 +28,19 @@ func TestNotesWithOneReasonAreOneEntry(t *testing.T) {
 	wantCodes(t, b.found, "unsupported")
 	contains(t, fmt.Sprint(b.found[0].Message), "the state at line 2 and line 4")
 }
+
+func TestViolationsWithOneCauseAreMarkedOnTheObjectsInIt(t *testing.T) {
+	model := files{"w/m.use": `model Hotel
+class Room attributes number : Integer end
+constraints context Room inv own: Room.allInstances()->isUnique(number)`}
+	var script string
+	for i, number := range []int{7, 8, 9, 8, 10} {
+		script += fmt.Sprintf("!new Room('r%d')\n!r%[1]d.number := %d\n", i, number)
+	}
+	b := openSolved(t, model, "m.soil", script)
+	wantCodes(t, b.found, "invariant-violated", "invariant-violated")
+	equal(t, []uint32{b.found[0].Range.Start.Line, b.found[1].Range.Start.Line}, []uint32{2, 6})
+	contains(t, fmt.Sprint(b.found[1].Message), "r1 and r3 break Room::own", "3 more objects")
+	b.apply(b.codeActions(b.address, b.found[1].Range)[0])
+	wantCodes(t, b.found)
+}

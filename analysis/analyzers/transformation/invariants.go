@@ -88,6 +88,7 @@ func (s *staging) keep(e *mapping.Element, invariant *model.Invariant) obligatio
 	d := obligation{Finding: Finding{Fault: Invariant, Element: e, Invariant: invariant}}
 	d.Span = e.At
 	d.Cause = []string{invariant.FullName()}
+	d.CauseTitles = []string{invariant.Title()}
 	d.Diagnostic = d.See(invariant.At, "%s is declared here", invariant.FullName())
 	d.Message = fmt.Sprintf("`%s` can break %s", e.At.Excerpt(60), invariant.InWords())
 	d.always = fmt.Sprintf("`%s` always breaks %s", e.At.Excerpt(60), invariant.InWords())

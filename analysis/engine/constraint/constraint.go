@@ -68,7 +68,7 @@ func (c Constraint) At() source.Span {
 
 // Demand says in words what the constraint asks for.
 func (c Constraint) Demand() source.Step {
-	step := source.Step{Code: c.Name()}
+	step := source.Step{Code: c.Title()}
 	switch {
 	case c.Invariant != nil:
 		each := map[bool]string{false: "each ", true: "some "}[c.Invariant.Existential]
