@@ -15,12 +15,8 @@ import (
 	"umlls/analysis/check"
 )
 
-const (
-	// typingPause is how long the text must rest before the solver starts.
-	typingPause = 300 * time.Millisecond
-	// quietSolving is how long the solver may work before the editor shows progress.
-	quietSolving = 500 * time.Millisecond
-)
+// typingPause is how long the text must rest before the solver starts on it.
+const typingPause = 300 * time.Millisecond
 
 // checker runs the rounds in the background and publishes what they find.
 type checker struct {
@@ -36,6 +32,7 @@ type checker struct {
 	check        func(*analysis.Workspace, context.Context, analysis.Request) (*analysis.Snapshot, error)
 	solve        func(*analysis.Snapshot, context.Context, check.Options) (*analysis.Snapshot, error)
 	pause, quiet time.Duration
+	shortTry     time.Duration
 	timeout      time.Duration // of one verdict
 	patience     time.Duration // of a request that can do without the check
 
@@ -44,6 +41,11 @@ type checker struct {
 	previewFrom int
 
 	latest *round // touched only while handling messages in order
+	// listener is the same round, for the solver's goroutines.
+	listener atomic.Pointer[round]
+	// background ends the solver's work, which outlives a round if the next one's edit does not touch it.
+	background  context.Context
+	stopSolving context.CancelFunc
 
 	// workspace holds the workspace while no check uses it. Rounds that are
 	// abandoned while they wait for it never run, which is how edits coalesce.
@@ -72,6 +74,7 @@ func newChecker(fsys fs.FS) *checker {
 		pause:       typingPause,
 		previewFrom: muchText,
 		quiet:       quietSolving,
+		shortTry:    shortTry,
 		patience:    briefWait,
 		workspace:   make(chan *workspace, 1),
 		shown:       published{},
@@ -82,10 +85,12 @@ func newChecker(fsys fs.FS) *checker {
 
 // start retires the latest round and begins one for a view.
 func (c *checker) start(life context.Context, v view) {
-	if c.latest != nil {
-		c.latest.retire()
+	c.latest.retire()
+	if last, edited := c.lastChecked.Load(), v.editedSince(c.latest.view); last != nil && edited != nil {
+		last.snapshot.Outdate(edited.Path)
 	}
 	c.latest = newRound(life, v)
+	c.listener.Store(c.latest)
 	go c.run(c.latest)
 }
 
@@ -103,16 +108,18 @@ func (c *checker) run(r *round) {
 	c.publish(r, snapshot.Snapshot)
 	c.announce(r, snapshot)
 
-	select {
-	case <-r.current.Done():
+	pause, cancel := context.WithTimeout(r.current, c.pause-waited)
+	defer cancel()
+	c.relayAnswers(r, pause.Done())
+	if r.retired() {
 		return
-	case <-time.After(c.pause - waited):
 	}
 	if typing {
 		// Not every change on the disk is reported, so that is looked at whenever the typing pauses.
 		snapshot, _, err = c.fastPass(r.current, r.view, false)
 	}
 	if err == nil {
+		r.snapshot.Store(snapshot)
 		snapshot, err = c.slowPass(r, snapshot)
 	}
 	if err != nil {
@@ -122,9 +129,7 @@ func (c *checker) run(r *round) {
 	r.snapshot.Store(snapshot)
 	c.forgetFailure()
 	c.publish(r, snapshot.Snapshot)
-	c.announce(r, snapshot)
-	c.refreshLenses(r)
-	c.refreshNames(r)
+	c.refresh(r, snapshot)
 }
 
 // fastPass checks a view. With mayBeTyping, it leaves the disk alone if nothing but typing has happened since the
@@ -155,16 +160,6 @@ func (c *checker) fastPass(ctx context.Context, v view, mayBeTyping bool) (snaps
 	snapshot = snapshot.WithEarlierAnswers()
 	c.lastChecked.Store(&findings{v, snapshot})
 	return snapshot, request.Typing, nil
-}
-
-func (c *checker) slowPass(r *round, checked *analysis.Snapshot) (*analysis.Snapshot, error) {
-	options := check.Options{Timeout: c.timeout, DeferFixes: true, Progress: func(string, int, int) {}}
-	if c.showsProgress {
-		bar := startProgress(r.current, c.client, c.quiet)
-		defer bar.end()
-		options.Progress = bar.report
-	}
-	return contain(func() (*analysis.Snapshot, error) { return c.solve(checked, r.current, options) })
 }
 
 // complain logs a failure, and shows it unless it is the one that was shown last.

@@ -78,6 +78,7 @@ func connect(t testing.TB, onDisk files, adjust ...func(*server)) *editor {
 	s.checker.timeout = time.Hour
 	s.checker.pause = 24 * time.Hour
 	s.checker.patience = time.Hour
+	s.checker.shortTry = time.Hour
 	for _, change := range adjust {
 		change(s)
 	}

@@ -31,6 +31,7 @@ func (s *server) lifecycle(running jsonrpc2.Handler) jsonrpc2.Handler {
 			defer s.turn.Unlock()
 			s.shutDown.Store(true)
 			s.checker.latest.retire()
+			s.checker.stopSolving()
 			return nil, nil
 		}
 		return running(ctx, request)
@@ -51,6 +52,10 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 		return nil, err
 	}
 	s.initialized = true
+	if params.ProcessID != nil {
+		// Another process may hold the editor's end of the pipe open.
+		s.afterExit(s.life, int(*params.ProcessID), s.exit)
+	}
 	s.abilities = abilitiesOf(params.Capabilities)
 	s.checker.showsProgress, s.checker.refreshesLenses = s.abilities.progress, s.abilities.lensRefresh
 

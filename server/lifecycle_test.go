@@ -84,13 +84,13 @@ func TestServeEndsWithItsContext(t *testing.T) {
 	defer writer.Close()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := Serve(ctx, silent, io.Discard, &disk{}); !errors.Is(err, context.Canceled) {
+	if err := Serve(ctx, silent, io.Discard, &disk{}, nil); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v", err)
 	}
 }
 
 func TestInputThatIsNotLSPIsAnError(t *testing.T) {
-	err := Serve(t.Context(), strings.NewReader("Content-Length: many\r\n\r\n"), io.Discard, &disk{})
+	err := Serve(t.Context(), strings.NewReader("Content-Length: many\r\n\r\n"), io.Discard, &disk{}, nil)
 	if err == nil || !strings.Contains(err.Error(), "talking to the editor") {
 		t.Fatalf("got %v", err)
 	}

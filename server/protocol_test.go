@@ -25,7 +25,7 @@ type wire struct {
 func dial(t *testing.T) wire {
 	serverIn, to := io.Pipe()
 	from, serverOut := io.Pipe()
-	go func() { serverOut.CloseWithError(Serve(t.Context(), serverIn, serverOut, &disk{})) }()
+	go func() { serverOut.CloseWithError(Serve(t.Context(), serverIn, serverOut, &disk{}, nil)) }()
 	t.Cleanup(func() { equal(t, errors.Join(to.Close(), from.Close()), nil) })
 	return wire{t, to, bufio.NewReader(from)}
 }

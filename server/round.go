@@ -11,7 +11,7 @@ import (
 // round is the work on one view: a fast pass, then a slow one.
 //
 // A newer view retires it. From then on it publishes nothing and its slow pass
-// stops, but its fast pass goes on for as long as a request waits for it.
+// ends, but its fast pass goes on for as long as a request waits for it.
 type round struct {
 	view view
 
@@ -26,10 +26,13 @@ type round struct {
 
 	checked  chan struct{}                     // closed when the fast pass is over
 	snapshot atomic.Pointer[analysis.Snapshot] // the fullest so far; nil until checked, and if the check failed
+
+	answered chan struct{} // holds a token while the solver has answers that are not published
+	settled  atomic.Bool   // says that the open files have theirs, so that the editor should ask for its lenses again
 }
 
 func newRound(life context.Context, v view) *round {
-	r := &round{view: v, asked: make(chan struct{}), checked: make(chan struct{})}
+	r := &round{view: v, asked: make(chan struct{}), checked: make(chan struct{}), answered: make(chan struct{}, 1)}
 	r.ask = sync.OnceFunc(func() { close(r.asked) })
 	r.current, r.outdate = context.WithCancel(life)
 	r.wanted, r.abandon = context.WithCancel(life)

@@ -20,10 +20,15 @@ const name = "umlls"
 
 var errNoShutdown = errors.New("the editor left without asking the server to shut down")
 
-// Serve answers one editor until it says exit, closes in, or ctx ends.
+// ProcessWatch calls a function once a process has ended, unless the context ends first. It returns at once.
+type ProcessWatch func(ctx context.Context, id int, then func())
+
+// Serve answers one editor until it says exit, closes in or dies, or ctx ends.
 // It returns nil only if the editor asked for a shutdown first.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, fsys fs.FS) error {
-	return newServer(fsys).serve(ctx, in, out)
+func Serve(ctx context.Context, in io.Reader, out io.Writer, fsys fs.FS, afterExit ProcessWatch) error {
+	s := newServer(fsys)
+	s.afterExit = afterExit
+	return s.serve(ctx, in, out)
 }
 
 // server holds what the editor has said. Messages change it one at a time, in
@@ -33,6 +38,7 @@ type server struct {
 	turn sync.Mutex
 
 	fsys      fs.FS
+	afterExit ProcessWatch
 	client    protocol.Client
 	questions map[string]question
 	checker   *checker
@@ -65,6 +71,7 @@ func newServer(fsys fs.FS) *server {
 func (s *server) serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.life, s.exit = context.WithCancel(ctx)
 	defer s.exit()
+	s.checker.background, s.checker.stopSolving = context.WithCancel(s.life)
 
 	// protocol.NewServer would run notifications concurrently, and so apply edits out of order.
 	conn := jsonrpc2.NewConn(newStream(in, out), jsonrpc2.WithCodec(codec{}))

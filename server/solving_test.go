@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"go.lsp.dev/protocol"
 
@@ -32,7 +33,7 @@ func holdSolver(held chan<- heldSolve) func(*server) {
 			if checked.File("w/shop.use") == nil {
 				return checked, nil
 			}
-			pass := heldSolve{ctx, options.Progress, make(chan struct{})}
+			pass := heldSolve{ctx, options.Schedule.Progress, make(chan struct{})}
 			held <- pass
 			<-pass.resume
 			return withContradiction(checked), nil
@@ -199,4 +200,28 @@ func TestTheLeastCountsAreShownOnceTheSolverHasThem(t *testing.T) {
 	equal(t, hints, []hint{
 		{protocol.Position{Line: 1, Character: 24}, "at least 1"}, {protocol.Position{Line: 3, Character: 12}, "at least 3"},
 	})
+}
+
+// endless has no state, and the solver cannot prove that in the life of a test.
+const endless = `model Loft
+class Pigeon attributes hole : Integer end
+class Loft end
+association Roosts between Loft[1] role loft Pigeon[30] role pigeons end
+constraints
+context Pigeon inv housed: hole > 0 and hole < 30 and loft.pigeons->forAll(p | p <> self implies p.hole <> self.hole)
+`
+
+func TestTheOpenFileIsSolvedWhileItsNeighboursNeverAre(t *testing.T) {
+	onDisk := files{"w/a/loft.use": endless, "w/b/loft.use": endless}
+	e := connect(t, onDisk, func(s *server) { s.checker.pause, s.checker.shortTry = 0, time.Millisecond })
+	e.initialize(lensEditor, "file:///w")
+	e.open(modelURI, "use", impossibleShop)
+	for version := 1; version <= 3; version++ {
+		found := next(e, "textDocument/publishDiagnostics", func(p publication) bool {
+			return p.URI == modelURI && *p.Version == version && len(p.Diagnostics) > 0
+		})
+		wantCodes(t, found.Diagnostics, "contradiction", "contradiction")
+		next[any](e, "workspace/codeLens/refresh", nil)
+		e.change(modelURI, version+1, replace(span(0, 0, 0, 0), "\n"))
+	}
 }

@@ -33,6 +33,11 @@ func (v view) request() analysis.Request {
 	return analysis.Request{Paths: paths, Overlay: overlay, Defaults: v.settings, Editor: true}
 }
 
+// latestFirst lists the paths of the documents, from the one that was last opened or edited.
+func (v view) latestFirst() []string {
+	return slices.SortedFunc(maps.Keys(v.documents), func(a, b string) int { return v.documents[b].revision - v.documents[a].revision })
+}
+
 // uriOf is the URI under which the editor knows a path.
 func (v view) uriOf(path string) uri.URI {
 	if d, open := v.documents[path]; open {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"sync/atomic"
@@ -23,11 +24,17 @@ type batch struct {
 	unlisted     []project.Target
 	hasSilencers bool
 	// solved is the latest batch with the solver's results for the same subjects. Those batches all share it.
-	solved *atomic.Pointer[batch]
+	solved *atomic.Pointer[solvedBatch]
+}
+
+// solvedBatch is a batch with the results that its units had when the solver had given some number of answers.
+type solvedBatch struct {
+	*batch
+	answers int64
 }
 
 func newBatch(units ...*unit) *batch {
-	b := &batch{units: units, paths: map[string]bool{}, solved: new(atomic.Pointer[batch])}
+	b := &batch{units: units, paths: map[string]bool{}, solved: new(atomic.Pointer[solvedBatch])}
 	for _, u := range units {
 		for name := range u.inputs {
 			b.paths[name] = true
@@ -57,6 +64,19 @@ func (b *batch) replacing(replace func(*unit) *unit) *batch {
 	replaced := newBatch(units...)
 	replaced.solved = b.solved
 	return replaced
+}
+
+// withAnswers gives the batch with the solver's latest results. It is the same batch for as long as those are the same.
+func (b *batch) withAnswers(answers int64) *batch {
+	if last := b.solved.Load(); last != nil {
+		b = last.batch
+		if last.answers == answers {
+			return b
+		}
+	}
+	b = b.replacing(func(u *unit) *unit { return cmp.Or(u.unsolved().solved.Load(), u) })
+	b.solved.Store(&solvedBatch{b, answers})
+	return b
 }
 
 // restsOn reports whether one of its units may.

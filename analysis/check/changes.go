@@ -4,24 +4,22 @@ import (
 	"maps"
 	"slices"
 
-	"cmp"
-
 	"umlls/analysis/project/settings"
 	"umlls/lang/notation"
 	"umlls/lang/source"
 )
 
-// withSlow gives a unit with the solver's results. It is the same unit for as long as those are the same.
-func (u *unit) withSlow(results []*Result) *unit {
+// setSlow makes the unit that has the solver's results, and reports false if the last one has the same.
+func (u *unit) setSlow(results []*Result) bool {
 	if last := u.solved.Load(); last != nil && slices.Equal(last.slow, results) {
-		return last
+		return false
 	}
 	solved := u.copy()
 	solved.slow = results
 	solved.origin = u
 	solved.findMarked()
 	u.solved.Store(solved)
-	return solved
+	return true
 }
 
 func (u *unit) copy() *unit {
@@ -42,11 +40,9 @@ func (u *unit) unsolved() *unit {
 // WithEarlierAnswers gives a snapshot that has the solver's last findings on each subject which has not changed since.
 func (s *Snapshot) WithEarlierAnswers() *Snapshot {
 	batches := make([]*batch, len(s.batches))
+	answers := s.checker.solver.answers.Load()
 	for i, b := range s.batches {
-		if b.solved.Load() == nil {
-			b.solved.CompareAndSwap(nil, b.replacing(func(u *unit) *unit { return cmp.Or(u.solved.Load(), u) }))
-		}
-		batches[i] = b.solved.Load()
+		batches[i] = b.withAnswers(answers)
 	}
 	return s.with(batches...)
 }

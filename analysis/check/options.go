@@ -31,8 +31,8 @@ type Options struct {
 	Scope int
 	// TimeoutGiven and ScopeGiven say that the user asked for these on the command line, so no setting overrules them.
 	TimeoutGiven, ScopeGiven bool
-	// Progress, if set, hears of each subject before the work on it starts.
-	Progress func(subject string, done, total int)
+	// Schedule may be nil. An analyzer never sees it.
+	Schedule *Schedule
 }
 
 // Under gives the options with a folder's settings, where the command line left them open.

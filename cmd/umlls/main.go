@@ -22,6 +22,7 @@ import (
 	"umlls/analysis/check"
 	"umlls/analysis/project"
 	"umlls/cmd/umlls/internal/disk"
+	"umlls/cmd/umlls/internal/process"
 	"umlls/cmd/umlls/internal/render"
 	"umlls/lang/source"
 	"umlls/server"
@@ -109,7 +110,7 @@ func serveCommand(in io.Reader, out io.Writer) *cobra.Command {
 		Short: "Speak the Language Server Protocol on standard input and output",
 		Args:  cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			if err := server.Serve(command.Context(), in, out, disk.FS{}); err != nil {
+			if err := server.Serve(command.Context(), in, out, disk.FS{}, process.AfterExit); err != nil {
 				// The protocol asks for exit code 1 here.
 				command.PrintErrln("umlls:", err)
 				return errFound
@@ -118,7 +119,7 @@ func serveCommand(in io.Reader, out io.Writer) *cobra.Command {
 		},
 	}
 	command.Flags().Bool("stdio", true, "accepted because editors pass it")
-	command.Flags().Int("clientProcessId", 0, "accepted because editors pass it; the server ends when its input does")
+	command.Flags().Int("clientProcessId", 0, "accepted because editors pass it; the server watches the processId of initialize")
 	return command
 }
 
@@ -174,7 +175,7 @@ func (c console) inUsersTerms(err error) error {
 }
 
 func (c console) addTimeout(command *cobra.Command) *check.Options {
-	options := &check.Options{Progress: c.meter.Report}
+	options := &check.Options{Schedule: &check.Schedule{Progress: c.meter.Report}}
 	command.Flags().DurationVar(&options.Timeout, "timeout", c.timeout, "how long the solver may work on one verdict, as in 30s or 2m")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		options.TimeoutGiven = command.Flags().Changed("timeout")
