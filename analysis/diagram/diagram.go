@@ -1,6 +1,6 @@
 // Package diagram draws class models and states, marks in them what some diagnostics blame, and
-// writes the result as DOT or Mermaid. It knows only the core: no notation, no analysis, and no
-// layout, which is the business of whatever reads its output.
+// writes the result as SVG, DOT or Mermaid. It knows only the core: no notation and no analysis.
+// Package layout places the parts of an SVG; the other two are laid out by whatever reads them.
 package diagram
 
 import (
@@ -110,7 +110,7 @@ type Stroke uint8
 const (
 	Solid Stroke = iota
 	Dashed
-	Unseen // only draws two boxes together
+	Unseen // only draws two boxes together, in DOT
 )
 
 // Line joins two boxes. Its first end is best drawn above its second.

@@ -5,36 +5,9 @@ import (
 	"fmt"
 	"html"
 	"strings"
-
-	"umlls/lang/source"
 )
 
-// The colours of a picture. No two are the same, so that a viewer can tell them apart and put its own in their place.
-const (
-	ink         = "#1f2328"
-	faint       = "#656d76"
-	stroke      = "#57606a"
-	paper       = "#ffffff"
-	heading     = "#e7eef8"
-	blamed      = "#cf222e"
-	blamedWash  = "#ffebe9"
-	changed     = "#9a6700"
-	changedWash = "#fff8c5"
-	border      = "#d0d7de"
-)
-
-// Palette names the colours that DOT is written with.
-var Palette = map[string]string{
-	"ink": ink, "faint": faint, "stroke": stroke, "paper": paper, "heading": heading, "border": border,
-	"blamed": blamed, "blamed-wash": blamedWash, "changed": changed, "changed-wash": changedWash,
-}
-
-var (
-	textColours = [...]string{Plain: ink, Faint: faint, Changed: changed, Blamed: blamed}
-	lineColours = [...]string{Plain: stroke, Faint: stroke, Changed: changed, Blamed: blamed}
-	washes      = [...]string{Plain: paper, Faint: paper, Changed: changedWash, Blamed: blamedWash}
-	arrowShapes = [...]string{NoTip: "none", Arrow: "vee", Triangle: "onormal", HollowDiamond: "odiamond", FilledDiamond: "diamond"}
-)
+var arrowShapes = [...]string{NoTip: "none", Arrow: "vee", Triangle: "onormal", HollowDiamond: "odiamond", FilledDiamond: "diamond"}
 
 // DOT writes the diagram for Graphviz, with its notes beneath it.
 func (d *Diagram) DOT() string {
@@ -45,7 +18,7 @@ func (d *Diagram) DOT() string {
 // LinkedDOT writes the diagram for a viewer that shows the notes itself. It gives the element
 // for each id in the picture. Graphviz puts "a_" before the id of a row.
 func (d *Diagram) LinkedDOT() (string, map[string]*Element) {
-	w := &dotWriter{Diagram: d, links: map[string]*Element{}}
+	w := &dotWriter{Diagram: d, links: links{}}
 	return w.write(), w.links
 }
 
@@ -53,7 +26,7 @@ type dotWriter struct {
 	*Diagram
 	strings.Builder
 	names map[*Box]string
-	links map[string]*Element // nil unless they are wanted
+	links
 }
 
 func (w *dotWriter) printf(format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
@@ -97,7 +70,7 @@ func (w *dotWriter) write() string {
 		w.printf("  }\n")
 	}
 	if w.links == nil {
-		w.caption()
+		w.writeCaption()
 	}
 	return w.String() + "}\n"
 }
@@ -109,35 +82,14 @@ func (w *dotWriter) background() string {
 	return paper
 }
 
-// The room for a note, in characters and lines.
-const noteWidth, noteLines = 80, 8
-
-func (w *dotWriter) caption() {
-	notes := w.Notes
-	if w.Frames[0].Title != "" {
-		notes = append([]Element{{Text: w.Title}}, notes...)
-	}
+func (w *dotWriter) writeCaption() {
 	var lines strings.Builder
-	for _, note := range notes {
-		for _, line := range wrap(note.Text, noteWidth, noteLines) {
-			lines.WriteString(coloured(textColours[note.Mark], escape(line)) + `<br align="left"/>`)
-		}
+	for _, line := range w.caption() {
+		lines.WriteString(coloured(textColours[line.Mark], escape(line.Text)) + `<br align="left"/>`)
 	}
 	if lines.Len() > 0 {
 		w.printf("  graph [labelloc=b, labeljust=l, label=< <br/>%s>];\n", lines.String())
 	}
-}
-
-// wrap breaks a text at its spaces, and cuts it short after about so many lines.
-func wrap(text string, width, most int) (lines []string) {
-	for _, word := range strings.Fields(source.Shorten(text, most*width)) {
-		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
 }
 
 // escape makes text safe in an HTML-like label, where a backslash would start the name of a node, and a font with no text is an error.
@@ -145,23 +97,13 @@ func escape(text string) string {
 	return strings.ReplaceAll(html.EscapeString(legible(cmp.Or(text, " "))), `\`, "&#92;&#92;")
 }
 
-func short(text string) string { return escape(source.Shorten(text, maxWidth)) }
+func short(text string) string { return escape(shortened(text)) }
 
 func coloured(colour, markup string) string {
 	if colour == ink {
 		return markup
 	}
 	return fmt.Sprintf("<font color=%q>%s</font>", colour, markup)
-}
-
-// link gives the attribute by which a viewer knows an element.
-func (w *dotWriter) link(e *Element, format string) string {
-	if w.links == nil {
-		return ""
-	}
-	id := fmt.Sprint("e", len(w.links))
-	w.links[id] = e
-	return fmt.Sprintf(format, id)
 }
 
 func (w *dotWriter) frame(f *Frame) {
@@ -185,16 +127,9 @@ func (w *dotWriter) frame(f *Frame) {
 }
 
 func (w *dotWriter) card(box *Box) {
-	edge := lineColours[box.Mark]
-	wash := washes[box.Mark]
+	edge, wash := w.cardColours(box)
 	style := ""
 	title := "<b>" + short(box.Text) + "</b>"
-	if box.Mark < Changed {
-		wash = heading
-	}
-	if w.OfClasses && box.blamed() {
-		edge = blamed
-	}
 	if box.Doubtful {
 		style = ` style="dashed"`
 	}
@@ -228,16 +163,13 @@ func (w *dotWriter) card(box *Box) {
 	w.printf("</table>>")
 }
 
-// rowWidth is where a rule that is spelt out is wrapped.
-const rowWidth = 48
-
 func rowMarkup(row *Element) string {
-	name, rule, spelt := strings.Cut(row.Text, ": ")
-	if !spelt || row.Detail == "" {
-		return " " + short(row.Text) + " "
+	name, rule := row.speltOut()
+	if rule == nil {
+		return " " + short(name) + " "
 	}
 	markup := " <b>" + short(name) + "</b> "
-	for _, line := range wrap(rule, rowWidth, 3) {
+	for _, line := range rule {
 		markup += "<br/>    " + escape(line) + " "
 	}
 	return markup

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,7 +31,7 @@ func (c console) diagramCommand() *cobra.Command {
 	for _, kind := range query.DiagramKinds {
 		kinds = append(kinds, string(kind))
 	}
-	format := addChoice(command, "format", "how to write the picture; svg needs Graphviz", "dot", "dot", "mermaid", "svg")
+	format := addChoice(command, "format", "how to write the picture", "dot", "dot", "mermaid", "svg")
 	show := addChoice(command, "show", "what to draw (default: the state if a path names one, else the classes)", "", kinds...)
 	command.Flags().StringVar(&request.Choice, "of", "", "the file, partial model, operation or rule that is meant, if there are several")
 	command.Flags().StringVar(&request.Scope.Around, "around", "", "draw only the neighbourhood of this class or object")
@@ -91,28 +89,17 @@ func (c console) vet(drawing *query.Drawing, request query.DiagramRequest) error
 }
 
 func (c console) writeDiagram(ctx context.Context, drawing *query.Drawing, format string) (err error) {
+	var text string
 	switch format {
 	case "mermaid":
-		_, err = io.WriteString(c.out, drawing.Mermaid())
+		text = drawing.Mermaid()
 	case "svg":
-		err = graphviz(ctx, drawing.DOT(), c.out)
+		text, err = drawing.SVG(ctx)
 	default:
-		_, err = io.WriteString(c.out, drawing.DOT())
+		text = drawing.DOT()
 	}
-	return err
-}
-
-// graphviz lays DOT out as SVG. It writes nothing unless that works.
-func graphviz(ctx context.Context, dot string, out io.Writer) error {
-	var svg, complaints bytes.Buffer
-	command := exec.CommandContext(ctx, "dot", "-Tsvg")
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(dot), &svg, &complaints
-	switch err := command.Run(); {
-	case errors.Is(err, exec.ErrNotFound):
-		return errors.New("--format svg needs Graphviz, whose program `dot` is not on PATH; install it, or use --format dot or mermaid")
-	case err != nil:
-		return fmt.Errorf("the program `dot` failed (%w): %s", err, render.Printable(source.Shorten(strings.TrimSpace(complaints.String()), 400)))
+	if err == nil {
+		_, err = io.WriteString(c.out, text)
 	}
-	_, err := svg.WriteTo(out)
 	return err
 }
