@@ -74,8 +74,8 @@ func (s *server) diagram(ctx context.Context, f findings, params *diagramParams)
 	switch {
 	case params.Kind != "" && !slices.Contains(query.DiagramKinds, params.Kind):
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "the kind of a diagram must be one of %q", query.DiagramKinds)
-	case !slices.Contains([]string{"", "dot", "mermaid"}, params.Format):
-		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "the format of a diagram must be dot or mermaid")
+	case !slices.Contains([]string{"", "dot", "mermaid", "svg"}, params.Format):
+		return nil, jsonrpc2.NewError(jsonrpc2.InvalidParams, "the format of a diagram must be dot, mermaid or svg")
 	case params.Limit < 0 || params.Skip < 0 || params.Skip > maxSkip:
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "limit must not be less than 0, and skip must be from 0 to %d", maxSkip)
 	}
@@ -94,10 +94,10 @@ func (s *server) diagram(ctx context.Context, f findings, params *diagramParams)
 	if err != nil {
 		return nil, err
 	}
-	return f.diagramResult(drawing, params.Format), nil
+	return f.diagramResult(ctx, drawing, params.Format)
 }
 
-func (f findings) diagramResult(drawing *query.Drawing, format string) *diagramResult {
+func (f findings) diagramResult(ctx context.Context, drawing *query.Drawing, format string) (_ *diagramResult, err error) {
 	result := &diagramResult{
 		Kind: drawing.Kind, Kinds: append([]query.DiagramKind{}, drawing.Kinds...),
 		Choice: drawing.Choice, Choices: append([]string{}, drawing.Choices...),
@@ -117,29 +117,40 @@ func (f findings) diagramResult(drawing *query.Drawing, format string) *diagramR
 		}))
 	}
 	if drawing.Lack != nil {
-		result.Lack = drawing.Lack.Error()
-		if errors.Is(drawing.Lack, query.ErrNoModel) {
-			result.Lack = "this file belongs to no model"
-		}
-		return result
+		result.Lack = lackInWords(drawing.Lack)
+		return result, nil
 	}
 	result.Title, result.Omitted = drawing.Title, drawing.Omitted
 	for _, note := range drawing.Notes {
 		result.Notes = append(result.Notes, describe(&note))
 	}
-	if format == "mermaid" {
-		result.Text = drawing.Mermaid()
-		return result
-	}
 	var links map[string]*diagram.Element
-	result.Text, links = drawing.LinkedDOT()
+	switch format {
+	case "mermaid":
+		result.Text = drawing.Mermaid()
+	case "svg":
+		result.Text, links, err = drawing.LinkedSVG(ctx)
+	default:
+		result.Text, links = drawing.LinkedDOT()
+	}
 	for id, e := range links {
 		result.Elements[id] = describe(e)
 		if drawing.Focus != nil && e == &drawing.Focus.Element {
 			result.Focus = id
 		}
 	}
-	return result
+	return result, err
+}
+
+// lackInWords speaks to the user of an editor, who asks for a counterexample only after seeing it offered.
+func lackInWords(lack error) string {
+	if safe, is := errors.AsType[query.Safe](lack); is {
+		return safe.Subject + " is now safe: it never breaks the model (proved)"
+	}
+	if errors.Is(lack, query.ErrNoModel) {
+		return "this file belongs to no model"
+	}
+	return lack.Error()
 }
 
 // announce tells an editor that shows diagrams that they may have changed.

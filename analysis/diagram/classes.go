@@ -39,7 +39,7 @@ func Classes(m *model.Model, contradictions []source.Diagnostic, scope Scope) (*
 	if err != nil {
 		return nil, err
 	}
-	shown := nearest(c.all, c.seeds(focus), scope.Limit, c.around)
+	shown := c.pick(focus, scope.Limit)
 	for _, t := range shown {
 		c.boxes[t] = c.add(c.box(t))
 	}
@@ -57,7 +57,7 @@ func Classes(m *model.Model, contradictions []source.Diagnostic, scope Scope) (*
 
 	d := &Diagram{Title: m.Name, OfClasses: true, Frames: []*Frame{&c.Frame}, Focus: c.boxes[focus]}
 	d.quote(contradictions)
-	d.omit(len(shown), len(c.all), "classes")
+	d.omit(len(slices.DeleteFunc(shown, isEnum)), len(m.Classes), "classes")
 	return d, nil
 }
 
@@ -179,6 +179,32 @@ func unknown(owner, noun, name string, known []string) error {
 		return fmt.Errorf("%s has no %s `%s`; did you mean `%s`?", owner, noun, name, meant)
 	}
 	return fmt.Errorf("%s has no %s `%s`", owner, noun, name)
+}
+
+func isEnum(t model.Type) bool {
+	_, is := t.(*model.Enum)
+	return is
+}
+
+// pick chooses up to limit classes. The enumerations that they use come with them, and do not count.
+func (c *classDrawing) pick(focus model.Type, limit int) []model.Type {
+	if limit <= 0 || len(c.model.Classes) <= limit {
+		return c.all
+	}
+	if isEnum(focus) {
+		limit++
+	}
+	classesAround := func(t model.Type) iter.Seq[model.Type] {
+		return slices.Values(slices.DeleteFunc(slices.Clone(c.neighbours[t]), isEnum))
+	}
+	picked := map[model.Type]bool{}
+	for _, t := range nearest(c.all, c.seeds(focus), limit, classesAround) {
+		picked[t] = true
+		for _, used := range c.neighbours[t] {
+			picked[used] = picked[used] || isEnum(used)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(c.all), func(t model.Type) bool { return !picked[t] })
 }
 
 // seeds lists what must be drawn: the focus, and the classes of the contradictions unless the focus is elsewhere.

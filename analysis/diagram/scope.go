@@ -11,7 +11,7 @@ import (
 
 // Scope says which part of something large is drawn. Its zero value is the whole.
 type Scope struct {
-	// Limit is the most classes or objects, or 0 for all.
+	// Limit is the most classes or objects, or 0 for all. Enumerations do not count.
 	Limit int
 	// Around names the class or object in the middle. If it is empty, that is the one written at Cursor.
 	Around string

@@ -248,7 +248,8 @@ func concretization(
 	return diagram.Objects("A concretization of "+m.Name, states[request.Skip%len(states)], nil, withoutCursor(request.Scope))
 }
 
-func (about scene) counterexamples() (all []diagramSubject) {
+// paths holds those of the files whose counterexamples are of the scene.
+func (about scene) paths() map[string]bool {
 	within := map[string]bool{}
 	for _, other := range about.others {
 		within[other.Base().File.Path] = true
@@ -258,6 +259,14 @@ func (about scene) counterexamples() (all []diagramSubject) {
 			within[path] = true
 		}
 	}
+	return within
+}
+
+// breaks parts an operation from a constraint in the name of a counterexample.
+const breaks = " breaks "
+
+func (about scene) counterexamples() (all []diagramSubject) {
+	within := about.paths()
 	for _, d := range about.Diagnostics() {
 		picture, _ := d.Picture.(*diagram.Diagram)
 		if picture == nil || !within[d.Span.File.Path] {
@@ -265,7 +274,7 @@ func (about scene) counterexamples() (all []diagramSubject) {
 		}
 		name := d.Subject
 		if len(d.Cause) == 1 && d.Code != source.Refinement {
-			name += " breaks " + d.Cause[0]
+			name += breaks + d.Cause[0]
 		}
 		all = append(all, diagramSubject{name: name, at: about.headOf(d), draw: func(context.Context, DiagramRequest) (*diagram.Diagram, error) {
 			return picture.FoundAt(d.Span), nil

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"umlls/analysis/analyzers/executability"
 	"umlls/analysis/check"
 	"umlls/analysis/diagram"
 	"umlls/lang/notation"
@@ -64,6 +65,16 @@ type Drawing struct {
 // NotFound is a lack that lies in the files, and not in what the request names.
 type NotFound struct{ error }
 
+// Unwrap gives the lack itself.
+func (n NotFound) Unwrap() error { return n.error }
+
+// Safe is the lack of a counterexample for an operation or rule that is proved to have none.
+type Safe struct{ Subject string }
+
+func (s Safe) Error() string {
+	return "there is no counterexample, because " + s.Subject + " is proved safe"
+}
+
 // ErrNotSolved is the lack of a counterexample that the solver may yet find.
 var ErrNotSolved = errors.New("the solver has not looked for counterexamples yet")
 
@@ -119,9 +130,13 @@ func choose(subjects []diagramSubject, request DiagramRequest) *diagramSubject {
 }
 
 func (about scene) lack(kind DiagramKind, choice string, choices []string) error {
-	switch {
-	case kind == CounterexampleDiagram && !about.Solved:
+	if kind == CounterexampleDiagram && !about.Solved {
 		return ErrNotSolved
+	}
+	if why := about.whyNoCounterexample(choice, choices); why != nil && kind == CounterexampleDiagram {
+		return NotFound{why}
+	}
+	switch {
 	case choices != nil:
 		return fmt.Errorf("there is no %s `%s`, only %s", kind.Noun(), choice, source.List(choices, "and", 8))
 	case kind == CounterexampleDiagram:
@@ -130,6 +145,37 @@ func (about scene) lack(kind DiagramKind, choice string, choices []string) error
 		return errors.New("there is no state here; name a .soil, .cmd, .xmi or .mavo file, or a .uml file with instances")
 	}
 	return ErrNoModel
+}
+
+// whyNoCounterexample says what is known of the operation or rule that a choice names, or gives nil if nothing is.
+// That a counterexample is gone does not make its operation safe: only a proof does.
+func (about scene) whyNoCounterexample(choice string, choices []string) error {
+	subject, _, _ := strings.Cut(choice, breaks)
+	if others := those(choices, func(other string) bool { return strings.HasPrefix(other, subject+breaks) }); len(others) > 0 {
+		return fmt.Errorf("found no counterexample in which %s, but %s", choice, source.List(others, "and", 8))
+	}
+	var reports []*source.Report
+	for _, loaded := range about.models {
+		reports = append(reports, &loaded.Report)
+	}
+	for _, other := range about.others {
+		reports = append(reports, &other.Base().Report)
+	}
+	if subject != "" && len(textErrors(reports)) > 0 {
+		return fmt.Errorf("found no counterexample for %s, but the text has errors", subject)
+	}
+	within := about.paths()
+	for _, v := range about.Verdicts() {
+		at := v.At.Outer()
+		switch {
+		case v.Subject != subject || v.Kind != "executability" && v.Kind != "ref1" || !at.Known() || !within[at.File.Path]:
+		case v.Verdict == string(executability.Strong):
+			return Safe{subject}
+		default:
+			return fmt.Errorf("there is no counterexample to show for %s: %s (%s)", subject, v.Verdict, v.Grounds())
+		}
+	}
+	return nil
 }
 
 // unbound lists the errors that say why the files have no model, if they have none.

@@ -12,11 +12,17 @@ import (
 	"umlls/analysis/query"
 )
 
-func needGraphviz(t *testing.T) {
+// throughGraphviz has Graphviz draw some DOT.
+func throughGraphviz(t *testing.T, dot string) string {
 	t.Helper()
 	if _, err := exec.LookPath("dot"); err != nil {
 		t.Skip("Graphviz is not installed")
 	}
+	command := exec.CommandContext(t.Context(), "dot", "-Tsvg")
+	command.Stdin = strings.NewReader(dot)
+	svg, err := command.Output()
+	must(t, err)
+	return string(svg)
 }
 
 // textsOf lists what an SVG picture says, and fails if it is not well-formed or could run a script.
@@ -62,18 +68,21 @@ func TestUsersTextStaysTextInADiagram(t *testing.T) {
 		t.Errorf("the names are not all in entities:\n%s", mermaid)
 	}
 
-	needGraphviz(t)
-	drawn := box.run("diagram", "--format", "svg")
-	texts := textsOf(t, drawn.stdout)
-	for _, want := range []string{"C " + awkwardText, "r " + awkwardText + " 1", "l " + awkwardText, "two lines"} {
-		if !slices.Contains(texts, want) {
-			t.Errorf("%q is not among %q\n%s", want, texts, drawn.stderr)
+	wantTexts := func(svg string) {
+		texts := textsOf(t, svg)
+		for _, want := range []string{"C " + awkwardText, "r " + awkwardText + " 1", "l " + awkwardText, "two lines"} {
+			if !slices.Contains(texts, want) {
+				t.Errorf("%q is not among %q", want, texts)
+			}
 		}
 	}
+	wantTexts(box.run("diagram", "--format", "svg").stdout)
+	wantTexts(throughGraphviz(t, box.run("diagram").stdout))
 }
 
-func TestGraphvizDrawsEveryDiagramOfTheExamples(t *testing.T) {
-	needGraphviz(t)
+// drawExamples draws every diagram that there is of the examples.
+func drawExamples(t *testing.T, format string, see func(name, picture string)) {
+	t.Helper()
 	paths, err := filepath.Glob("../../examples/*/*")
 	must(t, err)
 	box, drawn := newSandbox(t), map[query.DiagramKind]int{}
@@ -81,10 +90,8 @@ func TestGraphvizDrawsEveryDiagramOfTheExamples(t *testing.T) {
 		path, err = filepath.Abs(path)
 		must(t, err)
 		for _, kind := range query.DiagramKinds {
-			result := box.run("diagram", path, "--format", "svg", "--show", string(kind))
-			if strings.Contains(result.stderr, "`dot` failed") || result.exit == exitClean && len(textsOf(t, result.stdout)) == 0 {
-				t.Errorf("%s of %s:\n%s", kind, path, result.transcript())
-			} else if result.exit == exitClean {
+			if result := box.run("diagram", path, "--format", format, "--show", string(kind)); result.exit == exitClean {
+				see(string(kind)+" of "+path, result.stdout)
 				drawn[kind]++
 			}
 		}
@@ -94,12 +101,19 @@ func TestGraphvizDrawsEveryDiagramOfTheExamples(t *testing.T) {
 	}
 }
 
-func TestSVGWithoutGraphvizSaysWhatToDo(t *testing.T) {
+func TestGraphvizDrawsEveryDiagramOfTheExamples(t *testing.T) {
+	drawExamples(t, "dot", func(name, dot string) {
+		if len(textsOf(t, throughGraphviz(t, dot))) == 0 {
+			t.Errorf("the %s is empty", name)
+		}
+	})
+}
+
+func TestSVGNeedsNoOtherProgram(t *testing.T) {
 	box := newSandbox(t)
 	box.write("one.use", "model One\nclass A end\n")
 	t.Setenv("PATH", box.folder)
-	got := box.run("diagram", "--format", "svg")
-	if got.exit != exitUsage || got.stdout != "" || !strings.Contains(got.stderr, "needs Graphviz") {
+	if got := box.run("diagram", "--format", "svg"); !slices.Equal(textsOf(t, got.stdout), []string{"A"}) {
 		t.Errorf("got:\n%s", got.transcript())
 	}
 }

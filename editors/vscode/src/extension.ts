@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import * as vscode from "vscode";
 import { LanguageClient, type StaticFeature, TransportKind } from "vscode-languageclient/node";
 import type { DiagramParams } from "./diagram/messages";
-import { DiagramPanel } from "./diagram/panel";
+import { DiagramPanel, viewType } from "./diagram/panel";
 
 const serverPathSetting = "umlls.serverPath";
 
@@ -51,6 +51,12 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     // A lens passes what it offers, and the editor's title bar its file.
     vscode.commands.registerCommand("umlls.showDiagram", (from?: DiagramParams | vscode.Uri) => {
       diagrams.show(from instanceof vscode.Uri ? { textDocument: { uri: from.toString() } } : from);
+    }),
+    vscode.window.registerWebviewPanelSerializer(viewType, {
+      deserializeWebviewPanel: async (view, wish: DiagramParams | undefined) => {
+        await lastChange;
+        diagrams.restore(view, wish);
+      },
     }),
     vscode.commands.registerCommand("umlls.restart", restart),
     vscode.workspace.onDidChangeConfiguration(async (change) => {

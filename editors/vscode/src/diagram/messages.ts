@@ -17,6 +17,7 @@ export interface DiagramParams {
   position?: Position;
   kind?: Kind;
   choice?: string;
+  format?: "svg";
   limit?: number;
   skip?: number;
 }
@@ -36,7 +37,7 @@ export interface Diagram {
   solved: boolean;
   lack?: string;
   title: string;
-  /** DOT. */
+  /** SVG. */
   text: string;
   notes: DiagramElement[];
   elements: Record<string, DiagramElement>;
@@ -45,8 +46,8 @@ export interface Diagram {
   palette: Record<string, string>;
 }
 
-/** From the extension to the page. */
-export type Update = { type: "diagram"; diagram: Diagram } | { type: "waiting" } | { type: "nothing"; reason: string };
+/** From the extension to the page, which keeps the wish for when the window is reloaded. */
+export type Update = { type: "diagram"; diagram: Diagram; wish: DiagramParams } | { type: "waiting" } | { type: "nothing"; reason: string };
 
 /** From the page to the extension. */
 export type Gesture =

@@ -1,9 +1,9 @@
 // The script of the panel's page: shows what the extension sends, and reports what the user does. Users' text enters it only as text.
 
-import type { Diagram, DiagramElement, Gesture, Kind, Update } from "./messages";
-import { annotate, layOut, scaleToFit, stackFrames } from "./picture";
+import type { Diagram, DiagramElement, DiagramParams, Gesture, Kind, Update } from "./messages";
+import { annotate, arrangeFrames, pictureOf, scaleToFit } from "./picture";
 
-declare function acquireVsCodeApi(): { postMessage(gesture: Gesture): void };
+declare function acquireVsCodeApi(): { postMessage(gesture: Gesture): void; setState(wish: DiagramParams): void };
 const extension = acquireVsCodeApi();
 
 function part(id: string): HTMLElement {
@@ -18,26 +18,32 @@ const canvas = part("canvas");
 const choices = part("choices") as HTMLSelectElement;
 const tabs = [...part("kinds").querySelectorAll("button")];
 
-/** Pixels for each of Graphviz's points. A fitted picture is never too small to read, and scrolls instead. */
-const scales = { least: 0.2, leastFitted: 0.75, mostFitted: 1.55, most: 5, step: 1.25 };
+/** Pixels for each of the picture's units. */
+const scales = { least: 0.2, legible: 0.8, mostFitted: 1.5, most: 5, step: 1.25 };
 
 let shown: Diagram | undefined;
 let picture: SVGSVGElement | undefined;
-/** The scale that the user chose, if any. */
-let zoom: number | undefined;
+/** Until the user chooses a scale or Fit, a picture is fitted only as far as it stays legible, and scrolls beyond that. */
+let zoom: number | "fit" | "legible" = "legible";
+
+function fitted(): number {
+  return Math.min(scales.mostFitted, picture ? scaleToFit(picture.viewBox.baseVal, canvas) : 1);
+}
 
 function scale(): number {
-  return zoom ?? Math.max(scales.leastFitted, Math.min(scales.mostFitted, picture ? scaleToFit(picture.viewBox.baseVal, canvas) : 1));
+  return typeof zoom === "number" ? zoom : Math.max(fitted(), zoom === "fit" ? 0 : scales.legible);
 }
 
 function resize(): void {
-  const factor = scale();
-  picture?.setAttribute("width", String(picture.viewBox.baseVal.width * factor));
-  picture?.setAttribute("height", String(picture.viewBox.baseVal.height * factor));
+  if (picture !== undefined) {
+    arrangeFrames(picture, canvas);
+    picture.setAttribute("width", String(picture.viewBox.baseVal.width * scale()));
+    picture.setAttribute("height", String(picture.viewBox.baseVal.height * scale()));
+  }
 }
 
-function zoomBy(factor: number | undefined): void {
-  zoom = factor && Math.max(scales.least, Math.min(scales.most, scale() * factor));
+function zoomBy(factor: number): void {
+  zoom = Math.max(Math.min(scales.least, fitted()), Math.min(scales.most, scale() * factor));
   resize();
 }
 
@@ -47,9 +53,16 @@ function reveal(element: DiagramElement | undefined): void {
   }
 }
 
-function say(reason: string): void {
+/** The server quotes code between backticks. */
+function inWords(message: string): (string | Node)[] {
+  return message.split(/\B`([^`]+)`\B/).map((text, i) => (i % 2 === 0 ? text : Object.assign(document.createElement("code"), { textContent: text })));
+}
+
+function say(reason: string, subject?: string): void {
   const words = document.createElement("p");
-  words.textContent = reason.charAt(0).toUpperCase() + reason.slice(1) + ".";
+  // A sentence that starts with the name of an operation or rule must not change that name.
+  const startsWithName = subject !== undefined && reason.startsWith(`${subject} `);
+  words.append(...inWords((startsWithName ? reason : reason.charAt(0).toUpperCase() + reason.slice(1)) + "."));
   canvas.replaceChildren(words);
   picture = undefined;
 }
@@ -57,7 +70,7 @@ function say(reason: string): void {
 function noteOf(note: DiagramElement): HTMLElement {
   const item = document.createElement("li");
   const words = item.appendChild(document.createElement(note.location === undefined ? "span" : "button"));
-  words.textContent = note.text;
+  words.append(...inWords(note.text));
   words.addEventListener("click", () => {
     reveal(note);
   });
@@ -76,6 +89,9 @@ function showControls(diagram: Diagram | undefined): void {
   }
   const names = diagram?.choices ?? [];
   choices.replaceChildren(...names.map((name) => new Option(name, name)));
+  if (diagram?.choice === "") {
+    choices.prepend(Object.assign(new Option("Show another…", ""), { disabled: true }));
+  }
   choices.value = diagram?.choice ?? "";
   choices.hidden = names.every((name) => name === diagram?.choice);
   part("title").textContent = diagram?.title ?? "";
@@ -84,14 +100,13 @@ function showControls(diagram: Diagram | undefined): void {
   part("notes").replaceChildren(...(diagram?.notes ?? []).map(noteOf));
 }
 
-async function showPicture(diagram: Diagram, before: Diagram | undefined): Promise<void> {
+function showPicture(diagram: Diagram, before: Diagram | undefined): void {
   if (picture === undefined || diagram.text !== before?.text) {
-    picture = await layOut(diagram);
+    picture = pictureOf(diagram);
     canvas.replaceChildren(picture);
-    stackFrames(picture, canvas);
   }
   if (diagram.kind !== before?.kind || diagram.choice !== before.choice) {
-    zoom = undefined;
+    zoom = "legible";
   }
   annotate(picture, diagram);
   resize();
@@ -100,7 +115,7 @@ async function showPicture(diagram: Diagram, before: Diagram | undefined): Promi
   }
 }
 
-async function apply(update: Update): Promise<void> {
+function apply(update: Update): void {
   const waiting = update.type === "waiting";
   canvas.ariaBusy = String(waiting);
   part("status").textContent = waiting ? "Solving…" : "";
@@ -112,21 +127,22 @@ async function apply(update: Update): Promise<void> {
   showControls(shown);
   if (update.type === "nothing") {
     say(update.reason);
-  } else if (update.diagram.lack !== undefined) {
-    say(update.diagram.lack);
+    return;
+  }
+  extension.setState(update.wish);
+  if (update.diagram.lack === undefined) {
+    showPicture(update.diagram, before);
   } else {
-    await showPicture(update.diagram, before);
+    say(update.diagram.lack, update.wish.choice?.split(" ")[0]);
   }
 }
 
-/** Updates wait for each other, since the first one waits for Graphviz to load. */
-let lastUpdate = Promise.resolve();
 window.addEventListener("message", ({ data }: MessageEvent<Update>) => {
-  lastUpdate = lastUpdate
-    .then(() => apply(data))
-    .catch((error: unknown) => {
-      say(`the picture cannot be laid out: ${error instanceof Error ? error.message : String(error)}`);
-    });
+  try {
+    apply(data);
+  } catch (error) {
+    say(`the picture cannot be shown: ${error instanceof Error ? error.message : String(error)}`);
+  }
 });
 
 function revealAt({ target }: Event): void {
@@ -152,11 +168,15 @@ canvas.addEventListener(
 );
 new ResizeObserver(resize).observe(canvas);
 
-for (const [id, factor] of Object.entries({ smaller: 1 / scales.step, fit: undefined, larger: scales.step })) {
+for (const [id, factor] of Object.entries({ smaller: 1 / scales.step, larger: scales.step })) {
   part(id).addEventListener("click", () => {
     zoomBy(factor);
   });
 }
+part("fit").addEventListener("click", () => {
+  zoom = "fit";
+  resize();
+});
 for (const type of ["another", "more"] as const) {
   part(type).addEventListener("click", () => {
     extension.postMessage({ type });

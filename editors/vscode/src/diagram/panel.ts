@@ -7,7 +7,7 @@ import type { Diagram, DiagramParams, Gesture, Location, Update } from "./messag
 
 /** How many classes or objects are drawn at first, and how many more each time that the user asks. */
 const neighbourhood = 20;
-/** The page lays a picture out in one go, and would freeze on a much larger one. */
+/** A picture is drawn again at each keystroke, and a much larger one would lag. */
 const largestLimit = 200;
 /** The server refuses to pass over more valid states. */
 const largestSkip = 100;
@@ -16,6 +16,9 @@ const largestSkip = 100;
 const pause = { usual: 50, witness: 400 };
 /** How long red marks may outlast an edit, so that they do not blink while the solver finds them again. */
 const grace = 800;
+
+/** VS Code restores a panel by this name, which package.json lists among the activation events. */
+export const viewType = "umlls.diagram";
 
 export class DiagramPanel implements vscode.Disposable {
   private view?: vscode.WebviewPanel;
@@ -48,11 +51,21 @@ export class DiagramPanel implements vscode.Disposable {
     const uri = this.editor?.document.uri.toString();
     this.wish = offered ?? (uri === undefined ? undefined : { textDocument: { uri } });
     if (this.view === undefined) {
-      this.open();
+      this.adopt(vscode.window.createWebviewPanel(viewType, "Diagram", { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true }));
     } else {
       this.view.reveal(undefined, true);
       this.drawAnew();
     }
+  }
+
+  /** Takes over the panel that was open when the window was closed or reloaded, with what it showed. */
+  restore(view: vscode.WebviewPanel, wish: DiagramParams | undefined): void {
+    // VS Code restores a hidden panel only when it is shown, and the user may have opened another by then.
+    this.view?.dispose();
+    this.editor ??= vscode.window.visibleTextEditors.find((editor) => editor.document.uri.toString() === wish?.textDocument.uri);
+    this.wish = wish ?? this.wish;
+    this.adopt(view);
+    this.follow(vscode.window.activeTextEditor);
   }
 
   /** Hears that the server has checked the text, or that the solver has added to that. */
@@ -69,10 +82,9 @@ export class DiagramPanel implements vscode.Disposable {
     vscode.Disposable.from(...this.listeners).dispose();
   }
 
-  private open(): void {
+  private adopt(view: vscode.WebviewPanel): void {
     const folders = ["out", "media"].map((name) => vscode.Uri.joinPath(this.extension, name));
-    const place = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-    const view = vscode.window.createWebviewPanel("umlls.diagram", "Diagram", place, { enableScripts: true, localResourceRoots: folders });
+    view.webview.options = { enableScripts: true, localResourceRoots: folders };
     view.webview.onDidReceiveMessage((gesture: Gesture) => this.obey(gesture));
     view.onDidDispose(() => {
       this.stopDrawing();
@@ -148,7 +160,8 @@ export class DiagramPanel implements vscode.Disposable {
       return;
     }
     const cursor = this.editor?.document.uri.toString() === wish.textDocument.uri ? this.editor.selection.active : undefined;
-    const params = { limit: neighbourhood, ...wish, position: cursor && { line: cursor.line, character: cursor.character } };
+    const position = cursor && { line: cursor.line, character: cursor.character };
+    const params: DiagramParams = { format: "svg", limit: neighbourhood, ...wish, position };
     const { token } = (this.asking = new vscode.CancellationTokenSource());
     if (wish.kind === "witness") {
       this.post({ type: "waiting" });
@@ -156,7 +169,7 @@ export class DiagramPanel implements vscode.Disposable {
     try {
       const diagram = await client.sendRequest<Diagram | null>("umlls/diagram", params, token);
       if (!token.isCancellationRequested) {
-        this.present(diagram);
+        this.present(diagram, wish);
       }
     } catch (error) {
       if (!token.isCancellationRequested) {
@@ -165,10 +178,14 @@ export class DiagramPanel implements vscode.Disposable {
     }
   }
 
-  private present(diagram: Diagram | null): void {
+  private present(diagram: Diagram | null, wish: DiagramParams): void {
     const post = (update: Diagram): void => {
       this.shown = update;
-      this.post({ type: "diagram", diagram: update });
+      // The panel stays with the counterexample on show, so that it can say when that one is mended.
+      if (update.kind === "counterexample" && update.choice !== "") {
+        wish.choice = update.choice;
+      }
+      this.post({ type: "diagram", diagram: update, wish });
     };
     const { shown } = this;
     if (diagram === null) {
@@ -189,11 +206,11 @@ export class DiagramPanel implements vscode.Disposable {
   }
 }
 
-/** The page can run its one script, with the WebAssembly in it, and load its one style sheet. It can reach nothing else. */
+/** The page can run its one script and load its one style sheet. It can reach nothing else. */
 function page(webview: vscode.Webview, extension: vscode.Uri): string {
   const nonce = randomUUID();
   const address = (path: string): string => webview.asWebviewUri(vscode.Uri.joinPath(extension, path)).toString();
-  const policy = `default-src 'none'; script-src 'nonce-${nonce}' 'wasm-unsafe-eval'; style-src ${webview.cspSource}; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src ${webview.cspSource}; base-uri 'none'; form-action 'none'`;
   return `<!DOCTYPE html>
 <html lang="en">
 <head>

@@ -1,43 +1,33 @@
-// Turns the server's DOT into an SVG element in the colours of the theme. It runs in the panel's page.
+// Turns the server's SVG into an element in the colours of the theme. It runs in the panel's page.
 
 import type { Diagram } from "./messages";
 
-const viz = import("@viz-js/viz").then(({ instance }) => instance());
-
 /** The scale at which a picture fills a room. */
 export function scaleToFit({ width, height }: { width: number; height: number }, room: HTMLElement): number {
-  const margin = 24;
+  const margin = 8;
   return Math.min((room.offsetWidth - margin) / width, (room.offsetHeight - margin) / height);
 }
 
-/** Graphviz puts after beside before. This moves it below, if both can then be larger. The picture must be in the page. */
-export function stackFrames(svg: SVGSVGElement, room: HTMLElement): void {
-  const [before, after] = [".frame0", ".frame1"].map((frame) => svg.querySelector<SVGGElement>(`.cluster${frame}`)?.getBBox());
-  if (before === undefined || after === undefined) {
+/** Puts after beside before or below it, whichever lets both be larger. The two have one size. */
+export function arrangeFrames(svg: SVGSVGElement, room: HTMLElement): void {
+  const [before, after] = svg.querySelectorAll<SVGGElement>(".frame");
+  const border = before?.querySelector("rect");
+  if (before === undefined || after === undefined || !border) {
     return;
   }
-  const [whole, gap] = [svg.viewBox.baseVal, 12];
-  const stacked = {
-    width: whole.width - (after.x + after.width - before.x) + Math.max(before.width, after.width),
-    height: whole.height + gap + after.height,
-  };
-  if (scaleToFit(stacked, room) > scaleToFit(whole, room)) {
-    const shift = [before.x - after.x, before.y + before.height + gap - after.y];
-    for (const group of svg.querySelectorAll(".frame1")) {
-      group.setAttribute("transform", `translate(${shift.join(" ")})`);
-    }
-    Object.assign(whole, stacked);
-  }
+  const margin = before.transform.baseVal.getItem(0).matrix.e;
+  const step = { x: border.width.baseVal.value + margin, y: border.height.baseVal.value + margin };
+  const beside = { width: margin + 2 * step.x, height: margin + step.y };
+  const below = { width: margin + step.x, height: margin + 2 * step.y };
+  const size = scaleToFit(below, room) > scaleToFit(beside, room) ? below : beside;
+  after.transform.baseVal.getItem(0).setTranslate(size.width - step.x, size.height - step.y);
+  Object.assign(svg.viewBox.baseVal, size);
 }
 
-export async function layOut(diagram: Diagram): Promise<SVGSVGElement> {
-  const svg = (await viz).renderSVGElement(diagram.text);
-  // Graphviz gives a row an id only as a link, and takes the names of nodes for their tooltips.
-  for (const link of svg.querySelectorAll("a")) {
-    link.replaceWith(...link.childNodes);
-  }
-  for (const title of svg.querySelectorAll("title")) {
-    title.remove();
+export function pictureOf(diagram: Diagram): SVGSVGElement {
+  const svg = new DOMParser().parseFromString(diagram.text, "image/svg+xml").documentElement;
+  if (!(svg instanceof SVGSVGElement)) {
+    throw new Error("the server sent no SVG");
   }
   for (const [name, colour] of Object.entries(diagram.palette)) {
     for (const paint of ["fill", "stroke"] as const) {
@@ -46,24 +36,16 @@ export async function layOut(diagram: Diagram): Promise<SVGSVGElement> {
       }
     }
   }
-  for (const line of svg.querySelectorAll(".edge > path")) {
+  // A line is too thin to click.
+  for (const line of svg.querySelectorAll(".line > path")) {
     const margin = document.createElementNS(svg.namespaceURI, "path");
     margin.setAttribute("d", line.getAttribute("d") ?? "");
     margin.classList.add("margin");
     line.before(margin);
   }
-  // Labels come last, so that no line is drawn across one.
-  for (const edge of svg.querySelectorAll<SVGElement>(".edge")) {
-    const labels = edge.cloneNode() as SVGElement;
-    labels.append(...edge.querySelectorAll("text"));
-    edge.parentNode?.append(labels);
-  }
   for (const group of svg.querySelectorAll<SVGElement>("g[id]")) {
-    const id = group.id.replace(/^a_/, "");
+    group.dataset.element = group.id;
     group.removeAttribute("id");
-    if (diagram.elements[id] !== undefined) {
-      group.dataset.element = id;
-    }
   }
   return svg;
 }
