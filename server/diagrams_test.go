@@ -135,7 +135,45 @@ func TestEachDiagramLensDrawsWhatItOffers(t *testing.T) {
 	e.open(modelURI, "use", "\n\n"+text)
 	equal(t, e.drawSolved(counterexample).blamed(), []string{"item1 : Item @ shop.use:4", "price = 0 @ shop.use:7"})
 	e.change(modelURI, 2, object{"text": strings.Replace(text, "- 1", "+ 1", 1)})
-	equal(t, e.drawSolved(counterexample).Lack, "found no counterexample")
+	equal(t, e.drawSolved(counterexample).Lack, "Item::cut is now safe: it never breaks the model (proved)")
+}
+
+func TestAnOperationIsCalledSafeOnlyIfThatIsProved(t *testing.T) {
+	const text = `model Shop
+class Item attributes price : Integer stock : Integer
+operations
+  cut() BODY
+  sell() begin self.stock := self.stock - 1 end
+end
+constraints
+context Item inv priced: self.price > 0 inv stocked: self.stock >= 0
+`
+	e := solvingAtOnce(t, files{})
+	e.open(modelURI, "use", "")
+	params := cursor(modelURI, 0, 0)
+	params["kind"] = "counterexample"
+	params["choice"] = "Item::cut breaks Item::priced"
+	for i, c := range [][2]string{
+		{"begin self.price := self.price + 1 end", "Item::cut is now safe"},
+		{"begin self.stock := 0 - 1 end", "found no counterexample in which Item::cut breaks Item::priced, but Item::cut breaks Item::stocked"},
+		{"begin self.price := self.prize end", "found no counterexample for Item::cut, but the text has errors"},
+		{"begin self.price := 0 end pre: self.price < 0", "there is no counterexample to show for Item::cut: can never make a valid change"},
+	} {
+		e.change(modelURI, i+2, object{"text": strings.Replace(text, "BODY", c[0], 1)})
+		contains(t, e.drawSolved(params).Lack, c[1])
+	}
+}
+
+func TestAnSVGHasAnIDForEachElement(t *testing.T) {
+	e := launch(t, files{"w/shop.use": shop, "w/shop.soil": freePen})
+	params := cursor(stateURI, 2, 0)
+	params["format"] = "svg"
+	got := e.draw(params)
+	equal(t, got.blamed(), []string{"pen : Item @ shop.soil:1", "price = 0 @ shop.soil:3"})
+	contains(t, got.Text, `<g class="box" id="`+got.Focus+`">`)
+	for id := range got.Elements {
+		contains(t, got.Text, `id="`+id+`"`)
+	}
 }
 
 func TestAnEditorThatShowsNoDiagramsGetsNoLensesForThem(t *testing.T) {
@@ -156,7 +194,10 @@ func TestEveryPrefixOfAModelIsDrawn(t *testing.T) {
 	e.open(modelURI, "use", "")
 	for end := range len(text) {
 		e.change(modelURI, end+2, object{"text": text[:end]})
-		contains(t, e.draw(cursor(modelURI, end, 0)).Text, "graph diagram")
+		params := cursor(modelURI, end, 0)
+		contains(t, e.draw(params).Text, "graph diagram")
+		params["format"] = "svg"
+		contains(t, e.draw(params).Text, "<svg")
 		e.draw(cursor(stateURI, 0, 0))
 	}
 }

@@ -172,7 +172,7 @@ func (about scene) whyNoCounterexample(choice string, choices []string) error {
 		case v.Verdict == string(executability.Strong):
 			return Safe{subject}
 		default:
-			return fmt.Errorf("there is no counterexample to show for %s: %s (%s)", subject, v.Verdict, v.Grounds())
+			return fmt.Errorf("there is no counterexample to show for %s: %s", subject, v.InWords())
 		}
 	}
 	return nil

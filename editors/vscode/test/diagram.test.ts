@@ -1,9 +1,11 @@
 // Drives the diagram panel in a real VS Code. UMLLS_SCREENSHOT=1 also saves the manual's pictures of it.
 
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
 import type { FrameLocator, Locator } from "playwright-core";
+import { faultsOf, measure } from "./geometry";
 import { Installation, type Workbench } from "./workbench";
 
 const installation = new Installation({ "editor.fontSize": 13, "editor.lineHeight": 19, "editor.lightbulb.enabled": "off", "editor.autoClosingBrackets": "never" });
@@ -35,6 +37,25 @@ async function screenshot(name: string, height = 810): Promise<void> {
   await page.locator(".statusbar").getByText("Solving").waitFor({ state: "detached" });
   await workbench.screenshot(name);
   await page.setViewportSize({ width: 1400, height: 810 });
+}
+
+/** How much of the panel's width or height the picture takes, whichever is more. */
+function shareOfPanel(): Promise<number> {
+  return panel.locator("#canvas").evaluate((canvas) => {
+    const picture = canvas.querySelector("svg")?.getBoundingClientRect() ?? new DOMRect();
+    return Math.max(picture.width / canvas.clientWidth, picture.height / canvas.clientHeight);
+  });
+}
+
+async function untilFitted(): Promise<void> {
+  for (let attemptsLeft = 200; ; attemptsLeft--) {
+    await workbench.page.waitForTimeout(250);
+    const share = await shareOfPanel();
+    if (share > 0.95 && share <= 1) {
+      return;
+    }
+    assert.ok(attemptsLeft > 0, `the picture takes ${String(share)} of the panel`);
+  }
 }
 
 async function theme(name: string, kind: string): Promise<void> {
@@ -81,15 +102,39 @@ test("a large model is drawn around the cursor", async () => {
   const chain = Array.from({ length: 40 }, (_, i) => `class Hull${String(i + 1)} < Hull${String(i)} end`);
   await workbench.page.keyboard.press("Control+End");
   await workbench.page.keyboard.insertText(["class Hull0 end", ...chain].join("\n"));
-  await panel.getByText("20 of 48 classes, around Hull40").waitFor();
+  await panel.getByText("20 of 47 classes, around Hull40").waitFor();
   await drawn("Hull21").click();
-  await panel.getByText("20 of 48 classes, around Hull21").waitFor();
+  await panel.getByText("20 of 47 classes, around Hull21").waitFor();
   assert.equal(await drawn("Hull40").count(), 0);
   await panel.getByRole("button", { name: "Show more" }).click();
   await drawn("Hull40").waitFor();
   await workbench.command("View: Focus First Editor Group");
   await workbench.command("File: Revert File");
   await drawn("Hull21").waitFor({ state: "detached" });
+});
+
+test("no label of twenty classes touches anything, and Fit shows them all", async () => {
+  const { page } = workbench;
+  await page.keyboard.press("Control+A");
+  await page.keyboard.insertText(fs.readFileSync(path.join(__dirname, "harbour/port.use"), "utf8"));
+  await drawn("inspectors").waitFor();
+  const frames = await measure(panel.locator("svg"));
+  assert.deepEqual(frames.flatMap(faultsOf), []);
+  assert.equal(frames[0]?.lines.flatMap((line) => line.labels).length, 101);
+  // Its two enumerations do not count against the limit.
+  assert.equal(frames[0].boxes.length, 22);
+  assert.equal(await panel.locator("#notes", { hasText: "classes" }).count(), 0);
+
+  assert.ok((await shareOfPanel()) > 1);
+  await panel.getByRole("button", { name: "Fit" }).click();
+  await untilFitted();
+  await page.setViewportSize({ width: 900, height: 600 });
+  await untilFitted();
+  await page.setViewportSize({ width: 1400, height: 810 });
+  await untilFitted();
+  await workbench.command("View: Focus First Editor Group");
+  await workbench.command("File: Revert File");
+  await drawn("inspectors").waitFor({ state: "detached" });
 });
 
 test("the page runs no script but its own", async () => {
@@ -119,7 +164,7 @@ test("a lens finds a valid state, and a button another", async () => {
   await panel.locator("svg").filter({ hasNotText: first ?? "" }).waitFor();
 });
 
-test("a counterexample shows before and after, and goes when the operation is mended", async () => {
+test("a counterexample shows each object in the same place before and after", async () => {
   const sheet = await workbench.goToFile("operations.alf");
   // The lenses are in no order in the page.
   await lens(sheet, "Show counterexample").nth(1).waitFor();
@@ -129,11 +174,37 @@ test("a counterexample shows before and after, and goes when the operation is me
   await drawn("Before").waitFor();
   await screenshot("counterexample.png");
 
+  const frames = await measure(panel.locator("svg"));
+  const [earlier, later] = frames.map(({ boxes }) => boxes.map(({ rows, left, top }) => [rows[0]?.text, left, top]));
+  assert.ok(earlier !== undefined && earlier.length >= 3);
+  assert.deepEqual(later, earlier);
+  assert.deepEqual(frames.flatMap(faultsOf), []);
+});
+
+test("the panel comes back with its picture when the window is reloaded", async () => {
   await panel.getByRole("combobox").selectOption("Ferry::sail breaks Ferry::neverAdrift");
   await blamed("fuel = -1").waitFor();
+  await Promise.all([workbench.page.waitForEvent("load"), workbench.command("Developer: Reload Window")]);
+  await blamed("fuel = -1").waitFor();
+  assert.equal(await workbench.page.locator("iframe.webview").count(), 1);
+});
+
+test("the panel says that an operation is safe once it is mended", async () => {
+  const sheet = await workbench.goToFile("operations.alf");
   await sheet.getByText("unload").click();
   await workbench.command("Fix All");
-  await panel.getByText("Found no counterexample.").waitFor();
+  await panel.getByText("Ferry::sail is now safe: it never breaks the model (proved).").waitFor();
+});
+
+test("code in a message is set as code", async () => {
+  await workbench.goToFile("regatta.use");
+  await panel.getByRole("tab", { name: "Classes" }).click();
+  await workbench.command("View: Focus First Editor Group");
+  await workbench.page.keyboard.press("Control+End");
+  await workbench.page.keyboard.insertText("class Dinghy < Baot end");
+  await panel.locator("#notes code", { hasText: "Baot" }).waitFor();
+  assert.doesNotMatch(await panel.locator("#notes").innerText(), /`/);
+  await workbench.command("File: Revert File");
 });
 
 test("Eclipse's models are drawn too", async () => {
