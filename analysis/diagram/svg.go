@@ -67,8 +67,8 @@ func (w *svgWriter) write(ctx context.Context) (_ string, err error) {
 	captionAt := image.Rectangle{Max: caption.size()}.Add(image.Pt(pageMargin, page.Max.Y+pageMargin))
 	size := page.Union(captionAt).Max.Add(image.Pt(pageMargin, pageMargin))
 
-	w.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family=%[3]q xml:space="preserve">`,
-		size.X, size.Y, fontFamily)
+	w.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d"`, size.X, size.Y)
+	w.printf(`  font-family=%q xml:space="preserve">`, fontFamily)
 	if w.links == nil {
 		w.rect(image.Rectangle{Max: size}, fmt.Sprintf("fill=%q", paper))
 	}
@@ -147,7 +147,7 @@ func (w *svgWriter) text(b block, room image.Rectangle, align alignment) {
 			look += ` text-decoration="underline"`
 		}
 		w.printf(`<text x="%.1f" y="%d" font-size="%d" textLength="%.1f" lengthAdjust="spacingAndGlyphs" fill=%q%s>%s</text>`,
-			x, y+line.font.size, line.font.size, width, textColours[line.mark], look, html.EscapeString(line.text))
+			x, y+line.size, line.size, width, textColours[line.mark], look, html.EscapeString(line.text))
 		y += line.lineHeight()
 	}
 }

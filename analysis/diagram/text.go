@@ -59,7 +59,7 @@ func (f font) width(text string) float64 {
 		widths = &boldWidths
 	}
 	sum := 0
-	for _, r := range norm.NFD.String(norm.NFC.String(text)) {
+	for _, r := range norm.NFD.String(text) {
 		switch {
 		case ' ' <= r && r <= '~':
 			sum += widths[r-' ']

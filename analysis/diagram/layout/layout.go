@@ -130,7 +130,8 @@ func components(nodes []*Node, edges []*Edge) (parts []*component) {
 	}
 	for _, e := range edges {
 		from, to := e.Ends[0].Node, e.Ends[1].Node
-		if part := partOf[from]; from == to {
+		part := partOf[from]
+		if from == to {
 			part.loops = append(part.loops, e)
 		} else {
 			part.links = append(part.links, link{e, numbers[from], numbers[to]})
