@@ -82,3 +82,14 @@ func TestWritingKeepsALinkAndPermissions(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatHasChangedMeanwhileIsKept(t *testing.T) {
+	box := newSandbox(t)
+	box.write("a.use", misspelt)
+	change := analysis.Change{Before: source.NewFile(disk.Path(box.folder, "a.use"), untidy), After: tidy}
+	err := (console{folder: box.folder, err: io.Discard}).rewrite(t.Context(), []analysis.Change{change})
+	if err == nil || !strings.Contains(err.Error(), "a.use has changed since umlls read it") {
+		t.Errorf("got %v", err)
+	}
+	box.untouched(map[string]string{"a.use": misspelt})
+}

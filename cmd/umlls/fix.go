@@ -26,11 +26,14 @@ func (c console) fixCommand() *cobra.Command {
 			options = nil
 		}
 		refused := map[string]error{}
+		// leftAlone sets the exit code: a fix that was due has not been made.
+		var leftAlone error
 		editable := func(file *source.File) bool {
 			if _, known := refused[file.Path]; !known {
 				refused[file.Path] = disk.Rewritable(file.Path, file.Text)
 				if refused[file.Path] != nil {
 					c.leaveAlone(file, refused[file.Path])
+					leftAlone = errFound
 				}
 			}
 			return refused[file.Path] == nil
@@ -40,7 +43,7 @@ func (c console) fixCommand() *cobra.Command {
 			return c.inUsersTerms(err)
 		}
 		if !*write {
-			return c.printDiff(mended)
+			return cmp.Or(c.printDiff(mended), leftAlone)
 		}
 		if err := c.rewrite(command.Context(), mended.Changes); err != nil {
 			return err
@@ -48,7 +51,7 @@ func (c console) fixCommand() *cobra.Command {
 		for _, title := range mended.Applied {
 			_, _ = fmt.Fprintln(c.out, "fixed:", render.Printable(title))
 		}
-		return cmp.Or(c.report(mended.After, "text"), verdictOn(mended.After))
+		return cmp.Or(c.report(mended.After, "text"), verdictOn(mended.After), leftAlone)
 	}
 	return command
 }

@@ -35,23 +35,28 @@ func TestFixChangesNothingButTheSlip(t *testing.T) {
 	}
 }
 
+// onlyWarned has a preferred fix, and no error that would set the exit code.
+const onlyWarned = "model Cafe\nclass Cup attributes ml : Integer\noperations sip() begin self.ml := self.ml - 1 end\nend -- cr\xe8me\n" +
+	"constraints context Cup inv wet: ml >= 0\n"
+
 func TestFixLeavesAloneWhatItCouldNotWriteBack(t *testing.T) {
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(misspelt)
 	must(t, err)
 	for _, c := range []struct {
-		name, text string
-		mode       os.FileMode
+		why, text string
+		mode      os.FileMode
 	}{
-		{"UTF-16", wide, 0o644},
-		{"Latin-1", strings.Replace(misspelt, "è", "\xe8", 1), 0o644},
-		{"read-only", misspelt, 0o444},
+		{"is saved as UTF-16", wide, 0o644},
+		{"is not valid UTF-8 in line 1", strings.Replace(misspelt, "è", "\xe8", 1), 0o644},
+		{"is read-only", misspelt, 0o444},
+		{"is not valid UTF-8 in line 4", onlyWarned, 0o644},
 	} {
 		box := newSandbox(t)
 		box.write("cups.use", c.text)
 		must(t, os.Chmod(filepath.Join(box.folder, "cups.use"), c.mode))
 		if run := box.run("fix", "--write"); run.exit != 1 ||
-			!strings.Contains(run.stderr, "cups.use is left alone") || box.read("cups.use") != c.text {
-			t.Errorf("%s:\n%s", c.name, run.transcript())
+			!strings.Contains(run.stderr, "cups.use is left alone, because it "+c.why) || box.read("cups.use") != c.text {
+			t.Errorf("%s:\n%s", c.why, run.transcript())
 		}
 	}
 }

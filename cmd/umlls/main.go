@@ -43,8 +43,10 @@ type console struct {
 	folder   string
 	in       io.Reader
 	out, err io.Writer
-	// colour says that out is a terminal which wants it.
-	colour bool
+	// terminal says that out is one, and colour that it wants that.
+	terminal, colour bool
+	// painted is out without the guard against control characters, for the report, which has its own.
+	painted io.Writer
 	// meter is nil unless err is a terminal.
 	meter *render.Meter
 	// timeout is the default of --timeout.
@@ -64,10 +66,15 @@ func main() {
 		debug.SetGCPercent(300)
 	}
 	c := console{folder: folder, in: os.Stdin, out: color.Output, err: color.Error, colour: !color.NoColor, timeout: check.DefaultTimeout}
-	if fd := os.Stderr.Fd(); os.Getenv("TERM") != "dumb" && (isatty.IsTerminal(fd) || isatty.IsCygwinTerminal(fd)) {
+	c.terminal = isTerminal(os.Stdout)
+	if os.Getenv("TERM") != "dumb" && isTerminal(os.Stderr) {
 		c.meter = render.NewMeter(c.err)
 	}
 	os.Exit(c.run(context.Background(), os.Args[1:]))
+}
+
+func isTerminal(file *os.File) bool {
+	return isatty.IsTerminal(file.Fd()) || isatty.IsCygwinTerminal(file.Fd())
 }
 
 func (c console) run(ctx context.Context, arguments []string) int {
@@ -83,7 +90,12 @@ func (c console) run(ctx context.Context, arguments []string) int {
 	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil,
 		"a further folder in which to look for Alf units and imported files")
 	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
-	c.out = buffered
+	c.out, c.painted = buffered, buffered
+	// What goes to a file or a program stays exact, such as a diff. Messages are always for a person.
+	c.err = render.Terminal{Out: c.err}
+	if c.terminal {
+		c.out = render.Terminal{Out: buffered}
+	}
 	root.AddCommand(c.checkCommand(), c.evalCommand(), c.boundsCommand(), c.findCommand(), c.fixCommand(), c.applyCommand(),
 		c.formatCommand(), c.explainCommand(), c.diagramCommand(), c.versionCommand(), serveCommand(c.in, unbuffered))
 	teachCompletion(root)
@@ -126,7 +138,10 @@ func serveCommand(in io.Reader, out io.Writer) *cobra.Command {
 func (c console) name(file *source.File) string { return disk.Relative(c.folder, file.Path) }
 
 func (c console) text(out io.Writer) render.Text {
-	return render.Text{Out: out, Name: c.name, Colour: c.colour && out == c.out}
+	if out == c.out {
+		return render.Text{Out: c.painted, Name: c.name, Colour: c.colour}
+	}
+	return render.Text{Out: out, Name: c.name}
 }
 
 // path gives one spelling for a file, however the command line has it.

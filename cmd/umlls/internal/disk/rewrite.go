@@ -10,7 +10,9 @@ import (
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
 
+	"umlls/lang/source"
 	"umlls/lang/syntax/xmi"
 )
 
@@ -32,9 +34,24 @@ func encoder(name, text string) (func(string) (string, error), error) {
 		return encoding.HTMLEscapeUnsupported(declared.NewEncoder()).String(mark + text)
 	}
 	if same, err := encode(text); err != nil || same != string(data) {
-		return nil, errors.New("is not valid UTF-8, or has changed meanwhile")
+		return nil, whyDifferent(data, declared, text)
 	}
 	return encode, nil
+}
+
+// whyDifferent says why a text does not give back the bytes of the file that it was read from.
+func whyDifferent(data []byte, declared encoding.Encoding, text string) error {
+	if now, err := source.Decode(data, declared); err != nil || now != text {
+		return errors.New("has changed since umlls read it; run the command again")
+	}
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		return errors.New("is saved as UTF-16; save it as UTF-8")
+	}
+	if name, _ := htmlindex.Name(declared); name != "utf-8" {
+		return errors.New("has bytes that do not fit the encoding which it declares")
+	}
+	valid, _, _ := encoding.UTF8Validator.Transform(make([]byte, len(data)), data, true)
+	return fmt.Errorf("is not valid UTF-8 in line %d; save it as UTF-8", 1+bytes.Count(data[:valid], []byte("\n")))
 }
 
 // Lossless says why a file that was read as some text could not be written back as it is, or gives nil.
