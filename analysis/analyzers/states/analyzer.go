@@ -2,6 +2,7 @@ package states
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"umlls/analysis/check"
@@ -84,6 +85,9 @@ type stateMender struct {
 	budget  int
 	// before is built anew, since reading a state fills its caches and a snapshot is shared.
 	before *builtState
+	// referrers holds the other states that refer to objects of this one, once sought says so.
+	referrers []*builtState
+	sought    bool
 }
 
 // weigh estimates what it costs to build a state from the files of a subject, whose models are already loaded.
@@ -120,7 +124,29 @@ func (m *stateMender) try(ctx context.Context, proposal Proposal, d source.Diagn
 	if lost != nil {
 		fix.Title += ", which deletes " + source.List(lost, "and", 3)
 	}
-	return fix, !slices.Contains(lost, d.Object) && m.before.relinksJust(proposal.Changes, after, lost)
+	return fix, !slices.Contains(lost, d.Object) && m.before.relinksJust(proposal.Changes, after, lost) && m.sparesReferrers(ctx, fix)
+}
+
+// sparesReferrers reports whether a fix leaves what other files say as it was. They may name an object by its position or its ID.
+func (m *stateMender) sparesReferrers(ctx context.Context, change source.Fix) bool {
+	// Only XML refers into other files.
+	if !m.sought && m.subject.Base().Notation.XML {
+		subjects, ok := m.fork.Referrers(ctx, m.subject)
+		if !ok {
+			return false
+		}
+		m.sought = true
+		for _, subject := range subjects {
+			if s := stateIn(subject); s != nil && s.State != nil {
+				m.referrers = append(m.referrers, &builtState{State: s, subject: subject})
+			}
+		}
+	}
+	return !slices.ContainsFunc(m.referrers, func(before *builtState) bool {
+		m.budget -= m.weight
+		after := before.edited(ctx, m.fork, change, nil)
+		return after == nil || !before.mendedBy(after, source.Diagnostic{}) || !maps.Equal(before.ownLinks(), after.ownLinks())
+	})
 }
 
 // fixes gives the changes that end a violation and bring no other. None is preferred: only the modeller knows which data is right.

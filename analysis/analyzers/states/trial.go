@@ -115,6 +115,17 @@ func (b *builtState) nameOf(link *state.Link) linkName {
 	return linkName{link.Association.Name, names.String()}
 }
 
+// ownLinks counts the links that are written in the state's own file.
+func (b *builtState) ownLinks() map[linkName]int {
+	own := map[linkName]int{}
+	for _, link := range b.State.State.AllLinks() {
+		if link.At.Known() && link.At.File.Path == b.File.Path {
+			own[b.nameOf(link)]++
+		}
+	}
+	return own
+}
+
 // relinksJust reports whether another version has the links that some changes give, and no others. An edit can
 // do more than it says: to remove an element from a list redirects the references that count on its position.
 func (b *builtState) relinksJust(changes []state.Change, after *builtState, lost []string) bool {
