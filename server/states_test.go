@@ -44,3 +44,14 @@ constraints context Room inv own: Room.allInstances()->isUnique(number)`}
 	b.apply(b.codeActions(b.address, b.found[1].Range)[0])
 	wantCodes(t, b.found)
 }
+
+func TestAContradictionIsMendedOnRequest(t *testing.T) {
+	b := openSolved(t, nil, "m.use", `model Hotel
+class Room attributes beds : Integer end
+constraints context Room inv large: beds >= 6 inv small: beds <= 4`)
+	wantCodes(t, b.found, "contradiction", "contradiction")
+	mend := b.fix("Change `beds <= 4` to `beds <= 6` in Room::small")
+	equal(t, mend.IsPreferred, false)
+	b.apply(mend)
+	wantCodes(t, b.found)
+}

@@ -13,10 +13,14 @@ func (s *sandbox) remedies(arguments ...string) string {
 	var list strings.Builder
 	before := s.report(arguments...).Diagnostics
 	for _, d := range before {
-		if d.Code != "invariant-violated" && d.Code != "multiplicity-violated" {
+		if d.Code != "invariant-violated" && d.Code != "multiplicity-violated" && d.Code != "contradiction" {
 			continue
 		}
-		fmt.Fprintf(&list, "%s breaks %s\n", d.Object, d.Subject)
+		if d.Code == "contradiction" {
+			fmt.Fprintf(&list, "%s clash\n", strings.Join(d.Cause, ", "))
+		} else {
+			fmt.Fprintf(&list, "%s breaks %s\n", d.Object, d.Subject)
+		}
 		for _, fix := range d.Fixes {
 			name := fix.Edits[0].File
 			old, now := s.read(name), s.edited(fix)

@@ -1,6 +1,7 @@
 package consistency
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -55,6 +56,7 @@ func analyze(p *check.Pass, subject notation.Subject) *check.Result {
 	verdict := verdictOf(loaded, decided, p.Options)
 	result := &check.Result{Answers: []check.Answer{{Verdict: verdict}}}
 	result.Diagnostics = append(result.Diagnostics, decided.Diagnostics...)
+	offerFixes(p, loaded, decided.conflicts, result)
 	if loaded.Report.Indexing {
 		result.Hints = countHints(loaded, decided.Counts)
 	}
@@ -67,6 +69,40 @@ func analyze(p *check.Pass, subject notation.Subject) *check.Result {
 		result.Diagnostics = append(result.Diagnostics, redundantInTime(p, m)...)
 	}
 	return result
+}
+
+// offerFixes mends the conflicts, whose diagnostics come first in a result: at once for a report, and else on request.
+func offerFixes(p *check.Pass, loaded *notation.Model, conflicts []*conflict, result *check.Result) {
+	limited, cancel := context.WithTimeout(p, p.FixTime())
+	defer cancel()
+	// Fix All has no use for them, since none is preferred.
+	onRequest := p.DeferFixes || p.OneFix
+	var forReport *mender
+	mendable := map[check.Identity]*conflict{}
+	for i, found := range conflicts {
+		if found.isOfMultiplicities() {
+			continue
+		}
+		d := &result.Diagnostics[i]
+		mendable[check.IdentityOf(*d)] = found
+		// Where there is no proof, each trial that fails is a long search.
+		if onRequest || !found.proved() {
+			continue
+		}
+		if forReport == nil {
+			forReport = newMender(limited, p.Project, loaded, conflicts, reportBudget)
+		}
+		d.Fixes = forReport.fixes(found)
+		d.FixesTimedOut = limited.Err() != nil
+	}
+	project := p.Project
+	result.MoreFixes = func(ctx context.Context, d source.Diagnostic) ([]source.Fix, bool) {
+		found := mendable[check.IdentityOf(d)]
+		if found == nil {
+			return nil, false
+		}
+		return newMender(ctx, project, loaded, conflicts, requestBudget).fixes(found), true
+	}
 }
 
 func verdictOf(loaded *notation.Model, decided *Result, options check.Options) check.Verdict {

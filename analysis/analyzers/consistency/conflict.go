@@ -118,26 +118,21 @@ func (c *conflict) explanation(dead []*model.Class, minimal bool) []source.Step 
 	return append(steps, source.Step{Text: "ruled out: " + source.List(classNames(dead), "and", 40)})
 }
 
-func (c *conflict) fixes() []source.Fix {
-	if c.counted == nil {
+// isOfMultiplicities reports whether the counts show the conflict, and no invariant takes part. They then give its fixes too.
+func (c *conflict) isOfMultiplicities() bool {
+	isInvariant := func(member constraint.Constraint) bool { return member.Invariant != nil }
+	return c.counted != nil && !slices.ContainsFunc(c.members, isInvariant)
+}
+
+func (c *conflict) fixes() (fixes []source.Fix) {
+	if !c.isOfMultiplicities() {
 		return nil
 	}
-	var fixes []source.Fix
 	for _, repair := range c.counted.Repairs {
-		at := repair.End.MultiplicityAt
-		text := repair.To.String()
-		if at.Start == at.End {
-			text = "[" + text + "]"
+		if fix := multiplicityFix(repair.End, repair.To); fix.Edits != nil {
+			fix.Preferred = fixes == nil
+			fixes = append(fixes, fix)
 		}
-		edits := []source.Edit{{Span: at, Text: text}}
-		if repair.End.SetMultiplicity != nil {
-			edits = repair.End.SetMultiplicity(repair.To)
-			if edits == nil {
-				continue
-			}
-		}
-		title := fmt.Sprintf("Change the multiplicity of %s from %s to %s", repair.End.FullName(), repair.End.Multiplicity, repair.To)
-		fixes = append(fixes, source.Fix{Title: title, Preferred: fixes == nil, Edits: edits})
 	}
 	return fixes
 }

@@ -5,7 +5,8 @@
 // share no objects. In each, the least counts are tried, with every group of
 // constraints that shares no property with another solved apart. Where that fails,
 // a search widens the scope by what the cores blame, and tries to turn each core
-// into a proof. A state counts only once the evaluator has accepted it. The package must not know any notation.
+// into a proof. A state counts only once the evaluator has accepted it.
+// The package must not know any notation.
 package consistency
 
 import (
@@ -44,6 +45,9 @@ type Result struct {
 	Diagnostics []source.Diagnostic
 	// Counts holds the least counts, if the model is whole and its multiplicities and size constraints allow any.
 	Counts *bounds.Counts
+
+	// conflicts holds the one behind each of the diagnostics.
+	conflicts []*conflict
 }
 
 // ErrTimeOut says that the context ended first.
@@ -137,7 +141,7 @@ func hidesClasses(m *model.Model) bool {
 }
 
 func (c *checker) conclude(conflicts []*conflict, doubt error) *Result {
-	result := &Result{Verdict: Consistent}
+	result := &Result{Verdict: Consistent, conflicts: conflicts}
 	if len(conflicts) == 0 && !c.model.Faulty {
 		result.Counts = c.counts.Counts
 	}
