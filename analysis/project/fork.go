@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"strings"
 
 	"umlls/analysis/memo"
 	"umlls/lang/notation"
@@ -49,30 +48,13 @@ func (f *Fork) set(files map[string]*source.File, texts map[*source.File]string)
 	}
 }
 
-// Referrers loads the other subjects of a subject's notation that refer into its file, whether or not the request names them.
-// It reports false if the context ends.
-func (f *Fork) Referrers(ctx context.Context, to notation.Subject) (referrers []notation.Subject, ok bool) {
-	own := to.Base()
-	f.start(to, nil)
-	_, err := f.last.Run(ctx, func(c *memo.Context) {
-		r := Reader{c, f.project}
-		for _, name := range r.Near(own.File.Path) {
-			if name == own.File.Path || r.Notation(name) != own.Notation || !mentions(r.textOrNothing(name), own.File) {
-				continue
-			}
-			if other := r.load(own.Notation, []string{name}); other != nil && other.Base().Inputs[own.File.Path] != nil {
-				referrers = append(referrers, other)
-			}
-		}
-	})
-	return referrers, err == nil
-}
-
-// mentions spares loading a file that cannot refer to another. Only the start of a name is sought, since a URI may escape the rest.
-func mentions(file, other *source.File) bool {
-	name := other.Name()
-	if end := strings.IndexFunc(name, func(r rune) bool { return r <= ' ' || r > 'z' || strings.ContainsRune("#%&'[]", r) }); end >= 0 {
-		name = name[:end]
+// LoadBeside loads a further file of a subject's notation against that subject's text, whether or not the request names it.
+// It gives nil if the context ends.
+func (f *Fork) LoadBeside(ctx context.Context, subject notation.Subject, name string) (other notation.Subject) {
+	f.start(subject, nil)
+	load := func(c *memo.Context) { other = Reader{c, f.project}.load(subject.Base().Notation, []string{name}) }
+	if _, err := f.last.Run(ctx, load); err != nil {
+		return nil
 	}
-	return strings.Contains(file.Text, name)
+	return other
 }

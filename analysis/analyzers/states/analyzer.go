@@ -50,8 +50,9 @@ func analyze(r project.Reader, subject notation.Subject) *check.Result {
 	if s.Edit == nil || len(s.Found) == 0 {
 		return result
 	}
+	referrers := r.Referrers(subject.Base().File.Path)
 	newMender := func(budget int) *stateMender {
-		return &stateMender{subject: subject, fork: p.Fork(), weight: weigh(subject.Base(), s.State), budget: budget}
+		return &stateMender{subject: subject, fork: p.Fork(), weight: weigh(subject.Base(), s.State), budget: budget, unloaded: referrers}
 	}
 	result.MoreFixes = func(ctx context.Context, d source.Diagnostic) ([]source.Fix, bool) {
 		same := func(found source.Diagnostic) bool { return check.IdentityOf(found) == check.IdentityOf(d) }
@@ -85,9 +86,9 @@ type stateMender struct {
 	budget  int
 	// before is built anew, since reading a state fills its caches and a snapshot is shared.
 	before *builtState
-	// referrers holds the other states that refer to objects of this one, once sought says so.
+	// referrers holds the other states that refer to objects of this one. unloaded names the files that may be more.
 	referrers []*builtState
-	sought    bool
+	unloaded  []string
 }
 
 // weigh estimates what it costs to build a state from the files of a subject, whose models are already loaded.
@@ -129,17 +130,13 @@ func (m *stateMender) try(ctx context.Context, proposal Proposal, d source.Diagn
 
 // sparesReferrers reports whether a fix leaves what other files say as it was. They may name an object by its position or its ID.
 func (m *stateMender) sparesReferrers(ctx context.Context, change source.Fix) bool {
-	// Only XML refers into other files.
-	if !m.sought && m.subject.Base().Notation.XML {
-		subjects, ok := m.fork.Referrers(ctx, m.subject)
-		if !ok {
+	for ; len(m.unloaded) > 0; m.unloaded = m.unloaded[1:] {
+		other := m.fork.LoadBeside(ctx, m.subject, m.unloaded[0])
+		if other == nil {
 			return false
 		}
-		m.sought = true
-		for _, subject := range subjects {
-			if s := stateIn(subject); s != nil && s.State != nil {
-				m.referrers = append(m.referrers, &builtState{State: s, subject: subject})
-			}
+		if s := stateIn(other); s != nil && s.State != nil && s.Reads(m.before.File.Path) {
+			m.referrers = append(m.referrers, &builtState{State: s, subject: other})
 		}
 	}
 	return !slices.ContainsFunc(m.referrers, func(before *builtState) bool {
