@@ -90,7 +90,8 @@ func (s *server) quickFixes(ctx context.Context, f findings, selected source.Spa
 }
 
 // fixesOf gives the fixes of a diagnostic as actions on those that the editor shows for it.
-func (s *server) fixesOf(ctx context.Context, f findings, d source.Diagnostic, shown []protocol.Diagnostic) (actions []protocol.CodeAction) {
+func (s *server) fixesOf(ctx context.Context, f findings, d source.Diagnostic, shown []protocol.Diagnostic) []protocol.CodeAction {
+	var actions []protocol.CodeAction
 	fixes, timedOut := f.snapshot.Fixes(ctx, d, check.Options{Timeout: s.checker.timeout})
 	if timedOut && len(fixes) == 0 && s.abilities.disabledActions {
 		late := protocol.CodeAction{Title: "No fix was found in time", Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: shown}

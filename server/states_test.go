@@ -41,6 +41,7 @@ constraints context Room inv own: Room.allInstances()->isUnique(number)`}
 	wantCodes(t, b.found, "invariant-violated", "invariant-violated")
 	equal(t, []uint32{b.found[0].Range.Start.Line, b.found[1].Range.Start.Line}, []uint32{2, 6})
 	contains(t, fmt.Sprint(b.found[1].Message), "r1 and r3 break Room::own", "3 more objects")
+	contains(t, b.hover(b.address, 3, 5).Contents.Value, "takes part in 1 violation")
 	b.apply(b.codeActions(b.address, b.found[1].Range)[0])
 	wantCodes(t, b.found)
 }

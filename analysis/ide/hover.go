@@ -3,6 +3,7 @@ package ide
 import (
 	"slices"
 
+	"umlls/analysis/check"
 	"umlls/lang/source"
 )
 
@@ -21,6 +22,20 @@ type Hover struct {
 type Blame struct {
 	Diagnostic source.Diagnostic
 	Why        string
+}
+
+// foldBlames counts the violations that have one cause once, as the editor shows them.
+func foldBlames(blames []Blame) (folded []Blame) {
+	var diagnostics []source.Diagnostic
+	why := map[check.Identity]string{}
+	for _, blame := range blames {
+		diagnostics = append(diagnostics, blame.Diagnostic)
+		why[check.IdentityOf(blame.Diagnostic)] = blame.Why
+	}
+	for _, entry := range source.Fold(diagnostics) {
+		folded = append(folded, Blame{entry.Diagnostic, why[check.IdentityOf(entry.Members[0])]})
+	}
+	return folded
 }
 
 // Describe says what a name stands for in text that has changed since the snapshot, or gives nil.
@@ -63,6 +78,7 @@ func (s Features) Hover(path string, offset int) *Hover {
 			h.Blames = append(h.Blames, Blame{d, d.Related[blamed].Message})
 		}
 	}
+	h.Blames = foldBlames(h.Blames)
 	if h.Signature == "" && h.Explained == nil && h.Blames == nil {
 		return nil
 	}

@@ -98,7 +98,8 @@ func orLacking(read, holds expr.Expr) expr.Expr {
 
 // requireNaturalAttribute adds an invariant for an attribute of a class, if it holds Naturals.
 func (p *Program) requireNaturalAttribute(e *names.Element) {
-	p.addInvariant(e.CoreProperty, e.Name+"IsNatural", naturalIn(e.CoreProperty.Type), func(read expr.Expr, inputs []*model.Variable) *model.Code {
+	what := naturalIn(e.CoreProperty.Type)
+	p.addInvariant(e.CoreProperty, e.Name+"IsNatural", what, func(read expr.Expr, inputs []*model.Variable) *model.Code {
 		return p.notNegative(e.Typed(), e.At.To(e.MultiplicityAt()), read, inputs)
 	})
 }
