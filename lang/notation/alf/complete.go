@@ -28,7 +28,7 @@ var completer = &complete.Completer{
 		"":  complete.Only(memberWords + "context namespace"),
 		"@": complete.Only("Create Destroy"),
 	},
-	Namers:   "package class activity assoc datatype enum let",
+	Namers:   "package class activity assoc datatype enum signal let",
 	Operands: "new null true false super if else for while do switch case default break return let classify accept",
 	Quote: func(s source.Suggestion) string {
 		if s.Declared.Known() || !scan.IsName(s.Name) {
@@ -52,11 +52,39 @@ func checkAtCursor(c *complete.Cursor) {
 		}
 	}
 	if !c.Report.Probe.Met && !c.Before.IsFeature(len(c.Before.Tokens)) {
-		c.Answer(append(complete.Keywords(declarationWords), complete.Types(p.Model, "")...))
+		c.Answer(inDeclaration(c, p))
 	}
 	if c.Report.Probe.Operand && !c.Callee && (c.Last(1) == "(" || c.Last(1) == ",") {
 		suggestParameters(c)
 	}
+}
+
+var (
+	directions    = scan.Words("in out inout")
+	memberLeaders = scan.Words("public private protected abstract")
+	statementEnds = scan.Words("; { }")
+)
+
+// inDeclaration lists what fits where no body looks a name up. That is nothing if the name is a new one.
+func inDeclaration(c *complete.Cursor, p *Program) []source.Suggestion {
+	last, owner := c.Last(1), keywordOf(c.Before, c.Opener())
+	inClassifier := namespaceWords[owner] && owner != "package"
+	isVariable := last == "(" && c.Last(2) == "for" || c.Last(2) == "->"
+	followsType := !inClassifier && owner != "package" && c.Opener() >= 0 && statementEnds[c.Last(2)] && scan.IsName(last)
+	if directions[last] || owner == "enum" || inClassifier && memberLeaders[last] || isVariable || followsType {
+		return nil
+	}
+	return append(complete.Keywords(declarationWords), complete.Types(p.Model, "")...)
+}
+
+// keywordOf gives the word that declares the namespace or enumeration which a brace opens, or "".
+func keywordOf(text *sketch.Text, brace int) string {
+	for i := brace - 1; i >= 0 && !statementEnds[text.Word(i)]; i-- {
+		if word := text.Word(i); namespaceWords[word] || word == "enum" {
+			return word
+		}
+	}
+	return ""
 }
 
 func hasCode(e *names.Element) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"umlls/lang/core/expr"
 	"umlls/lang/core/mapping"
 	"umlls/lang/core/model"
 	"umlls/lang/notation/ocl"
@@ -42,6 +43,7 @@ var completer = &complete.Completer{
 	Check:    checkAtCursor,
 	After:    map[string]func(*complete.Cursor) []source.Suggestion{"": complete.Only("module library query helper rule lazy")},
 	Namers:   "module library query rule let",
+	Leaders:  "( , ; : create refining from to",
 	Operands: "thisModule OclUndefined not if let true false for",
 	Keywords: ocl.OperatorWords + "rule lazy unique abstract helper context def from to using do extends uses create refining",
 	Quote: func(s source.Suggestion) string {
@@ -56,6 +58,12 @@ var completer = &complete.Completer{
 func checkAtCursor(c *complete.Cursor) {
 	loaded, ok := c.Syntax.(*checked)
 	if !ok {
+		return
+	}
+	// ATL's iterators always name their variable.
+	startsLoop := c.Last(1) == "(" && c.Last(3) == "->" && slices.Contains(expr.LoopNames[:], c.Last(2))
+	if startsLoop || c.Last(1) == "{" && c.Last(2) == "using" {
+		c.Answer(nil)
 		return
 	}
 	text := c.Before.At.Text()

@@ -16,6 +16,7 @@ var completer = &complete.Completer{
 	Check:    checkAtCursor,
 	After:    map[string]func(*complete.Cursor) []source.Suggestion{"": complete.Only("import rule dpo")},
 	Namers:   "rule let",
+	Leaders:  "( , ;",
 	Operands: ocl.OperandWords,
 	Keywords: ocl.OperatorWords + "rule dpo match where forbid delete create set import",
 }

@@ -47,6 +47,7 @@ var modelCompleter = &complete.Completer{
 		"#": literals, "@": complete.Only("pre"), "subsets": allEnds, "redefines": allEnds,
 	},
 	Namers:   "model enum class dataType signal association composition aggregation associationclass role inv pre post let declare psm",
+	Leaders:  "( , ; { for attributes operations states",
 	Operands: operandWords,
 	Keywords: statementWords + `begin inv pre post init derive attributes operations constraints statemachines psm states transitions
 		context class abstract enum dataType association composition aggregation associationclass model import`,
@@ -59,6 +60,7 @@ var ScriptCompleter = &complete.Completer{
 	Check:    checkCommandAtCursor,
 	After:    map[string]func(*complete.Cursor) []source.Suggestion{"": complete.Only(shellKeywords), "#": literals},
 	Namers:   "let declare",
+	Leaders:  "( , ; for create",
 	Operands: operandWords + "create set openter opexit",
 	Keywords: statementWords,
 }
@@ -164,12 +166,42 @@ func checkDeclarationAtCursor(c *complete.Cursor) {
 	scratch.Invariants, scratch.Hidden = nil, map[string]bool{}
 	u := &unit{loader: &loader{report: c.Report}, model: &scratch, unnamed: map[string]int{}, numbers: map[source.Span]int{}}
 	switch {
+	case d.classifier != nil && namesMember(c, d):
+		c.Answer(nil)
 	case d.classifier != nil:
 		u.probeEnds(d, c.OnNewLine() || c.Last(1) == "between")
 		u.probeClass(d)
 	case d.context != nil:
 		u.probeContext(d)
 	}
+}
+
+// namesMember reports whether the word at the cursor starts an attribute, an operation or a state.
+// On the line of an expression, it is more likely to go on with that.
+func namesMember(c *complete.Cursor, d placed) bool {
+	isAtCursor := func(name scan.Token) bool { return name.Value == source.Placeholder }
+	afterExpression := false
+	for _, written := range d.attributes {
+		if isAtCursor(written.Name) {
+			return c.OnNewLine() || !afterExpression
+		}
+		afterExpression = written.Value != nil
+	}
+	afterExpression = false
+	for _, written := range d.operations {
+		if isAtCursor(written.Name) {
+			return c.OnNewLine() || !afterExpression
+		}
+		afterExpression = written.Query != nil || len(written.conditions) > 0
+	}
+	for _, machine := range d.machines {
+		for _, written := range machine.states {
+			if isAtCursor(written.Name) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (u *unit) probeEnds(d placed, startsEnd bool) {

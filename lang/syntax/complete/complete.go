@@ -23,8 +23,8 @@ type Completer struct {
 	Check func(*Cursor)
 	// After holds the places that the word before them decides. "" stands for the start of the file.
 	After map[string]func(*Cursor) []source.Suggestion
-	// Namers are followed by a name that the modeller makes up.
-	Namers string
+	// Namers are followed by a name that the modeller makes up. So are Leaders, unless the checker looks a name up there.
+	Namers, Leaders string
 	// Operands can start an expression or a statement, and Keywords are offered where the checker looks for no name.
 	Operands, Keywords string
 	// Quote, if set, writes a name with the quotes that it needs.
@@ -148,7 +148,7 @@ func (c *Cursor) Suggestions() []source.Suggestion {
 		if list := n.After[c.Last(1)]; list != nil {
 			return list(c)
 		}
-		if scan.Words(n.Namers)[c.Last(1)] && !c.OnNewLine() {
+		if c.isPlainlyNew() {
 			return nil
 		}
 	}
@@ -156,7 +156,7 @@ func (c *Cursor) Suggestions() []source.Suggestion {
 	switch probe := c.Report.Probe; {
 	case probe.Operand:
 		return slices.Concat(probe.Suggestions, Keywords(n.Operands))
-	case probe.Met || c.Before.IsFeature(count):
+	case probe.Met || c.Before.IsFeature(count) || c.followsLeader():
 		return probe.Suggestions
 	}
 	return Keywords(n.Keywords)
