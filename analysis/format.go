@@ -28,6 +28,15 @@ func Format(file *source.File) ([]source.Edit, *source.Diagnostic) {
 	return Notations.ByName(file.Path).Formatter.Edits(file)
 }
 
+// IndentTyped gives the edits that indent such a file when a character has been typed before the cursor.
+func IndentTyped(cursor source.Span, typed string) []source.Edit {
+	formatter, line := Notations.ByName(cursor.File.Path).Formatter, cursor.Line()
+	if typed == "\n" && line > 1 {
+		return formatter.AfterEnter(cursor.File, line-1)
+	}
+	return formatter.AfterWord(cursor.File, line)
+}
+
 // FilesToFormat reads the files of such a kind that a request names or that lie in its folders, and says which cannot be read.
 // The error is a *project.PathError.
 func FilesToFormat(ctx context.Context, fsys fs.FS, request Request) (files []*source.File, notes []source.Diagnostic, failure error) {

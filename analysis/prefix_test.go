@@ -4,10 +4,13 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
+	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"umlls/analysis"
+	"umlls/lang/source"
 )
 
 // Every prefix of a file is what the editor holds at some moment while it is typed.
@@ -61,5 +64,17 @@ func askAll(t *testing.T, w *analysis.Workspace, name, text string) int {
 			t.Fatalf("after %d bytes, the name %s lies outside its declaration", len(text), heading.Name)
 		}
 	}
+	requireEnterChangesOnlyBlanks(t, name, text)
 	return len(s.Complete(cursor).Items)
+}
+
+func requireEnterChangesOnlyBlanks(t *testing.T, name, text string) {
+	if !analysis.Formattable(name) {
+		return
+	}
+	file := source.NewFile(name, text+"\n")
+	indented := source.Apply(file, analysis.IndentTyped(file.Span(len(file.Text), len(file.Text)), "\n"))
+	if !slices.Equal(strings.Fields(indented), strings.Fields(text)) {
+		t.Fatalf("Enter after %d bytes changes the text", len(text))
+	}
 }

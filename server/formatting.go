@@ -28,6 +28,11 @@ func formattedFiles() string {
 func (s *server) offerFormatting(client protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {
 	s.questions[protocol.MethodTextDocumentFormatting] = s.formatting
 	s.questions[protocol.MethodTextDocumentRangeFormatting] = s.formatting
+	s.questions[protocol.MethodTextDocumentOnTypeFormatting] = indenting
+	// The `d` is that of `end`.
+	offered.DocumentOnTypeFormattingProvider = protocol.DocumentOnTypeFormattingOptions{
+		FirstTriggerCharacter: "\n", MoreTriggerCharacter: []string{"d"},
+	}
 	text := orZero(client.TextDocument)
 	if orZero(orZero(text.Formatting).DynamicRegistration) {
 		s.registerLater(protocol.MethodTextDocumentFormatting, formattedFiles())
@@ -61,18 +66,36 @@ func (s *server) formatting(ctx context.Context, asked *round, raw []byte) (any,
 	}
 	edits, refusal := analysis.Format(open.file)
 	if refusal != nil {
-		// An error would open a box at each save of a text that has its squiggle already.
+		// Editors word a failed request as a fault of the server.
 		message := fmt.Sprintf("%s is not formatted: line %d: %s", open.file.Name(), refusal.Span.Line(), refusal.Message)
-		return nil, s.client.LogMessage(ctx, &protocol.LogMessageParams{Type: protocol.MessageTypeInfo, Message: message})
+		return nil, s.client.ShowMessage(ctx, &protocol.ShowMessageParams{Type: protocol.MessageTypeInfo, Message: message})
 	}
 	if params.Range != nil {
 		edits = onLinesOf(spanOf(open.file, *params.Range), edits)
 	}
+	return textEdits(edits), nil
+}
+
+// indenting needs only the text too. The editor drops its answer if the user has typed on.
+func indenting(_ context.Context, asked *round, raw []byte) (any, error) {
+	params, err := decode[protocol.DocumentOnTypeFormattingParams](raw)
+	if err != nil {
+		return nil, err
+	}
+	open, found := asked.view.documents.find(params.TextDocument.URI)
+	if !found || !analysis.Formattable(open.file.Path) {
+		return nil, nil
+	}
+	offset := offsetOf(open.file, params.Position)
+	return textEdits(analysis.IndentTyped(open.file.Span(offset, offset), params.Ch)), nil
+}
+
+func textEdits(edits []source.Edit) []protocol.TextEdit {
 	converted := make([]protocol.TextEdit, len(edits))
 	for i, edit := range edits {
 		converted[i] = protocol.TextEdit{Range: rangeOf(edit.Span), NewText: edit.Text}
 	}
-	return converted, nil
+	return converted
 }
 
 // onLinesOf keeps the edits that start on a selection's lines. One that ends at the start of a line leaves that line out.

@@ -69,7 +69,7 @@ func hoverText(hover *ide.Hover, style markup) string {
 		blocks = append(blocks, style.prose(hover.Doc))
 	}
 	for _, d := range hover.Explained[:min(len(hover.Explained), maxListed)] {
-		blocks = append(blocks, style.heading(title(d)))
+		blocks = append(blocks, style.heading(title(d, len(hover.Explained))))
 		if len(d.Explanation) > 0 {
 			blocks = append(blocks, tree(d.Explanation, style))
 		}
@@ -85,11 +85,18 @@ func hoverText(hover *ide.Hover, style markup) string {
 }
 
 // title names a diagnostic briefly, since editors show its message beside the hover.
-func title(d source.Diagnostic) string {
-	if d.Object != "" && d.Subject != "" && len(d.Explanation) > 0 {
-		return fmt.Sprintf("Why `%s` breaks `%s`", d.Object, d.Subject)
+func title(d source.Diagnostic, among int) string {
+	cause := d.Cause
+	if d.CauseTitles != nil {
+		cause = d.CauseTitles
 	}
-	return d.Message
+	switch {
+	case d.Object != "" && d.Subject != "":
+		return fmt.Sprintf("Why `%s` breaks `%s`", d.Object, d.Subject)
+	case among > 1 && len(cause) > 0:
+		return "Why, for " + source.List(cause, "and", maxListed)
+	}
+	return "Why"
 }
 
 func blameSteps(blames []ide.Blame) []source.Step {

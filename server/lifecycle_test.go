@@ -35,8 +35,9 @@ func TestInitializeAnnouncesTheFeatures(t *testing.T) {
 		"experimental":       object{"diagrams": true},
 		"codeLensProvider":   object{},
 
-		"documentFormattingProvider":      true,
-		"documentRangeFormattingProvider": true,
+		"documentFormattingProvider":       true,
+		"documentRangeFormattingProvider":  true,
+		"documentOnTypeFormattingProvider": object{"firstTriggerCharacter": "\n", "moreTriggerCharacter": []any{"d"}},
 
 		"workspace": object{"workspaceFolders": object{"supported": true, "changeNotifications": true}},
 	})

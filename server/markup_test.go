@@ -38,7 +38,7 @@ func TestTreeSkipsNoLevel(t *testing.T) {
 }
 
 func TestHoverListsOnlyTheFirstViolations(t *testing.T) {
-	d := source.Diagnostic{Span: source.NewFile("a.soil", "").Span(0, 0), Message: "broken"}
+	d := source.Diagnostic{Span: source.NewFile("a.soil", "").Span(0, 0), Message: "broken", Object: "pen", Subject: "broken"}
 	var crowded ide.Hover
 	for range maxListed + 3 {
 		crowded.Explained = append(crowded.Explained, d)

@@ -11,7 +11,7 @@ import (
 // namings has every kind of declaration. A name in «» is new. One in ‹› is new too, but only the text after it shows that.
 var namings = files{
 	"port.use": `model «Port»
-enum «Flag» { «red», «green» }
+enum «Flag» {«red», «green»}
 enum «Tide» {
   «ebb»,
   «flood»
@@ -52,9 +52,9 @@ constraints
 statemachines
   psm «Life»
   states
-    «made»:initial
+    «made» : initial
     «sailing» [draught > 0]
-    «sunk»:final
+    «sunk» : final
   transitions
     made -> sailing { create }
   end
@@ -116,7 +116,7 @@ activity «load»(in «tons»: Integer, inout «crates»: Integer) {
 	"unit/Yard.alf": `package «Yard» {
   public enum «Wood» { «oak», «elm» }
   public datatype «Size» { public «metres»: Integer; }
-  public signal «Launch» { }
+  public signal «Launch» {}
   public abstract class «Hull» {
     public «planks»: Integer;
     private «wood»: Wood[0..1];
@@ -128,7 +128,7 @@ activity «load»(in «tons»: Integer, inout «crates»: Integer) {
     public «hull»: Hull[*];
     public «cradle»: Hull[0..1];
   }
-  activity «Build»(in «count»: Integer) { }
+  activity «Build»(in «count»: Integer) {}
 }
 `,
 	"moves.rules": `import 'port.use'
@@ -144,7 +144,7 @@ partial «Draft» {
   ‹ark› : Boat
   [M] ‹pier› : Quay
 }
-refinement «Same» : Draft -> Draft { }
+refinement «Same» : Draft -> Draft {}
 refine «Keep» {
   from [?] { [???] ‹b› : Boat }
   to [?] { [???] ‹b› : Boat }

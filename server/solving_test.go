@@ -177,7 +177,11 @@ func TestRealSolverMarksEveryMemberOfAContradiction(t *testing.T) {
 	for _, d := range found {
 		at := d.Range.Start
 		lines = append(lines, at.Line)
-		contains(t, e.hover(modelURI, int(at.Line), int(at.Character)).Contents.Value, "Item::priced", "Item::free")
+		explained := e.hover(modelURI, int(at.Line), int(at.Character)).Contents.Value
+		contains(t, explained, "Item::priced", "Item::free")
+		// The editor shows the message above the hover.
+		contains(t, d.Message, "contradict each other")
+		equal(t, strings.Contains(explained, "contradict each other"), false)
 	}
 	slices.Sort(lines)
 	equal(t, lines, []uint32{7, 8})

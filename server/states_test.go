@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -55,4 +56,14 @@ constraints context Room inv large: beds >= 6 inv small: beds <= 4`)
 	equal(t, mend.IsPreferred, false)
 	b.apply(mend)
 	wantCodes(t, b.found)
+}
+
+func TestTheHoverOnABrokenInvariantGivesTheValues(t *testing.T) {
+	e := launch(t, files{"w/shop.soil": freePen})
+	e.open(modelURI, "use", shop)
+	wantCodes(t, e.diagnostics(modelURI, 1), "invariant-broken")
+	onInvariant := e.hover(modelURI, 7, 19).Contents.Value
+	_, why, _ := strings.Cut(e.hover(stateURI, 0, 12).Contents.Value, "**Why")
+	contains(t, why, "pen.price, which is 0")
+	contains(t, onInvariant, why)
 }

@@ -12,7 +12,7 @@ type Hover struct {
 	Span source.Span
 	// Signature and Doc describe the name at the place, if there is one.
 	Signature, Doc string
-	// Explained lists the diagnostics at the place that have an Explanation.
+	// Explained lists the diagnostics at the place that have an Explanation, and on a broken invariant its violations.
 	Explained []source.Diagnostic
 	// Blames lists the diagnostics elsewhere in whose cause the place takes part.
 	Blames []Blame
@@ -74,6 +74,9 @@ func (s Features) Hover(path string, offset int) *Hover {
 		case here && len(d.Explanation) > 0:
 			under(d.Span)
 			h.Explained = append(h.Explained, d)
+		case here && d.Code == source.InvariantBroken:
+			under(d.Span)
+			h.Explained = append(h.Explained, s.violationsBehind(d)...)
 		case !here && blamed >= 0:
 			h.Blames = append(h.Blames, Blame{d, d.Related[blamed].Message})
 		}
@@ -83,4 +86,15 @@ func (s Features) Hover(path string, offset int) *Hover {
 		return nil
 	}
 	return h
+}
+
+// violationsBehind lists the violations that a mark on an invariant sums up.
+func (s Features) violationsBehind(mark source.Diagnostic) (violations []source.Diagnostic) {
+	for _, d := range s.Diagnostics() {
+		inSameFile := func(r source.Related) bool { return r.Span.File == d.Span.File }
+		if d.Subject == mark.Subject && d.Object != "" && len(d.Explanation) > 0 && slices.ContainsFunc(mark.Related, inSameFile) {
+			violations = append(violations, d)
+		}
+	}
+	return violations
 }

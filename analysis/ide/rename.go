@@ -98,7 +98,7 @@ func (s Features) Rename(ctx context.Context, checker *check.Checker, request pr
 	if err != nil {
 		return nil, err
 	}
-	if reason := s.objection(Features{after}, renaming, name, stuck); reason != "" {
+	if reason := s.objection(Features{after}, renaming, use, name, stuck); reason != "" {
 		return nil, refuse("%s", reason)
 	}
 	return renaming, nil

@@ -14,7 +14,7 @@ import (
 )
 
 // objection says what is wrong with the text after a renaming, or is empty. stuck says that a file should move and may not.
-func (s Features) objection(after Features, renaming *Renaming, name string, stuck bool) string {
+func (s Features) objection(after Features, renaming *Renaming, renamed index.Use, name string, stuck bool) string {
 	moves := fix.NewMapper(source.Fix{Edits: renaming.Edits})
 	moves.Paths = renaming.Moves
 	if class, twice := newDoubleName(s, after, moves, name); class != nil {
@@ -27,6 +27,10 @@ func (s Features) objection(after Features, renaming *Renaming, name string, stu
 		if stuck && strings.Contains(d.Message, "no subunit") {
 			return "the files of its subunits would have to move, which this editor cannot do"
 		}
+		// The check takes the renamed one for the older of the two, if it is the inherited one.
+		if taken := attributeBelow(renamed.Core, name); taken != nil && isClash(d) {
+			return fmt.Sprintf("it would clash with the attribute %s, at %s", taken.FullName(), placeOf(taken.At))
+		}
 		return fmt.Sprintf("at %s, %s", placeOf(d.Span), d.Message)
 	}
 	switch old, now := captured(slices.DeleteFunc(s.Index().All(), s.isElement), after.Index().All(), moves); {
@@ -36,6 +40,20 @@ func (s Features) objection(after Features, renaming *Renaming, name string, stu
 		return fmt.Sprintf("`%s` at %s would then stand for nothing", old.Span.Text(), placeOf(old.Span))
 	}
 	return ""
+}
+
+// attributeBelow finds an attribute of some name that only the subclasses of a property's class have.
+func attributeBelow(symbol source.Symbol, name string) *model.Property {
+	property, isProperty := symbol.(*model.Property)
+	if !isProperty || property.Owner == nil || property.Owner.Attribute(name) != nil {
+		return nil
+	}
+	for _, heir := range property.Owner.Family() {
+		if found := heir.Attribute(name); found != nil {
+			return found
+		}
+	}
+	return nil
 }
 
 func (s Features) textErrors() []source.Diagnostic {

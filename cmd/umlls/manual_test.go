@@ -29,6 +29,12 @@ func TestTheManual(t *testing.T) {
 				must(t, os.CopyFS(filepath.Join(box.folder, "examples"), os.DirFS("../../examples")))
 			}
 			got := fencedBlock.ReplaceAllStringFunc(string(page), box.follow)
+			// An editor shows the problems of the whole folder, whichever files the commands name.
+			if filepath.Base(path) == "tutorial.md" {
+				if report := box.run("check").stdout; !strings.Contains(report, "no problems") {
+					t.Errorf("the tutorial ends with problems:\n%s", report)
+				}
+			}
 			if *update {
 				must(t, os.WriteFile(path, []byte(got), 0o644))
 			} else if diff := cmp.Diff(string(page), got); diff != "" {

@@ -13,7 +13,7 @@ import (
 
 // Formatter formats one notation.
 type Formatter struct {
-	// Read gives the tokens of a text as it is written, and reports its syntax errors.
+	// Read gives the tokens of a text as it is written, even with syntax errors, and reports those.
 	Read   func(*source.File, *source.Report) *scan.Tokens
 	Layout Layout
 	// LooksLikeComment, if set, picks the tokens that are laid out as comments are.

@@ -114,6 +114,7 @@ var (
 func (k *walker) place(w *word) {
 	f, last := k.top(), k.near(-1)
 	it := f.item
+	w.free = it != nil || f.closer == ")" || f.closer == "]"
 	if it == nil {
 		k.put(w, f.next)
 		f.item = &item{first: w, indent: k.line, flat: w.leads && (f.kind == expressions || last.Value == "in")}
@@ -171,6 +172,7 @@ func (k *walker) close(w *word) *frame {
 	k.frames, k.line = k.frames[:len(k.frames)-1], f.outer
 	k.put(w, f.base)
 	w.closer, w.operand = true, true
+	w.opener = f.opener
 	return f
 }
 

@@ -30,6 +30,10 @@ type word struct {
 
 	role
 	indent int
+	// opener is the word whose block it ends, if it ends one.
+	opener *word
+	// free says that it goes on with an item or a list, where authors line words up by hand.
+	free bool
 }
 
 // role is what a notation makes of a word.
@@ -61,6 +65,11 @@ func (f *Formatter) words(file *source.File) ([]word, *source.Diagnostic) {
 	if i := slices.IndexFunc(report.Diagnostics, func(d source.Diagnostic) bool { return d.Severity == source.Error }); i >= 0 {
 		return nil, &report.Diagnostics[i]
 	}
+	return f.wordsOf(file, tokens)
+}
+
+// wordsOf joins a text's tokens with its comments, unless one of them is no token.
+func (f *Formatter) wordsOf(file *source.File, tokens *scan.Tokens) ([]word, *source.Diagnostic) {
 	r := wordReader{text: file.Text, offset: len(file.Text) - len(strings.TrimPrefix(file.Text, byteOrderMark))}
 	for last := (scan.Token{}); !last.EOF(); tokens.Next() {
 		token := *tokens.Peek()

@@ -11,9 +11,6 @@ func Written(file *source.File, report *source.Report) *scan.Tokens {
 	for _, tree := range parsed.Trees {
 		tree.Report(report)
 	}
-	if report.Failures > 0 {
-		return nil
-	}
 	return tokensOf(file.Text)
 }
 
