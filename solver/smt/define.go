@@ -32,7 +32,7 @@ func (b opaque) definition(x Num) Bool {
 		dividend, divisor := Num{args[0]}, Num{args[1]}
 		return b.Ite(b.Eq(divisor, Num{}), b.eq(x, Num{}), b.eq(b.Mul(x, divisor), dividend))
 	case kindMul:
-		return b.tangent(x, rat.Rat{}, rat.Rat{})
+		return b.And(b.tangent(b.multiplicationOf(x.ref), rat.Rat{}, rat.Rat{}), b.eq(x, b.multipliedOut(x)))
 	}
 	return True
 }
@@ -88,9 +88,9 @@ func (b opaque) defineDiv(quotient, dividend, divisor Num) Bool {
 
 // tangent relates a product x * y to its tangent plane at (p, q). The product
 // exceeds the plane by (x - p)(y - q), whose sign is known from its factors.
-func (b opaque) tangent(product Num, p, q rat.Rat) Bool {
+func (b opaque) tangent(m multiplication, p, q rat.Rat) Bool {
 	var zero Num
-	x, y := Num{b.argsOf(product.ref)[0]}, Num{b.argsOf(product.ref)[1]}
+	x, y, product := m.x, m.y, m.product
 	dx, dy := b.Sub(x, b.constant(p)), b.Sub(y, b.constant(q))
 	excess := b.Add(product, b.scale(q.Neg(), x), b.scale(p.Neg(), y), b.constant(p.Mul(q)))
 	right := b.lt(zero, dx)

@@ -60,13 +60,14 @@ func (c *check) refine(point []rat.Rat, pinned int) (pins []Bool) {
 		if at[0].Mul(at[1]).Equal(e.valueAt(point, product)) || max(at[0].BitLen(), at[1].BitLen()) > maxRefinedBits {
 			continue
 		}
+		c.addLemmas(point, product)
 		// The integers around the point keep the numbers short, and catch the
 		// whole solutions that tangents would only approach.
 		for _, p := range [][2]rat.Rat{at, {at[0].Floor(), at[1].Floor()}, {at[0].Ceil(), at[1].Ceil()}} {
-			e.unasserted = append(e.unasserted, b.tangent(Num{product}, p[0], p[1]))
+			e.unasserted = append(e.unasserted, b.tangent(b.multiplicationOf(product), p[0], p[1]))
 			if factors[0] == factors[1] {
 				// Tangents only bound a square from below; this bounds it from above.
-				e.unasserted = append(e.unasserted, b.tangent(Num{product}, p[0], p[0].Neg()))
+				e.unasserted = append(e.unasserted, b.tangent(b.multiplicationOf(product), p[0], p[0].Neg()))
 			}
 		}
 		pins = append(pins, b.eq(Num{factors[pinned]}, b.constant(at[pinned])))

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"umlls/solver/lia"
+	"umlls/solver/rat"
 	"umlls/solver/sat"
 )
 
@@ -91,7 +92,7 @@ func (s *Solver) Prefer(fs ...Bool) { s.preferred = append(s.preferred, fs...) }
 func (s *Solver) Check(ctx context.Context, assumptions ...Bool) Result {
 	s.reason = NoReason
 	s.core = nil
-	c := check{Solver: s, ctx: ctx, start: s.Conflicts(), integers: lia.NewBudget(ctx, s.Limits.IntegerSteps)}
+	c := check{Solver: s, ctx: ctx, start: s.Conflicts(), integers: lia.NewBudget(ctx, s.Limits.IntegerSteps), assumptions: assumptions}
 	s.result = c.linearize(assumptions)
 	if s.result == Unknown {
 		if ctx.Err() != nil {
@@ -158,6 +159,10 @@ type check struct {
 	ctx      context.Context
 	start    int64 // the conflicts before this check
 	integers *lia.Budget
+
+	assumptions []Bool
+	// limits is made when a product first comes out wrong; see limitsIn.
+	limits map[ref][]rat.Rat
 }
 
 // search decides the problem with each product taken as a variable of its own.
