@@ -66,6 +66,19 @@ class Purse attributes cents : Integer share : Real
 operations split() begin self.cents := self.cents div 3 + self.cents.mod(3); self.share := self.share / 2 end
 constraints inv solvent: self.cents >= 0 and self.share.floor() = 0
 end`}},
+	"products": {subject: "add", missed: "strong", files: map[string]string{"m.use": `model Orchard
+class Crate attributes each : Integer count : Integer weight : Integer
+operations add(n : Integer) begin self.count := self.count + n; self.weight := self.weight + self.each * n end
+  pre some: n > 0
+constraints inv weighed: self.weight = self.count * self.each
+  inv filled: self.each > 0 and self.count > 0 and self.weight >= self.each
+end`}},
+	"numerals": {subject: "move", missed: "strong", files: map[string]string{"m.use": `model Pier
+class Berth attributes place : Integer sign : String
+operations move(to : Integer) begin self.place := to; self.sign := 'B'.concat(to.toString()) end
+  pre near: to >= 1 and to <= 99
+constraints inv signed: self.sign = 'B'.concat(self.place.toString()) and self.sign.size() <= 3
+end`}},
 	"subclass": {subject: "Aviary", missed: "inconsistent", files: map[string]string{"m.use": `model Aviary
 class Bird attributes span : Real call : String
 constraints inv wide: self.span > 0.25 or self.call = 'peep' end

@@ -37,10 +37,10 @@ func (a *author) arithmetic(sort string, depth int, leaves map[string][]string) 
 	return hole.ReplaceAllStringFunc(pick(a, numberForms[sort]...), operand)
 }
 
-// withRules gives a class with numbers some invariants in a dialect.
+// withRules gives a class with numbers and strings some invariants in a dialect.
 func withRules(t *testing.T, dialect model.Dialect, invariants string) *model.Model {
 	t.Helper()
-	const class = "model Numbers class A attributes m : Integer n : Integer q : Real r : Real end "
+	const class = "model Numbers class A attributes m : Integer n : Integer q : Real r : Real s : String t : String end "
 	if dialect == model.USE {
 		return load(t, class+"constraints context A "+invariants)
 	}

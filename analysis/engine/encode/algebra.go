@@ -74,7 +74,7 @@ func (al *Algebra) Constant(v value.Value) (Value, bool) {
 			return number(al.Rat(exact)), true
 		}
 	case value.String:
-		return Value{Sort: StringSort, Text: al.texts.literal(string(v))}, true
+		return text(al.texts.literal(string(v))), true
 	case value.Enum:
 		return Value{Sort: EnumSort, Of: v.Enum, Options: []Option{{slices.Index(v.Enum.Literals, v.Literal), smt.True}}}, true
 	}
@@ -199,7 +199,7 @@ func (al *Algebra) sameContent(a, b Value) Value {
 	case NumberSort:
 		return Boolean(al.Eq(a.Num, b.Num))
 	case StringSort:
-		return Boolean(al.texts.same(a.Text, b.Text))
+		return al.texts.equal(a.Text, b.Text)
 	case CollectionSort:
 		return al.sameList(a.List, b.List)
 	case RecordSort:

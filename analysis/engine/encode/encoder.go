@@ -56,7 +56,7 @@ func New(ctx context.Context, scope *Scope) *Encoder {
 		Formula:   f,
 		Scope:     scope,
 		kinds:     &kinds{scope: scope, could: map[*model.Class][]int{}},
-		texts:     &texts{Formula: f, characters: scope.Characters, tails: map[string]int64{}},
+		texts:     &texts{Formula: f, characters: scope.Characters, tails: map[string]int64{}, open: scope.Open},
 		counts:    &counts{Formula: f, open: scope.Open},
 		choices:   &choices{Formula: f, scope: scope, made: map[string]bool{}},
 		variables: newVariables(f, scope),

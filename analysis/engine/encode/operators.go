@@ -74,6 +74,8 @@ func (tr *Translator) onAny(x *expr.Apply, operands []Value, f *Frame) Value {
 		return tr.equalFloats(x, first, operands[1])
 	case expr.NotEqual:
 		return negation(tr.equalFloats(x, first, operands[1]))
+	case expr.ToString:
+		return tr.strictly(tr.toString(x, first), f.Dialect, first)
 	case expr.AsSingleton:
 		member := Member{tr.Defined(first), first}
 		return tr.gather(&List{Kind: x.Of.(*model.Collection).Kind, Members: []Member{member}})
@@ -130,63 +132,4 @@ func (tr *Translator) power(x *expr.Apply, base, exponent smt.Num) Value {
 		product = tr.Mul(product, base)
 	}
 	return number(product)
-}
-
-func (tr *Translator) onString(x *expr.Apply, operands []Value, dialect model.Dialect) Value {
-	if tr.scope.Characters == OnlyCompared {
-		return tr.unsupported(x)
-	}
-	t := operands[0].Text
-	last := operands[len(operands)-1]
-	switch x.Op {
-	case expr.Length:
-		return number(t.Length)
-	case expr.Concat:
-		return tr.texts.spell(x, tr.Add(t.Length, last.Text.Length), smt.True, func(i int) smt.Num {
-			return tr.IteNum(tr.texts.reaches(t, i), t.Characters[i], tr.texts.character(last.Text, tr.Sub(tr.Int(int64(i)), t.Length)))
-		})
-	case expr.Substring, expr.CharacterAt:
-		return tr.substring(x, t, operands[1].Num, last.Num, dialect)
-	case expr.ToUpper:
-		return tr.texts.recased(x, t, 'a', 'A')
-	case expr.ToLower:
-		return tr.texts.recased(x, t, 'A', 'a')
-	case expr.EqualsIgnoreCase:
-		return tr.Equal(tr.texts.recased(x, t, 'A', 'a'), tr.texts.recased(x, last.Text, 'A', 'a'))
-	case expr.Find:
-		return tr.texts.find(x, t, last.Text)
-	case expr.StartsWith:
-		return tr.texts.holdsAt(x, t, last.Text, zero)
-	case expr.EndsWith:
-		return tr.texts.holdsAt(x, t, last.Text, tr.Sub(t.Length, last.Text.Length))
-	case expr.Characters:
-		list := &List{Kind: model.Sequence}
-		for i, c := range t.Characters {
-			present := tr.texts.reaches(t, i)
-			character := tr.texts.spell(x, tr.Int(1), smt.True, func(int) smt.Num { return c })
-			list.Members = append(list.Members, Member{present, character})
-		}
-		return tr.texts.pastSpelling(x, Value{Sort: CollectionSort, List: list}, tr.texts.hasTail(t).Not())
-	case expr.Less:
-		return tr.texts.before(x, t, last.Text)
-	case expr.Greater:
-		return tr.texts.before(x, last.Text, t)
-	case expr.LessOrEqual:
-		return negation(tr.texts.before(x, last.Text, t))
-	case expr.GreaterOrEqual:
-		return negation(tr.texts.before(x, t, last.Text))
-	}
-	return tr.unsupported(x)
-}
-
-func (tr *Translator) substring(x *expr.Apply, t *Text, from, to smt.Num, dialect model.Dialect) Value {
-	start := tr.Sub(from, tr.Int(1))
-	part := tr.texts.spell(x, tr.Sub(to, start), tr.Le(to, tr.Int(int64(tr.texts.spelt()))), func(i int) smt.Num {
-		return tr.texts.character(t, tr.Add(start, tr.Int(int64(i))))
-	})
-	fits := tr.And(tr.Le(zero, start), tr.Le(from, to), tr.Le(to, t.Length))
-	if x.Op == expr.Substring && dialect == model.USE {
-		return tr.Choose(fits, part, Value{Sort: StringSort, Text: tr.texts.literal("")})
-	}
-	return tr.undefinedIf(fits.Not(), part, dialect)
 }
