@@ -22,6 +22,8 @@ type dataType struct {
 	floating bool
 	// bits is the width of one of Java's whole numbers, or 0 if there is no limit.
 	bits int
+	// date says that its strings are instants.
+	date bool
 }
 
 // javaTypes holds what is not text, by the lower-case name that Java, Ecore, XML Schema or UML gives it.
@@ -36,7 +38,7 @@ var javaTypes = map[string]model.Type{
 	"object": model.Any, "javaobject": model.Any, "oclany": model.Any, "anysimpletype": model.Any, "featuremapentry": model.Any,
 }
 
-// javaType gives String for a type that it does not know, such as a date: its values are kept as they are written.
+// javaType gives String for a type that it does not know, whose values are kept as they are written, and for a date.
 func javaType(name string) model.Type {
 	if t := javaTypes[strings.ToLower(name)]; t != nil {
 		return t
@@ -60,7 +62,10 @@ func dataTypeOf(e *xmi.Element) dataType {
 	if java == "" {
 		return dataType{Type: javaType(e.Get("name").Text), floating: isFloating(e.Get("name").Text)}
 	}
-	return dataType{javaType(strings.TrimPrefix(path.Ext("."+java), ".")), isJavaPrimitive(java), isFloating(java), javaWidths[java]}
+	return dataType{
+		Type: javaType(strings.TrimPrefix(path.Ext("."+java), ".")), neverNull: isJavaPrimitive(java),
+		floating: isFloating(java), bits: javaWidths[java], date: isDate(java),
+	}
 }
 
 var javaWidths = map[string]int{
@@ -104,7 +109,7 @@ func libraryType(reference xmi.Reference) dataType {
 		return dataType{Type: t, neverNull: t != model.String, floating: true}
 	}
 	neverNull := !boxed && strings.Contains(reference.URI, "XMLType") && isJavaPrimitive(strings.ToLower(name))
-	return dataType{Type: t, neverNull: neverNull, floating: isFloating(name), bits: javaWidths[strings.ToLower(plain)]}
+	return dataType{Type: t, neverNull: neverNull, floating: isFloating(name), bits: javaWidths[strings.ToLower(plain)], date: isDate(name)}
 }
 
 func isEObject(reference xmi.Reference) bool {
@@ -195,7 +200,13 @@ func (l *Loaded) parse(text string, t dataType) (v value.Value, wanted string) {
 		}
 		return nil, "a number"
 	}
-	return value.String(text), ""
+	if !t.date {
+		return value.String(text), ""
+	}
+	if written, ok := instant(trimmed); ok {
+		return value.String(written), ""
+	}
+	return nil, "a date such as `2025-07-01` or `2025-07-01T10:00:00.000+0200`"
 }
 
 // nonFinite holds the floats that are no decimals, as Java and XML Schema spell them.

@@ -21,8 +21,9 @@ type feature struct {
 	tag string
 	// floating says that it can hold an infinity or NaN.
 	floating bool
-	// bits is that of its dataType.
+	// bits and date are those of its dataType.
 	bits int
+	date bool
 	// unset is what it holds if an instance does not say.
 	unset    value.Value
 	opposite *feature
@@ -119,7 +120,7 @@ func (l *loader) declareAttribute(f *feature, t dataType, reference xmi.Referenc
 		t.Type = model.Broken
 	}
 	f.Type, f.Owner.Attributes = shaped(f.element, t.Type, f.Multiplicity), append(f.Owner.Attributes, f.Property)
-	f.floating, f.bits = t.floating, t.bits
+	f.floating, f.bits, f.date = t.floating, t.bits, t.date
 	if f.ManyValued() || f.Multiplicity.Upper() == 0 {
 		return
 	}

@@ -120,7 +120,7 @@ func (n *instantiator) featureOf(object *value.Object, e *xmi.Element, tag strin
 func (n *instantiator) set(object *value.Object, f *feature, in *xmi.Element, texts []xmi.Value, at source.Span) {
 	var values []value.Value
 	for _, text := range texts {
-		v, wanted := n.meta.parse(text.Text, dataType{Type: model.MemberOf(f.Type), floating: f.floating, bits: f.bits})
+		v, wanted := n.meta.parse(text.Text, dataType{Type: model.MemberOf(f.Type), floating: f.floating, bits: f.bits, date: f.date})
 		if wanted != "" {
 			n.complain(in,
 				source.Errorf(text.At, source.Type, "%s.%s must be %s, but it is `%s`", object.Name, f.Name, wanted, source.Shorten(text.Text, 40)))
