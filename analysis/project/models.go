@@ -97,7 +97,8 @@ func (r Reader) Build(file *source.File, parts []string, declare func(notation.H
 	m.Counts.Invariants += len(m.Model.Invariants) - declared
 	addInitialLinks(m.Model)
 	checkInitialValues(m.Model, &m.Report)
-	m.Model.Faulty = m.Model.Faulty || m.HasErrorOutside(m.Bodies)
+	m.Spoilt = m.HasErrors() && len(constrainingIn(m.Model).spoilt(m)) > 0
+	m.Model.Faulty = m.Model.Faulty || m.Spoilt || m.HasErrorOutside(m.Bodies)
 	if r.Editor() {
 		m.Revise = newReviser(m, lacksParts).revise
 	}

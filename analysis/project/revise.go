@@ -19,6 +19,9 @@ type reviser struct {
 	// lacksParts says that the model is faulty without an error, and faults lists the errors that make it so.
 	lacksParts bool
 	faults     []source.Diagnostic
+	// spoilt holds a place in each constraining code that cannot be run.
+	constraining constraining
+	spoilt       []source.Span
 	// broken holds a place in each code that has an error.
 	broken  []source.Span
 	callers map[*model.Operation][]*model.Operation
@@ -32,7 +35,9 @@ func newReviser(m *notation.Model, lacksParts bool) *reviser {
 	r := &reviser{
 		Model: m, lacksParts: lacksParts, faults: m.ErrorsOutside(m.Bodies),
 		callers: map[*model.Operation][]*model.Operation{}, evaluated: map[any]bool{},
+		constraining: constrainingIn(m.Model),
 	}
+	r.spoilt = r.constraining.spoilt(m)
 	for _, invariant := range m.Model.Invariants {
 		r.noteCode(invariant.Code, invariant.Message)
 	}
@@ -156,7 +161,7 @@ func (r *reviser) revise(edits *source.Revision) *notation.Change {
 func (r *reviser) complete(c *notation.Change) bool {
 	faults := source.Without(r.faults, c.Before.Report.Diagnostics)
 	after := &notation.Loaded{Report: c.After.Report}
-	c.Faulty = r.lacksParts || len(faults)+len(after.ErrorsOutside(c.After.Bodies)) > 0
+	c.Faulty = r.lacksParts || len(faults)+len(after.ErrorsOutside(slices.Concat(r.Bodies, c.After.Bodies))) > 0
 	if !r.followReaders(c) || !r.addNotes(&c.Before) || !r.addNotes(&c.After) {
 		return false
 	}
@@ -171,6 +176,7 @@ func (r *reviser) complete(c *notation.Change) bool {
 	// Whether a name is hidden, and whether an error stands for all that it spoils, matters only to other broken text.
 	staysBroken := slices.ContainsFunc(r.broken, func(at source.Span) bool { return !c.Revision.Changed(at.Outer()) })
 	hasErrors := kept.HasErrors() || after.HasErrors()
+	c.Faulty = c.Faulty || hasErrors && r.spoilsConstraint(c)
 	if !maps.Equal(c.Before.Hidden, c.After.Hidden) {
 		if staysBroken || hasUnresolved(kept.Report.Diagnostics) || kept.HasErrors() || len(r.Model.Model.Hidden) > len(c.Before.Hidden) {
 			return false

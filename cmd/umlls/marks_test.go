@@ -47,6 +47,7 @@ type jsonReport struct {
 	Files       []string
 	Diagnostics []jsonDiagnostic
 	Skipped     []jsonPlace
+	Verdicts    []struct{ Subject, Verdict string }
 }
 
 type jsonPlace struct {

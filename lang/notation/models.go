@@ -22,6 +22,8 @@ type Model struct {
 	Objects *State
 	// Bodies are the places in which an error spoils only one operation.
 	Bodies []source.Span
+	// Spoilt says that the model has errors, and that some constraint, or a query that one calls, cannot be run.
+	Spoilt bool
 	// Unplaced lists the constraints that did not get into the model.
 	Unplaced []model.Named
 	// Endings are those that other tools give to the files of its states.
@@ -87,6 +89,11 @@ func (l *Loaded) ErrorsOutside(harmless []source.Span) []source.Diagnostic {
 func (m *Model) MayLackConstraint() bool {
 	if !m.Model.Faulty {
 		return false
+	}
+	// Only a front end can tell how much a syntax error has swallowed.
+	isSyntax := func(d source.Diagnostic) bool { return d.Code == source.Syntax }
+	if m.Spoilt || slices.ContainsFunc(m.ErrorsOutside(m.Bodies), isSyntax) {
+		return true
 	}
 	harmless := slices.Clone(m.Bodies)
 	for _, op := range m.Model.Operations() {

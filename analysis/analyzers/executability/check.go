@@ -3,6 +3,7 @@ package executability
 import (
 	"context"
 	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -47,7 +48,7 @@ func newAnalysis(ctx context.Context, book *rulebook, op *model.Operation, const
 		return nil
 	}
 	p := newProgram(book, op, constructs)
-	if !p.writes {
+	if !p.writes || slices.ContainsFunc(p.operations.List, (*model.Operation).HasBrokenCondition) {
 		return nil
 	}
 	a := &analysis{ctx: ctx, book: book, program: p, ceiling: math.MaxInt, readers: map[thing][]*rule{}}

@@ -104,3 +104,15 @@ func (m *Model) Defined(of Type, name string, static bool) []*Operation {
 	}
 	return found
 }
+
+// HasBrokenCondition reports whether a pre- or postcondition has an error, in the operation or in one that it redefines.
+func (o *Operation) HasBrokenCondition() bool {
+	versions := []*Operation{o}
+	if o.Owner != nil {
+		versions = append(versions, o.Owner.OperationsNamed(o.Name)...)
+	}
+	isBroken := func(c *Condition) bool { return c.Code.Broken }
+	return slices.ContainsFunc(versions, func(v *Operation) bool {
+		return (v == o || v.VersionIn(o.Owner) == o) && slices.ContainsFunc(slices.Concat(v.Pre, v.Post), isBroken)
+	})
+}

@@ -47,7 +47,8 @@ func (p *Program) clashes(e *names.Element) bool {
 		}
 		mine, theirs := names.Ref{Element: e}, names.Ref{Element: other}
 		overloads := e.Kind == names.Operation && !e.InSheet && (!names.SameParameters(mine, theirs) || !names.SameResult(mine, theirs))
-		if other.Kind != e.Kind || overloads {
+		mayOverload := e.Written.HasUnreadableSignature() || other.Written.HasUnreadableSignature()
+		if other.Kind != e.Kind || overloads || mayOverload {
 			continue
 		}
 		owner := e.Owner.Name
@@ -158,7 +159,8 @@ func (p *Program) checkOperation(e *names.Element) {
 		p.illFormed(e.Result.At, "a constructor gives the new object, so it declares no result")
 	}
 	for _, old := range e.Redefined() {
-		if len(old.Parameters) != len(e.Parameters) || (old.Result == nil) != (e.Result == nil) {
+		known := !old.Written.HasUnreadableSignature() && !e.Written.HasUnreadableSignature()
+		if known && (len(old.Parameters) != len(e.Parameters) || (old.Result == nil) != (e.Result == nil)) {
 			p.illFormed(e.At, "`%s` cannot redefine `%s`, since their parameters differ", e.Signature(), old.Signature())
 		}
 	}

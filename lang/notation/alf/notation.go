@@ -2,6 +2,7 @@ package alf
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -145,12 +146,21 @@ func addBodies(h notation.Host, m *notation.Model) notation.Pending {
 			m.Bodies = append(m.Bodies, sheet.Source.Span(0, len(sheet.Source.Text)))
 		}
 		for _, op := range m.Model.Operations() {
-			if op.Notation == model.InAlf && op.Body != nil && op.Body.Broken {
+			if op.Notation == model.InAlf && op.Body != nil && op.Body.Broken && isConfined(op.Body) {
 				m.Bodies = append(m.Bodies, op.Body.At)
 			}
 		}
 	}
 	return notation.Pending{Check: program.Lower, Finish: finish}
+}
+
+// propertyLine matches the start of a property's declaration, which a body that lacks its `}` takes for a statement.
+var propertyLine = regexp.MustCompile(`(?m)^[ \t]*(\w+)[ \t]*:[ \t]*\w`)
+
+// isConfined reports whether the errors of a body can have swallowed no property, and so no multiplicity.
+func isConfined(body *model.Body) bool {
+	isProperty := func(groups []string) bool { return groups[1] != "default" }
+	return !slices.ContainsFunc(propertyLine.FindAllStringSubmatch(body.At.Text(), -1), isProperty)
 }
 
 // repairs puts a precondition beside the constraint, or else into the first OCL document.

@@ -101,7 +101,9 @@ func (p *Program) revise(r syntax.Revised, sheet bool, change *notation.Change) 
 			op.Broken = d.broken || actions.Broken
 			op.Query = cmp.Or(op.Query, queryOf(&op))
 			side.Operations[d.CoreOperation] = &op
-			side.Bodies = append(side.Bodies, actions.At)
+			if isConfined(actions) {
+				side.Bodies = append(side.Bodies, actions.At)
+			}
 			if sheet {
 				side.Bodies = append(side.Bodies, tree.Piece.File.Span(0, len(tree.Piece.File.Text)))
 			}

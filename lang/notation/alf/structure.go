@@ -210,6 +210,7 @@ func (p *Program) lowerOperation(e *names.Element) {
 
 func (p *Program) newOperation(e *names.Element) *model.Operation {
 	op := &model.Operation{Named: e.Named, Initialises: e.IsConstructor(), Finalises: e.IsDestructor()}
+	op.Broken = e.Written.HasUnreadableSignature()
 	if e.Kind == names.Activity {
 		p.Model.Activities = append(p.Model.Activities, op)
 	} else if owner := e.Owner.CoreClass(); owner != nil {

@@ -40,6 +40,7 @@ func add(h notation.Host, m *notation.Model) notation.Pending {
 	check := func() {
 		additions.Check()
 		m.Unplaced = additions.Unplaced
+		m.Bodies = append(m.Bodies, additions.Bodies()...)
 	}
 	return notation.Pending{Check: check, Finish: func() { addRevisers(h, m, additions) }}
 }

@@ -95,6 +95,12 @@ func (c *Checker) CodeOf(check func() expr.Expr) *model.Code {
 	return code
 }
 
+// Unreadable is the code of a text with a syntax error.
+func (c *Checker) Unreadable(at source.Span) *model.Code {
+	bad := &expr.Bad{Node: expr.Node{At: at, Of: model.Broken}}
+	return &model.Code{Expr: bad, Dialect: c.Dialect, Inputs: c.Inputs(), Slots: c.slots, Broken: true}
+}
+
 // Expect checks an expression that must conform to a type; nil allows any.
 func (c *Checker) Expect(e Expr, want model.Type, what string) expr.Expr {
 	return c.Require(c.Check(e), want, what)

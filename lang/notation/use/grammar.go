@@ -80,6 +80,8 @@ type operation struct {
 	conditions []*clause
 	// code holds the query or the body, and the conditions.
 	code source.Range
+	// passed is where the parser went on after it and its conditions.
+	passed int
 }
 
 // clause is an invariant, a precondition or a postcondition. Its Body is nil if it has a syntax error.
@@ -88,6 +90,9 @@ type clause struct {
 	Keyword     scan.Token `parser:"@('inv' | 'pre' | 'post')"`
 	Name        scan.Token `parser:"@Ident?"`
 	Body        ocl.Expr   `parser:"':' @@"`
+
+	// passed is where the parser went on after it.
+	passed int
 }
 
 type associationEnd struct {

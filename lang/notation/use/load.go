@@ -32,6 +32,8 @@ type loader struct {
 	report  *source.Report
 	units   map[string]*unit
 	loading []*unit
+	// bodies holds the places, in all files, in which an error spoils only one operation.
+	bodies []source.Span
 }
 
 // unit is one file on its way to the core.
@@ -104,6 +106,7 @@ func (u *unit) parse() {
 	for i, tree := range u.cache.parseAll(u.file, texts) {
 		d := placed{tree, source.Piece{File: u.file, Offset: starts[i]}}
 		u.declarations = append(u.declarations, d)
+		u.bodies = append(u.bodies, d.bodies()...)
 		for _, err := range d.errors {
 			u.report.Add(err.Diagnostic(d.piece))
 		}

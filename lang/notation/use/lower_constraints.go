@@ -148,7 +148,7 @@ func (u *unit) addCondition(d placed, op *model.Operation, parameters []*model.V
 		return
 	}
 	condition := &model.Condition{Named: u.nameOf(d, written)}
-	if written.Body == nil {
+	if written.Keyword.Value == "" {
 		return
 	}
 	op = u.revising.copyOf(op)
@@ -160,7 +160,11 @@ func (u *unit) addCondition(d placed, op *model.Operation, parameters []*model.V
 			c.Declare("result", op.At, op.Result)
 		}
 	}
-	condition.Code = c.Code(written.Body, model.Boolean, what)
+	if written.Body == nil {
+		condition.Code = c.Unreadable(condition.At)
+	} else {
+		condition.Code = c.Code(written.Body, model.Boolean, what)
+	}
 	if i := slices.IndexFunc(*list, func(other *model.Condition) bool { return other.Name == condition.Name }); i >= 0 {
 		u.clash(condition.At, (*list)[i].At, "%s already has %s named `%s`", op.FullName(), what, condition.Name)
 		return

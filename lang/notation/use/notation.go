@@ -32,6 +32,10 @@ func declareModel(h notation.Host, m *notation.Model) {
 	u := loadUnit(m.File, m.Opener(h), cache, &m.Report)
 	m.Model = u.model
 	m.Counts = u.counts
+	m.Bodies = u.bodies
+	if m.HasErrors() && len(m.Model.Hidden) == 0 {
+		m.Model.Faulty = m.HasErrorOutside(m.Bodies)
+	}
 	// The file's own text must not see what a document or a sheet adds.
 	if h.Editor() && len(m.Parts) == 0 {
 		m.Revisers = append(m.Revisers, u.revise)

@@ -31,6 +31,8 @@ type declaration struct {
 	errors                   []*scan.Error
 	// hidden holds the words of the text that errors made unreadable.
 	hidden []string
+	// local holds the places in which an error spoils only one operation.
+	local []source.Range
 }
 
 type machine struct {
@@ -44,6 +46,8 @@ type machine struct {
 type declarationParser struct {
 	*declaration
 	tokens *scan.Tokens
+	// lostText says that text after the declaration's end was passed over.
+	lostText bool
 }
 
 var declarationKeywords = []string{"`class`", "`association`", "`enum`", "`context`", "`constraints`", "`composition`",
@@ -59,7 +63,7 @@ func parseDeclaration(text string) *declaration {
 }
 
 func parseByGrammar(text string) *declaration {
-	p := declarationParser{&declaration{}, scan.Collect(&modelScanner{lexicon.Scan(text)})}
+	p := declarationParser{declaration: &declaration{}, tokens: scan.Collect(&modelScanner{lexicon.Scan(text)})}
 	if err := refuseDeepNesting(*p.tokens); err != nil {
 		p.fail(err)
 		p.hidden = []string{"*"}
@@ -83,6 +87,7 @@ func parseByGrammar(text string) *declaration {
 		p.classifierBody()
 	}
 	p.trailer()
+	p.confine(text)
 	p.errors = p.errors[:min(len(p.errors), maxErrors)]
 	if p.members() > scan.MaxMembers {
 		err := scan.TooMany(first, "this declaration", scan.MaxMembers, "members")
@@ -125,6 +130,7 @@ func (p *declarationParser) trailer() {
 		}
 		p.fail(err)
 	}
+	p.lostText = !p.tokens.Peek().EOF()
 	p.skip(func() bool { return false })
 }
 
@@ -246,6 +252,7 @@ func (p *declarationParser) clause(wanted ...string) *clause {
 		// A constraint declares no name that other text could use.
 		p.hidden, parsed.Body = p.hidden[:hidden], nil
 	}
+	parsed.passed = p.lastEnd()
 	return parsed
 }
 

@@ -150,10 +150,11 @@ func (p *declarationParser) operation() {
 		hidden := len(p.hidden)
 		condition, ok := member[clause](p, p.atOperation)
 		last := p.operations[len(p.operations)-1]
-		if ok {
-			last.conditions = append(last.conditions, condition)
+		if !ok {
+			condition.Body = nil
 		}
-		last.code.End = p.lastEnd()
+		last.conditions = append(last.conditions, condition)
+		last.code.End, last.passed = p.lastEnd(), p.lastEnd()
 		p.hidden = p.hidden[:hidden]
 		return
 	}
@@ -161,14 +162,16 @@ func (p *declarationParser) operation() {
 	continues := !scan.StartsLine(p.tokens) || meant != ""
 	if continues && len(p.operations) > 0 && scan.Ahead(p.tokens, 1).Value != "(" {
 		// This is the rest of the operation before it, which then cannot be trusted.
-		p.operations[len(p.operations)-1].broken = true
+		last := p.operations[len(p.operations)-1]
+		last.broken = true
 		p.fail(scan.Expected(p.tokens, "`:`", "`=`", "`begin`", "an operator"))
 		p.tokens.Next()
 		p.skip(p.atOperationOrLastEnd)
+		last.passed = p.lastEnd()
 		return
 	}
 	parsed, ok := member[operation](p, p.atOperation, "an operation", "`end`")
-	parsed.end = p.lastEnd()
+	parsed.end, parsed.passed = p.lastEnd(), p.lastEnd()
 	parsed.code = source.Range{Start: parsed.end, End: parsed.end}
 	if parsed.Query != nil {
 		parsed.code.Start = parsed.Query.Range().Start

@@ -55,6 +55,7 @@ func (u *unit) revise(edits *source.Revision) *notation.Change {
 		sides[i] = &revising{Pieces: side, edits: change.Revision, numbers: numbers, totals: u.unnamed}
 		for _, r := range regions {
 			for _, d := range r.sides[i] {
+				side.Bodies = append(side.Bodies, d.bodies()...)
 				for _, name := range d.hidden {
 					side.Hidden[name] = true
 				}

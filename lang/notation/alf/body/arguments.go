@@ -230,6 +230,10 @@ func (c *lowering) isCollectionObject(a *argument, to names.Typed) bool {
 
 // overload picks the callee that some arguments are for, or reports why there is none.
 func (c *lowering) overload(candidates []callee, arguments []*argument, name, at source.Span) (match, bool) {
+	if slices.ContainsFunc(candidates, func(candidate callee) bool { return candidate.Written.HasUnreadableSignature() }) {
+		c.report.Failures++
+		return match{}, false
+	}
 	var fitting []match
 	var problems []source.Diagnostic
 	for _, candidate := range candidates {

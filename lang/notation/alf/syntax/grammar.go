@@ -106,6 +106,8 @@ type Signature struct {
 	Parameters []*Parameter `parser:"(@@ (',' @@)*)?"`
 	Close      scan.Token   `parser:"@')'"`
 	Result     *Typed       `parser:"(':' @@)?"`
+	// Unreadable says that it has a syntax error, so nothing is known of the parameters.
+	Unreadable bool
 }
 
 // Parameter is `in name: Type`.

@@ -44,9 +44,34 @@ func (m *Members) readOne(tokens *scan.Tokens) {
 		m.List = append(m.List, member)
 		return
 	}
-	m.Errors = append(m.Errors, err)
-	m.Errors = append(m.Errors, skipBroken(tokens, start, memberWords, endsMembers)...)
+	errors := append([]*scan.Error{err}, skipBroken(tokens, start, memberWords, endsMembers)...)
+	m.Errors = append(m.Errors, errors...)
+	if member.salvage(start, tokens, errors) {
+		m.List = append(m.List, member)
+		return
+	}
 	m.Hidden = append(m.Hidden, wordsBetween(start, tokens)...)
+}
+
+// salvage keeps a plain operation whose signature has a syntax error. All from its bracket on becomes a body with
+// that error, which then spoils no more than an error in a statement does.
+func (m *Member) salvage(start scan.Tokens, end *scan.Tokens, errors []*scan.Error) bool {
+	f := m.Feature
+	if f == nil || f.Signature == nil || f.Signature.Open.Value == "" || f.Body != nil || len(f.Name.Segments) != 1 ||
+		m.Stereotypes != nil || m.Abstract || m.Receive || scan.Last(end).Value != "}" {
+		return false
+	}
+	for cursor := start; cursor.Cursor() < end.Cursor(); {
+		if word := cursor.Next(); word.Value == "redefines" || memberWords[word.Value] && word.Pos.Offset > f.Name.At.Start {
+			return false
+		}
+	}
+	open := f.Signature.Open
+	rest := &Statement{Broken: true, Words: wordsBetween(start, end), At: since(end, open.Pos.Offset)}
+	f.Signature = &Signature{Open: open, Close: scan.Last(end), Unreadable: true}
+	f.Body = &Block{Statements{List: []*Statement{rest}, Errors: errors}, rest.At}
+	m.At = since(end, start.Peek().Pos.Offset)
+	return true
 }
 
 func (m *Member) errors() []*scan.Error {
@@ -89,6 +114,11 @@ func (m *Member) Block() *Block {
 		return m.Namespace.Behaviour
 	}
 	return nil
+}
+
+// HasUnreadableSignature reports whether the member is an operation of which only the name is known.
+func (m *Member) HasUnreadableSignature() bool {
+	return m != nil && m.Feature != nil && m.Feature.Signature != nil && m.Feature.Signature.Unreadable
 }
 
 // Name is the name that the member declares.

@@ -76,7 +76,7 @@ func (t *Tree) bodies() (members []*Member, sound bool) {
 			if m.Namespace != nil && m.Namespace.Body != nil {
 				visit(m.Namespace.Body.List)
 			}
-			if m.Block() != nil {
+			if m.Block() != nil && !m.HasUnreadableSignature() {
 				members = append(members, m)
 				errors += len(m.Block().Errors)
 			}

@@ -17,8 +17,11 @@ func (c *context) code(parameters []*model.Variable, written ocl.Expr, want mode
 }
 
 func (c *context) checked(checker *ocl.Checker, written ocl.Expr, want model.Type, what string) *model.Code {
-	if written == nil {
-		return c.unreadable(checker)
+	switch {
+	case written == nil && c.embedded == nil:
+		return checker.Unreadable(c.self.At)
+	case written == nil:
+		return checker.Unreadable(c.piece.File.Span(0, len(c.piece.File.Text)))
 	}
 	if c.property != nil || c.embedded != nil && c.operation != nil {
 		return checker.PropertyCode(written, want, what)
@@ -30,6 +33,9 @@ func (c *context) add(written *clause) {
 	keyword := c.named(written.Keyword)
 	if c.embedded != nil {
 		keyword.At = c.embedded.At
+	}
+	if c.embedded != nil && c.operation != nil {
+		c.embeddedBodies = append(c.embeddedBodies, c.piece.File.Span(0, len(c.piece.File.Text)))
 	}
 	switch op, p := c.operation, c.property; {
 	case keyword.Name == "inv" && op == nil && p == nil:

@@ -3,7 +3,6 @@ package document
 import (
 	"slices"
 
-	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/notation/ocl"
 	"umlls/lang/scan"
@@ -132,10 +131,4 @@ func (a *Additions) parse(tokens *scan.Tokens, piece source.Piece) ocl.Expr {
 		return nil
 	}
 	return parsed
-}
-
-// unreadable is the code of a text with a syntax error.
-func (c *context) unreadable(checker *ocl.Checker) *model.Code {
-	bad := &expr.Bad{Node: expr.Node{At: c.piece.File.Span(0, len(c.piece.File.Text)), Of: model.Broken}}
-	return &model.Code{Expr: bad, Inputs: checker.Inputs(), Slots: checker.Slots(), Broken: true}
 }

@@ -230,6 +230,7 @@ func (r *revision) replay(side *notation.Pieces, about subject, entries []*entry
 		c.add(e.written)
 	}
 	a.Check()
+	side.Bodies = append(side.Bodies, a.embeddedBodies...)
 	side.Invariants = append(side.Invariants, a.model.Invariants...)
 	return &about
 }

@@ -23,6 +23,8 @@ type Additions struct {
 	texts      map[*model.Code]text
 	// Unplaced holds the clauses whose `context` line names something unknown.
 	Unplaced []model.Named
+	// embeddedBodies holds the texts about operations in a model file, whose ends no error can move.
+	embeddedBodies []source.Span
 
 	history *history
 	// dry, if set, gathers the clauses in place of their being added.
@@ -136,7 +138,7 @@ func (a *Additions) read(d *Document, c *context, defining bool) {
 			c = a.contextOf(line.Header, names, piece)
 		}
 		switch {
-		case it.broken || it == line:
+		case it == line || it.broken && (!it.isOfOperation() || c.operation == nil):
 		case c.of == nil && it.Definition != nil:
 			a.model.Hidden[it.Definition.Name.Value] = true
 		case c.of == nil:
@@ -145,7 +147,7 @@ func (a *Additions) read(d *Document, c *context, defining bool) {
 		case defining:
 			c.define(it.Definition)
 		default:
-			c.enlist(it.Clause)
+			c.enlist(it.readable())
 		}
 	}
 }

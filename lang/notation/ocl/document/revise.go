@@ -172,6 +172,7 @@ func (e *excerpt) unchanged() (spans []source.Span) {
 
 // admit reports the syntax errors, which can speak of the next item too, and notes the names that changed items hide.
 func (e *excerpt) admit(side *notation.Pieces) {
+	side.Bodies = append(side.Bodies, bodiesOf(e.at.File, e.items)...)
 	for _, it := range e.items {
 		if it.broken && (it != e.fromEnd(0) || e.endsFile()) {
 			side.Report.Add(it.err.Diagnostic(source.Piece{File: e.at.File}))
