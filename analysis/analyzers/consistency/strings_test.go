@@ -60,7 +60,13 @@ func agreesWhenPinned(t *testing.T, rule string, pinned ...any) Verdict {
 	bindings := fmt.Sprintf("let s = '%s' in let t = '%s' in let m = %s in let n = %s in ", pinned...)
 	holds := evaluated(t, model.OCL, bindings+rule) == value.True
 	invariants := fmt.Sprintf("inv pins: s = '%s' and t = '%s' and m = %s and n = %s", pinned...) + " inv rule: " + rule
-	verdict := Check(t.Context(), withRules(t, model.OCL, invariants), nil).Verdict
+	m := withRules(t, model.OCL, invariants)
+	// A check tries no proof once it has a witness, which would hide a wrong law.
+	both := constraints{{Invariant: m.Invariants[0]}, {Invariant: m.Invariants[1]}}
+	if holds && prove(t.Context(), both, goal{class: m.Classes[0]}, nil).proved {
+		t.Errorf("the evaluator finds the rule true, but a proof refutes it:\n%s", invariants)
+	}
+	verdict := Check(t.Context(), m, nil).Verdict
 	if holds && verdict == Inconsistent || !holds && verdict == Consistent {
 		t.Errorf("the evaluator finds the rule %v, but the model is %s:\n%s", holds, verdict, invariants)
 	}
