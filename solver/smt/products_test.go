@@ -41,7 +41,8 @@ type polynomial struct {
 
 func randomPolynomial(b *Builder, rng *rand.Rand, variables []polynomial, depth int) polynomial {
 	if depth == 0 {
-		if k := rng.Int64N(9) - 4; rng.IntN(5) == 0 {
+		k := rng.Int64N(9) - 4
+		if rng.IntN(5) == 0 {
 			return polynomial{b.Int(k), k}
 		}
 		return variables[rng.IntN(len(variables))]
