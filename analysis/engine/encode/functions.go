@@ -169,6 +169,10 @@ func (ts *texts) unknownUnless(x *expr.Apply, v Value, exact smt.Bool) Value {
 }
 
 func (ts *texts) noteSpelling(x *expr.Apply) {
-	what := fmt.Sprintf("`%s` past the first %d characters of a string, or outside ASCII", x.At.Excerpt(40), ts.spelt())
+	operation := "an operation"
+	if x.At.Known() {
+		operation = "`" + x.At.Excerpt(40) + "`"
+	}
+	what := fmt.Sprintf("%s past the first %d characters of a string, or outside ASCII", operation, ts.spelt())
 	ts.note(Approximation{At: x.At, What: what})
 }
