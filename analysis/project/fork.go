@@ -6,6 +6,7 @@ import (
 	"umlls/analysis/memo"
 	"umlls/lang/notation"
 	"umlls/lang/source"
+	"maps"
 )
 
 // Fork loads subjects from changed texts, and leaves the project as it is. It serves one goroutine.
@@ -19,22 +20,39 @@ func (p *Project) Fork() *Fork { return &Fork{project: p} }
 
 // Reload loads a subject again, with other texts for some of its files. It takes for granted that the same files
 // belong together as before. It gives nil if the context ends.
-func (f *Fork) Reload(ctx context.Context, before notation.Subject, texts map[*source.File]string) (after notation.Subject) {
-	f.start(before, texts)
-	if _, err := f.last.Run(ctx, func(c *memo.Context) { after = before.Base().Reload(Reader{c, f.project}) }); err != nil {
+func (f *Fork) Reload(ctx context.Context, before notation.Subject, texts map[*source.File]string) notation.Subject {
+	if after := f.ReloadAll(ctx, []notation.Subject{before}, texts); after != nil {
+		return after[0]
+	}
+	return nil
+}
+
+// ReloadAll is Reload for several subjects, which share the models that they use.
+func (f *Fork) ReloadAll(ctx context.Context, before []notation.Subject, texts map[*source.File]string) (after []notation.Subject) {
+	f.start(texts, before...)
+	_, err := f.last.Run(ctx, func(c *memo.Context) {
+		for _, subject := range before {
+			after = append(after, subject.Base().Reload(Reader{c, f.project}))
+		}
+	})
+	if err != nil {
 		return nil
 	}
 	return after
 }
 
-// start begins anew from the files of a subject.
-func (f *Fork) start(before notation.Subject, texts map[*source.File]string) {
+// start begins anew from the files of some subjects.
+func (f *Fork) start(texts map[*source.File]string, before ...notation.Subject) {
 	f.last = f.project.db.Fork(f.last)
 	// The project may have gone on to newer texts.
-	for _, used := range before.Base().Uses {
-		f.set(used.Inputs, texts)
+	files := map[string]*source.File{}
+	for _, subject := range before {
+		for _, used := range subject.Base().Uses {
+			maps.Copy(files, used.Inputs)
+		}
+		maps.Copy(files, subject.Base().Inputs)
 	}
-	f.set(before.Base().Inputs, texts)
+	f.set(files, texts)
 }
 
 func (f *Fork) set(files map[string]*source.File, texts map[*source.File]string) {
@@ -51,7 +69,7 @@ func (f *Fork) set(files map[string]*source.File, texts map[*source.File]string)
 // LoadBeside loads a further file of a subject's notation against that subject's text, whether or not the request names it.
 // It gives nil if the context ends.
 func (f *Fork) LoadBeside(ctx context.Context, subject notation.Subject, name string) (other notation.Subject) {
-	f.start(subject, nil)
+	f.start(nil, subject)
 	load := func(c *memo.Context) { other = Reader{c, f.project}.load(subject.Base().Notation, []string{name}) }
 	if _, err := f.last.Run(ctx, load); err != nil {
 		return nil

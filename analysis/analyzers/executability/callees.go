@@ -99,6 +99,8 @@ func (r *run) addRefusal(c Constraint, when smt.Bool) {
 func (r *run) holdCall(op *model.Operation, guard smt.Bool, path string, inputs []encode.Value, body func() encode.Value) encode.Value {
 	before := r.state
 	pre, post := conditionsOf(op)
+	pre = slices.DeleteFunc(pre, func(c Constraint) bool { return r.watch.hasPrecondition(c.Pre) })
+	r.watchPreconditions(op, guard, path, inputs)
 	r.hold(guard, pre, func(c Constraint) encode.Truth { return r.condition(c.Pre, before, before, path, inputs) })
 	result := body()
 	inputs = append(slices.Clip(inputs), result)

@@ -77,7 +77,7 @@ func (r *run) giveUp(loop action.Stmt, when smt.Bool, reason string) {
 		default:
 			harmless = false
 		}
-		harmless = harmless && !r.program.stepOf[s].refusable
+		harmless = harmless && !r.program.stepOf[s].refusable && !r.watch.touches(s)
 	})
 	if !harmless {
 		r.lose(when, "%s", reason)
@@ -106,7 +106,8 @@ func (r *run) forEach(s *action.For, guard smt.Bool) {
 		r.destroyAll(each, s.Source, over, guard)
 		return
 	}
-	commutes := over.Sort == encode.CollectionSort && (over.Kind.Unique() || !r.Scope.Open) && r.commutes(s)
+	each := r.roundOf(s)
+	commutes := over.Sort == encode.CollectionSort && (over.Kind.Unique() || !r.Scope.Open) && each.commutes
 	if !commutes && r.byInduction(s, s.Body, guard, func() smt.Bool { return r.anyRound(s, over) }) {
 		return
 	}
@@ -116,7 +117,7 @@ func (r *run) forEach(s *action.For, guard smt.Bool) {
 	if over.Sort == encode.CollectionSort {
 		rounds = over.Members
 		if commutes {
-			r.roundsOutside(s, over.List, defined)
+			each.outside(s, over.List, defined)
 		} else {
 			rounds, unsure = r.Values.Rounds(over.List)
 		}
@@ -152,7 +153,7 @@ func (r *run) destroysEach(loop *action.For) *action.Destroy {
 	}
 	each, ok := body.(*action.Destroy)
 	if !ok || !isVariable(each.Object, loop.Variable) || model.ObjectClass(loop.Variable.Type) == nil ||
-		!r.slice.keeps(r.program.stepOf[each]) {
+		!r.slice.keeps(r.program.stepOf[each]) || r.watch.touches(each) {
 		return nil
 	}
 	return each
@@ -184,73 +185,6 @@ func (r *run) surviving(v encode.Value, earlier *encode.State) encode.Value {
 func isVariable(x expr.Expr, v *model.Variable) bool {
 	read, ok := x.(*expr.Var)
 	return ok && read.Variable.Slot == v.Slot
-}
-
-// commutes reports whether a loop's rounds give the same in any order: each only sets attributes of
-// its own member or changes links, and reads nothing that another round writes.
-func (r *run) commutes(loop *action.For) bool {
-	// removes holds what is written, and for an association whether its links are removed.
-	removes := map[thing]bool{}
-	simple := true
-	var reads []thing
-	var read func(x expr.Expr)
-	read = func(x expr.Expr) {
-		switch x := x.(type) {
-		case *expr.Attribute:
-			if isVariable(x.Source, loop.Variable) && x.Property.Derive == nil {
-				return
-			}
-		case *expr.Apply, *expr.If:
-			expr.Children(x, read)
-			return
-		}
-		reads = appendReads(reads, nil, x)
-	}
-	r.walk(loop.Body, func(s action.Stmt) {
-		action.Operands(s, read)
-		simple = simple && !r.program.stepOf[s].refusable
-		switch s := s.(type) {
-		case *action.Block, *action.If:
-		case *action.Set:
-			removes[s.Property] = false
-			simple = simple && isVariable(s.Object, loop.Variable)
-		case *action.Link:
-			a := s.Association
-			earlier, written := removes[a]
-			ordered := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return end.Ordered })
-			removes[a] = s.Remove
-			simple = simple && a.Class == nil && !a.Repeats() && (s.Remove || !ordered) && (!written || earlier == s.Remove)
-		default:
-			simple = false
-		}
-	})
-	return simple && !slices.ContainsFunc(reads, func(t thing) bool { _, written := removes[t]; return written })
-}
-
-// roundsOutside sums up the rounds of a commuting loop for the members outside an open
-// scope. Of those only counts are known, so only the counts of their links change.
-func (r *run) roundsOutside(loop *action.For, over *encode.List, guard smt.Bool) {
-	var none smt.Num
-	guard = r.And(guard, r.Lt(none, over.Extra))
-	if guard == smt.False {
-		return
-	}
-	r.beyond = r.Or(r.beyond, guard)
-	r.walk(loop.Body, func(s action.Stmt) {
-		if len(r.frames) == 1 {
-			r.current = s
-		}
-		before := r.state
-		switch s := s.(type) {
-		case *action.Set:
-			r.state = r.state.SetOutside(r.place(s)+"+", s.Property)
-		case *action.Link:
-			r.linksOutside(loop, s, over, guard)
-		default:
-			return
-		}
-		r.record(&write{stmt: s, when: guard, before: before})
-	})
 }
 
 func (r *run) linksOutside(loop *action.For, s *action.Link, over *encode.List, guard smt.Bool) {

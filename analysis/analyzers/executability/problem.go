@@ -42,7 +42,7 @@ var errBudget = errors.New("the solver gave up")
 func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 	s := c.slice
 	p := &problem{
-		run:  run{Encoder: e, ctx: a.ctx, model: a.book.model, program: a.program, slice: s, state: e.Initial},
+		run:  run{Encoder: e, ctx: a.ctx, model: a.book.model, program: a.program, slice: s, watch: c.watch, state: e.Initial},
 		book: a.book, budget: maxConflicts, seeded: seeded, exact: e.Exact,
 		broken: map[*rule][]breach{}, instances: map[instance]encode.Truth{},
 	}
@@ -73,10 +73,11 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 	}
 	p.entry = p.state
 	for _, pre := range op.Pre {
-		if !pre.Code.Broken && !slices.Contains(c.waived, pre) {
+		if !pre.Code.Broken && !slices.Contains(c.waived, pre) && !c.watch.hasPrecondition(pre) {
 			p.require(p.condition(pre, nil, p.entry, "pre", p.inputs))
 		}
 	}
+	p.watchPreconditions(op, smt.True, "pre", p.inputs)
 	departures := p.depart(op, smt.True, "pre", p.inputs)
 	for _, d := range departures {
 		p.Assume(d.barred.Not())

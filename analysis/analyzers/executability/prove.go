@@ -31,6 +31,7 @@ type claim struct {
 	// onlyStart leaves the body out, and waived some preconditions.
 	onlyStart bool
 	waived    []*model.Condition
+	watch     *watch
 	// refuted says when a run refutes the claim.
 	refuted func(*problem) smt.Bool
 }
@@ -126,15 +127,22 @@ func (a *analysis) claimOn(r *rule, also action.Stmt) claim {
 	if c.slice == nil {
 		return claim{assumed: a.world.rules.List}
 	}
-	var assumed constraint.Set[*rule]
-	if a.world.rules.Has(r) {
-		assumed.Add(r)
-	}
-	for _, read := range c.slice.needs.List {
-		assumed.Add(a.readers[read]...)
-	}
-	c.assumed = assumed.List
+	c.assumed = a.rulesReading(c.slice.needs.List, r)
 	return c
+}
+
+// rulesReading lists some rules, if they are the world's, and then those that read one of some things.
+func (a *analysis) rulesReading(things []thing, first ...*rule) []*rule {
+	var rules constraint.Set[*rule]
+	for _, r := range first {
+		if a.world.rules.Has(r) {
+			rules.Add(r)
+		}
+	}
+	for _, read := range things {
+		rules.Add(a.readers[read]...)
+	}
+	return rules.List
 }
 
 // provesKept tries to prove that no run breaks a rule.

@@ -40,6 +40,10 @@ type run struct {
 	// moved says that it takes a transition to another state.
 	moved smt.Bool
 
+	// watch, if set, compares a text with what it was before a fix. deviates says that the two part ways.
+	watch    *watch
+	deviates smt.Bool
+
 	// hypothesis, if set, asks for induction over loops.
 	hypothesis hypothesis
 
@@ -151,6 +155,9 @@ func (r *run) do(s action.Stmt, guard smt.Bool) smt.Bool {
 	if _, repeats := s.(*action.While); at.refusable && !repeats {
 		action.Operands(s, func(x expr.Expr) { r.holdQueries(x, guard) })
 	}
+	if r.watch != nil && r.watch.Actions[s] {
+		return r.doAdded(s, guard)
+	}
 	switch s := s.(type) {
 	case *action.Block:
 		for _, inner := range at.children {
@@ -159,7 +166,7 @@ func (r *run) do(s action.Stmt, guard smt.Bool) smt.Bool {
 			}
 		}
 	case *action.If:
-		taken := r.decide(guard, r.Values.Truth(r.eval(s.Condition)))
+		taken := r.taken(s, guard)
 		then, otherwise := r.And(guard, taken), r.And(guard, taken.Not())
 		afterThen := r.do(s.Then, then)
 		afterElse := r.do(s.Else, otherwise)
@@ -173,12 +180,7 @@ func (r *run) do(s action.Stmt, guard smt.Bool) smt.Bool {
 	case *action.Assign:
 		r.assign(guard, s.Variable.Slot, r.assigned(s, guard))
 	case *action.Return:
-		f := r.frame()
-		if s.Value != nil && f.op.Result != nil {
-			r.assign(guard, resultSlot(f.op), r.orNull(r.eval(s.Value)))
-		}
-		f.returned = r.Or(f.returned, guard)
-		return smt.False
+		return r.leave(s, guard)
 	case *action.Break:
 		return smt.False
 	case *action.Call:
@@ -194,6 +196,15 @@ func (r *run) do(s action.Stmt, guard smt.Bool) smt.Bool {
 		r.write(s, guard)
 	}
 	return guard
+}
+
+func (r *run) leave(s *action.Return, guard smt.Bool) smt.Bool {
+	f := r.frame()
+	if s.Value != nil && f.op.Result != nil {
+		r.assign(guard, resultSlot(f.op), r.orNull(r.eval(s.Value)))
+	}
+	f.returned = r.Or(f.returned, guard)
+	return smt.False
 }
 
 // How many calls of one operation may be under way. A proof cannot follow a recursion to its end anyway.

@@ -21,6 +21,8 @@ type search struct {
 	world *world
 	// onlyStart asks for a start alone, whatever the body then does.
 	onlyStart bool
+	// onlyTidy asks for good runs whose start lacks no value that they read.
+	onlyTidy bool
 	// problems holds the problem of each small size, and the last of the others.
 	problems []*closedProblem
 }
@@ -223,6 +225,9 @@ func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, er
 func (s *search) goodChange(rules []*rule) func(*closedProblem) (bool, error) {
 	return func(p *closedProblem) (bool, error) {
 		good := p.All(p.changed(), p.keeps(rules...), encode.Certainly(p.refused.Not()))
+		if s.onlyTidy {
+			good = p.All(good, encode.Certainly(p.tidy))
+		}
 		run, err := s.find(p, good, func(run *replay) bool { return run.good() && run.changes() })
 		return run != nil, err
 	}

@@ -51,8 +51,8 @@ func (set *ruleSet) fixesFor(
 ) []source.Fix {
 	var preferred, others []source.Fix
 	tried := map[string]bool{}
-	problem := operations.ProblemOf(before.Op, finding)
-	for _, forms := range mend.Changes(set.rules[index].Rule, problem, finding.Constraint.Reads(), set.Writer.Names(index)) {
+	guard := before.Guard(ctx, []executability.Finding{finding}, nil)
+	for _, forms := range mend.Changes(set.rules[index].Rule, guard, finding.Constraint.Reads(), set.Writer.Names(index)) {
 		for _, form := range forms[:min(len(forms), operations.MaxForms)] {
 			if ctx.Err() != nil || preferred != nil && 1+len(others) >= most {
 				break

@@ -9,10 +9,9 @@ import (
 	"umlls/lang/core/repair"
 	"umlls/lang/notation"
 	"umlls/lang/source"
+	"slices"
+	"umlls/analysis/analyzers/executability/tables"
 )
-
-// maxDraftFixes bounds the fixes that a new operation may need to become strong.
-const maxDraftFixes = 12
 
 // Add writes a draft of an operation, and mends it until it is strong. It reports false if it cannot.
 func (m *Mender) Add(ctx context.Context, to *notation.Model, draft *repair.Operation) (source.Edit, bool) {
@@ -25,27 +24,22 @@ func (m *Mender) Add(ctx context.Context, to *notation.Model, draft *repair.Oper
 		return edit, false
 	}
 	name := draft.Owner.Name + "::" + draft.Name
-	now := m.recheck(ctx, drafted, nil, func(op *model.Operation) bool { return op.FullName() == name })
-	for fixes := 0; now != nil && len(now.Findings) > 0 && fixes < maxDraftFixes; fixes++ {
-		now = m.improve(ctx, now)
-	}
-	if now == nil || now.Verdict != executability.Strong || !now.canChange(ctx) {
+	operations := tables.Operations(drafted.Model)
+	i := slices.IndexFunc(operations, func(op *model.Operation) bool { return op.FullName() == name })
+	if i < 0 {
 		return edit, false
 	}
+	now := &Version{drafted, operations[i], executability.Recheck(ctx, drafted.Model, operations[i], nil, nil)}
 	home := edit.Span.File
-	return fix.Difference(home, now.Model.Inputs[home.Path].Text), true
-}
-
-// improve applies a fix within the operation's own text, for its most urgent finding. It gives nil if none works.
-func (m *Mender) improve(ctx context.Context, now *Version) *Version {
-	first := now.Findings[ByUrgency(now.Findings)[0]]
-	for t := range m.trials(ctx, now, first) {
-		if t.binds {
-			continue
+	if len(now.Findings) > 0 {
+		mended := m.whole(ctx, now)
+		if mended == nil || slices.ContainsFunc(mended.Edits, func(e source.Edit) bool { return e.Span.File.Path != home.Path }) {
+			return edit, false
 		}
-		if after := m.settles(ctx, now, first, t.after); after != nil {
-			return after
-		}
+		now = mended.after
 	}
-	return nil
+	if now.Verdict != executability.Strong || !now.canChange(ctx) {
+		return edit, false
+	}
+	return fix.Difference(home, now.Model.Inputs[home.Path].Text), true
 }

@@ -2,7 +2,6 @@ package operations
 
 import (
 	"context"
-	"iter"
 	"slices"
 	"strings"
 
@@ -12,15 +11,17 @@ import (
 	"umlls/analysis/fix"
 	"umlls/analysis/project"
 	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
 	"umlls/lang/notation"
 	"umlls/lang/source"
+	"iter"
 )
 
 const (
 	// MaxForms bounds how many forms of one proposal are tried.
-	MaxForms = 6
-	// maxFollowUps bounds the chain of fixes that one fix may call for.
-	maxFollowUps = 3
+	MaxForms = 8
+	// maxCompletions bounds how many missing actions one fix adds.
+	maxCompletions = 12
 )
 
 // Version is one text of an operation, with what the engine says of it.
@@ -49,66 +50,187 @@ func (v *Version) LacksGoodRun() bool {
 	return v.Verdict == executability.NonExecutable || v.Verdict == executability.NoGoodRunWithinBounds
 }
 
+// isMended reports whether no run is known to be bad, and the search for one has come to its end.
+func (v *Version) isMended() bool {
+	return v.Verdict == executability.Strong || v.Verdict == executability.NoFaultWithinBounds && !v.CutShort
+}
+
+// Guard starts the work on the condition that ends some findings. The cache may be nil.
+func (v *Version) Guard(ctx context.Context, findings []executability.Finding, cache *executability.Cache) mend.Guard {
+	guard := mend.Guard{Model: v.Model.Model, Operation: v.Op}
+	guard.Equivalent = executability.Equivalence(ctx, v.Model.Model, v.Op, v.Constructs, cache)
+	seen := map[executability.Constraint]bool{}
+	for _, f := range findings {
+		if !seen[f.Constraint] {
+			seen[f.Constraint] = true
+			guard.Problems = append(guard.Problems, ProblemOf(v.Op, f))
+		}
+	}
+	return guard
+}
+
 // Mender tries repairs on copies of the text. It serves one goroutine.
 type Mender struct {
 	notations notation.Registry
 	fork      *project.Fork
+	// users are the scripts and the other models that may call the operations.
+	users []notation.Subject
 	// results may be nil.
 	results *executability.Cache
+	// first, if set, is the guard that comes first, which has been loaded along with those of other operations.
+	first *firstGuard
 }
 
 // NewMender makes a mender for the models of a project.
 func NewMender(p *project.Project) *Mender { return &Mender{notations: p.Notations, fork: p.Fork()} }
 
-// trial is a fix that works, with the operation as it leaves it.
-type trial struct {
+// mending is a fix, with the operation as it leaves it.
+type mending struct {
 	source.Fix
 	after *Version
-	// binds says that the fix only passes the proof obligation on to callers.
-	binds bool
+	// harmless says that it is proved to keep what worked, in the operation's callers too, and to leave nothing half done.
+	harmless bool
+	// completes says that it adds actions, and binds that it adds a precondition, which the callers must meet.
+	completes, binds bool
 }
 
-// preferred gives the first fix whose consequences further fixes can end or, failing that, the first that
-// makes things better. It gives none if each would only trade the finding for others.
-func (m *Mender) preferred(ctx context.Context, before *Version, finding executability.Finding) []source.Fix {
-	var better []source.Fix
-	for t := range m.trials(ctx, before, finding) {
-		t.Preferred = true
-		if m.settles(ctx, before, finding, t.after) != nil {
-			return []source.Fix{t.Fix}
-		}
-		if better == nil && (len(t.after.Findings) < len(before.Findings) || t.after.Certain() < before.Certain()) {
-			better = []source.Fix{t.Fix}
-		}
-	}
-	return better
-}
-
-// settles follows up on the fix of a finding until all findings that it brought are gone. It gives the operation then, or nil.
-func (m *Mender) settles(ctx context.Context, before *Version, mended executability.Finding, after *Version) *Version {
-	for left := maxFollowUps; after != nil; left-- {
-		i := slices.IndexFunc(after.Findings, func(f executability.Finding) bool {
-			more := countFindings(after, f) - countFindings(before, f)
-			return more > 0 || more == 0 && f.Constraint.Name() == mended.Constraint.Name()
-		})
-		if i < 0 {
-			return after
-		} else if left == 0 {
+// whole finds one fix for all of an operation's findings: the actions that it lacks, and then one guard.
+// It gives nil if there is none.
+func (m *Mender) whole(ctx context.Context, before *Version) *mending {
+	var steps []*mending
+	now := before
+	for len(steps) < maxCompletions {
+		step := m.complete(ctx, now)
+		if step == nil {
 			break
 		}
-		after = m.followUp(ctx, after, after.Findings[i])
+		steps = append(steps, step)
+		now = step.after
+	}
+	if len(now.Findings) > 0 {
+		step := m.guard(ctx, now)
+		if step == nil {
+			return nil
+		}
+		steps = append(steps, step)
+	} else if !now.isMended() || !m.works(ctx, now) {
+		return nil
+	}
+	return m.forUsers(ctx, before, joined(before, steps))
+}
+
+// joined makes one fix of some that were made one on top of the other.
+func joined(before *Version, steps []*mending) *mending {
+	if len(steps) == 1 {
+		return steps[0]
+	}
+	last := steps[len(steps)-1]
+	all := &mending{after: last.after, harmless: true, completes: true, binds: last.binds}
+	var titles, paths []string
+	for _, step := range steps {
+		all.harmless = all.harmless && step.harmless
+		titles = append(titles, source.Small(step.Title))
+		for _, edit := range step.Edits {
+			paths = append(paths, edit.Span.File.Path)
+		}
+	}
+	slices.Sort(paths)
+	for _, path := range slices.Compact(paths) {
+		all.Edits = append(all.Edits, fix.Difference(before.Model.Inputs[path], last.after.Model.Inputs[path].Text))
+	}
+	all.Title = source.Capital(strings.Join(titles, "; "))
+	return all
+}
+
+func (m *Mender) works(ctx context.Context, v *Version) bool {
+	return executability.Works(ctx, v.Model.Model, v.Op, v.Constructs, m.results)
+}
+
+// complete adds the actions that the most urgent finding lacks. It gives nil if none lacks any.
+func (m *Mender) complete(ctx context.Context, before *Version) *mending {
+	for _, i := range ByUrgency(before.Findings) {
+		finding := before.Findings[i]
+		completing, _ := actionsFor(before, finding)
+		helps := func(after *Version) bool {
+			return countFindings(after, finding) < countFindings(before, finding) || after.Certain() < before.Certain()
+		}
+		for _, proposal := range completing {
+			if step := m.bestOf(ctx, before, finding.Constraint.At(), proposal, helps); step != nil {
+				return step
+			}
+		}
 	}
 	return nil
 }
 
-// followUp applies the first fix within the operation's own text. It gives nil if there is none.
-func (m *Mender) followUp(ctx context.Context, now *Version, finding executability.Finding) *Version {
-	for next := range m.trials(ctx, now, finding) {
-		if !next.binds {
-			return next.after
+func actionsFor(v *Version, finding executability.Finding) (completing, others []mend.Proposal) {
+	// What a constructor leaves unset is blamed on no action of its body.
+	if finding.Action.Span() == v.Op.At {
+		return nil, nil
+	}
+	return mend.Actions(ProblemOf(v.Op, finding))
+}
+
+// guard refuses the calls that would break something, or gives nil. It does not go on to a less fitting way because
+// the first is not harmless: an early return may only be waiting for the guards of the callers.
+func (m *Mender) guard(ctx context.Context, before *Version) *mending {
+	for proposal := range m.guards(ctx, before) {
+		if step := m.bestGuard(ctx, before, proposal); step != nil {
+			return step
 		}
 	}
 	return nil
+}
+
+func (m *Mender) guards(ctx context.Context, v *Version) iter.Seq[mend.Proposal] {
+	switch {
+	case v.Certain() > 0:
+		// A guard against an action that is always wrong would only switch it off.
+		return slices.Values([]mend.Proposal(nil))
+	case m.first != nil && m.first.before == v:
+		return m.first.proposals
+	}
+	return v.Guard(ctx, v.Findings, m.results).Proposals()
+}
+
+func (m *Mender) bestGuard(ctx context.Context, before *Version, proposal mend.Proposal) *mending {
+	return m.bestOf(ctx, before, before.Findings[0].Constraint.At(), proposal, func(after *Version) bool {
+		return after.isMended() && m.works(ctx, after)
+	})
+}
+
+// bestOf gives the first form that helps and is harmless, or else the first that helps, or nil.
+func (m *Mender) bestOf(
+	ctx context.Context, before *Version, constraint source.Span, forms mend.Proposal, helps func(*Version) bool,
+) (best *mending) {
+	var tried [][]source.Edit
+	for _, form := range forms {
+		change, err := m.write(before, constraint, &form)
+		isRepeated := slices.ContainsFunc(tried, func(edits []source.Edit) bool { return slices.Equal(edits, change.Edits) })
+		if err != nil || isRepeated || len(tried) == MaxForms || ctx.Err() != nil {
+			continue
+		}
+		tried = append(tried, change.Edits)
+		t := m.try(ctx, before, change)
+		if t == nil || !helps(t.after) {
+			continue
+		}
+		step := &mending{Fix: change, after: t.after, harmless: m.isHarmless(ctx, t, &form)}
+		step.completes = form.Anchor.Known()
+		step.binds = form.Precondition != nil
+		if step.harmless {
+			return step
+		}
+		if best == nil {
+			best = step
+		}
+	}
+	return best
+}
+
+func (m *Mender) write(v *Version, constraint source.Span, form *repair.Repair) (source.Fix, error) {
+	change, err := form.Write(m.notations.Repairs(v.Model, v.Op, constraint))
+	return change.Outer(), err
 }
 
 // countFindings counts an operation's findings about the constraint of another.
@@ -119,66 +241,6 @@ func countFindings(in *Version, like executability.Finding) (count int) {
 		}
 	}
 	return count
-}
-
-// trials yields, for each proposal, the first form that works.
-func (m *Mender) trials(ctx context.Context, before *Version, finding executability.Finding) iter.Seq[trial] {
-	return func(yield func(trial) bool) {
-		// What a constructor leaves unset is blamed on no action of its body.
-		if ctx.Err() != nil || finding.Action.Span() == before.Op.At {
-			return
-		}
-		syntax := m.notations.Repairs(before.Model, before.Op, finding.Constraint.At())
-		tried := map[string]bool{}
-		for _, proposal := range mend.Proposals(ProblemOf(before.Op, finding)) {
-			forms := 0
-			for _, form := range proposal {
-				fix, err := form.Write(syntax)
-				fix = fix.Outer()
-				if err != nil || tried[editsKey(fix)] || forms == MaxForms || ctx.Err() != nil {
-					continue
-				}
-				tried[editsKey(fix)] = true
-				forms++
-				if after := m.try(ctx, before, fix); after != nil && Mends(ctx, before, after, finding) {
-					if !yield(trial{fix, after, form.Precondition != nil}) {
-						return
-					}
-					break
-				}
-			}
-		}
-	}
-}
-
-func editsKey(fix source.Fix) string {
-	var key strings.Builder
-	for _, edit := range fix.Edits {
-		key.WriteString(edit.Span.File.Line(edit.Span.Line()).Text() + "\x00" + edit.Text + "\x00")
-	}
-	return key.String()
-}
-
-// try checks an operation as a fix would leave it. It gives nil if the text then has a new error.
-func (m *Mender) try(ctx context.Context, before *Version, change source.Fix) *Version {
-	after, works := fix.Try(ctx, m.fork, before.Model, change)
-	if !works {
-		return nil
-	}
-	at, _ := fix.NewMapper(change).Move(before.Op.At)
-	return m.recheck(ctx, after, before.Findings, func(op *model.Operation) bool { return fix.PlaceOf(op.At) == at })
-}
-
-// recheck checks one operation of a changed model, which may be near some earlier findings. It gives nil if there is none.
-func (m *Mender) recheck(
-	ctx context.Context, in *notation.Model, earlier []executability.Finding, wanted func(*model.Operation) bool,
-) *Version {
-	for _, op := range tables.Operations(in.Model) {
-		if wanted(op) {
-			return &Version{in, op, executability.Recheck(ctx, in.Model, op, m.results, earlier)}
-		}
-	}
-	return nil
 }
 
 // Mends reports whether a finding is gone, and the operation can still do something.
@@ -210,6 +272,8 @@ func ProblemOf(op *model.Operation, finding executability.Finding) mend.Problem 
 		problem.Name, problem.Rules = c.Property.Name, tables.OfProperty(c.Property)
 	case c.Parts != nil:
 		problem.Name, problem.Rules = c.Parts.Name, tables.OfParts(c.Parts)
+	case c.Pre != nil:
+		problem.Name, problem.Pre = c.Pre.Name, c.Pre
 	case c.Post != nil && !c.OnTheWay:
 		problem.Name, problem.Post = c.Post.Name, c.Post
 	}

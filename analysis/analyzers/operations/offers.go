@@ -9,62 +9,153 @@ import (
 	"umlls/analysis/analyzers/executability"
 	"umlls/analysis/check"
 	"umlls/analysis/project"
+	"umlls/lang/core/model"
 	"umlls/lang/notation"
 	"umlls/lang/parallel"
 	"umlls/lang/source"
+	"iter"
 )
 
-// offer is the fixes of one finding. Each costs a run of the engine, so only the preferred one comes with the verdict.
+// notProved ends the title of a fix that may change what worked.
+const notProved = " (not proved harmless)"
+
+// offered gives a fix as the user gets it.
+func (m *mending) offered() source.Fix {
+	offered := m.Fix
+	if !m.harmless {
+		offered.Title += notProved
+	}
+	return offered
+}
+
+// offer is the fixes of one finding. Each costs several proofs, so only the one for the whole operation comes with the verdict.
 type offer struct {
 	before  *Version
 	finding executability.Finding
+	// whole may be nil. late says that the time ran out before it was found.
+	whole *mending
+	late  bool
 	// preferred holds one fix, or none.
 	preferred []source.Fix
-	// late says that the time ran out before the preferred one was found.
-	late bool
-	all  atomic.Pointer[[]source.Fix]
+	all       atomic.Pointer[[]source.Fix]
 }
 
 // offers holds the offer of each finding in a model.
 type offers struct {
 	project   *project.Project
+	users     []notation.Subject
 	byFinding map[check.Identity]*offer
+}
+
+func (all offers) newMender() *Mender {
+	m := NewMender(all.project)
+	m.users = all.users
+	return m
 }
 
 // attachFixes gives the diagnostics of some operations their preferred fixes.
 func attachFixes(p *check.Pass, m *notation.Model, checked []checkedOperation, cache *executability.Cache) offers {
-	made := make([][]*offer, len(checked))
-	shared := time.Now().Add(p.FixTime())
-	parallel.Each(len(checked), func(i int) {
-		end := shared
-		if p.OneFix {
-			// The fixes are what is asked for, so each operation has the time of a verdict.
-			end = time.Now().Add(p.Time())
-		}
-		limited, cancel := context.WithDeadline(p, end)
-		defer cancel()
-		c, mender := checked[i], NewMender(p.Project)
-		mender.results = cache
-		made[i] = make([]*offer, len(c.Findings))
-		for _, j := range ByUrgency(c.Findings) {
-			o := &offer{before: &Version{m, c.op, c.Result}, finding: c.Findings[j]}
-			o.preferred = mender.preferred(limited, o.before, o.finding)
-			o.late = o.preferred == nil && limited.Err() != nil
-			made[i][j] = o
+	all := offers{project: p.Project, byFinding: map[check.Identity]*offer{}}
+	faulty := slices.DeleteFunc(slices.Clone(checked), func(c checkedOperation) bool { return len(c.Findings) == 0 })
+	if len(faulty) == 0 {
+		return all
+	}
+	all.users = p.Users()
+	versions := make([]*Version, len(faulty))
+	for i, c := range faulty {
+		versions[i] = &Version{m, c.op, c.Result}
+	}
+	wholes, late := all.mendEach(p, versions, cache)
+	for i, c := range faulty {
+		for j, finding := range c.Findings {
+			o := &offer{before: versions[i], finding: finding, whole: wholes[c.op], late: late[i]}
+			o.preferred = preferredFor(c.op, finding, wholes)
 			c.diagnostics[j].Fixes = o.preferred
-			c.diagnostics[j].FixesTimedOut = o.late
-			if p.OneFix && o.preferred != nil {
-				break
-			}
-		}
-	})
-	all := offers{p.Project, map[check.Identity]*offer{}}
-	for i, c := range checked {
-		for j, o := range made[i] {
+			c.diagnostics[j].FixesTimedOut = o.late && o.preferred == nil
 			all.byFinding[check.IdentityOf(c.diagnostics[j])] = o
 		}
 	}
 	return all
+}
+
+// mendEach finds the fix for the whole of each operation. late says for which the time ran out.
+func (all offers) mendEach(
+	p *check.Pass, versions []*Version, cache *executability.Cache,
+) (wholes map[*model.Operation]*mending, late []bool) {
+	shared := time.Now().Add(p.FixTime())
+	limits := make([]*limit, len(versions))
+	menders := make([]*Mender, len(versions))
+	parallel.Each(len(versions), func(i int) {
+		limits[i] = newLimit(p)
+		menders[i] = all.newMender()
+		menders[i].results = cache
+		limits[i].run(timeFor(p, shared), func(ctx context.Context) { menders[i].deriveFirst(ctx, versions[i]) })
+	})
+	loadTogether(p, menders)
+	found := make([]*mending, len(versions))
+	late = make([]bool, len(versions))
+	parallel.Each(len(versions), func(i int) {
+		defer limits[i].cancel()
+		limits[i].run(timeFor(p, shared), func(ctx context.Context) { found[i] = menders[i].whole(ctx, versions[i]) })
+		// What was found in a hurry may be less than the best.
+		late[i] = limits[i].Err() != nil
+	})
+	wholes = map[*model.Operation]*mending{}
+	for i, v := range versions {
+		if !late[i] {
+			wholes[v.Op] = found[i]
+		}
+	}
+	return wholes, late
+}
+
+// timeFor gives each operation the time of a verdict where the fixes are what is asked for. Else they share some time.
+func timeFor(p *check.Pass, shared time.Time) time.Duration {
+	if p.OneFix {
+		return p.Time()
+	}
+	return time.Until(shared)
+}
+
+// limit is a context whose clock runs only while there is work in it.
+type limit struct {
+	context.Context
+	cancel context.CancelFunc
+}
+
+func newLimit(parent context.Context) *limit {
+	ctx, cancel := context.WithCancel(parent)
+	return &limit{ctx, cancel}
+}
+
+func (l *limit) run(most time.Duration, work func(context.Context)) {
+	if most <= 0 {
+		l.cancel()
+	}
+	if l.Err() == nil {
+		defer time.AfterFunc(most, l.cancel).Stop()
+		work(l)
+	}
+}
+
+// preferredFor gives the fix of a finding's operation, unless that of a callee comes first: a callee that does
+// all its work, or whose refusal the caller heeds, may leave the caller nothing to refuse.
+func preferredFor(op *model.Operation, finding executability.Finding, wholes map[*model.Operation]*mending) []source.Fix {
+	chosen := wholes[op]
+	comesFirst := func(callee *model.Operation) bool {
+		whole := wholes[callee]
+		if callee == op || whole == nil || !whole.harmless || whole.binds && !whole.completes {
+			return false
+		}
+		chosen = whole
+		return true
+	}
+	if !reaches(finding.Action, comesFirst) && reaches(op.Body.Stmt, comesFirst) || chosen == nil || !chosen.harmless {
+		return nil
+	}
+	preferred := chosen.Fix
+	preferred.Preferred = true
+	return []source.Fix{preferred}
 }
 
 func (all offers) fixesOf(ctx context.Context, d source.Diagnostic) ([]source.Fix, bool) {
@@ -72,7 +163,7 @@ func (all offers) fixesOf(ctx context.Context, d source.Diagnostic) ([]source.Fi
 	if o == nil {
 		return nil, false
 	}
-	return o.fixes(ctx, NewMender(all.project)), true
+	return o.fixes(ctx, all.newMender()), true
 }
 
 // ByUrgency lists the indices of some findings: first the values and links that are always missing, since guards depend on them.
@@ -89,24 +180,46 @@ func ByUrgency(findings []executability.Finding) []int {
 }
 
 // fixes gives the preferred fix, and then the others that work.
-func (o *offer) fixes(ctx context.Context, mender *Mender) []source.Fix {
+func (o *offer) fixes(ctx context.Context, m *Mender) []source.Fix {
 	if known := o.all.Load(); known != nil {
 		return *known
 	}
 	fixes := slices.Clone(o.preferred)
-	if o.late {
-		fixes = mender.preferred(ctx, o.before, o.finding)
-	}
-	if len(fixes) == 0 {
-		return nil
-	}
-	for t := range mender.trials(ctx, o.before, o.finding) {
-		if !slices.Equal(t.Edits, fixes[0].Edits) {
-			fixes = append(fixes, t.Fix)
+	add := func(step *mending) {
+		isKnown := func(known source.Fix) bool { return slices.Equal(known.Edits, step.Edits) || known.Title == step.Title }
+		if step != nil && !slices.ContainsFunc(fixes, isKnown) {
+			fixes = append(fixes, step.offered())
 		}
+	}
+	if o.late {
+		add(m.whole(ctx, o.before))
+	} else {
+		add(o.whole)
+	}
+	for step := range m.others(ctx, o.before, o.finding) {
+		add(m.forUsers(ctx, o.before, step))
 	}
 	if ctx.Err() == nil {
 		o.all.Store(&fixes)
 	}
 	return fixes
+}
+
+// others yields each other way to end a finding.
+func (m *Mender) others(ctx context.Context, before *Version, finding executability.Finding) iter.Seq[*mending] {
+	return func(yield func(*mending) bool) {
+		completing, others := actionsFor(before, finding)
+		helps := func(after *Version) bool { return Mends(ctx, before, after, finding) }
+		for _, proposal := range slices.Concat(completing, slices.Collect(m.guards(ctx, before)), others) {
+			var step *mending
+			if proposal[0].Anchor.Known() {
+				step = m.bestOf(ctx, before, finding.Constraint.At(), proposal, helps)
+			} else {
+				step = m.bestGuard(ctx, before, proposal)
+			}
+			if step != nil && !yield(step) {
+				return
+			}
+		}
+	}
 }

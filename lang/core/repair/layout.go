@@ -58,10 +58,60 @@ func (l Layout) Lines(lines []Line, depth int) string {
 		if line.Text == "" && !l.Inline {
 			text.WriteString(l.LineEnd)
 		} else {
-			text.WriteString(l.Break(depth+line.Depth) + line.Text)
+			l.write(&text, line.Text, depth+line.Depth)
 		}
 	}
 	return text.String()
+}
+
+// MaxWidth is the most columns that a new line has, if it can be broken.
+const MaxWidth = 120
+
+func width(line string) int { return utf8.RuneCountInString(line) + 3*strings.Count(line, "\t") }
+
+// write starts a line, and breaks it wherever it would be too long.
+func (l Layout) write(text *strings.Builder, line string, depth int) {
+	for indent := depth; line != ""; indent = depth + 2 {
+		end := len(line)
+		// What closes an `if` around the line must fit too.
+		if room := MaxWidth - len(") {") - width(l.Indent+strings.Repeat(l.Step, indent)); !l.Inline && width(line) > room {
+			end = breakIn(line, room)
+		}
+		text.WriteString(l.Break(indent) + line[:end])
+		line = strings.TrimLeft(line[end:], " ")
+	}
+}
+
+var connective = regexp.MustCompile(` (and|or|implies|&&|\|\||\|)$`)
+
+// breakIn picks a blank within some columns: the last one after the outermost connective, or else the outermost of all.
+func breakIn(line string, room int) int {
+	best, bestRank := len(line), math.MaxInt
+	open := 0
+	var quote rune
+	for i, c := range line {
+		switch {
+		case quote != 0:
+			if c == quote && line[i-1] != '\\' {
+				quote = 0
+			}
+		case c == '\'' || c == '"':
+			quote = c
+		case c == '(':
+			open++
+		case c == ')':
+			open--
+		case c == ' ' && i > room/4 && (width(line[:i]) <= room || best == len(line)):
+			rank := open
+			if !connective.MatchString(line[:i]) {
+				rank += len(line)
+			}
+			if rank <= bestRank {
+				best, bestRank = i, rank
+			}
+		}
+	}
+	return best
 }
 
 // Nested gives lines one step further in.
@@ -82,7 +132,7 @@ func Insertion(file *source.File, offset int, text string) source.Edit {
 func Appendix(file *source.File, lines []Line) source.Edit {
 	layout := Layout{Step: stepAt(file, 1), LineEnd: file.LineEnd()}
 	end := len(strings.TrimRight(file.Text, " \t\r\n"))
-	return source.Edit{Span: file.Span(end, len(file.Text)), Text: layout.LineEnd + layout.Lines(lines, 0) + layout.LineEnd}
+	return Insertion(file, end, layout.LineEnd+layout.Lines(lines, 0))
 }
 
 // PastComment moves an offset to the end of its line, if only a comment lies between.

@@ -1,5 +1,5 @@
-// Package repair is the core's changes to an operation, as values: a guard, more
-// actions, more parameters, a precondition, or a whole new operation. It knows
+// Package repair is the core's changes to an operation, as values: more actions, more
+// parameters, a precondition, an early return, or a whole new operation. It knows
 // where text goes and how a file is laid out. It must not know why a repair is
 // wanted, nor any notation's words, which a front end hands in as a Syntax.
 package repair
@@ -24,20 +24,47 @@ type Repair struct {
 	Before, After []action.Stmt
 	Instead       action.Stmt
 
-	Guard        *Guard
+	// At most one of these three refuses some calls.
 	Precondition *Precondition
+	Refusal      *Refusal
+	Narrowing    *Narrowing
 }
 
-// Guard lets some statements run only if a condition is true.
-type Guard struct {
-	Condition expr.Expr
-	// Around runs from the first statement to the last. They are in one block.
-	Around source.Span
-	// Extends is the condition of an `if` that holds just those statements. The new one joins it.
-	Extends expr.Expr
-	// Replaces is the part of Extends that the new condition implies, and so takes the place of.
-	Replaces expr.Expr
+// Condition is what a call must now meet, or nil.
+func (r *Repair) Condition() expr.Expr {
+	switch {
+	case r.Precondition != nil:
+		return r.Precondition.Condition
+	case r.Refusal != nil:
+		return r.Refusal.Condition
+	case r.Narrowing != nil:
+		return r.Narrowing.Condition
+	}
+	return nil
 }
+
+// Refusal is an early return, before a statement.
+type Refusal struct {
+	// When is the opposite of Condition, as it is to be written.
+	Condition, When expr.Expr
+	Before          source.Span
+	// Result is what a refused call gives, or nil.
+	Result   expr.Expr
+	Declares ResultChange
+}
+
+// ResultChange is what an operation's signature needs, for a refusal to show.
+type ResultChange uint8
+
+// The changes. With BooleanResult, a call that gets to the end gives true.
+const (
+	SameResult ResultChange = iota
+	BooleanResult
+	OptionalResult
+)
+
+// Narrowing adds a condition to that of an `if`.
+type Narrowing struct{ Of, Condition expr.Expr }
 
 // Precondition is a condition that callers must meet.
 type Precondition struct {
@@ -70,15 +97,17 @@ type Syntax interface {
 	// Stmt writes a statement, without Words.Separator.
 	Stmt(s action.Stmt) ([]Line, error)
 	Parameter(v *model.Variable) (string, error)
-	// Precondition declares one for an operation.
-	Precondition(op *model.Operation, p *Precondition) (source.Fix, error)
+	// Precondition declares one for an operation, and gives its condition in one line.
+	Precondition(op *model.Operation, p *Precondition) (edit source.Edit, condition string, err error)
+	// Result changes the result in an operation's signature.
+	Result(op *model.Operation, change ResultChange) (source.Edit, error)
 	Words() Words
 }
 
 // Words are the fixed parts of a notation's statements.
 type Words struct {
-	// If has `%s` for the condition, and End closes it.
-	If, End string
+	// End closes a body.
+	End string
 	And     string
 	// Separator stands between statements, where they do not end in a sign of their own.
 	Separator string

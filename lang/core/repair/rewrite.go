@@ -109,18 +109,54 @@ func Substitute(e expr.Expr, variable *model.Variable, with expr.Expr) expr.Expr
 	return Rebuild(e, func(child expr.Expr) expr.Expr { return Substitute(child, variable, with) })
 }
 
-// Same reports whether two expressions read alike, casts aside. Variables go by their names.
+// InFrame gives an expression in which each loop has variables of its own, in the next free slots of a frame.
+func InFrame(e expr.Expr, slots *int) expr.Expr {
+	e = Rebuild(e, func(child expr.Expr) expr.Expr { return InFrame(child, slots) })
+	loop, loops := e.(*expr.Loop)
+	if !loops {
+		return e
+	}
+	framed := *loop
+	framed.Closed = false
+	place := func(old *model.Variable) *model.Variable {
+		v := *old
+		v.Slot = *slots
+		*slots++
+		framed.Body = Substitute(framed.Body, old, Read(&v))
+		return &v
+	}
+	framed.Variables = nil
+	for _, old := range loop.Variables {
+		framed.Variables = append(framed.Variables, place(old))
+	}
+	if loop.Accumulator != nil {
+		framed.Accumulator = place(loop.Accumulator)
+	}
+	return &framed
+}
+
+// Same reports whether two expressions read alike, casts aside. Variables go by their names, but for a loop's own.
 func Same(a, b expr.Expr) bool {
 	a, b = Uncast(a), Uncast(b)
 	if a == b {
 		return true
 	}
-	return head(a) == head(b) && slices.EqualFunc(children(a), children(b), Same)
+	x, _ := a.(*expr.Loop)
+	y, _ := b.(*expr.Loop)
+	if x != nil && y != nil && len(x.Variables) == 1 && len(y.Variables) == 1 && x.Accumulator == nil {
+		return x.Kind == y.Kind && Same(x.Source, y.Source) && Same(x.Body, Substitute(y.Body, y.Variables[0], Read(x.Variables[0])))
+	}
+	return head(a) == head(b) && slices.EqualFunc(Children(a), Children(b), Same)
 }
 
-func children(e expr.Expr) []expr.Expr {
+// Children lists the direct sub-expressions, in the order in which Rebuild goes through them.
+func Children(e expr.Expr) []expr.Expr {
 	var list []expr.Expr
-	expr.Children(e, func(child expr.Expr) { list = append(list, child) })
+	copyWith(e, func(child *expr.Expr) {
+		if *child != nil {
+			list = append(list, *child)
+		}
+	})
 	return list
 }
 

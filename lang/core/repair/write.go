@@ -8,14 +8,11 @@ import (
 	"umlls/lang/core/action"
 	"umlls/lang/core/expr"
 	"umlls/lang/source"
+	"slices"
 )
 
-const (
-	// titleCode is how many characters of code a title quotes.
-	titleCode = 90
-	// wideLine is the length up to which a body on one line stays there.
-	wideLine = 80
-)
+// titleCode is how many characters of code a title quotes.
+const titleCode = 90
 
 // Quote puts code in a title.
 func Quote(code string) string { return "`" + source.Shorten(code, titleCode) + "`" }
@@ -29,39 +26,37 @@ type writing struct {
 	// deeds are the parts of the title.
 	deeds []string
 	err   error
+	// ending comes after all else that is added at its place.
+	ending source.Edit
+	// unfolded is set for a body on one line, whose statements now get a line each.
+	unfolded *Layout
 }
 
 // Write gives the edits that make a repair, under a title that says what they do.
 func (r *Repair) Write(syntax Syntax) (source.Fix, error) {
-	if r.Precondition != nil {
-		return syntax.Precondition(r.Operation, r.Precondition)
-	}
 	w := &writing{Repair: r, syntax: syntax, words: syntax.Words()}
-	wraps := r.Guard != nil && r.Guard.Extends == nil
-	depth := 0
-	guarding := ""
-	switch {
-	case wraps && w.outgrowsItsLine():
-		wraps = false
-		guarding = w.unfoldGuard()
-	case wraps:
-		depth = 1
-		guarding = w.openGuard()
-	case r.Guard != nil:
-		guarding = w.extendGuard()
+	w.unfold()
+	if r.Refusal != nil {
+		w.refuse()
 	}
 	if r.Anchor.Known() {
-		w.addStatements(depth)
+		refusing := w.deeds
+		w.deeds = nil
+		w.addStatements()
+		w.addParameters()
+		w.deeds = append(w.deeds, refusing...)
 	}
-	if wraps {
-		w.closeGuard()
+	if r.Narrowing != nil {
+		w.narrow()
 	}
-	w.addParameters()
-	if guarding != "" {
-		w.deeds = append(w.deeds, guarding)
+	if r.Precondition != nil {
+		w.addPrecondition()
 	}
 	if w.err != nil {
 		return source.Fix{}, w.err
+	}
+	if w.ending.Span.Known() {
+		w.edits = append(w.edits, w.ending)
 	}
 	title := source.List(w.deeds, "and", len(w.deeds))
 	return source.Fix{Title: source.Capital(title), Edits: merged(w.edits)}, nil
@@ -76,54 +71,105 @@ func (w *writing) insert(file *source.File, offset int, text string) {
 	w.edits = append(w.edits, Insertion(file, offset, text))
 }
 
-func (w *writing) openGuard() string {
-	around := w.Guard.Around
-	condition := w.must(w.syntax.Expr(w.Guard.Condition))
-	layout := LayoutAt(around)
-	w.insert(around.File, around.Start, fmt.Sprintf(w.words.If, condition)+layout.Break(1))
-	for line := around.File.LineAt(around.Start) + 1; line <= around.File.LineAt(around.End) && !layout.Inline; line++ {
-		if at := around.File.Line(line); strings.TrimSpace(at.Text()) != "" {
-			w.insert(at.File, at.Start, layout.Step)
+// statements lists the outermost statements of the body.
+func (w *writing) statements() (spans []source.Span) {
+	body := w.Operation.Body
+	action.Walk(body.Stmt, func(s action.Stmt) {
+		_, isBlock := s.(*action.Block)
+		if at := s.Span(); !isBlock && at.File == body.At.File && at != body.At && (spans == nil || at.Start >= spans[len(spans)-1].End) {
+			spans = append(spans, at)
 		}
-	}
-	return "guard with " + Quote(condition)
+	})
+	return spans
 }
 
-// outgrowsItsLine reports whether the guard is for the whole of a body on one line, and would make that too long to read.
-func (w *writing) outgrowsItsLine() bool {
-	body, around := w.Operation.Body.At, w.Guard.Around
-	if w.Anchor.Known() || body.File != around.File || strings.ContainsAny(body.Text(), "\r\n") {
-		return false
-	}
-	before := body.File.Text[body.Start:around.Start]
-	after := body.File.Text[around.End:body.End]
-	if len(strings.Fields(before)) != 1 || strings.TrimLeft(after, "; \t") != w.words.End || strings.Count(before, "{") > 1 {
-		return false
-	}
-	line := body.File.Line(body.File.LineAt(body.Start))
-	return line.End-line.Start+len(w.words.If+w.words.End+w.must(w.syntax.Expr(w.Guard.Condition))) > wideLine
-}
-
-// unfoldGuard gives the guard, what it holds, and the end of the body a line each.
-func (w *writing) unfoldGuard() string {
+// unfold gives each statement a line of its own, if they are all on one and are to get company.
+func (w *writing) unfold() {
 	body := w.Operation.Body.At
-	around := w.Guard.Around
-	condition := w.must(w.syntax.Expr(w.Guard.Condition))
-	layout := LayoutAt(body)
-	file := body.File
-	layout.Inline = false
-	opened := body.Start + len(strings.TrimSpace(file.Text[body.Start:around.Start]))
-	w.edits = append(w.edits,
-		source.Edit{Span: file.Span(opened, around.Start), Text: layout.Break(1) + fmt.Sprintf(w.words.If, condition) + layout.Break(2)},
-		source.Edit{Span: file.Span(around.End, body.End-len(w.words.End)), Text: layout.Break(1) + w.words.End + layout.Break(0)})
-	return "guard with " + Quote(condition)
+	adds := w.Refusal != nil || w.Anchor.Known()
+	if !adds || !body.Known() || strings.ContainsAny(body.Text(), "\r\n") || !strings.HasSuffix(body.Text(), w.words.End) {
+		return
+	}
+	outer := LayoutAt(body)
+	outer.Inline = false
+	w.unfolded = new(outer)
+	w.unfolded.Indent += outer.Step
+	breakBefore := func(offset, depth int) {
+		gap := body.File.Span(len(strings.TrimRight(body.File.Text[:offset], " \t")), offset)
+		w.edits = append(w.edits, source.Edit{Span: gap, Text: outer.Break(depth)})
+	}
+	for _, at := range w.statements() {
+		breakBefore(at.Start, 1)
+	}
+	breakBefore(body.End-len(w.words.End), 0)
 }
 
-func (w *writing) closeGuard() {
-	around := w.Guard.Around
-	layout := LayoutAt(around)
-	end, separator := w.endOf(around, layout)
-	w.insert(around.File, end, layout.Break(0)+w.words.End+separator)
+func (w *writing) layoutAt(statement source.Span) Layout {
+	if w.unfolded != nil && slices.Contains(w.statements(), statement) {
+		return *w.unfolded
+	}
+	return LayoutAt(statement)
+}
+
+// statement writes one for a place whose indentation is there already.
+func (w *writing) statement(s action.Stmt, layout Layout) (text, inOneLine string) {
+	lines, err := w.syntax.Stmt(s)
+	w.err = cmp.Or(w.err, err)
+	return strings.TrimSpace(layout.Lines(lines, 0)), strings.TrimSpace(Layout{Inline: true}.Lines(lines, 0))
+}
+
+func (w *writing) refuse() {
+	r := w.Refusal
+	layout := w.layoutAt(r.Before)
+	text, _ := w.statement(&action.If{Condition: r.When, Then: &action.Return{Value: r.Result}}, layout)
+	w.insert(r.Before.File, w.startOf(r.Before), text+layout.Break(0))
+	deed := "refuse calls where " + Quote(w.must(w.syntax.Expr(r.When)))
+	if r.Result == nil {
+		w.deeds = append(w.deeds, deed)
+		return
+	}
+	w.deeds = append(w.deeds, deed+", with the result "+Quote(w.must(w.syntax.Expr(r.Result))))
+	if r.Declares == SameResult {
+		return
+	}
+	edit, err := w.syntax.Result(w.Operation, r.Declares)
+	w.err = cmp.Or(w.err, err)
+	w.edits = append(w.edits, edit)
+	if all := w.statements(); r.Declares == BooleanResult && w.err == nil {
+		last := all[len(all)-1]
+		layout = w.layoutAt(last)
+		text, _ = w.statement(&action.Return{Value: True}, layout)
+		end, _ := w.endOf(last, layout)
+		w.ending = Insertion(last.File, end, layout.Break(0)+text)
+	}
+}
+
+// startOf is where a statement starts, with the comments above it.
+func (w *writing) startOf(statement source.Span) int {
+	file, start := statement.File, statement.Start
+	for line := statement.Line() - 1; line > 0 && !LayoutAt(statement).Inline; line-- {
+		above := file.Line(line)
+		text := strings.TrimLeft(above.Text(), " \t")
+		if !slices.ContainsFunc(w.words.Comments, func(sign string) bool { return strings.HasPrefix(text, sign) }) {
+			break
+		}
+		start = above.End - len(text)
+	}
+	return start
+}
+
+func (w *writing) addPrecondition() {
+	edit, condition, err := w.syntax.Precondition(w.Operation, w.Precondition)
+	w.err = cmp.Or(w.err, err)
+	if err != nil {
+		return
+	}
+	w.edits = append(w.edits, edit)
+	deed := "refuse calls unless " + Quote(condition) + ", with a precondition"
+	if edit.Span.File != w.Operation.Body.At.File {
+		deed += " in " + edit.Span.File.Name()
+	}
+	w.deeds = append(w.deeds, deed)
 }
 
 // endOf is where what follows a statement goes: past its separator, which it also gives, and past a comment.
@@ -134,26 +180,27 @@ func (w *writing) endOf(statement source.Span, layout Layout) (end int, separato
 		separator = w.words.Separator
 		end = len(statement.File.Text) - len(rest) + len(separator)
 	}
-	if layout.Inline {
+	if layout.Inline || w.unfolded != nil {
 		return end, separator
 	}
 	return PastComment(statement.File, end, w.words.Comments...), separator
 }
 
-func (w *writing) extendGuard() string {
-	guard := w.Guard
-	added := w.must(w.syntax.Conjunct(guard.Condition))
-	if guard.Replaces != nil {
-		w.edits = append(w.edits, source.Edit{Span: Balanced(guard.Replaces.Span()), Text: added})
-		return "tighten the guard to " + Quote(added)
-	}
-	at := Balanced(guard.Extends.Span())
-	if bindsLoosely(guard.Extends) {
+func (w *writing) narrow() {
+	added := w.must(w.syntax.Conjunct(w.Narrowing.Condition))
+	at := Balanced(w.Narrowing.Of.Span())
+	if bindsLoosely(w.Narrowing.Of) {
 		w.insert(at.File, at.Start, "(")
 		w.insert(at.File, at.End, ")")
 	}
-	w.insert(at.File, at.End, " "+w.words.And+" "+added)
-	return "add " + Quote(added) + " to the guard"
+	line, layout := at.File.Line(at.File.LineAt(at.End)), LayoutAt(at)
+	layout.Inline = false
+	text := " " + w.words.And + " " + added
+	if width(line.Text()+text) > MaxWidth {
+		text = " " + w.words.And + layout.Lines([]Line{{Text: added}}, 2)
+	}
+	w.insert(at.File, at.End, text)
+	w.deeds = append(w.deeds, "refuse calls unless "+Quote(added)+", in the `if`")
 }
 
 // bindsLoosely reports whether an `and` after a condition could attach to only a part of it.
@@ -167,18 +214,14 @@ func bindsLoosely(condition expr.Expr) bool {
 	return false
 }
 
-func (w *writing) addStatements(depth int) {
+func (w *writing) addStatements() {
 	anchor := w.Anchor
-	layout := LayoutAt(w.Anchor)
-	if depth > 0 && LayoutAt(w.Guard.Around).Inline {
-		depth = 0
-	}
+	layout := w.layoutAt(anchor)
 	var added []string
 	write := func(s action.Stmt) string {
-		lines, err := w.syntax.Stmt(s)
-		w.err = cmp.Or(w.err, err)
-		added = append(added, Quote(strings.TrimSpace(Layout{Inline: true}.Lines(lines, 0))))
-		return strings.TrimSpace(layout.Lines(lines, depth))
+		text, inOneLine := w.statement(s, layout)
+		added = append(added, Quote(inOneLine))
+		return text
 	}
 	if w.Instead != nil {
 		w.edits = append(w.edits, source.Edit{Span: anchor, Text: write(w.Instead)})
@@ -186,14 +229,14 @@ func (w *writing) addStatements(depth int) {
 		added = nil
 	}
 	for _, s := range w.Before {
-		w.insert(anchor.File, anchor.Start, write(s)+w.words.Separator+layout.Break(depth))
+		w.insert(anchor.File, anchor.Start, write(s)+w.words.Separator+layout.Break(0))
 	}
 	end, separator := w.endOf(anchor, layout)
 	for i, s := range w.After {
 		if separator == "" && i == 0 {
 			w.insert(anchor.File, anchor.End, w.words.Separator)
 		}
-		text := layout.Break(depth) + write(s)
+		text := layout.Break(0) + write(s)
 		if separator != "" || i < len(w.After)-1 {
 			text += w.words.Separator
 		}

@@ -47,7 +47,7 @@ func repairs(_ *notation.Model, op *model.Operation, _ source.Span) repair.Synta
 	if op.Notation != model.InUSE {
 		return nil
 	}
-	return write.Syntax{}
+	return write.For(op)
 }
 
 func newOperation(_ *notation.Model, op *repair.Operation) (source.Edit, error) {

@@ -11,34 +11,59 @@ import (
 	"umlls/lang/core/value"
 )
 
-// goal is the condition on the present state under which a rule will hold where the blamed action touches it.
+// goal is the condition on the present state under which a rule will hold wherever the effects touch it.
 func (p *prediction) goal(rule tables.Rule) expr.Expr {
-	var parts []expr.Expr
-	for _, effect := range p.effects {
-		if !effect.blamed {
-			continue
+	var parts, seen []expr.Expr
+	for _, e := range p.effects {
+		part := p.specialGoal(e, rule)
+		if part == nil {
+			part = repair.True
+			for _, objects := range subjects(e.Stmt, rule) {
+				if !among(seen, objects) && !p.startsAtFresh(objects) {
+					seen = append(seen, objects)
+					part = and(part, p.holdsFor(objects, rule))
+				}
+			}
 		}
-		if destroy, ok := effect.Stmt.(*action.Destroy); ok && rule.Binds() {
-			dependents := repair.Members(repair.Get(destroy.Object, rule.Property.Opposite()))
-			parts = append(parts, implication(effect.when, repair.Test(expr.IsEmpty, dependents)))
-			continue
+		for _, loop := range e.loops {
+			if expr.Uses(part, loop.member) {
+				part = loop.forAll(part)
+			}
 		}
-		switch link, links := effect.Stmt.(*action.Link); {
-		case rule.Kind != tables.Acyclic && rule.Kind != tables.OneWhole:
-		case !links || link.Remove:
-			continue
-		case rule.Kind == tables.OneWhole:
-			parts = append(parts, repair.Test(expr.IsEmpty, repair.Members(repair.Get(link.Ends[1].Object, rule.Property))))
-			continue
-		case link.Association == rule.Property.Association:
-			parts = append(parts, implication(effect.when, noWayBack(link, rule.Property)))
-			continue
-		}
-		for _, objects := range subjects(effect.Stmt, rule) {
-			parts = append(parts, implication(effect.when, p.holdsFor(objects, rule)))
-		}
+		parts = append(parts, part)
 	}
 	return and(parts...)
+}
+
+// startsAtFresh reports whether a path starts at a new object. That has no partners yet, and each link that it gets has its own subjects.
+func (p *prediction) startsAtFresh(objects expr.Expr) bool {
+	return !p.isFresh(objects) && mentions(objects, p.isFresh)
+}
+
+// specialGoal gives nil unless a rule has no condition to put the effects into, or a plainer one for an action.
+func (p *prediction) specialGoal(e effect, rule tables.Rule) expr.Expr {
+	if destroy, ok := e.Stmt.(*action.Destroy); ok && rule.Binds() && !p.isFresh(destroy.Object) {
+		if !mayBeSame(destroy.Object.Type(), rule.Property.Type) {
+			return repair.True
+		}
+		dependents := repair.Members(repair.Get(destroy.Object, rule.Property.Opposite()))
+		return implication(e.when, p.all(dependents, nil, func(object expr.Expr) expr.Expr { return p.meets(object, rule) }))
+	}
+	switch link, links := e.Stmt.(*action.Link); {
+	case rule.Kind != tables.Acyclic && rule.Kind != tables.OneWhole:
+		return nil
+	case !links || link.Remove || link.Association.Kind == model.PlainAssociation:
+	case rule.Kind == tables.OneWhole && link.Association.Kind == model.Composition:
+		wholes := p.total(p.partners(link.Ends[1].Object, rule.Property), nil, one)
+		most := 0
+		if link.Association == rule.Property.Association {
+			most = 1
+		}
+		return implication(e.when, compare(expr.LessOrEqual, wholes, repair.Integer(most)))
+	case rule.Kind == tables.Acyclic && link.Association == rule.Property.Association:
+		return implication(e.when, noWayBack(link, rule.Property))
+	}
+	return repair.True
 }
 
 // noWayBack says that a new link closes no circle.
@@ -46,13 +71,14 @@ func noWayBack(link *action.Link, end *model.Property) expr.Expr {
 	from := link.Ends[1-end.Index].Object
 	to := link.Ends[end.Index].Object
 	each := repair.NewVariable("each", end.Type)
-	reached := repair.Quantify(expr.Closure, repair.Get(to, end), each, repair.Get(repair.Read(each), end))
+	reached := repair.Quantify(expr.Closure, repair.Get(to, end), each, repair.Get(repair.Read(each), end)).(*expr.Loop)
+	reached.Of = model.CollectionOf(model.Set, end.Type)
 	return and(compare(expr.NotEqual, to, from), repair.Test(expr.Excludes, reached, from))
 }
 
 // subjects lists the objects, and collections of them, for which an action may change whether a rule holds.
 func subjects(s action.Stmt, rule tables.Rule) []expr.Expr {
-	if rule.Kind == tables.Identifier || rule.Kind == tables.MinObjects || rule.Kind == tables.MaxObjects {
+	if isGlobal(rule) {
 		return []expr.Expr{repair.Self(rule.Context)}
 	}
 	own := tables.ObjectOf(s)
@@ -82,7 +108,11 @@ func subjects(s action.Stmt, rule tables.Rule) []expr.Expr {
 	if condition != nil && rule.Kind != tables.Referential {
 		trace(condition, map[any]route{0: {known: true}}, 0, func(read expr.Expr, from route) {
 			for _, object := range writtenAt(s, read) {
-				add(from.back(object, rule.Context))
+				if is(object, nil) {
+					add(repair.Instances(rule.Context))
+				} else {
+					add(from.back(object, rule.Context))
+				}
 			}
 		})
 	}
@@ -199,34 +229,39 @@ func trace(e expr.Expr, vars map[any]route, depth int, visit func(expr.Expr, rou
 	return first
 }
 
-// holdsFor says that some objects will meet a rule, leaving out the parts of it that the effects do not change.
+// holdsFor says that some objects will meet a rule.
 func (p *prediction) holdsFor(objects expr.Expr, rule tables.Rule) expr.Expr {
-	if _, isVariable := repair.Uncast(objects).(*expr.Var); isVariable && !model.IsCollection(objects.Type()) {
-		return p.meets(objects, rule)
+	if model.IsCollection(objects.Type()) {
+		return p.all(objects, nil, func(object expr.Expr) expr.Expr { return p.meets(object, rule) })
 	}
-	if !model.IsCollection(objects.Type()) {
-		meets := p.meets(objects, rule)
-		path, ok := objects.(*expr.Navigate)
-		optional := ok && path.Role.To != model.LinkObject && path.Role.Association.Ends[path.Role.To].Multiplicity.Lower() == 0
-		if optional && !is(meets, value.True) {
-			return or(repair.Test(expr.IsEmpty, repair.Members(objects)), meets)
-		}
-		return meets
-	}
-	each := repair.NewVariable(p.names.Take(repair.Initial(rule.Context), "each"), model.MemberOf(objects.Type()))
-	defer delete(p.names, each.Name)
-	p.bound[each] = true
-	p.ranges[each], _ = objects.(*expr.Navigate)
-	body := p.meets(repair.Read(each), rule)
-	switch {
-	case is(body, value.False):
-		return repair.Test(expr.IsEmpty, objects)
-	case !expr.Uses(body, each):
-		return body
-	}
-	return repair.Quantify(expr.ForAll, objects, each, body)
+	return implication(p.defined(objects), p.meets(objects, rule))
 }
 
+// survives says when an object is there in the end, given that it is now or is to be made.
+func (p *prediction) survives(object expr.Expr) expr.Expr {
+	there := repair.True
+	for _, e := range p.effects {
+		switch s := e.Stmt.(type) {
+		case *action.Create:
+			if variableOf(object) == s.Result {
+				there = and(there, e.when)
+			}
+		case *action.Destroy:
+			switch {
+			case len(e.loops) == 1 && variableOf(s.Object) == e.loops[0].member:
+				when, _ := p.inRoundOf(object, e)
+				there = and(there, not(when))
+			case model.IsCollection(s.Object.Type()):
+				there = and(there, not(and(e.when, p.includes(s.Object, object))))
+			default:
+				there = and(there, not(p.concerns(e, object, s.Object)))
+			}
+		}
+	}
+	return there
+}
+
+// meets says that an object will meet a rule, leaving out the parts of it that the effects do not change.
 func (p *prediction) meets(object expr.Expr, rule tables.Rule) expr.Expr {
 	condition := rule.Condition(repair.Self(rule.Context))
 	vars := frame{0: object}
@@ -240,22 +275,31 @@ func (p *prediction) meets(object expr.Expr, rule tables.Rule) expr.Expr {
 		}
 	}
 	after := p.now(condition, vars)
-	applies := repair.True
-	wasOne := !p.isFresh(object) && model.Conforms(object.Type(), rule.Context)
-	if !wasOne && rule.Kind != tables.Referential {
-		applies = p.typeTest(repair.IsKindOf(object, rule.Context).(*expr.TypeTest))
-	}
-	effects := p.effects
-	p.effects = nil
-	known := repair.Conjuncts(p.now(condition, vars))
-	p.effects = effects
+	wasOne := !p.isFresh(object) && model.Conforms(repair.Uncast(object).Type(), rule.Context)
+	known := repair.Conjuncts(p.before(func() expr.Expr { return p.now(condition, vars) }))
 	after = and(slices.DeleteFunc(repair.Conjuncts(after), func(part expr.Expr) bool {
 		return !is(part, value.False) && (wasOne || !expr.Uses(part, variableOf(object))) &&
 			slices.ContainsFunc(known, func(old expr.Expr) bool { return implies(old, part) })
 	})...)
-	if rule.Kind == tables.Referential && !wasOne {
-		lacks := not(repair.IsKindOf(repair.Uncast(object), rule.Context))
-		return or(lacks, after)
+	switch {
+	case isGlobal(rule):
+		return after
+	case rule.Kind == tables.Referential && !wasOne:
+		return or(not(repair.IsKindOf(repair.Uncast(object), rule.Context)), after)
+	case rule.Kind != tables.Referential && (!wasOne || p.classifies()):
+		after = implication(p.typeTest(repair.IsKindOf(object, rule.Context).(*expr.TypeTest)), after)
 	}
-	return implication(applies, after)
+	return implication(p.survives(object), after)
+}
+
+func (p *prediction) classifies() bool {
+	return slices.ContainsFunc(p.effects, func(e effect) bool {
+		_, classifies := e.Stmt.(*action.Classify)
+		return classifies
+	})
+}
+
+// isGlobal reports whether a rule is about a class as a whole.
+func isGlobal(rule tables.Rule) bool {
+	return rule.Kind == tables.Identifier || rule.Kind == tables.MinObjects || rule.Kind == tables.MaxObjects
 }

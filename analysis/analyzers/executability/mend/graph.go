@@ -25,7 +25,7 @@ type rewriting struct {
 // Changes lists the ideas for a problem in a graph rule, each in its forms: the updates that the rule may lack
 // (Table 8.8 of the thesis), narrower matches, and the patterns that may keep it from every good match (Table 8.9).
 // reads is what the constraint reads, and names are those that a new object must not have.
-func Changes(rule *graph.Rule, p Problem, reads *constraint.Footprint, names repair.Names) [][]graph.Change {
+func Changes(rule *graph.Rule, guard Guard, reads *constraint.Footprint, names repair.Names) [][]graph.Change {
 	r := &rewriting{Rule: rule, names: names}
 	var ideas, late [][]graph.Change
 	for _, v := range rule.Survivors() {
@@ -56,18 +56,14 @@ func Changes(rule *graph.Rule, p Problem, reads *constraint.Footprint, names rep
 			r.loosening = append(r.loosening, graph.Change{Allow: forbidden.At})
 		}
 	}
-	return slices.Concat(ideas, apart(r.missing), [][]graph.Change{conditionsFor(p)}, apart(r.narrowing), apart(r.loosening), late)
+	return slices.Concat(ideas, apart(r.missing), [][]graph.Change{conditionsFor(guard)}, apart(r.narrowing), apart(r.loosening), late)
 }
 
 func apart(changes []graph.Change) [][]graph.Change { return slices.Collect(slices.Chunk(changes, 1)) }
 
-func conditionsFor(p Problem) []graph.Change {
-	m := &proposer{Problem: p, path: pathTo(p.Operation.Body.Stmt, nil, p.Action), names: repair.NamesIn(p.Operation)}
-	if m.path == nil {
-		return nil
-	}
+func conditionsFor(guard Guard) []graph.Change {
 	var forms []graph.Change
-	for _, condition := range m.conditions(0, 0) {
+	for _, condition := range guard.Conditions(nil) {
 		forms = append(forms, graph.Change{Where: condition})
 	}
 	return forms

@@ -54,85 +54,75 @@ func pathTo(block, parent, wanted action.Stmt) []level {
 	return nil
 }
 
-// rest lists the statements that run from a place to the end of the operation, or of the loop's round.
-func rest(path []level, depth, start int) []action.Stmt {
-	stmts := slices.Clone(path[depth].stmts[start:])
-	for ; depth > 0; depth-- {
-		if _, branches := path[depth].parent.(*action.If); !branches {
-			break
-		}
-		stmts = append(stmts, path[depth-1].stmts[path[depth-1].index+1:]...)
-	}
-	return stmts
-}
-
-// place is the statements of a block that a guard goes around.
-type place struct {
-	level
-	first, last int
-}
-
-func changesState(s action.Stmt) bool {
-	changes := false
-	action.Walk(s, func(inner action.Stmt) {
-		call, calls := inner.(*action.Call)
-		changes = changes || tables.Writes(inner) || calls && call.Operation.Query == nil
-	})
+func changesState(s action.Stmt) (changes bool) {
+	action.WalkCalls([]action.Stmt{s}, func(inner action.Stmt) { changes = changes || tables.Writes(inner) })
 	return changes
 }
 
-// places lists where a guard could go. The first takes in all of the block's writes, so that none happens without the others.
-func (l level) places() []place {
-	first, last := l.index, l.index
+// writes gives the indices of the first and the last action of the statements that change the state. They are -1 if none does.
+func (l level) writes() (first, last int) {
+	first = slices.IndexFunc(l.stmts, changesState)
+	if first < 0 {
+		return -1, -1
+	}
 	for i, s := range l.stmts {
 		if changesState(s) {
-			first = min(first, i)
-			last = max(last, i)
+			last = i
 		}
 	}
-	places := []place{l.place(first, last), l.place(l.index, last), l.place(l.index, l.index)}
-	return slices.CompactFunc(places, func(a, b place) bool { return a.first == b.first && a.last == b.last })
-}
-
-// place stretches some actions to the whole statements that they come from.
-func (l level) place(first, last int) place {
+	// One statement can give several actions.
 	for first > 0 && l.stmts[first-1].Span() == l.stmts[first].Span() {
 		first--
 	}
 	for last+1 < len(l.stmts) && l.stmts[last+1].Span() == l.stmts[last].Span() {
 		last++
 	}
-	return place{l, first, last}
+	return first, last
 }
 
-var opensIf = regexp.MustCompile(`\bif[\s(]*$`)
-
-// guard puts a condition around the statements, or into the `if` that holds just them.
-func (p place) guard(condition expr.Expr) *repair.Guard {
-	guard := &repair.Guard{Condition: condition, Around: p.stmts[p.first].Span().To(p.stmts[p.last].Span())}
-	branch, ok := p.parent.(*action.If)
-	if !ok || p.first > 0 || p.last < len(p.stmts)-1 || len(flatten(branch.Else)) > 0 || !followsIf(branch.Condition.Span()) {
-		return guard
-	}
-	guard.Extends = branch.Condition
-	old := repair.Conjuncts(branch.Condition)
-	if added := slices.DeleteFunc(repair.Conjuncts(condition), func(part expr.Expr) bool {
-		return slices.ContainsFunc(old, func(there expr.Expr) bool { return implies(there, part) })
-	}); len(added) > 0 {
-		guard.Condition = repair.All(added...)
-	}
-	for _, there := range old {
-		if slices.ContainsFunc(repair.Conjuncts(guard.Condition), func(part expr.Expr) bool { return implies(part, there) }) {
-			guard.Replaces = there
+// anchorOf finds the last statement that comes before every write of an operation, or gives nil.
+func anchorOf(op *model.Operation) action.Stmt {
+	for block := op.Body.Stmt; ; {
+		l := level{stmts: flatten(block)}
+		first, last := l.writes()
+		if first < 0 {
+			return nil
 		}
+		if !isOneSided(l.stmts[last]) || slices.ContainsFunc(l.stmts[:last], changesState) {
+			return l.stmts[first]
+		}
+		block = l.stmts[last].(*action.If).Then
 	}
-	return guard
 }
 
-func followsIf(condition source.Span) bool {
-	const near = 80
-	return condition.Known() && !strings.HasSuffix(condition.Text(), "}") &&
-		opensIf.MatchString(condition.File.Text[max(0, condition.Start-near):condition.Start])
+var opensIf = regexp.MustCompile(`^if\b`)
+
+// isOneSided reports whether a statement is an `if` of the text, and not of a front end's making, whose `else` changes nothing.
+func isOneSided(s action.Stmt) bool {
+	branch, branches := s.(*action.If)
+	return branches && !changesState(branch.Else) && opensIf.MatchString(branch.At.Text())
+}
+
+// soleGuard gives the `if` that the rest of an operation without a result lies in, if its first statement is an anchor; or nil.
+func soleGuard(op *model.Operation, anchor action.Stmt) *action.If {
+	path := pathTo(op.Body.Stmt, nil, anchor)
+	if op.Result != nil || len(path) != 2 || path[1].index > 0 || path[0].index < len(path[0].stmts)-1 {
+		return nil
+	}
+	if branch := path[1].parent.(*action.If); len(flatten(branch.Else)) == 0 && branch.Condition.Span().Known() {
+		return branch
+	}
+	return nil
+}
+
+// alwaysWrites reports whether an operation has a statement that changes the state and is under no condition of its own.
+func alwaysWrites(op *model.Operation) bool {
+	return slices.ContainsFunc(flatten(op.Body.Stmt), func(s action.Stmt) bool { return changesState(s) && !isOneSided(s) })
+}
+
+// followsWrite reports whether a run can change the state before it comes to a statement.
+func followsWrite(op *model.Operation, s action.Stmt) bool {
+	return slices.ContainsFunc(pathTo(op.Body.Stmt, nil, s), func(l level) bool { return slices.ContainsFunc(l.stmts[:l.index], changesState) })
 }
 
 // lastSetUp is the last of the statements that set up the action's object. A row that completes it goes after that.

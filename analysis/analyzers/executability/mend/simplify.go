@@ -37,6 +37,17 @@ func not(e expr.Expr) expr.Expr {
 	if either := repair.Operands(e, expr.Or); either != nil {
 		return and(not(either[0]), not(either[1]))
 	}
+	if both := repair.Operands(e, expr.And); both != nil {
+		return or(not(both[0]), not(both[1]))
+	}
+	if both := repair.Operands(e, expr.Implies); both != nil {
+		return and(both[0], not(both[1]))
+	}
+	if loop, ok := e.(*expr.Loop); ok && loop.Kind == expr.ForAll && len(loop.Variables) == 1 {
+		return repair.Quantify(expr.Exists, loop.Source, loop.Variables[0], not(loop.Body))
+	} else if ok && loop.Kind == expr.Exists && len(loop.Variables) == 1 {
+		return repair.Quantify(expr.ForAll, loop.Source, loop.Variables[0], not(loop.Body))
+	}
 	return repair.Not(e)
 }
 
@@ -76,13 +87,18 @@ func or(a, b expr.Expr) expr.Expr {
 		return a
 	case is(b, value.True) || is(a, value.False):
 		return b
+	case alike(repair.Not(a), b):
+		return repair.True
 	}
-	return repair.Any(a, b)
+	return repair.Any(append(operandsOf(a, expr.Or), operandsOf(b, expr.Or)...)...)
 }
 
 func implication(a, b expr.Expr) expr.Expr {
 	if _, known := constant(a); known || is(b, value.True) || is(b, value.False) {
 		return or(not(a), b)
+	}
+	if alike(a, b) {
+		return repair.True
 	}
 	return repair.Test(expr.Implies, a, b)
 }
@@ -249,6 +265,9 @@ func fold(e expr.Expr) expr.Expr {
 	case expr.Equal, expr.NotEqual, expr.Less, expr.LessOrEqual, expr.Greater, expr.GreaterOrEqual:
 		return compare(apply.Op, first, last)
 	case expr.Add, expr.Subtract:
+		if !model.IsNumber(apply.Of) {
+			break
+		}
 		if is(first, value.Int(0)) && apply.Op == expr.Add {
 			return last
 		}

@@ -88,6 +88,10 @@ func (r *rows) supply() {
 	if r.object == nil {
 		return
 	}
+	atHand := r.atHand(p, bound)
+	for _, given := range atHand {
+		r.add(Row{After: one(r.give(p, given)), Completes: len(atHand) == 1})
+	}
 	of, name := p.Type, p.Name
 	if p.Association != nil && bound > 1 {
 		of = model.CollectionOf(model.Set, of)
@@ -102,17 +106,67 @@ func (r *rows) supply() {
 			parameters[0].Multiplicity[0].Upper = p.Multiplicity.Upper()
 		}
 	}
-	row := Row{Parameters: parameters, Completes: true}
-	switch {
-	case p.Association == nil:
-		row.After = one(&action.Set{Object: r.object, Property: p, Value: given})
-	case bound == 1:
-		row.After = one(LinkTo(r.object, p, given, false))
-	default:
+	row := Row{Parameters: parameters, Completes: len(atHand) <= 1}
+	if p.Association == nil || bound == 1 {
+		row.After = one(r.give(p, given))
+	} else {
 		each := repair.NewVariable(r.names.Free(repair.Initial(p.Type)), p.Type)
-		row.After = one(&action.For{Variable: each, Source: given, Body: LinkTo(r.object, p, repair.Read(each), false)})
+		row.After = one(&action.For{Variable: each, Source: given, Body: r.give(p, repair.Read(each))})
 	}
 	r.add(row)
+}
+
+func (r *rows) give(p *model.Property, given expr.Expr) action.Stmt {
+	if p.Association == nil {
+		return &action.Set{Object: r.object, Property: p, Value: given}
+	}
+	return LinkTo(r.object, p, given, false)
+}
+
+// atHand lists what the operation has that the object may have been meant to get: a parameter that the body forgets,
+// or else the receiver, the parameters, or the receiver's own partners.
+func (r *rows) atHand(p *model.Property, bound int) (found []expr.Expr) {
+	if bound > 1 {
+		return nil
+	}
+	add := func(candidate expr.Expr) {
+		if model.Conforms(candidate.Type(), p.Type) && !repair.Same(candidate, r.object) {
+			found = append(found, candidate)
+		}
+	}
+	for _, parameter := range r.op.Parameters {
+		if !isUsed(r.op, parameter) && (p.Association != nil || strings.EqualFold(parameter.Name, p.Name)) {
+			add(repair.Read(parameter))
+		}
+	}
+	if found != nil || p.Association == nil {
+		return found
+	}
+	for _, parameter := range r.op.Parameters {
+		add(repair.Read(parameter))
+	}
+	if r.op.Owner == nil {
+		return found
+	}
+	self := repair.Self(r.op.Owner)
+	add(self)
+	if found != nil || repair.Same(self, r.object) {
+		return found
+	}
+	for _, role := range r.op.Owner.OwnRoles() {
+		if IsPlain(role.Association) && role.Association.Ends[role.To].Multiplicity.IsOne() {
+			add(repair.Get(self, role.Association.Ends[role.To]))
+		}
+	}
+	return found
+}
+
+func isUsed(op *model.Operation, parameter *model.Variable) bool {
+	used := false
+	action.Walk(op.Body.Stmt, func(s action.Stmt) {
+		action.Operands(s, func(x expr.Expr) { expr.Walk(x, func(part expr.Expr) { used = used || isVariable(part, parameter) }) })
+	})
+	return used
 }
 
 // create gives a new object a name, if a row needs one and the statement does nothing else.
@@ -144,14 +198,15 @@ func Unset(op *model.Operation, create *action.Create, invariant *model.Invarian
 		sets := func(n *Node) bool { set, ok := n.Stmt.(*action.Set); return ok && set.Property == p }
 		r.rule.Property = p
 		if p.Init == nil && reads.Has(p) && !slices.ContainsFunc(actions, sets) {
+			r.found = nil
 			r.supply()
+			for _, first := range r.found[:min(len(r.found), 1)] {
+				row.Parameters = append(row.Parameters, first.Parameters...)
+				row.After = append(row.After, first.After...)
+			}
 		}
 	}
-	for _, one := range r.found {
-		row.Parameters = append(row.Parameters, one.Parameters...)
-		row.After = append(row.After, one.After...)
-	}
-	return row, len(r.found) > 0
+	return row, len(row.After) > 0
 }
 
 // entering has the rows for an object that is made or gains a class: Tables 6.5 to 6.7.
@@ -236,6 +291,9 @@ func (r *rows) link(s *action.Link) {
 		unlink := action.Stmt(LinkTo(from, end, repair.Get(from, end), true))
 		if !end.Multiplicity.IsOne() {
 			unlink = &action.If{Condition: repair.Test(expr.NotEmpty, linked), Then: unlink}
+		} else if s.Lenient {
+			// To link the same object again does nothing, and must go on doing nothing.
+			unlink = &action.If{Condition: repair.Test(expr.NotEqual, repair.Get(from, end), to), Then: unlink}
 		}
 		r.add(Row{Before: one(unlink), Completes: end.Multiplicity.IsOne()})
 	case kind == MaxLinks && !s.Remove:

@@ -51,7 +51,7 @@ func inSheet(text string) Syntax {
 
 // Words gives Alf's.
 func (Syntax) Words() repair.Words {
-	return repair.Words{If: "if (%s) {", End: "}", And: "&&", Comments: []string{"//"}}
+	return repair.Words{End: "}", And: "&&", Comments: []string{"//"}}
 }
 
 // Expr writes an expression.
@@ -88,11 +88,30 @@ func parameter(v *model.Variable) string {
 }
 
 // Precondition declares one in the OCL document, since Alf has none.
-func (s Syntax) Precondition(op *model.Operation, pre *repair.Precondition) (source.Fix, error) {
+func (s Syntax) Precondition(op *model.Operation, pre *repair.Precondition) (source.Edit, string, error) {
 	if s.refusal != nil {
-		return source.Fix{}, s.refusal
+		return source.Edit{}, "", s.refusal
 	}
 	return ocl.Precondition(s.document, op, pre)
+}
+
+var oneResult = regexp.MustCompile(`^\)\s*:\s*[\pL\pN_:]+$`)
+
+// Result changes what stands between an operation's parameters and its body.
+func (s Syntax) Result(op *model.Operation, change repair.ResultChange) (source.Edit, error) {
+	parameters := op.ParametersAt
+	if !parameters.Known() || parameters.File != s.body.File || parameters.End > s.body.Start {
+		return source.Edit{}, repair.ErrNoSyntax
+	}
+	written := strings.TrimRight(parameters.File.Text[parameters.End:s.body.Start], " \t\r\n")
+	end := parameters.End + len(written)
+	switch {
+	case change == repair.BooleanResult && written == ")":
+		return repair.Insertion(parameters.File, end, ": Boolean"), nil
+	case change == repair.OptionalResult && oneResult.MatchString(written):
+		return repair.Insertion(parameters.File, end, "[0..1]"), nil
+	}
+	return source.Edit{}, repair.ErrNoSyntax
 }
 
 type printer struct {
@@ -135,8 +154,13 @@ func (p *printer) action(s action.Stmt) string {
 		}
 	case *action.Destroy:
 		return p.at(postfix, s.Object) + ".destroy()"
+	case *action.Return:
+		if s.Value == nil {
+			return "return"
+		}
+		return "return " + p.at(loosest, s.Value)
 	case *action.Set:
-		return p.at(loosest, repair.Get(s.Object, s.Property)) + " = " + p.at(loosest, s.Value)
+		return p.assignment(repair.Get(s.Object, s.Property), s.Value)
 	case *action.Link:
 		ends := make([]string, len(s.Ends))
 		for i, end := range s.Ends {
@@ -155,6 +179,19 @@ func (p *printer) action(s action.Stmt) string {
 	}
 	return p.fail()
 }
+
+// assignment writes `x += y` in a file that does.
+func (p *printer) assignment(target, value expr.Expr) string {
+	for op, sign := range map[expr.Op]string{expr.Add: " += ", expr.Subtract: " -= "} {
+		both := repair.Operands(value, op)
+		if both != nil && repair.Same(both[0], target) && p.body.Known() && compound.MatchString(p.body.File.Text) {
+			return p.at(loosest, target) + sign + p.at(loosest, both[1])
+		}
+	}
+	return p.at(loosest, target) + " = " + p.at(loosest, value)
+}
+
+var compound = regexp.MustCompile(`[-+]=`)
 
 func classes(word string, list []*model.Class) string {
 	text := ""

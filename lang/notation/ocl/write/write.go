@@ -68,14 +68,13 @@ func Expr(e expr.Expr, dialect model.Dialect, least Level) (string, error) {
 }
 
 // Precondition declares a precondition at the end of an OCL document.
-func Precondition(document *source.File, op *model.Operation, pre *repair.Precondition) (source.Fix, error) {
+func Precondition(document *source.File, op *model.Operation, pre *repair.Precondition) (source.Edit, string, error) {
 	if document == nil || op.Owner == nil {
-		return source.Fix{}, repair.ErrNoSyntax
+		return source.Edit{}, "", repair.ErrNoSyntax
 	}
 	condition, err := Expr(pre.Condition, model.OCL, Loosest)
 	lines := []repair.Line{{Text: "context " + op.Signature()}, {Depth: 1, Text: "pre " + pre.Name + ": " + condition}}
-	title := "Add the precondition " + repair.Quote(condition) + " to " + document.Name()
-	return source.Fix{Title: title, Edits: []source.Edit{repair.Appendix(document, lines)}}, err
+	return repair.Appendix(document, lines), condition, err
 }
 
 type printer struct {

@@ -13,17 +13,39 @@ import (
 )
 
 // Syntax is the repair.Syntax of a `.use` file.
-type Syntax struct{}
+type Syntax struct {
+	// comparesWithNull says that the file writes `x <> null`, and not `x.isDefined()`.
+	comparesWithNull bool
+}
+
+// For gives the syntax of an operation, with the habits of its file.
+func For(op *model.Operation) Syntax {
+	text := op.At.File.Text
+	return Syntax{strings.Contains(text, "<> null") && !strings.Contains(text, "isDefined")}
+}
+
+func (s Syntax) inHabit(e expr.Expr) expr.Expr {
+	if !s.comparesWithNull {
+		return e
+	}
+	e = repair.Rebuild(e, s.inHabit)
+	if tested := repair.Operands(e, expr.IsDefined); tested != nil {
+		return repair.Test(expr.NotEqual, tested[0], repair.Null)
+	} else if tested := repair.Operands(e, expr.IsUndefined); tested != nil {
+		return repair.Test(expr.Equal, tested[0], repair.Null)
+	}
+	return e
+}
 
 var comments = []string{"--", "//"}
 
 // Words gives SOIL's.
 func (Syntax) Words() repair.Words {
-	return repair.Words{If: "if %s then", End: "end", And: "and", Separator: ";", Comments: comments}
+	return repair.Words{End: "end", And: "and", Separator: ";", Comments: comments}
 }
 
 // Expr writes an expression.
-func (Syntax) Expr(e expr.Expr) (string, error) { return ocl.Expr(e, model.USE, ocl.Loosest) }
+func (s Syntax) Expr(e expr.Expr) (string, error) { return ocl.Expr(s.inHabit(e), model.USE, ocl.Loosest) }
 
 // Conjunct writes an operand of `and`.
 func (Syntax) Conjunct(e expr.Expr) (string, error) { return ocl.Expr(e, model.USE, ocl.And) }
@@ -32,18 +54,18 @@ func (Syntax) Conjunct(e expr.Expr) (string, error) { return ocl.Expr(e, model.U
 func (Syntax) Parameter(v *model.Variable) (string, error) { return v.Signature(), nil }
 
 // Stmt writes a statement.
-func (Syntax) Stmt(s action.Stmt) ([]repair.Line, error) {
-	p := &printer{}
-	lines := p.statement(s)
+func (s Syntax) Stmt(statement action.Stmt) ([]repair.Line, error) {
+	p := &printer{Syntax: s}
+	lines := p.statement(statement)
 	return lines, p.err
 }
 
 // Precondition puts a `pre` line after the operation's body.
-func (s Syntax) Precondition(op *model.Operation, pre *repair.Precondition) (source.Fix, error) {
+func (s Syntax) Precondition(op *model.Operation, pre *repair.Precondition) (source.Edit, string, error) {
 	condition, err := s.Expr(pre.Condition)
 	body := op.Body.At
 	if err != nil || !body.Known() {
-		return source.Fix{}, repair.ErrNoSyntax
+		return source.Edit{}, "", repair.ErrNoSyntax
 	}
 	layout, end := repair.LayoutAt(body), body.End
 	depth := 0
@@ -59,8 +81,18 @@ func (s Syntax) Precondition(op *model.Operation, pre *repair.Precondition) (sou
 		}
 	}
 	layout.Inline = false
-	edit := repair.Insertion(body.File, repair.PastComment(body.File, end, comments...), layout.Break(depth)+"pre "+pre.Name+": "+condition)
-	return source.Fix{Title: "Add the precondition " + repair.Quote(condition), Edits: []source.Edit{edit}}, nil
+	text := layout.Lines([]repair.Line{{Text: "pre " + pre.Name + ": " + condition}}, depth)
+	// Whatever follows on the line goes to the next.
+	rest := body.File.Span(end, body.File.Line(body.File.LineAt(end)).End)
+	if follows := strings.TrimLeft(rest.Text(), " \t"); follows != "" && repair.PastComment(body.File, end, comments...) == end {
+		return source.Edit{Span: body.File.Span(end, rest.End-len(follows)), Text: text + layout.Break(depth)}, condition, nil
+	}
+	return repair.Insertion(body.File, repair.PastComment(body.File, end, comments...), text), condition, nil
+}
+
+// Result has nothing to change, since USE refuses a call with a precondition.
+func (Syntax) Result(*model.Operation, repair.ResultChange) (source.Edit, error) {
+	return source.Edit{}, repair.ErrNoSyntax
 }
 
 // conditionEnd is the end of a condition, with the parentheses around it.
@@ -70,10 +102,13 @@ func conditionEnd(at source.Span, op *model.Operation) int {
 	return at.End + len(strings.TrimRight(closing, " "))
 }
 
-type printer struct{ err error }
+type printer struct {
+	Syntax
+	err error
+}
 
 func (p *printer) expr(e expr.Expr) string {
-	text, err := Syntax{}.Expr(e)
+	text, err := p.Expr(e)
 	if err != nil {
 		p.err = err
 	}

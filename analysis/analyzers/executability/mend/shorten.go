@@ -1,0 +1,165 @@
+package mend
+
+import (
+	"slices"
+
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
+)
+
+// Bounds on the questions that one guard costs, and on the choices in one comparison that are taken apart.
+const (
+	maxQuestions = 400
+	maxChoices   = 4
+)
+
+// shortener rewrites a condition step by step. It takes a step only if the condition is then proved to mean the same.
+type shortener struct {
+	condition  expr.Expr
+	equivalent func(a, b expr.Expr) bool
+	asked      int
+}
+
+// shorten leaves out of a condition what the invariants, the types and the preconditions already give.
+func shorten(condition expr.Expr, equivalent func(a, b expr.Expr) bool) expr.Expr {
+	s := &shortener{condition: condition, equivalent: equivalent}
+	for _, steps := range []func(expr.Expr) []expr.Expr{omissions, cases, omissions, tidier, omissions} {
+		s.condition = s.within(s.condition, func(e expr.Expr) expr.Expr { return e }, steps)
+	}
+	if s.accepts(repair.True) {
+		return repair.True
+	}
+	return s.condition
+}
+
+func (s *shortener) accepts(whole expr.Expr) bool {
+	s.asked++
+	if s.asked > maxQuestions || !s.equivalent(s.condition, whole) {
+		return false
+	}
+	s.condition = whole
+	return true
+}
+
+// within rewrites a part of the condition, and then its own parts. whole puts such a part back in its place.
+func (s *shortener) within(e expr.Expr, whole func(expr.Expr) expr.Expr, steps func(expr.Expr) []expr.Expr) expr.Expr {
+	for _, step := range steps(e) {
+		if !repair.Same(step, e) && s.accepts(whole(step)) {
+			return s.within(step, whole, steps)
+		}
+	}
+	for i := range repair.Children(e) {
+		around := func(part expr.Expr) expr.Expr { return whole(withChild(e, i, part)) }
+		e = withChild(e, i, s.within(repair.Children(e)[i], around, steps))
+	}
+	return e
+}
+
+func withChild(e expr.Expr, index int, child expr.Expr) expr.Expr {
+	at := -1
+	return repair.Rebuild(e, func(old expr.Expr) expr.Expr {
+		at++
+		if at == index {
+			return child
+		}
+		return old
+	})
+}
+
+// omissions lists an expression with each of its parts left out, the largest first.
+func omissions(e expr.Expr) (steps []expr.Expr) {
+	if choice, ok := e.(*expr.If); ok {
+		return []expr.Expr{choice.Else, choice.Then}
+	}
+	if both := repair.Operands(e, expr.Implies); both != nil {
+		return []expr.Expr{both[1], not(both[0])}
+	}
+	if loop, ok := e.(*expr.Loop); ok && loop.Kind == expr.Select {
+		return []expr.Expr{loop.Source}
+	}
+	for op, join := range map[expr.Op]func(...expr.Expr) expr.Expr{expr.And: repair.All, expr.Or: repair.Any} {
+		parts := operandsOf(e, op)
+		for i := range parts {
+			if len(parts) > 1 {
+				steps = append(steps, join(slices.Delete(slices.Clone(parts), i, i+1)...))
+			}
+		}
+	}
+	slices.SortStableFunc(steps, func(a, b expr.Expr) int { return sizeOf(a) - sizeOf(b) })
+	return steps
+}
+
+// operandsOf takes a row of one operation apart.
+func operandsOf(e expr.Expr, op expr.Op) []expr.Expr {
+	if both := repair.Operands(e, op); both != nil {
+		return slices.Concat(operandsOf(both[0], op), operandsOf(both[1], op))
+	}
+	return []expr.Expr{e}
+}
+
+func sizeOf(e expr.Expr) (nodes int) {
+	expr.Walk(e, func(expr.Expr) { nodes++ })
+	return nodes
+}
+
+// cases writes a test that has a choice in it as one test for each side.
+func cases(e expr.Expr) []expr.Expr {
+	if e.Type() != model.Boolean || isConnective(e) {
+		return nil
+	}
+	choices := choicesIn(e)
+	if len(choices) == 0 || len(choices) > maxChoices {
+		return nil
+	}
+	condition := choices[0].Condition
+	return []expr.Expr{and(implication(condition, assuming(e, condition, true)), or(condition, assuming(e, condition, false)))}
+}
+
+func isConnective(e expr.Expr) bool {
+	apply, ok := e.(*expr.Apply)
+	return ok && slices.Contains([]expr.Op{expr.And, expr.Or, expr.Implies, expr.Not}, apply.Op)
+}
+
+// choicesIn lists the choices with different conditions that lie in no loop.
+func choicesIn(e expr.Expr) (choices []*expr.If) {
+	var visit func(expr.Expr)
+	visit = func(e expr.Expr) {
+		choice, chooses := e.(*expr.If)
+		if chooses && !slices.ContainsFunc(choices, func(other *expr.If) bool { return alike(other.Condition, choice.Condition) }) {
+			choices = append(choices, choice)
+		}
+		if loop, loops := e.(*expr.Loop); loops {
+			visit(loop.Source)
+		} else {
+			expr.Children(e, visit)
+		}
+	}
+	visit(e)
+	return choices
+}
+
+// assuming gives an expression with one side of each choice on a condition.
+func assuming(e, condition expr.Expr, holds bool) expr.Expr {
+	choice, chooses := e.(*expr.If)
+	switch {
+	case !chooses || !alike(choice.Condition, condition):
+		return fold(repair.Rebuild(e, func(child expr.Expr) expr.Expr { return assuming(child, condition, holds) }))
+	case holds:
+		return assuming(choice.Then, condition, holds)
+	}
+	return assuming(choice.Else, condition, holds)
+}
+
+// tidier lists the ways in which a person would rather write an expression.
+func tidier(e expr.Expr) []expr.Expr {
+	if even := balanced(e); even != nil && sizeOf(even) <= sizeOf(e) {
+		return []expr.Expr{even}
+	}
+	if both := repair.Operands(e, expr.Implies); both != nil {
+		if inner := repair.Operands(both[1], expr.Implies); inner != nil {
+			return []expr.Expr{implication(and(both[0], inner[0]), inner[1])}
+		}
+	}
+	return nil
+}
