@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 
+	"strings"
+
 	"umlls/analysis/check"
 	"umlls/analysis/fix"
 	"umlls/lang/source"
@@ -34,21 +36,59 @@ func (c Change) Edit() source.Edit { return fix.Difference(c.Before, c.After) }
 const maxFixRounds = 200
 
 // FixAll applies preferred fixes to a copy of the text, checks that again, and repeats. It writes nothing.
-// With options, each check includes the solver. Only files for which editable says so are changed.
+// With options, each check includes the solver. Only files of the request for which editable says so are changed.
 func (w *Workspace) FixAll(
 	ctx context.Context, request Request, options *check.Options, editable func(*source.File) bool,
 ) (*Fixed, error) {
-	fixed, originals := &Fixed{}, map[string]*source.File{}
 	request.Overlay = maps.Collect(maps.All(request.Overlay))
+	given, err := w.Check(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	// A fix must fit the files that use an operation, even if the request does not name them.
+	wider := request
+	wider.Callers = true
+	isEditable := func(file *source.File) bool { return given.File(file.Path) != nil && editable(file) }
+	fixed, err := w.fixInRounds(ctx, wider, options, isEditable)
+	if err != nil || len(fixed.Before.Files()) == len(given.Files()) {
+		return fixed, err
+	}
+	if fixed.After, err = w.checkForFixes(ctx, request, options, nil); err != nil {
+		return nil, err
+	}
+	for _, change := range fixed.Changes {
+		request.Overlay[change.Before.Path] = change.Before.Text
+	}
+	fixed.Before, err = w.checkForFixes(ctx, request, options, nil)
+	return fixed, err
+}
+
+// checkForFixes leaves the solver out while an editable file has a typing slip: what the solver says depends on those.
+func (w *Workspace) checkForFixes(
+	ctx context.Context, request Request, options *check.Options, editable func(*source.File) bool,
+) (*Snapshot, error) {
+	snapshot, err := w.Check(ctx, request)
+	if err != nil || options == nil || editable != nil && snapshot.HasPreferredFix(editable) {
+		return snapshot, err
+	}
+	quick := *options
+	quick.OneFix = true
+	return snapshot.Solve(ctx, quick)
+}
+
+// HasPreferredFix reports whether FixAll would find something to do.
+func (s *Snapshot) HasPreferredFix(editable func(*source.File) bool) bool {
+	return preferredFixes(s, editable) != nil
+}
+
+// fixInRounds leaves the changed texts in the request's overlay.
+func (w *Workspace) fixInRounds(
+	ctx context.Context, request Request, options *check.Options, editable func(*source.File) bool,
+) (*Fixed, error) {
+	fixed, originals := &Fixed{}, map[string]*source.File{}
 	seen := map[string]bool{}
 	for round := 0; ; round++ {
-		snapshot, err := w.Check(ctx, request)
-		// Typing slips go first: they are cheap, and what the solver says depends on them.
-		if err == nil && options != nil && preferredFixes(snapshot, editable) == nil {
-			quick := *options
-			quick.OneFix = true
-			snapshot, err = snapshot.Solve(ctx, quick)
-		}
+		snapshot, err := w.checkForFixes(ctx, request, options, editable)
 		if err != nil {
 			return nil, err
 		}
@@ -84,12 +124,10 @@ func (w *Workspace) FixAll(
 // checked alone, so no two are about the same subject.
 func preferredFixes(snapshot *Snapshot, editable func(*source.File) bool) []source.Fix {
 	var picked []source.Fix
-	var taken []source.Span
+	taken := map[*source.File][]source.Edit{}
 	subjects := map[string]bool{}
 	barred := func(edit source.Edit) bool {
-		return !editable(edit.Span.File) || slices.ContainsFunc(taken, func(at source.Span) bool {
-			return at.File == edit.Span.File && at.Start <= edit.Span.End && edit.Span.Start <= at.End
-		})
+		return !editable(edit.Span.File) || slices.ContainsFunc(taken[edit.Span.File], func(other source.Edit) bool { return clash(edit, other) })
 	}
 	for _, d := range snapshot.Diagnostics() {
 		i := slices.IndexFunc(d.Fixes, func(fix source.Fix) bool { return fix.Preferred })
@@ -99,8 +137,16 @@ func preferredFixes(snapshot *Snapshot, editable func(*source.File) bool) []sour
 		picked = append(picked, d.Fixes[i])
 		subjects[d.Subject] = d.Subject != ""
 		for _, edit := range d.Fixes[i].Edits {
-			taken = append(taken, edit.Span)
+			taken[edit.Span.File] = append(taken[edit.Span.File], edit)
 		}
 	}
 	return picked
+}
+
+// clash reports whether two edits of a file touch. Different declarations can both be added to its end.
+func clash(a, b source.Edit) bool {
+	appends := func(e source.Edit) bool {
+		return e.Span.Start == e.Span.End && strings.HasPrefix(e.Text, strings.Repeat(e.Span.File.LineEnd(), 2))
+	}
+	return a.Span.Start <= b.Span.End && b.Span.Start <= a.Span.End && (a == b || !appends(a) || !appends(b))
 }

@@ -11,6 +11,7 @@ import (
 
 	"umlls/analysis"
 	"umlls/analysis/check"
+	"umlls/analysis/project"
 	"umlls/lang/source"
 )
 
@@ -44,7 +45,12 @@ func (s *server) codeActions(ctx context.Context, f findings, params *protocol.C
 		return actions, ctx.Err()
 	}
 	itself := func(other *source.File) bool { return other.Path == file.Path }
-	mended, err := analysis.NewWorkspace(s.fsys).FixAll(ctx, f.request(), &check.Options{Timeout: s.checker.timeout}, itself)
+	isLate := func(d source.Diagnostic) bool { return d.FixesTimedOut && itself(d.Span.File) }
+	if f.snapshot.Solved && !f.snapshot.HasPreferredFix(itself) && !slices.ContainsFunc(f.snapshot.Diagnostics(), isLate) {
+		return actions, nil
+	}
+	options := &check.Options{Timeout: s.checker.timeout, OnlyIn: file.Path}
+	mended, err := analysis.NewWorkspace(s.fsys).FixAll(ctx, f.request(), options, itself)
 	if err != nil || len(mended.Changes) == 0 {
 		return actions, err
 	}
@@ -98,7 +104,14 @@ func (s *server) fixesOf(ctx context.Context, f findings, d source.Diagnostic, s
 		late.Disabled.Reason = "the search for a fix ran out of time; the setting `timeout` raises that limit"
 		actions = append(actions, late)
 	}
+	isOutdated := func(edit source.Edit) bool {
+		_, open := f.documents[edit.Span.File.Path]
+		return !open && !project.IsOnDisk(s.fsys, edit.Span.File)
+	}
 	for _, fix := range fixes {
+		if slices.ContainsFunc(fix.Edits, isOutdated) {
+			continue
+		}
 		actions = append(actions, protocol.CodeAction{
 			Title:       fix.Title,
 			Kind:        new(protocol.CodeActionKindQuickFix),

@@ -97,7 +97,7 @@ func (s *server) recheck() {
 func (s *server) startRound() {
 	s.checker.start(s.life, view{
 		folders: slices.Clone(s.folders), documents: maps.Clone(s.documents), settings: s.configuration.byFolder,
-		manual: s.manual, relatedPlaces: s.abilities.relatedPlaces, epoch: s.epoch,
+		manual: s.manual, relatedPlaces: s.abilities.relatedPlaces, touched: s.touched, epoch: s.epoch,
 	})
 }
 

@@ -89,8 +89,15 @@ func prepareRename(ctx context.Context, f findings, params *protocol.PrepareRena
 }
 
 func (s *server) rename(ctx context.Context, f findings, params *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
+	// Not every change on the disk is reported, and edits for an older text would spoil the file.
+	workspace := analysis.NewWorkspace(s.fsys)
+	present, err := workspace.Check(ctx, f.request())
+	if err != nil {
+		return nil, err
+	}
+	f.snapshot = present
 	wanted := ide.RenameRequest{At: f.cursorAt(params.TextDocumentPositionParams), Name: params.NewName, MayMove: s.abilities.movesFiles}
-	done, err := analysis.NewWorkspace(s.fsys).Rename(ctx, f.request(), f.snapshot, wanted)
+	done, err := workspace.Rename(ctx, f.request(), present, wanted)
 	if err != nil {
 		return nil, refusal(ctx, err)
 	}

@@ -58,8 +58,9 @@ type server struct {
 
 	folders   []string
 	documents documents
-	revision  int // counts the texts received
-	epoch     int // counts all changes but typing
+	revision  int            // counts the texts received
+	touched   map[string]int // replaced and never changed, since views share it
+	epoch     int            // counts all changes but typing
 }
 
 func newServer(fsys fs.FS) *server {

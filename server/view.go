@@ -20,6 +20,7 @@ type view struct {
 	// manual and relatedPlaces say what a diagnostic may link to.
 	relatedPlaces bool
 	manual        string
+	touched       map[string]int // as in analysis.Request
 	// epoch counts all changes but typing.
 	epoch int
 }
@@ -30,7 +31,7 @@ func (v view) request() analysis.Request {
 		overlay[path] = d.file.Text
 	}
 	paths := slices.Concat(v.folders, slices.Sorted(maps.Keys(overlay)))
-	return analysis.Request{Paths: paths, Overlay: overlay, Defaults: v.settings, Editor: true}
+	return analysis.Request{Paths: paths, Overlay: overlay, Touched: v.touched, Defaults: v.settings, Editor: true}
 }
 
 // latestFirst lists the paths of the documents, from the one that was last opened or edited.

@@ -7,6 +7,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"maps"
+
 	"umlls/analysis"
 	"umlls/analysis/project/settings"
 	"umlls/lang/source"
@@ -38,6 +40,12 @@ const everyFile = `{"watchers":[{"globPattern":"**/*"}]}`
 
 func (s *server) didChangeFiles(params *protocol.DidChangeWatchedFilesParams) error {
 	if slices.ContainsFunc(params.Changes, s.matters) {
+		s.touched = maps.Collect(maps.All(s.touched))
+		for _, event := range params.Changes {
+			if path, onDisk := diskPath(event.URI); onDisk && s.matters(event) {
+				s.touched[path]++
+			}
+		}
 		s.readSettings()
 		s.recheck()
 	}

@@ -21,8 +21,10 @@ const (
 type Options struct {
 	// Timeout is the time for one verdict; 0 means DefaultTimeout.
 	Timeout time.Duration
-	// OneFix asks for a fix of only one finding of each operation.
+	// OneFix says that the preferred fixes are what is asked for, and no others.
 	OneFix bool
+	// OnlyIn, if set, is the path of the one file whose findings are wanted. Other verdicts may then be missing.
+	OnlyIn string
 	// DeferFixes leaves the repair of a refinement rule to Snapshot.Fixes, and spends less on hints, so that verdicts come sooner.
 	DeferFixes bool
 	// Redundant asks for the invariants that the others imply.

@@ -105,3 +105,15 @@ func FromStates[V any](p *Pass, sumUp func(*notation.Model, []*notation.State) V
 		return summary
 	}, equal)).(V)
 }
+
+// Users lists what may call the operations of the pass's model: its states, and the other models that have one of its
+// files, each with its own states. A change to one of them makes the pass run again.
+func (p *Pass) Users() []notation.Subject {
+	d := p.desk
+	return p.Get(memo.Typed(memo.Input, "users", "", func(*memo.Context) (users []notation.Subject) {
+		for _, state := range d.problem.states {
+			users = append(users, state)
+		}
+		return append(users, d.problem.sharing...)
+	}, slices.Equal)).([]notation.Subject)
+}

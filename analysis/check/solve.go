@@ -43,12 +43,14 @@ func (s *Snapshot) Outdate(path string) { s.checker.solver.drop(path) }
 type problem struct {
 	unit *unit
 	// states holds those of the subject, if that is a model.
-	states  []*notation.State
+	states []*notation.State
+	// sharing holds the other models that have one of its operations, each with its own states.
+	sharing []notation.Subject
 	options Options
 }
 
 func (p problem) equal(other problem) bool {
-	return p.unit == other.unit && p.options == other.options && slices.Equal(p.states, other.states)
+	return p.unit == other.unit && p.options == other.options && slices.Equal(p.states, other.states) && slices.Equal(p.sharing, other.sharing)
 }
 
 // problems lists what the solver is asked about.
@@ -62,13 +64,48 @@ func (s *Snapshot) problems(options Options) (asked []problem) {
 				states[used] = append(states[used], subject)
 			}
 		default:
-			asked = append(asked, problem{unit: u.unsolved(), options: options})
+			if options.OnlyIn == "" || u.restsOn(options.OnlyIn) {
+				asked = append(asked, problem{unit: u.unsolved(), options: options})
+			}
 		}
 	}
+	sharing := sharingOperations(All[*notation.Model](s))
 	for i := range asked {
-		asked[i].states = states[asked[i].unit.subject]
+		p := &asked[i]
+		p.states = states[p.unit.subject]
+		for _, other := range sharing[p.unit.subject] {
+			p.sharing = append(p.sharing, other)
+			for _, state := range states[other] {
+				p.sharing = append(p.sharing, state)
+			}
+		}
 	}
 	return asked
+}
+
+// sharingOperations lists, for each model, the others that have a file with bodies in common with it.
+func sharingOperations(models []*notation.Model) map[notation.Subject][]*notation.Model {
+	sharing := map[notation.Subject][]*notation.Model{}
+	byFile := map[string][]*notation.Model{}
+	for _, m := range models {
+		for _, op := range m.Model.Operations() {
+			if op.Body == nil || !m.Holds(op.At) {
+				continue
+			}
+			path := op.At.File.Path
+			if earlier := byFile[path]; len(earlier) > 0 && earlier[len(earlier)-1] == m {
+				continue
+			}
+			for _, other := range byFile[path] {
+				if !slices.Contains(sharing[m], other) {
+					sharing[m] = append(sharing[m], other)
+					sharing[other] = append(sharing[other], m)
+				}
+			}
+			byFile[path] = append(byFile[path], m)
+		}
+	}
+	return sharing
 }
 
 func nameOf(subject notation.Subject) string {

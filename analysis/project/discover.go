@@ -163,7 +163,7 @@ func (r Reader) Found() []string { return r.discovered().files }
 // Requested lists the files to check.
 func (r Reader) Requested() []string {
 	return input(r, "requested", "", func(r Reader, _ string) []string {
-		return slices.Concat(r.discovered().files, r.governed())
+		return slices.Concat(r.discovered().files, r.governed(), r.callers())
 	}, slices.Equal)
 }
 
@@ -201,6 +201,44 @@ func (r Reader) governed() (models []string) {
 		}
 	}
 	return models
+}
+
+// callers lists the files that Request.Callers adds.
+func (r Reader) callers() (added []string) {
+	if !r.request().Callers {
+		return nil
+	}
+	found := r.discovered().files
+	for _, name := range found {
+		model := name
+		if !notation.IsModel(r, name) {
+			model = r.binding(name).Model
+		}
+		if model == "" || !r.discovered().named[name] {
+			continue
+		}
+		for _, other := range r.FilesIn(path.Dir(model)) {
+			if _, listed := slices.BinarySearch(found, other); !listed && r.mayCall(other, model) {
+				added = append(added, other)
+			}
+		}
+	}
+	slices.Sort(added)
+	return slices.Compact(added)
+}
+
+func (r Reader) mayCall(name, model string) bool {
+	file, _ := r.File(name)
+	switch n := r.Notation(name); {
+	case file == nil || r.disowned(name) != "":
+		return false
+	case n.Declare != nil:
+		return r.modelTarget(name) == r.modelTarget(model) || !n.XML && strings.Contains(file.Text, path.Base(model))
+	case !n.HoldsState:
+		return false
+	}
+	bound := r.binding(name).Model
+	return bound != "" && r.keyOf(bound) == r.keyOf(model)
 }
 
 // LeftOut says what the search of the request's folders has passed over, and which files cannot be read.

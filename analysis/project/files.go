@@ -92,6 +92,7 @@ type stored struct {
 	file     *source.File
 	size     int64
 	modified time.Time
+	touched  int
 }
 
 // clockGrain is how coarse a disk's times can be. A file that is younger could change again and keep its time.
@@ -110,7 +111,8 @@ func (r Reader) readDisk(name string) content {
 		return content{err: source.ErrTooLarge}
 	}
 	last := notation.Keep[stored](r, "stored", name)
-	if last.file != nil && last.size == info.Size() && last.modified.Equal(info.ModTime()) {
+	touched := r.request().Touched[name]
+	if last.file != nil && last.touched == touched && last.size == info.Size() && last.modified.Equal(info.ModTime()) {
 		return content{file: last.file}
 	}
 	text, err := decode(r.project.Disk, name)
@@ -119,9 +121,15 @@ func (r Reader) readDisk(name string) content {
 	}
 	file := source.NewFile(name, text)
 	if modified := info.ModTime(); !modified.IsZero() && time.Since(modified) > clockGrain {
-		*last = stored{file, info.Size(), modified}
+		*last = stored{file, info.Size(), modified, touched}
 	}
 	return content{file: file}
+}
+
+// IsOnDisk reports whether a file still has its text there.
+func IsOnDisk(disk fs.FS, file *source.File) bool {
+	text, err := decode(disk, file.Path)
+	return err == nil && text == file.Text
 }
 
 func decode(disk fs.FS, name string) (string, error) {

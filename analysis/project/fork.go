@@ -3,10 +3,11 @@ package project
 import (
 	"context"
 
+	"maps"
+
 	"umlls/analysis/memo"
 	"umlls/lang/notation"
 	"umlls/lang/source"
-	"maps"
 )
 
 // Fork loads subjects from changed texts, and leaves the project as it is. It serves one goroutine.

@@ -29,6 +29,10 @@ type Request struct {
 	Overlay map[string]string
 	// Removed holds files that count as gone, though they are on the disk.
 	Removed map[string]bool
+	// Touched counts, by path, the changes that an editor has reported. Such a file may have kept its size and its time.
+	Touched map[string]int
+	// Callers adds the files beside a model that may call its operations: its scripts, its units, and what imports it.
+	Callers bool
 	// Editor asks for references, and for an answer even if a path cannot be read.
 	Editor bool
 	// NoDesignRules leaves those out, for a question that is not about the diagnostics.

@@ -259,7 +259,12 @@ func (r *replay) breaks(broken *rule, atom int) *source.Diagnostic {
 	return first
 }
 
-func (r *replay) changes() bool { return !slices.Equal(describe(r.before), describe(r.after)) }
+func (r *replay) changes() bool { return !SameState(r.before, r.after) }
+
+// SameState reports whether two states, which may be of two versions of a model, have the same objects, values and links.
+func SameState(a, b *state.State) bool {
+	return a == b || a != nil && b != nil && slices.Equal(describe(a), describe(b))
+}
 
 // describe writes a state out: a line for each object, with its values and its partners.
 func describe(s *state.State) []string {

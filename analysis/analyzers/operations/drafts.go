@@ -3,14 +3,15 @@ package operations
 import (
 	"context"
 
+	"slices"
+
 	"umlls/analysis/analyzers/executability"
+	"umlls/analysis/analyzers/executability/tables"
 	"umlls/analysis/fix"
 	"umlls/lang/core/model"
 	"umlls/lang/core/repair"
 	"umlls/lang/notation"
 	"umlls/lang/source"
-	"slices"
-	"umlls/analysis/analyzers/executability/tables"
 )
 
 // Add writes a draft of an operation, and mends it until it is strong. It reports false if it cannot.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"iter"
+
 	"umlls/analysis/analyzers/executability"
 	"umlls/analysis/analyzers/executability/mend"
 	"umlls/analysis/analyzers/executability/tables"
@@ -14,7 +16,6 @@ import (
 	"umlls/lang/core/repair"
 	"umlls/lang/notation"
 	"umlls/lang/source"
-	"iter"
 )
 
 const (

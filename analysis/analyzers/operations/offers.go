@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"iter"
+
 	"umlls/analysis/analyzers/executability"
 	"umlls/analysis/check"
 	"umlls/analysis/project"
@@ -13,7 +15,6 @@ import (
 	"umlls/lang/notation"
 	"umlls/lang/parallel"
 	"umlls/lang/source"
-	"iter"
 )
 
 // notProved ends the title of a fix that may change what worked.

@@ -66,7 +66,7 @@ func solve(p *check.Pass, subject notation.Subject) *check.Result {
 
 func checkAll(p *check.Pass, m *notation.Model, cache *executability.Cache) (checked []checkedOperation) {
 	for _, op := range m.Model.Operations() {
-		if op.Body != nil && m.Holds(op.At) {
+		if op.Body != nil && m.Holds(op.At) && (p.OnlyIn == "" || isIn(op, p.OnlyIn)) {
 			checked = append(checked, checkedOperation{op: op})
 		}
 	}
@@ -86,6 +86,12 @@ func checkAll(p *check.Pass, m *notation.Model, cache *executability.Cache) (che
 		}
 	}
 	return checked
+}
+
+// isIn reports whether a file has an operation's body, or one of its conditions.
+func isIn(op *model.Operation, path string) bool {
+	holds := func(at source.Span) bool { return at.Known() && at.File.Path == path }
+	return holds(op.Body.At) || slices.ContainsFunc(op.Pre, func(pre *model.Condition) bool { return holds(pre.At) })
 }
 
 // called gives the operations that some script calls.

@@ -8,6 +8,7 @@ import (
 	"umlls/analysis/analyzers/executability"
 	"umlls/analysis/analyzers/executability/mend"
 	"umlls/analysis/analyzers/executability/tables"
+	"umlls/analysis/engine/constraint"
 	"umlls/analysis/fix"
 	"umlls/lang/core/action"
 	"umlls/lang/core/expr"
@@ -15,7 +16,6 @@ import (
 	"umlls/lang/core/repair"
 	"umlls/lang/notation"
 	"umlls/lang/source"
-	"umlls/analysis/engine/constraint"
 )
 
 // edited is a model as the fixes of some operations leave it.

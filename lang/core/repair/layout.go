@@ -2,8 +2,11 @@ package repair
 
 import (
 	"cmp"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"umlls/lang/source"
 )

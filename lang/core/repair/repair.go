@@ -108,7 +108,7 @@ type Syntax interface {
 type Words struct {
 	// End closes a body.
 	End string
-	And     string
+	And string
 	// Separator stands between statements, where they do not end in a sign of their own.
 	Separator string
 	// Comments are the signs that start a comment to the end of the line.

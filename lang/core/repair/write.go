@@ -2,13 +2,13 @@ package repair
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
+
+	"slices"
 
 	"umlls/lang/core/action"
 	"umlls/lang/core/expr"
 	"umlls/lang/source"
-	"slices"
 )
 
 // titleCode is how many characters of code a title quotes.

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"sync"
+
 	"umlls/lang/core/action"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/core/repair"
 	"umlls/lang/core/value"
 	"umlls/lang/source"
-	"sync"
 )
 
 // maxGuardSize is the most nodes in a guard, before it is shortened and after. A longer one would help no reader.

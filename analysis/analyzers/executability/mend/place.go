@@ -3,14 +3,11 @@ package mend
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"umlls/analysis/analyzers/executability/tables"
 	"umlls/lang/core/action"
-	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/core/repair"
-	"umlls/lang/source"
 )
 
 // level is one of the blocks around an action.

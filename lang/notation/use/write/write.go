@@ -45,7 +45,9 @@ func (Syntax) Words() repair.Words {
 }
 
 // Expr writes an expression.
-func (s Syntax) Expr(e expr.Expr) (string, error) { return ocl.Expr(s.inHabit(e), model.USE, ocl.Loosest) }
+func (s Syntax) Expr(e expr.Expr) (string, error) {
+	return ocl.Expr(s.inHabit(e), model.USE, ocl.Loosest)
+}
 
 // Conjunct writes an operand of `and`.
 func (Syntax) Conjunct(e expr.Expr) (string, error) { return ocl.Expr(e, model.USE, ocl.And) }
