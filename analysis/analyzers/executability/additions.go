@@ -115,6 +115,13 @@ func (all Additions) UndoesRefusedRuns(ctx context.Context, m *model.Model, call
 	})
 }
 
+// Follows reports whether a proof can follow every run of an operation to its end. The two above need that.
+func Follows(ctx context.Context, m *model.Model, op *model.Operation, cache *Cache) bool {
+	return provesOfRuns(ctx, m, op, cache, func(*analysis) claim {
+		return claim{refuted: func(p *problem) smt.Bool { return p.lost }}
+	})
+}
+
 // mayReportSuccess says when a run may give a result other than false and null.
 func (p *problem) mayReportSuccess() smt.Bool {
 	if p.result.Sort == encode.BoolSort {
@@ -135,7 +142,9 @@ func provesOfRuns(ctx context.Context, m *model.Model, op *model.Operation, cach
 	}
 	c := claimOf(a)
 	c.assumed = a.world.rules.List
-	return a.prove(c, perCase).proved || a.prove(c, thoroughly).proved
+	first := a.prove(c, perCase)
+	lackedRoom := first.last == nil || first.endless
+	return first.proved || lackedRoom && a.prove(c, thoroughly).proved
 }
 
 // Equivalence gives the test for whether two conditions on an operation's inputs are proved to be true for the

@@ -78,6 +78,8 @@ type Mender struct {
 	users []notation.Subject
 	// results may be nil.
 	results *executability.Cache
+	// onlyHarmless spares a fix that could not be preferred its check.
+	onlyHarmless bool
 	// first, if set, is the guard that comes first, which has been loaded along with those of other operations.
 	first *firstGuard
 }
@@ -91,8 +93,8 @@ type mending struct {
 	after *Version
 	// harmless says that it is proved to keep what worked, in the operation's callers too, and to leave nothing half done.
 	harmless bool
-	// completes says that it adds actions, and binds that it adds a precondition, which the callers must meet.
-	completes, binds bool
+	// completes says that it adds actions, and returnsEarly that it refuses calls with no precondition.
+	completes, returnsEarly bool
 }
 
 // whole finds one fix for all of an operation's findings: the actions that it lacks, and then one guard.
@@ -114,10 +116,12 @@ func (m *Mender) whole(ctx context.Context, before *Version) *mending {
 			return nil
 		}
 		steps = append(steps, step)
-	} else if !now.isMended() || !m.works(ctx, now) {
+	} else if !m.works(ctx, now) {
 		return nil
 	}
-	return m.forUsers(ctx, before, joined(before, steps))
+	all := joined(before, steps)
+	all.harmless = all.harmless && all.after.isMended()
+	return m.forUsers(ctx, before, all)
 }
 
 // joined makes one fix of some that were made one on top of the other.
@@ -126,7 +130,7 @@ func joined(before *Version, steps []*mending) *mending {
 		return steps[0]
 	}
 	last := steps[len(steps)-1]
-	all := &mending{after: last.after, harmless: true, completes: true, binds: last.binds}
+	all := &mending{after: last.after, harmless: true, completes: true, returnsEarly: last.returnsEarly}
 	var titles, paths []string
 	for _, step := range steps {
 		all.harmless = all.harmless && step.harmless
@@ -156,7 +160,7 @@ func (m *Mender) complete(ctx context.Context, before *Version) *mending {
 			return countFindings(after, finding) < countFindings(before, finding) || after.Certain() < before.Certain()
 		}
 		for _, proposal := range completing {
-			if step := m.bestOf(ctx, before, finding.Constraint.At(), proposal, helps); step != nil {
+			if step, _ := m.bestOf(ctx, before, finding.Constraint.At(), proposal, helps); step != nil {
 				return step
 			}
 		}
@@ -176,7 +180,7 @@ func actionsFor(v *Version, finding executability.Finding) (completing, others [
 // the first is not harmless: an early return may only be waiting for the guards of the callers.
 func (m *Mender) guard(ctx context.Context, before *Version) *mending {
 	for proposal := range m.guards(ctx, before) {
-		if step := m.bestGuard(ctx, before, proposal); step != nil {
+		if step, fits := m.bestGuard(ctx, before, proposal); fits {
 			return step
 		}
 	}
@@ -184,26 +188,30 @@ func (m *Mender) guard(ctx context.Context, before *Version) *mending {
 }
 
 func (m *Mender) guards(ctx context.Context, v *Version) iter.Seq[mend.Proposal] {
+	none := slices.Values([]mend.Proposal(nil))
 	switch {
-	case v.Certain() > 0:
-		// A guard against an action that is always wrong would only switch it off.
-		return slices.Values([]mend.Proposal(nil))
 	case m.first != nil && m.first.before == v:
 		return m.first.proposals
+	case v.Certain() > 0:
+		// A guard against an action that is always wrong would only switch it off.
+		return none
+	case m.onlyHarmless && !executability.Follows(ctx, v.Model.Model, v.Op, m.results):
+		return none
 	}
 	return v.Guard(ctx, v.Findings, m.results).Proposals()
 }
 
-func (m *Mender) bestGuard(ctx context.Context, before *Version, proposal mend.Proposal) *mending {
+func (m *Mender) bestGuard(ctx context.Context, before *Version, proposal mend.Proposal) (best *mending, fits bool) {
 	return m.bestOf(ctx, before, before.Findings[0].Constraint.At(), proposal, func(after *Version) bool {
-		return after.isMended() && m.works(ctx, after)
+		return len(after.Findings) == 0 && after.NoRun == nil && m.works(ctx, after)
 	})
 }
 
 // bestOf gives the first form that helps and is harmless, or else the first that helps, or nil.
+// fits says that some form could be written without a new problem in the text.
 func (m *Mender) bestOf(
 	ctx context.Context, before *Version, constraint source.Span, forms mend.Proposal, helps func(*Version) bool,
-) (best *mending) {
+) (best *mending, fits bool) {
 	var tried [][]source.Edit
 	for _, form := range forms {
 		change, err := m.write(before, constraint, &form)
@@ -213,21 +221,31 @@ func (m *Mender) bestOf(
 		}
 		tried = append(tried, change.Edits)
 		t := m.try(ctx, before, change)
-		if t == nil || !helps(t.after) {
+		if t == nil {
 			continue
 		}
-		step := &mending{Fix: change, after: t.after, harmless: m.isHarmless(ctx, t, &form)}
-		step.completes = form.Anchor.Known()
-		step.binds = form.Precondition != nil
-		if step.harmless {
-			return step
+		fits = true
+		harm := m.harmOf(ctx, t, &form)
+		if harm == toCallers && (m.onlyHarmless || best != nil) {
+			break
 		}
-		if best == nil {
-			best = step
+		step := &mending{Fix: change, harmless: harm == harmless, completes: form.Anchor.Known(), returnsEarly: returnsEarly(&form)}
+		if !step.harmless && (m.onlyHarmless || best != nil) {
+			continue
+		}
+		step.after = &Version{t.model, t.op, executability.Recheck(ctx, t.model.Model, t.op, m.results, before.Findings)}
+		if !helps(step.after) {
+			continue
+		}
+		best = step
+		if best.harmless {
+			break
 		}
 	}
-	return best
+	return best, fits
 }
+
+func returnsEarly(form *repair.Repair) bool { return form.Refusal != nil || form.Narrowing != nil }
 
 func (m *Mender) write(v *Version, constraint source.Span, form *repair.Repair) (source.Fix, error) {
 	change, err := form.Write(m.notations.Repairs(v.Model, v.Op, constraint))
@@ -269,6 +287,9 @@ func ProblemOf(op *model.Operation, finding executability.Finding) mend.Problem 
 	switch c := finding.Constraint; {
 	case c.Invariant != nil:
 		problem.Name, problem.Rules = c.Invariant.Name, tables.OfInvariant(c.Invariant)
+		if c.Invariant.Implied != "" {
+			problem.Name = "types"
+		}
 	case c.Property != nil:
 		problem.Name, problem.Rules = c.Property.Name, tables.OfProperty(c.Property)
 	case c.Parts != nil:

@@ -70,7 +70,7 @@ func attachFixes(p *check.Pass, m *notation.Model, checked []checkedOperation, c
 	for i, c := range faulty {
 		for j, finding := range c.Findings {
 			o := &offer{before: versions[i], finding: finding, whole: wholes[c.op], late: late[i]}
-			o.preferred = preferredFor(c.op, finding, wholes)
+			o.preferred = preferredFor(c.op, finding, wholes, p.OneFix)
 			c.diagnostics[j].Fixes = o.preferred
 			c.diagnostics[j].FixesTimedOut = o.late && o.preferred == nil
 			all.byFinding[check.IdentityOf(c.diagnostics[j])] = o
@@ -90,6 +90,7 @@ func (all offers) mendEach(
 		limits[i] = newLimit(p)
 		menders[i] = all.newMender()
 		menders[i].results = cache
+		menders[i].onlyHarmless = true
 		limits[i].run(timeFor(p, shared), func(ctx context.Context) { menders[i].deriveFirst(ctx, versions[i]) })
 	})
 	loadTogether(p, menders)
@@ -140,12 +141,13 @@ func (l *limit) run(most time.Duration, work func(context.Context)) {
 }
 
 // preferredFor gives the fix of a finding's operation, unless that of a callee comes first: a callee that does
-// all its work, or whose refusal the caller heeds, may leave the caller nothing to refuse.
-func preferredFor(op *model.Operation, finding executability.Finding, wholes map[*model.Operation]*mending) []source.Fix {
+// all its work, or whose refusal the caller heeds, may leave the caller nothing to refuse. Where fixes are applied
+// in rounds, a callee's precondition comes first too, so that the caller's one guard can take it in.
+func preferredFor(op *model.Operation, finding executability.Finding, wholes map[*model.Operation]*mending, inRounds bool) []source.Fix {
 	chosen := wholes[op]
 	comesFirst := func(callee *model.Operation) bool {
 		whole := wholes[callee]
-		if callee == op || whole == nil || !whole.harmless || whole.binds && !whole.completes {
+		if callee == op || whole == nil || !whole.harmless || !whole.returnsEarly && !whole.completes && !inRounds {
 			return false
 		}
 		chosen = whole
@@ -192,10 +194,10 @@ func (o *offer) fixes(ctx context.Context, m *Mender) []source.Fix {
 			fixes = append(fixes, step.offered())
 		}
 	}
-	if o.late {
-		add(m.whole(ctx, o.before))
-	} else {
+	if o.whole != nil {
 		add(o.whole)
+	} else {
+		add(m.whole(ctx, o.before))
 	}
 	for step := range m.others(ctx, o.before, o.finding) {
 		add(m.forUsers(ctx, o.before, step))
@@ -214,9 +216,9 @@ func (m *Mender) others(ctx context.Context, before *Version, finding executabil
 		for _, proposal := range slices.Concat(completing, slices.Collect(m.guards(ctx, before)), others) {
 			var step *mending
 			if proposal[0].Anchor.Known() {
-				step = m.bestOf(ctx, before, finding.Constraint.At(), proposal, helps)
+				step, _ = m.bestOf(ctx, before, finding.Constraint.At(), proposal, helps)
 			} else {
-				step = m.bestGuard(ctx, before, proposal)
+				step, _ = m.bestGuard(ctx, before, proposal)
 			}
 			if step != nil && !yield(step) {
 				return

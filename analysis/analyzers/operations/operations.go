@@ -91,7 +91,7 @@ func checkAll(p *check.Pass, m *notation.Model, cache *executability.Cache) (che
 // isIn reports whether a file has an operation's body, or one of its conditions.
 func isIn(op *model.Operation, path string) bool {
 	holds := func(at source.Span) bool { return at.Known() && at.File.Path == path }
-	return holds(op.Body.At) || slices.ContainsFunc(op.Pre, func(pre *model.Condition) bool { return holds(pre.At) })
+	return holds(op.Body.At) || slices.ContainsFunc(op.Pre, func(pre *model.Condition) bool { return pre.Implied == "" && holds(pre.At) })
 }
 
 // called gives the operations that some script calls.

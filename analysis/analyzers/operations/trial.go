@@ -155,7 +155,8 @@ func (e *edited) withCallers(op *model.Operation) []*model.Operation {
 // trial is an operation before and after a fix that leaves the text without a new problem.
 type trial struct {
 	*edited
-	before, after *Version
+	before *Version
+	op     *model.Operation
 }
 
 // try gives nil if the text then has a new problem.
@@ -172,32 +173,46 @@ func (m *Mender) try(ctx context.Context, before *Version, change source.Fix) *t
 	if op == nil {
 		return nil
 	}
-	return &trial{e, before, &Version{e.model, op, executability.Recheck(ctx, e.model.Model, op, m.results, before.Findings)}}
+	return &trial{e, before, op}
 }
 
-func (m *Mender) isHarmless(ctx context.Context, t *trial, form *repair.Repair) bool {
-	if t.rewritten[t.after.Op] {
+// harm is what a fix is not proved free of.
+type harm uint8
+
+const (
+	harmless harm = iota
+	// toItself may lie in how the fix is written, and toCallers does not.
+	toItself
+	toCallers
+)
+
+func (m *Mender) harmOf(ctx context.Context, t *trial, form *repair.Repair) harm {
+	switch {
+	case t.rewritten[t.op] && t.before.Verdict == executability.NonExecutable && len(t.withCallers(t.op)) == 1:
 		// With no good run that changes anything, and no caller, there is nothing to keep.
-		return t.before.Verdict == executability.NonExecutable && len(t.withCallers(t.after.Op)) == 1
+		return harmless
+	case t.rewritten[t.op] || mend.Pins(form):
+		return toItself
 	}
-	returnsEarly := form.Refusal != nil || form.Narrowing != nil
-	return !mend.Pins(form) && t.isHarmless(ctx, t.after.Op, returnsEarly, m.results)
+	return t.harmOf(ctx, t.op, returnsEarly(form), m.results)
 }
 
-// isHarmless proves that the additions to an operation leave each good run as it was, in its callers too,
+// harmOf tries to prove that the additions to an operation leave each good run as it was, in its callers too,
 // and that no caller goes on after an early return.
-func (e *edited) isHarmless(ctx context.Context, op *model.Operation, returnsEarly bool, cache *executability.Cache) bool {
-	for _, caller := range e.withCallers(op) {
-		if !e.KeepsGoodRuns(ctx, e.model.Model, caller, op, cache) {
-			return false
+func (e *edited) harmOf(ctx context.Context, op *model.Operation, returnsEarly bool, cache *executability.Cache) harm {
+	if !e.KeepsGoodRuns(ctx, e.model.Model, op, op, cache) {
+		return toItself
+	}
+	all := e.withCallers(op)
+	isRecursive := slices.ContainsFunc(all, func(other *model.Operation) bool { return slices.Contains(e.callers()[other], op) })
+	for _, caller := range all {
+		if caller != op && !e.KeepsGoodRuns(ctx, e.model.Model, caller, op, cache) {
+			return toCallers
 		}
-		// An early return comes before the operation's first write, unless the operation calls itself.
-		isCaller := caller != op || slices.ContainsFunc(e.withCallers(op), func(other *model.Operation) bool {
-			return slices.Contains(e.callers()[other], op)
-		})
-		if returnsEarly && isCaller && !e.UndoesRefusedRuns(ctx, e.model.Model, caller, op, cache) {
-			return false
+		// An early return comes before the operation's own first write.
+		if returnsEarly && (caller != op || isRecursive) && !e.UndoesRefusedRuns(ctx, e.model.Model, caller, op, cache) {
+			return toCallers
 		}
 	}
-	return true
+	return harmless
 }

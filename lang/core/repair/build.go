@@ -78,6 +78,14 @@ func Conjuncts(e expr.Expr) []expr.Expr {
 	return []expr.Expr{e}
 }
 
+// Disjuncts takes a condition apart at `or`.
+func Disjuncts(e expr.Expr) []expr.Expr {
+	if both := Operands(e, expr.Or); both != nil {
+		return slices.Concat(Disjuncts(both[0]), Disjuncts(both[1]))
+	}
+	return []expr.Expr{e}
+}
+
 // IsKindOf tests an object's class.
 func IsKindOf(object expr.Expr, class *model.Class) expr.Expr {
 	return &expr.TypeTest{Node: typed(model.Boolean), Op: expr.IsKindOf, Source: object, Target: class}

@@ -41,17 +41,17 @@ func (a abbreviation) in(e expr.Expr) expr.Expr {
 	difference := linearOf(left).plus(linearOf(right), -1)
 	for _, sign := range []int{1, -1} {
 		if rest := difference.plus(own, -sign); len(rest.terms) == len(difference.terms)-len(own.terms) {
-			if sign < 0 {
-				return compare(op, rest.expr(), a.short)
-			}
-			return compare(op, a.short, linear{}.plus(rest, -1).expr())
+			return balanced(repair.Test(op, linear{}.plus(linearOf(a.short), sign).plus(rest, 1).expr(), repair.Integer(0)))
 		}
 	}
 	return nil
 }
 
-// saysSame is alike, and also for comparisons whose terms stand on other sides.
+// saysSame is alike, and also for sums and comparisons whose terms stand in another order.
 func saysSame(a, b expr.Expr) bool {
+	if model.IsNumber(a.Type()) && model.IsNumber(b.Type()) {
+		return linearOf(a).plus(linearOf(b), -1).isZero()
+	}
 	opA, leftA, rightA := comparison(a)
 	opB, leftB, rightB := comparison(b)
 	if leftA == nil || leftB == nil || !model.IsNumber(leftA.Type()) || !model.IsNumber(leftB.Type()) {

@@ -52,7 +52,7 @@ func (p *prediction) specialGoal(e effect, rule tables.Rule) expr.Expr {
 	switch link, links := e.Stmt.(*action.Link); {
 	case rule.Kind != tables.Acyclic && rule.Kind != tables.OneWhole:
 		return nil
-	case !links || link.Remove || link.Association.Kind == model.PlainAssociation:
+	case !links || link.Remove:
 	case rule.Kind == tables.OneWhole && link.Association.Kind == model.Composition:
 		wholes := p.total(p.partners(link.Ends[1].Object, rule.Property), nil, one)
 		most := 0

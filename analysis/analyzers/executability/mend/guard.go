@@ -15,7 +15,7 @@ import (
 	"umlls/lang/source"
 )
 
-// maxGuardSize is the most nodes in a guard, before it is shortened and after. A longer one would help no reader.
+// The most nodes in a guard, before it is shortened and after. A longer one would help no reader.
 const maxDerivedSize, maxGuardSize = 3000, 150
 
 // Guard is the work on the one condition that ends all of an operation's problems.
@@ -33,7 +33,7 @@ func (g Guard) Proposals() iter.Seq[Proposal] {
 	ideas := []func() Proposal{sync.OnceValue(g.earlyReturns), sync.OnceValue(g.preconditions)}
 	if op := g.Operation; op.Notation == model.InUSE || op.Initialises {
 		ideas = ideas[1:]
-	} else if len(op.Pre) > 0 {
+	} else if slices.ContainsFunc(op.Pre, func(pre *model.Condition) bool { return pre.Implied == "" }) {
 		slices.Reverse(ideas)
 	}
 	return func(yield func(Proposal) bool) {
@@ -87,7 +87,7 @@ func (g Guard) Conditions(anchor action.Stmt) []expr.Expr {
 	isUnclear := func(e expr.Expr) bool { return mentions(e, isUnknown) || mentions(e, p.isFresh) }
 	given := and(slices.DeleteFunc(append(repair.Conjuncts(p.reaches), p.facts...), isUnclear)...)
 	if !isUnclear(goal) {
-		goal = shorten(goal, func(a, b expr.Expr) bool { return g.Equivalent(given, a, b) })
+		goal = shorten(goal, given, g.Equivalent)
 	}
 	if _, fixed := constant(goal); fixed || isUnclear(goal) || sizeOf(goal) > maxGuardSize {
 		return nil

@@ -59,6 +59,9 @@ func (p *prediction) includes(things, object expr.Expr) expr.Expr {
 	if one := repair.Operands(things, expr.AsSingleton); one != nil {
 		return p.equal(one[0], object)
 	}
+	if there, ok := things.(*expr.Navigate); ok && leadsBack(there, object) {
+		return p.defined(there.Source)
+	}
 	all, isExtent := things.(*expr.AllInstances)
 	switch rest, member, by := changed(things); {
 	case by > 0:
@@ -73,6 +76,13 @@ func (p *prediction) includes(things, object expr.Expr) expr.Expr {
 		return repair.IsKindOf(repair.Uncast(object), all.Class)
 	}
 	return repair.Test(expr.Includes, things, object)
+}
+
+// leadsBack reports whether a path goes from an object to its partner, and back along the same association.
+func leadsBack(back *expr.Navigate, object expr.Expr) bool {
+	there, ok := repair.Uncast(back.Source).(*expr.Navigate)
+	return ok && there.Role.Association == back.Role.Association && there.Role.From == back.Role.To && there.Role.To == back.Role.From &&
+		len(there.Qualifiers)+len(back.Qualifiers) == 0 && repair.Same(there.Source, object)
 }
 
 // members is a set after the effects.

@@ -46,8 +46,9 @@ type exit struct{ when, result expr.Expr }
 type prediction struct {
 	effects []effect
 	// demands holds what the conditions of callees ask for, and facts what holds of every run that does not fail.
-	demands map[*model.Condition][]expr.Expr
-	facts   []expr.Expr
+	demands      map[*model.Condition][]expr.Expr
+	facts        []expr.Expr
+	mayBeRefused bool
 
 	// anchor, if set, is the statement before which the guard will stand. reaches is the condition under which that runs,
 	// and locals what the variables then hold.
@@ -160,7 +161,7 @@ func forget(s action.Stmt, vars frame) {
 }
 
 func (p *prediction) branch(s *action.If, vars frame, when expr.Expr) expr.Expr {
-	condition := p.now(s.Condition, vars)
+	condition := p.isTrue(p.now(s.Condition, vars), true)
 	yes, no := and(when, condition), and(when, not(condition))
 	if contains(s.Then, p.anchor) {
 		return p.run(s.Then, vars, yes)
@@ -182,6 +183,48 @@ func (p *prediction) branch(s *action.If, vars frame, when expr.Expr) expr.Expr 
 		return when
 	}
 	return or(afterYes, afterNo)
+}
+
+// isTrue says when a condition has a value, in a way that is never undefined itself. An `if` takes its `else` for all other values.
+func (p *prediction) isTrue(condition expr.Expr, wanted bool) expr.Expr {
+	if denied := repair.Operands(condition, expr.Not); denied != nil {
+		return p.isTrue(denied[0], !wanted)
+	}
+	for _, op := range []expr.Op{expr.And, expr.Or} {
+		if both := repair.Operands(condition, op); both != nil && (op == expr.And) == wanted {
+			return and(p.isTrue(both[0], wanted), p.isTrue(both[1], wanted))
+		} else if both != nil {
+			return or(p.isTrue(both[0], wanted), p.isTrue(both[1], wanted))
+		}
+	}
+	known := repair.True
+	if op, left, right := comparison(condition); left == nil {
+		known = p.hasValue(condition)
+	} else if op != expr.Equal && op != expr.NotEqual {
+		known = and(p.hasValue(left), p.hasValue(right))
+	}
+	if !wanted {
+		condition = not(condition)
+	}
+	return and(known, condition)
+}
+
+// hasValue says when the variables and attributes of a term all have one.
+func (p *prediction) hasValue(e expr.Expr) expr.Expr {
+	switch e := e.(type) {
+	case *expr.Var:
+		return fold(repair.Test(expr.IsDefined, e))
+	case *expr.Attribute:
+		if e.Property.Multiplicity.IsOne() {
+			return p.defined(e.Source)
+		}
+		return repair.Test(expr.IsDefined, e)
+	case *expr.Apply:
+		if slices.Contains([]expr.Op{expr.Add, expr.Subtract, expr.Multiply}, e.Op) {
+			return and(p.hasValue(e.Arguments[0]), p.hasValue(e.Arguments[1]))
+		}
+	}
+	return repair.True
 }
 
 func assignedIn(s action.Stmt) []*model.Variable {
@@ -215,13 +258,20 @@ func (p *prediction) enter(receiver expr.Expr, arguments []expr.Expr, vars frame
 	return inner
 }
 
+// needs notes what a run fails without. Once a callee has a precondition, such a run may be refused first, and so is bad.
+func (p *prediction) needs(fact expr.Expr) {
+	if !p.mayBeRefused {
+		p.facts = append(p.facts, fact)
+	}
+}
+
 // present gives the condition under which an action has all its objects. Unless it is lenient, a run without one fails.
 func (p *prediction) present(when expr.Expr, lenient bool, objects ...expr.Expr) expr.Expr {
 	for _, object := range objects {
 		if lenient {
 			when = and(when, p.defined(object))
 		} else {
-			p.facts = append(p.facts, implication(when, p.defined(object)))
+			p.needs(implication(when, p.defined(object)))
 		}
 	}
 	return when
@@ -275,6 +325,7 @@ func (p *prediction) callee(op *model.Operation, inputs frame, when expr.Expr) e
 	p.depth++
 	defer func() { p.depth-- }()
 	for _, pre := range op.Pre {
+		p.mayBeRefused = true
 		p.demands[pre] = append(p.demands[pre], implication(when, p.now(pre.Code.Expr, inputs)))
 	}
 	switch {
@@ -323,7 +374,7 @@ func (p *prediction) write(s action.Stmt, vars frame, when expr.Expr) {
 		if !s.Lenient && tables.IsPlain(s.Association) {
 			linked := p.partners(made.Ends[0].Object, s.Association.Ends[1])
 			there := p.includes(linked, made.Ends[1].Object)
-			p.facts = append(p.facts, implication(when, choose(there, truth(s.Remove), truth(!s.Remove))))
+			p.needs(implication(when, choose(there, truth(s.Remove), truth(!s.Remove))))
 		}
 		e.Stmt = made
 	case *action.ClearLinks:

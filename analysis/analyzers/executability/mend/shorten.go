@@ -17,13 +17,14 @@ const (
 // shortener rewrites a condition step by step. It takes a step only if the condition is then proved to mean the same.
 type shortener struct {
 	condition  expr.Expr
-	equivalent func(a, b expr.Expr) bool
+	given      expr.Expr
+	equivalent func(given, a, b expr.Expr) bool
 	asked      int
 }
 
 // shorten leaves out of a condition what the invariants, the types and the preconditions already give.
-func shorten(condition expr.Expr, equivalent func(a, b expr.Expr) bool) expr.Expr {
-	s := &shortener{condition: condition, equivalent: equivalent}
+func shorten(condition, given expr.Expr, equivalent func(given, a, b expr.Expr) bool) expr.Expr {
+	s := &shortener{condition: condition, given: given, equivalent: equivalent}
 	for _, steps := range []func(expr.Expr) []expr.Expr{omissions, cases, omissions, tidier, omissions} {
 		s.condition = s.within(s.condition, func(e expr.Expr) expr.Expr { return e }, steps)
 	}
@@ -35,7 +36,13 @@ func shorten(condition expr.Expr, equivalent func(a, b expr.Expr) bool) expr.Exp
 
 func (s *shortener) accepts(whole expr.Expr) bool {
 	s.asked++
-	if s.asked > maxQuestions || !s.equivalent(s.condition, whole) {
+	// What both have may be beyond the solver, which then could not even tell that it equals itself.
+	old, now := repair.Conjuncts(s.condition), repair.Conjuncts(whole)
+	shared := slices.DeleteFunc(slices.Clone(old), func(part expr.Expr) bool { return !among(now, part) })
+	rest := func(parts []expr.Expr) expr.Expr {
+		return repair.All(slices.DeleteFunc(parts, func(part expr.Expr) bool { return among(shared, part) })...)
+	}
+	if s.asked > maxQuestions || !s.equivalent(repair.All(append(shared, s.given)...), rest(old), rest(now)) {
 		return false
 	}
 	s.condition = whole
@@ -78,24 +85,17 @@ func omissions(e expr.Expr) (steps []expr.Expr) {
 	if loop, ok := e.(*expr.Loop); ok && loop.Kind == expr.Select {
 		return []expr.Expr{loop.Source}
 	}
-	for op, join := range map[expr.Op]func(...expr.Expr) expr.Expr{expr.And: repair.All, expr.Or: repair.Any} {
-		parts := operandsOf(e, op)
-		for i := range parts {
-			if len(parts) > 1 {
-				steps = append(steps, join(slices.Delete(slices.Clone(parts), i, i+1)...))
-			}
+	parts, join := repair.Conjuncts(e), repair.All
+	if len(parts) == 1 {
+		parts, join = repair.Disjuncts(e), repair.Any
+	}
+	for i := range parts {
+		if len(parts) > 1 {
+			steps = append(steps, join(slices.Delete(slices.Clone(parts), i, i+1)...))
 		}
 	}
 	slices.SortStableFunc(steps, func(a, b expr.Expr) int { return sizeOf(a) - sizeOf(b) })
 	return steps
-}
-
-// operandsOf takes a row of one operation apart.
-func operandsOf(e expr.Expr, op expr.Op) []expr.Expr {
-	if both := repair.Operands(e, op); both != nil {
-		return slices.Concat(operandsOf(both[0], op), operandsOf(both[1], op))
-	}
-	return []expr.Expr{e}
 }
 
 func sizeOf(e expr.Expr) (nodes int) {
@@ -161,5 +161,20 @@ func tidier(e expr.Expr) []expr.Expr {
 			return []expr.Expr{implication(and(both[0], inner[0]), inner[1])}
 		}
 	}
-	return nil
+	return sharedPremises(repair.Conjuncts(e))
+}
+
+// sharedPremises makes one of two implications that start alike.
+func sharedPremises(parts []expr.Expr) (steps []expr.Expr) {
+	for i, first := range parts {
+		for j, second := range parts[:i] {
+			a, b := repair.Operands(second, expr.Implies), repair.Operands(first, expr.Implies)
+			if a != nil && b != nil && alike(a[0], b[0]) {
+				joined := slices.Delete(slices.Clone(parts), i, i+1)
+				joined[j] = implication(a[0], and(a[1], b[1]))
+				steps = append(steps, repair.All(joined...))
+			}
+		}
+	}
+	return steps
 }

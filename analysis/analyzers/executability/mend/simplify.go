@@ -90,7 +90,7 @@ func or(a, b expr.Expr) expr.Expr {
 	case alike(repair.Not(a), b):
 		return repair.True
 	}
-	return repair.Any(append(operandsOf(a, expr.Or), operandsOf(b, expr.Or)...)...)
+	return repair.Any(append(repair.Disjuncts(a), repair.Disjuncts(b)...)...)
 }
 
 func implication(a, b expr.Expr) expr.Expr {

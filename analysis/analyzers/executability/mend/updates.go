@@ -8,6 +8,7 @@ import (
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/core/repair"
+	"umlls/lang/core/value"
 )
 
 // equation is an invariant that says what an attribute holds, as one does of a total.
@@ -84,38 +85,52 @@ func (l level) sets(attribute *model.Property) (found bool) {
 
 // update adds the change to a total, if that is plain, and else works the value out again.
 func (m *proposer) update(block level, object expr.Expr, eq equation) (proposal Proposal) {
-	p := newPrediction(m.Operation, nil)
-	value := p.now(eq.value, frame{0: object})
-	values := []expr.Expr{value}
 	first, last := block.writes()
+	propose := func(total expr.Expr, comesFirst bool) {
+		set := &action.Set{Object: object, Property: eq.attribute, Value: total}
+		for _, s := range []action.Stmt{set, &action.If{Condition: repair.Test(expr.IsDefined, object), Then: set}} {
+			made := repair.Repair{Operation: m.Operation, Anchor: block.stmts[last].Span(), After: []action.Stmt{s}}
+			if comesFirst {
+				made = repair.Repair{Operation: m.Operation, Anchor: block.stmts[first].Span(), Before: made.After}
+			}
+			proposal = append(proposal, made)
+		}
+	}
+	p := newPrediction(m.Operation, nil)
+	total := p.now(eq.value, frame{0: object})
 	locals := frame{}
 	for _, s := range block.stmts[first : last+1] {
 		p.run(s, locals, repair.True)
 	}
-	if model.IsNumber(eq.attribute.Type) && mentions(value, isLoop) {
-		step := linearOf(p.now(eq.value, frame{0: object})).plus(linearOf(value), -1)
-		if !step.isZero() && !mentions(step.expr(), p.isOutdated) {
-			values = slices.Insert(values, 0, linearOf(repair.Get(object, eq.attribute)).plus(step, 1).expr())
+	if model.IsNumber(eq.attribute.Type) && mentions(total, isLoop) {
+		step := p.given(subtract(p.now(eq.value, frame{0: object}), total), object)
+		if !is(step, value.Int(0)) && !mentions(step, func(e expr.Expr) bool { return isChoice(e) || isLoop(e) || isUnknown(e) || p.isFresh(e) }) {
+			propose(add(repair.Get(object, eq.attribute), step), mentions(step, p.isOutdated) || mentions(object, p.isOutdated))
 		}
 	}
-	for _, value := range values {
-		set := &action.Set{Object: object, Property: eq.attribute, Value: value}
-		for _, s := range []action.Stmt{set, &action.If{Condition: repair.Test(expr.IsDefined, object), Then: set}} {
-			proposal = append(proposal, repair.Repair{Operation: m.Operation, Anchor: block.stmts[last].Span(), After: []action.Stmt{s}})
-		}
-	}
+	propose(total, false)
 	return proposal
 }
 
-// isOutdated reports whether a node may mean something else once the effects have happened.
-func (p *prediction) isOutdated(e expr.Expr) bool {
-	switch e := e.(type) {
-	case *expr.Attribute:
-		return !repair.Same(p.attribute(e.Source, e.Property), e)
-	case *expr.If, *expr.Loop, *expr.Opaque, *expr.Navigate:
-		return true
+// given takes the choices out of a number that the facts decide, if an object is there.
+func (p *prediction) given(number, object expr.Expr) expr.Expr {
+	for _, fact := range repair.Conjuncts(and(append(p.facts, p.defined(object))...)) {
+		number = assuming(assuming(number, fact, true), not(fact), false)
 	}
-	return p.isFresh(e)
+	return linearOf(number).expr()
+}
+
+// isOutdated reports whether a node means something else once the effects have happened.
+func (p *prediction) isOutdated(e expr.Expr) bool {
+	if v := variableOf(e); v != nil {
+		return !is(p.survives(e), value.True)
+	}
+	return !repair.Same(p.now(e, frame{}), e)
+}
+
+func isChoice(e expr.Expr) bool {
+	_, chooses := e.(*expr.If)
+	return chooses
 }
 
 func isLoop(e expr.Expr) bool {

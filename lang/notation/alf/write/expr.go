@@ -196,7 +196,15 @@ func (p *printer) apply(e *expr.Apply) (string, level) {
 		if left == equality || left == order {
 			left++
 		}
-		return p.at(left, first) + " " + infix.sign + " " + p.at(infix.level+1, last), infix.level
+		right := infix.level + 1
+		if e.Op == expr.Or {
+			// Not every reader knows that `&&` binds more tightly.
+			right = xor
+			if repair.Operands(first, expr.And) != nil {
+				left = xor
+			}
+		}
+		return p.at(left, first) + " " + infix.sign + " " + p.at(right, last), infix.level
 	}
 	if function := sequenceFunctions[e.Op]; function != "" {
 		return p.at(postfix, first) + "->" + function + "(" + p.list(e.Arguments[1:]) + ")", postfix
@@ -212,7 +220,7 @@ func (p *printer) apply(e *expr.Apply) (string, level) {
 	case expr.Negate:
 		return "-" + p.at(postfix, first), prefix
 	case expr.Implies:
-		return p.write(repair.Any(repair.Not(first), last))
+		return p.write(repair.Any(append([]expr.Expr{repair.Not(first)}, repair.Disjuncts(last)...)...))
 	case expr.IsDefined:
 		return p.at(order, first) + " != null", equality
 	case expr.IsUndefined:

@@ -182,13 +182,31 @@ func (p *printer) action(s action.Stmt) string {
 
 // assignment writes `x += y` in a file that does.
 func (p *printer) assignment(target, value expr.Expr) string {
-	for op, sign := range map[expr.Op]string{expr.Add: " += ", expr.Subtract: " -= "} {
-		both := repair.Operands(value, op)
-		if both != nil && repair.Same(both[0], target) && p.body.Known() && compound.MatchString(p.body.File.Text) {
-			return p.at(loosest, target) + sign + p.at(loosest, both[1])
+	if step := added(value, target); step != nil && p.body.Known() && compound.MatchString(p.body.File.Text) {
+		if taken := repair.Operands(step, expr.Negate); taken != nil {
+			return p.at(loosest, target) + " -= " + p.at(loosest, taken[0])
 		}
+		return p.at(loosest, target) + " += " + p.at(loosest, step)
 	}
 	return p.at(loosest, target) + " = " + p.at(loosest, value)
+}
+
+// added gives what a sum that starts with a term adds to it, or nil.
+func added(sum, start expr.Expr) expr.Expr {
+	apply, ok := sum.(*expr.Apply)
+	if !ok || apply.Op != expr.Add && apply.Op != expr.Subtract {
+		return nil
+	}
+	first, last := apply.Arguments[0], apply.Arguments[1]
+	switch earlier := added(first, start); {
+	case earlier != nil:
+		return repair.Apply(apply.Of, apply.Op, earlier, last)
+	case !repair.Same(first, start):
+		return nil
+	case apply.Op == expr.Subtract:
+		return repair.Apply(apply.Of, expr.Negate, last)
+	}
+	return last
 }
 
 var compound = regexp.MustCompile(`[-+]=`)
