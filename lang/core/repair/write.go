@@ -147,7 +147,7 @@ func (w *writing) refuse() {
 // startOf is where a statement starts, with the comments above it.
 func (w *writing) startOf(statement source.Span) int {
 	file, start := statement.File, statement.Start
-	for line := statement.Line() - 1; line > 0 && !LayoutAt(statement).Inline; line-- {
+	for line := file.LineAt(start) - 1; line > 0 && !LayoutAt(statement).Inline; line-- {
 		above := file.Line(line)
 		text := strings.TrimLeft(above.Text(), " \t")
 		if !slices.ContainsFunc(w.words.Comments, func(sign string) bool { return strings.HasPrefix(text, sign) }) {
