@@ -66,7 +66,7 @@ func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay 
 	} else if err != nil {
 		return nil
 	}
-	end, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: outcome.State, Name: "the state afterwards"})
+	end, err := validate.Check(a.ctx, validate.Job{Model: a.book.modelFor(outcome.State), State: outcome.State, Name: "the state afterwards"})
 	if err != nil {
 		return nil
 	}
@@ -107,7 +107,7 @@ var refusalCodes = []source.Code{source.PreconditionViolated, source.Postconditi
 func (a *analysis) entry(run *replay) *state.State {
 	op := a.program.op
 	entry := run.before
-	start, err := validate.Check(a.ctx, validate.Job{Model: a.book.model, State: entry})
+	start, err := validate.Check(a.ctx, validate.Job{Model: a.book.modelFor(entry), State: entry})
 	if err != nil || len(start.Diagnostics)+len(a.stateFaults(entry)) > 0 {
 		return nil
 	}

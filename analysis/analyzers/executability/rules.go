@@ -8,11 +8,14 @@ import (
 	"umlls/analysis/engine/encode"
 	"umlls/lang/core/action"
 	"umlls/lang/core/model"
+	"umlls/lang/core/state"
 )
 
 // rule is a constraint with what it depends on.
 type rule struct {
 	Constraint
+	// index is its place in the rulebook.
+	index int
 	// subjects are the classes whose objects can break it.
 	subjects []*model.Class
 	reads    []thing
@@ -28,6 +31,9 @@ type rulebook struct {
 	model     *model.Model
 	rules     []*rule
 	bySubject map[*model.Class][]*rule
+	// readers holds the rules by what they read, and existential those that ask for an object.
+	readers     map[thing][]*rule
+	existential []*rule
 	// wholes lists the compositions and aggregations.
 	wholes []*model.Association
 	// mixins lists the classes that some `classify` names.
@@ -37,7 +43,7 @@ type rulebook struct {
 }
 
 func newRulebook(m *model.Model) *rulebook {
-	b := &rulebook{model: m, bySubject: map[*model.Class][]*rule{}, mixins: mixinsOf(m)}
+	b := &rulebook{model: m, bySubject: map[*model.Class][]*rule{}, readers: map[thing][]*rule{}, mixins: mixinsOf(m)}
 	b.called = sync.OnceValue(func() map[*model.Operation]bool { return calledIn(m) })
 	for _, c := range constraint.Of(m) {
 		footprint := sync.OnceValue(func() *constraint.Footprint { return constraint.FootprintOf(c) })
@@ -78,7 +84,14 @@ func newRulebook(m *model.Model) *rulebook {
 
 func (b *rulebook) add(footprint func() *constraint.Footprint, r *rule) {
 	r.footprint = footprint
+	r.index = len(b.rules)
 	b.rules = append(b.rules, r)
+	for _, read := range r.reads {
+		b.readers[read] = append(b.readers[read], r)
+	}
+	if r.Invariant != nil && r.Invariant.Existential {
+		b.existential = append(b.existential, r)
+	}
 	for _, class := range r.subjects {
 		b.bySubject[class] = append(b.bySubject[class], r)
 	}
@@ -153,7 +166,7 @@ func mixinsOf(m *model.Model) []*model.Class {
 // affected lists the rules that a program could break, with its postconditions.
 func (b *rulebook) affected(p *program) []*rule {
 	var rules []*rule
-	for _, r := range b.rules {
+	for _, r := range b.near(p) {
 		strands := p.declassifies && r.Property != nil && p.upset.Has(r.Property.Class())
 		moves := r.Invariant != nil && slices.ContainsFunc(p.machines, func(m *Machine) bool {
 			return len(m.transitionsFor(p.op)) > 0 && slices.Contains(r.reads, thing(m.Machine))
@@ -174,6 +187,50 @@ func (b *rulebook) affected(p *program) []*rule {
 		rules = append(rules, conditionRule(c, []thing{c}))
 	}
 	return rules
+}
+
+// near lists, in order, at least the rules that a program could break.
+func (b *rulebook) near(p *program) (rules []*rule) {
+	if len(p.upset.List) > 0 || p.declassifies || p.triggers(p.op) {
+		return b.rules
+	}
+	for written := range p.writers {
+		rules = append(rules, b.readers[written]...)
+	}
+	return inOrder(rules)
+}
+
+func inOrder(rules []*rule) []*rule {
+	slices.SortFunc(rules, func(a, b *rule) int { return a.index - b.index })
+	return slices.Compact(rules)
+}
+
+// modelFor gives the model without the classes, invariants and associations that no object of a state has to do with.
+func (b *rulebook) modelFor(s *state.State) *model.Model {
+	if s.HasReclassified() {
+		return b.model
+	}
+	var kinds constraint.Set[*model.Class]
+	for _, object := range s.Objects() {
+		kinds.Add(object.Class.Lineage()...)
+	}
+	rules := slices.Clone(b.existential)
+	for _, kind := range kinds.List {
+		rules = append(rules, b.bySubject[kind]...)
+	}
+	part := *b.model
+	part.Classes = kinds.List
+	part.Invariants = nil
+	var associations constraint.Set[*model.Association]
+	for _, r := range inOrder(rules) {
+		if r.Invariant != nil {
+			part.Invariants = append(part.Invariants, r.Invariant)
+		} else if r.Property != nil && r.Property.Association != nil {
+			associations.Add(r.Property.Association)
+		}
+	}
+	part.Associations = associations.List
+	return &part
 }
 
 func addsLink(s action.Stmt) bool {
@@ -208,11 +265,9 @@ func (b *rulebook) worldFor(p *program, rules []*rule) *world {
 		add(r.footprint())
 	}
 	w.core = len(w.classes.List)
-	for _, r := range b.rules {
-		if r.Invariant != nil && r.Invariant.Existential {
-			w.rules.Add(r)
-			add(r.footprint())
-		}
+	for _, r := range b.existential {
+		w.rules.Add(r)
+		add(r.footprint())
 	}
 	for i := 0; i < len(w.classes.List); i++ {
 		for _, kind := range b.kindsOf(w.classes.List[i]) {

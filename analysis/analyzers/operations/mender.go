@@ -7,6 +7,8 @@ import (
 
 	"iter"
 
+	"cmp"
+
 	"umlls/analysis/analyzers/executability"
 	"umlls/analysis/analyzers/executability/mend"
 	"umlls/analysis/analyzers/executability/tables"
@@ -176,15 +178,17 @@ func actionsFor(v *Version, finding executability.Finding) (completing, others [
 	return mend.Actions(ProblemOf(v.Op, finding))
 }
 
-// guard refuses the calls that would break something, or gives nil. It does not go on to a less fitting way because
-// the first is not harmless: an early return may only be waiting for the guards of the callers.
-func (m *Mender) guard(ctx context.Context, before *Version) *mending {
+// guard refuses the calls that would break something, or gives nil. It does not go on to a less fitting way where
+// the first may only be waiting for the guards of the callers.
+func (m *Mender) guard(ctx context.Context, before *Version) (best *mending) {
 	for proposal := range m.guards(ctx, before) {
-		if step, fits := m.bestGuard(ctx, before, proposal); fits {
+		step, waits := m.bestGuard(ctx, before, proposal)
+		if waits || step != nil && step.harmless {
 			return step
 		}
+		best = cmp.Or(best, step)
 	}
-	return nil
+	return best
 }
 
 func (m *Mender) guards(ctx context.Context, v *Version) iter.Seq[mend.Proposal] {
@@ -201,17 +205,17 @@ func (m *Mender) guards(ctx context.Context, v *Version) iter.Seq[mend.Proposal]
 	return v.Guard(ctx, v.Findings, m.results).Proposals()
 }
 
-func (m *Mender) bestGuard(ctx context.Context, before *Version, proposal mend.Proposal) (best *mending, fits bool) {
+func (m *Mender) bestGuard(ctx context.Context, before *Version, proposal mend.Proposal) (best *mending, waits bool) {
 	return m.bestOf(ctx, before, before.Findings[0].Constraint.At(), proposal, func(after *Version) bool {
 		return len(after.Findings) == 0 && after.NoRun == nil && m.works(ctx, after)
 	})
 }
 
 // bestOf gives the first form that helps and is harmless, or else the first that helps, or nil.
-// fits says that some form could be written without a new problem in the text.
+// waits says that a form is harmless but for the callers.
 func (m *Mender) bestOf(
 	ctx context.Context, before *Version, constraint source.Span, forms mend.Proposal, helps func(*Version) bool,
-) (best *mending, fits bool) {
+) (best *mending, waits bool) {
 	var tried [][]source.Edit
 	for _, form := range forms {
 		change, err := m.write(before, constraint, &form)
@@ -224,8 +228,8 @@ func (m *Mender) bestOf(
 		if t == nil {
 			continue
 		}
-		fits = true
 		harm := m.harmOf(ctx, t, &form)
+		waits = waits || harm == toCallers
 		if harm == toCallers && (m.onlyHarmless || best != nil) {
 			break
 		}
@@ -242,7 +246,7 @@ func (m *Mender) bestOf(
 			break
 		}
 	}
-	return best, fits
+	return best, waits
 }
 
 func returnsEarly(form *repair.Repair) bool { return form.Refusal != nil || form.Narrowing != nil }

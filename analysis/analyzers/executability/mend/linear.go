@@ -163,9 +163,6 @@ func balanced(e expr.Expr) expr.Expr {
 			move(linear{terms: []term{{t.Expr, -t.factor}}})
 		}
 	}
-	if l.constant != 0 && r.constant != 0 {
-		move(linear{constant: -l.constant})
-	}
 	if r.isZero() || l.isNegative() && len(l.terms) > 0 {
 		move(l.negativePart())
 	} else if l.isZero() || r.isNegative() && len(r.terms) > 0 {

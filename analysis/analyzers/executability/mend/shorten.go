@@ -164,15 +164,17 @@ func tidier(e expr.Expr) []expr.Expr {
 	return sharedPremises(repair.Conjuncts(e))
 }
 
-// sharedPremises makes one of two implications that start alike.
+// sharedPremises makes one of two conditions that start alike: two implications, or two alternatives.
 func sharedPremises(parts []expr.Expr) (steps []expr.Expr) {
-	for i, first := range parts {
-		for j, second := range parts[:i] {
-			a, b := repair.Operands(second, expr.Implies), repair.Operands(first, expr.Implies)
-			if a != nil && b != nil && alike(a[0], b[0]) {
-				joined := slices.Delete(slices.Clone(parts), i, i+1)
-				joined[j] = implication(a[0], and(a[1], b[1]))
-				steps = append(steps, repair.All(joined...))
+	for i, second := range parts {
+		for j, first := range parts[:i] {
+			for op, join := range map[expr.Op]func(a, b expr.Expr) expr.Expr{expr.Implies: implication, expr.Or: or} {
+				a, b := repair.Operands(first, op), repair.Operands(second, op)
+				if a != nil && b != nil && alike(a[0], b[0]) {
+					joined := slices.Delete(slices.Clone(parts), i, i+1)
+					joined[j] = join(a[0], and(a[1], b[1]))
+					steps = append(steps, repair.All(joined...))
+				}
 			}
 		}
 	}

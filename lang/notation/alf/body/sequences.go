@@ -65,6 +65,11 @@ func (c *lowering) folded(over operand, by *names.Element, typed names.Typed, at
 	if !known || !by.InLibrary {
 		return unknown(at, typed, "it reduces a sequence by %s", by.Name)
 	}
+	// A proof can follow a sum over any number of objects only where it sees what is added up.
+	if terms, ok := c.collection(over).(*expr.Loop); ok && terms.Kind == expr.Collect && !model.IsCollection(terms.Body.Type()) {
+		total := apply(at, typed.CoreType(), op, terms)
+		return operand{Typed: typed, x: choose(at, typed.CoreType(), test(at, expr.IsEmpty, terms.Source), null(at), total)}
+	}
 	return operand{Typed: typed, x: c.share(c.collection(over), func(all expr.Expr) expr.Expr {
 		return choose(at, typed.CoreType(), test(at, expr.IsEmpty, all), null(at), apply(at, typed.CoreType(), op, all))
 	})}
