@@ -123,7 +123,7 @@ func TestFixAllGoesOnToAFixedPoint(t *testing.T) {
 	all := b.codeActions(b.address, everywhere, "source.fixAll")
 	equal(t, len(all), 1)
 	b.apply(all[0])
-	contains(t, b.text, crlf("\n\tif (this.litres + more <= 2) {\n\t\tthis.litres += more;\n\t}\n"), crlf("\n\t\tk.litres = litres;\n"))
+	contains(t, b.text, crlf("\n\tif (this.litres + more > 2) {\n\t\treturn false;\n\t}\n"), crlf("\n\tk.litres = litres;\n"))
 	wantCodes(t, b.found)
 	equal(t, slices.Compact(b.lenses(b.address)), []string{"never breaks the model (strong, proved)"})
 	equal(t, b.codeActions(b.address, everywhere, "source"), []codeAction{})
@@ -142,11 +142,13 @@ func TestAMissingOperationIsWrittenWhenAskedFor(t *testing.T) {
 	equal(t, create.IsPreferred, false)
 	b.apply(create)
 	contains(t, b.text, `
-    public createKettle(in litres: Integer) {
-      if (litres <= 2) {
-        Kettle kettle = new Kettle();
-        kettle.litres = litres;
+    public createKettle(in litres: Integer): Boolean {
+      if (litres > 2) {
+        return false;
       }
+      Kettle kettle = new Kettle();
+      kettle.litres = litres;
+      return true;
     }
   }
 `)

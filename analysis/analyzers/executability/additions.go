@@ -157,7 +157,7 @@ func Equivalence(ctx context.Context, m *model.Model, op *model.Operation, const
 }
 
 // perRewrite is for one step in shortening a guard.
-var perRewrite = effort{rounds: 5, atoms: 12, terms: 60_000}
+var perRewrite = effort{rounds: 5, atoms: 8, terms: 20_000}
 
 func (a *analysis) provesEquivalent(given, first, second expr.Expr) bool {
 	op := a.program.op

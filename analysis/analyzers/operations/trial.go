@@ -188,7 +188,7 @@ const (
 
 func (m *Mender) harmOf(ctx context.Context, t *trial, form *repair.Repair) harm {
 	switch {
-	case t.rewritten[t.op] && t.before.Verdict == executability.NonExecutable && len(t.withCallers(t.op)) == 1:
+	case (t.rewritten[t.op] || form.Parameters != nil) && t.before.Verdict == executability.NonExecutable && len(t.withCallers(t.op)) == 1:
 		// With no good run that changes anything, and no caller, there is nothing to keep.
 		return harmless
 	case t.rewritten[t.op] || mend.Pins(form):

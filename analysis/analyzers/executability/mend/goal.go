@@ -50,7 +50,10 @@ func (p *prediction) specialGoal(e effect, rule tables.Rule) expr.Expr {
 		return implication(e.when, p.all(dependents, nil, func(object expr.Expr) expr.Expr { return p.meets(object, rule) }))
 	}
 	switch link, links := e.Stmt.(*action.Link); {
-	case rule.Kind != tables.Acyclic && rule.Kind != tables.OneWhole:
+	case rule.Kind == tables.Symmetric:
+		// A condition under which one link keeps it would forbid nearly every call.
+		return unknown(model.Boolean)
+	case rule.Kind != tables.Acyclic && rule.Kind != tables.OneWhole && rule.Kind != tables.Asymmetric:
 		return nil
 	case !links || link.Remove:
 	case rule.Kind == tables.OneWhole && link.Association.Kind == model.Composition:
@@ -60,6 +63,9 @@ func (p *prediction) specialGoal(e effect, rule tables.Rule) expr.Expr {
 			most = 1
 		}
 		return implication(e.when, compare(expr.LessOrEqual, wholes, repair.Integer(most)))
+	case rule.Kind == tables.Asymmetric && link.Association == rule.Property.Association:
+		from, to := link.Ends[1-rule.Property.Index].Object, link.Ends[rule.Property.Index].Object
+		return implication(e.when, not(p.includes(p.partners(to, rule.Property), from)))
 	case rule.Kind == tables.Acyclic && link.Association == rule.Property.Association:
 		return implication(e.when, noWayBack(link, rule.Property))
 	}
@@ -282,8 +288,11 @@ func (p *prediction) meets(object expr.Expr, rule tables.Rule) expr.Expr {
 			slices.ContainsFunc(known, func(old expr.Expr) bool { return implies(old, part) })
 	})...)
 	switch {
-	case isGlobal(rule):
+	case isGlobal(rule) && rule.Context == rule.Classes[0] && rule.Kind != tables.MinObjects:
 		return after
+	case isGlobal(rule):
+		// With no object to hold for, it holds.
+		return or(compare(expr.Equal, p.total(p.instances(rule.Context), nil, one), repair.Integer(0)), after)
 	case rule.Kind == tables.Referential && !wasOne:
 		return or(not(repair.IsKindOf(repair.Uncast(object), rule.Context)), after)
 	case rule.Kind != tables.Referential && (!wasOne || p.classifies()):

@@ -10,7 +10,7 @@ import (
 
 // Bounds on the questions that one guard costs, and on the choices in one comparison that are taken apart.
 const (
-	maxQuestions = 400
+	maxQuestions = 200
 	maxChoices   = 4
 )
 
