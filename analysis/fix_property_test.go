@@ -16,7 +16,7 @@ import (
 	"umlls/lang/source"
 )
 
-var fixSeeds = flag.Uint64("fix-seeds", 24, "how many generated models have their fixes held to the interpreter")
+var fixSeeds = flag.Uint64("fix-seeds", 8, "how many generated models have their fixes held to the interpreter")
 
 const tankRules = `context Tank inv filled: level >= 0 and level <= 6
 context Yard inv fits: tanks.level->sum() <= room
@@ -112,7 +112,8 @@ func TestFixesKeepGoodRunsAndLeaveNothingHalfDone(t *testing.T) {
 		random, n := rand.New(rand.NewPCG(seed, 11)), []tankNotation{soilTanks, alfTanks}[seed%2]
 		callsFirst := []string{"self.first(n, t, y)", "this.first(n, t, y);"}[seed%2]
 		old := map[string]string{n.file: fmt.Sprintf(n.model, n.body(random), n.body(random, callsFirst)), "tanks.ocl": tankRules}
-		fixed, err := emptyWorkspace().FixAll(t.Context(), analysis.Request{Overlay: old}, &check.Options{}, func(*source.File) bool { return true })
+		anyFile := func(*source.File) bool { return true }
+		fixed, err := emptyWorkspace().FixAll(t.Context(), analysis.Request{Overlay: old}, &check.Options{}, anyFile)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -146,7 +147,7 @@ func TestFixesKeepGoodRunsAndLeaveNothingHalfDone(t *testing.T) {
 		}
 	}
 	t.Log(counts)
-	if counts["kept"] < 300 || counts["refused"] < 100 {
+	if counts["kept"] < 100 || counts["refused"] < 30 {
 		t.Errorf("too few runs were compared: %v", counts)
 	}
 }

@@ -32,6 +32,14 @@ func (d *disk) write(path, text string) {
 	d.files = files
 }
 
+// overwrite changes a file and keeps its time, as a tool does that restores times.
+func (d *disk) overwrite(path, text string) {
+	d.lock.Lock()
+	defer d.lock.Unlock()
+	d.files = maps.Clone(d.files)
+	d.files[path] = &fstest.MapFile{Data: []byte(text), ModTime: d.files[path].ModTime}
+}
+
 // remove deletes a file, or a folder with all that is in it.
 func (d *disk) remove(path string) {
 	d.lock.Lock()

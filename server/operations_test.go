@@ -112,7 +112,9 @@ func TestLensesShowTheTablesVerdictsFirst(t *testing.T) {
 
 	b := openSolved(t, kettle, "sheet.alf", kettleSheet)
 	wantCodes(t, b.found, "may-violate", "always-violates", "always-violates", "always-violates")
-	equal(t, b.lenses(address), []string{"never breaks the model (strong, proved)", "can break the model (weak, proved)", "can never make a valid change (non-executable, proved)"})
+	equal(t, b.lenses(address), []string{
+		"never breaks the model (strong, proved)", "can break the model (weak, proved)", "can never make a valid change (non-executable, proved)",
+	})
 }
 
 func TestFixAllGoesOnToAFixedPoint(t *testing.T) {

@@ -46,12 +46,16 @@ refine Fill {
 	to [?] { [EPC] s : Stall; [EPC] h : Horse; [EPC] Stands(h, s) }
 }
 `))
-	equal(t, b.lenses(b.address), []string{"ref1: can leave no concretization at all (fail, proved)", "ref2: can add a concretization (fail, proved)"})
+	equal(t, b.lenses(b.address), []string{
+		"ref1: can leave no concretization at all (fail, proved)", "ref2: can add a concretization (fail, proved)",
+	})
 	contains(t, b.hover(b.address, 1, 8).Contents.Value, "partial Before { s : Stall; horse : Horse; Stands(horse, s) }")
 
 	b.apply(b.fix("Apply Fill only to incomplete models (INC)"))
 	b.apply(b.fix("Add `forbid { [???] horse : Horse; [???] Stands(horse, s) }` (passes up to scope 4)"))
-	equal(t, b.lenses(b.address), []string{"ref1: leaves some concretization (pass, up to scope 4)", "ref2: adds no concretization (pass, proved)"})
+	equal(t, b.lenses(b.address), []string{
+		"ref1: leaves some concretization (pass, up to scope 4)", "ref2: adds no concretization (pass, proved)",
+	})
 	wantCodes(t, b.found)
 }
 
@@ -60,7 +64,11 @@ func TestACodeActionAppliesRules(t *testing.T) {
 	b.apply(b.fix("Apply Sure to Evening"))
 	contains(t, b.text, crlf("partial EveningRefined {\n  h : Horse\n  box : Stall\n"),
 		"refinement EveningStep : Evening -> EveningRefined { }")
-	equal(t, b.lenses(b.address)[3:], []string{"consistency: its constraints can be met (consistent, proved)", "ref1: leaves some concretization (pass, proved)", "ref2: adds no concretization (pass, proved)"})
+	equal(t, b.lenses(b.address)[3:], []string{
+		"consistency: its constraints can be met (consistent, proved)",
+		"ref1: leaves some concretization (pass, proved)",
+		"ref2: adds no concretization (pass, proved)",
+	})
 }
 
 func TestRulesThatDoNotTerminateAreOfferedDisabled(t *testing.T) {

@@ -28,6 +28,35 @@ func TestPlainEditorIsAskedNothing(t *testing.T) {
 	equal(t, len(e.unread)+len(e.inbox), 0)
 }
 
+func TestAReportedFileIsReadAgainWhateverItsSizeAndTime(t *testing.T) {
+	e := launch(t, files{"w/shop.use": shop, "w/shop.soil": "!new Item"})
+	wantCodes(t, e.published(stateURI).Diagnostics, "invariant-violated")
+	e.disk.overwrite("w/shop.soil", "!new Itme")
+	e.fileEvent(stateURI, protocol.FileChangeTypeChanged)
+	wantCodes(t, e.published(stateURI).Diagnostics, "unresolved")
+}
+
+func TestRenameEditsAClosedFileAsItIsNow(t *testing.T) {
+	e := launch(t, files{"w/shop.use": shop, "w/shop.soil": "!new Item"})
+	e.open(modelURI, "use", shop)
+	e.diagnostics(modelURI, 1)
+	e.disk.write("w/shop.soil", "-- No event tells of this line.\n!new Item")
+	params := cursor(modelURI, 1, 7)
+	params["newName"] = "Ware"
+	var edit struct {
+		DocumentChanges []struct {
+			TextDocument struct{ URI string }
+			Edits        []struct{ Range protocol.Range }
+		}
+	}
+	e.call("textDocument/rename", params, &edit)
+	firstEdits := map[string]protocol.Range{}
+	for _, change := range edit.DocumentChanges {
+		firstEdits[change.TextDocument.URI] = change.Edits[0].Range
+	}
+	equal(t, firstEdits[stateURI], span(1, 5, 1, 9))
+}
+
 func TestFilesChangeOnDisk(t *testing.T) {
 	e := launch(t, files{"w/shop.use": shop})
 	e.disk.write("w/shop.soil", freePen)

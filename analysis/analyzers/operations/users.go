@@ -83,7 +83,9 @@ func runsAsBefore(v *Version, old, now *notation.State, problems []source.Diagno
 		return len(problems) == 0 && executability.SameState(old.State, now.State)
 	}
 	isOld := func(d source.Diagnostic) bool {
-		return slices.ContainsFunc(old.Found, func(known source.Diagnostic) bool { return known.Subject == d.Subject && known.Object == d.Object })
+		return slices.ContainsFunc(old.Found, func(known source.Diagnostic) bool {
+			return known.Subject == d.Subject && known.Object == d.Object
+		})
 	}
 	isNewViolation := func(d source.Diagnostic) bool { return d.IsError() && !isOld(d) }
 	isNoRefusal := func(d source.Diagnostic) bool { return d.Code != source.PreconditionViolated }

@@ -139,8 +139,8 @@ test("the guard fix takes a warning away, and the lens follows", { timeout: 300_
 
   await sheet.getByText("litres", { exact: true }).nth(1).click();
   await page.locator(".codicon-gutter-lightbulb-auto-fix, .codicon-lightbulb-autofix").first().waitFor();
-  await harbour.quickFix("Guard with");
-  await sheet.locator(".view-line", { hasText: /if\s\(self\.fuel\s-\slitres\s>=\sself\.reserve\)/ }).waitFor();
+  await harbour.quickFix("Refuse calls");
+  await sheet.locator(".view-line", { hasText: /if\s\(self\.fuel\s-\slitres\s<\sself\.reserve\)/ }).waitFor();
   await sheet.locator(".codelens-decoration", { hasText: "never breaks the model" }).nth(1).waitFor();
   await sheet.locator(".view-line", { hasText: /^\s+self\.fuel\s=/ }).waitFor();
   assert.equal(await weak.count(), 1);

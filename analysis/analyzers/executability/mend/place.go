@@ -119,7 +119,9 @@ func alwaysWrites(op *model.Operation) bool {
 
 // followsWrite reports whether a run can change the state before it comes to a statement.
 func followsWrite(op *model.Operation, s action.Stmt) bool {
-	return slices.ContainsFunc(pathTo(op.Body.Stmt, nil, s), func(l level) bool { return slices.ContainsFunc(l.stmts[:l.index], changesState) })
+	return slices.ContainsFunc(pathTo(op.Body.Stmt, nil, s), func(l level) bool {
+		return slices.ContainsFunc(l.stmts[:l.index], changesState)
+	})
 }
 
 // lastSetUp is the last of the statements that set up the action's object. A row that completes it goes after that.

@@ -104,7 +104,9 @@ func (m *proposer) update(block level, object expr.Expr, eq equation) (proposal 
 	}
 	if model.IsNumber(eq.attribute.Type) && mentions(total, isLoop) {
 		step := p.given(subtract(p.now(eq.value, frame{0: object}), total), object)
-		if !is(step, value.Int(0)) && !mentions(step, func(e expr.Expr) bool { return isChoice(e) || isLoop(e) || isUnknown(e) || p.isFresh(e) }) {
+		if !is(step, value.Int(0)) && !mentions(step, func(e expr.Expr) bool {
+			return isChoice(e) || isLoop(e) || isUnknown(e) || p.isFresh(e)
+		}) {
 			propose(add(repair.Get(object, eq.attribute), step), mentions(step, p.isOutdated) || mentions(object, p.isOutdated))
 		}
 	}
