@@ -109,6 +109,8 @@ type Words struct {
 	// End closes a body.
 	End string
 	And string
+	// Declare starts a list of local variables.
+	Declare string
 	// Separator stands between statements, where they do not end in a sign of their own.
 	Separator string
 	// Comments are the signs that start a comment to the end of the line.

@@ -99,7 +99,13 @@ func (w *writing) unfold() {
 		w.edits = append(w.edits, source.Edit{Span: gap, Text: outer.Break(depth)})
 	}
 	for _, at := range w.statements() {
-		breakBefore(at.Start, 1)
+		// A declared variable is a statement of its own, which starts at its name.
+		before := strings.TrimRight(body.File.Text[:at.Start], " \t")
+		if w.words.Declare != "" && strings.HasSuffix(before, w.words.Declare) {
+			breakBefore(len(before)-len(w.words.Declare), 1)
+		} else if !strings.HasSuffix(before, ",") {
+			breakBefore(at.Start, 1)
+		}
 	}
 	breakBefore(body.End-len(w.words.End), 0)
 }
@@ -135,7 +141,8 @@ func (w *writing) refuse() {
 	edit, err := w.syntax.Result(w.Operation, r.Declares)
 	w.err = cmp.Or(w.err, err)
 	w.edits = append(w.edits, edit)
-	if all := w.statements(); r.Declares == BooleanResult && w.err == nil {
+	if r.Declares == BooleanResult && w.err == nil {
+		all := w.statements()
 		last := all[len(all)-1]
 		layout = w.layoutAt(last)
 		text, _ = w.statement(&action.Return{Value: True}, layout)

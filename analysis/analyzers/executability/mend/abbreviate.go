@@ -75,8 +75,8 @@ func (p *prediction) namedValues(op *model.Operation) (names []abbreviation) {
 	return names
 }
 
-// queriesFor lists the calls of queries, and the derived attributes, on the objects in an expression.
-func (g Guard) queriesFor(e expr.Expr) (names []abbreviation) {
+// queriesFor lists the calls of queries, the derived attributes and the totals, on the objects in an expression.
+func (g Guard) queriesFor(e expr.Expr, totals []equation) (names []abbreviation) {
 	p := newPrediction(g.Operation, nil)
 	parts := freeParts(e)
 	for _, object := range parts {
@@ -89,6 +89,11 @@ func (g Guard) queriesFor(e expr.Expr) (names []abbreviation) {
 				names = append(names, abbreviation{repair.Get(object, attribute), p.now(code.Expr, frame{0: object})})
 			}
 		}
+		for _, total := range totals {
+			if class.Is(total.attribute.Owner) {
+				names = append(names, abbreviation{repair.Get(object, total.attribute), p.now(total.value, frame{0: object})})
+			}
+		}
 		for _, owner := range class.Lineage() {
 			for _, query := range owner.Operations {
 				names = append(names, p.callsOf(query, object, parts)...)
@@ -98,6 +103,21 @@ func (g Guard) queriesFor(e expr.Expr) (names []abbreviation) {
 	names = slices.DeleteFunc(names, func(a abbreviation) bool { return !g.helps(a) })
 	slices.SortStableFunc(names, func(a, b abbreviation) int { return sizeOf(b.value) - sizeOf(a.value) })
 	return names
+}
+
+// totals lists the attributes that the model's invariants define by a loop.
+func (g Guard) totals(condition expr.Expr) (found []equation) {
+	if !mentions(condition, isLoop) {
+		return nil
+	}
+	for _, invariant := range g.Model.Invariants {
+		for _, eq := range equationsIn(invariant) {
+			if eq.isDefinition() && eq.attribute.Owner == invariant.Class && mentions(eq.value, isLoop) {
+				found = append(found, eq)
+			}
+		}
+	}
+	return found
 }
 
 // helps reports whether a name is shorter than its value, or stands for an attribute that only its own class can read.

@@ -28,12 +28,12 @@ type Guard struct {
 }
 
 // Proposals yields the ways to refuse the calls that break something, the most fitting first: a precondition where
-// the notation has one, or where the operation has others, and else an early return.
+// the notation has one, where the operation has others, or where it cannot be given a result; else an early return.
 func (g Guard) Proposals() iter.Seq[Proposal] {
 	ideas := []func() Proposal{sync.OnceValue(g.earlyReturns), sync.OnceValue(g.preconditions)}
 	if op := g.Operation; op.Notation == model.InUSE || op.Initialises {
 		ideas = ideas[1:]
-	} else if slices.ContainsFunc(op.Pre, func(pre *model.Condition) bool { return pre.Implied == "" }) {
+	} else if slices.ContainsFunc(op.Pre, isWritten) || op.Owner != nil && op.Result == nil && keepsSignature(op) {
 		slices.Reverse(ideas)
 	}
 	return func(yield func(Proposal) bool) {
@@ -44,6 +44,8 @@ func (g Guard) Proposals() iter.Seq[Proposal] {
 		}
 	}
 }
+
+func isWritten(pre *model.Condition) bool { return pre.Implied == "" }
 
 func (g Guard) preconditions() (proposal Proposal) {
 	for _, condition := range g.Conditions(nil) {
@@ -93,7 +95,9 @@ func (g Guard) Conditions(anchor action.Stmt) []expr.Expr {
 		return nil
 	}
 	goal = abbreviate(goal, func(expr.Expr) []abbreviation { return p.namedValues(g.Operation) })
-	if named := abbreviate(goal, g.queriesFor); !repair.Same(named, goal) {
+	totals := g.totals(goal)
+	named := abbreviate(goal, func(part expr.Expr) []abbreviation { return g.queriesFor(part, totals) })
+	if !repair.Same(named, goal) {
 		return []expr.Expr{named, goal}
 	}
 	return []expr.Expr{goal}
@@ -180,9 +184,9 @@ func answersOf(op *model.Operation) []repair.Refusal {
 	case op.Result == model.Boolean && isNever(repair.False):
 		return []repair.Refusal{{Result: repair.False}}
 	}
-	// The operation may have a way of its own to refuse.
+	// The operation may have a way of its own to refuse. Any other value would give a reason, which is not this one.
 	for _, answer := range slices.Backward(early) {
-		if v, known := constant(fold(answer)); known && isNever(answer) && v != value.True {
+		if v, known := constant(fold(answer)); known && isNever(answer) && (v == nil || v == value.False || v == value.Int(-1)) {
 			return []repair.Refusal{{Result: fold(answer)}}
 		}
 	}

@@ -34,7 +34,8 @@ func Actions(p Problem) (completing, others []Proposal) {
 		return nil, nil
 	}
 	m := &proposer{p, path}
-	completing = slices.Concat(m.values(), m.updates())
+	completing, others = m.updates()
+	completing = append(m.values(), completing...)
 	for _, rule := range p.Rules {
 		for _, row := range tables.Rows(p.Operation, p.Action, rule) {
 			if row.Completes {

@@ -3,6 +3,7 @@ package mend
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"umlls/analysis/analyzers/executability/tables"
 	"umlls/lang/core/action"
@@ -88,7 +89,12 @@ func anchorOf(op *model.Operation) action.Stmt {
 		if !isOneSided(l.stmts[last]) || slices.ContainsFunc(l.stmts[:last], changesState) {
 			return l.stmts[first]
 		}
-		block = l.stmts[last].(*action.If).Then
+		branch := l.stmts[last].(*action.If)
+		// An `if` on one line has no room for another, though its condition can grow.
+		if op.Result != nil && !strings.ContainsAny(branch.At.Text(), "\r\n") {
+			return branch
+		}
+		block = branch.Then
 	}
 }
 

@@ -334,8 +334,9 @@ func (p *prediction) callee(op *model.Operation, inputs frame, when expr.Expr) e
 	case !tables.HasBody(op):
 		return unknown(op.Result)
 	}
-	if result := p.body(op, inputs, when)[1+len(op.Parameters)]; op.Result != nil {
-		return result
+	end := p.body(op, inputs, when)
+	if op.Result != nil {
+		return end[1+len(op.Parameters)]
 	}
 	return repair.Null
 }

@@ -154,7 +154,7 @@ func assuming(e, condition expr.Expr, holds bool) expr.Expr {
 // tidier lists the ways in which a person would rather write an expression.
 func tidier(e expr.Expr) []expr.Expr {
 	if even := balanced(e); even != nil && sizeOf(even) <= sizeOf(e) {
-		return []expr.Expr{even}
+		return []expr.Expr{even, and(cancelledAreDefined(e, even), even)}
 	}
 	if both := repair.Operands(e, expr.Implies); both != nil {
 		if inner := repair.Operands(both[1], expr.Implies); inner != nil {
@@ -162,6 +162,18 @@ func tidier(e expr.Expr) []expr.Expr {
 		}
 	}
 	return sharedPremises(repair.Conjuncts(e))
+}
+
+// cancelledAreDefined says what a comparison asked of the values that are gone from its balanced form.
+func cancelledAreDefined(e, even expr.Expr) expr.Expr {
+	defined := repair.True
+	for _, part := range freeParts(e) {
+		_, isAttribute := part.(*expr.Attribute)
+		if (isAttribute || variableOf(part) != nil) && model.IsNumber(part.Type()) && !among(freeParts(even), part) {
+			defined = and(defined, repair.Test(expr.IsDefined, part))
+		}
+	}
+	return defined
 }
 
 // sharedPremises makes one of two conditions that start alike: two implications, or two alternatives.

@@ -11,55 +11,28 @@ import (
 	"umlls/lang/core/value"
 )
 
-// equation is an invariant that says what an attribute holds, as one does of a total.
-type equation struct {
-	attribute *model.Property
-	value     expr.Expr
-}
-
-func equationsIn(invariant *model.Invariant) (equations []equation) {
-	if invariant == nil || invariant.Existential || len(invariant.Code.Inputs) != 1 {
-		return nil
+// updates proposes to bring up to date an attribute that the action's block forgets. Where the invariant leaves a
+// choice of attributes, none is known to complete the action.
+func (m *proposer) updates() (completing, others []Proposal) {
+	if len(m.Rules) == 0 || m.Rules[0].Invariant == nil {
+		return nil, nil
 	}
-	for _, part := range repair.Conjuncts(invariant.Code.Expr) {
-		sides := repair.Operands(part, expr.Equal)
-		for i, side := range sides {
-			read, ok := side.(*expr.Attribute)
-			if !ok || read.Property.Derive != nil || !inSelf(read.Source) {
-				continue
-			}
-			_, isConstant := constant(sides[1-i])
-			if !isConstant && !mentions(sides[1-i], func(e expr.Expr) bool { return repair.Same(e, read) }) {
-				equations = append(equations, equation{read.Property, sides[1-i]})
-			}
+	invariant := m.Rules[0].Invariant
+	objects := subjects(m.Action, tables.Rule{Invariant: invariant, Context: invariant.Class})
+	if _, creates := m.Action.(*action.Create); creates || len(objects) != 1 || model.IsCollection(objects[0].Type()) {
+		return nil, nil
+	}
+	block := m.blockFor(objects[0])
+	for _, eq := range equationsIn(invariant) {
+		switch {
+		case block.sets(eq.attribute):
+		case eq.isDefinition() || !slices.ContainsFunc(eq.rivals, block.sets) && eq.isHabitIn(invariant.Class):
+			completing = append(completing, m.update(block, objects[0], eq))
+		default:
+			others = append(others, m.update(block, objects[0], eq))
 		}
 	}
-	return equations
-}
-
-func inSelf(e expr.Expr) bool {
-	v := variableOf(e)
-	return v != nil && v.Slot == 0
-}
-
-// updates proposes to bring up to date an attribute that the action's block forgets.
-func (m *proposer) updates() (proposals []Proposal) {
-	if len(m.Rules) == 0 {
-		return nil
-	}
-	rule := tables.Rule{Invariant: m.Rules[0].Invariant, Context: m.Rules[0].Context}
-	for _, eq := range equationsIn(rule.Invariant) {
-		rule.Context = rule.Invariant.Class
-		objects := subjects(m.Action, rule)
-		if _, creates := m.Action.(*action.Create); creates || len(objects) != 1 || model.IsCollection(objects[0].Type()) {
-			continue
-		}
-		block := m.blockFor(objects[0])
-		if !block.sets(eq.attribute) {
-			proposals = append(proposals, m.update(block, objects[0], eq))
-		}
-	}
-	return proposals
+	return completing, others
 }
 
 // blockFor is the action's block or, for an object that is the same in each round, the block that holds the loop.
@@ -102,7 +75,7 @@ func (m *proposer) update(block level, object expr.Expr, eq equation) (proposal 
 	for _, s := range block.stmts[first : last+1] {
 		p.run(s, locals, repair.True)
 	}
-	if model.IsNumber(eq.attribute.Type) && mentions(total, isLoop) {
+	if model.IsNumber(eq.attribute.Type) && (mentions(total, isLoop) || !eq.alone) {
 		step := p.given(subtract(p.now(eq.value, frame{0: object}), total), object)
 		if !is(step, value.Int(0)) && !mentions(step, func(e expr.Expr) bool {
 			return isChoice(e) || isLoop(e) || isUnknown(e) || p.isFresh(e)

@@ -41,7 +41,7 @@ var comments = []string{"--", "//"}
 
 // Words gives SOIL's.
 func (Syntax) Words() repair.Words {
-	return repair.Words{End: "end", And: "and", Separator: ";", Comments: comments}
+	return repair.Words{End: "end", And: "and", Declare: "declare", Separator: ";", Comments: comments}
 }
 
 // Expr writes an expression.
