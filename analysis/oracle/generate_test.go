@@ -46,6 +46,10 @@ var kinds = []struct {
 	{"late start", generator.lateStart, 100},
 	{"late good run", generator.lateGoodRun, 100},
 	{"overload by repeats", generator.overloadByRepeats, 100},
+	{"numbered members", generator.numberedMembers, 9},
+	{"numbered members in Alf", generator.numberedInAlf, 9},
+	{"rising ring", generator.risingRing, 40},
+	{"chain of command", generator.chainOfCommand, 9},
 }
 
 func (g generator) pick(options ...string) string { return options[g.IntN(len(options))] }

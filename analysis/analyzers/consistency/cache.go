@@ -247,7 +247,7 @@ func (m *memory) carryConflict(old *conflict) *conflict {
 	if old == nil {
 		return nil
 	}
-	carried := &conflict{members: m.carryConstraints(old.members), within: m.carryCounts(old.within)}
+	carried := &conflict{members: m.carryConstraints(old.members), within: m.carryCounts(old.within), argued: old.argued}
 	constraint.Sort(carried.members)
 	for _, class := range old.dead {
 		carried.dead = append(carried.dead, m.carryClass(class))

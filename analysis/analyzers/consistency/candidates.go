@@ -3,6 +3,7 @@ package consistency
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"umlls/analysis/engine/bounds"
 	"umlls/analysis/engine/constraint"
@@ -32,7 +33,7 @@ func (c *checker) addCandidates(place *island, found finding, all []*conflict) {
 	}
 	revives := c.bySearch(place, found.sizes)
 	if len(place.classes) > smallIsland {
-		revives = c.byGroups(place, found.sizes)
+		revives = c.byGroups(place, found)
 	}
 	for _, one := range found.conflicts {
 		one.candidates = candidatesOf(one, all, revives)
@@ -45,7 +46,7 @@ func candidatesOf(own *conflict, all []*conflict, revives revival) (candidates [
 	class := own.dead[0]
 	obstacles := []*conflict{own}
 	for _, other := range all {
-		if other != own && slices.ContainsFunc(other.dead, class.Is) {
+		if other != own && other.rulesOut(class) {
 			obstacles = append(obstacles, other)
 		}
 	}
@@ -58,7 +59,7 @@ func candidatesOf(own *conflict, all []*conflict, revives revival) (candidates [
 		if slices.ContainsFunc(candidates, within) || slices.ContainsFunc(queue[:i], repeats) {
 			continue
 		}
-		left := slices.IndexFunc(obstacles, func(o *conflict) bool { return len(bounds.Without(o.members, removed)) == len(o.members) })
+		left := slices.IndexFunc(obstacles, func(o *conflict) bool { return o.survives(removed) })
 		if left < 0 {
 			searches++
 			lives, next := revives(class, removed)
@@ -87,6 +88,11 @@ func candidatesOf(own *conflict, all []*conflict, revives revival) (candidates [
 	return candidates
 }
 
+// survives reports whether a conflict has none of some constraints.
+func (c *conflict) survives(removed constraints) bool {
+	return !slices.ContainsFunc(removed, func(gone constraint.Constraint) bool { return slices.Contains(c.members, gone) })
+}
+
 // bySearch looks for a state that the evaluator accepts.
 func (c *checker) bySearch(place *island, size sizes) revival {
 	least := c.leastSizes(place)
@@ -95,6 +101,11 @@ func (c *checker) bySearch(place *island, size sizes) revival {
 	return func(class *model.Class, removed constraints) (bool, *conflict) {
 		rest := *place
 		rest.binding = bounds.Without(place.binding, removed)
+		// A search would spend its whole budget on what an argument rules out.
+		argued := newPremises(c.ctx, rest.binding, rest.binding).argue()
+		if argued != nil && slices.Contains(c.counts.DeadThrough(argued.dead), class) {
+			return false, argued
+		}
 		s := &search{ctx: c.ctx, constraints: rest.binding, sizes: roomy(size), balance: c.balance}
 		s.accept = func(sketch *encode.Sketch) bool { return c.replays(&rest, draftOf(sketch)) }
 		found, doubt := c.memory.search(s, []goal{{class: class}})
@@ -107,14 +118,21 @@ func (c *checker) bySearch(place *island, size sizes) revival {
 
 // byGroups is for an island too large to search whole.
 // It looks for one state with all the classes, by solving again the groups that had none.
-func (c *checker) byGroups(place *island, size sizes) revival {
+func (c *checker) byGroups(place *island, found finding) revival {
+	size := found.sizes
 	if len(c.counts.Conflicts) > 0 || c.counts.Counts == nil || place.sprawls(size) {
 		return func(*model.Class, constraints) (bool, *conflict) { return false, nil }
 	}
-	_, failed := c.atFixedCounts(place, size)
+	failed := sync.OnceValue(func() []constraints {
+		_, groups := c.atFixedCounts(place, size)
+		return groups
+	})
 	return func(_ *model.Class, removed constraints) (bool, *conflict) {
+		if slices.ContainsFunc(found.conflicts, func(other *conflict) bool { return other.survives(removed) }) {
+			return false, nil
+		}
 		var changed []constraints
-		for _, group := range failed {
+		for _, group := range failed() {
 			rest := bounds.Without(group, removed)
 			if len(rest) == len(group) {
 				return false, nil

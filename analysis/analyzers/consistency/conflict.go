@@ -1,6 +1,7 @@
 package consistency
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -20,9 +21,14 @@ type conflict struct {
 	candidates []constraints
 	// counted is set if the counts alone show it.
 	counted *bounds.Conflict
+	// argued is the reason, if it takes an argument.
+	argued string
 }
 
 func (c *conflict) proved() bool { return c.within == nil }
+
+// rulesOut reports whether a class is among the dead, or a subclass of one.
+func (c *conflict) rulesOut(class *model.Class) bool { return slices.ContainsFunc(c.dead, class.Is) }
 
 func classNames(classes []*model.Class) []string {
 	names := make([]string, len(classes))
@@ -61,7 +67,7 @@ func (c *checker) describe(found *conflict) source.Diagnostic {
 	switch {
 	case len(names) == 0:
 		d.Message = fmt.Sprintf("%s, so %s can never have an object (proved)", found.reason(), victims)
-	case found.counted != nil:
+	case found.counted != nil || found.argued != "":
 		d.Message = fmt.Sprintf("%s: %s; so %s can never have an object (proved for any number of objects)", clash, found.reason(), victims)
 	case found.proved():
 		d.Message = fmt.Sprintf("%s, so %s can never have an object (proved for any number of objects)", clash, victims)
@@ -89,7 +95,7 @@ func (c *checker) describe(found *conflict) source.Diagnostic {
 
 func (c *conflict) reason() string {
 	if c.counted == nil {
-		return "its attributes or links can have no values"
+		return cmp.Or(c.argued, "its attributes or links can have no values")
 	}
 	return c.counted.Reason
 }
@@ -102,6 +108,9 @@ func (c *conflict) explanation(dead []*model.Class, minimal bool) []source.Step 
 		for _, member := range c.members {
 			steps = append(steps, member.Demand())
 		}
+	}
+	if c.argued != "" {
+		steps = append(steps, source.Step{Text: c.argued})
 	}
 	if len(c.members) > 1 && minimal && c.proved() {
 		steps = append(steps, source.Step{Text: "without any one of these, this conflict is gone"})

@@ -38,15 +38,21 @@ func provedConflict(ctx context.Context, closed *query, g goal, core constraints
 			}
 		}
 	}
-	if heirs := inheritanceIn(core, g); heirs != nil {
-		if again := prove(ctx, core, g, heirs); again.proved {
-			found.members = append(found.members, again.last.generalizations(core, g)...)
-		} else {
-			found.members = append(found.members, allGeneralizations(core, g)...)
-		}
-	}
+	found.members = append(found.members, generalizationsFor(ctx, core, g)...)
 	constraint.Sort(found.members)
 	return found
+}
+
+// generalizationsFor finds those that the core of a proof needs.
+func generalizationsFor(ctx context.Context, core constraints, g goal) constraints {
+	heirs := inheritanceIn(core, g)
+	if heirs == nil {
+		return nil
+	}
+	if again := prove(ctx, core, g, heirs); again.proved {
+		return again.last.generalizations(core, g)
+	}
+	return allGeneralizations(core, g)
 }
 
 // unprovedConflict completes a core that no state within some sizes meets.

@@ -13,6 +13,8 @@ const (
 	maxRefinements = 8
 )
 
+var proofLimits = smt.Limits{Conflicts: 1000, IntegerSteps: 100_000, Refinements: 20}
+
 // proof is an attempt to show that no state of any size meets some constraints and a goal.
 type proof struct {
 	proved bool
@@ -25,15 +27,19 @@ type proof struct {
 
 // prove refines an open scope until it has no solution, or is too large.
 func prove(ctx context.Context, list constraints, g goal, heirs inheritance) proof {
+	return proveWithin(ctx, list, g, heirs, maxProofAtoms, maxRefinements)
+}
+
+func proveWithin(ctx context.Context, list constraints, g goal, heirs inheritance, atoms, refinements int) proof {
 	scope := openScope(footprintOf(list, g))
 	scope.Terms = maxAttemptTerms / 10
 	p := proof{goal: g}
-	for range maxRefinements {
+	for range refinements {
 		q, err := newQuery(ctx, scope, list, []goal{g}, heirs)
 		if err != nil {
 			break
 		}
-		q.solver.Limits = smt.Limits{Conflicts: 1000, IntegerSteps: 100_000, Refinements: 20}
+		q.solver.Limits = proofLimits
 		result := q.check(q.reached[g])
 		if result == smt.Unsat && q.Narrowing() == nil {
 			p.proved = true
@@ -43,8 +49,8 @@ func prove(ctx context.Context, list constraints, g goal, heirs inheritance) pro
 			break
 		}
 		p.last = q
-		if !q.Refine(q.solver.Model(), maxProofAtoms) {
-			p.tight = len(scope.Atoms) < maxProofAtoms/2
+		if !q.Refine(q.solver.Model(), atoms) {
+			p.tight = len(scope.Atoms) < atoms/2
 			break
 		}
 	}

@@ -34,11 +34,30 @@ const maxRounds = 50
 func (c *checker) settle(place *island) finding {
 	rest := *place
 	found := finding{sizes: c.leastSizes(place)}
-	tainted := len(c.counts.Conflicts) > 0
+	takeOut := func(conflicts ...*conflict) {
+		for _, one := range conflicts {
+			found.conflicts = append(found.conflicts, one)
+			rest.binding = bounds.Without(rest.binding, bounds.Spent(one.members))
+		}
+	}
+	var argued constraint.Set[constraint.Constraint]
+	// argueFrom reports whether arguments show any conflicts. No invariant is suspected twice.
+	argueFrom := func(suspects constraints) bool {
+		conflicts := arguedConflicts(c.ctx, rest.binding, bounds.Without(suspects, argued.List))
+		argued.Add(suspects...)
+		takeOut(conflicts...)
+		return conflicts != nil
+	}
+	// These come first where even the smallest state would be a large formula.
+	if len(place.classes) > smallIsland && place.nestsDeeply(found.sizes) {
+		takeOut(c.loneConflicts(place)...)
+	}
+	argueFrom(rest.crowded(found.sizes))
 	raised := 0
 	sprawls := place.sprawls(found.sizes)
 	var reached constraint.Set[*model.Class]
 	for range maxRounds {
+		tainted := len(c.counts.Conflicts)+len(found.conflicts) > 0
 		var whole *draft
 		var failed []constraints
 		if !sprawls {
@@ -50,6 +69,9 @@ func (c *checker) settle(place *island) finding {
 				found.whole = whole
 			}
 			return found
+		}
+		if argueFrom(slices.Concat(failed...)) {
+			continue
 		}
 		var next []*conflict
 		before := maps.Clone(found.sizes.objects)
@@ -72,17 +94,31 @@ func (c *checker) settle(place *island) finding {
 			next = append(next, one)
 		}
 		for _, one := range next {
-			spent := bounds.Spent(one.members)
-			found.conflicts = append(found.conflicts, one)
-			tainted = true
-			if len(spent) == 0 {
+			takeOut(one)
+			if len(bounds.Spent(one.members)) == 0 {
 				return found
 			}
-			rest.binding = bounds.Without(rest.binding, spent)
 		}
 	}
 	found.doubt = errors.New("the search kept needing more objects")
 	return found
+}
+
+// crowd is the number of objects of a class from which it is slow to learn by trying that they cannot all differ.
+const crowd = 7
+
+// crowded lists the invariants that read a class which needs a crowd of its own objects.
+func (place *island) crowded(size sizes) (invariants constraints) {
+	isCrowded := func(class *model.Class) bool { return size.objects[class] >= crowd }
+	if !slices.ContainsFunc(place.classes, isCrowded) {
+		return nil
+	}
+	for _, c := range place.binding {
+		if c.Invariant != nil && slices.ContainsFunc(concreteIn(constraint.FootprintOf(c)), isCrowded) {
+			invariants = append(invariants, c)
+		}
+	}
+	return invariants
 }
 
 func (c *checker) leastSizes(place *island) sizes {
@@ -206,13 +242,10 @@ func (place *island) sprawls(size sizes) bool {
 	if len(place.classes) <= smallIsland {
 		return false
 	}
-	totals := map[*model.Class]float64{}
+	totals := size.totals()
 	objects := 0
-	for class, count := range size.objects {
+	for _, count := range size.objects {
 		objects += count
-		for _, ancestor := range class.Lineage() {
-			totals[ancestor] += float64(count)
-		}
 	}
 	if objects > 2*len(place.classes) {
 		return false

@@ -58,6 +58,11 @@ func (s *search) overcome(q *query, o obstacle) (*conflict, error) {
 	if attempt.proved {
 		return provedConflict(s.ctx, q, o.goal, attempt.core()), nil
 	}
+	if o.class != nil {
+		if found := allOf(s.ctx, o.core).argue(); found != nil && found.rulesOut(o.class) {
+			return found, nil
+		}
+	}
 
 	w := &widening{search: s, obstacle: o, footprint: footprintOf(o.core, o.goal)}
 	base := sizes{encode.Counts{}, q.Scope.Values}

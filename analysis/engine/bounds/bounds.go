@@ -87,7 +87,10 @@ func (a *Analysis) settle(ctx context.Context, clash []*rule) {
 	theirs := slices.DeleteFunc(slices.Clone(a.rules), func(r *rule) bool {
 		return slices.ContainsFunc(r.members, func(c constraint.Constraint) bool { return !members.Has(c) })
 	})
-	conflict := findConflict(ctx, theirs, mentioned(theirs))
+	conflict := longRing(clash)
+	if conflict == nil {
+		conflict = findConflict(ctx, theirs, mentioned(theirs))
+	}
 	if conflict == nil && len(a.rules) <= maxInquiry {
 		conflict = findConflict(ctx, a.rules, mentioned(theirs))
 	}

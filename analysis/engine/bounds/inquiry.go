@@ -6,6 +6,7 @@ import (
 
 	"umlls/analysis/engine/constraint"
 	"umlls/lang/core/model"
+	"umlls/solver/lia"
 	"umlls/solver/smt"
 )
 
@@ -149,6 +150,16 @@ func RulesOut(ctx context.Context, list []constraint.Constraint, class *model.Cl
 		return nil
 	}
 	return findConflict(ctx, rules, []*model.Class{class})
+}
+
+// AnyConflict gives a conflict among the counts of some constraints, or nil if it finds none.
+func AnyConflict(ctx context.Context, list []constraint.Constraint) *Conflict {
+	rules := rulesOf(list, change{})
+	classes := mentioned(rules)
+	if len(rules) > maxInquiry || newSystem(rules, classes).Solve(ctx).Status == lia.Feasible {
+		return nil
+	}
+	return findConflict(ctx, rules, classes)
 }
 
 // decisive picks the rules that make up a conflict's argument.

@@ -113,16 +113,26 @@ const repairBudget = 60_000
 
 const manyRules = 5000
 
+// briefly is the steps in which counts that exist are found: a few passes. To prove that there are none takes far longer,
+// and changes nothing for a repair.
+func briefly(rules []*rule) int64 { return 6 * int64(len(rules)) }
+
 // repairs finds the smallest changes to one multiplicity that resolve a conflict, the best first.
 func (a *Analysis) repairs(ctx context.Context, conflict *Conflict) []Repair {
 	feasible := func(s *system) bool { return s.Solve(ctx).Status == lia.Feasible }
 	involved := constraint.FootprintOf(conflict.Members...).Classes
-	locally := func(c change) bool { return feasible(newSystem(rulesOf(conflict.Members, c), involved)) }
+	locally := func(c change) bool {
+		rules := rulesOf(conflict.Members, c)
+		s := newSystem(rules, involved)
+		if len(conflict.Members) > maxShrunkAgain {
+			s.Steps = briefly(rules)
+		}
+		return feasible(s)
+	}
 	globally := func(c change) bool {
 		s := newSystem(a.wholeRules(conflict, c), a.Classes)
 		if len(a.whole.rules) > manyRules {
-			// Counts that exist are found in a few passes. To prove that there are none takes far longer, and changes nothing here.
-			s.Steps = 6 * int64(len(a.whole.rules))
+			s.Steps = briefly(a.whole.rules)
 		}
 		return feasible(s)
 	}

@@ -26,6 +26,8 @@ type Translator struct {
 	// summations holds the sums whose limits have been stated, and names the variable that stands for a total.
 	summations map[[2]any]bool
 	names      map[smt.Num]smt.Num
+	// closedTruths holds what each quantifier that reads no variable comes to.
+	closedTruths map[closedLoop]Value
 	// roundings holds the float that each exact number is rounded to.
 	roundings map[smt.Num]smt.Num
 }
@@ -146,7 +148,7 @@ func (tr *Translator) Eval(x expr.Expr, f *Frame) Value {
 	case *expr.Apply:
 		return tr.apply(x, f)
 	case *expr.Loop:
-		return tr.loop(x, f)
+		return tr.sharedLoop(x, f)
 	case *expr.Call:
 		return tr.call(x, f)
 	case *expr.AllInstances:

@@ -104,6 +104,20 @@ func (tr *Translator) quantify(q quantifier, variables []*model.Variable, f *Fra
 	return tr.Choose(constant(exists), negation(all), all)
 }
 
+// closedLoop is a loop that reads no variable, with the states that it reads.
+type closedLoop struct {
+	loop          *expr.Loop
+	state, before *State
+}
+
+// sharedLoop encodes a quantifier that reads no variable once, and not for each object. An open scope names its choices by object.
+func (tr *Translator) sharedLoop(x *expr.Loop, f *Frame) Value {
+	if !x.Closed || tr.scope.Open || tr.depth > 0 || x.Kind != expr.ForAll && x.Kind != expr.Exists {
+		return tr.loop(x, f)
+	}
+	return remembered(&tr.closedTruths, closedLoop{x, f.State, f.Before}, func() Value { return tr.loop(x, f) })
+}
+
 func (tr *Translator) loop(x *expr.Loop, f *Frame) Value {
 	if x.Kind == expr.Iterate && tr.scope.asSum(x) != nil {
 		sum := tr.sum(tr.scope.asSum(x), f, f.at(x))
