@@ -189,7 +189,8 @@ func (a *argument) conflict(ctx context.Context) *conflict {
 	var members constraint.Set[constraint.Constraint]
 	members.Add(a.members()...)
 	// If the constraints clash on a few objects already, that is the simpler thing to say.
-	if g := (goal{class: a.dead[0]}); len(members.List) <= maxSharpened {
+	g := goal{class: a.dead[0]}
+	if len(members.List) <= maxSharpened {
 		if direct := prove(ctx, members.List, g, nil); direct.proved {
 			return provedConflict(ctx, nil, g, direct.core())
 		}
