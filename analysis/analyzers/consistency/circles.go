@@ -2,6 +2,7 @@ package consistency
 
 import (
 	"fmt"
+	"slices"
 
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
@@ -79,15 +80,18 @@ func (p *premises) forcedCircle() *argument {
 	return nil
 }
 
+// maxCircling is the most classes that are tried for one closure. In a metamodel, all may have it.
+const maxCircling = 8
+
 func (p *premises) circleAgainst(rule *acyclicity) *argument {
 	stepping := model.ObjectClass(rule.closure.Variables[0].Type)
 	own := constraints{{Invariant: rule.origin}}
 	prove := func(list constraints, g goal) proof { return p.proveNearby(lessUsedUp(list, rule.origin), g) }
 	// Only the objects of some subclass may be bound to go on.
-	for _, class := range footprintOf(p.near(goal{broken: rule.origin})).Classes {
-		if stepping == nil || !class.Is(rule.class) || !class.Is(stepping) {
-			continue
-		}
+	classes := slices.DeleteFunc(footprintOf(p.near(goal{broken: rule.origin})).Classes, func(class *model.Class) bool {
+		return stepping == nil || !class.Is(rule.class) || !class.Is(stepping)
+	})
+	for _, class := range classes[:min(len(classes), maxCircling)] {
 		for _, onward := range []bool{true, false} {
 			if proved, ok := p.establishBy(prove, rule.alwaysSteps(class, onward)); ok {
 				rests := append(own, generalizationsBetween(class, rule.origin.Class)...)

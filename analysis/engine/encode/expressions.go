@@ -237,7 +237,22 @@ func (tr *Translator) call(x *expr.Call, f *Frame) Value {
 	return result
 }
 
+// isWrittenOut reports whether an expression is a literal, or a collection of those to any depth.
+func isWrittenOut(x expr.Expr) bool {
+	if collection, ok := x.(*expr.Collection); ok {
+		return !slices.ContainsFunc(collection.Items, func(item expr.Item) bool { return item.Last != nil || !isWrittenOut(item.First) })
+	}
+	_, isLiteral := x.(*expr.Literal)
+	return isLiteral
+}
+
 func (tr *Translator) typeTest(x *expr.TypeTest, f *Frame) Value {
+	// A formula does not keep the types of a collection's members.
+	if x.Type() == model.Boolean && model.IsCollection(x.Source.Type()) && isWrittenOut(x.Source) {
+		if known, ok := tr.evaluated(x, f.Dialect); ok {
+			return known
+		}
+	}
 	v := tr.Eval(x.Source, f)
 	exact := x.Op == expr.IsTypeOf || x.Op == expr.SelectByType
 	if x.Op == expr.SelectByKind || x.Op == expr.SelectByType {

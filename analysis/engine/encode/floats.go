@@ -19,9 +19,14 @@ func (tr *Translator) foldFloats(x *expr.Apply) (Value, bool) {
 	if !x.Float || isReal(x) || !slices.ContainsFunc(x.Arguments, isReal) || !isConstantArithmetic(x) {
 		return Value{}, false
 	}
+	return tr.evaluated(x, model.USE)
+}
+
+// evaluated has the evaluator compute an expression that reads no variable and no state.
+func (tr *Translator) evaluated(x expr.Expr, dialect model.Dialect) (Value, bool) {
 	var result value.Value
 	evaluator := eval.New(tr.ctx, state.New())
-	if evaluator.Try(func() { result = evaluator.Run(&model.Code{Expr: x, Dialect: model.USE}) }) != nil {
+	if evaluator.Try(func() { result = evaluator.Run(&model.Code{Expr: x, Dialect: dialect}) }) != nil {
 		return Value{}, false
 	}
 	return tr.Constant(result)

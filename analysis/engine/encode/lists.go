@@ -193,7 +193,8 @@ func (al *Algebra) count(l *List, sought Value) Value {
 }
 
 func (al *Algebra) sameList(a, b *List) Value {
-	same := Boolean(al.Eq(al.size(a), al.size(b)))
+	asMany := al.Eq(al.size(a), al.size(b))
+	same := Boolean(asMany)
 	var positions, otherPositions []smt.Num
 	if a.Kind.Ordered() {
 		var unsure, otherUnsure smt.Bool
@@ -219,6 +220,8 @@ func (al *Algebra) sameList(a, b *List) Value {
 	if a != b {
 		same.Unknown = al.Or(same.Unknown, al.And(same.Bool, al.isOpen(a)))
 	}
+	// Lists of different sizes differ, whatever their members are.
+	same.Unknown = al.And(same.Unknown, asMany)
 	return same
 }
 
