@@ -26,7 +26,7 @@ func (s sizes) totals() map[*model.Class]float64 {
 }
 
 // nestsDeeply reports whether some invariant's loops over all objects make the formula for a state large.
-func (place *island) nestsDeeply(size sizes) bool {
+func nestsDeeply(list constraints, size sizes) bool {
 	totals := size.totals()
 	var combinations func(e expr.Expr) float64
 	combinations = func(e expr.Expr) float64 {
@@ -41,7 +41,7 @@ func (place *island) nestsDeeply(size sizes) bool {
 		}
 		return most
 	}
-	return slices.ContainsFunc(place.binding, func(c constraint.Constraint) bool {
+	return slices.ContainsFunc(list, func(c constraint.Constraint) bool {
 		return c.Invariant != nil && totals[c.Invariant.Class]*combinations(c.Invariant.Code.Expr) > maxCombinations
 	})
 }

@@ -47,7 +47,7 @@ func (m *mender) affords() bool { return m.trials > 0 && m.ctx.Err() == nil }
 // fixes gives the changes with which the classes of a conflict have objects again.
 // None is preferred: only the modeller knows which of the constraints is wrong.
 func (m *mender) fixes(found *conflict) (fixes []source.Fix) {
-	if !m.affords() {
+	if !m.affords() || slices.ContainsFunc(m.conflicts, found.isBackedBy) {
 		return nil
 	}
 	for _, c := range changesOf(found.members) {
@@ -59,6 +59,12 @@ func (m *mender) fixes(found *conflict) (fixes []source.Fix) {
 		}
 	}
 	return fixes
+}
+
+// isBackedBy reports whether another conflict rules out one of the same classes, whatever is changed in this one.
+func (c *conflict) isBackedBy(other *conflict) bool {
+	changeable := slices.DeleteFunc(slices.Clone(c.members), func(member constraint.Constraint) bool { return member.Sub != nil })
+	return other != c && other.proved() && other.survives(changeable) && slices.ContainsFunc(c.dead, other.rulesOut)
 }
 
 // smallest gives the first way of a change that works, with the model that it makes; or no model.

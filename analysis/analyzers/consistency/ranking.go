@@ -239,8 +239,9 @@ func riseAlong(circle []*rung) *argument {
 	if start.falls {
 		further, asFar, furthest = "lower", "at least as low", "lowest"
 	}
-	text := fmt.Sprintf("each %s needs %s with a %s %s", start.class.Name, source.WithArticle(circle[0].to.class), further, circle[0].to.name())
-	if start.name() != circle[0].to.name() {
+	second := circle[0].to
+	text := fmt.Sprintf("each %s needs %s with a %s %s", start.class.Name, source.WithArticle(second.class), further, second.name())
+	if start.name() != second.name() {
 		text += " than its " + start.name()
 	}
 	for i, r := range circle {

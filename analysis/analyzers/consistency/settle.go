@@ -49,12 +49,12 @@ func (c *checker) settle(place *island) finding {
 		return conflicts != nil
 	}
 	// These come first where even the smallest state would be a large formula.
-	if len(place.classes) > smallIsland && place.nestsDeeply(found.sizes) {
+	if len(place.classes) > smallIsland && nestsDeeply(place.binding, found.sizes) {
 		takeOut(c.loneConflicts(place)...)
 	}
+	sprawls := place.sprawls(found.sizes)
 	argueFrom(rest.crowded(found.sizes))
 	raised := 0
-	sprawls := place.sprawls(found.sizes)
 	var reached constraint.Set[*model.Class]
 	for range maxRounds {
 		tainted := len(c.counts.Conflicts)+len(found.conflicts) > 0
@@ -72,6 +72,10 @@ func (c *checker) settle(place *island) finding {
 		}
 		if argueFrom(slices.Concat(failed...)) {
 			continue
+		}
+		// Invariants over several classes often keep them apart, and to search for one state with them all is slow.
+		if tainted && len(place.classes) > smallIsland && nestsDeeply(slices.Concat(failed...), found.sizes) {
+			sprawls, failed = true, nil
 		}
 		var next []*conflict
 		before := maps.Clone(found.sizes.objects)
