@@ -118,6 +118,7 @@ func (f findings) diagramResult(ctx context.Context, drawing *query.Drawing, for
 	}
 	if drawing.Lack != nil {
 		result.Lack = lackInWords(drawing.Lack)
+		result.Solved = result.Solved || errors.As(drawing.Lack, new(query.Safe))
 		return result, nil
 	}
 	result.Title, result.Omitted = drawing.Title, drawing.Omitted

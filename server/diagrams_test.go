@@ -164,6 +164,17 @@ context Item inv priced: self.price > 0 inv stocked: self.stock >= 0
 	}
 }
 
+func TestAProofOfSafetyDoesNotWaitForTheRestOfTheSolving(t *testing.T) {
+	e := launch(t, files{"w/shop.use": "model Shop\nclass Item attributes price : Integer operations cut() begin self.price := 1 end end\n"})
+	params := cursor(modelURI, 0, 0)
+	equal(t, e.draw(params).Solved, false)
+	params["kind"] = "counterexample"
+	params["choice"] = "Item::cut breaks Item::priced"
+	got := e.draw(params)
+	contains(t, got.Lack, "Item::cut is now safe")
+	equal(t, got.Solved, true)
+}
+
 func TestAnSVGHasAnIDForEachElement(t *testing.T) {
 	e := launch(t, files{"w/shop.use": shop, "w/shop.soil": freePen})
 	params := cursor(stateURI, 2, 0)

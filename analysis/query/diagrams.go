@@ -130,11 +130,15 @@ func choose(subjects []diagramSubject, request DiagramRequest) *diagramSubject {
 }
 
 func (about scene) lack(kind DiagramKind, choice string, choices []string) error {
-	if kind == CounterexampleDiagram && !about.Solved {
-		return ErrNotSolved
-	}
-	if why := about.whyNoCounterexample(choice, choices); why != nil && kind == CounterexampleDiagram {
-		return NotFound{why}
+	if kind == CounterexampleDiagram {
+		why := about.whyNoCounterexample(choice, choices)
+		// A proof need not wait for the solver to be done with other models.
+		if !about.Solved && !errors.As(why, new(Safe)) {
+			return ErrNotSolved
+		}
+		if why != nil {
+			return NotFound{why}
+		}
 	}
 	switch {
 	case choices != nil:

@@ -6,7 +6,7 @@ import path from "node:path";
 import { after, before, test } from "node:test";
 import type { FrameLocator, Locator } from "playwright-core";
 import { faultsOf, measure } from "./geometry";
-import { Installation, type Workbench } from "./workbench";
+import { Installation, repeatUntil, type Workbench } from "./workbench";
 
 const installation = new Installation({ "editor.fontSize": 13, "editor.lineHeight": 19, "editor.lightbulb.enabled": "off", "editor.autoClosingBrackets": "never" });
 let workbench: Workbench;
@@ -192,7 +192,8 @@ test("the panel comes back with its picture when the window is reloaded", async 
 test("the panel says that an operation is safe once it is mended", async () => {
   const sheet = await workbench.goToFile("operations.alf");
   await sheet.getByText("unload").click();
-  await workbench.command("Fix All");
+  // Just after a reload, diagnostics still arrive, and VS Code can drop the command.
+  await repeatUntil(sheet.getByText("reserve"), () => workbench.command("Fix All"));
   await panel.getByText("Ferry::sail is now safe: it never breaks the model (proved).").waitFor();
 });
 

@@ -213,7 +213,7 @@ export class Workbench {
 }
 
 /** A hover or a menu shows what was known when it opened, and closes when the editor is redrawn. So it is opened again. */
-async function repeatUntil(shown: Locator, open: () => Promise<void>): Promise<void> {
+export async function repeatUntil(shown: Locator, open: () => Promise<void>): Promise<void> {
   for (let attemptsLeft = 12; ; attemptsLeft--) {
     try {
       await open();

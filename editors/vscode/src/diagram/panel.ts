@@ -192,7 +192,7 @@ export class DiagramPanel implements vscode.Disposable {
       this.post({ type: "nothing", reason: "umlls does not check this file" });
     } else if (diagram.solved || shown?.kind !== diagram.kind) {
       post(diagram);
-    } else if (diagram.kind === "counterexample") {
+    } else if (diagram.kind === "counterexample" && diagram.lack !== undefined) {
       this.post({ type: "waiting" });
     } else if (diagram.kind === "classes" && shown.notes.some((note) => note.blamed)) {
       this.timer = setTimeout(post, grace, diagram);
