@@ -21,8 +21,10 @@ type bench struct {
 	ctx context.Context
 	// folder holds the program and the workloads.
 	folder, program string
-	scale           float64
-	runs, edits     int
+	// corpus is a folder of public models, if one is given.
+	corpus      string
+	scale       float64
+	runs, edits int
 }
 
 // row is one line of the table.
@@ -43,6 +45,7 @@ func (b *bench) groups() []group {
 		{"edit", b.editing},
 		{"busy", b.busy},
 		{"sat", b.sat},
+		{"proved", b.proved},
 		b.keystrokeGroup("many-scripts", 2000, b.keystrokes(manyScripts)),
 		b.keystrokeGroup("ocl-document", 2000, b.keystrokes(oclDocument)),
 		b.keystrokeGroup("ecore-model", 2000, b.keystrokes(ecoreModel)),
@@ -64,6 +67,7 @@ func main() {
 	only := flag.String("only", "", "run just the benchmarks whose names match: "+strings.Join(names, ", "))
 	flag.StringVar(&b.program, "program", "", "the umlls to measure, in place of a build of this checkout")
 	flag.StringVar(&b.folder, "keep", "", "a folder in which to leave the workloads")
+	flag.StringVar(&b.corpus, "corpus", "", "a folder with models in use, atl and henshin, on which to count the proved verdicts")
 	flag.Parse()
 	if err := b.run(*only, func(line string) { fmt.Println(line) }); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)

@@ -55,9 +55,10 @@ func (b *bench) clock(runs int, program string, arguments ...string) (timing, er
 // report is what umlls prints as JSON.
 type report struct {
 	Bounds      map[string]int
+	Verdicts    []verdict
 	Diagnostics []struct {
-		Code, Object string
-		Cause        []string
+		Code, Object, Severity string
+		Cause                  []string
 	}
 }
 
