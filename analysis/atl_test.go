@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"umlls/analysis"
 	"umlls/analysis/check"
@@ -182,4 +183,44 @@ func TestATLVerdictsAgreeWithRunningTheRules(t *testing.T) {
 		t.Errorf("the modules do not cover the verdicts: %v", seen)
 	}
 	t.Log(seen)
+}
+
+// treeCopy is a module with one rule for each class of a tree, and its two metamodels. Each rule needs the solver.
+func treeCopy(rules int) map[string]string {
+	var metamodel, module strings.Builder
+	for i := range rules {
+		fmt.Fprintf(&metamodel, "class K%d attributes n : Integer constraints inv counted: n >= 0 end\n", i)
+		up := ""
+		if i > 0 {
+			fmt.Fprintf(&metamodel, "association Under%d between K%d[1] role up K%[1]d[*] role down%[1]d end\n", i, (i-1)/2)
+			up = ", up <- s.up"
+		}
+		fmt.Fprintf(&module, "rule Copy%d { from s : Source!K%[1]d to t : Target!K%[1]d (n <- s.n%s) }\n", i, up)
+	}
+	return map[string]string{
+		"Source.use": "model Source\n" + metamodel.String(),
+		"Target.use": "model Target\n" + metamodel.String(),
+		"m.atl":      "module M;\ncreate OUT : Target from IN : Source;\n" + module.String(),
+	}
+}
+
+// A rule takes about a thousandth of the time-out, so only a limit that the rules share can run out.
+func TestEachATLRuleHasItsOwnTimeOut(t *testing.T) {
+	const rules = 1000
+	snapshot, err := emptyWorkspace().Check(t.Context(), analysis.Request{Overlay: treeCopy(rules)})
+	if err == nil {
+		snapshot, err = snapshot.Solve(t.Context(), check.Options{Timeout: 3 * time.Second})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	proved := 0
+	for _, v := range snapshot.Verdicts() {
+		if v.Verdict == "strong" {
+			proved++
+		}
+	}
+	if proved != rules {
+		t.Errorf("%d of %d rules are proved", proved, rules)
+	}
 }

@@ -139,9 +139,24 @@ func (a *analysis) rationGuesses() (stop func()) {
 	return func() { cancel() }
 }
 
+// Judge decides the many operations that stand for the rules of one file, and reads their model only once. Any goroutine may ask it.
+type Judge struct {
+	book func() *rulebook
+}
+
+// NewJudge does no work before the first question.
+func NewJudge(m *model.Model) Judge {
+	return Judge{sync.OnceValue(func() *rulebook { return newRulebook(m) })}
+}
+
+// Check gives the verdict and findings of an operation that has no receiver.
+func (j Judge) Check(ctx context.Context, op *model.Operation) Result {
+	return check(newAnalysis(ctx, j.book(), op, false), nil, math.MaxInt)
+}
+
 // Faults is Check for a caller that only asks whether some run is bad. The verdict is Strong if none is, even if there is no run.
-func Faults(ctx context.Context, m *model.Model, op *model.Operation) Result {
-	a := newAnalysis(ctx, newRulebook(m), op, false)
+func (j Judge) Faults(ctx context.Context, op *model.Operation) Result {
+	a := newAnalysis(ctx, j.book(), op, false)
 	if a != nil {
 		a.anyStart = true
 	}

@@ -37,8 +37,8 @@ type Declared interface {
 }
 
 // Start gives the result of an operation that is known to break nothing, which depends only on whether it has a run.
-func Start(ctx context.Context, m *model.Model, op *model.Operation) Result {
-	a := newAnalysis(ctx, newRulebook(m), op, false)
+func (j Judge) Start(ctx context.Context, op *model.Operation) Result {
+	a := newAnalysis(ctx, j.book(), op, false)
 	if a == nil {
 		return Result{}
 	}

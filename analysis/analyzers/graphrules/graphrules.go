@@ -16,6 +16,7 @@ import (
 	"umlls/lang/core/graph"
 	"umlls/lang/core/model"
 	"umlls/lang/notation"
+	"umlls/lang/parallel"
 	"umlls/lang/source"
 )
 
@@ -53,16 +54,16 @@ func quick(_ project.Reader, subject notation.Subject) *check.Result {
 
 func (set *ruleSet) decide(ctx context.Context, options check.Options) []executability.Result {
 	judged := make([]executability.Result, len(set.rules))
-	check.ShareTime(ctx, options.RuleTime(), len(set.rules), func(ctx context.Context, i int) {
+	judge := executability.NewJudge(set.Model.Model)
+	parallel.Each(len(set.rules), func(i int) {
 		op, j := set.rules[i].Operation, &judged[i]
 		if reason := set.rules[i].Unknown; reason != "" {
 			*j = executability.Result{Verdict: executability.Unknown, Reason: reason}
 			return
 		}
-		result := executability.Check(ctx, set.Model.Model, op, nil)
-		if result.Reason != executability.TimedOut || len(result.Findings) >= len(j.Findings) {
-			*j = result
-		}
+		limited, cancel := options.Limit(ctx)
+		defer cancel()
+		*j = judge.Check(limited, op)
 	})
 	return judged
 }
@@ -87,7 +88,7 @@ func solve(p *check.Pass, _ notation.Subject) *check.Result {
 			j = operations.Doubted(j)
 		}
 		if j.Reason == executability.TimedOut {
-			j.Reason = p.OutOfRuleTime()
+			j.Reason = p.TimedOut()
 		}
 		diagnostics := append(found[i], ruleDiagnostics(rule, j, fixes[i], late)...)
 		if j.Verdict != executability.None {

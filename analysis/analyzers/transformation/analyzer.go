@@ -82,7 +82,7 @@ func (a *version) answer(ctx context.Context, r *mapping.Rule, conflicts bool) O
 	return a.checker.Decide(ctx, r)
 }
 
-// analyze asks every question. Their fixes share a tenth of one time-out.
+// analyze asks every question, each with a time-out of its own. Their fixes share a tenth of one time-out.
 func analyze(p *check.Pass, _ notation.Subject) *check.Result {
 	if p.Quick == nil {
 		return nil
@@ -92,16 +92,16 @@ func analyze(p *check.Pass, _ notation.Subject) *check.Result {
 	for _, r := range a.checker.Rules() {
 		questions = append(questions, &ruleQuestion{rule: r}, &ruleQuestion{rule: r, conflicts: true})
 	}
-	check.ShareTime(p, p.RuleTime(), len(questions), func(ctx context.Context, i int) {
+	parallel.Each(len(questions), func(i int) {
+		ctx, cancel := p.Limit(p)
+		defer cancel()
 		q := questions[i]
-		if o := a.answer(ctx, q.rule, q.conflicts); len(o.Findings) >= len(q.Findings) {
-			q.Outcome = o
-		}
+		q.Outcome = a.answer(ctx, q.rule, q.conflicts)
 	})
 	var findings []Finding
 	for _, q := range questions {
 		if q.Reason == executability.TimedOut {
-			q.Reason = p.OutOfRuleTime()
+			q.Reason = p.TimedOut()
 		}
 		findings = append(findings, q.Findings[min(len(q.Findings), a.quickFindings(q)):]...)
 		if !q.conflicts {

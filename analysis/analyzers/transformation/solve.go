@@ -80,11 +80,11 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 	var result executability.Result
 	switch {
 	case len(q.open) == 0:
-		result = executability.Start(ctx, q.sources, op)
+		result = q.judge.Start(ctx, op)
 	case q.open[0].Fault == Conflict:
-		result = executability.Faults(ctx, q.sources, op)
+		result = q.judge.Faults(ctx, op)
 	default:
-		result = executability.Check(ctx, q.sources, op, nil)
+		result = q.judge.Check(ctx, op)
 	}
 	found := result.Findings
 	result.Findings = nil
@@ -178,7 +178,7 @@ func (c *Checker) NeverMatches(ctx context.Context, r *mapping.Rule) bool {
 			known = append(known, holds(condition))
 		}
 	}
-	return len(known) > 0 && executability.Start(ctx, q.sources, q.operation(known)).NoRun != nil
+	return len(known) > 0 && q.judge.Start(ctx, q.operation(known)).NoRun != nil
 }
 
 // Conflicts finds the rules that can match the same objects as one which is declared after them. The result
@@ -242,6 +242,9 @@ func (c *Checker) compete(a, b *mapping.Rule) bool {
 			return false
 		}
 	}
-	commonRoot := func(root *mapping.Rule) bool { return a.Extends(root) && b.Extends(root) }
-	return c.module.SiblingsConflict || !slices.ContainsFunc(c.module.Rules, commonRoot)
+	return c.module.SiblingsConflict || !shareAncestor(a, b)
+}
+
+func shareAncestor(a, b *mapping.Rule) bool {
+	return slices.ContainsFunc(a.Parents, func(parent *mapping.Rule) bool { return b.Extends(parent) || shareAncestor(parent, b) })
 }

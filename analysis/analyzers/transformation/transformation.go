@@ -62,6 +62,7 @@ type Checker struct {
 	module *mapping.Module
 	// sources joins the source metamodels.
 	sources *model.Model
+	judge   executability.Judge
 	// sourceClass tells the classes of source objects from those of targets.
 	sourceClass map[*model.Class]bool
 	invariants  []*model.Invariant
@@ -93,6 +94,7 @@ func New(module *mapping.Module) *Checker {
 			c.sources.Faulty = c.sources.Faulty || m.Faulty
 		}
 	}
+	c.judge = executability.NewJudge(c.sources)
 	for _, class := range c.sources.Classes {
 		c.sourceClass[class] = true
 	}
