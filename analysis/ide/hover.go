@@ -76,7 +76,9 @@ func (s Features) Hover(path string, offset int) *Hover {
 			h.Explained = append(h.Explained, d)
 		case here && d.Code == source.InvariantBroken:
 			under(d.Span)
-			h.Explained = append(h.Explained, s.violationsBehind(d)...)
+			for _, entry := range source.Fold(s.violationsBehind(d)) {
+				h.Explained = append(h.Explained, entry.Diagnostic)
+			}
 		case !here && blamed >= 0:
 			h.Blames = append(h.Blames, Blame{d, d.Related[blamed].Message})
 		}

@@ -89,9 +89,12 @@ func (known causeKeys) of(d Diagnostic) string {
 		return key
 	}
 	var key string
-	if len(d.Cause) == 0 {
+	switch {
+	case len(d.Cause) == 0:
 		key = fmt.Sprint(d.Explanation)
-	} else {
+	case d.SharedCause != nil:
+		key = fmt.Sprint(slices.Sorted(slices.Values(d.SharedCause)), strings.TrimPrefix(d.Message, d.Object))
+	default:
 		var origins []int
 		for _, related := range d.Related {
 			if related.Blamed {
@@ -135,12 +138,22 @@ func (e *Entry) sumUpMissing() {
 	}
 }
 
+// Culprits holds the names of the objects whose properties are to blame for a violation.
+func (d Diagnostic) Culprits() map[string]bool {
+	cause := d.Cause
+	if d.SharedCause != nil {
+		cause = d.SharedCause
+	}
+	objects := map[string]bool{}
+	for _, property := range cause {
+		objects[property[:max(0, strings.LastIndex(property, "."))]] = true
+	}
+	return objects
+}
+
 // sumUpViolations puts the entry on the objects in the cause, or on the first that fails if none of those does.
 func (e *Entry) sumUpViolations() {
-	inCause := map[string]bool{}
-	for _, property := range e.Cause {
-		inCause[property[:max(0, strings.LastIndex(property, "."))]] = true
-	}
+	inCause := e.Culprits()
 	var blamed []Diagnostic
 	var names []string
 	for _, d := range e.Members {

@@ -39,7 +39,10 @@ func (r *run) while(s *action.While, guard smt.Bool) {
 		r.holdQueries(s.Condition, guard)
 		return r.decide(guard, r.Values.Truth(r.eval(s.Condition)))
 	}
-	if r.byInduction(s, s.Body, guard, holds) {
+	how := repetition{loop: s, body: s.Body}
+	how.again = func(smt.Num) smt.Bool { return holds() }
+	how.ends = func(smt.Num) smt.Bool { return smt.True }
+	if r.byInduction(how, guard) {
 		return
 	}
 	place := r.place(s)
@@ -108,7 +111,7 @@ func (r *run) forEach(s *action.For, guard smt.Bool) {
 	}
 	each := r.roundOf(s)
 	commutes := over.Sort == encode.CollectionSort && (over.Kind.Unique() || !r.Scope.Open) && each.commutes
-	if !commutes && r.byInduction(s, s.Body, guard, func() smt.Bool { return r.anyRound(s, over) }) {
+	if !commutes && r.hypothesis != nil && r.byInduction(r.repetitionOf(s, over), guard) {
 		return
 	}
 	unsure := smt.False

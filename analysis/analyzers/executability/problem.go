@@ -86,7 +86,7 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 		return p
 	}
 	if c.inductive != nil {
-		p.hypothesis = p.hypothesisOf(c.inductive)
+		p.hypothesis = p.hypothesisOf(c.inductive, c.roundsMayBreak)
 	}
 	p.result = p.body(op, smt.True, "op", p.inputs)
 	// What the run's own transition finds wrong is put down to the body as a whole.

@@ -26,8 +26,9 @@ type claim struct {
 	assumed []*rule
 	// witnesses are the classes of the objects that a refutation would be about. Each gets atoms set aside.
 	witnesses []*model.Class
-	// inductive, if set, is a rule to prove of each round of a loop.
-	inductive *rule
+	// inductive, if set, is a rule to prove by induction over each loop. Unless roundsMayBreak, it holds after each round.
+	inductive      *rule
+	roundsMayBreak bool
 	// onlyStart leaves the body out, and waived some preconditions.
 	onlyStart bool
 	waived    []*model.Condition
@@ -166,13 +167,24 @@ func (a *analysis) provesKept(r *rule, limit effort) attempt {
 	if limit == thoroughly && direct.refined {
 		direct.proved = a.provesKeptByCases(r, c, direct.last.seeded)
 	}
-	if direct.proved || limit == quickly || r.Post != nil && !r.OnTheWay {
-		return direct
+	if !direct.proved && limit != quickly {
+		direct.proved = a.provesKeptByInduction(r, c)
 	}
+	return direct
+}
+
+func (a *analysis) provesKeptByInduction(r *rule, c claim) bool {
 	c.slice = a.program.sliceFor(r.reads, nil)
 	c.inductive = r
-	direct.proved = a.program.hasLoop(c.slice) && a.prove(c, limit).proved
-	return direct
+	if !a.program.hasLoop(c.slice) {
+		return false
+	}
+	if r.Post == nil && !r.OnTheWay && a.prove(c, thoroughly).proved {
+		return true
+	}
+	// A condition is not about the state between rounds, and an invariant may be restored after the last.
+	c.roundsMayBreak = true
+	return a.prove(c, thoroughly).proved
 }
 
 // provesKeptByCases splits a claim by the object that would break the rule: each of the seeded atoms, and then one that

@@ -45,7 +45,7 @@ type run struct {
 	deviates smt.Bool
 
 	// hypothesis, if set, asks for induction over loops.
-	hypothesis hypothesis
+	hypothesis *hypothesis
 
 	frames []*frame
 	// spare, if set, is room for the first frame.

@@ -41,7 +41,7 @@ func (al *Algebra) Truth(v Value) Truth { return al.unless(v.Unknown, al.isTrue(
 func (al *Algebra) Counted(v Value, m model.Multiplicity) Truth {
 	count := al.Count(al.Defined(v))
 	if v.Sort == CollectionSort {
-		count = al.IteNum(al.Defined(v), al.size(v.List), zero)
+		count = al.IteNum(al.Defined(v), al.Size(v.List), zero)
 	}
 	return al.unless(v.Unknown, al.allows(m, count))
 }

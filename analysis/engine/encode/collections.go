@@ -81,7 +81,7 @@ func (tr *Translator) measure(x *expr.Apply, receiver, argument Value, f *Frame)
 	l := receiver.List
 	switch x.Op {
 	case expr.Size:
-		return number(tr.size(l))
+		return number(tr.Size(l))
 	case expr.NotEmpty, expr.IsEmpty:
 		some := Boolean(tr.nonEmpty(receiver, objectsOf(x.Arguments[0].Type()), f.at(x)))
 		return tr.Choose(constant(x.Op == expr.NotEmpty), some, negation(some))
@@ -93,7 +93,7 @@ func (tr *Translator) measure(x *expr.Apply, receiver, argument Value, f *Frame)
 		return tr.count(l, argument)
 	case expr.Single:
 		only := tr.memberAt(&List{Members: l.Members, Extra: l.Extra}, zero, f.Dialect)
-		return tr.undefinedIf(tr.Eq(tr.size(l), tr.Int(1)).Not(), only, f.Dialect)
+		return tr.undefinedIf(tr.Eq(tr.Size(l), tr.Int(1)).Not(), only, f.Dialect)
 	}
 	return tr.fold(x, l, f.Dialect)
 }
@@ -285,7 +285,7 @@ func (tr *Translator) byPosition(x *expr.Apply, l *List, arguments []Value, dial
 	case expr.First:
 		return tr.memberAt(l, zero, dialect)
 	case expr.Last:
-		return tr.memberAt(l, tr.Sub(tr.size(l), one), dialect)
+		return tr.memberAt(l, tr.Sub(tr.Size(l), one), dialect)
 	case expr.At:
 		return tr.strictly(tr.memberAt(l, tr.Sub(arguments[0].Num, one), dialect), dialect, arguments[0])
 	}
@@ -294,7 +294,7 @@ func (tr *Translator) byPosition(x *expr.Apply, l *List, arguments []Value, dial
 	switch x.Op {
 	case expr.IndexOf:
 		found, doubt := tr.matches(l, arguments[0])
-		first := tr.size(l)
+		first := tr.Size(l)
 		for i := range found {
 			first = tr.IteNum(tr.And(found[i], tr.Lt(positions[i], first)), positions[i], first)
 		}
@@ -302,7 +302,7 @@ func (tr *Translator) byPosition(x *expr.Apply, l *List, arguments []Value, dial
 		unsure = tr.Or(unsure, doubt)
 	case expr.Slice:
 		from, to := arguments[0].Num, arguments[1].Num
-		fits := tr.And(tr.Le(one, from), tr.Le(from, to), tr.Le(to, tr.size(l)))
+		fits := tr.And(tr.Le(one, from), tr.Le(from, to), tr.Le(to, tr.Size(l)))
 		part := Value{Sort: CollectionSort, List: tr.between(l, positions, tr.Sub(from, one), to)}
 		result = tr.strictly(tr.undefinedIf(fits.Not(), part, dialect), dialect, arguments...)
 	default:
@@ -311,8 +311,8 @@ func (tr *Translator) byPosition(x *expr.Apply, l *List, arguments []Value, dial
 		}
 		at := tr.Sub(arguments[0].Num, one)
 		added := tr.gather(&List{Kind: l.Kind, Members: []Member{{smt.True, arguments[1]}}})
-		added.List = tr.joined(l.Kind, tr.between(l, positions, zero, at), added.List, tr.between(l, positions, at, tr.size(l)))
-		result = tr.strictly(tr.undefinedIf(tr.And(tr.Le(zero, at), tr.Le(at, tr.size(l))).Not(), added, dialect), dialect, arguments[0])
+		added.List = tr.joined(l.Kind, tr.between(l, positions, zero, at), added.List, tr.between(l, positions, at, tr.Size(l)))
+		result = tr.strictly(tr.undefinedIf(tr.And(tr.Le(zero, at), tr.Le(at, tr.Size(l))).Not(), added, dialect), dialect, arguments[0])
 	}
 	result.Unknown = tr.Or(result.Unknown, unsure)
 	return result

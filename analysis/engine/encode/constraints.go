@@ -91,8 +91,8 @@ func (s *State) expectRatio(end *model.Property) {
 	other := end.Opposite()
 	lower, upper := end.Multiplicity.Lower(), other.Multiplicity.Upper()
 	if e.Scope.Open && s == e.Initial && lower > 0 && upper != model.Many {
-		needed := e.Scale(int64(lower), e.Values.size(s.Extent(other.Class()).List))
-		e.likely = append(e.likely, e.Le(needed, e.Scale(int64(upper), e.Values.size(s.Extent(end.Class()).List))))
+		needed := e.Scale(int64(lower), e.Values.Size(s.Extent(other.Class()).List))
+		e.likely = append(e.likely, e.Le(needed, e.Scale(int64(upper), e.Values.Size(s.Extent(end.Class()).List))))
 	}
 }
 
@@ -148,11 +148,11 @@ func (s *State) multiplicity(atom int, near *model.Property, partners Value) Tru
 		upper := allowed.Upper()
 		if upper != model.Many && near.Opposite().Repeats() && FollowsRepeats(near.Association) && s == e.Initial {
 			// The links that are not told apart only add to these.
-			counted.May = e.And(counted.May, e.Le(e.Values.size(partners.List), e.Int(int64(upper))))
+			counted.May = e.And(counted.May, e.Le(e.Values.Size(partners.List), e.Int(int64(upper))))
 		}
 		return counted
 	}
-	some := e.unless(partners.Unknown, e.Or(constant(allowed.Allows(0)), e.positive(e.Values.size(partners.List))))
+	some := e.unless(partners.Unknown, e.Or(constant(allowed.Allows(0)), e.positive(e.Values.Size(partners.List))))
 	if e.Scope.Open || !near.Association.Simple() {
 		e.note(Approximation{At: near.At, What: "the multiplicity for each qualifier value of " + near.Association.Name})
 		return Truth{smt.False, some.May}

@@ -226,7 +226,7 @@ func readsBack(t model.Type) bool {
 func (e *Encoder) Outline(classes []*model.Class, associations []*model.Association) []smt.Num {
 	var counts []smt.Num
 	for _, class := range classes {
-		counts = append(counts, e.Values.size(e.Initial.Extent(class).List))
+		counts = append(counts, e.Values.Size(e.Initial.Extent(class).List))
 	}
 	for _, a := range associations {
 		var links []smt.Bool

@@ -19,6 +19,7 @@ type variables struct {
 	linkOrder  []Tuple
 	keys       map[Tuple][][]Value
 	linkRanks  map[Tuple]smt.Num
+	detours    map[detour]smt.Bool
 	tiedToLink map[*model.Association]bool
 
 	outside      map[*model.Class]smt.Num

@@ -15,7 +15,8 @@ func presences(members []Member) []smt.Bool {
 	return present
 }
 
-func (al *Algebra) size(l *List) smt.Num { return al.Add(al.Count(presences(l.Members)...), l.Extra) }
+// Size counts the members of a list, inside the scope and outside.
+func (al *Algebra) Size(l *List) smt.Num { return al.Add(al.Count(presences(l.Members)...), l.Extra) }
 
 func (al *Algebra) isOpen(l *List) smt.Bool { return al.positive(l.Extra) }
 
@@ -193,7 +194,7 @@ func (al *Algebra) count(l *List, sought Value) Value {
 }
 
 func (al *Algebra) sameList(a, b *List) Value {
-	asMany := al.Eq(al.size(a), al.size(b))
+	asMany := al.Eq(al.Size(a), al.Size(b))
 	same := Boolean(asMany)
 	var positions, otherPositions []smt.Num
 	if a.Kind.Ordered() {

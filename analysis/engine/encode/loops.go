@@ -124,6 +124,13 @@ func (tr *Translator) loop(x *expr.Loop, f *Frame) Value {
 		sum.Num = tr.Add(sum.Num, tr.Eval(x.Init, f).Num)
 		return sum
 	}
+	if x.Kind == expr.Closure {
+		return tr.withDetours(x, f, tr.overMembers(x, f))
+	}
+	return tr.overMembers(x, f)
+}
+
+func (tr *Translator) overMembers(x *expr.Loop, f *Frame) Value {
 	over := tr.Eval(x.Source, f)
 	if over.Sort != CollectionSort || over.Unknown == smt.True {
 		return tr.strictly(null, f.Dialect, over)
@@ -176,7 +183,7 @@ func (tr *Translator) selection(x *expr.Loop, over Value, bodies []Value, at str
 	result, _ := tr.keep(over, x.Source.Type(), at, tests, tr.passingOutside(x, f, over.Extra, x.Kind != expr.Reject))
 	switch x.Kind {
 	case expr.One:
-		result = tr.propagateUnknown(Boolean(tr.Eq(tr.size(result.List), tr.Int(1))), result)
+		result = tr.propagateUnknown(Boolean(tr.Eq(tr.Size(result.List), tr.Int(1))), result)
 	case expr.Any:
 		result = tr.propagateUnknown(tr.memberAt(tr.inOrder(result.List), zero, dialect), result)
 	}

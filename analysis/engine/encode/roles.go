@@ -49,7 +49,7 @@ func (s *State) single(set Value, byMultiplicity bool) Value {
 	// That an end holds one object is part of what navigating it means, so no contradiction has to name it.
 	atMostOne := e.AtMost(1, present...)
 	if s == e.Initial && byMultiplicity {
-		e.Assume(e.Or(atMostOne, set.Unknown), e.Or(e.Le(e.Values.size(set.List), e.Int(1)), set.Unknown))
+		e.Assume(e.Or(atMostOne, set.Unknown), e.Or(e.Le(e.Values.Size(set.List), e.Int(1)), set.Unknown))
 	} else {
 		v.Unknown = e.Or(v.Unknown, atMostOne.Not())
 	}
@@ -76,7 +76,7 @@ func (s *State) linkObjects(atom int, near *model.Property, key []Value) Value {
 	}
 	// Destroying objects outside changes both counts, each by an unknown of its own.
 	if len(a.Ends) == 2 && a.Simple() && !a.Qualified() && e.Scope.Open && s.sinceDestroyedOutside().change == nil {
-		e.Assume(e.Eq(e.Values.size(list), e.Values.size(s.Partners(atom, near).List)))
+		e.Assume(e.Eq(e.Values.Size(list), e.Values.Size(s.Partners(atom, near).List)))
 	}
 	return Value{Sort: CollectionSort, List: list}
 }

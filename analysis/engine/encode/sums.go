@@ -84,7 +84,7 @@ func (s *State) expectPartners(addend expr.Expr, total Value) {
 		most = slices.MaxFunc(e.Scope.Thresholds.of(loop.Body), (*big.Rat).Cmp)
 	}
 	if end := endOf(partners); end != nil && end.Opposite().Multiplicity.Upper() == 1 && most.Sign() > 0 {
-		all := e.Values.size(s.Extent(end.Class()).List)
+		all := e.Values.Size(s.Extent(end.Class()).List)
 		e.likely = append(e.likely, e.Implies(e.Values.known(total), e.Le(total.Num, e.Mul(e.Rat(most), all))))
 	}
 }
@@ -142,7 +142,7 @@ func (s *summation) limitOutside(rest smt.Num, meant smt.Bool, thresholds []*big
 
 // limitInside says that a sum is within its number of members times any threshold that they all keep to.
 func (s *summation) limitInside(sum smt.Num, thresholds []*big.Rat) {
-	count := s.size(s.over.List)
+	count := s.Size(s.over.List)
 	for _, sign := range []int64{1, -1} {
 		for _, threshold := range thresholds {
 			most := s.Scale(sign, s.Rat(threshold))

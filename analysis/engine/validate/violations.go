@@ -27,10 +27,10 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 	code := invariant.Code
 	// A rule that does not mention its object fails for all of them in the same way.
 	impersonal := len(code.Inputs) == 1 && len(failing) > 1 && !expr.Uses(code.Expr, code.Inputs[0])
-	var reported []string
+	var culprits, bystanders []*value.Object
+	var blamed map[string]bool
 	var d source.Diagnostic
 	var sentence string
-	mark := source.Warningf(invariant.At, source.InvariantBroken, "")
 	for i, object := range failing {
 		if known, stands := c.stillExplained(object); stands {
 			d = known
@@ -47,18 +47,56 @@ func (c *checker) explain(invariant *model.Invariant, objects []value.Value, fai
 			}
 		}
 		c.report(d)
-		reported = append(reported, object.Name)
-		if len(reported) <= 20 {
+		if blamed == nil || !impersonal {
+			blamed = d.Culprits()
+		}
+		if blamed[object.Name] {
+			culprits = append(culprits, object)
+		} else {
+			bystanders = append(bystanders, object)
+		}
+	}
+	c.mark(invariant, append(culprits, bystanders...))
+}
+
+// maxMarked is how many of the failing objects the mark on an invariant leads to.
+const maxMarked = 10
+
+func (c *checker) mark(invariant *model.Invariant, failing []*value.Object) {
+	if len(failing) == 0 {
+		return
+	}
+	mark := source.Warningf(invariant.At, source.InvariantBroken, "")
+	names := make([]string, len(failing))
+	for i, object := range failing {
+		names[i] = object.Name
+		if i < maxMarked {
 			mark = mark.See(object.At, "%s breaks it", object.Name)
 		}
 	}
-	if len(reported) > 0 {
-		verb := map[bool]string{true: " breaks ", false: " break "}[len(reported) == 1]
-		mark.Subject = invariant.FullName()
-		objects := source.Count(len(reported), "object") + " in " + c.Name
-		mark.Message = objects + verb + invariant.Title() + ": " + source.List(reported, "and", 5)
-		c.report(mark)
+	verb := map[bool]string{true: " breaks ", false: " break "}[len(names) == 1]
+	mark.Subject = invariant.FullName()
+	objects := source.Count(len(names), "object") + " in " + c.Name
+	mark.Message = objects + verb + invariant.Title() + ": " + source.List(names, "and", 5)
+	c.report(mark)
+}
+
+// sharedCause leaves out of a cause the object's own links that its sentence does without.
+// It gives nil if there are none, or if nothing else is left.
+func sharedCause(why *cause.Cause, object *value.Object, sentence string) (names []string) {
+	leftOut := false
+	for _, read := range why.Reads {
+		if read.Object == object && read.Association != nil && !strings.Contains(sentence, read.Name()) {
+			leftOut = true
+		} else {
+			names = append(names, read.Name())
+		}
 	}
+	if !leftOut {
+		return nil
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // violation explains one failure. The sentence is empty if the failure may only follow from another error.
@@ -91,10 +129,12 @@ func (c *checker) violation(invariant *model.Invariant, object *value.Object) (d
 		}
 		sentence = " (for " + strings.Join(bound, ", ") + ")"
 	}
+	sentence += ": " + why.Sentence()
 	if invariant.Existential {
-		return d, sentence + ": " + why.Sentence() + " of at least one " + invariant.Class.Name
+		return d, sentence + " of at least one " + invariant.Class.Name
 	}
-	return d, sentence + ": " + why.Sentence()
+	d.SharedCause = sharedCause(why, object, sentence)
+	return d, sentence
 }
 
 // maxOwnWords keeps a message that prints a large collection readable.
