@@ -96,6 +96,8 @@ type trial struct {
 	result executability.Result
 	// finished says that the time sufficed to look at every constraint.
 	finished bool
+	// numbers are arguments to try, besides the small ones.
+	numbers []value.Value
 }
 
 // run is a call that met its preconditions and did not fail. after is nil if a callee refused it.
@@ -118,9 +120,12 @@ func (t trial) refute(states []*state.State, random *rand.Rand) string {
 				continue
 			}
 			wrong := ""
-			if t.result.NoRun != nil {
+			switch r, noRun := t.run(before, inputs), t.result.NoRun; {
+			case noRun != nil && !noRun.Starts():
 				wrong = "can start"
-			} else if r := t.run(before, inputs); r != nil {
+			case noRun != nil && r != nil:
+				wrong = "can run to its end"
+			case r != nil:
 				wrong = t.denial(r)
 			}
 			if wrong != "" {
@@ -230,6 +235,7 @@ func (t trial) inputsIn(s *state.State, random *rand.Rand) (inputs []value.Value
 	boxes := s.Extent(classOf(t.model, "Box")).Members
 	items := append([]value.Value{nil}, s.Extent(classOf(t.model, "Item")).Members...)
 	numbers := []value.Value{value.Int(-1), value.Int(0), value.Int(1), value.Int(1), value.Int(2)}
+	numbers = append(numbers, t.numbers...)
 	if t.op.Notation == model.InUSE {
 		numbers = append(numbers, nil)
 	}
