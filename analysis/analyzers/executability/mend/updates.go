@@ -22,17 +22,37 @@ func (m *proposer) updates() (completing, others []Proposal) {
 	if _, creates := m.Action.(*action.Create); creates || len(objects) != 1 || model.IsCollection(objects[0].Type()) {
 		return nil, nil
 	}
-	block := m.blockFor(objects[0])
+	object := m.ownerFor(objects[0])
+	block := m.blockFor(object)
 	for _, eq := range equationsIn(invariant) {
 		switch {
 		case block.sets(eq.attribute):
 		case eq.isDefinition() || !slices.ContainsFunc(eq.rivals, block.sets) && eq.isHabitIn(invariant.Class):
-			completing = append(completing, m.update(block, objects[0], eq))
+			completing = append(completing, m.update(block, object, eq))
 		default:
-			others = append(others, m.update(block, objects[0], eq))
+			others = append(others, m.update(block, object, eq))
 		}
 	}
 	return completing, others
+}
+
+// ownerFor writes the way back from a loop's member as the object whose members the loop goes through.
+func (m *proposer) ownerFor(object expr.Expr) expr.Expr {
+	back, navigates := object.(*expr.Navigate)
+	if !navigates {
+		return object
+	}
+	for _, block := range m.path {
+		loop, loops := block.parent.(*action.For)
+		if !loops || variableOf(back.Source) != loop.Variable {
+			continue
+		}
+		forth, ok := loop.Source.(*expr.Navigate)
+		if ok && forth.Role.Association == back.Role.Association && forth.Role.From == back.Role.To {
+			return forth.Source
+		}
+	}
+	return object
 }
 
 // blockFor is the action's block or, for an object that is the same in each round, the block that holds the loop.
