@@ -136,14 +136,27 @@ func (b *builder) copy(e expr.Expr, s *scope) expr.Expr {
 			s = s.with(x.Accumulator, repair.Read(loop.Accumulator), nil)
 		}
 		for _, v := range x.Variables {
-			own := b.variable(v.Name, v.Type, false)
+			own := b.variable(v.Name, v.Type, holdsOnlyObjects(loop.Source) && x.Kind != expr.Closure)
 			loop.Variables = append(loop.Variables, own)
 			s = s.with(v, repair.Read(own), nil)
 		}
 		loop.Body = b.expand(x.Body, s)
 		return &loop
 	}
-	return repair.Rebuild(e, func(child expr.Expr) expr.Expr { return b.expand(child, s) })
+	e = repair.Rebuild(e, func(child expr.Expr) expr.Expr { return b.expand(child, s) })
+	if x, ok := e.(*expr.Apply); ok && x.Op == expr.Substring {
+		// Its operands are repeated, so nested ones grow fast.
+		b.room -= 3 * nodesIn(x)
+		return allowingEmpty(x)
+	} else if ok && len(x.Arguments) == 1 {
+		return b.simplified(x)
+	}
+	return e
+}
+
+func nodesIn(e expr.Expr) (count int) {
+	expr.Walk(e, func(expr.Expr) { count++ })
+	return count
 }
 
 // fit gives a value the type that a declaration claims for it, which nothing has enforced.
@@ -187,7 +200,7 @@ func (b *builder) defined(e expr.Expr, s *scope) expr.Expr {
 	switch x := e.(type) {
 	case *expr.If:
 		if s != nil {
-			return either(b.expand(x.Condition, s), b.defined(x.Then, s), b.defined(x.Else, s))
+			return b.either(b.expand(x.Condition, s), b.defined(x.Then, s), b.defined(x.Else, s))
 		}
 	case *expr.Apply:
 		switch {
@@ -207,23 +220,5 @@ func (b *builder) defined(e expr.Expr, s *scope) expr.Expr {
 			return no
 		}
 	}
-	return isDefined(b.expand(e, s))
-}
-
-// exists says whether some member of a collection on the source model meets a condition.
-func (b *builder) exists(over expr.Expr, condition func(member expr.Expr) expr.Expr) expr.Expr {
-	if apply, ok := over.(*expr.Apply); ok && apply.Op == expr.Convert {
-		return b.exists(apply.Arguments[0], condition)
-	}
-	_, isLinks := over.(*expr.Navigate)
-	_, isExtent := over.(*expr.AllInstances)
-	v := b.variable("each", model.MemberOf(over.Type()), isLinks || isExtent)
-	switch body := condition(repair.Read(v)); body {
-	case no:
-		return no
-	case yes:
-		return notEmpty(over)
-	default:
-		return and(isDefined(over), repair.Quantify(expr.Exists, over, v, body))
-	}
+	return b.isDefined(b.expand(e, s))
 }

@@ -101,7 +101,7 @@ func (b *builder) hazardsIf(condition expr.Expr, is bool, branch expr.Expr, s *s
 	if len(found) == 0 {
 		return nil
 	}
-	taken := holds(b.expand(condition, s))
+	taken := b.holds(b.expand(condition, s))
 	if !is {
 		taken = not(taken)
 	}
@@ -128,7 +128,7 @@ func (b *builder) hazardsOfRead(read, object expr.Expr, s *scope) []hazard {
 	class, isObject := object.Type().(*model.Class)
 	if uncast := repair.Uncast(object); isObject && uncast != object {
 		when := quote(uncast.Span()) + " is no " + class.Name
-		found = append(found, unless(holds(isA(b.expand(uncast, s), class)), read.Span(), when)...)
+		found = append(found, unless(b.holds(isA(b.expand(uncast, s), class)), read.Span(), when)...)
 	}
 	return found
 }
@@ -150,13 +150,15 @@ func (b *builder) hazardsOfOperation(x *expr.Apply, s *scope) (found []hazard) {
 		if divisor, ok := x.Arguments[1].(*expr.Literal); ok && !repair.Same(divisor, repair.Integer(0)) {
 			return found
 		}
-		return append(found, unless(isDefined(b.expand(x, s)), x.At, quote(x.Arguments[1].Span())+" is 0")...)
+		return append(found, unless(b.isDefined(b.expand(x, s)), x.At, quote(x.Arguments[1].Span())+" is 0")...)
 	case expr.At:
 		index := b.expand(x.Arguments[1], s)
 		last := repair.Size(b.expand(x.Arguments[0], s))
 		within := and(repair.Test(expr.GreaterOrEqual, index, repair.Integer(1)), repair.Test(expr.LessOrEqual, index, last))
-		return append(found, unless(holds(within), x.At, quote(x.At)+" is out of range")...)
-	case expr.Substring, expr.Slice, expr.InsertAt, expr.ToInteger, expr.ToReal:
+		return append(found, unless(b.holds(within), x.At, quote(x.At)+" is out of range")...)
+	case expr.Substring, expr.ToInteger, expr.ToReal:
+		return append(found, b.hazardsOfString(x, s)...)
+	case expr.Slice, expr.InsertAt:
 		return append(found, mayStop(x.At)...)
 	}
 	return found
@@ -192,7 +194,7 @@ func (b *builder) forMembers(over expr.Expr, variables []*model.Variable, s *sco
 	}
 	members := b.members(&mapping.Local{Value: over}, s)
 	for i, h := range found {
-		found[i].avoided = or(not(isDefined(members)), repair.Quantify(expr.ForAll, members, member, h.avoided))
+		found[i].avoided = or(not(b.isDefined(members)), repair.Quantify(expr.ForAll, members, member, h.avoided))
 		found[i].undefined = source.Span{}
 	}
 	return found

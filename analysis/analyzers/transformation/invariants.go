@@ -44,7 +44,7 @@ func (q *inquiry) keepInvariants() {
 	}
 	actions := s.stage()
 	if s.lost != "" {
-		q.doubt = cmp.Or(q.doubt, s.lost)
+		q.omit(s.lost)
 		return
 	}
 	for _, d := range obligations {
@@ -186,7 +186,7 @@ func (s *staging) bind(of *run) (actions []action.Stmt) {
 				}
 				given = s.known(s.fit(given, feature.Type))
 				at := action.Node{At: binding.At}
-				defined := isDefined(given)
+				defined := s.isDefined(given)
 				set := &action.Set{Node: at, Object: s.made(of, e), Property: feature, Value: given}
 				actions = append(actions, when(at, defined, set))
 			}

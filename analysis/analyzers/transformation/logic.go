@@ -71,18 +71,35 @@ func not(condition expr.Expr) expr.Expr {
 }
 
 // either is a choice between two conditions. A run in which the choice has no value fails, so any branch will do for it.
-func either(choice, then, otherwise expr.Expr) expr.Expr {
+func (b *builder) either(choice, then, otherwise expr.Expr) expr.Expr {
 	if then == otherwise {
 		return then
 	}
-	return repair.Choose(holds(choice), then, otherwise)
+	return choose(b.holds(choice), then, otherwise)
+}
+
+// choose is `if`, for a choice that has a value. `and` and `or` let a proof do without that value where one side settles them.
+func choose(choice, then, otherwise expr.Expr) expr.Expr {
+	switch {
+	case then == otherwise:
+		return then
+	case then == yes:
+		return or(choice, otherwise)
+	case then == no:
+		return and(not(choice), otherwise)
+	case otherwise == yes:
+		return or(not(choice), then)
+	case otherwise == no:
+		return and(choice, then)
+	}
+	return repair.Choose(choice, then, otherwise)
 }
 
 // holds is true where a condition is, and false where that is false or has no value.
-func holds(condition expr.Expr) expr.Expr { return and(isDefined(condition), condition) }
+func (b *builder) holds(condition expr.Expr) expr.Expr { return and(b.isDefined(condition), condition) }
 
 // isDefined says whether an expression on a valid source model has a value.
-func isDefined(e expr.Expr) expr.Expr {
+func (b *builder) isDefined(e expr.Expr) expr.Expr {
 	switch e := e.(type) {
 	case *expr.Literal:
 		return constant(e.Value != nil)
@@ -94,39 +111,83 @@ func isDefined(e expr.Expr) expr.Expr {
 		return yes
 	case *expr.Attribute:
 		if e.Property.Derive == nil && (e.Property.ManyValued() || mandatory(e.Property)) {
-			return isDefined(e.Source)
+			return b.isDefined(e.Source)
 		}
 	case *expr.Navigate:
 		if end := e.Role.Association.Ends[e.Role.To]; end.Derive == nil && (model.IsCollection(e.Of) || mandatory(end)) {
-			return isDefined(e.Source)
+			return b.isDefined(e.Source)
 		}
 	case *expr.Apply:
-		if e.Op == expr.IsDefined || e.Op == expr.IsUndefined {
+		if defined := b.hasResult(e); defined != nil {
+			return defined
+		}
+	case *expr.TypeTest:
+		if e.Op != expr.AsType && b.isDefined(e.Source) == yes {
 			return yes
+		}
+	case *expr.If:
+		return and(b.isDefined(e.Condition), choose(e.Condition, b.isDefined(e.Then), b.isDefined(e.Else)))
+	case *expr.Loop:
+		if slices.Contains([]expr.LoopKind{expr.ForAll, expr.Exists, expr.Select, expr.Reject}, e.Kind) && b.isDefined(e.Body) == yes {
+			return b.isDefined(e.Source)
 		}
 	}
 	return repair.Test(expr.IsDefined, e)
 }
 
+// hasResult says whether an operation has a value, in terms of its operands. It is nil if they do not tell.
+func (b *builder) hasResult(e *expr.Apply) expr.Expr {
+	all := func(is func(expr.Expr) bool) bool {
+		return !slices.ContainsFunc(e.Arguments, func(operand expr.Expr) bool { return !is(operand) })
+	}
+	switch e.Op {
+	case expr.IsDefined, expr.IsUndefined:
+		return yes
+	case expr.First, expr.Last:
+		if holdsOnlyObjects(e.Arguments[0]) {
+			return b.hasMember(e.Arguments[0])
+		}
+	case expr.Not, expr.Length:
+		return b.isDefined(e.Arguments[0])
+	case expr.Convert, expr.IsEmpty, expr.NotEmpty, expr.And, expr.Or:
+		if all(func(operand expr.Expr) bool { return b.isDefined(operand) == yes }) {
+			return yes
+		}
+	case expr.Equal, expr.NotEqual:
+		if all(b.neverInvalid) {
+			return yes
+		}
+	}
+	return nil
+}
+
+// neverInvalid reports whether an expression plainly has a value or is null.
+func (b *builder) neverInvalid(e expr.Expr) bool {
+	if read, ok := e.(*expr.Attribute); ok && read.Property.Derive == nil {
+		return b.isDefined(read.Source) == yes
+	}
+	return b.isDefined(e) == yes
+}
+
 func mandatory(p *model.Property) bool { return p.Multiplicity != nil && p.Multiplicity.Lower() > 0 }
 
 // notEmpty says whether a collection on a valid source model has a member.
-func notEmpty(e expr.Expr) expr.Expr {
+func (b *builder) notEmpty(e expr.Expr) expr.Expr {
 	switch e := e.(type) {
 	case *expr.Attribute:
 		if mandatory(e.Property) {
-			return isDefined(e.Source)
+			return b.isDefined(e.Source)
 		}
 	case *expr.Navigate:
 		if mandatory(e.Role.Association.Ends[e.Role.To]) {
-			return isDefined(e.Source)
+			return b.isDefined(e.Source)
 		}
 	case *expr.Apply:
 		if e.Op == expr.Convert {
-			return notEmpty(e.Arguments[0])
+			return b.notEmpty(e.Arguments[0])
 		}
 	}
-	return and(isDefined(e), repair.Test(expr.NotEmpty, e))
+	return and(b.isDefined(e), repair.Test(expr.NotEmpty, e))
 }
 
 // isA says whether a defined object is of a class.

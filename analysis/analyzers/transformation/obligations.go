@@ -34,6 +34,9 @@ type inquiry struct {
 	open, broken []obligation
 	// doubt is the first reason why an obligation cannot be decided.
 	doubt string
+	// unsure holds the obligations with a part that cannot be followed. incomplete says that others could not even be stated.
+	unsure     []obligation
+	incomplete bool
 	// member stands for what the element in hand is made for, if that is made for each of a collection.
 	member *model.Variable
 	// actions make the target objects that the open obligations read, and fresh lists their classes.
@@ -63,9 +66,12 @@ func (c *Checker) inquire(r *mapping.Rule) *inquiry {
 	q.runsToEnd()
 	// What is not known of the result says more than what is not known of the way there.
 	onTheWay := q.doubt
-	q.doubt = r.Stops
+	q.doubt = ""
+	if r.Stops != "" {
+		q.omit(r.Stops)
+	}
 	if len(r.Elements) == 0 {
-		q.doubt = cmp.Or(q.doubt, "it removes an object that others may need")
+		q.omit("it removes an object that others may need")
 	}
 	for _, e := range r.Elements {
 		q.element(e)
@@ -77,9 +83,15 @@ func (c *Checker) inquire(r *mapping.Rule) *inquiry {
 	return q
 }
 
+// omit notes why some obligation cannot be stated.
+func (q *inquiry) omit(reason string) {
+	q.doubt = cmp.Or(q.doubt, reason)
+	q.incomplete = true
+}
+
 func (q *inquiry) element(e *mapping.Element) {
 	if e.Class == nil {
-		q.doubt = cmp.Or(q.doubt, "the class of `"+e.Variable.Name+"` is not known")
+		q.omit("the class of `" + e.Variable.Name + "` is not known")
 		return
 	}
 	if e.Each != nil {
@@ -106,7 +118,7 @@ func (q *inquiry) forEachMember(d obligation) expr.Expr {
 		return yes
 	}
 	over := q.members(d.Element.Each, q.scope)
-	return or(not(isDefined(over)), repair.Quantify(expr.ForAll, over, q.member, d.condition))
+	return or(not(q.isDefined(over)), repair.Quantify(expr.ForAll, over, q.member, d.condition))
 }
 
 func (q *inquiry) owe(d obligation) {
@@ -122,6 +134,7 @@ func (q *inquiry) owe(d obligation) {
 	switch reason := doubtIn(d.condition); {
 	case reason != "":
 		q.doubt = cmp.Or(q.doubt, reason)
+		q.unsure = append(q.unsure, d)
 	case d.condition == no && d.Fault != Taken:
 		q.broken = append(q.broken, d)
 	case d.condition != yes:
@@ -150,7 +163,7 @@ func (q *inquiry) feature(e *mapping.Element, feature *model.Property) {
 	}
 	for _, binding := range bindings {
 		if q.module.Refining && mandatory(feature.Opposite()) {
-			q.doubt = cmp.Or(q.doubt, "`"+binding.At.Excerpt(50)+"` may take a link away from "+feature.Opposite().FullName())
+			q.omit("`" + binding.At.Excerpt(50) + "` may take a link away from " + feature.Opposite().FullName())
 		}
 		if mandatory(feature) {
 			q.keepsValue(setter{q.rule, e, binding})
@@ -213,7 +226,7 @@ func (q *inquiry) multiplicity(e *mapping.Element, feature *model.Property, bind
 	if feature.Association != nil && (bound != yes || counted) {
 		back = q.linkedBack(q.run, e, feature)
 		if back != no && bindings == nil && len(q.setters[feature]) > 0 && feature.Opposite().Multiplicity.Upper() == 1 {
-			q.doubt = cmp.Or(q.doubt, "another binding of "+feature.FullName()+" may take the link of `"+e.Variable.Name+"` away")
+			q.omit("another binding of " + feature.FullName() + " may take the link of `" + e.Variable.Name + "` away")
 		}
 	}
 	d.condition = or(bound, back)

@@ -40,7 +40,7 @@ func (b *builder) hasValue(e expr.Expr, s *scope) expr.Expr {
 			return yes
 		}
 	case *expr.If:
-		return either(b.expand(x.Condition, s), b.hasValue(x.Then, s), b.hasValue(x.Else, s))
+		return b.either(b.expand(x.Condition, s), b.hasValue(x.Then, s), b.hasValue(x.Else, s))
 	case *expr.Apply:
 		picks := x.Op == expr.First || x.Op == expr.Last || x.Op == expr.At
 		if picks && b.membersHaveValues(x.Arguments[0], s) || !picks && x.Op != expr.Least && x.Op != expr.Greatest {
@@ -51,7 +51,7 @@ func (b *builder) hasValue(e expr.Expr, s *scope) expr.Expr {
 			return yes
 		}
 	}
-	return isDefined(b.expand(e, s))
+	return b.isDefined(b.expand(e, s))
 }
 
 // targetFeature reports whether a feature is read of an object that may not be finished, so that its multiplicity says nothing.

@@ -56,7 +56,7 @@ func (b *builder) conditions(r *mapping.Rule, inputs []expr.Expr) (all []expr.Ex
 func (b *builder) matches(r *mapping.Rule, inputs []expr.Expr) expr.Expr {
 	all := b.conditions(r, inputs)
 	for i, condition := range all {
-		all[i] = holds(condition)
+		all[i] = b.holds(condition)
 	}
 	return and(all...)
 }
@@ -76,7 +76,7 @@ func (b *builder) overridden(r *mapping.Rule, inputs []expr.Expr, counts func(*m
 func (b *builder) starts(r *mapping.Rule, inputs []expr.Expr) (all []expr.Expr) {
 	if r.Kind != mapping.Called {
 		for _, condition := range b.conditions(r, inputs) {
-			all = append(all, holds(condition))
+			all = append(all, b.holds(condition))
 		}
 		all = append(all, not(b.overridden(r, inputs, nil)))
 	}
@@ -142,7 +142,7 @@ func (b *builder) called(r *mapping.Rule, inputs []expr.Expr) expr.Expr {
 		delete(unseen, it.call.At)
 		var all []expr.Expr
 		for i, argument := range it.call.Arguments {
-			all = append(all, holds(same(b.expand(argument, it.in), inputs[i])))
+			all = append(all, b.holds(same(b.expand(argument, it.in), inputs[i])))
 		}
 		return and(all...)
 	}

@@ -32,10 +32,11 @@ func (c *Checker) decideMatches(ctx context.Context, r *mapping.Rule) Outcome {
 		o.Starts = true
 		return o
 	}
-	if len(q.open) == 0 && !o.Faultless {
-		return o
+	result := executability.Result{Verdict: executability.Strong}
+	var findings []Finding
+	if len(q.open) > 0 || o.Faultless {
+		result, findings = q.ask(ctx)
 	}
-	result, findings := q.ask(ctx)
 	for _, f := range findings {
 		o.report(f)
 	}
@@ -47,6 +48,9 @@ func (c *Checker) decideMatches(ctx context.Context, r *mapping.Rule) Outcome {
 	case q.doubt != "" && result.Verdict != executability.NonExecutable:
 		o.Verdict = executability.Unknown
 		o.Reason = q.doubt
+		if worst, decides := q.assumeWorst(ctx, result, len(findings) > 0); decides {
+			o.Result = worst
+		}
 	default:
 		o.Result = result
 	}
@@ -175,7 +179,7 @@ func (c *Checker) NeverMatches(ctx context.Context, r *mapping.Rule) bool {
 	var known []expr.Expr
 	for _, condition := range q.conditions(r, q.inputs) {
 		if doubtIn(condition) == "" {
-			known = append(known, holds(condition))
+			known = append(known, q.holds(condition))
 		}
 	}
 	return len(known) > 0 && q.judge.Start(ctx, q.operation(known)).NoRun != nil

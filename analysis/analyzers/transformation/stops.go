@@ -63,7 +63,7 @@ func (c *Checker) inquireFilters(r *mapping.Rule) *inquiry {
 	passed := yes
 	for _, filter := range r.Filters {
 		q.finishes(stoppedAt(filter, r), onlyIf(passed, q.hazards(filter, q.scope)))
-		passed = and(passed, holds(q.expand(filter, q.scope)))
+		passed = and(passed, q.holds(q.expand(filter, q.scope)))
 	}
 	return q
 }

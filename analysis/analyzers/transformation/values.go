@@ -51,7 +51,7 @@ func (b *builder) some(e expr.Expr, s *scope, meets func(item) expr.Expr) expr.E
 			return meets(it)
 		})
 	case *expr.If:
-		return either(b.expand(x.Condition, s), b.some(x.Then, s, meets), b.some(x.Else, s, meets))
+		return b.either(b.expand(x.Condition, s), b.some(x.Then, s, meets), b.some(x.Else, s, meets))
 	case *expr.Collection:
 		var ways []expr.Expr
 		for _, member := range x.Items {
@@ -91,7 +91,7 @@ func (b *builder) someSource(e expr.Expr, meets func(item) expr.Expr) expr.Expr 
 	if model.IsCollection(e.Type()) {
 		return b.exists(e, func(member expr.Expr) expr.Expr { return b.someSource(member, meets) })
 	}
-	if defined := isDefined(e); defined != no {
+	if defined := b.isDefined(e); defined != no {
 		return and(defined, meets(item{source: e}))
 	}
 	return no
@@ -202,6 +202,6 @@ func (b *builder) count(binding *mapping.Binding, s *scope) expr.Expr {
 		Kind:      expr.Select,
 		Source:    repair.Apply(distinct, expr.Convert, values),
 		Variables: []*model.Variable{v},
-		Body:      and(isDefined(repair.Read(v)), b.fits(item{source: repair.Read(v)}, binding)),
+		Body:      and(b.isDefined(repair.Read(v)), b.fits(item{source: repair.Read(v)}, binding)),
 	})
 }

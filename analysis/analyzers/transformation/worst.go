@@ -1,0 +1,67 @@
+package transformation
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"umlls/analysis/analyzers/executability"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/repair"
+)
+
+// assumeWorst decides a rule some of whose obligations cannot be followed in full, by taking each such part to go wrong.
+// A run that is good even so is good, whatever those parts do. So the rule is strong if all runs are, and
+// weak if one is and another is known to be bad. A run that is bad only in the worst case says nothing.
+func (q *inquiry) assumeWorst(ctx context.Context, known executability.Result, hasBadRun bool) (executability.Result, bool) {
+	if q.incomplete || len(q.broken) > 0 || known.Verdict != executability.Strong && known.Verdict != executability.Weak {
+		return known, false
+	}
+	worst := *q
+	worst.open = slices.Clone(q.open)
+	for _, d := range q.unsure {
+		d.condition = bound(d.condition, false)
+		if d.condition == no {
+			return known, false
+		}
+		worst.open = append(worst.open, d)
+	}
+	if end, limited := ctx.Deadline(); limited {
+		// The rule's filters are still to be judged.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(end)/2)
+		defer cancel()
+	}
+	result, _ := worst.ask(ctx)
+	return result, result.Verdict == executability.Strong || result.Verdict == executability.Weak && hasBadRun
+}
+
+// bound gives a condition with no unknown part. With upper it is true wherever the given one may be, and else only where that surely is.
+// `and`, `or`, the quantifiers and the branches of a choice keep the direction, and `not` turns it round.
+func bound(condition expr.Expr, upper bool) expr.Expr {
+	if doubtIn(condition) == "" {
+		return condition
+	}
+	switch x := condition.(type) {
+	case *expr.Apply:
+		switch x.Op {
+		case expr.Not:
+			return not(bound(x.Arguments[0], !upper))
+		case expr.And:
+			return and(bound(x.Arguments[0], upper), bound(x.Arguments[1], upper))
+		case expr.Or:
+			return or(bound(x.Arguments[0], upper), bound(x.Arguments[1], upper))
+		}
+	case *expr.If:
+		if doubtIn(x.Condition) == "" {
+			return repair.Choose(x.Condition, bound(x.Then, upper), bound(x.Else, upper))
+		}
+	case *expr.Loop:
+		if (x.Kind == expr.ForAll || x.Kind == expr.Exists) && doubtIn(x.Source) == "" {
+			loop := *x
+			loop.Body = bound(x.Body, upper)
+			return &loop
+		}
+	}
+	return constant(upper)
+}
