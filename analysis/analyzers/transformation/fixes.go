@@ -140,7 +140,7 @@ func (a *version) checkedFixes(ctx context.Context, f Finding) (checked []source
 			continue
 		}
 		after := tried.answer(ctx, tried.ruleNamed(f.Rule.Name), conflicts)
-		decided := after.Doubt == "" || after.Doubt == before.Doubt && after.Doubt != executability.TimedOut
+		decided := after.Doubt == "" || after.Doubt == before.Doubt && after.Doubt != executability.TimedOut && after.Doubt != cutShort
 		if decided && losesFault(before.Findings, after, f) && tried.addsSoundRules(ctx, a) && !tried.silencesRule(ctx, a) && ctx.Err() == nil {
 			checked = append(checked, fix)
 		}

@@ -57,6 +57,8 @@ func (c *Checker) decideMatches(ctx context.Context, r *mapping.Rule) Outcome {
 	return o
 }
 
+const cutShort = "a part of it cannot be followed, and a short search of the rest ran out of time"
+
 // ask has the open obligations decided.
 func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 	// A condition that cannot be followed is left out.
@@ -80,6 +82,13 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 	if q.sources.Faulty {
 		loosened = "a source metamodel has an error"
 	}
+	// If the rule cannot be proved good whatever the solver says, the search for its faults is not worth a whole time-out.
+	hurried := loosened != "" && !onlyCallers || q.doubt != "" && q.worstCase() == nil
+	if hurried {
+		var cancel context.CancelFunc
+		ctx, cancel = partOfTime(ctx, 10)
+		defer cancel()
+	}
 	op := q.operation(starts)
 	var result executability.Result
 	switch {
@@ -89,6 +98,9 @@ func (q *inquiry) ask(ctx context.Context) (executability.Result, []Finding) {
 		result = q.judge.Faults(ctx, op)
 	default:
 		result = q.judge.Check(ctx, op)
+	}
+	if hurried && result.Reason == executability.TimedOut {
+		result.Reason = cutShort
 	}
 	found := result.Findings
 	result.Findings = nil

@@ -14,26 +14,41 @@ import (
 // A run that is good even so is good, whatever those parts do. So the rule is strong if all runs are, and
 // weak if one is and another is known to be bad. A run that is bad only in the worst case says nothing.
 func (q *inquiry) assumeWorst(ctx context.Context, known executability.Result, hasBadRun bool) (executability.Result, bool) {
-	if q.incomplete || len(q.broken) > 0 || known.Verdict != executability.Strong && known.Verdict != executability.Weak {
+	worst := q.worstCase()
+	if worst == nil || known.Verdict != executability.Strong && known.Verdict != executability.Weak {
 		return known, false
 	}
+	// The rule's filters are still to be judged.
+	ctx, cancel := partOfTime(ctx, 2)
+	defer cancel()
+	result, _ := worst.ask(ctx)
+	return result, result.Verdict == executability.Strong || result.Verdict == executability.Weak && hasBadRun
+}
+
+// worstCase gives the inquiry in which all that cannot be followed goes wrong, or nil if no run is plainly left to be good.
+func (q *inquiry) worstCase() *inquiry {
+	if q.incomplete || q.unfiltered || len(q.broken) > 0 || len(q.unsure) == 0 {
+		return nil
+	}
 	worst := *q
+	worst.doubt = ""
 	worst.open = slices.Clone(q.open)
 	for _, d := range q.unsure {
 		d.condition = bound(d.condition, false)
 		if d.condition == no {
-			return known, false
+			return nil
 		}
 		worst.open = append(worst.open, d)
 	}
+	return &worst
+}
+
+// partOfTime gives a context with one of some equal parts of the time that is left.
+func partOfTime(ctx context.Context, parts time.Duration) (context.Context, context.CancelFunc) {
 	if end, limited := ctx.Deadline(); limited {
-		// The rule's filters are still to be judged.
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, time.Until(end)/2)
-		defer cancel()
+		return context.WithTimeout(ctx, time.Until(end)/parts)
 	}
-	result, _ := worst.ask(ctx)
-	return result, result.Verdict == executability.Strong || result.Verdict == executability.Weak && hasBadRun
+	return context.WithCancel(ctx)
 }
 
 // bound gives a condition with no unknown part. With upper it is true wherever the given one may be, and else only where that surely is.
