@@ -21,9 +21,10 @@ type effects struct {
 	links      []newLink
 }
 
-// counter is a whole number to which every round adds the same step, or from which it takes it, and that nothing else writes.
+// counter is a whole number to which every round adds the same step, or from which it takes it, and that only such steps write.
 type counter struct {
 	stmt       action.Stmt
+	written    thing
 	next, step expr.Expr
 	sign       int64
 }
@@ -56,8 +57,10 @@ func (r *run) effectsOf(loop, body action.Stmt) *effects {
 		o.writes[localOf(o.op, v)]++
 	}
 	all := &effects{}
+	all.counters = o.counters()
 	for _, at := range o.steps {
-		if !o.add(all, at) {
+		counts := slices.ContainsFunc(all.counters, func(c counter) bool { return c.stmt == at.stmt })
+		if !counts && !o.add(all, at) {
 			return nil
 		}
 	}
@@ -102,10 +105,6 @@ func (o *rounds) collect() bool {
 
 // add reports whether a statement's effects can be skipped.
 func (o *rounds) add(all *effects, at *step) bool {
-	if c, counts := o.counterAt(at); counts {
-		all.counters = append(all.counters, c)
-		return true
-	}
 	if at.op == o.op {
 		all.variables.Add(action.Assigned(at.stmt)...)
 	}
@@ -119,11 +118,19 @@ func (o *rounds) add(all *effects, at *step) bool {
 		return s.Class.Association == nil
 	case *action.Link:
 		return o.addLink(all, at, s)
-	case *action.Block, *action.If, *action.While, *action.For, *action.Assign, *action.Break, *action.Return, *action.Call:
 	default:
-		return false
+		return onlySteers(s)
 	}
 	return true
+}
+
+// onlySteers reports whether a statement itself leaves the state alone.
+func onlySteers(s action.Stmt) bool {
+	switch s.(type) {
+	case *action.Block, *action.If, *action.While, *action.For, *action.Assign, *action.Break, *action.Return, *action.Call:
+		return true
+	}
+	return false
 }
 
 // isInEveryRound reports whether each round that comes to its end runs a statement just once.
@@ -145,21 +152,32 @@ func (o *rounds) isSteady(x expr.Expr) bool {
 	return !slices.ContainsFunc(appendReads(nil, o.op, x), func(read thing) bool { return o.writes[read] > 0 })
 }
 
+// counters may have several steps, which commute.
+func (o *rounds) counters() (found []counter) {
+	steps := map[thing]int{}
+	for _, at := range o.steps {
+		if c, counts := o.counterAt(at); counts {
+			found = append(found, c)
+			steps[c.written]++
+		}
+	}
+	return slices.DeleteFunc(found, func(c counter) bool { return steps[c.written] != o.writes[c.written] })
+}
+
 func (o *rounds) counterAt(at *step) (c counter, ok bool) {
-	var written thing
 	var own expr.Expr
 	switch s := at.stmt.(type) {
 	case *action.Assign:
-		written, own = localOf(at.op, s.Variable), repair.Read(s.Variable)
+		c.written, own = localOf(at.op, s.Variable), repair.Read(s.Variable)
 		c.next = s.Value
 	case *action.Set:
 		if o.program.declassifies || s.Property.ManyValued() || !o.isSteady(s.Object) {
 			return c, false
 		}
-		written, own = s.Property, repair.Get(s.Object, s.Property)
+		c.written, own = s.Property, repair.Get(s.Object, s.Property)
 		c.next = s.Value
 	}
-	if written == nil || o.writes[written] != 1 || c.next.Type() != model.Integer || !o.isInEveryRound(at) {
+	if c.written == nil || c.next.Type() != model.Integer || !o.isInEveryRound(at) {
 		return c, false
 	}
 	c.stmt = at.stmt

@@ -74,7 +74,7 @@ func (r *run) byInduction(how repetition, guard smt.Bool) bool {
 		return false
 	}
 	n := &induction{run: r, how: how, effects: all, guard: guard, name: r.place(how.loop)}
-	n.prove(guard)
+	n.proveHypothesis(guard)
 	if len(all.created.List) > 0 {
 		// The object that breaks a rule may come from any earlier round, so one such round is followed too.
 		n.skipAny("<")
@@ -91,9 +91,24 @@ func (r *run) byInduction(how repetition, guard smt.Bool) bool {
 	return true
 }
 
-func (n *induction) prove(when smt.Bool) {
-	broken, _ := n.hypothesis.in(n.state)
-	n.lose(n.And(when, broken), "a round of a loop can break the rule")
+func (r *run) proveHypothesis(when smt.Bool) {
+	broken, _ := r.hypothesis.in(r.state)
+	r.lose(r.And(when, broken), "a round of a loop, or a recursive call, can break the rule")
+}
+
+func (r *run) assumeHypothesis(when smt.Bool) {
+	_, met := r.hypothesis.in(r.state)
+	r.fail(r.And(when, met.Not()))
+}
+
+// forget lets some attributes of every object hold anything.
+func (r *run) forget(name string, when smt.Bool, attributes []*model.Property) {
+	for _, attribute := range attributes {
+		r.state = r.state.SetOutside(name, attribute)
+		for _, atom := range r.Could(attribute.Owner) {
+			r.state = r.state.Set(name, when, encode.Atom(atom), attribute, r.anyValue(attribute.Type, attribute.Named))
+		}
+	}
 }
 
 // round follows one, and says when it is entered and when it comes to its end.
@@ -101,7 +116,7 @@ func (n *induction) round(suffix string, wanted smt.Bool) (entered, left smt.Boo
 	n.frame().Path = n.name + suffix
 	entered = n.And(n.guard, wanted, n.how.again(n.done))
 	left = n.do(n.how.body, entered)
-	n.prove(left)
+	n.proveHypothesis(left)
 	return entered, left
 }
 
@@ -116,8 +131,7 @@ func (n *induction) skipAny(suffix string) {
 		n.fail(n.And(n.guard, some, n.how.again(n.done).Not()))
 		n.skip(n.name+suffix+"'", some, n.Int(1))
 	}
-	_, met := n.hypothesis.in(n.state)
-	n.fail(n.And(n.guard, met.Not()))
+	n.assumeHypothesis(n.guard)
 }
 
 // skip passes over a number of whole rounds, if there are any.
@@ -131,12 +145,7 @@ func (n *induction) skip(name string, some smt.Bool, count smt.Num) {
 	for _, l := range n.links {
 		n.addHidden(l, when, count)
 	}
-	for _, attribute := range n.attributes.List {
-		n.state = n.state.SetOutside(name, attribute)
-		for _, atom := range n.Could(attribute.Owner) {
-			n.state = n.state.Set(name, when, encode.Atom(atom), attribute, n.anyValue(attribute.Type, attribute.Named))
-		}
-	}
+	n.forget(name, when, n.attributes.List)
 	for _, variable := range n.variables.List {
 		v := n.anyValue(variable.Type, variable.Named)
 		if n.frame().Dialect == model.OCL {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,7 +51,7 @@ func (g generator) countingFiles() map[string]string {
 	) + "\n"
 	var operations strings.Builder
 	for i := range operationsPerModel {
-		body := g.countingLoop("a")
+		body := g.pick(g.countingLoop("a"), g.countingLoop("a"), g.recursion(i))
 		if g.IntN(2) == 0 {
 			body += g.either("; ", " ") + g.pick(g.countingLoop("b"), g.step("self.x", "n"), g.link("Next", "self", "other"))
 		}
@@ -110,4 +111,13 @@ func (g generator) countingLoop(i string) string {
 	loop := g.either("begin declare %[1]s : Integer; %[1]s := %[2]s; while %[1]s %[3]s n do %[4]s; %[1]s := %[1]s + 1 end end",
 		"%[1]s = %[2]s; while (%[1]s %[3]s n) { %[4]s %[1]s++; }")
 	return fmt.Sprintf(loop, i, first, g.pick("<", "<="), body)
+}
+
+func (g generator) recursion(op int) string {
+	call := fmt.Sprintf("%s.op%d(n - 1, %s, item)%s", g.pick("self", "self", "other"), op, g.pick("self", "other"), g.either("", ";"))
+	parts := []string{g.step(g.pick("self.x", "other.x"), g.pick("1", "1", "2")), call}
+	if g.IntN(3) == 0 {
+		slices.Reverse(parts)
+	}
+	return fmt.Sprintf(g.either("if n > 0 then %s; %s end", "if (n > 0) { %s %s }"), parts[0], parts[1])
 }

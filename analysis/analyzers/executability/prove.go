@@ -176,7 +176,7 @@ func (a *analysis) provesKept(r *rule, limit effort) attempt {
 func (a *analysis) provesKeptByInduction(r *rule, c claim) bool {
 	c.slice = a.program.sliceFor(r.reads, nil)
 	c.inductive = r
-	if !a.program.hasLoop(c.slice) {
+	if !a.program.hasLoop(c.slice) && !a.program.recurses(c.slice) {
 		return false
 	}
 	if r.Post == nil && !r.OnTheWay && a.prove(c, thoroughly).proved {

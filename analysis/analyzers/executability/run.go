@@ -44,8 +44,9 @@ type run struct {
 	watch    *watch
 	deviates smt.Bool
 
-	// hypothesis, if set, asks for induction over loops.
+	// hypothesis, if set, asks for induction over loops and recursions. summarised lists those whose step is under way.
 	hypothesis *hypothesis
+	summarised []*model.Operation
 
 	frames []*frame
 	// spare, if set, is room for the first frame.
@@ -292,6 +293,10 @@ func (r *run) inline(op *model.Operation, guard smt.Bool, path string, inputs []
 			r.lose(guard, "it calls %s, which has no body", op.FullName())
 		case !runnable(op):
 			r.lose(guard, "it calls %s, which has an error", op.FullName())
+		case depth > 0 && r.bySummary(op, guard, path, inputs):
+			if op.Result != nil {
+				return r.anyValue(op.Result, op.Named)
+			}
 		case depth >= limit:
 			r.lose(guard, "the recursion of %s can go more than %d calls deep", op.FullName(), limit)
 		default:
