@@ -104,7 +104,7 @@ var verdictCases = []struct {
 		soil: "run() begin for p in self.parcels do if self.load + p.weight <= 100 then self.load := self.load + p.weight end end end",
 		want: "strong"},
 	{name: "recursion", soil: "run() begin if self.load > 0 then self.load := self.load - 1; self.run() end end",
-		want: "unknown the recursion of Van::run can go more than 4 calls deep"},
+		want: "strong"},
 	{name: "parts go with the whole", alf: "activity run() { self.destroy(); }", want: "no-fault-within-bounds"},
 	{name: "a new part goes with the whole",
 		alf:  "activity run() { v = new Van(); w = new Wheel(); Fitted.createLink(v, w); v.destroy(); if (w == null) { self.load = -1; } }",
