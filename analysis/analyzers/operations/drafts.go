@@ -30,7 +30,8 @@ func (m *Mender) Add(ctx context.Context, to *notation.Model, draft *repair.Oper
 	if i < 0 {
 		return edit, false
 	}
-	now := &Version{drafted, operations[i], executability.Recheck(ctx, drafted.Model, operations[i], nil, nil)}
+	result := executability.Recheck(ctx, drafted.Model, operations[i], nil, nil)
+	now := &Version{Model: drafted, Op: operations[i], Result: result}
 	home := edit.Span.File
 	if len(now.Findings) > 0 {
 		mended := m.whole(ctx, now)

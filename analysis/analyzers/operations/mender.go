@@ -32,6 +32,8 @@ type Version struct {
 	Model *notation.Model
 	Op    *model.Operation
 	executability.Result
+	// hasNewSignature says that an earlier step of the same fix has added a parameter.
+	hasNewSignature bool
 }
 
 // Certain counts the findings that hold for every run.
@@ -109,6 +111,7 @@ func (m *Mender) whole(ctx context.Context, before *Version) *mending {
 		if step == nil {
 			break
 		}
+		step.after.hasNewSignature = len(step.after.Op.Parameters) > len(before.Op.Parameters)
 		steps = append(steps, step)
 		now = step.after
 	}
@@ -237,7 +240,8 @@ func (m *Mender) bestOf(
 		if !step.harmless && (m.onlyHarmless || best != nil) {
 			continue
 		}
-		step.after = &Version{t.model, t.op, executability.Recheck(ctx, t.model.Model, t.op, m.results, before.Findings)}
+		result := executability.Recheck(ctx, t.model.Model, t.op, m.results, before.Findings)
+		step.after = &Version{Model: t.model, Op: t.op, Result: result}
 		if !helps(step.after) {
 			continue
 		}

@@ -64,7 +64,7 @@ func attachFixes(p *check.Pass, m *notation.Model, checked []checkedOperation, c
 	all.users = p.Users()
 	versions := make([]*Version, len(faulty))
 	for i, c := range faulty {
-		versions[i] = &Version{m, c.op, c.Result}
+		versions[i] = &Version{Model: m, Op: c.op, Result: c.Result}
 	}
 	wholes, late := all.mendEach(p, versions, cache)
 	for i, c := range faulty {

@@ -191,6 +191,9 @@ func (m *Mender) harmOf(ctx context.Context, t *trial, form *repair.Repair) harm
 	case (t.rewritten[t.op] || form.Parameters != nil) && t.before.Verdict == executability.NonExecutable && len(t.withCallers(t.op)) == 1:
 		// With no good run that changes anything, and no caller, there is nothing to keep.
 		return harmless
+	case t.before.hasNewSignature && form.Condition() == nil:
+		// That step was harmless only if there was nothing to keep.
+		return harmless
 	case t.rewritten[t.op] || mend.Pins(form):
 		return toItself
 	}

@@ -88,8 +88,11 @@ after(async () => {
 
 /** The text on the screen, without blanks at its end. */
 async function textOf(editor: Locator): Promise<string> {
-  const lines = await editor.locator(".view-line").evaluateAll((all: HTMLElement[]) =>
-    all.sort((a, b) => a.offsetTop - b.offsetTop).map((line) => line.textContent),
+  // The lines are found and read in one step, since the editor replaces each one that it draws again.
+  const lines = await editor.evaluate((root: HTMLElement) =>
+    Array.from(root.querySelectorAll<HTMLElement>(".view-line"))
+      .sort((a, b) => a.offsetTop - b.offsetTop)
+      .map((line) => line.textContent),
   );
   return lines.join("\n").replaceAll("\u00a0", " ").trimEnd();
 }
