@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-
 	"strings"
 
 	"umlls/analysis/check"

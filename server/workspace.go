@@ -2,12 +2,11 @@ package server
 
 import (
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
-
-	"maps"
 
 	"umlls/analysis"
 	"umlls/analysis/project/settings"

@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-
 	"maps"
 
 	"umlls/analysis/memo"

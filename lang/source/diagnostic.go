@@ -85,7 +85,7 @@ type Diagnostic struct {
 	Cause   []string // the properties or constraints to blame
 	// CauseTitles, if set, is Cause for a person, who does not know the names of constraints that declarations imply.
 	CauseTitles []string
-	// SharedCause, if set, is Cause without the object's own links that only lead to the rest of it.
+	// SharedCause, if set, is Cause without the object's own links that only lead to the rest of it, sorted.
 	SharedCause []string
 	// Candidates lists the smallest sets of invariants whose removal ends a contradiction.
 	Candidates [][]string

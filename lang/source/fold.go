@@ -93,7 +93,7 @@ func (known causeKeys) of(d Diagnostic) string {
 	case len(d.Cause) == 0:
 		key = fmt.Sprint(d.Explanation)
 	case d.SharedCause != nil:
-		key = fmt.Sprint(slices.Sorted(slices.Values(d.SharedCause)), strings.TrimPrefix(d.Message, d.Object))
+		key = fmt.Sprint(d.SharedCause, strings.TrimPrefix(d.Message, d.Object))
 	default:
 		var origins []int
 		for _, related := range d.Related {

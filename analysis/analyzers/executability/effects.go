@@ -252,8 +252,7 @@ func (o *rounds) makerOf(op *model.Operation, x expr.Expr, copies int) (maker *s
 
 func (o *rounds) addLink(all *effects, at *step, s *action.Link) bool {
 	a := s.Association
-	refines := func(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil }
-	if s.Remove || !isSimpleBinary(a) || !plain(a) || a.Subsetters != nil || slices.ContainsFunc(a.Ends, refines) {
+	if s.Remove || !a.SimpleBinary() || !plain(a) || a.Subsetters != nil || slices.ContainsFunc(a.Ends, refines) {
 		return false
 	}
 	for i, end := range s.Ends {
@@ -296,10 +295,6 @@ func (o *rounds) isCertain(at *step, object expr.Expr) bool {
 	return o.isInEveryRound(last)
 }
 
-func isSimpleBinary(a *model.Association) bool {
-	return a.Simple() && len(a.Ends) == 2 && a.Class == nil
-}
-
 // canHide reports whether a proof can do without the objects that skipped rounds have made. It can if nothing comes to
 // them from another object, other than to count them, and nothing is destroyed, which could spread through them.
 func (r *run) canHide(all *effects) bool {
@@ -308,7 +303,7 @@ func (r *run) canHide(all *effects) bool {
 		return false
 	}
 	for _, read := range rule.reads {
-		if a, ok := read.(*model.Association); ok && !isSimpleBinary(a) {
+		if a, ok := read.(*model.Association); ok && !a.SimpleBinary() {
 			return false
 		}
 	}
@@ -336,7 +331,7 @@ func (all *effects) exposes(root expr.Expr) (found bool) {
 		case *expr.Navigate:
 			a := x.Role.Association
 			leadsThere := func(l newLink) bool { return l.end == a.Ends[x.Role.To] }
-			found = found || !isSimpleBinary(a) || !counted[x] && !x.Pre && slices.ContainsFunc(all.links, leadsThere)
+			found = found || !a.SimpleBinary() || !counted[x] && !x.Pre && slices.ContainsFunc(all.links, leadsThere)
 		}
 	})
 	return found

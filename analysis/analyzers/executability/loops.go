@@ -155,7 +155,7 @@ func (r *run) destroysEach(loop *action.For) *action.Destroy {
 		body = block.Stmts[0]
 	}
 	each, ok := body.(*action.Destroy)
-	if !ok || !isVariable(each.Object, loop.Variable) || model.ObjectClass(loop.Variable.Type) == nil ||
+	if !ok || !inSlot(each.Object, loop.Variable.Slot) || model.ObjectClass(loop.Variable.Type) == nil ||
 		!r.slice.keeps(r.program.stepOf[each]) || r.watch.touches(each) {
 		return nil
 	}
@@ -185,13 +185,8 @@ func (r *run) surviving(v encode.Value, earlier *encode.State) encode.Value {
 	return r.Values.WithoutDestroyed(v, gone)
 }
 
-func isVariable(x expr.Expr, v *model.Variable) bool {
-	read, ok := x.(*expr.Var)
-	return ok && read.Variable.Slot == v.Slot
-}
-
 func (r *run) linksOutside(loop *action.For, s *action.Link, over *encode.List, guard smt.Bool) {
-	far := slices.IndexFunc(s.Ends, func(end action.LinkEnd) bool { return isVariable(end.Object, loop.Variable) })
+	far := slices.IndexFunc(s.Ends, func(end action.LinkEnd) bool { return inSlot(end.Object, loop.Variable.Slot) })
 	if len(s.Ends) != 2 || far < 0 || expr.Uses(s.Ends[1-far].Object, loop.Variable) || !plain(s.Association) {
 		r.lose(guard, "the solver cannot follow `%s` for any number of objects", s.At.Excerpt(50))
 		return

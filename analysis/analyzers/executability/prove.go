@@ -248,8 +248,9 @@ func (b *rulebook) locallyChecked(a *model.Association, p *program) bool {
 		}
 	}
 	shares := func(other *model.Association) bool {
-		refines := func(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil }
 		return !other.Simple() || len(other.Subsetters) > 0 || slices.ContainsFunc(other.Ends, refines)
 	}
 	return (!below.Has(a.Ends[0].Class()) || p.addsOnlyNewParts()) && !slices.ContainsFunc(b.wholes, shares)
 }
+
+func refines(end *model.Property) bool { return end.Subsets != nil || end.Redefined != nil }

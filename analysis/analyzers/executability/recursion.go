@@ -15,14 +15,9 @@ import (
 
 // recurses reports whether a slice of a program keeps a call of an operation that may call itself.
 func (p *program) recurses(s *slice) bool {
-	return slices.ContainsFunc(p.operations.List, func(op *model.Operation) (found bool) {
-		if runnable(op) && slices.ContainsFunc(p.callers[op], s.keeps) {
-			action.WalkCalls([]action.Stmt{op.Body.Stmt}, func(inner action.Stmt) {
-				call, calls := inner.(*action.Call)
-				found = found || calls && slices.Contains(call.Versions(), op)
-			})
-		}
-		return found
+	return slices.ContainsFunc(p.operations.List, func(op *model.Operation) bool {
+		isItself := func(callee *model.Operation) bool { return callee == op }
+		return runnable(op) && slices.ContainsFunc(p.callers[op], s.keeps) && action.MayCall(op.Body.Stmt, isItself)
 	})
 }
 

@@ -2,7 +2,6 @@ package operations
 
 import (
 	"context"
-
 	"slices"
 
 	"umlls/analysis/analyzers/executability"

@@ -1,13 +1,11 @@
 package operations
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"slices"
 	"strings"
-
-	"iter"
-
-	"cmp"
 
 	"umlls/analysis/analyzers/executability"
 	"umlls/analysis/analyzers/executability/mend"

@@ -2,15 +2,15 @@ package operations
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"sync/atomic"
 	"time"
 
-	"iter"
-
 	"umlls/analysis/analyzers/executability"
 	"umlls/analysis/check"
 	"umlls/analysis/project"
+	"umlls/lang/core/action"
 	"umlls/lang/core/model"
 	"umlls/lang/notation"
 	"umlls/lang/parallel"
@@ -153,7 +153,7 @@ func preferredFor(op *model.Operation, finding executability.Finding, wholes map
 		chosen = whole
 		return true
 	}
-	if !reaches(finding.Action, comesFirst) && reaches(op.Body.Stmt, comesFirst) || chosen == nil || !chosen.harmless {
+	if !action.MayCall(finding.Action, comesFirst) && action.MayCall(op.Body.Stmt, comesFirst) || chosen == nil || !chosen.harmless {
 		return nil
 	}
 	preferred := chosen.Fix

@@ -63,7 +63,8 @@ func loadTogether(ctx context.Context, menders []*Mender) {
 		}
 		var callees, callers []*Mender
 		for _, m := range pending {
-			if op := m.first.before.Op; reaches(op.Body.Stmt, func(callee *model.Operation) bool { return callee != op && waiting[callee] }) {
+			op := m.first.before.Op
+			if action.MayCall(op.Body.Stmt, func(callee *model.Operation) bool { return callee != op && waiting[callee] }) {
 				callers = append(callers, m)
 			} else {
 				callees = append(callees, m)
@@ -75,15 +76,6 @@ func loadTogether(ctx context.Context, menders []*Mender) {
 		load(ctx, callees)
 		pending = callers
 	}
-}
-
-// reaches reports whether a statement may call some operation, directly or not.
-func reaches(s action.Stmt, wanted func(*model.Operation) bool) (found bool) {
-	action.WalkCalls([]action.Stmt{s}, func(inner action.Stmt) {
-		call, calls := inner.(*action.Call)
-		found = found || calls && slices.ContainsFunc(call.Versions(), wanted)
-	})
-	return found
 }
 
 // load halves a group until it finds the guards that give the text a new problem.

@@ -2,11 +2,10 @@ package partial
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
-
-	"context"
 
 	"umlls/lang/core/model"
 	"umlls/lang/core/uncertain"

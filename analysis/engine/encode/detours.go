@@ -40,7 +40,7 @@ func stepOf(x expr.Expr) *expr.Navigate {
 	if !ok || step.Pre || step.Qualifiers != nil || model.IsCollection(step.Source.Type()) {
 		return nil
 	}
-	if a := step.Role.Association; !a.Simple() || len(a.Ends) != 2 || a.Class != nil || a.Repeats() {
+	if a := step.Role.Association; !a.SimpleBinary() || a.Repeats() {
 		return nil
 	}
 	return step

@@ -143,3 +143,12 @@ func Copy(s Stmt) Stmt {
 	made.Elem().Set(reflect.ValueOf(s).Elem())
 	return made.Interface().(Stmt)
 }
+
+// MayCall reports whether a statement may call some operation, directly or not.
+func MayCall(s Stmt, wanted func(*model.Operation) bool) (found bool) {
+	WalkCalls([]Stmt{s}, func(inner Stmt) {
+		call, calls := inner.(*Call)
+		found = found || calls && slices.ContainsFunc(call.Versions(), wanted)
+	})
+	return found
+}

@@ -190,6 +190,9 @@ func (a *Association) Computed() bool { return a.IsUnion() || a.DerivedEnd() != 
 // Simple reports whether the association has its own links and no others.
 func (a *Association) Simple() bool { return len(a.Specials) == 0 && !a.Computed() }
 
+// SimpleBinary reports whether it is Simple, has two ends, and is no class.
+func (a *Association) SimpleBinary() bool { return a.Simple() && len(a.Ends) == 2 && a.Class == nil }
+
 // Sources lists the associations whose links, stored or derived, make up this one's.
 func (a *Association) Sources() []View {
 	identity := make([]int, len(a.Ends))

@@ -2,9 +2,8 @@ package repair
 
 import (
 	"cmp"
-	"strings"
-
 	"slices"
+	"strings"
 
 	"umlls/lang/core/action"
 	"umlls/lang/core/expr"

@@ -2,7 +2,6 @@ package use
 
 import (
 	"strings"
-
 	"sync/atomic"
 
 	"umlls/lang/notation"

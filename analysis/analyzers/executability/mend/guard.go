@@ -4,7 +4,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-
 	"sync"
 
 	"umlls/lang/core/action"
