@@ -24,10 +24,11 @@ func TestOneRequestMendsOnlyTheFirstOfManyViolations(t *testing.T) {
 }
 
 func TestNotesWithOneReasonAreOneEntry(t *testing.T) {
-	const script = "!new Kettle('k')\ncheck\n!k.litres := 2\ncheck\n!k.label := 'tea'\n"
-	b := openSolved(t, kettle, "kitchen.soil", script)
+	const script = "!new Kettle('k')\n!openter k boil()\n!new Kettle('l')\n!openter l boil()\n"
+	model := files{"w/m.use": "model Tea class Kettle operations boil() post: self.isDefined() end"}
+	b := openSolved(t, model, "kitchen.soil", script)
 	wantCodes(t, b.found, "unsupported")
-	contains(t, fmt.Sprint(b.found[0].Message), "the state at line 2 and line 4")
+	contains(t, fmt.Sprint(b.found[0].Message), "the end of k.boil() and l.boil()")
 }
 
 func TestViolationsWithOneCauseAreMarkedOnTheObjectsInIt(t *testing.T) {

@@ -108,7 +108,7 @@ func (s search) addPath(name string) error {
 		return problem(err)
 	case !unsaved && info.IsDir():
 		return s.addFolder(name)
-	case !s.project.Notations.Handles(name):
+	case !s.project.Notations.Handles(name) && (s.request().Editor || s.recognised(name) == nil):
 		return fmt.Errorf("is of no kind that umlls reads (%s)", s.extensions())
 	}
 	s.found[name] = true

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -212,6 +213,20 @@ func (r Reader) Notation(name string) *notation.Notation {
 				return n
 			}
 		}
-		return r.project.Notations.ByName(name)
+		return cmp.Or(r.recognised(name), r.project.Notations.ByName(name))
 	}, same)
+}
+
+// recognised finds the notation of a file whose ending tells none, or gives nil.
+func (r Reader) recognised(name string) *notation.Notation {
+	if r.project.Notations.Handles(name) {
+		return nil
+	}
+	file, _ := r.File(name)
+	for _, n := range r.project.Notations {
+		if file != nil && n.Recognises != nil && n.Recognises(file) {
+			return n
+		}
+	}
+	return nil
 }

@@ -1,9 +1,8 @@
 package script
 
 import (
-	"cmp"
+	"context"
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -37,12 +36,21 @@ type run struct {
 	*Script
 	host  project.Reader
 	cache *use.Cache
+	// ctx ends the commands that run.
+	ctx context.Context
+	// live is set if someone follows the run, and nil if the script is only checked.
+	live *Live
 
 	open    []*source.File
 	opens   int
 	stopped bool
 	// checkLine is the last `check`, while no command has followed it.
 	checkLine source.Span
+	// onTheWay holds what the earlier `check` lines found, and checkWork what they have cost.
+	onTheWay  []checkFinding
+	checkWork int
+	// wantsInput says that the script has asked for input, which a check does not have.
+	wantsInput bool
 	// performed counts the statements that were run.
 	performed int
 	// querySteps counts the work done for answers.
@@ -75,6 +83,10 @@ func (r *run) include(file *source.File) {
 			r.plain = nil
 			continue
 		}
+		if r.live != nil {
+			r.live.perform(command)
+			continue
+		}
 		r.followChecks(command)
 		if command.Kind == use.Check {
 			continue
@@ -88,22 +100,6 @@ func (r *run) include(file *source.File) {
 		}
 	}
 	r.open = r.open[:len(r.open)-1]
-}
-
-// followChecks names each `check` line whose state is changed again, since only the last state is checked.
-func (r *run) followChecks(command use.Command) {
-	switch {
-	case command.Kind == use.Check && r.Runner != nil:
-		r.checkLine = command.At
-		if r.plain != nil {
-			r.plain.end = cmp.Or(r.plain.end, command.At.Start)
-		}
-	case command.Kind != use.Ask && r.checkLine.Known():
-		name := fmt.Sprint("line ", r.checkLine.Line())
-		r.subject.Report.Add(source.SkipPart(r.checkLine, "the state at", name, "it checks only the one that the script ends in"))
-		r.checkLine = source.Span{}
-		r.plain = nil
-	}
 }
 
 func (r *run) perform(command use.Command) {
@@ -128,7 +124,14 @@ func (r *run) perform(command use.Command) {
 func (r *run) performOnState(command use.Command) {
 	switch command.Kind {
 	case use.Ask:
-		r.answer(r.session.Ask(command), command.At)
+		query := r.session.Ask(command)
+		if r.live != nil {
+			r.live.answer(query, command)
+		} else {
+			r.answer(query, command.At)
+		}
+	case use.Check:
+		r.live.check(command.At)
 	case use.Reset:
 		r.start(r.subject.Uses[len(r.subject.Uses)-1])
 	case use.Undo:
@@ -159,8 +162,12 @@ func (r *run) do(command use.Command) {
 		if r.plain != nil && !interpret.IsPlain(body.Stmt) {
 			r.plain = nil
 		}
+		reported := len(r.subject.Report.Diagnostics)
 		if err := r.Runner.Run(body); err != nil {
 			r.stopped = errors.Is(err, interpret.ErrExhausted)
+			if r.wantsInput {
+				r.stopForInput(command.At, reported, failures)
+			}
 			r.session.Lose(command)
 			return
 		}
@@ -186,8 +193,17 @@ func (r *run) chooseModel(at source.Span) bool {
 
 // start begins an empty state.
 func (r *run) start(m *notation.Model) {
+	if r.live != nil && !r.live.accepts(m) {
+		r.stopped = true
+		return
+	}
 	r.subject.Uses = append(r.subject.Uses, m)
-	r.Runner = interpret.New(r.host, &r.subject.Report)
+	r.Runner = interpret.New(r.ctx, &r.subject.Report)
+	r.Runner.Console = unattended{&r.wantsInput}
+	if r.live != nil {
+		r.Runner.Console = r.live.audience
+		r.Runner.ListsCalls = true
+	}
 	r.session = &use.Session{Model: m.Model, Globals: r.Runner, Cache: r.cache, Report: &r.subject.Report}
 	session := r.session
 	r.Runner.Doubtful = func(read *cause.Read) bool { return doubts(session.Refused)(project.ReadingOf(read)) }

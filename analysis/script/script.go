@@ -1,4 +1,4 @@
-// Package script runs SOIL scripts, command by command, and checks the state that they end in. It is the one
+// Package script runs SOIL scripts, command by command: for a check of their states, or live, with output. It is the one
 // notation that lies beside the analyses, since a command is typed against the objects that those before it made.
 // It must not know the disk, or which file is a script's model: it asks the project.
 package script
@@ -19,6 +19,7 @@ import (
 var Notation = &notation.Notation{
 	Extensions: []string{".soil", ".cmd"},
 	Disowns:    batchFile,
+	Recognises: startsAsScript,
 	Dialect:    model.USE,
 	Bind:       bind,
 	Includes:   opened,
@@ -39,6 +40,16 @@ func batchFile(file *source.File) string {
 		}
 	}
 	return "this file is taken for a Windows batch file and not checked, because it has no `!` or `open` line"
+}
+
+// startsAsScript reports whether a file's first command changes a state or opens a file. USE runs a script of any name.
+func startsAsScript(file *source.File) bool {
+	for command := range use.Commands(file) {
+		if command.Kind == use.Do || command.Kind == use.Open || command.Kind == use.Unknown {
+			return command.Kind != use.Unknown
+		}
+	}
+	return false
 }
 
 // opened lists the paths that a script opens.
@@ -67,7 +78,7 @@ func bind(h notation.Host, script *source.File) notation.Binding {
 func load(h notation.Host, files []*source.File) notation.Subject {
 	file := files[0]
 	s := &notation.State{Loaded: notation.NewLoaded(h, file)}
-	r := &run{host: h.(project.Reader), Script: &Script{subject: s}, cache: notation.Keep[use.Cache](h, "commands", file.Path)}
+	r := &run{host: h.(project.Reader), ctx: h, Script: &Script{subject: s}, cache: notation.Keep[use.Cache](h, "commands", file.Path)}
 	s.Syntax = r.Script
 	if h.Editor() && !strings.Contains(file.Text, "/*") && !strings.Contains(file.Text, `\`) {
 		r.plain = &plainScript{}
@@ -81,6 +92,7 @@ func load(h notation.Host, files []*source.File) notation.Subject {
 	s.State = r.Runner.State
 	s.Globals = r.Runner
 	s.HasCalled = r.Runner.HasCalled
+	defer r.reportChecks()
 	if r.stopped {
 		return s
 	}

@@ -47,6 +47,8 @@ type console struct {
 	terminal, colour bool
 	// painted is out without the guard against control characters, for the report, which has its own.
 	painted io.Writer
+	// flush sends on what has been written to out.
+	flush func() error
 	// meter is nil unless err is a terminal.
 	meter *render.Meter
 	// timeout is the default of --timeout.
@@ -90,7 +92,7 @@ func (c console) run(ctx context.Context, arguments []string) int {
 	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil,
 		"a further folder in which to look for Alf units and imported files")
 	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
-	c.out, c.painted = buffered, buffered
+	c.out, c.painted, c.flush = buffered, buffered, buffered.Flush
 	// What goes to a file or a program stays exact, such as a diff. Messages are always for a person.
 	c.err = render.Terminal{Out: c.err}
 	if c.terminal {
@@ -98,6 +100,7 @@ func (c console) run(ctx context.Context, arguments []string) int {
 	}
 	root.AddCommand(c.checkCommand(), c.evalCommand(), c.boundsCommand(), c.findCommand(), c.fixCommand(), c.applyCommand(),
 		c.formatCommand(), c.explainCommand(), c.diagramCommand(), c.versionCommand(), serveCommand(c.in, unbuffered))
+	root.AddCommand(c.runCommand())
 	teachCompletion(root)
 	root.SetArgs(arguments)
 	root.SetOut(c.out)

@@ -26,6 +26,8 @@ type Notation struct {
 	Claims func(h Host, name string) bool
 	// Disowns gives the reason to pass over a file that only shares an ending with the notation, or "".
 	Disowns func(*source.File) string
+	// Recognises takes, by its content, a file whose ending is no notation's, if the request names it.
+	Recognises func(*source.File) bool
 	// XML says that the files are XML, in which a name may be a value or a step of a path.
 	XML bool
 	// Dialect is that of an expression typed beside such a file.

@@ -127,6 +127,8 @@ type State struct {
 	Found []source.Diagnostic
 	// Checked, if set, is how the state was checked, so that further invariants can be. Any goroutine may use it.
 	Checked *Validation
+	// CheckedOnTheWay says that the report has the findings on earlier states too, which are not kept.
+	CheckedOnTheWay bool
 	// Revise, if set, follows an edit to the state's own file. It gives all diagnostics, with places in either version,
 	// and the revision by which to move them; or else no revision.
 	Revise func(context.Context, *source.Revision) ([]source.Diagnostic, *source.Revision)

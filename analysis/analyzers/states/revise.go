@@ -49,7 +49,7 @@ var invariantCodes = []source.Code{source.InvariantViolated, source.InvariantBro
 func mayDiffer(s *notation.State, edit check.Edit) bool {
 	m := s.Uses[0]
 	// Objects in other files may be the model's own elements.
-	if edit.Evaluated || !s.Complete && s.Notation.XML || s.Report.Failures > 0 && !maps.Equal(edit.Before.Hidden, edit.After.Hidden) {
+	if s.CheckedOnTheWay || edit.Evaluated || !s.Complete && s.Notation.XML || s.Report.Failures > 0 && !maps.Equal(edit.Before.Hidden, edit.After.Hidden) {
 		return true
 	}
 	mayCall := func(op *model.Operation) bool {

@@ -145,7 +145,9 @@ func (r *Runner) call(s *action.Call, f *eval.Frame) {
 	case op.Body == nil:
 		r.fail(s.At, "%s has no body to run; give it one, or spell out its effects between `!openter` and `!opexit`", op.FullName())
 	default:
+		r.calls = append(r.calls, c)
 		callee := r.runBody(op.Body, c.inputs)
+		r.calls = r.calls[:len(r.calls)-1]
 		if op.Result != nil {
 			result = callee.Slots[len(c.inputs)]
 		}

@@ -34,6 +34,10 @@ type Runner struct {
 	Evaluator *eval.Evaluator
 	// Doubtful, if set, reports whether a property may be wrong only because a command with an error did not run.
 	Doubtful func(*cause.Read) bool
+	// Console, if set, has the input and output. Without one, output is dropped and a read fails.
+	Console Console
+	// ListsCalls has the message for a failure list the calls that led to it.
+	ListsCalls bool
 
 	report    *source.Report
 	variables map[string]binding
@@ -50,6 +54,8 @@ type Runner struct {
 	lookAlikes map[string]bool
 
 	frames []*eval.Frame
+	// calls holds the calls under way, the outermost first. A failure leaves them here until the next statement.
+	calls []*call
 	// resultSlot is where a Return in the innermost frame puts its value.
 	resultSlot int
 	// statement is what Run runs, and command the part of it that has called an operation, if any.
@@ -199,6 +205,7 @@ func (r *Runner) Run(body *model.Body) (err error) {
 		}()
 	}
 	r.statement = at
+	r.calls = r.calls[:0]
 	r.Evaluator.Allow(MaxStatementSteps)
 	failure, refused := r.attempt(body)
 	if _, enters := body.Stmt.(*action.Enter); enters {
@@ -207,8 +214,11 @@ func (r *Runner) Run(body *model.Body) (err error) {
 	r.spent += r.Evaluator.Spent()
 	switch {
 	case refused != nil:
-		r.report.Add(refused.Diagnostic)
+		r.report.Add(r.withCalls(refused.Diagnostic))
 	case failure != nil && failure.Reason == eval.Cancelled:
+		if r.ListsCalls {
+			r.report.Add(r.withCalls(source.Errorf(at, source.CommandFailed, "this command has no effect, because it was interrupted")))
+		}
 		return ErrExhausted
 	case r.spent > MaxScriptSteps:
 		const format = "the script stops here, because it has taken more than %d steps, which is the limit"
@@ -218,10 +228,14 @@ func (r *Runner) Run(body *model.Body) (err error) {
 		return nil
 	case failure.Reason != eval.BrokenCode:
 		code := map[eval.Reason]source.Code{eval.PastLimit: source.Limit, eval.NotEvaluable: source.CommandFailed}[failure.Reason]
-		r.report.Add(source.Errorf(at, code, "this command has no effect, because %s", failure.Message).See(failure.At, "it stops here"))
+		d := source.Errorf(at, code, "this command has no effect, because %s", failure.Message)
+		r.report.Add(r.withCalls(d.See(failure.At, "it stops here")))
 	}
 	return ErrFailed
 }
+
+// Renew starts a new budget of MaxScriptSteps, for a script that is typed and so has no end.
+func (r *Runner) Renew() { r.spent = 0 }
 
 func (r *Runner) attempt(body *model.Body) (failure *eval.Failure, refused *refusal) {
 	called := r.Evaluator.Called

@@ -103,9 +103,7 @@ func (r *Runner) run(s action.Stmt, f *eval.Frame) {
 	case *action.Classify:
 		r.classify(s, f)
 	case *action.Opaque:
-		if s.Writes || len(s.Assigns) > 0 {
-			eval.Stop(eval.NotEvaluable, s.At, "%s", s.Reason)
-		}
+		r.opaque(s, f)
 	case *action.Call:
 		r.call(s, f)
 	case *action.Enter:

@@ -94,6 +94,11 @@ type (
 		Writes bool
 		// Assigns lists the variables that hold unknown values after it.
 		Assigns []*model.Variable
+		// Prints, if set, is what it writes to the console, and EndsLine adds a line end to that.
+		Prints   expr.Expr
+		EndsLine bool
+		// Reads says that it gives its one variable, a String or an Integer, a line from the console.
+		Reads bool
 	}
 )
 

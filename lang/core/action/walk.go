@@ -92,6 +92,8 @@ func Operands(s Stmt, visit func(expr.Expr)) {
 		each(s.Object)
 	case *Classify:
 		each(s.Object)
+	case *Opaque:
+		each(s.Prints)
 	}
 }
 

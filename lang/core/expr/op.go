@@ -46,6 +46,17 @@ const (
 	Max
 	Power
 	SquareRoot
+	// Those from Sine to NormalBelow have a float's precision.
+	Sine
+	Cosine
+	Tangent
+	ArcSine
+	ArcCosine
+	ArcTangent
+	Logarithm
+	Exponential
+	// NormalBelow is the distribution function of the standard normal distribution.
+	NormalBelow
 	NaturalToInteger
 )
 
@@ -124,6 +135,9 @@ const (
 
 // OnNumbers reports whether the operation is arithmetic or an ordering.
 func (op Op) OnNumbers() bool { return Less <= op && op <= NaturalToInteger }
+
+// Transcendental reports whether the operation is a function of one Real whose values are hardly ever fractions.
+func (op Op) Transcendental() bool { return Sine <= op && op <= NormalBelow }
 
 // Compares reports whether the operation is an equality or an ordering.
 func (op Op) Compares() bool {

@@ -107,3 +107,6 @@ func firstWord(text string) string {
 	scanner := lexicon.Scan(text)
 	return scanner.Token().Value
 }
+
+// Forget drops all that was noted of failed commands. At a prompt nobody goes back to mend one.
+func (s *Session) Forget() { s.lost, s.Refused = nil, nil }

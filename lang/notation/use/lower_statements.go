@@ -111,6 +111,9 @@ func (l *lowering) operand(written operand) expr.Expr {
 	if written.New != nil {
 		return l.create(written.New, true)
 	}
+	if call := l.consoleCall(written.Expr); call != nil {
+		return l.console(call, true)
+	}
 	checked := l.Statement(written.Expr)
 	call, ok := checked.(*expr.Call)
 	if !ok || call.Operation.Query != nil {
@@ -132,6 +135,8 @@ func (l *lowering) assignment(written *assignment) {
 	target, _ := written.Target.(*ocl.Access)
 	at := l.Piece.Span(written.Target.Range())
 	switch {
+	case written.Value == nil && l.consoleCall(written.Target) != nil:
+		l.console(target, false)
 	case written.Value == nil:
 		checked := l.Statement(written.Target)
 		if call, ok := checked.(*expr.Call); ok {

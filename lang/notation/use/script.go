@@ -44,6 +44,9 @@ var displayWords = map[string]bool{"info": true, "help": true, "step": true, "de
 // Commands lists the commands of a script, without those that only print.
 func Commands(file *source.File) iter.Seq[Command] { return CommandsIn(file.Span(0, len(file.Text))) }
 
+// AsksForType reports whether a command of the kind Ask is a `:`, which wants the type and not the value.
+func (c Command) AsksForType() bool { return c.At.File.Text[c.At.Start-1] == ':' }
+
 // StandsAlone reports whether a command is one line that means the same whatever lines are around it, and only changes or asks the state.
 func StandsAlone(command Command) bool {
 	text := command.At.Text()

@@ -1,0 +1,36 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+
+	"umlls/analysis/project"
+	"umlls/analysis/script"
+)
+
+// IsScript reports whether a file that a request names is a SOIL script.
+func (w *Workspace) IsScript(ctx context.Context, request Request, name string) (is bool, err error) {
+	err = w.read(ctx, request, func(r project.Reader) { is = r.Notation(name) == script.Notation })
+	return is, err
+}
+
+// RunScript runs a script that a request names, and reports whether it went well. The end of the context interrupts it.
+func (w *Workspace) RunScript(ctx context.Context, request Request, name string, audience script.Audience) (ok bool, err error) {
+	// The run itself must see the context end, to say where it was.
+	err = w.read(context.WithoutCancel(ctx), request, func(r project.Reader) {
+		file, _ := r.File(name)
+		ok = file != nil && script.Run(ctx, r, file, audience)
+	})
+	return ok, err
+}
+
+// read lets a function ask about a request whose paths can all be read, without checking them.
+func (w *Workspace) read(ctx context.Context, request Request, ask func(project.Reader)) error {
+	var failure error
+	_, err := w.checker.Project.Read(ctx, request, func(r project.Reader) {
+		if failure = r.Failure(); failure == nil {
+			ask(r)
+		}
+	})
+	return cmp.Or(err, failure)
+}

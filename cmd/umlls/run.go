@@ -1,0 +1,100 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"umlls/analysis"
+	"umlls/cmd/umlls/internal/disk"
+	"umlls/lang/source"
+)
+
+func (c console) runCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "run FILE [PATH...]",
+		Short:   "Run a SOIL script, with its output, `?` queries and `check` lines",
+		Example: "  umlls run shop.soil shop.use",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, paths []string) error {
+			ctx, stop := interruptible(command.Context())
+			defer stop()
+			workspace, request := analysis.NewWorkspace(disk.FS{}), c.request(paths)
+			request.NoDesignRules = true
+			isScript, err := workspace.IsScript(ctx, request, request.Paths[0])
+			if err != nil {
+				return c.inUsersTerms(err)
+			}
+			if !isScript {
+				return fmt.Errorf("%s is no script; name the file to run first, and then its model", paths[0])
+			}
+			ok, err := workspace.RunScript(ctx, request, request.Paths[0], c.audience(ctx))
+			if err == nil && !ok {
+				return errFound
+			}
+			return c.inUsersTerms(err)
+		},
+	}
+}
+
+// interruptible gives a context that Ctrl-C ends. A second Ctrl-C ends the program.
+func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(parent, os.Interrupt)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// audience is the user who follows a run. Output and the findings of `check` go to stdout, and errors to stderr.
+type audience struct {
+	console
+	// readLine gives the next line of input.
+	readLine func() (string, bool)
+}
+
+func (c console) audience(ctx context.Context) audience {
+	in := bufio.NewReader(c.in)
+	return audience{c, func() (string, bool) { return awaitLine(ctx, in) }}
+}
+
+// awaitLine reads a line, unless the context ends first.
+func awaitLine(ctx context.Context, in *bufio.Reader) (string, bool) {
+	read := make(chan string, 1)
+	go func() {
+		// An error ends the input, as its end does.
+		line, _ := in.ReadString('\n')
+		read <- line
+	}()
+	select {
+	case line := <-read:
+		return strings.TrimRight(line, "\r\n"), line != ""
+	case <-ctx.Done():
+		return "", false
+	}
+}
+
+// The methods of audience drop the errors of writing: the last flush, when the command ends, reports them.
+
+func (a audience) Write(text string) {
+	_, _ = io.WriteString(a.out, text)
+	if a.terminal {
+		_ = a.flush()
+	}
+}
+
+func (a audience) ReadLine() (string, bool) {
+	_ = a.flush()
+	return a.readLine()
+}
+
+func (a audience) Problems(list []source.Diagnostic) {
+	_ = a.flush()
+	_ = a.text(a.err).Diagnostics(list)
+}
+
+func (a audience) Violations(list []source.Diagnostic) { _ = a.text(a.out).Diagnostics(list) }
