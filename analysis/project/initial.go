@@ -33,9 +33,9 @@ func checkInitialValues(m *model.Model, report *source.Report) {
 	constructed := func(class *model.Class) bool {
 		return slices.ContainsFunc(class.Operations, func(op *model.Operation) bool { return op.Initialises })
 	}
-	for _, invariant := range m.Invariants {
+	for _, invariant := range m.AllInvariants() {
 		read := initialValuesRead(invariant)
-		if len(read) == 0 {
+		if s := invariant.State; len(read) == 0 || s != nil && !slices.Contains(s.Machine.Starts(), s) {
 			continue
 		}
 		for _, class := range invariant.Class.Family() {

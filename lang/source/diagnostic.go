@@ -71,6 +71,8 @@ const (
 	RuleConflict   Code = "rule-conflict"
 	NeverApplies   Code = "never-applies"
 	MayViolate     Code = "may-violate"
+
+	UnreachableState Code = "unreachable-state"
 )
 
 // Diagnostic is one finding, at one place.

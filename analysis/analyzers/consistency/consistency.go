@@ -74,7 +74,7 @@ func Check(ctx context.Context, m *model.Model, cache *Cache, witnesses ...*stat
 	if hidesClasses(m) {
 		return &Result{Verdict: Unknown, Reason: errFaulty}
 	}
-	c := newChecker(ctx, m, cache)
+	c := newChecker(ctx, inSomeState(m), cache)
 	c.inhabited = InhabitedIn(m, witnesses)
 	conflicts, doubt := c.conflicts()
 	if ctx.Err() != nil && doubt != nil {

@@ -28,6 +28,7 @@ func Find(ctx context.Context, m *model.Model, options FindOptions) ([]*state.St
 	if m.Faulty {
 		return nil, errFaulty
 	}
+	m = asCreated(m)
 	c := newChecker(ctx, m, nil)
 	everything := &island{classes: c.counts.Classes, binding: constraint.Of(m)}
 	size := c.leastSizes(everything)

@@ -220,10 +220,10 @@ func appendOperation(text []byte, op *model.Operation) []byte {
 func appendMachine(text []byte, machine *model.Machine) []byte {
 	text = append(text, machine.Name...)
 	for _, s := range machine.States {
-		text = appendCode(fmt.Append(text, " ", s.Name, s.Initial), s.Invariant)
+		text = appendCode(fmt.Append(text, " ", s.Name, s.Initial, len(s.Lineage()), s.Region.States[0].Name), s.Invariant)
 	}
 	for _, t := range machine.Transitions {
-		text = fmt.Append(text, " ", t.From.Name, ">", t.To.Name, " ")
+		text = fmt.Append(text, " ", t.From.Name, ">", t.To.Name, t.Local, " ")
 		if t.Operation != nil {
 			text = append(text, t.Operation.Name...)
 		}

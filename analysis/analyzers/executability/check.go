@@ -69,6 +69,7 @@ func newAnalysis(ctx context.Context, book *rulebook, op *model.Operation, const
 		roots.Add(r.footprint().Roots()...)
 	}
 	a.blank = encode.NewScope(0, roots.List...)
+	a.blank.Machines = true
 	return a
 }
 

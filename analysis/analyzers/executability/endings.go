@@ -57,7 +57,7 @@ func (p *problem) candidatesFor(r *rule) []int {
 	case r.Invariant != nil && !r.Invariant.Existential && len(r.Invariant.Code.Inputs) == 1:
 		atoms = slices.Clone(p.Could(r.Invariant.Class))
 	case r.State != nil && !r.OnTheWay:
-		atoms = slices.Clone(p.Could(r.Machine.owner))
+		atoms = slices.Clone(p.Could(r.Machine.Owner))
 	case r.Property != nil && r.Property.Association == nil:
 		atoms = slices.Clone(p.Could(r.Property.Owner))
 	case r.Property != nil && len(r.Property.Association.Ends) == 2:

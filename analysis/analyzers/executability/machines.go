@@ -7,85 +7,36 @@ import (
 	"umlls/analysis/engine/constraint"
 	"umlls/analysis/engine/encode"
 	"umlls/analysis/engine/eval"
+	"umlls/analysis/engine/interpret"
 	"umlls/lang/core/model"
 	"umlls/lang/core/state"
 	"umlls/lang/core/value"
-	"umlls/lang/source"
 	"umlls/solver/smt"
 )
 
-// Machine is a protocol state machine of a class. A formula keeps an object's state in an attribute that the model does not have.
-type Machine struct {
-	*model.Machine
-	owner *model.Class
-	// states lists those that an object can be in, in the order of the attribute's literals.
-	states    []*model.State
-	attribute *model.Property
+// machinesOf lists the state machines that runs follow.
+func machinesOf(m *model.Model) []*model.Machine {
+	return slices.DeleteFunc(m.AllMachines(), func(machine *model.Machine) bool { return machine.Chart != "" || machine.Starts() == nil })
 }
 
-func machinesOf(m *model.Model) (machines []*Machine) {
-	for _, class := range m.Classes {
-		for _, declared := range class.Machines {
-			if start := declared.Start(); start == nil || start.Initial {
-				continue
-			}
-			machine := &Machine{Machine: declared, owner: class}
-			states := &model.Enum{Named: declared.Named}
-			for _, s := range declared.States {
-				if !s.Initial {
-					machine.states = append(machine.states, s)
-					states.Literals = append(states.Literals, &model.Literal{Named: s.Named, Enum: states})
-				}
-			}
-			machine.attribute = &model.Property{Named: declared.Named, Owner: class, Type: states}
-			machines = append(machines, machine)
-		}
-	}
-	return machines
-}
-
-// FullName is "Class::machine".
-func (m *Machine) FullName() string { return m.owner.Name + "::" + m.Name }
-
-// transitionsFor lists the transitions that a call of an operation can take.
-func (m *Machine) transitionsFor(op *model.Operation) []*model.Transition {
-	if op.Owner == nil || !model.Overlap(op.Owner, m.owner) {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(m.Transitions), func(t *model.Transition) bool {
-		return t.Operation == nil || t.Operation.Name != op.Name || t.To.Initial
-	})
-}
-
-// code lists the machine's guards, postconditions and invariants.
-func (m *Machine) code() (all []*model.Code) {
-	for _, s := range m.States {
-		all = append(all, s.Invariant)
-	}
-	for _, t := range m.Transitions {
-		all = append(all, t.Guard, t.Post)
-	}
-	return slices.DeleteFunc(all, func(code *model.Code) bool { return code == nil })
-}
-
-func (m *Machine) footprint() *constraint.Footprint {
+func machineFootprint(m *model.Machine) *constraint.Footprint {
 	f := &constraint.Footprint{}
-	f.AddClass(m.owner)
-	for _, code := range m.code() {
+	f.AddClass(m.Owner)
+	for _, code := range m.Code() {
 		f.AddCode(code)
 	}
 	return f
 }
 
 // addMachine adds the invariants of a machine's states.
-func (b *rulebook) addMachine(m *Machine) {
-	for _, s := range m.states {
-		if s.Invariant != nil {
-			reads := appendCodeReads([]thing{m.owner, m.Machine}, s.Invariant)
-			b.add(m.footprint, &rule{
+func (b *rulebook) addMachine(m *model.Machine) {
+	footprint := machineFootprint(m)
+	for _, s := range m.States {
+		if s.Invariant != nil && !s.IsPseudo() {
+			b.add(func() *constraint.Footprint { return footprint }, &rule{
 				Constraint: Constraint{Machine: m, State: s},
-				subjects:   []*model.Class{m.owner},
-				reads:      reads,
+				subjects:   []*model.Class{m.Owner},
+				reads:      appendCodeReads([]thing{m.Owner, m}, s.Invariant),
 				demands:    true,
 			})
 		}
@@ -94,19 +45,32 @@ func (b *rulebook) addMachine(m *Machine) {
 
 // triggers reports whether a call of an operation moves some state machine.
 func (p *program) triggers(op *model.Operation) bool {
-	return slices.ContainsFunc(p.machines, func(m *Machine) bool { return len(m.transitionsFor(op)) > 0 })
+	return slices.ContainsFunc(p.machines, func(m *model.Machine) bool { return len(m.TransitionsFor(op)) > 0 })
+}
+
+// moves reports whether the run's own transition can change an `oclInState` in a rule.
+func (p *program) moves(r *rule) bool {
+	reads := r.reads
+	if r.State != nil {
+		reads = appendCodeReads(nil, r.State.Invariant)
+	}
+	return slices.ContainsFunc(p.machines, func(m *model.Machine) bool {
+		return slices.Contains(reads, thing(m)) && len(m.TransitionsFor(p.op)) > 0
+	})
 }
 
 // noteTransitions notes that a step, or with nil the run itself, takes one of some transitions.
-func (p *program) noteTransitions(s *step, m *Machine, transitions []*model.Transition) {
+func (p *program) noteTransitions(s *step, m *model.Machine, transitions []*model.Transition) {
 	if len(transitions) == 0 {
 		return
 	}
-	p.footprint.Add(m.footprint())
+	p.footprint.Add(machineFootprint(m))
 	refusing := []Constraint{{Machine: m, OnTheWay: true}}
 	for _, t := range transitions {
-		if t.To.Invariant != nil {
-			refusing = append(refusing, Constraint{Machine: m, State: t.To, OnTheWay: true})
+		for _, entered := range t.Enters() {
+			if entered.Invariant != nil {
+				refusing = append(refusing, Constraint{Machine: m, State: entered, OnTheWay: true})
+			}
 		}
 	}
 	p.onTheWay.Add(refusing...)
@@ -116,25 +80,12 @@ func (p *program) noteTransitions(s *step, m *Machine, transitions []*model.Tran
 	for _, c := range refusing {
 		p.note(s, c)
 	}
-	p.note(s, m.Machine)
+	p.note(s, m)
 	s.refusable = true
-	s.reads = append(s.reads, m.Machine)
-	for _, code := range m.code() {
+	s.reads = append(s.reads, m)
+	for _, code := range m.Code() {
 		s.reads = appendCodeReads(s.reads, code)
 	}
-}
-
-// isIn says when an object is in a state of a machine.
-func (r *run) isIn(s *encode.State, object encode.Value, m *Machine, wanted *model.State) smt.Bool {
-	var ways []smt.Bool
-	for _, option := range object.Options {
-		if r.Scope.Atoms[option.Index].Is(m.owner) {
-			// Every object that is there at first is in some state.
-			r.Assume(r.Implies(r.Initial.Is(option.Index, nil), r.Initial.Get(option.Index, m.attribute).Null.Not()))
-			ways = append(ways, r.And(option.When, s.Get(option.Index, m.attribute).Is(slices.Index(m.states, wanted))))
-		}
-	}
-	return r.Or(ways...)
 }
 
 // meets says whether a guard, a postcondition or an invariant, which may be nil, is true.
@@ -149,77 +100,100 @@ func (r *run) meets(code *model.Code, before, now *encode.State, path string, in
 
 // departure is a call that is under way, as one machine sees it.
 type departure struct {
-	*Machine
+	*model.Machine
 	before      *encode.State
 	transitions []*model.Transition
 	// open says when each transition could start, and barred when the receiver has the machine and none could.
 	open   []smt.Bool
 	barred smt.Bool
+	// arrival is filled when the body has ended.
+	*arrival
+}
+
+// arrival is how a body ends, before a machine has its say.
+type arrival struct {
+	ended *encode.State
+	// arrives says that no call on the way was refused, alive that the receiver is still there, and fitting that a transition fits.
+	arrives, alive smt.Bool
+	fitting        []smt.Bool
 }
 
 // depart finds the transitions that a call can start.
 func (r *run) depart(op *model.Operation, guard smt.Bool, path string, inputs []encode.Value) (departures []departure) {
 	for _, m := range r.program.machines {
-		d := departure{Machine: m, before: r.state, transitions: m.transitionsFor(op)}
+		d := departure{Machine: m, before: r.state, transitions: m.TransitionsFor(op), arrival: &arrival{}}
 		if len(d.transitions) == 0 {
 			continue
 		}
+		var enabled []smt.Bool
 		for _, t := range d.transitions {
-			there := r.And(guard, r.isIn(r.state, inputs[0], m, t.From))
-			d.open = append(d.open, r.And(there, r.decide(there, r.meets(t.Guard, nil, r.state, path, inputs...))))
+			there := r.And(guard, r.state.InState(inputs[0], t.From))
+			enabled = append(enabled, r.And(there, r.decide(there, r.meets(t.Guard, nil, r.state, path, inputs...))))
+		}
+		for i, t := range d.transitions {
+			within := func(inner *model.Transition) bool { return t.From.Encloses(inner.From) }
+			d.open = append(d.open, r.And(enabled[i], r.Or(d.those(enabled, within)...).Not()))
 		}
 		for _, option := range inputs[0].Options {
-			d.barred = r.Or(d.barred, r.And(guard, option.When, constant(r.Scope.Atoms[option.Index].Is(m.owner))))
+			d.barred = r.Or(d.barred, r.And(guard, option.When, constant(r.Scope.Atoms[option.Index].Is(m.Owner))))
 		}
-		d.barred = r.And(d.barred, r.Or(d.open...).Not())
+		d.barred = r.And(d.barred, r.Or(enabled...).Not())
 		departures = append(departures, d)
 	}
 	return departures
 }
 
-// arrive takes the one transition whose postcondition and target fit. With none or several, the call is refused.
+// those picks, from a formula for each transition, those of some.
+func (d departure) those(each []smt.Bool, wanted func(*model.Transition) bool) (picked []smt.Bool) {
+	for i, t := range d.transitions {
+		if wanted(t) {
+			picked = append(picked, each[i])
+		}
+	}
+	return picked
+}
+
+// arrive takes, in each region, the one transition whose postcondition and target fit. With none or several, the call is refused.
 func (r *run) arrive(d departure, path string, inputs []encode.Value) {
 	self := inputs[0]
-	alive := smt.False
+	*d.arrival = arrival{ended: r.state, arrives: r.refused.Not()}
 	for _, option := range self.Options {
-		alive = r.Or(alive, r.And(option.When, r.state.Is(option.Index, nil)))
+		d.alive = r.Or(d.alive, r.And(option.When, r.state.Is(option.Index, nil)))
 	}
-	wanted, fitting := make([]smt.Bool, len(d.open)), make([]smt.Bool, len(d.open))
+	// misses says, for each transition, when it is the invariant of one of the states entered that fails.
+	misses := make([]map[*model.State]smt.Bool, len(d.transitions))
 	for i, t := range d.transitions {
-		open := r.And(alive, d.open[i])
-		wanted[i] = r.And(open, r.decide(open, r.meets(t.Post, d.before, r.state, path+">", inputs...)))
-		fitting[i] = r.And(wanted[i], r.decide(wanted[i], r.meets(t.To.Invariant, nil, r.state, path+">", self)))
+		fits := r.And(d.alive, d.open[i])
+		fits = r.And(fits, r.decide(fits, r.meets(t.Post, d.before, r.state, path+">", inputs...)))
+		misses[i] = map[*model.State]smt.Bool{}
+		for _, s := range t.Enters() {
+			holds := r.decide(fits, r.meets(s.Invariant, nil, r.state, path+">", self))
+			misses[i][s] = r.And(fits, holds.Not())
+			fits = r.And(fits, holds)
+		}
+		d.fitting = append(d.fitting, fits)
 	}
+	var faults []smt.Bool
 	for i, t := range d.transitions {
-		r.refuse(Constraint{Machine: d.Machine, State: t.To, OnTheWay: true}, r.And(wanted[i], r.Or(fitting...).Not()))
+		stuck := r.And(d.alive, d.open[i], r.Or(d.those(d.fitting, t.Rivals)...).Not())
+		for _, s := range t.Enters() {
+			r.refuse(Constraint{Machine: d.Machine, State: s, OnTheWay: true}, r.And(stuck, misses[i][s]))
+		}
+		faults = append(faults, stuck, r.And(d.fitting[i], r.Or(d.those(d.fitting, t.Conflicts)...)))
 	}
-	r.refuse(Constraint{Machine: d.Machine, OnTheWay: true}, r.And(alive, r.Or(d.open...), r.Eq(r.Count(fitting...), r.Int(1)).Not()))
+	r.refuse(Constraint{Machine: d.Machine, OnTheWay: true}, r.Or(faults...))
 	for i, t := range d.transitions {
-		r.enter(fitting[i], self, d.Machine, t.To, fmt.Sprint(path, "^", d.Name, i))
-		r.moved = r.Or(r.moved, r.And(fitting[i], constant(t.From != t.To)))
+		entered := t.Enters()
+		r.state = r.state.Enter(fmt.Sprint(path, "^", d.Name, i), d.fitting[i], self, entered)
+		r.moved = r.Or(r.moved, r.And(d.fitting[i], constant(t.From != t.To || len(entered) > 1)))
 	}
 }
 
-func (r *run) enter(when smt.Bool, object encode.Value, m *Machine, to *model.State, name string) {
-	literal, _ := r.Values.Constant(value.Enum{Literal: m.attribute.Type.(*model.Enum).Literals[slices.Index(m.states, to)]})
-	r.state = r.state.Set(name, when, object, m.attribute, literal)
-}
-
-// creation is the transition that a new object of a class takes in a machine, if it has that machine.
-func (m *Machine) creation(class *model.Class) []*model.Transition {
-	if !class.Is(m.owner) {
-		return nil
-	}
-	return []*model.Transition{{To: m.Start()}}
-}
-
-// startMachines puts a new object into its first states, whose invariants it must meet.
+// startMachines puts a new object into its first states.
 func (r *run) startMachines(when smt.Bool, object encode.Value, class *model.Class, place string) {
 	for _, m := range r.program.machines {
-		for _, t := range m.creation(class) {
-			holds := r.decide(when, r.meets(t.To.Invariant, nil, r.state, place+"^", object))
-			r.refuse(Constraint{Machine: m, State: t.To, OnTheWay: true}, r.And(when, holds.Not()))
-			r.enter(when, object, m, t.To, place+"^"+m.Name)
+		if class.Is(m.Owner) {
+			r.state = r.state.Enter(place+"^"+m.Name, when, object, m.Starts())
 		}
 	}
 }
@@ -227,28 +201,8 @@ func (r *run) startMachines(when smt.Bool, object encode.Value, class *model.Cla
 // stateInvariant says whether an atom, if it is in a rule's state, meets its invariant.
 func (p *problem) stateInvariant(r *rule, s *encode.State, atom int) encode.Truth {
 	object := encode.Atom(atom)
-	there := p.And(s.Is(atom, r.Machine.owner), p.isIn(s, object, r.Machine, r.State))
+	there := p.And(s.Is(atom, r.Machine.Owner), s.InState(object, r.State))
 	return p.When(there, p.meets(r.State.Invariant, nil, s, fmt.Sprintf("%s:%p/%d", s.Name, r.State, atom), object))
-}
-
-// stateFaults has the evaluator check the invariant of the state that each object is in.
-func (a *analysis) stateFaults(s *state.State) (faults []source.Diagnostic) {
-	e := eval.New(a.ctx, s)
-	for _, m := range a.book.machines {
-		for _, member := range s.Extent(m.owner).Members {
-			object := member.(*value.Object)
-			for _, current := range s.MachineStates(object) {
-				if current.Machine != m.Machine || current.Invariant == nil {
-					continue
-				}
-				subject := Constraint{Machine: m, State: current}.Name()
-				d := source.Diagnostic{Code: source.InvariantViolated, Subject: subject, Object: object.Name}
-				d.Message = object.Name + " is in the state " + current.Name + " and breaks its invariant"
-				faults = appendFault(faults, e, d, current.Invariant, object)
-			}
-		}
-	}
-	return faults
 }
 
 // allows reports whether the receiver's machines let a call start.
@@ -258,11 +212,12 @@ func (a *analysis) allows(s *state.State, inputs []value.Value) bool {
 		return true
 	}
 	e := eval.New(a.ctx, s)
-	return !slices.ContainsFunc(a.book.machines, func(m *Machine) bool {
-		transitions := m.transitionsFor(a.program.op)
-		return len(transitions) > 0 && receiver.Class.Is(m.owner) && !slices.ContainsFunc(transitions, func(t *model.Transition) bool {
-			return slices.Contains(s.MachineStates(receiver), t.From) &&
-				(t.Guard == nil || appendFault(nil, e, source.Diagnostic{}, t.Guard, inputs...) == nil)
+	op := a.program.op
+	barred := false
+	failure := e.Try(func() {
+		barred = slices.ContainsFunc(a.book.machines, func(m *model.Machine) bool {
+			return receiver.Class.Is(m.Owner) && len(m.TransitionsFor(op)) > 0 && len(interpret.Open(e, m, op, inputs)) == 0
 		})
 	})
+	return failure == nil && !barred
 }

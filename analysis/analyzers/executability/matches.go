@@ -96,7 +96,7 @@ func (c Constraint) Reads() *constraint.Footprint {
 	case c.Parts != nil:
 		reads.AddAssociation(c.Parts)
 	case c.Machine != nil:
-		return c.Machine.footprint()
+		return machineFootprint(c.Machine)
 	case c.condition() != nil:
 		reads.AddCode(c.condition().Code)
 	case c.Property.Association == nil:

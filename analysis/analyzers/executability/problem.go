@@ -21,6 +21,8 @@ type problem struct {
 	inputs []encode.Value
 	// entry is the state that the preconditions are about: the initial one, with a constructor's receiver.
 	entry *encode.State
+	// departures are those of the call itself.
+	departures []departure
 	// exact asks for a start that is valid whatever the formula leaves open.
 	exact smt.Bool
 	// seeded counts the atoms that can be an input or break a rule. Those that an open scope gains later only support them.
@@ -78,8 +80,8 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 		}
 	}
 	p.watchPreconditions(op, smt.True, "pre", p.inputs)
-	departures := p.depart(op, smt.True, "pre", p.inputs)
-	for _, d := range departures {
+	p.departures = p.depart(op, smt.True, "pre", p.inputs)
+	for _, d := range p.departures {
 		p.Assume(d.barred.Not())
 	}
 	if c.onlyStart {
@@ -91,7 +93,7 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 	p.result = p.body(op, smt.True, "op", p.inputs)
 	// What the run's own transition finds wrong is put down to the body as a whole.
 	p.current = op.Body.Stmt
-	for _, d := range departures {
+	for _, d := range p.departures {
 		p.arrive(d, "op", p.inputs)
 	}
 	return p
@@ -189,7 +191,7 @@ func (p *problem) assume(rules []*rule) {
 		case r.Invariant != nil:
 			p.require(start.Invariant(r.Invariant))
 		case r.State != nil:
-			for _, atom := range p.Could(r.Machine.owner) {
+			for _, atom := range p.Could(r.Machine.Owner) {
 				p.require(p.stateInvariant(r, start, atom))
 			}
 		case r.Parts != nil:

@@ -61,7 +61,7 @@ type program struct {
 	onTheWay constraint.Set[Constraint]
 	// postconditions are the operation's own, and those that it inherits.
 	postconditions []Constraint
-	machines       []*Machine
+	machines       []*model.Machine
 	// fresh, in a constructor, makes the receiver before anything else is done.
 	fresh *action.Create
 
@@ -91,7 +91,7 @@ func newProgram(book *rulebook, op *model.Operation, constructs bool) *program {
 		p.addPostconditions(redefined)
 	}
 	for _, m := range p.machines {
-		p.noteTransitions(nil, m, m.transitionsFor(op))
+		p.noteTransitions(nil, m, m.TransitionsFor(op))
 	}
 	if constructs && p.writes {
 		p.fresh = &action.Create{Node: action.Node{At: op.At}, Class: op.Owner, Result: &model.Variable{Type: op.Owner}}
@@ -234,8 +234,8 @@ func (p *program) addWrite(s *step) {
 		for _, class := range stmt.Class.Lineage() {
 			p.note(s, class)
 		}
-		for _, m := range p.machines {
-			p.noteTransitions(s, m, m.creation(stmt.Class))
+		for _, m := range stmt.Class.AllMachines() {
+			p.note(s, m)
 		}
 		if a := stmt.Class.Association; a != nil {
 			p.note(s, a)
@@ -266,7 +266,7 @@ func (p *program) addCall(s *step, call *action.Call) {
 		s.reads = append(appendCodeReads(s.reads, callee.Query), local{op: callee, slot: resultSlot(callee)})
 		p.noteConditions(s, callee)
 		for _, m := range p.machines {
-			p.noteTransitions(s, m, m.transitionsFor(callee))
+			p.noteTransitions(s, m, m.TransitionsFor(callee))
 		}
 		if callee.Query != nil {
 			for _, query := range queriesIn(callee.Query.Expr) {

@@ -44,7 +44,7 @@ func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay 
 	op := a.program.op
 	decoder := p.Decoder(found)
 	run := &replay{found: found, before: state.New(), objects: map[int]*value.Object{}, inputs: []value.Value{nil}}
-	run.build(decoder, a.book.machines)
+	run.build(decoder)
 	if op.Owner != nil && a.program.fresh == nil {
 		run.inputs[0] = run.real(decoder.Value(p.inputs[0], op.Owner))
 	}
@@ -71,7 +71,7 @@ func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay 
 		return nil
 	}
 	run.after = outcome.State
-	run.faults = append(end.Diagnostics, a.stateFaults(outcome.State)...)
+	run.faults = end.Diagnostics
 	e := eval.New(a.ctx, run.after)
 	e.Before = func() *state.State { return run.entry }
 	for _, c := range a.program.postconditions {
@@ -108,7 +108,7 @@ func (a *analysis) entry(run *replay) *state.State {
 	op := a.program.op
 	entry := run.before
 	start, err := validate.Check(a.ctx, validate.Job{Model: a.book.modelFor(entry), State: entry})
-	if err != nil || len(start.Diagnostics)+len(a.stateFaults(entry)) > 0 {
+	if err != nil || len(start.Diagnostics) > 0 {
 		return nil
 	}
 	if fresh := a.program.fresh; fresh != nil {
@@ -152,7 +152,7 @@ func appendFault(
 	return append(faults, d)
 }
 
-func (r *replay) build(decoder *encode.Decoder, machines []*Machine) {
+func (r *replay) build(decoder *encode.Decoder) {
 	sketch := decoder.Sketch()
 	s := r.before
 	counts := map[string]int{}
@@ -170,15 +170,12 @@ func (r *replay) build(decoder *encode.Decoder, machines []*Machine) {
 		if mixins := decoder.Mixins(sketched.ID); len(mixins) > 0 {
 			s.Classify(object, nil, mixins)
 		}
+		s.EnterState(object, decoder.MachineStates(sketched.ID)...)
 		r.objects[sketched.ID] = object
 	}
 	for _, v := range sketch.Values {
 		object := r.objects[v.Object.ID]
-		if i := slices.IndexFunc(machines, func(m *Machine) bool { return m.attribute == v.Attribute }); i >= 0 {
-			if literal, ok := v.Value.(value.Enum); ok {
-				s.EnterState(object, machines[i].states[slices.Index(literal.Enum.Literals, literal.Literal)])
-			}
-		} else if s.IsKindOf(object, v.Attribute.Owner) {
+		if s.IsKindOf(object, v.Attribute.Owner) {
 			s.Set(object, v.Attribute, r.real(v.Value), source.Span{})
 		}
 	}

@@ -95,7 +95,7 @@ type Constraint struct {
 	Parts     *model.Association
 	Pre, Post *model.Condition
 	// Machine stands for its transitions or, with State, for the invariant of that state.
-	Machine *Machine
+	Machine *model.Machine
 	State   *model.State
 	// Operation is the one that Pre or Post belongs to.
 	Operation *model.Operation
@@ -115,7 +115,7 @@ func (c Constraint) Name() string {
 	case c.Parts != nil:
 		return c.Parts.FullName()
 	case c.State != nil:
-		return c.Machine.FullName() + "::" + c.State.Name
+		return c.State.FullName()
 	case c.Machine != nil:
 		return c.Machine.FullName()
 	}

@@ -38,7 +38,7 @@ type rulebook struct {
 	wholes []*model.Association
 	// mixins lists the classes that some `classify` names.
 	mixins   []*model.Class
-	machines []*Machine
+	machines []*model.Machine
 	called   func() map[*model.Operation]bool
 }
 
@@ -168,11 +168,8 @@ func (b *rulebook) affected(p *program) []*rule {
 	var rules []*rule
 	for _, r := range b.near(p) {
 		strands := p.declassifies && r.Property != nil && p.upset.Has(r.Property.Class())
-		moves := r.Invariant != nil && slices.ContainsFunc(p.machines, func(m *Machine) bool {
-			return len(m.transitionsFor(p.op)) > 0 && slices.Contains(r.reads, thing(m.Machine))
-		})
 		canBreak := func(s *step) bool { return strands || !r.capped || addsLink(s.stmt) }
-		if moves || (strands || !r.idle) && slices.ContainsFunc(p.touching(r), canBreak) {
+		if p.moves(r) || (strands || !r.idle) && slices.ContainsFunc(p.touching(r), canBreak) {
 			rules = append(rules, r)
 		}
 	}

@@ -33,13 +33,6 @@ func faults(t *testing.T, m *model.Model, s *state.State) []string {
 		}
 		names = append(names, d.Subject)
 	}
-	for _, object := range s.Objects() {
-		for _, current := range s.MachineStates(object) {
-			if !holds(eval.New(t.Context(), s), current.Invariant, object) {
-				names = append(names, "Box::Life::"+current.Name)
-			}
-		}
-	}
 	return names
 }
 

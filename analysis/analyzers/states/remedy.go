@@ -66,7 +66,7 @@ func Propose(ctx context.Context, m *model.Model, s *state.State, d source.Diagn
 	if d.Code == source.MultiplicityViolated {
 		ways = p.multiplicity(m, d.Subject)
 	}
-	for _, invariant := range m.Invariants {
+	for _, invariant := range m.AllInvariants() {
 		violated := d.Code == source.InvariantViolated && invariant.FullName() == d.Subject
 		if violated && !invariant.Code.Broken && s.IsKindOf(p.culprit, invariant.Class) {
 			ways = append(ways, p.invariant(eval.New(ctx, s), invariant)...)

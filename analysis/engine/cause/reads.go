@@ -138,7 +138,7 @@ func (g *grower) inState(n *Node, x *expr.InState, f *frame) {
 		return
 	}
 	for _, current := range f.State.MachineStates(object) {
-		if machine := current.Machine; machine == x.State.Machine {
+		if machine := current.Machine; machine == x.State.Machine && (current.Region == x.State.Region || current.Excludes(x.State)) {
 			read := &Read{Object: object, Property: machine.Name}
 			read.from(current.At, "%s is in this state", object.Name)
 			n.add(&Node{Expr: x, Value: value.String(current.Name), Read: read})

@@ -76,7 +76,7 @@ func (d *Decoder) Sketch() *Sketch {
 		object := d.objects[slot.Atom]
 		property := slot.Property
 		switch {
-		case !d.found.Bool(d.exists[slot.Atom]):
+		case !d.found.Bool(d.exists[slot.Atom]), d.machines.isCurrent[property]:
 		case property.Association == nil:
 			sketch.Values = append(sketch.Values, SketchValue{object, property, d.Value(d.slots[slot], property.Type)})
 		case property.Index == 0:

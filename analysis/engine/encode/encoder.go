@@ -45,6 +45,7 @@ type Encoder struct {
 	counts  *counts
 	choices *choices
 
+	machines machines
 	variables
 	sources map[*model.Association][]model.View
 }

@@ -155,6 +155,8 @@ func (tr *Translator) Eval(x expr.Expr, f *Frame) Value {
 		return f.stateFor(x.Pre).allInstances(x.Class)
 	case *expr.TypeTest:
 		return tr.typeTest(x, f)
+	case *expr.InState:
+		return tr.inState(x, f)
 	case *expr.If:
 		return tr.conditional(x, f)
 	case *expr.Let:

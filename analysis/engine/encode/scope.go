@@ -13,6 +13,8 @@ type Scope struct {
 	Full bool
 	// Open says that there may be objects besides the atoms.
 	Open bool
+	// Machines says that each object is in some state of its machines. Without it, `oclInState` is left open.
+	Machines bool
 	// Values is how many values an attribute of a collection type can have.
 	Values int
 	// Characters is how many leading characters of each string are spelt out; see Spelling.

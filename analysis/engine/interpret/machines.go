@@ -3,33 +3,41 @@ package interpret
 import (
 	"slices"
 
+	"umlls/analysis/engine/cause"
+	"umlls/analysis/engine/eval"
 	"umlls/lang/core/model"
 	"umlls/lang/core/value"
 	"umlls/lang/source"
 )
 
-func (r *Runner) holds(code *model.Code, inputs ...value.Value) bool {
-	return code == nil || r.Evaluator.Run(code, inputs...) == value.True
+func holds(e *eval.Evaluator, code *model.Code, inputs ...value.Value) bool {
+	return code == nil || e.Run(code, inputs...) == value.True
 }
 
-func (r *Runner) refuseProtocol(object *value.Object, state *model.State, at source.Span, format string, args ...any) {
-	d := source.Errorf(at, source.ProtocolViolated, format, args...)
+// Open lists the transitions of a machine that a call can start. The inputs are the receiver, an object, and the arguments.
+func Open(e *eval.Evaluator, m *model.Machine, op *model.Operation, inputs []value.Value) []*model.Transition {
+	current := e.State.MachineStates(inputs[0].(*value.Object))
+	enabled := slices.DeleteFunc(m.TransitionsFor(op), func(t *model.Transition) bool {
+		return !slices.Contains(current, t.From) || !holds(e, t.Guard, inputs...)
+	})
+	return slices.DeleteFunc(slices.Clone(enabled), func(t *model.Transition) bool {
+		return slices.ContainsFunc(enabled, func(inner *model.Transition) bool { return t.From.Encloses(inner.From) })
+	})
+}
+
+func protocolFault(c *call, state *model.State, format string, args ...any) source.Diagnostic {
+	object := c.inputs[0].(*value.Object)
+	d := source.Errorf(c.at, source.ProtocolViolated, format, args...)
+	d.Message = c.String() + " breaks the state machine " + state.Machine.Name + ": " + d.Message
 	d.Subject = object.Class.Name + "::" + state.Machine.Name
 	d.Object = object.Name
-	r.refuse(d.See(state.At, "the state is declared here"))
+	return d.See(state.At, "the state is declared here")
 }
 
-func (r *Runner) startMachines(object *value.Object, at source.Span) {
+// startMachines leaves the invariants of the first states to the check of the state, so that a constructor can meet them.
+func (r *Runner) startMachines(object *value.Object) {
 	for _, machine := range object.Class.AllMachines() {
-		start := machine.Start()
-		if start == nil {
-			continue
-		}
-		if !r.holds(start.Invariant, object) {
-			r.refuseProtocol(object, start, at, "%s would start in the state %s of %s, but that requires %s",
-				object.Name, start.Name, machine.Name, start.Invariant.Expr.Span().Excerpt(80))
-		}
-		r.State.EnterState(object, start)
+		r.State.EnterState(object, machine.Starts()...)
 	}
 }
 
@@ -39,51 +47,90 @@ func (r *Runner) chooseTransitions(c *call) {
 	if !ok {
 		return
 	}
-	triggered := func(t *model.Transition) bool { return t.Operation != nil && t.Operation.Name == c.op.Name }
-	for _, current := range r.State.MachineStates(object) {
-		machine := current.Machine
-		if !slices.ContainsFunc(machine.Transitions, triggered) {
+	for _, machine := range object.Class.AllMachines() {
+		known := machine.TransitionsFor(c.op)
+		current := slices.DeleteFunc(slices.Clone(r.State.MachineStates(object)), func(s *model.State) bool { return s.Machine != machine })
+		if len(known) == 0 || len(current) == 0 {
 			continue
 		}
-		var open []*model.Transition
-		why := "no transition for `" + c.op.Name + "` leaves it"
-		for _, t := range machine.Transitions {
-			if t.From != current || !triggered(t) {
-				continue
-			}
-			why = "the guard of each transition for `" + c.op.Name + "` is false"
-			if r.holds(t.Guard, c.inputs...) {
-				open = append(open, t)
-			}
-		}
-		if open == nil {
-			const format = "%s breaks the state machine %s: %s is in the state %s, and %s"
-			r.refuseProtocol(object, current, c.at, format, c, machine.Name, object.Name, current.Name, why)
+		open := Open(r.Evaluator, machine, c.op, c.inputs)
+		if len(open) == 0 {
+			r.refuse(barred(c, known, current))
 		}
 		c.choices = append(c.choices, open)
 	}
 }
 
-// takeTransitions takes, in each machine, the one transition whose postcondition and target state fit.
+func barred(c *call, known []*model.Transition, current []*model.State) source.Diagnostic {
+	var innermost []string
+	for _, s := range current {
+		if len(s.Regions) == 0 {
+			innermost = append(innermost, s.Name)
+		}
+	}
+	why := "no transition for `" + c.op.Name + "` leaves it"
+	if slices.ContainsFunc(known, func(t *model.Transition) bool { return slices.Contains(current, t.From) }) {
+		why = "the guard of each transition for `" + c.op.Name + "` is false"
+	}
+	where := source.List(innermost, "and", 6)
+	return protocolFault(c, current[len(current)-1], "%s is in the state %s, and %s", value.Brief(c.inputs[0]), where, why)
+}
+
+// takeTransitions takes, in each region, the one transition whose postcondition and target state fit.
 func (r *Runner) takeTransitions(c *call) {
 	for _, open := range c.choices {
 		object := c.inputs[0].(*value.Object)
-		from := open[0].From
 		if !r.State.Alive(object) {
 			return
 		}
 		fitting := slices.DeleteFunc(slices.Clone(open), func(t *model.Transition) bool {
-			return !r.holds(t.Post, c.inputs...) || !r.holds(t.To.Invariant, object)
+			unmet, _ := r.unmet(c, t)
+			return unmet != nil
 		})
-		switch {
-		case len(fitting) == 0:
-			const format = "%s breaks the state machine %s: it leads from %s to %s, " +
-				"but afterwards the transition's postcondition or the invariant of %[4]s is false"
-			r.refuseProtocol(object, open[0].To, c.at, format, c, from.Machine.Name, from.Name, open[0].To.Name)
-		case len(fitting) > 1:
-			r.refuseProtocol(object, from, c.at, "%s breaks the state machine %s: from %s it could lead to both %s and %s",
-				c, from.Machine.Name, from.Name, fitting[0].To.Name, fitting[1].To.Name)
+		for _, t := range open {
+			if !slices.ContainsFunc(fitting, t.Rivals) {
+				r.refuse(r.misfit(c, t))
+			}
 		}
-		r.State.EnterState(object, fitting[0].To)
+		for _, t := range fitting {
+			if i := slices.IndexFunc(fitting, t.Conflicts); i >= 0 {
+				d := protocolFault(c, t.From, "from %s it could lead to both %s and %s", t.From.Name, t.To.Name, fitting[i].To.Name)
+				for _, one := range fitting {
+					d = d.See(one.At, "this transition fits")
+				}
+				r.refuse(d)
+			}
+		}
+		for _, t := range fitting {
+			r.State.EnterState(object, t.Enters()...)
+		}
 	}
+}
+
+// unmet gives the first thing that is false of what a transition promises, or nil, and the state whose invariant that is.
+func (r *Runner) unmet(c *call, t *model.Transition) (*model.Code, *model.State) {
+	if !holds(r.Evaluator, t.Post, c.inputs...) {
+		return t.Post, nil
+	}
+	for _, s := range t.Enters() {
+		if !holds(r.Evaluator, s.Invariant, c.inputs[0]) {
+			return s.Invariant, s
+		}
+	}
+	return nil, nil
+}
+
+func (r *Runner) misfit(c *call, t *model.Transition) source.Diagnostic {
+	code, state := r.unmet(c, t)
+	what := "the transition's postcondition"
+	if state == nil {
+		state = t.To
+	} else {
+		what = "the invariant of " + state.Name
+	}
+	d := protocolFault(c, state, "it leads from %s to %s, but afterwards %s is false", t.From.Name, t.To.Name, what)
+	if why, failure := cause.Find(r.Evaluator, code, c.inputs[:len(code.Inputs)]...); failure == nil {
+		d.Message += ": " + why.Sentence()
+	}
+	return d
 }

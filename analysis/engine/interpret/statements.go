@@ -218,7 +218,7 @@ func (r *Runner) create(s *action.Create, f *eval.Frame) {
 			r.State.Set(object, attribute, orNull(r.Evaluator.Run(attribute.Init, object)), attribute.Init.Expr.Span())
 		}
 	}
-	r.startMachines(object, s.At)
+	r.startMachines(object)
 	if s.Result != nil {
 		f.Slots[s.Result.Slot] = object
 	}

@@ -181,6 +181,9 @@ func (d *decision) decide(earlier *verdicts, changed *keySet) {
 func (c *checker) evaluate(invariant *model.Invariant, frame *eval.Frame, object *value.Object) (outcome, *eval.Failure) {
 	c.result.Evaluated++
 	c.Log.Add(c.Log.PropertyKey(object.Name, nil))
+	if invariant.State != nil && !slices.Contains(c.Job.State.MachineStates(object), invariant.State) {
+		return holds, nil
+	}
 	result := fails
 	failure := c.Try(func() {
 		frame.Slots[0] = object

@@ -91,7 +91,7 @@ func Invariants(ctx context.Context, job Job, invariants []*model.Invariant, fai
 // Check checks a state. It fails only if the context ends.
 func Check(ctx context.Context, job Job) (*Result, error) {
 	c := newChecker(ctx, job)
-	c.invariants(job.Model.Invariants, func() {
+	c.invariants(job.Model.AllInvariants(), func() {
 		for _, association := range job.Model.Associations {
 			c.part(association, func() { c.association(association) })
 		}

@@ -88,6 +88,8 @@ type Invariant struct {
 	Message *Code
 	// Implied, for one that a declaration implies, stands in messages for the name, which nobody wrote: "the type Natural of Pass::visits".
 	Implied string
+	// State, in one of Model.StateInvariants, is the state whose objects alone must meet it.
+	State *State
 }
 
 // Title is how a message names the invariant.
@@ -164,41 +166,4 @@ func (o *Operation) Signature() string {
 		text += " : " + o.Result.String()
 	}
 	return text
-}
-
-// Machine is a protocol state machine: the order in which an object's operations may be called.
-type Machine struct {
-	Named
-	States      []*State
-	Transitions []*Transition
-}
-
-// Start is the state of a new object, or nil.
-func (m *Machine) Start() *State {
-	for _, t := range m.Transitions {
-		if t.From.Initial {
-			return t.To
-		}
-	}
-	return nil
-}
-
-// State is a state of a Machine.
-type State struct {
-	Named
-	Machine        *Machine
-	Initial, Final bool
-	Invariant      *Code
-}
-
-// Signature is the declaration in one line.
-func (s *State) Signature() string { return "state " + s.Machine.Name + "::" + s.Name }
-
-// Transition allows a call in one state and leads to the next.
-type Transition struct {
-	At        source.Span
-	From, To  *State
-	Operation *Operation // nil for creation
-	// Guard and Post see self and the operation's parameters.
-	Guard, Post *Code
 }

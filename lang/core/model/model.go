@@ -24,6 +24,8 @@ type Model struct {
 	// They get verdicts, but are no features of their owners.
 	Implied    []*Operation
 	Extensions []*Extension
+	// Charts are the state machines that no run follows, such as those that signals drive. They are drawn, and checked on their own.
+	Charts []*Machine
 
 	// Types and AssociationsByName hold what the model's own text can name. An
 	// imported element is also there as "Model#Name".

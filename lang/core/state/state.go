@@ -234,5 +234,5 @@ func (s *State) FindAll(like *Link) []*Link {
 	return found
 }
 
-// MachineStates lists the state that each of an object's state machines is in.
+// MachineStates lists the states that an object is in, each after the one around it.
 func (s *State) MachineStates(o *value.Object) []*model.State { return s.record(o).states }

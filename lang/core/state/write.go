@@ -101,9 +101,14 @@ func (s *State) Destroy(o *value.Object, at source.Span) {
 	}
 }
 
-// EnterState moves one of an object's state machines.
-func (s *State) EnterState(o *value.Object, to *model.State) {
-	r := s.writable(o)
-	others := slices.DeleteFunc(slices.Clone(r.states), func(old *model.State) bool { return old.Machine == to.Machine })
-	r.states = append(others, to)
+// EnterState moves an object into some states of its machines, the outer ones first.
+func (s *State) EnterState(o *value.Object, entered ...*model.State) {
+	for _, to := range entered {
+		current := s.MachineStates(o)
+		// A call within the one that ends may have left the state around it.
+		if around := to.Region.Parent; slices.Contains(current, to) || around != nil && !slices.Contains(current, around) {
+			continue
+		}
+		s.writable(o).states = append(slices.DeleteFunc(slices.Clone(current), to.Region.Holds), to)
+	}
 }

@@ -235,16 +235,41 @@ func (c *Checker) inState(from expr.Expr, a *Access, at source.Span) expr.Expr {
 	if !ok || named.Source != nil {
 		return c.fail(at, "`%s` takes the name of a state", a.Name.Text)
 	}
-	var known []string
-	for _, machine := range class.AllMachines() {
-		for _, state := range machine.States {
-			if state.Name == named.Name.Text {
-				c.Report.Refer(c.Piece.Span(named.Name.At), state)
-				return &expr.InState{Node: node(at, model.Boolean), Source: from, State: state}
-			}
-			known = append(known, state.Name)
+	var states []*model.State
+	for _, machine := range append(class.AllMachines(), c.Model.Charts...) {
+		if machine.Owner != nil && class.Is(machine.Owner) {
+			states = append(states, machine.States...)
 		}
 	}
-	c.Unknown(named.Name, func() []string { return known }, "%s has no state `%s`", class.Name, named.Name.Text)
-	return bad(at)
+	state := stateCalled(states, named)
+	if state == nil {
+		known := func() (names []string) {
+			for _, state := range states {
+				names = append(names, state.Name)
+			}
+			return names
+		}
+		c.Unknown(named.Name, known, "%s has no state `%s`", class.Name, named.Name.Text)
+		return bad(at)
+	}
+	c.Report.Refer(c.Piece.Span(named.Name.At), state)
+	if state.Machine.Chart != "" {
+		return &expr.Opaque{Node: node(at, model.Boolean), Reason: "no run follows the state machine " + state.Machine.FullName()}
+	}
+	return &expr.InState{Node: node(at, model.Boolean), Source: from, State: state}
+}
+
+// stateCalled finds a state by its name, which may follow those of the machine and of the states around it.
+func stateCalled(states []*model.State, named *Access) *model.State {
+	written := "::" + strings.TrimPrefix(named.Qualifier.Text+"::"+named.Name.Text, "::")
+	for _, state := range states {
+		path := ""
+		for _, level := range state.Lineage() {
+			path = "::" + level.At.Text() + path
+		}
+		if written == "::"+state.Name || strings.HasSuffix("::"+state.Machine.FullName()+path, written) {
+			return state
+		}
+	}
+	return nil
 }

@@ -17,14 +17,15 @@ func (u *unit) declareMachine(d declaredClass, written *machine) {
 		}
 		return
 	}
-	m := &model.Machine{Named: d.named(written.name)}
+	m := &model.Machine{Named: d.named(written.name), Owner: d.class}
+	region := m.AddRegion(nil)
 	for _, s := range written.states {
-		state := &model.State{Named: d.named(s.Name), Machine: m, Initial: s.Kind.Value == "initial", Final: s.Kind.Value == "final"}
+		state := &model.State{Named: d.named(s.Name), Initial: s.Kind.Value == "initial", Final: s.Kind.Value == "final"}
 		if earlier := stateNamed(m, state.Name); earlier != nil {
 			u.clash(state.At, earlier.At, "the state machine %s already has a state `%s`", m.Name, state.Name)
 			continue
 		}
-		m.States = append(m.States, state)
+		region.Add(state)
 		u.report.Refer(state.At, state)
 		if s.Invariant != nil {
 			u.later = append(u.later, func() {
@@ -38,7 +39,8 @@ func (u *unit) declareMachine(d declaredClass, written *machine) {
 		for _, t := range written.transitions {
 			u.addTransition(d, m, t)
 		}
-		if m.Start() == nil && u.report.Failures == failures {
+		m.Incomplete = len(m.Transitions) < len(written.transitions)
+		if region.Start() == nil && u.report.Failures == failures {
 			u.illFormed(m.At, "the state machine %s needs an initial state with a transition that leaves it", m.Name)
 		}
 	})
@@ -105,7 +107,7 @@ func (u *unit) addTransition(d declaredClass, m *model.Machine, written *transit
 		u.illFormed(t.At, "no transition can lead to the initial state `%s`", t.To.Name)
 	case t.From.Final:
 		u.illFormed(t.At, "no transition can leave the final state `%s`", t.From.Name)
-	case t.From.Initial && m.Start() != nil:
+	case t.From.Initial && t.From.Region.Start() != nil:
 		u.illFormed(t.At, "only one transition can leave the initial state `%s`", t.From.Name)
 	default:
 		m.Transitions = append(m.Transitions, t)

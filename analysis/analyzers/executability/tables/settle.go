@@ -54,6 +54,10 @@ func (t *Table) Settle(op *model.Operation) Answer {
 	if broken := s.broken(); len(broken) > 0 {
 		return Answer{Broken: broken}
 	}
+	if len(t.model.StateInvariants()) > 0 {
+		// The tables do not know which writes those read.
+		return Answer{}
+	}
 	return Answer{Strong: len(op.Post) == 0 && !slices.ContainsFunc(s.actions, func(n *Node) bool { return !s.harmless(n) })}
 }
 
