@@ -296,6 +296,11 @@ func (tr *Translator) fits(v Value, static model.Type, x *expr.TypeTest, exact b
 			}
 			fits = tr.Or(fits, tr.And(option.When, is))
 		}
+	case v.Sort == NumberSort && x.Target == model.UnlimitedNatural && f.Dialect == model.OCL:
+		if static != model.Integer {
+			return tr.unsupported(x)
+		}
+		fits = tr.And(constant(x.Op == expr.AsType), tr.Le(zero, v.Num))
 	case !exact && (model.Conforms(static, x.Target) || v.Sort == ObjectSort && x.Target == model.Element):
 		fits = smt.True
 	case v.Of != nil:

@@ -99,6 +99,9 @@ func (tr *Translator) onSimple(x *expr.Apply, operands []Value, dialect model.Di
 	if operands[0].Sort == StringSort {
 		return tr.onString(x, operands, dialect)
 	}
+	if x.Op.Transcendental() {
+		return tr.unsupported(x)
+	}
 	a, b := operands[0].Num, operands[len(operands)-1].Num
 	switch x.Op {
 	case expr.Less:

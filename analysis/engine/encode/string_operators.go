@@ -29,6 +29,8 @@ func (tr *Translator) onString(x *expr.Apply, operands []Value, dialect model.Di
 		return tr.texts.recased(x, t, 'a', 'A')
 	case expr.ToLower:
 		return tr.texts.recased(x, t, 'A', 'a')
+	case expr.Tokenize:
+		return tr.unsupported(x)
 	}
 	tr.texts.read(t, last.Text)
 	result := tr.onCharacters(x, t, last.Text, dialect)

@@ -87,12 +87,17 @@ func (e *Evaluator) onAny(x *expr.Apply, first, second value.Value, f *Frame) va
 		if !isType || !bothAre {
 			return f.Undefined()
 		}
-		return value.Bool(model.Conforms(own.Type, other.Type))
+		return value.Bool(isSubtype(own.Type, other.Type))
 	case expr.IsNew:
 		object, ok := first.(*value.Object)
 		return value.Bool(ok && !e.StateFor(f, true).Alive(object))
 	}
 	return e.naming(x, first, f)
+}
+
+// isSubtype is Conforms without the leniency by which any Integer may stand for an UnlimitedNatural.
+func isSubtype(of, to model.Type) bool {
+	return model.Conforms(of, to) && (of != model.Integer || to != model.UnlimitedNatural)
 }
 
 func equal(a, b value.Value, dialect model.Dialect) bool {

@@ -221,7 +221,12 @@ func rearrange(x *expr.Apply, c *value.Collection, first, second value.Value, di
 		}
 		return nil
 	case expr.InsertAt:
-		if at, _, ok := stretch(first, first, len(c.Members)+1); ok {
+		size := len(c.Members) + 1
+		if dialect == model.OCL && c.Kind.Unique() && c.Has(second) {
+			// The member only moves, so the result has no further position.
+			size--
+		}
+		if at, _, ok := stretch(first, first, size); ok {
 			return inserted(c, at, second, dialect == model.OCL)
 		}
 		return nil

@@ -33,13 +33,16 @@ func (e *Evaluator) onNumbers(x *expr.Apply, a, b value.Value) value.Value {
 func (e *Evaluator) arithmetic(op expr.Op, a, b value.Value, x *expr.Apply) value.Value {
 	switch {
 	case a == value.Unlimited{} || b == value.Unlimited{}:
-		if op != expr.Min && op != expr.Max {
+		// A negative operand makes it an operation on Integers, of which `*` is none.
+		if op != expr.Min && op != expr.Max || isNegative(a) || isNegative(b) {
 			return nil
 		}
 		if (value.Compare(a, b) < 0) == (op == expr.Min) {
 			return a
 		}
 		return b
+	case op.Transcendental():
+		return transcendental(x, a)
 	case isReal(a) || isReal(b) || op == expr.Divide || op == expr.Power || op == expr.SquareRoot:
 		if x.Float {
 			return inFloats(op, a, b)
@@ -71,6 +74,8 @@ func (e *Evaluator) onWhole(x expr.Expr, op expr.Op, a, b value.Value) value.Val
 	e.Spend(2 + result.BitLen()/64)
 	return value.Integer(result)
 }
+
+func isNegative(v value.Value) bool { return value.Compare(v, value.Int(0)) < 0 }
 
 func isReal(v value.Value) bool {
 	switch v.(type) {

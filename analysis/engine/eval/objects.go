@@ -172,6 +172,9 @@ func (e *Evaluator) typeTest(x *expr.TypeTest, f *Frame) value.Value {
 		if class, isClass := x.Target.(*model.Class); isObject && isClass && f.State.Reclassified(object) {
 			return f.State.IsKindOf(object, class) && (!exact || f.State.IsTypeOf(object, class))
 		}
+		if f.Dialect == model.OCL && model.IsNumber(x.Target) && (of == model.UnlimitedNatural || x.Target == model.UnlimitedNatural) {
+			return fitsAsNatural(v, x)
+		}
 		if exact {
 			return of == x.Target || !model.IsNumber(of) && model.SameType(of, x.Target)
 		}
@@ -192,6 +195,18 @@ func (e *Evaluator) typeTest(x *expr.TypeTest, f *Frame) value.Value {
 		return value.Bool(fits(v))
 	}
 	return f.Undefined()
+}
+
+// fitsAsNatural decides a test between number types, of which one is UnlimitedNatural. `*` is no Integer and no Real.
+// An Integer that is not negative can be cast to it, and is one if it comes from a place of that type.
+func fitsAsNatural(v value.Value, x *expr.TypeTest) bool {
+	switch value.TypeOf(v) {
+	case model.UnlimitedNatural:
+		return x.Target == model.UnlimitedNatural
+	case model.Integer:
+		return !isNegative(v) && (x.Op == expr.AsType || model.MemberOf(x.Source.Type()) == model.UnlimitedNatural)
+	}
+	return value.Undefined(v)
 }
 
 // sized refuses a value that is too large or too deep to compare and print.

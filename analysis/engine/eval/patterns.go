@@ -25,8 +25,6 @@ func (e *Evaluator) searched(x *expr.Apply, s, sought, replacement string) value
 		return value.String(strings.TrimFunc(s, func(r rune) bool { return r <= ' ' }))
 	case expr.CompareTexts:
 		return value.Int(strings.Compare(s, sought))
-	case expr.Tokenize:
-		return e.sized(sequenceOf(strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(sought, r) })), x)
 	case expr.Matches:
 		e.pattern(x, sought, "")
 		return value.Bool(e.pattern(x, `\A(?:`+sought+`)\z`, s).MatchString(s))

@@ -46,6 +46,8 @@ func (e *Evaluator) onString(x *expr.Apply, s string, first, second value.Value,
 		return value.Bool(strings.EqualFold(s, other))
 	case expr.Split:
 		return e.split(x, s, other)
+	case expr.Tokenize:
+		return e.sized(sequenceOf(tokens(s, other, second == value.True)), x)
 	case expr.ToInteger, expr.ToReal, expr.ToBoolean:
 		return parsed(x, s, dialect)
 	default:
@@ -87,6 +89,24 @@ func (e *Evaluator) split(x *expr.Apply, s, separator string) value.Value {
 		parts = parts[:len(parts)-1]
 	}
 	return e.sized(sequenceOf(parts), x)
+}
+
+// tokens lists the words between some separating characters, and if asked each of those characters too.
+func tokens(s, separators string, withSeparators bool) (found []string) {
+	for s != "" {
+		length := strings.IndexAny(s, separators)
+		isSeparator := length == 0
+		if isSeparator {
+			_, length = utf8.DecodeRuneInString(s)
+		} else if length < 0 {
+			length = len(s)
+		}
+		if withSeparators || !isSeparator {
+			found = append(found, s[:length])
+		}
+		s = s[length:]
+	}
+	return found
 }
 
 func sequenceOf(texts []string) value.Value {

@@ -210,7 +210,12 @@ func (c *Checker) onClassifier(from expr.Expr, a *Access, at source.Span) expr.E
 	if a.Name.Text != "allInstances" || typeOf == nil || typeOf.Op != expr.TypeOf {
 		return nil
 	}
-	class, ok := typeOf.Arguments[0].Type().(*model.Class)
+	of := typeOf.Arguments[0].Type()
+	if _, isEnum := of.(*model.Enum); isEnum || of == model.Boolean || of == model.Void {
+		isNull := apply(at, model.Boolean, expr.Equal, typeOf.Arguments[0], null(at))
+		return choice(at, isNull, c.allInstances(model.Void, a, at), c.allInstances(of, a, at))
+	}
+	class, ok := of.(*model.Class)
 	if !ok || class.Kind != model.PlainClass {
 		return nil
 	}

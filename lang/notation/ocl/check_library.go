@@ -80,6 +80,9 @@ func (c *Checker) standard(from expr.Expr, a *Access, at source.Span) expr.Expr 
 	if c.hasPivotConformance(from.Type(), name) {
 		return c.pivotConformance(a, at)
 	}
+	if extended := c.extension(from, a, at); extended != nil {
+		return extended
+	}
 	s, found := c.signature(from.Type(), name)
 	if !found {
 		return c.onClassifier(from, a, at)
@@ -87,6 +90,9 @@ func (c *Checker) standard(from expr.Expr, a *Access, at source.Span) expr.Expr 
 	arguments := c.checkAll(a.Arguments)
 	if s.op == expr.Tokenize && len(arguments) == 0 {
 		arguments = []expr.Expr{&expr.Literal{Node: node(at, model.String), Value: value.String(" \t\n\r\f")}}
+	}
+	if s.op == expr.Tokenize && len(arguments) == 2 {
+		s = fixed(expr.Tokenize, sequenceOfStrings, model.String, model.Boolean)
 	}
 	switch {
 	case s.op == expr.IsNew && !c.InPostcondition:
@@ -171,7 +177,7 @@ func (c *Checker) typeTest(op expr.Op, from expr.Expr, a *Access, at source.Span
 		return c.fail(at, "`%s` takes the name of a type", a.Name.Text)
 	}
 	written := asType(unmarked(a.Arguments[0]))
-	if written == nil {
+	if name, ok := written.(Name); written == nil || ok && c.holdsType(name) {
 		return c.dynamicTest(op, from, a, at)
 	}
 	target := c.Type(written)
@@ -194,6 +200,12 @@ func (c *Checker) typeTest(op expr.Op, from expr.Expr, a *Access, at source.Span
 		return &expr.If{Node: test.Node, Condition: test, Then: no, Else: no}
 	}
 	return test
+}
+
+// holdsType reports whether a name is that of a variable whose value is a type.
+func (c *Checker) holdsType(name Name) bool {
+	v := c.Variable(name.Text)
+	return v != nil && v.Type == model.Classifier
 }
 
 // unmarked drops the marker of `T[1]`, which the parser cannot tell from a qualifier.

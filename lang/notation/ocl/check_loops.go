@@ -17,6 +17,9 @@ func isCollectionFeature(name string) bool {
 
 // arrow checks an operation on a whole collection.
 func (c *Checker) arrow(from expr.Expr, a *Access, at source.Span) expr.Expr {
+	if bare := c.unescaped(a); bare != nil && isCollectionFeature(bare.Name.Text) && c.Model.Defined(from.Type(), a.Name.Text, false) == nil {
+		a = bare
+	}
 	name := a.Name.Text
 	if of := from.Type(); of != model.Broken && !model.IsCollection(of) {
 		_, navigates := from.(*expr.Navigate)
@@ -42,6 +45,8 @@ func (c *Checker) arrow(from expr.Expr, a *Access, at source.Span) expr.Expr {
 		return c.overMap(expr.LoopKind(kind), from, a, at)
 	case kind == int(expr.Closure) && a.Called:
 		return c.closure(from, a, at)
+	case kind >= 0 && a.Called && countsPositions(a, from):
+		return c.overPositions(expr.LoopKind(kind), from, a, at)
 	case kind >= 0 && a.Called:
 		return c.loop(expr.LoopKind(kind), from, a, at)
 	case from.Type() == model.Broken:
@@ -101,7 +106,43 @@ func (c *Checker) collectEach(from expr.Expr, a *Access, at source.Span) expr.Ex
 	return c.finishLoop(&expr.Loop{Kind: expr.Collect, Source: from, Variables: []*model.Variable{each}, Body: body}, at)
 }
 
+// binder declares an iterator's variables, and the lets by which its body sees them under other names.
+type binder func(declared []Declaration, from expr.Expr) ([]*model.Variable, []*expr.Let)
+
 func (c *Checker) loop(kind expr.LoopKind, from expr.Expr, a *Access, at source.Span) expr.Expr {
+	if model.IsMap(from.Type()) {
+		return c.boundLoop(kind, from, a, at, c.entryVariables)
+	}
+	return c.boundLoop(kind, from, a, at, func(declared []Declaration, from expr.Expr) ([]*model.Variable, []*expr.Let) {
+		return c.loopVariables(declared, from), nil
+	})
+}
+
+// countsPositions reports whether an iterator has a `with` that takes the positions in an ordered collection.
+func countsPositions(a *Access, from expr.Expr) bool {
+	of, ok := from.Type().(*model.Collection)
+	return ok && of.Kind.Ordered() && slices.ContainsFunc(a.Variables, func(d Declaration) bool { return d.With != nil })
+}
+
+// overPositions spells out `xs->select(x with i | ...)` as an iterator over the positions of xs.
+func (c *Checker) overPositions(kind expr.LoopKind, from expr.Expr, a *Access, at source.Span) expr.Expr {
+	return c.hold(from, at, func(held expr.Expr) expr.Expr {
+		memberOf := func(position expr.Expr) expr.Expr { return memberAt(held, position) }
+		loop := c.boundLoop(kind, positionsIn(held), a, at, func(declared []Declaration, positions expr.Expr) ([]*model.Variable, []*expr.Let) {
+			return c.pairedVariables(declared, positions, memberOf, func(position expr.Expr) expr.Expr { return position })
+		})
+		switch {
+		case anyBroken(loop):
+		case kind == expr.Any:
+			return memberOf(loop)
+		case kind == expr.Select || kind == expr.Reject || kind == expr.SortedBy:
+			return converted(c.over(expr.CollectNested, loop, at, memberOf), from.Type().(*model.Collection).Kind)
+		}
+		return loop
+	})
+}
+
+func (c *Checker) boundLoop(kind expr.LoopKind, from expr.Expr, a *Access, at source.Span, bind binder) expr.Expr {
 	several := kind == expr.ForAll || kind == expr.Exists || kind == expr.One || kind == expr.Iterate
 	switch {
 	case len(a.Arguments) != 1:
@@ -120,11 +161,7 @@ func (c *Checker) loop(kind expr.LoopKind, from expr.Expr, a *Access, at source.
 		loop.Init, want = c.initialised(*a.Accumulator)
 	}
 	var lets []*expr.Let
-	if model.IsMap(from.Type()) {
-		loop.Variables, lets = c.entryVariables(a.Variables, from)
-	} else {
-		loop.Variables = c.loopVariables(a.Variables, from)
-	}
+	loop.Variables, lets = bind(a.Variables, from)
 	switch kind {
 	case expr.Iterate:
 		loop.Accumulator = c.DeclareName(a.Accumulator.Name, want)
@@ -162,7 +199,7 @@ func (c *Checker) loopVariables(declared []Declaration, from expr.Expr) []*model
 		if d.With != nil {
 			c.DeclareName(d.With.Name, model.Broken)
 			if member != model.Broken {
-				c.fail(c.Piece.Span(d.With.Name.At), "only a map has values for `%s` to take, and `%s` is of type %s",
+				c.fail(c.Piece.Span(d.With.Name.At), "`%s` takes the values of a map or the positions of an ordered collection, but `%s` is of type %s",
 					d.With.Name.Text, excerpt(from), from.Type())
 			}
 		}

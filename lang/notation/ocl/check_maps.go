@@ -67,9 +67,9 @@ func (c *Checker) mapLiteral(e *mapLiteral, at source.Span) expr.Expr {
 			continue
 		}
 		// Only a new constant is known here not to replace an earlier entry.
-		constant, _ := key.(*expr.Literal)
-		if built == distinct && constant != nil && key.Type() != model.Real && !seen[value.Format(constant.Value)] {
-			seen[value.Format(constant.Value)] = true
+		literal, _ := key.(*expr.Literal)
+		if built == distinct && literal != nil && key.Type() != model.Real && !seen[value.Format(literal.Value)] {
+			seen[value.Format(literal.Value)] = true
 			distinct.Items = append(distinct.Items, expr.Item{First: m.entry(key, v)})
 			distinct.Of = model.Common(distinct.Of, model.MapOf(key.Type(), v.Type()))
 		} else {
@@ -170,16 +170,25 @@ func (c *Checker) overMap(kind expr.LoopKind, from expr.Expr, a *Access, at sour
 	return loop
 }
 
-// entryVariables declares a loop's variables over a map's entries. The lets name their keys and values, and lack a body.
-func (c *Checker) entryVariables(declared []Declaration, from expr.Expr) (entries []*model.Variable, lets []*expr.Let) {
+// entryVariables declares a loop's variables over a map's entries.
+func (c *Checker) entryVariables(declared []Declaration, from expr.Expr) ([]*model.Variable, []*expr.Let) {
+	key := func(entry expr.Expr) expr.Expr { return part(entry, model.MapKey) }
+	return c.pairedVariables(declared, from, key, func(entry expr.Expr) expr.Expr { return part(entry, model.MapValue) })
+}
+
+// pairedVariables declares a loop's variables where each `x with y` names two things that follow from one member.
+// The lets give those names, and lack a body.
+func (c *Checker) pairedVariables(
+	declared []Declaration, from expr.Expr, first, second func(expr.Expr) expr.Expr,
+) (entries []*model.Variable, lets []*expr.Let) {
 	if len(declared) == 0 {
 		declared = []Declaration{{}}
 	}
 	for _, d := range declared {
 		entry := c.Declare("", from.Span(), model.MemberOf(from.Type()))
 		entries = append(entries, entry)
-		name := func(d Declaration, which string) {
-			init := part(&expr.Var{Node: node(c.Piece.Span(d.Name.At), entry.Type), Variable: entry}, which)
+		name := func(d Declaration, which func(expr.Expr) expr.Expr) {
+			init := which(&expr.Var{Node: node(c.Piece.Span(d.Name.At), entry.Type), Variable: entry})
 			of := init.Type()
 			if d.Type != nil {
 				of = c.Type(d.Type)
@@ -193,9 +202,9 @@ func (c *Checker) entryVariables(declared []Declaration, from expr.Expr) (entrie
 				c.Report.Refer(let.Variable.At, let.Variable)
 			}
 		}
-		name(d, model.MapKey)
+		name(d, first)
 		if d.With != nil {
-			name(*d.With, model.MapValue)
+			name(*d.With, second)
 		}
 	}
 	return entries, lets

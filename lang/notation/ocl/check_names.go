@@ -134,6 +134,9 @@ func (c *Checker) allInstances(of model.Type, a *Access, at source.Span) expr.Ex
 	if of == model.Boolean {
 		values = []value.Value{value.False, value.True}
 	}
+	if of == model.Void && c.Dialect == model.OCL {
+		values = []value.Value{nil}
+	}
 	if values == nil {
 		return c.fail(at, "`allInstances` needs a class or an enumeration, but %s has endless values", of)
 	}
@@ -176,17 +179,48 @@ func (c *Checker) unqualified(a *Access, at source.Span) expr.Expr {
 	if c.Statics != nil && c.Model.Defined(c.Statics, name, true) != nil {
 		return c.staticCall(c.Statics, a, at)
 	}
+	if class := c.impliedClass(); class != nil && name == "allInstances" && a.Called && c.Dialect == model.OCL {
+		return c.static(class, a, at)
+	}
+	if bare := c.unescaped(a); bare != nil && c.namesValue(bare) {
+		return c.unqualified(bare, at)
+	}
 	return c.unknown(a, at)
+}
+
+// impliedClass is the class of the innermost implicit variable that has one, or that of a static definition.
+func (c *Checker) impliedClass() *model.Class {
+	for _, v := range slices.Backward(c.implicit) {
+		if class := model.ObjectClass(v.Type); class != nil {
+			return class
+		}
+	}
+	return model.ObjectClass(c.Statics)
+}
+
+// unescaped gives an access without the `_` by which older OCL escapes a name, or nil if it has none.
+func (c *Checker) unescaped(a *Access) *Access {
+	bare := *a
+	name, escaped := strings.CutPrefix(a.Name.Text, "_")
+	if !escaped || c.Dialect != model.OCL || strings.HasPrefix(name, "_") {
+		return nil
+	}
+	bare.Name.Text = name
+	return &bare
 }
 
 func (c *Checker) typeValue(name Name, at source.Span) expr.Expr {
 	if c.Dialect == model.USE {
 		return c.fail(at, "`%s` is a type, but a value is needed here", name.Text)
 	}
+	return c.typeLiteral(c.Type(name), at)
+}
+
+func (c *Checker) typeLiteral(of model.Type, at source.Span) expr.Expr {
 	if classes := c.pivotClass("Class"); classes != nil {
-		return &expr.Opaque{Node: node(at, classes), Reason: "a state holds no object for the type " + c.Type(name).String()}
+		return &expr.Opaque{Node: node(at, classes), Reason: "a state holds no object for the type " + of.String()}
 	}
-	return &expr.Literal{Node: node(at, model.Classifier), Value: value.Type{Type: c.Type(name)}}
+	return constant(at, value.Type{Type: of})
 }
 
 func (c *Checker) unknown(a *Access, at source.Span) expr.Expr {

@@ -1,8 +1,11 @@
 package ocl
 
 import (
+	"cmp"
+
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
+	"umlls/lang/core/value"
 	"umlls/lang/source"
 )
 
@@ -14,11 +17,14 @@ var operators = map[string]expr.Op{
 
 func (c *Checker) operation(e *operation, at source.Span) expr.Expr {
 	sign, operands := e.operator.Value, c.checkAll(e.operands)
-	op := operators[sign]
+	op := operators[cmp.Or(twoValued[sign], sign)]
 	switch {
 	case op <= expr.Implies:
 		for i, operand := range operands {
 			operands[i] = c.Require(operand, model.Boolean, "an operand of `"+sign+"`")
+		}
+		if twoValued[sign] != "" {
+			return twoValuedLogic(op, operands, at)
 		}
 		return apply(at, model.Boolean, op, operands...)
 	case anyBroken(operands...):
@@ -61,6 +67,23 @@ func (c *Checker) operation(e *operation, at source.Span) expr.Expr {
 		sign, excerpt(operands[0]), left, excerpt(operands[1]), right)
 }
 
+// twoValuedLogic spells out `and2` and its kin, which go from left to right and are invalid on null, as `if` is.
+func twoValuedLogic(op expr.Op, operands []expr.Expr, at source.Span) expr.Expr {
+	yes, no := constant(at, value.True), constant(at, value.False)
+	first, last := operands[0], operands[len(operands)-1]
+	switch op {
+	case expr.Not:
+		return choice(at, first, no, yes)
+	case expr.And:
+		return choice(at, first, choice(at, last, yes, no), no)
+	case expr.Or:
+		return choice(at, first, yes, choice(at, last, yes, no))
+	case expr.Implies:
+		return choice(at, first, choice(at, last, yes, no), yes)
+	}
+	return apply(at, model.Boolean, expr.Xor, choice(at, first, yes, no), choice(at, last, yes, no))
+}
+
 func isOrdering(op expr.Op) bool { return expr.Less <= op && op <= expr.GreaterOrEqual }
 
 func (c *Checker) signed(sign string, operand expr.Expr, at source.Span) expr.Expr {
@@ -78,11 +101,19 @@ func (c *Checker) equality(op expr.Op, operands []expr.Expr, at source.Span) exp
 	if c.common(left, right) == nil {
 		return c.fail(at, "`%s` of type %s cannot be compared with `%s` of type %s", excerpt(operands[0]), left, excerpt(operands[1]), right)
 	}
-	if disjoint(left, right) {
+	apart := model.IsCollection(left) && model.IsCollection(right) && model.IsMap(left) != model.IsMap(right)
+	if apart || disjoint(left, right) {
 		c.Report.Warningf(at, source.Type, "`%s` is of type %s and `%s` of type %s, so they are equal only if both are undefined",
 			excerpt(operands[0]), left, excerpt(operands[1]), right)
 	}
-	return c.compute(at, model.Boolean, op, operands...)
+	if !apart {
+		return c.compute(at, model.Boolean, op, operands...)
+	}
+	// A map is stored as a set, so an empty one would equal `Set{}`.
+	return c.hold(operands[0], at, func(held expr.Expr) expr.Expr {
+		alike := apply(at, model.Boolean, expr.Equal, held, operands[1])
+		return choice(at, alike, apply(at, model.Boolean, op, held, null(at)), constant(at, value.Bool(op == expr.NotEqual)))
+	})
 }
 
 // disjoint reports whether two types have no defined value in common, empty collections aside.

@@ -190,6 +190,10 @@ func (c *Checker) check(e Expr) expr.Expr {
 		return c.sent(e, at)
 	case *shadow:
 		return c.shadow(e, at)
+	case *typeArgument:
+		if c.Dialect == model.OCL {
+			return c.typeLiteral(c.Type(e.of), at)
+		}
 	}
 	return c.fail(at, "`%s` is a type, but a value is needed here", at.Excerpt(40))
 }

@@ -114,7 +114,7 @@ var stringLibrary = library{
 	"toReal":           fixed(expr.ToReal, model.Real),
 	"toBoolean":        fixed(expr.ToBoolean, model.Boolean),
 	"split":            fixed(expr.Split, sequenceOfStrings, model.String),
-	"startsWith":       notInUSE(fixed(expr.StartsWith, model.Boolean, model.String)),
+	"startsWith":       fixed(expr.StartsWith, model.Boolean, model.String),
 	"endsWith":         notInUSE(fixed(expr.EndsWith, model.Boolean, model.String)),
 	"lastIndexOf":      notInUSE(fixed(expr.FindLast, model.Integer, model.String)),
 	"trim":             notInUSE(fixed(expr.Trim, model.String)),

@@ -1,6 +1,8 @@
 package ocl
 
 import (
+	"slices"
+
 	"umlls/lang/core/model"
 	"umlls/lang/scan"
 	"umlls/lang/source"
@@ -43,7 +45,7 @@ func (p *parser) atMap() bool {
 		return false
 	}
 	if p.ahead(1) == "{" {
-		return p.ahead(3) != "="
+		return p.ahead(2) == "}" || p.ahead(3) != "="
 	}
 	cursor := *p.Tokens
 	trial := parser{Reader: scan.Reader{Tokens: &cursor}, dialect: p.dialect, depth: p.depth, brackets: 1}
@@ -100,7 +102,19 @@ func (p *parser) acceptWith() bool {
 func (p *parser) atCoIterator(n int) bool {
 	length := p.withLength(n)
 	after := p.ahead(n + length + 1)
-	return length > 0 && (after == "|" || after == ":" || after == ";" || after == "," && p.withLength(n+length+3) > 0)
+	return length == 1 || length > 0 && (after == "|" || after == ":" || after == ";" || after == "," && p.withLength(n+length+3) > 0)
+}
+
+// twoValued holds Eclipse's operators for which null is no truth value, each with the one that it binds like.
+var twoValued = map[string]string{"and2": "and", "or2": "or", "xor2": "xor", "implies2": "implies", "not2": "not"}
+
+// atTwoValuedNot tells the operator `not2` from a name, by the operand after it.
+func (p *parser) atTwoValuedNot() bool {
+	if p.dialect != model.OCL || !p.At("not2") {
+		return false
+	}
+	next := scan.Ahead(p.Tokens, 1)
+	return next.Type == scan.Ident || slices.Contains([]string{"(", "true", "false", "null", "invalid", "not", "if", "let"}, next.Value)
 }
 
 // shadow reads the `{name = value, ...}` after a class's name.

@@ -1,6 +1,8 @@
 package ocl
 
 import (
+	"cmp"
+
 	"umlls/lang/core/model"
 	"umlls/lang/scan"
 )
@@ -9,7 +11,11 @@ const additive = 7
 
 // precedence is how tightly a binary operator binds, or 0 for any other token.
 func (p *parser) precedence() int {
-	switch operator := p.Peek().Value; operator {
+	operator := p.Peek().Value
+	if p.dialect == model.OCL {
+		operator = cmp.Or(twoValued[operator], operator)
+	}
+	switch operator {
 	case "implies":
 		return 1
 	case "or", "xor":
@@ -97,7 +103,7 @@ func (p *parser) refuseForeignOperator(first scan.Token) {
 }
 
 func (p *parser) unary() Expr {
-	if !p.At("not") && !p.At("-") && !p.At("+") {
+	if !p.At("not") && !p.At("-") && !p.At("+") && !p.atTwoValuedNot() {
 		return p.postfix()
 	}
 	p.descend()
@@ -174,7 +180,9 @@ func (p *parser) iteratorVariables(a *Access) {
 		return
 	}
 	p.brackets++
+	var comma scan.Token
 	for more := true; more; more = p.Accept(",") {
+		comma = scan.Last(p.Tokens)
 		variable := p.declaration(false)
 		if p.acceptWith() {
 			variable.With = new(p.declaration(false))
@@ -188,6 +196,10 @@ func (p *parser) iteratorVariables(a *Access) {
 	case len(a.Variables) == 1 && p.Accept("="):
 		a.Accumulator, a.Variables = &a.Variables[0], nil
 		a.Accumulator.Init = p.expression()
+	case a.Name.Text == "iterate" && p.At("="):
+		err := scan.Errorf(comma, "`iterate` has a `;` before its accumulator, and not a `,`")
+		err.Mend, err.Sure = ";", true
+		p.fail(err)
 	}
 	p.brackets--
 	p.Expect("|")

@@ -22,7 +22,7 @@ func (c *Checker) hold(init expr.Expr, at source.Span, body func(held expr.Expr)
 func (c *Checker) strictIn(init expr.Expr, at source.Span, body func(held expr.Expr) expr.Expr) expr.Expr {
 	return c.hold(init, at, func(held expr.Expr) expr.Expr {
 		inner := body(held)
-		if _, constant := init.(*expr.Literal); constant && init.Type() != model.Invalid {
+		if _, fixed := init.(*expr.Literal); fixed && init.Type() != model.Invalid {
 			return inner
 		}
 		invalid := &expr.Literal{Node: node(at, model.Invalid), Value: value.Invalid{}}
@@ -51,3 +51,22 @@ func singleton(from expr.Expr) expr.Expr {
 }
 
 func null(at source.Span) expr.Expr { return &expr.Literal{Node: node(at, model.Void)} }
+
+func constant(at source.Span, v value.Value) expr.Expr {
+	return &expr.Literal{Node: node(at, value.TypeOf(v)), Value: v}
+}
+
+func choice(at source.Span, condition, then, otherwise expr.Expr) expr.Expr {
+	return &expr.If{Node: node(at, model.Common(then.Type(), otherwise.Type())), Condition: condition, Then: then, Else: otherwise}
+}
+
+// positionsIn spells out the positions of an ordered collection, as a sequence.
+func positionsIn(held expr.Expr) expr.Expr {
+	at := held.Span()
+	all := expr.Item{First: constant(at, value.Int(1)), Last: apply(at, model.Integer, expr.Size, held)}
+	return &expr.Collection{Node: node(at, model.CollectionOf(model.Sequence, model.Integer)), Kind: model.Sequence, Items: []expr.Item{all}}
+}
+
+func memberAt(held, position expr.Expr) expr.Expr {
+	return apply(position.Span(), model.MemberOf(held.Type()), expr.At, held, position)
+}

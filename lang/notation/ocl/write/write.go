@@ -48,6 +48,8 @@ var names = map[expr.Op]string{
 	expr.Power: "pow", expr.SquareRoot: "sqrt", expr.Length: "size", expr.Concat: "concat", expr.Substring: "substring",
 	expr.CharacterAt: "at", expr.Characters: "characters", expr.Find: "indexOf", expr.ToUpper: "toUpperCase", expr.ToLower: "toLowerCase",
 	expr.EqualsIgnoreCase: "equalsIgnoreCase", expr.ToInteger: "toInteger", expr.ToReal: "toReal", expr.ToBoolean: "toBoolean",
+	expr.Sine: "sin", expr.Cosine: "cos", expr.Tangent: "tan", expr.ArcSine: "asin", expr.ArcCosine: "acos", expr.ArcTangent: "atan",
+	expr.Logarithm: "log", expr.NormalBelow: "cdf01",
 	expr.StartsWith: "startsWith", expr.EndsWith: "endsWith", expr.FindLast: "lastIndexOf", expr.Trim: "trim", expr.CompareTexts: "compareTo",
 	expr.Matches: "matches", expr.ReplaceAll: "replaceAll", expr.ReplaceFirst: "replaceFirst",
 	expr.SubstituteAll: "substituteAll", expr.SubstituteFirst: "substituteFirst",
