@@ -24,6 +24,12 @@ func (w *Workspace) RunScript(ctx context.Context, request Request, name string,
 	return ok, err
 }
 
+// Shell starts a shell on what a request names. Each file that it opens is read as it is at that moment.
+func (w *Workspace) Shell(ctx context.Context, request Request, folder string, audience script.Audience) (*script.Shell, error) {
+	files := func(ask func(project.Reader)) error { return w.read(context.WithoutCancel(ctx), request, ask) }
+	return script.NewShell(ctx, files, folder, audience)
+}
+
 // read lets a function ask about a request whose paths can all be read, without checking them.
 func (w *Workspace) read(ctx context.Context, request Request, ask func(project.Reader)) error {
 	var failure error

@@ -108,7 +108,7 @@ func (r *run) perform(command use.Command) {
 		r.openFile(command.At)
 	case use.Unknown:
 		r.subject.Report.Add(use.Misspelt(command))
-		if chosen, _ := r.host.ModelFor(r.subject.File.Path); r.session != nil || chosen != "" && r.chooseModel(command.At) {
+		if r.session != nil || r.hasModel() && r.chooseModel(command.At) {
 			r.session.Refuse(command)
 		}
 	case use.Foreign:
@@ -175,6 +175,11 @@ func (r *run) do(command use.Command) {
 	if r.undoable && r.subject.Report.Failures == failures {
 		r.done = append(r.done, entry)
 	}
+}
+
+func (r *run) hasModel() bool {
+	chosen, _ := r.host.ModelFor(r.subject.File.Path)
+	return chosen != ""
 }
 
 func (r *run) chooseModel(at source.Span) bool {

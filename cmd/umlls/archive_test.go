@@ -59,6 +59,8 @@ func runArchive(t *testing.T, archive *txtar.Archive) (updated bool) {
 		switch verb, rest, _ := strings.Cut(section.Name, " "); verb {
 		case "$":
 			golden(box.run(words(rest)...).transcript())
+		case "stdin":
+			box.input = string(section.Data)
 		case "marks":
 			asserted = true
 			box.checkMarks(words(rest)...)
@@ -94,9 +96,12 @@ type sandbox struct {
 	t      *testing.T
 	folder string
 	marks  map[string][]mark // by file
+	input  string            // what the next command reads
 }
 
-func newSandbox(t *testing.T) *sandbox { return &sandbox{t, t.TempDir(), map[string][]mark{}} }
+func newSandbox(t *testing.T) *sandbox {
+	return &sandbox{t: t, folder: t.TempDir(), marks: map[string][]mark{}}
+}
 
 func (s *sandbox) write(name, text string) {
 	path := filepath.Join(s.folder, name)
@@ -117,8 +122,10 @@ type commandRun struct {
 
 func (s *sandbox) run(arguments ...string) commandRun {
 	var stdout, stderr strings.Builder
+	in := strings.NewReader(s.input)
+	s.input = ""
 	// With so long a time-out, no answer depends on the speed of the machine.
-	exit := console{timeout: time.Hour, folder: s.folder, in: strings.NewReader(""), out: &stdout, err: &stderr}.run(s.t.Context(), arguments)
+	exit := console{timeout: time.Hour, folder: s.folder, in: in, out: &stdout, err: &stderr}.run(s.t.Context(), arguments)
 	return commandRun{stdout.String(), stderr.String(), exit}
 }
 

@@ -55,11 +55,13 @@ type audience struct {
 	console
 	// readLine gives the next line of input.
 	readLine func() (string, bool)
+	// midLine says that the output so far does not end in a line end.
+	midLine bool
 }
 
-func (c console) audience(ctx context.Context) audience {
+func (c console) audience(ctx context.Context) *audience {
 	in := bufio.NewReader(c.in)
-	return audience{c, func() (string, bool) { return awaitLine(ctx, in) }}
+	return &audience{console: c, readLine: func() (string, bool) { return awaitLine(ctx, in) }}
 }
 
 // awaitLine reads a line, unless the context ends first.
@@ -80,21 +82,38 @@ func awaitLine(ctx context.Context, in *bufio.Reader) (string, bool) {
 
 // The methods of audience drop the errors of writing: the last flush, when the command ends, reports them.
 
-func (a audience) Write(text string) {
+func (a *audience) Write(text string) {
 	_, _ = io.WriteString(a.out, text)
+	if text != "" {
+		a.midLine = !strings.HasSuffix(text, "\n")
+	}
 	if a.terminal {
 		_ = a.flush()
 	}
 }
 
-func (a audience) ReadLine() (string, bool) {
+// endLine ends a line that the output has left open, and shows all of that.
+func (a *audience) endLine() {
+	if a.midLine {
+		a.Write("\n")
+	}
+	_ = a.flush()
+}
+
+func (a *audience) ReadLine() (string, bool) {
 	_ = a.flush()
 	return a.readLine()
 }
 
-func (a audience) Problems(list []source.Diagnostic) {
+func (a *audience) Problems(list []source.Diagnostic) {
+	if a.terminal {
+		a.endLine()
+	}
 	_ = a.flush()
 	_ = a.text(a.err).Diagnostics(list)
 }
 
-func (a audience) Violations(list []source.Diagnostic) { _ = a.text(a.out).Diagnostics(list) }
+func (a *audience) Violations(list []source.Diagnostic) {
+	a.endLine()
+	_ = a.text(a.out).Diagnostics(list)
+}

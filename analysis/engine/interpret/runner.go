@@ -234,8 +234,8 @@ func (r *Runner) Run(body *model.Body) (err error) {
 	return ErrFailed
 }
 
-// Renew starts a new budget of MaxScriptSteps, for a script that is typed and so has no end.
-func (r *Runner) Renew() { r.spent = 0 }
+// Renew forgets the steps and the failures so far, for a script that is typed and so has no end.
+func (r *Runner) Renew() { r.spent, r.enterFailed = 0, false }
 
 func (r *Runner) attempt(body *model.Body) (failure *eval.Failure, refused *refusal) {
 	called := r.Evaluator.Called

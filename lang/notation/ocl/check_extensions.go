@@ -153,7 +153,9 @@ func (s speller) replaced(operands []expr.Expr) expr.Expr {
 func (s speller) splitPlainly(operands []expr.Expr) expr.Expr {
 	return s.hold(operands[0], s.at, func(whole expr.Expr) expr.Expr {
 		return s.hold(operands[1], s.at, func(separator expr.Expr) expr.Expr {
-			is := func(e expr.Expr, text string) expr.Expr { return apply(s.at, model.Boolean, expr.Equal, e, s.text(text)) }
+			is := func(e expr.Expr, text string) expr.Expr {
+				return apply(s.at, model.Boolean, expr.Equal, e, s.text(text))
+			}
 			words := apply(s.at, sequenceOfStrings, expr.Tokenize, whole, s.text(" \t\n\v\f\r"))
 			parts := apply(s.at, sequenceOfStrings, expr.Split, whole, s.between(`\Q`, separator, `\E`))
 			return choice(s.at, apply(s.at, model.Boolean, expr.Or, is(separator, " "), is(whole, "")), words, parts)

@@ -61,7 +61,7 @@ var ScriptCompleter = &complete.Completer{
 	After:    map[string]func(*complete.Cursor) []source.Suggestion{"": complete.Only(shellKeywords), "#": literals},
 	Namers:   "let declare",
 	Leaders:  "( , ; for create",
-	Operands: operandWords + "create set openter opexit",
+	Operands: operandWords + "create set openter opexit Write WriteLine ReadLine ReadInteger",
 	Keywords: statementWords,
 }
 

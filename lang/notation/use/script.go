@@ -85,6 +85,35 @@ func CommandsIn(lines source.Span) iter.Seq[Command] {
 	}
 }
 
+// Unfinished reports whether typed lines leave a `\`, a block or a comment open, so that more must follow.
+func Unfinished(text string) bool {
+	first, _, _ := strings.Cut(text, "\n")
+	switch first = strings.TrimSpace(first); {
+	case first == `\`:
+		return strings.TrimSpace(text[strings.LastIndex(text, "\n")+1:]) != "."
+	case strings.HasPrefix(first, "/*"):
+		return !strings.Contains(text, "*/")
+	}
+	return strings.HasPrefix(first, "!") && opensBlock(first) && openBlocks(text) > 0
+}
+
+// openBlocks counts the blocks that a text opens, less those that it closes.
+func openBlocks(text string) (open int) {
+	scanner := lexicon.Scan(text)
+	for token := scanner.Token(); !token.EOF(); token = scanner.Token() {
+		open += blockEffect(token.Value)
+	}
+	return open
+}
+
+// Framed puts a command of several lines between the lines `\` and `.` that a script needs for it.
+func Framed(command string) string {
+	if !strings.Contains(command, "\n") {
+		return command
+	}
+	return "\\\n" + command + "\n."
+}
+
 // unmarkedBlock finds a command whose block goes on over the next lines, without the `\` and `.` that allow it.
 func unmarkedBlock(first source.Span, next int) (whole source.Span, after int) {
 	text := first.Text()
@@ -93,10 +122,7 @@ func unmarkedBlock(first source.Span, next int) (whole source.Span, after int) {
 	}
 	line, open := first, 0
 	for range 100 {
-		scanner := lexicon.Scan(line.Text())
-		for token := scanner.Token(); !token.EOF(); token = scanner.Token() {
-			open += blockEffect(token.Value)
-		}
+		open += openBlocks(line.Text())
 		if open <= 0 && line != first {
 			return first.To(line), next
 		} else if open <= 0 || next >= len(first.File.Text) {
