@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"umlls/lang/core/action"
 	"umlls/lang/core/model"
 	"umlls/lang/notation/alf/body"
 	"umlls/lang/notation/alf/names"
@@ -125,22 +124,5 @@ func (p *Program) Lower() {
 	}
 	lowerer.GuardAliases()
 	p.requireCollections()
-	for _, op := range lowered {
-		if query := queryOf(op); query != nil {
-			lowerer.MakeQuery(op, query)
-		}
-	}
-}
-
-// queryOf lets constraints call an operation that only returns an expression. It gives nil for any other.
-func queryOf(op *model.Operation) *model.Code {
-	statements := op.Body.Stmt.(*action.Block).Stmts
-	if op.Owner == nil || op.Query != nil || op.Broken || len(statements) != 1 {
-		return nil
-	}
-	only, ok := statements[0].(*action.Return)
-	if !ok || only.Value == nil {
-		return nil
-	}
-	return &model.Code{Expr: only.Value, Inputs: append([]*model.Variable{op.Body.Self}, op.Parameters...), Slots: op.Body.Slots}
+	p.makeQueries(lowered)
 }

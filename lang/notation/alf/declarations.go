@@ -35,6 +35,10 @@ func (p *Program) checkDeclarations(elements []*names.Element) {
 			p.checkAssociation(e)
 		case names.Class:
 			p.checkClass(e)
+			p.checkImplemented(e)
+		}
+		if e.Is(names.Class, names.DataType, names.Signal, names.Enumeration) {
+			p.checkInherited(e)
 		}
 	}
 }
@@ -69,6 +73,10 @@ func (p *Program) checkPlace(e *names.Element) {
 		p.illFormed(e.At, "%s can only be declared in a classifier; outside one, declare an `activity`", e.Kind.WithArticle())
 	case owner.Is(names.DataType, names.Association, names.Signal) && e.Kind != names.Property:
 		p.illFormed(e.At, "%s is %s, so it can only have properties", owner.Name, owner.Kind.WithArticle())
+	case owner.Kind == names.DataType && owner.Has("primitive"):
+		p.illFormed(e.At, "%s is marked `@primitive`, so it has no properties", owner.Name)
+	case e.Kind == names.Activity && e.Has("primitive") && written.Block() != nil && len(written.Block().List) > 0:
+		p.illFormed(e.At, "%s is marked `@primitive`, so its body must be empty", e.Name)
 	case owner.Kind == names.Class && e.Kind == names.Package:
 		p.illFormed(e.At, "a class cannot hold a package")
 	case written.Receive && !e.Is(names.Signal, names.Reception):
@@ -159,10 +167,7 @@ func (p *Program) checkOperation(e *names.Element) {
 		p.illFormed(e.Result.At, "a constructor gives the new object, so it declares no result")
 	}
 	for _, old := range e.Redefined() {
-		known := !old.Written.HasUnreadableSignature() && !e.Written.HasUnreadableSignature()
-		if known && (len(old.Parameters) != len(e.Parameters) || (old.Result == nil) != (e.Result == nil)) {
-			p.illFormed(e.At, "`%s` cannot redefine `%s`, since their parameters differ", e.Signature(), old.Signature())
-		}
+		p.checkRedefinition(e, old)
 	}
 }
 

@@ -90,7 +90,7 @@ func (p *Program) revise(r syntax.Revised, sheet bool, change *notation.Change) 
 				return false
 			}
 			for _, err := range members[i].Block().Errors {
-				side.Report.Add(err.Diagnostic(tree.Piece))
+				side.Report.Add(syntax.Diagnostic(err, tree.Piece))
 			}
 			actions, ties := p.lowerer.Again(d.Element, names.Declaration{Member: members[i], Piece: tree.Piece})
 			if ties || action.Any(actions.Stmt, callsDestructor) {
@@ -99,7 +99,7 @@ func (p *Program) revise(r syntax.Revised, sheet bool, change *notation.Change) 
 			op := *d.CoreOperation
 			op.Body, op.Query = actions, d.query
 			op.Broken = d.broken || actions.Broken
-			op.Query = cmp.Or(op.Query, queryOf(&op))
+			op.Query = cmp.Or(op.Query, queryOf(&op, hasQuery))
 			side.Operations[d.CoreOperation] = &op
 			if isConfined(actions) {
 				side.Bodies = append(side.Bodies, actions.At)

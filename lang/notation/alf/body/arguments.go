@@ -17,6 +17,8 @@ type argument struct {
 	index *syntax.Expr
 	place *place
 	value *operand
+	// written is nil for one that the text does not have in parentheses.
+	written *syntax.Expr
 }
 
 func (a *argument) read() operand {
@@ -33,7 +35,7 @@ func (c *lowering) arguments(written []syntax.Argument) []*argument {
 		if w.Index != nil {
 			c.typed(c.expression(w.Index), "UnlimitedNatural", "the position of a link")
 		}
-		arguments[i] = &argument{name: w.Name, index: w.Index, place: c.place(w.Value)}
+		arguments[i] = &argument{name: w.Name, index: w.Index, place: c.place(w.Value), written: w.Value}
 	}
 	return arguments
 }
@@ -273,6 +275,7 @@ func (c *lowering) overload(candidates []callee, arguments []*argument, name, at
 	}
 	c.space.Refer(name, best.Element)
 	c.referParameters(best)
+	c.refuseSharedOutputs(best)
 	return best, true
 }
 

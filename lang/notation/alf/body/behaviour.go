@@ -54,6 +54,10 @@ func (c *lowering) accept(s *syntax.Accept) (returns bool) {
 				}
 				clause.Name = c.bindSignal(written, of)
 				returns = c.clauseBody(written.Body) && returns
+				if written.Body != nil && written.Binds && !c.owner.InSheet {
+					// A clause with a block has the name to itself.
+					c.learn(clause.Name.Name, fact{})
+				}
 			})
 		}))
 		taken := unknown(c.at, c.truth(nil).Typed, waits).x
@@ -75,6 +79,7 @@ func (c *lowering) bindSignal(written *syntax.Reception, of names.Ref) model.Nam
 	}
 	at := c.span(written.First.At)
 	named := model.Named{Name: written.First.Last().Text, At: at}
+	c.requireNewName(written.First.Last().Name, "the signal")
 	signal := unknown(at, one(of, nil).Typed, waits)
 	if c.accepts != nil {
 		signal.x = read(at, &model.Variable{Named: named, Type: of.InCore(), Slot: steps.SignalSlot})

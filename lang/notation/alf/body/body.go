@@ -98,6 +98,8 @@ type lowering struct {
 	// accepts is nil except in the behaviour of a class.
 	accepts          map[action.Stmt][]steps.Clause
 	zeroBased, inOCL bool
+	// constructed lists the superclasses whose constructors the body has called.
+	constructed []*names.Element
 	// inParallel says that the statement lies in one marked `@parallel`.
 	inParallel bool
 }

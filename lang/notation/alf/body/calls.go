@@ -20,6 +20,9 @@ func (c *lowering) call(e *syntax.Expr) operand {
 	at, target := c.span(e.At), c.dotted(e.Operands[0])
 	switch target.Kind {
 	case syntax.This:
+		if c.owner.IsConstructor() {
+			c.requireFirst(at)
+		}
 		return c.otherConstructor(c.this, c.arguments(e.Arguments), c.span(target.At), at)
 	case syntax.Feature:
 		return c.featureCall(c.expression(target.Operands[0]), target.Path.Last().Name, e)
@@ -128,6 +131,8 @@ func (c *lowering) featureCall(target operand, name syntax.Name, e *syntax.Expr)
 	case m.IsConstructor() && (!onSelf || !c.owner.IsConstructor()):
 		return c.fail(nameAt, source.WellFormedness, "%s is a constructor; call it with `new`, or on `this` from another constructor",
 			m.FullName())
+	case m.IsConstructor():
+		c.requireFirst(at)
 	}
 	call := func(object operand) operand { return c.invoke(m, &object, m.IsConstructor(), at) }
 	if m.IsDestructor() && (!onSelf || !c.owner.IsDestructor()) {
@@ -141,7 +146,12 @@ func (c *lowering) featureCall(target operand, name syntax.Name, e *syntax.Expr)
 	if target.Many() {
 		return c.callOnEach(m, target, call, at)
 	}
-	return call(target)
+	o := call(target)
+	if m.Result != nil && o.Lower < m.Result.Typed().Lower && !o.Of.IsCollection() {
+		// Alf counts a call's values by its result alone, even where it may have no receiver.
+		o.Lower, o.raw = m.Result.Typed().Lower, true
+	}
+	return o
 }
 
 // oclOperation takes, in a sheet, the tests that OCL has on any value.
@@ -211,8 +221,7 @@ func versionIn(class, op *names.Element) *names.Element {
 			continue
 		}
 		for _, member := range ancestor.Members {
-			if member == op || (member.Name == op.Name || member.Redefined() != nil) &&
-				names.Redefines(ancestor.Member(member), names.Ref{Element: op}) {
+			if member == op || member.Overrides(op) {
 				return member
 			}
 		}
@@ -313,6 +322,9 @@ func (c *lowering) superCall(e *syntax.Expr) operand {
 		c.report.Add(d)
 		return c.giveUp(arguments, at)
 	case e.Path == nil:
+		if c.owner.IsConstructor() {
+			c.requireLeading(supers[0].Element, at)
+		}
 		return c.otherConstructor(supers[0], arguments, c.span(source.Range{Start: e.At.Start, End: e.At.Start + len("super")}), at)
 	}
 	name := e.Path.Last().Name
@@ -356,6 +368,11 @@ func (c *lowering) superCall(e *syntax.Expr) operand {
 	case m.IsConstructor() && !c.owner.IsConstructor():
 		return c.fail(c.span(name.At), source.WellFormedness,
 			"%s is a constructor, so only another constructor can call it through `super`", m.FullName())
+	case m.IsDestructor() && !c.owner.IsDestructor():
+		return c.fail(c.span(name.At), source.WellFormedness,
+			"%s is a destructor, so only another destructor can call it through `super`", m.FullName())
+	case m.IsConstructor():
+		c.requireLeading(m.Owner, at)
 	}
 	return c.invoke(m, &self, true, at)
 }

@@ -39,7 +39,7 @@ func (c *lowering) choice(clauses []clause, s *syntax.Statement) (returns bool) 
 		c.emit(block)
 		return returns
 	}
-	choice := &action.If{Node: c.here(), Condition: c.condition(first.Condition, "the condition of `if`").x}
+	choice := &action.If{Node: c.here(), Condition: c.decision(first.Condition, "the condition of `if`").x}
 	var then, otherwise *action.Block
 	var thenReturns bool
 	taken := c.branch(func() {

@@ -1,6 +1,8 @@
 package body
 
 import (
+	"strings"
+
 	"umlls/lang/core/action"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/value"
@@ -21,6 +23,29 @@ func (c *lowering) condition(e *syntax.Expr, what string) operand {
 		defer c.suggestComparison(e, len(c.report.Diagnostics))
 	}
 	return c.typed(c.expression(e), "Boolean", what)
+}
+
+// decision is a condition that must have a value.
+func (c *lowering) decision(e *syntax.Expr, what string) operand {
+	return c.definite(c.condition(e, what), e, what, "false")
+}
+
+// definite reports, outside a sheet, an operand that can be empty. fallback is a default of its type.
+func (c *lowering) definite(o operand, e *syntax.Expr, what, fallback string) operand {
+	if o.Lower > 0 || c.owner.InSheet || o.Of.IsBroken() {
+		return o
+	}
+	at := c.span(e.At)
+	d := source.Errorf(at, source.Type, "%s needs a value, but `%s` can be empty; give a default, as with `?? %s`",
+		what, at.Excerpt(50), fallback)
+	edit := source.Edit{Span: at, Text: "(" + at.Text() + " ?? " + fallback + ")"}
+	if before, after := at.File.Text[:at.Start], at.File.Text[at.End:]; strings.HasSuffix(before, "(") && strings.HasPrefix(after, ")") {
+		edit.Text = at.Text() + " ?? " + fallback
+	}
+	d.Fixes = []source.Fix{{Title: "Add `?? " + fallback + "`", Edits: []source.Edit{edit}}}
+	c.report.Add(d)
+	o.Lower, o.raw = 1, true
+	return o
 }
 
 // suggestComparison explains the errors of a condition that is an assignment, which is most likely a slip.
@@ -67,9 +92,9 @@ func (c *lowering) alternatives(condition expr.Expr, a, b operand, doA, doB *act
 
 func (c *lowering) connective(e *syntax.Expr) operand {
 	at, what := c.span(e.At), "an operand of `"+e.Text+"`"
-	left := c.condition(e.Operands[0], what)
+	left := c.decision(e.Operands[0], what)
 	goesOn := e.Text != "||"
-	right, effects, after := c.when(e.Operands[0], goesOn, func() operand { return c.condition(e.Operands[1], what) })
+	right, effects, after := c.when(e.Operands[0], goesOn, func() operand { return c.decision(e.Operands[1], what) })
 	c.join(after, outcome{})
 	if len(effects.Stmts) == 0 {
 		o := c.truth(test(at, logical[e.Text], c.holds(left), right.x)).from(right)
@@ -84,7 +109,7 @@ func (c *lowering) connective(e *syntax.Expr) operand {
 }
 
 func (c *lowering) conditional(e *syntax.Expr) operand {
-	condition := c.condition(e.Operands[0], "the condition of `?`")
+	condition := c.decision(e.Operands[0], "the condition of `?`")
 	a, doA, afterA := c.when(e.Operands[0], true, func() operand { return c.expression(e.Operands[1]) })
 	b, doB, afterB := c.when(e.Operands[0], false, func() operand { return c.expression(e.Operands[2]) })
 	c.join(afterA, afterB)

@@ -280,6 +280,7 @@ func (c *lowering) listed(e *syntax.Expr, member names.Ref) operand {
 func (c *lowering) numbers(from, to *syntax.Expr) operand {
 	first := c.typed(c.expression(from), "Integer", "the start of a range")
 	last := c.typed(c.expression(to), "Integer", "the end of a range")
+	c.refuseSharedAssignments("both ends of this range", from, to)
 	at, of := c.span(from.At.To(to.At)), c.builtIn("Integer")
 	if c.is(first, "Natural") && !first.Of.IsNull() {
 		of = c.builtIn("Natural")

@@ -68,6 +68,7 @@ func (c *lowering) featurePlace(of *place, name syntax.Name, at source.Span) *pl
 	}
 	c.space.Refer(c.span(name.At), property.Element)
 	p := &place{at: at, name: property.FullName(), holds: property.Type(), read: func() operand { return c.navigate(owner, property, at) }}
+	p.isFeature = true
 	target := c.first(owner)
 	switch core := property.CoreProperty; {
 	case owner.Many() && !owner.loose:

@@ -77,14 +77,13 @@ func (c *lowering) classify(s *syntax.Classify) {
 	failures := c.report.Failures
 	object, ok := c.object(c.expression(s.Object), "what is classified")
 	classify := &action.Classify{Node: c.here(), Object: c.settle(object), FromAll: s.FromAll}
-	classes := func(paths []*syntax.Path, gained bool) (core []*model.Class) {
+	classes := func(paths []*syntax.Path) (core []*model.Class) {
 		for _, path := range paths {
 			switch class, at := c.space.Type(c.where(), path), c.span(path.At); {
 			case class.IsBroken():
 			case !class.Is(names.Class):
 				c.report.Errorf(at, source.WellFormedness, "an object can only be classified by a class, and %s is none", class)
-			case gained && class.Abstract:
-				c.report.Errorf(at, source.WellFormedness, "%s is abstract, so no object can be classified to it; name a subclass", class.Name)
+
 			case ok && names.Common(object.Of, class).IsAny():
 				c.report.Errorf(at, source.WellFormedness, "`%s` is of type %s, and %s lies in another hierarchy of classes",
 					object.text(), object.Of, class)
@@ -96,7 +95,13 @@ func (c *lowering) classify(s *syntax.Classify) {
 		}
 		return core
 	}
-	classify.From, classify.To = classes(s.From, false), classes(s.To, true)
+	classify.From, classify.To = classes(s.From), classes(s.To)
+	for _, class := range classify.To {
+		isConcreteKind := func(other *model.Class) bool { return !other.DeclaredAbstract() && other.Is(class) }
+		if !slices.ContainsFunc(classify.To, isConcreteKind) {
+			c.unknownEffect("it classifies an object to the abstract class %s, and to none of its subclasses", class.Name)
+		}
+	}
 	c.emit(classify)
 	if c.report.Failures == failures && len(s.To) == 1 {
 		// What follows can then use the features that the object has gained.

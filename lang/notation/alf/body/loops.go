@@ -17,7 +17,14 @@ func (c *lowering) while(s *syntax.Statement, condition *syntax.Expr, body *synt
 	var holds expr.Expr
 	var before, block *action.Block
 	var left bool
-	check := func() { before = c.capture(func() { holds = c.condition(condition, "the condition of `while`").x }) }
+	decide := c.decision
+	if s.Do != nil {
+		// Alf lets the condition of `do` be empty, which ends the loop.
+		decide = c.condition
+	}
+	check := func() {
+		before = c.capture(func() { holds = decide(condition, "the condition of `while`").x })
+	}
 	run := func() { left = c.breakable(func() { block, returns = c.nested(body) }) }
 	if s.Do != nil {
 		dead := c.dead
@@ -57,6 +64,9 @@ type walk struct {
 }
 
 func (c *lowering) forStatement(s *syntax.Statement) (returns bool) {
+	if annotated(s, "parallel") {
+		c.refuseOuterAssignments(s.For.Body.Walk, "a parallel `for`")
+	}
 	changes := c.changesIn(s.For.Body.Walk)
 	sequence, uses := c.indexedOnly(s.For, changes)
 	var walks []walk

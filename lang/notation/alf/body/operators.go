@@ -8,6 +8,7 @@ import (
 	"umlls/lang/notation/alf/alias"
 	"umlls/lang/notation/alf/names"
 	"umlls/lang/notation/alf/syntax"
+	"umlls/lang/scan"
 	"umlls/lang/source"
 )
 
@@ -64,7 +65,11 @@ func (c *lowering) binary(e *syntax.Expr) operand {
 	left := c.expression(e.Operands[0])
 	mark := len(c.out)
 	right := c.expression(e.Operands[1])
-	c.refuseSharedAssignments(e)
+	c.refuseSharedAssignments("both operands of `"+e.Text+"`", e.Operands...)
+	if fallback := c.fallbackFor(e.Text, left, right); fallback != "" {
+		what := "an operand of `" + e.Text + "`"
+		left, right = c.definite(left, e.Operands[0], what, fallback), c.definite(right, e.Operands[1], what, fallback)
+	}
 	if later := c.out[mark:]; len(later) > 0 {
 		// The left operand must not see what the right one assigns.
 		later = append([]action.Stmt(nil), later...)
@@ -232,3 +237,20 @@ func (c *lowering) cast(o operand, to names.Ref, at source.Span) operand {
 		loose: o.loose,
 	}
 }
+
+// fallbackFor gives a default for the operands of an operator that needs both, and "" for one that passes emptiness on.
+func (c *lowering) fallbackFor(operator string, a, b operand) string {
+	_, isLogical := logical[operator]
+	switch {
+	case a.Many() || b.Many() || a.Upper == 0 || b.Upper == 0:
+	case operator == "+" && c.is(a, "String") && c.is(b, "String"):
+		return `""`
+	case isLogical && c.is(a, "Boolean") && c.is(b, "Boolean"):
+		return "false"
+	case (isLogical || shifts[operator]) && c.isBits(a) && c.isBits(b):
+		return "0"
+	}
+	return ""
+}
+
+var shifts = scan.Words("<< >> >>>")

@@ -22,6 +22,8 @@ type place struct {
 	// write is nil if the place cannot be assigned, and then fixed may say why.
 	write func(operand)
 	fixed string
+	// isFeature marks an attribute or an association end.
+	isFeature bool
 	// links is set for an end of a binary association: it adds or removes the links to some objects.
 	links func(to operand, remove bool)
 }
@@ -141,6 +143,10 @@ func (c *lowering) indexPlace(of *place, index operand, at source.Span) *place {
 	p.read = func() operand { return c.member(whole, index, at) }
 	if member, isCollection := names.MemberType(of.holds.Of); isCollection && !of.holds.Many() {
 		p.holds.Of = member
+	}
+	if of.isFeature && of.write != nil && of.holds.Many() && of.holds.Kind != model.Sequence && !c.owner.InSheet {
+		p.fixed = "has no place of its own unless that is declared `sequence`"
+		return p
 	}
 	if of.write != nil {
 		p.write = func(o operand) {

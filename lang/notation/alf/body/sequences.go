@@ -93,12 +93,13 @@ func (c *lowering) expansion(e *syntax.Expr) operand {
 	var variables []*model.Variable
 	var each operand
 	var effects *action.Block
+	c.refuseOuterAssignments(e.Operands[1].Walk, "`"+name.Text+"`")
 	outer := c.inOCL
 	c.inOCL = e.Text == "|"
 	after := c.branch(func() {
 		c.unsettle(c.changesIn(e.Operands[1].Walk))
 		for _, variable := range e.Variables {
-			c.requireNewName(variable)
+			c.requireNewName(variable, "each member")
 			v, unbind := c.bind(variable, over.Of)
 			variables = append(variables, v)
 			defer unbind()

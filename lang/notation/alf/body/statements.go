@@ -21,6 +21,7 @@ func (c *lowering) statements(list *syntax.Statements) (returns bool) {
 		c.at, c.discarded = c.span(s.At), s.Expression
 		c.annotate(s)
 		returns = c.statement(s) || returns
+		c.checkConcurrency(s)
 		c.at, c.discarded = at, discarded
 		c.zeroBased, c.inParallel = zeroBased, inParallel
 	}
@@ -45,6 +46,9 @@ func (c *lowering) annotate(s *syntax.Statement) {
 		switch at := c.span(a.At); a.Text {
 		case "indexFrom0", "indexFrom1":
 			c.zeroBased = a.Text == "indexFrom0"
+			if c.zeroBased && annotated(s, "indexFrom1") {
+				c.report.Errorf(at, source.WellFormedness, "a statement counts from 0 or from 1, and cannot have both annotations")
+			}
 		case "isolated":
 		case "parallel":
 			if s.Block == nil && s.For == nil {

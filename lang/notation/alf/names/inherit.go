@@ -200,3 +200,18 @@ func (s *Space) Received(e *Element) Ref {
 	}
 	return e.signal
 }
+
+// View is an inherited member as a classifier sees it, with the template arguments that it gives the member's owner.
+func (e *Element) View(member *Element) Ref {
+	for _, ancestor := range e.Ancestors() {
+		if ancestor.Element == member.Owner {
+			return ancestor.Member(member)
+		}
+	}
+	return Ref{Element: member}
+}
+
+// Overrides reports whether the element is an operation that takes the place of an inherited one.
+func (e *Element) Overrides(old *Element) bool {
+	return e.Kind == Operation && (e.Name == old.Name || e.Redefined() != nil) && Redefines(Ref{Element: e}, e.Owner.View(old))
+}

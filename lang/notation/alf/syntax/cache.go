@@ -16,8 +16,15 @@ type Placed struct {
 // Report adds the tree's syntax errors to a report.
 func (p Placed) Report(report *source.Report) {
 	for _, err := range p.Errors {
-		report.Add(err.Diagnostic(p.Piece))
+		report.Add(Diagnostic(err, p.Piece))
 	}
+}
+
+// Diagnostic places a syntax error. The shared scanner's advice on quotes is for OCL, and in Alf single quotes make a name.
+func Diagnostic(err *scan.Error, piece source.Piece) source.Diagnostic {
+	d := err.Diagnostic(piece)
+	d.Message = strings.Replace(d.Message, "single quotes, as in 'text'", `double quotes, as in "text"`, 1)
+	return d
 }
 
 // File is a parsed file: one tree for a unit, and for a sheet one for each `context` line and each activity.

@@ -115,7 +115,7 @@ func (p *printer) write(e expr.Expr) (string, level) {
 			return p.at(postfix, e.Source) + sign + syntax.Quote(e.Target.String()), classification
 		}
 	case *expr.If:
-		return p.at(or, e.Condition) + " ? " + p.at(or, e.Then) + " : " + p.at(or, e.Else), loosest
+		return p.definite(or, e.Condition) + " ? " + p.at(or, e.Then) + " : " + p.at(or, e.Else), loosest
 	case *expr.Collection:
 		return p.collection(e), postfix
 	case *expr.Loop:
@@ -203,6 +203,9 @@ func (p *printer) apply(e *expr.Apply) (string, level) {
 			if repair.Operands(first, expr.And) != nil {
 				left = xor
 			}
+		}
+		if e.Op == expr.And || e.Op == expr.Or || e.Op == expr.Xor {
+			return p.definite(left, first) + " " + infix.sign + " " + p.definite(right, last), infix.level
 		}
 		return p.at(left, first) + " " + infix.sign + " " + p.at(right, last), infix.level
 	}

@@ -138,7 +138,7 @@ func (p *printer) statement(s action.Stmt) []repair.Line {
 		}
 		return lines
 	case *action.If:
-		return p.holding("if ("+p.at(loosest, s.Condition)+")", s.Then)
+		return p.holding("if ("+p.definite(loosest, s.Condition)+")", s.Then)
 	case *action.For:
 		return p.holding("for ("+syntax.Quote(s.Variable.Name)+" in "+p.at(loosest, s.Source)+")", s.Body)
 	}
