@@ -92,7 +92,8 @@ func (r renaming) apply(x expr.Expr) expr.Expr {
 }
 
 func (f *folding) fold(list []action.Stmt, names renaming) expr.Expr {
-	if f.steps++; len(list) == 0 || f.steps > maxQuerySteps {
+	f.steps++
+	if len(list) == 0 || f.steps > maxQuerySteps {
 		return noValue(expr.Node{At: f.op.At, Of: f.op.Result})
 	}
 	here, rest := expr.Node{At: list[0].Span(), Of: f.op.Result}, list[1:]
