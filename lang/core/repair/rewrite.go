@@ -13,6 +13,11 @@ import (
 // Rebuild gives an expression with each direct sub-expression replaced. If none
 // changes it is the same node; else it is a new one, with no place.
 func Rebuild(e expr.Expr, replace func(expr.Expr) expr.Expr) expr.Expr {
+	return RebuildAt(source.Span{}, e, replace)
+}
+
+// RebuildAt is like Rebuild, but gives a new node a place.
+func RebuildAt(at source.Span, e expr.Expr, replace func(expr.Expr) expr.Expr) expr.Expr {
 	changed := false
 	one := func(child *expr.Expr) {
 		if *child != nil {
@@ -25,7 +30,7 @@ func Rebuild(e expr.Expr, replace func(expr.Expr) expr.Expr) expr.Expr {
 	if !changed {
 		return e
 	}
-	node.At = source.Span{}
+	node.At = at
 	return copied
 }
 

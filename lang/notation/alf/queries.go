@@ -88,7 +88,7 @@ func (r renaming) apply(x expr.Expr) expr.Expr {
 	if v, isVariable := x.(*expr.Var); isVariable && r[v.Variable] != nil {
 		return &expr.Var{Node: v.Node, Variable: r[v.Variable]}
 	}
-	return repair.Rebuild(x, r.apply)
+	return repair.RebuildAt(x.Span(), x, r.apply)
 }
 
 func (f *folding) fold(list []action.Stmt, names renaming) expr.Expr {
