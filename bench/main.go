@@ -42,6 +42,7 @@ func (b *bench) groups() []group {
 	return []group{
 		{"bounds", b.bounds},
 		{"check", b.checks},
+		{"compare", b.compare},
 		{"edit", b.editing},
 		{"busy", b.busy},
 		{"sat", b.sat},

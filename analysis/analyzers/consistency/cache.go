@@ -265,7 +265,7 @@ func (m *memory) carrySketch(old *encode.Sketch) *encode.Sketch {
 	object := func(o *value.Object) *value.Object { return objects[o] }
 	for _, v := range old.Values {
 		attribute := m.carryClass(v.Attribute.Owner).Attribute(v.Attribute.Name)
-		carried := mapped(v.Value, object, m.carryType)
+		carried := Mapped(v.Value, object, m.carryType)
 		sketch.Values = append(sketch.Values, encode.SketchValue{Object: object(v.Object), Attribute: attribute, Value: carried})
 	}
 	for _, link := range old.Links {

@@ -38,13 +38,15 @@ func classNames(classes []*model.Class) []string {
 	return names
 }
 
-func scopeInWords(within map[*model.Class]int) string {
+func boundsByName(within map[*model.Class]int) map[string]int {
 	bounds := map[string]int{}
 	for class, count := range within {
 		bounds[class.Name] = count
 	}
-	return source.UpTo(bounds)
+	return bounds
 }
+
+func scopeInWords(within map[*model.Class]int) string { return source.UpTo(boundsByName(within)) }
 
 func (c *checker) describe(found *conflict) source.Diagnostic {
 	names := constraint.Titles(found.members)

@@ -2,6 +2,7 @@ package consistency
 
 import (
 	"context"
+	"slices"
 
 	"umlls/analysis/engine/encode"
 	"umlls/solver/smt"
@@ -33,6 +34,10 @@ func prove(ctx context.Context, list constraints, g goal, heirs inheritance) pro
 func proveWithin(ctx context.Context, list constraints, g goal, heirs inheritance, atoms, refinements int) proof {
 	scope := openScope(footprintOf(list, g))
 	scope.Terms = maxAttemptTerms / 10
+	if g.stated != nil {
+		scope.Atoms = slices.Clone(g.stated.Atoms)
+		atoms += len(scope.Atoms)
+	}
 	p := proof{goal: g}
 	for range refinements {
 		q, err := newQuery(ctx, scope, list, []goal{g}, heirs)

@@ -20,6 +20,8 @@ type goal struct {
 	condition *model.Code
 	// broken must not hold.
 	broken *model.Invariant
+	// stated must be true.
+	stated *Goal
 }
 
 func goalsFor(classes []*model.Class) []goal {
@@ -39,6 +41,8 @@ func footprintOf(list constraints, goals ...goal) *constraint.Footprint {
 		case g.broken != nil:
 			f.AddClass(g.broken.Class)
 			f.AddCode(g.broken.Code)
+		case g.stated != nil:
+			f.Add(g.stated.Reads)
 		default:
 			f.AddCode(g.condition)
 		}
@@ -134,7 +138,9 @@ func newQuery(ctx context.Context, scope *encode.Scope, list constraints, goals 
 		}
 		selector := func(a *model.Association) smt.Bool { return q.selectors.Of(constraint.Constraint{Association: a}) }
 		e.Assume(e.Initial.WholesAndParts(associations, selector))
-		e.SortAtoms(associations)
+		if !slices.ContainsFunc(goals, goal.labelsAtoms) {
+			e.SortAtoms(associations)
+		}
 		for _, g := range goals {
 			q.reached[g] = e.NewBool()
 			q.require(q.reached[g], q.truthOf(g))
@@ -156,6 +162,8 @@ func (q *query) truthOf(g goal) encode.Truth {
 		return encode.Certainly(s.Inhabited(g.class))
 	case g.broken != nil:
 		return s.Invariant(g.broken).Not()
+	case g.stated != nil:
+		return g.stated.Truth(q.Encoder)
 	}
 	return q.Values.Truth(q.OCL.Run(g.condition, q.Initial, "where"))
 }

@@ -165,12 +165,12 @@ func (b *builder) object(sketched *value.Object) *value.Object {
 	return b.made[sketched.Class][sketched.ID]
 }
 
-// mapped gives a value with each object, literal and data type replaced.
-func mapped(v value.Value, object func(*value.Object) *value.Object, named func(model.Type) model.Type) value.Value {
+// Mapped gives a value with each object, literal and data type replaced.
+func Mapped(v value.Value, object func(*value.Object) *value.Object, named func(model.Type) model.Type) value.Value {
 	each := func(parts []value.Value) []value.Value {
 		replaced := make([]value.Value, len(parts))
 		for i, part := range parts {
-			replaced[i] = mapped(part, object, named)
+			replaced[i] = Mapped(part, object, named)
 		}
 		return replaced
 	}
@@ -199,7 +199,7 @@ func mappedLink(link encode.SketchLink, object func(*value.Object) *value.Object
 		if link.Qualifiers != nil {
 			var key []value.Value
 			for _, part := range link.Qualifiers[i] {
-				key = append(key, mapped(part, object, named))
+				key = append(key, Mapped(part, object, named))
 			}
 			moved.Qualifiers = append(moved.Qualifiers, key)
 		}
@@ -210,7 +210,7 @@ func mappedLink(link encode.SketchLink, object func(*value.Object) *value.Object
 func (b *builder) copy(sketch *encode.Sketch) {
 	same := func(t model.Type) model.Type { return t }
 	for _, v := range sketch.Values {
-		b.Set(b.object(v.Object), v.Attribute, mapped(v.Value, b.object, same), source.Span{})
+		b.Set(b.object(v.Object), v.Attribute, Mapped(v.Value, b.object, same), source.Span{})
 	}
 	for _, sketched := range sketch.Links {
 		link := mappedLink(sketched, b.object, same)

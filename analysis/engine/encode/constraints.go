@@ -55,9 +55,7 @@ func (s *State) Attribute(attribute *model.Property) Truth {
 	if attribute.Derive != nil || attribute.Multiplicity == nil {
 		return Certainly(smt.True)
 	}
-	return s.forEach(attribute.Owner, func(atom int) Truth {
-		return s.encoder.Values.Counted(s.Get(atom, attribute), attribute.Multiplicity)
-	})
+	return s.ValuesWithin(attribute.Owner, attribute, attribute.Multiplicity)
 }
 
 // Association says whether the atoms meet the constraints on all ends of an association.
@@ -72,7 +70,7 @@ func (s *State) Association(a *model.Association) Truth {
 // End says whether the atoms meet an end's multiplicity, subsets and redefinitions.
 func (s *State) End(end *model.Property) Truth {
 	if len(end.Association.Ends) > 2 {
-		return s.manyEnded(end)
+		return s.manyEnded(end, end.Multiplicity)
 	}
 	if end.Multiplicity.Free() && end.Subsets == nil && end.Redefined == nil {
 		return Certainly(smt.True)
@@ -121,7 +119,7 @@ func (s *State) EndOf(atom int, end *model.Property) Truth {
 	e := s.encoder
 	near := end.Opposite()
 	partners := s.Partners(atom, near)
-	parts := []Truth{s.multiplicity(atom, near, partners)}
+	parts := []Truth{s.multiplicity(atom, near, partners, end.Multiplicity)}
 	for _, general := range end.Subsets {
 		all := s.Partners(atom, general.Opposite())
 		for _, member := range partners.Members {
@@ -140,9 +138,8 @@ func (s *State) EndOf(atom int, end *model.Property) Truth {
 }
 
 // multiplicity counts an atom's partners, for each qualifier value apart.
-func (s *State) multiplicity(atom int, near *model.Property, partners Value) Truth {
+func (s *State) multiplicity(atom int, near *model.Property, partners Value, allowed model.Multiplicity) Truth {
 	e := s.encoder
-	allowed := near.Opposite().Multiplicity
 	if len(near.Qualifiers) == 0 {
 		counted := e.Values.Counted(partners, allowed)
 		upper := allowed.Upper()
@@ -170,10 +167,10 @@ func (s *State) multiplicity(atom int, near *model.Property, partners Value) Tru
 }
 
 // manyEnded counts, for each combination of atoms at the other ends, the objects at one end.
-func (s *State) manyEnded(end *model.Property) Truth {
+func (s *State) manyEnded(end *model.Property, allowed model.Multiplicity) Truth {
 	e := s.encoder
 	a := end.Association
-	if end.Multiplicity.Free() {
+	if allowed.Free() {
 		return Certainly(smt.True)
 	}
 	// With any one atom at the end, the tuples are the combinations of the others.
@@ -193,7 +190,7 @@ func (s *State) manyEnded(end *model.Property) Truth {
 			unsure = e.Or(unsure, linked.Unknown)
 		}
 		count := e.Add(e.Count(links...), e.counts.someOf(e.Outside(end.Class())))
-		parts = append(parts, e.When(present, e.unless(unsure, e.allows(end.Multiplicity, count))))
+		parts = append(parts, e.When(present, e.unless(unsure, e.allows(allowed, count))))
 	}
 	return e.All(parts...)
 }

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"umlls/analysis/check"
+	"umlls/analysis/query"
+	"umlls/cmd/umlls/internal/disk"
+	"umlls/cmd/umlls/internal/render"
+	"umlls/lang/parallel"
+)
+
+func (c console) compareCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "compare REFERENCE OTHER...",
+		Short: "Tell whether models allow the same states as a reference, and show a state where they differ",
+		Example: `  umlls compare before.use after.use
+  umlls compare reference.use submissions --format csv > marks.csv`,
+		Args: func(_ *cobra.Command, paths []string) error {
+			if len(paths) < 2 {
+				return errors.New("compare needs a reference and at least one other model, or a folder of them")
+			}
+			return nil
+		},
+	}
+	format := addChoice(command, "format", "how to write the results", "text", "text", "json", "csv")
+	options := c.addTimeout(command)
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		reference, err := c.reference(command.Context(), paths[0])
+		if err != nil {
+			return err
+		}
+		groups := make([][]render.Compared, len(paths)-1)
+		unreadable := make([]error, len(groups))
+		parallel.Each(len(groups), func(i int) { groups[i], unreadable[i] = c.compareAll(command.Context(), reference, paths[i+1], *options) })
+		results := slices.Concat(groups...)
+		outcome := errors.Join(unreadable...)
+		if outcome == nil && slices.ContainsFunc(results, func(r render.Compared) bool { return !r.Equivalent() }) {
+			outcome = errFound
+		}
+		switch format.value {
+		case "json":
+			return cmp.Or(render.ComparisonsAsJSON(c.out, results), outcome)
+		case "csv":
+			return cmp.Or(render.ComparisonsAsCSV(c.out, results), outcome)
+		}
+		return cmp.Or(render.Comparisons(c.out, results), outcome)
+	}
+	return command
+}
+
+// submissions reads the models of a path. A file comes with the OCL document of its name, without which it would allow too much.
+func (c console) submissions(ctx context.Context, typed string) ([]*query.Submission, error) {
+	paths := []string{typed}
+	document := strings.TrimSuffix(typed, path.Ext(typed)) + ".ocl"
+	if _, err := fs.Stat(disk.FS{}, c.path(document)); err == nil && path.Ext(typed) != "" {
+		paths = append(paths, document)
+	}
+	snapshot, err := c.read(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.Submissions(), nil
+}
+
+func (c console) reference(ctx context.Context, typed string) (*query.Submission, error) {
+	found, err := c.submissions(ctx, typed)
+	if err != nil {
+		return nil, err
+	}
+	for _, candidate := range found {
+		if len(candidate.Problems) > 0 {
+			_ = c.text(c.err).Diagnostics(candidate.Problems)
+			_, _ = fmt.Fprintln(c.err, "umlls: nothing is compared, because the reference is not read whole")
+			return nil, errFound
+		}
+	}
+	if len(found) != 1 {
+		return nil, fmt.Errorf("the reference must be one model, but %s holds %d", render.Printable(typed), len(found))
+	}
+	return found[0], nil
+}
+
+// compareAll gives at least one result for a path, even if that cannot be read.
+func (c console) compareAll(ctx context.Context, reference *query.Submission, typed string, options check.Options) ([]render.Compared, error) {
+	name := disk.Relative(c.folder, c.path(typed))
+	found, err := c.submissions(ctx, typed)
+	if err != nil {
+		return []render.Compared{{File: name, Comparison: query.NotCompared(err.Error())}}, err
+	}
+	if c.path(typed) != reference.File.Path {
+		found = slices.DeleteFunc(found, func(s *query.Submission) bool { return s.File.Path == reference.File.Path })
+	}
+	if len(found) == 0 {
+		return []render.Compared{{File: name, Comparison: query.NotCompared("there is no model here")}}, nil
+	}
+	results := make([]render.Compared, len(found))
+	parallel.Each(len(found), func(i int) {
+		results[i] = render.Compared{File: c.name(found[i].File), Comparison: reference.Compare(ctx, found[i], options)}
+	})
+	slices.SortStableFunc(results, func(a, b render.Compared) int { return cmp.Compare(a.File, b.File) })
+	return results, nil
+}
