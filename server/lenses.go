@@ -37,6 +37,7 @@ func (s *server) codeLenses(f findings, params *protocol.CodeLensParams) []proto
 var sightTitles = map[query.DiagramKind]string{
 	query.ClassDiagram: "Show diagram", query.StateDiagram: "Show diagram",
 	query.WitnessDiagram: "Find a valid state", query.CounterexampleDiagram: "Show counterexample",
+	query.SequenceDiagram: "Show calls",
 }
 
 // diagramLenses offers a diagram above each model, state and partial model, and each operation or rule with a counterexample.

@@ -17,6 +17,8 @@ type Diagram struct {
 	OfClasses bool
 	// Frames holds one untitled frame, or one for before and one for after.
 	Frames []*Frame
+	// Messages, in a sequence diagram, go between the boxes of its one frame.
+	Messages []*Message
 	// Notes say in words what the marks mean, and what is left out.
 	Notes []Element
 	// Focus is the box that the reader is at, or nil.

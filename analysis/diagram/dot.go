@@ -54,6 +54,10 @@ func (w *dotWriter) write() string {
 	w.printf("  node [shape=plain, %s, fontsize=11, fontcolor=%q];\n", font, ink)
 	w.printf("  edge [dir=both, arrowhead=none, arrowtail=none, %s, fontsize=10, color=%q, fontcolor=%q];\n", font, stroke, faint)
 	for i, frame := range w.Frames {
+		if w.Messages != nil {
+			w.sequence()
+			continue
+		}
 		if frame.Title == "" {
 			w.frame(frame)
 			continue

@@ -12,7 +12,9 @@ import (
 // cannot colour one row of a box, so a sign stands before what is blamed or changed.
 func (d *Diagram) Mermaid() string {
 	w := &mermaidWriter{names: d.nodeNames()}
-	if d.OfClasses {
+	if d.Messages != nil {
+		w.sequenceDiagram(d)
+	} else if d.OfClasses {
 		w.classDiagram(d)
 	} else {
 		w.flowchart(d)

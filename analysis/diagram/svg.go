@@ -29,6 +29,7 @@ type svgWriter struct {
 	strings.Builder
 	links
 	*plan
+	timeline *timeline
 }
 
 const (
@@ -50,7 +51,10 @@ const (
 func (w *svgWriter) printf(format string, args ...any) { _, _ = fmt.Fprintf(w, format+"\n", args...) }
 
 func (w *svgWriter) write(ctx context.Context) (_ string, err error) {
-	if w.plan, err = w.Diagram.plan(ctx); err != nil {
+	if w.Messages != nil {
+		w.timeline = w.Diagram.timeline()
+		w.plan = w.timeline.plan
+	} else if w.plan, err = w.Diagram.plan(ctx); err != nil {
 		return "", err
 	}
 	var page image.Rectangle
@@ -110,6 +114,9 @@ func (w *svgWriter) frame(f *Frame, size image.Point) {
 		}
 		w.printf(`<g transform="translate(%d %d)">`, inside.Min.X, inside.Min.Y)
 		defer w.printf("</g>")
+	}
+	if w.timeline != nil {
+		w.sequence()
 	}
 	// What is marked comes last, so that it shows on a trunk that it shares.
 	for _, line := range slices.SortedStableFunc(slices.Values(f.Lines), func(a, b *Line) int { return cmp.Compare(a.Mark, b.Mark) }) {

@@ -41,6 +41,13 @@ func (f *Fork) ReloadAll(ctx context.Context, before []notation.Subject, texts m
 	return after
 }
 
+// Read lets a function ask about the texts that a subject was made from. It fails if the context ends.
+func (f *Fork) Read(ctx context.Context, subject notation.Subject, ask func(Reader)) error {
+	f.start(nil, subject)
+	_, err := f.last.Run(ctx, func(c *memo.Context) { ask(Reader{c, f.project}) })
+	return err
+}
+
 // start begins anew from the files of some subjects.
 func (f *Fork) start(texts map[*source.File]string, before ...notation.Subject) {
 	f.last = f.project.db.Fork(f.last)

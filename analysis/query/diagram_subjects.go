@@ -106,6 +106,8 @@ func (about scene) subjectsOf(kind DiagramKind) []diagramSubject {
 		}
 	case CounterexampleDiagram:
 		all = about.counterexamples()
+	case SequenceDiagram:
+		all = about.sequences()
 	}
 	uses := map[string]int{}
 	for i, m := range all {

@@ -24,10 +24,11 @@ const (
 	StateDiagram          DiagramKind = "state"   // one that the user wrote, or a partial model
 	WitnessDiagram        DiagramKind = "witness" // a valid state that the solver finds
 	CounterexampleDiagram DiagramKind = "counterexample"
+	SequenceDiagram       DiagramKind = "sequence" // the calls of a script
 )
 
 // DiagramKinds lists them all.
-var DiagramKinds = []DiagramKind{ClassDiagram, StateDiagram, WitnessDiagram, CounterexampleDiagram}
+var DiagramKinds = []DiagramKind{ClassDiagram, StateDiagram, WitnessDiagram, CounterexampleDiagram, SequenceDiagram}
 
 // DiagramRequest says what to draw.
 type DiagramRequest struct {
@@ -145,6 +146,8 @@ func (about scene) lack(kind DiagramKind, choice string, choices []string) error
 		return fmt.Errorf("there is no %s `%s`, only %s", kind.Noun(), choice, source.List(choices, "and", 8))
 	case kind == CounterexampleDiagram:
 		return NotFound{errors.New("found no counterexample")}
+	case kind == SequenceDiagram:
+		return errors.New("there are no calls here; name a .soil or .cmd file that calls an operation")
 	case kind == StateDiagram:
 		return errors.New("there is no state here; name a .soil, .cmd, .xmi or .mavo file, or a .uml file with instances")
 	}
@@ -204,6 +207,9 @@ func (about scene) unbound() []source.Diagnostic {
 func (k DiagramKind) Noun() string {
 	if k == ClassDiagram || k == WitnessDiagram {
 		return "model"
+	}
+	if k == SequenceDiagram {
+		return "script"
 	}
 	return string(k)
 }

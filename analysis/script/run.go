@@ -40,6 +40,10 @@ type run struct {
 	ctx context.Context
 	// live is set if someone follows the run, and nil if the script is only checked.
 	live *Live
+	// pause, if set, is called with the start of each command, and with the end of each file that was run to there.
+	pause func(next source.Span)
+	// tracer, if set, hears of the calls.
+	tracer interpret.Tracer
 
 	open    []*source.File
 	opens   int
@@ -79,6 +83,9 @@ func (r *run) include(file *source.File) {
 			r.plain = nil
 			break
 		}
+		if r.pause != nil {
+			r.pause(command.At)
+		}
 		if quit = command.Kind == use.Quit; quit {
 			r.plain = nil
 			continue
@@ -98,6 +105,9 @@ func (r *run) include(file *source.File) {
 		} else {
 			r.plain = r.plain.note(command, r.performed > performed, r.subject.Report.Failures > failures)
 		}
+	}
+	if r.pause != nil && !r.stopped && !quit {
+		r.pause(file.Span(len(file.Text), len(file.Text)))
 	}
 	r.open = r.open[:len(r.open)-1]
 }
@@ -205,6 +215,7 @@ func (r *run) start(m *notation.Model) {
 	r.subject.Uses = append(r.subject.Uses, m)
 	r.Runner = interpret.New(r.ctx, &r.subject.Report)
 	r.Runner.Console = unattended{&r.wantsInput}
+	r.Runner.Tracer = r.tracer
 	if r.live != nil {
 		r.Runner.Console = r.live.audience
 		r.Runner.ListsCalls = true

@@ -48,6 +48,8 @@ func (c console) diagramCommand() *cobra.Command {
 			return fmt.Errorf("--show %s needs the solver, so it cannot go with --no-solve", request.Kind)
 		case request.Kind == query.CounterexampleDiagram && (request.Scope.Around != "" || request.Scope.Limit > 0):
 			return errors.New("a counterexample is drawn whole, so --around and --limit do not apply")
+		case request.Kind == query.SequenceDiagram && (request.Scope.Around != "" || request.Scope.Limit > 0):
+			return errors.New("a sequence diagram has all objects that are called, so --around and --limit do not apply")
 		case request.Scope.Around != "":
 			request.Scope.Limit = cmp.Or(request.Scope.Limit, usualNeighbourhood)
 		}

@@ -39,6 +39,16 @@ func (c *call) String() string {
 	return value.Brief(c.inputs[0]) + "." + text
 }
 
+// Tracer follows the calls that statements make. A call that fails does not return, and neither do those around it.
+type Tracer interface {
+	// Call gets the receiver and then the arguments.
+	Call(op *model.Operation, inputs []value.Value, at source.Span)
+	Return(result value.Value)
+}
+
+// Entered counts the calls that a script has entered and not left.
+func (r *Runner) Entered() int { return len(r.entered) }
+
 // HasCalled reports whether some statement has called an operation.
 func (r *Runner) HasCalled(op *model.Operation) bool { return r.called[op] }
 
@@ -62,6 +72,9 @@ func (r *Runner) begin(s *action.Call, f *eval.Frame) *call {
 	}
 	r.called[c.op] = true
 	c.inputs = append([]value.Value{receiver}, r.Evaluator.All(s.Arguments, f)...)
+	if r.Tracer != nil {
+		r.Tracer.Call(c.op, c.inputs, c.at)
+	}
 	r.require(c, c.op.Pre, source.PreconditionViolated, c.inputs)
 	r.chooseTransitions(c)
 	return c
@@ -72,6 +85,9 @@ func (r *Runner) finish(c *call, result value.Value) {
 	r.require(c, c.op.Post, source.PostconditionViolated, append(slices.Clip(c.inputs), result))
 	r.takeTransitions(c)
 	r.Evaluator.Before = nil
+	if r.Tracer != nil {
+		r.Tracer.Return(result)
+	}
 }
 
 // require refuses a call that breaks conditions, with the cause of each.

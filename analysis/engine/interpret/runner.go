@@ -38,6 +38,8 @@ type Runner struct {
 	Console Console
 	// ListsCalls has the message for a failure list the calls that led to it.
 	ListsCalls bool
+	// Tracer, if set, hears of each call.
+	Tracer Tracer
 
 	report    *source.Report
 	variables map[string]binding

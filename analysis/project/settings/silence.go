@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -25,109 +24,26 @@ type Silencer struct {
 	Target source.Span
 }
 
-var (
-	commentOpener = regexp.MustCompile(`(?:<!--|--+|//+|/\*+)[ \t]*$`)
-	// The brackets may hold a pair of their own, as the name of a link does.
-	silencerText = regexp.MustCompile(`^` + marker + `(?:[ \t]+([a-zA-Z](?:-?\w)*)(?:\(((?:[^()]|\([^()]*\))*)\))?)?`)
-)
+// The brackets may hold a pair of their own, as the name of a link does.
+var silencerText = regexp.MustCompile(`^` + marker + `(?:[ \t]+([a-zA-Z](?:-?\w)*)(?:\(((?:[^()]|\([^()]*\))*)\))?)?`)
 
 // Silencers finds such comments in a text of any notation.
 func Silencers(file *source.File) (found []Silencer) {
-	for from := 0; len(found) < maxSilencers; {
-		i := strings.Index(file.Text[from:], marker)
-		if i < 0 {
-			break
+	for _, d := range directives(file, marker, maxSilencers) {
+		start := d.At.Start
+		parts := silencerText.FindStringSubmatchIndex(d.At.Text())
+		s := Silencer{At: file.Span(start, start+parts[1]), Comment: d.Comment, Target: d.Target}
+		s.CodeAt = s.At
+		if parts[2] >= 0 {
+			s.CodeAt = file.Span(start+parts[2], start+parts[3])
+			s.Code = source.Code(s.CodeAt.Text())
 		}
-		line := file.Line(file.LineAt(from + i))
-		if s, ok := silencerAt(line, from+i); ok {
-			found = append(found, s)
+		if parts[4] >= 0 {
+			s.About = strings.TrimSpace(file.Text[start+parts[4] : start+parts[5]])
 		}
-		from = line.End
-	}
-	// A comment on a line of its own speaks for the line after all such comments.
-	for i := range slices.Backward(found) {
-		if s := &found[i]; !s.Target.Known() {
-			s.Target = nextCode(s.Comment, found[i+1:])
-		}
+		found = append(found, s)
 	}
 	return found
-}
-
-func silencerAt(line source.Span, start int) (s Silencer, ok bool) {
-	file := line.File
-	opener := commentOpener.FindString(file.Text[line.Start:start])
-	before := file.Text[line.Start : start-len(opener)]
-	if opener == "" || !strings.HasPrefix(opener, "<") && endsInString(before, isAlf(file)) {
-		return s, false
-	}
-	parts := silencerText.FindStringSubmatchIndex(file.Text[start:line.End])
-	s.At = file.Span(start, start+parts[1])
-	s.CodeAt = s.At
-	if parts[2] >= 0 {
-		s.CodeAt = file.Span(start+parts[2], start+parts[3])
-		s.Code = source.Code(s.CodeAt.Text())
-	}
-	if parts[4] >= 0 {
-		s.About = strings.TrimSpace(file.Text[start+parts[4] : start+parts[5]])
-	}
-	s.Comment = file.Span(line.Start+len(strings.TrimRight(before, " \t")), line.End)
-	if closer := map[string]string{"<!": "-->", "/*": "*/"}[opener[:2]]; closer != "" {
-		if length := strings.Index(file.Text[start:], closer); length >= 0 {
-			s.Comment.End = start + length + len(closer)
-		}
-	}
-	last := file.LineAt(s.Comment.End)
-	if rest := file.Text[s.Comment.End:file.Line(last).End]; strings.Trim(before+rest, " \t\ufeff") != "" {
-		s.Target = line.To(file.Line(last))
-	} else if last < file.LineCount() {
-		s.Comment.End = file.Line(last + 1).Start
-	}
-	return s, true
-}
-
-func isAlf(file *source.File) bool { return strings.EqualFold(path.Ext(file.Path), ".alf") }
-
-// startsComment knows that `--` is an operator in Alf.
-func startsComment(text string, alf bool) bool {
-	return strings.HasPrefix(text, "//") || !alf && strings.HasPrefix(text, "--")
-}
-
-// endsInString reports whether a quote is open at the end of a line's start.
-func endsInString(text string, alf bool) bool {
-	var quote byte
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case quote != 0 && c == '\\':
-			i++
-		case quote != 0 && c == quote:
-			quote = 0
-		case quote != 0:
-		case c == '\'' || c == '"':
-			quote = c
-		case startsComment(text[i:], alf):
-			return false
-		}
-	}
-	return quote != 0
-}
-
-// nextCode is the first line after a comment that holds more than a comment, or in XML all the lines of that tag.
-func nextCode(comment source.Span, later []Silencer) source.Span {
-	file := comment.File
-	for number := file.LineAt(max(comment.Start, comment.End-1)) + 1; number <= file.LineCount(); number++ {
-		line := file.Line(number)
-		text := strings.TrimSpace(line.Text())
-		switch {
-		case len(later) > 0 && later[0].Comment.Start == line.Start:
-			return later[0].Target
-		case text == "" || startsComment(text, isAlf(file)):
-		case strings.HasPrefix(text, "<"):
-			return line.To(file.Line(file.LineAt(line.Start + max(0, strings.Index(file.Text[line.Start:], ">")))))
-		default:
-			return line
-		}
-	}
-	return comment
 }
 
 // Silences reports whether a comment is meant for a finding.

@@ -6,6 +6,7 @@ import * as vscode from "vscode";
 import { LanguageClient, type StaticFeature, TransportKind } from "vscode-languageclient/node";
 import type { DiagramParams } from "./diagram/messages";
 import { DiagramPanel, viewType } from "./diagram/panel";
+import { Expectations } from "./expectations";
 
 const serverPathSetting = "umlls.serverPath";
 
@@ -39,15 +40,22 @@ let lastChange: Promise<void> = Promise.resolve();
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("umlls", { log: true });
   const diagrams = new DiagramPanel(context.extensionUri, documentSelector, () => client);
+  const expectations = new Expectations(() => client);
+  const checked = (solved: boolean): void => {
+    diagrams.checked(solved);
+    expectations.checked();
+  };
   const restart = (): Promise<void> =>
     (lastChange = lastChange.then(async () => {
       await stop(log);
-      await start(serverPath(context), log, diagrams);
+      await start(serverPath(context), log, checked);
+      expectations.checked();
     }));
 
   context.subscriptions.push(
     log,
     diagrams,
+    expectations,
     // A lens passes what it offers, and the editor's title bar its file.
     vscode.commands.registerCommand("umlls.showDiagram", (from?: DiagramParams | vscode.Uri) => {
       diagrams.show(from instanceof vscode.Uri ? { textDocument: { uri: from.toString() } } : from);
@@ -78,7 +86,7 @@ function serverPath(context: vscode.ExtensionContext): string {
   return configured || context.asAbsolutePath(process.platform === "win32" ? "bin/umlls.exe" : "bin/umlls");
 }
 
-async function start(command: string, log: vscode.LogOutputChannel, diagrams: DiagramPanel): Promise<void> {
+async function start(command: string, log: vscode.LogOutputChannel, checked: (solved: boolean) => void): Promise<void> {
   try {
     // Left to the language client, a missing program makes several messages, none of which says what to do.
     await promisify(execFile)(command, ["serve", "--help"], { timeout: 30_000 });
@@ -86,7 +94,7 @@ async function start(command: string, log: vscode.LogOutputChannel, diagrams: Di
     const starting = new LanguageClient("umlls", "umlls", server, { documentSelector, outputChannel: log });
     starting.registerFeature(showsDiagrams);
     starting.onNotification("umlls/checked", ({ solved }: { solved: boolean }) => {
-      diagrams.checked(solved);
+      checked(solved);
     });
     await starting.start();
     client = starting;
