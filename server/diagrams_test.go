@@ -193,7 +193,7 @@ func TestAnEditorThatShowsNoDiagramsGetsNoLensesForThem(t *testing.T) {
 
 func TestARequestForAnUnknownDiagramIsRefused(t *testing.T) {
 	e := launch(t, files{"w/shop.use": shop})
-	for name, wrong := range (object{"kind": "sequence", "format": "png", "limit": -1, "skip": maxSkip + 1}) {
+	for name, wrong := range (object{"kind": "timing", "format": "png", "limit": -1, "skip": maxSkip + 1}) {
 		wantCode(t, e.try("umlls/diagram", object{"textDocument": object{"uri": modelURI}, name: wrong}, nil), jsonrpc2.InvalidParams)
 	}
 }

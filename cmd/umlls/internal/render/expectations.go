@@ -24,7 +24,8 @@ func Unmet(list []*query.Expectation) (count int) {
 func (name Namer) Expectations(w io.Writer, list []*query.Expectation) error {
 	var text strings.Builder
 	for _, e := range list {
-		if at := name.place(e.At); e.Failure != "" {
+		if e.Failure != "" {
+			at := name.place(e.At)
 			text.WriteString(Printable(fmt.Sprintf("%s:%d:%d: expected `%s`: %s", at.File, at.Line, at.Column, e.Claim, e.Failure)) + "\n")
 		}
 	}
