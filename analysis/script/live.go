@@ -49,11 +49,12 @@ func Run(ctx context.Context, host project.Reader, file *source.File, audience A
 	return !l.Failed
 }
 
-func (l *Live) perform(command use.Command) {
+// play performs a command, and tells the audience what went wrong.
+func (l *Live) play(command use.Command) {
 	report := &l.subject.Report
 	failures := report.Failures
 	if l.ctx.Err() == nil {
-		l.run.perform(command)
+		l.perform(command)
 	}
 	if l.ctx.Err() != nil && !l.stopped {
 		report.Errorf(command.At, source.CommandFailed, "the run is interrupted here")

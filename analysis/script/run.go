@@ -91,7 +91,7 @@ func (r *run) include(file *source.File) {
 			continue
 		}
 		if r.live != nil {
-			r.live.perform(command)
+			r.live.play(command)
 			continue
 		}
 		r.followChecks(command)

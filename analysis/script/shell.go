@@ -169,7 +169,7 @@ func (s *Shell) enter(ctx context.Context, input *source.File) {
 func (s *Shell) performTyped(command use.Command) {
 	before, failures, done := s.Runner.Checkpoint(), s.subject.Report.Failures, len(s.done)
 	undone := s.undone
-	s.Live.perform(command)
+	s.play(command)
 	switch {
 	case s.subject.Report.Failures > failures:
 		s.Runner.Restore(before)
@@ -195,7 +195,7 @@ func (s *Shell) openTyped(command use.Command) {
 	err := s.files(func(host project.Reader) {
 		s.host = host
 		name = host.Resolve(command.At.File.Path, command.At.Text())
-		s.Live.perform(command)
+		s.play(command)
 	})
 	if err != nil {
 		s.subject.Report.Errorf(command.At, source.Unresolved, "this command has no effect, because %v", err)
@@ -213,7 +213,7 @@ func (s *Shell) undoTyped(command use.Command) {
 		return
 	}
 	s.audience.Write("undone: !" + s.done[len(s.done)-1].At.Excerpt(70) + "\n")
-	s.Live.perform(command)
+	s.play(command)
 	// The queries after a command may name its objects, so they go with it.
 	last := len(s.lines) - 1
 	for last >= 0 && (s.lines[last].kind == use.Ask || s.lines[last].kind == use.Check) {
