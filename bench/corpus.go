@@ -48,6 +48,11 @@ func (b *bench) proved() (rows []row, err error) {
 		if err = errors.Join(err, json.Unmarshal(took.output, &answer)); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
+		// With -keep, the reasons for what is not proved can be read there.
+		inner, _ := strings.CutPrefix(path, filepath.Clean(b.corpus))
+		if _, err := b.write("reports", map[string]string{inner + ".json": string(took.output)}); err != nil {
+			return nil, err
+		}
 		isUSE := filepath.Ext(path) == ".use"
 		if isUSE && answer.hasFaultyText() {
 			continue

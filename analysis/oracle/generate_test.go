@@ -30,13 +30,16 @@ func newGenerator(seed, most int, reachable bool) generator {
 	return generator{Rand: random, members: 5 + random.IntN(most-4), weight: 2 + random.IntN(40), reachable: reachable}
 }
 
-// kinds lists the ways to write a question.
-var kinds = []struct {
+// kind is a way to write a question.
+type kind struct {
 	name  string
 	write func(generator) question
 	// most is the number of members up to which the search is held to find a witness.
 	most int
-}{
+}
+
+// kinds lists those whose proof may stay open.
+var kinds = []kind{
 	{"sum", generator.demandedSum, 100},
 	{"nested sum", generator.demandedNestedSum, 16},
 	{"repeated links", generator.demandedRepeats, 100},

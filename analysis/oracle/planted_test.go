@@ -5,6 +5,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -25,7 +26,7 @@ var (
 const briefly = 2 * time.Second
 
 // eachQuestion runs a subtest for each kind of question and each seed.
-func eachQuestion(t *testing.T, most int, reachable bool, test func(*testing.T, question)) {
+func eachQuestion(t *testing.T, kinds []kind, most int, reachable bool, test func(*testing.T, question)) {
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		for i, kind := range kinds {
 			g := newGenerator(seed*len(kinds)+i, cmp.Or(most, kind.most), reachable)
@@ -53,17 +54,32 @@ func (q question) verdict(ctx context.Context, t *testing.T, timeout time.Durati
 }
 
 func TestAPlantedWitnessIsFound(t *testing.T) {
-	eachQuestion(t, *most, true, func(t *testing.T, q question) {
+	all := slices.Clone(kinds)
+	for _, argued := range arguments {
+		all = append(all, argued.kind)
+	}
+	eachQuestion(t, all, *most, true, func(t *testing.T, q question) {
 		if v := q.verdict(t.Context(), t, *patience); v.Verdict != q.reached {
 			t.Errorf("%s is %s (%s), but must be %s\n%v", v.Subject, v.Verdict, v.Grounds(), q.reached, q.files)
 		}
 	})
 }
 
+func TestEachArgumentGivesItsProof(t *testing.T) {
+	for _, argued := range arguments {
+		eachQuestion(t, []kind{argued.kind}, *most, false, func(t *testing.T, q question) {
+			v := q.verdict(t.Context(), t, *patience)
+			if v.Verdict != q.missed || !strings.Contains(strings.Join(v.Arguments, "\n"), argued.words) {
+				t.Errorf("%s is %s (%s) by %q, but must be %s by %q\n%v", v.Subject, v.Verdict, v.Grounds(), v.Arguments, q.missed, argued.words, q.files)
+			}
+		})
+	}
+}
+
 // An answer that takes a proof may stay open, but must not be another.
 func TestATotalOutOfReachGivesNoWrongVerdict(t *testing.T) {
 	proved := 0
-	eachQuestion(t, *most, false, func(t *testing.T, q question) {
+	eachQuestion(t, kinds, *most, false, func(t *testing.T, q question) {
 		switch v := q.verdict(t.Context(), t, briefly); {
 		case v.Verdict == q.missed:
 			proved++

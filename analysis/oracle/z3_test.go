@@ -104,15 +104,19 @@ func TestZ3ConfirmsEveryRefutation(t *testing.T) {
 		}
 		return v.Verdict
 	}
-	for name, q := range everyday {
-		t.Run(name, func(t *testing.T) {
-			before := counts["unsat"]
-			if verdict := confirm(t, q, *patience); verdict != q.missed || counts["unsat"] == before {
-				t.Errorf("the verdict is %s, and z3 confirms %d refutations", verdict, counts["unsat"]-before)
-			}
-		})
+	demand := func(t *testing.T, q question) {
+		before := counts["unsat"]
+		if verdict := confirm(t, q, *patience); verdict != q.missed || counts["unsat"] == before {
+			t.Errorf("the verdict is %s, and z3 confirms %d refutations", verdict, counts["unsat"]-before)
+		}
 	}
-	eachQuestion(t, cmp.Or(*most, 6), false, func(t *testing.T, q question) { confirm(t, q, briefly) })
+	for name, q := range everyday {
+		t.Run(name, func(t *testing.T) { demand(t, q) })
+	}
+	for _, argued := range arguments {
+		eachQuestion(t, []kind{argued.kind}, *most, false, demand)
+	}
+	eachQuestion(t, kinds, cmp.Or(*most, 6), false, func(t *testing.T, q question) { confirm(t, q, briefly) })
 	t.Log(counts)
 	if counts["sat"] == 0 || 10*counts["unknown"] > counts["unsat"] {
 		t.Errorf("z3 confirms too little: %v", counts)

@@ -40,6 +40,8 @@ type analysis struct {
 	cutShort bool
 	// anyStart says that it does not matter whether there is a run, if none can be bad.
 	anyStart bool
+	// arguments holds the sentences for the proofs so far.
+	arguments []string
 }
 
 // newAnalysis gives nil for an operation that gets no verdict. With constructs, each run starts by making its receiver.
@@ -115,6 +117,9 @@ func check(a *analysis, cache *Cache, ceiling int) Result {
 		stop := a.rationGuesses()
 		defer stop()
 		result := a.decide()
+		if result.Verdict == Strong {
+			result.Arguments = a.arguments
+		}
 		result.Constructs = a.program.fresh != nil
 		result.CutShort = a.cutShort || a.ctx.Err() != nil
 		if a.ctx.Err() != nil && !result.Verdict.Proved() {

@@ -9,7 +9,12 @@ import (
 
 // suspects lists the affected rules that no quick proof clears.
 func (a *analysis) suspects() []*rule {
-	return slices.DeleteFunc(slices.Clone(a.affected), func(r *rule) bool { return a.provesKept(r, quickly).proved })
+	suspects := slices.DeleteFunc(slices.Clone(a.affected), func(r *rule) bool { return a.provesKept(r, quickly).proved })
+	if slices.ContainsFunc(suspects, (*rule).isAboutState) && a.provesStretchByStretch() {
+		a.argue(byStretches, true)
+		return slices.DeleteFunc(suspects, (*rule).isAboutState)
+	}
+	return suspects
 }
 
 func (a *analysis) decide() Result {
@@ -54,7 +59,7 @@ func (a *analysis) judgeRuns(suspects []*rule, start outcome) Result {
 		return Result{Verdict: Strong}
 	}
 	s := a.newSearch(suspects)
-	var violations []violation
+	violations, suspects := s.leanViolations()
 	// Each step is taken for all rules before the next, so that a hard one cannot use up the time of an easy one.
 	var doubts []doubt
 	for _, r := range suspects {
@@ -63,6 +68,10 @@ func (a *analysis) judgeRuns(suspects []*rule, start outcome) Result {
 		if !o.found {
 			doubts = append(doubts, doubt{rule: r, outcome: o})
 		}
+	}
+	if violations != nil && doubts != nil && !s.hasGoodChange {
+		// One good run settles the verdict, which should not wait for the other rules.
+		s.hasGoodChange = s.widen(s.smallSizes(0, firstSmallSizes), s.goodChange(s.rules)).found
 	}
 	for i, d := range doubts {
 		doubts[i].attempt = a.provesKept(d.rule, thoroughly)
@@ -101,6 +110,21 @@ func (a *analysis) judgeRuns(suspects []*rule, start outcome) Result {
 	result := bounded(NoFaultWithinBounds, open...)
 	result.Open = names
 	return result
+}
+
+// leanViolations looks for faults in a lean size, and gives the rules that have none there.
+// With a fault it also looks for a good run.
+func (s *search) leanViolations() (violations []violation, unbroken []*rule) {
+	for _, r := range s.rules {
+		found, _ := s.violations(r, s.leanSizes(s.rules...))
+		if found == nil {
+			unbroken = append(unbroken, r)
+		} else if violations == nil {
+			s.hasGoodChange = s.widen(s.leanSizes(s.rules...), s.goodChange(s.rules)).found
+		}
+		violations = append(violations, found...)
+	}
+	return violations, unbroken
 }
 
 // bounded gives a verdict that rests on searches which found nothing.
@@ -154,6 +178,9 @@ func (s *search) judgeFaulty(violations []violation) Result {
 
 // seekGoodChange looks for a good run that changes the state, or for a proof that this is impossible.
 func (s *search) seekGoodChange() (good outcome, impossible bool) {
+	if s.hasGoodChange {
+		return outcome{found: true}, false
+	}
 	good = s.widen(s.smallSizes(0, firstSmallSizes), s.goodChange(s.rules))
 	if good.found {
 		return good, false

@@ -38,8 +38,8 @@ type newLink struct {
 	owner expr.Expr
 }
 
-// rounds is the statements of a loop's body and of its callees.
-type rounds struct {
+// effectFinder works out the effects of a body that is run again and again, from its statements and those of its callees.
+type effectFinder struct {
 	*run
 	op     *model.Operation
 	body   action.Stmt
@@ -49,18 +49,18 @@ type rounds struct {
 
 // effectsOf gives nil for a loop that does more than set attributes and variables, make objects and link those.
 func (r *run) effectsOf(loop, body action.Stmt) *effects {
-	o := &rounds{run: r, op: r.frame().op, body: body, writes: map[thing]int{}}
-	if !o.collect() {
+	f := &effectFinder{run: r, op: r.frame().op, body: body, writes: map[thing]int{}}
+	if !f.collect() {
 		return nil
 	}
 	for _, v := range action.Assigned(loop) {
-		o.writes[localOf(o.op, v)]++
+		f.writes[localOf(f.op, v)]++
 	}
 	all := &effects{}
-	all.counters = o.counters()
-	for _, at := range o.steps {
+	all.counters = f.counters()
+	for _, at := range f.steps {
 		counts := slices.ContainsFunc(all.counters, func(c counter) bool { return c.stmt == at.stmt })
-		if !counts && !o.add(all, at) {
+		if !counts && !f.add(all, at) {
 			return nil
 		}
 	}
@@ -71,53 +71,53 @@ func (r *run) effectsOf(loop, body action.Stmt) *effects {
 }
 
 // collect reports whether the rounds trigger no state machine, and do not call the loop's own operation while they make objects.
-func (o *rounds) collect() bool {
+func (f *effectFinder) collect() bool {
 	var callees constraint.Set[*model.Operation]
 	creates := false
 	visit := func(s action.Stmt) {
-		at := o.program.stepOf[s]
-		o.steps = append(o.steps, at)
+		at := f.program.stepOf[s]
+		f.steps = append(f.steps, at)
 		for _, v := range action.Assigned(s) {
-			o.writes[localOf(at.op, v)]++
+			f.writes[localOf(at.op, v)]++
 		}
 		switch s := s.(type) {
 		case *action.Set:
-			o.writes[s.Property]++
+			f.writes[s.Property]++
 		case *action.Link:
-			o.writes[s.Association]++
+			f.writes[s.Association]++
 		case *action.Create:
 			creates = true
 			for _, class := range s.Class.Lineage() {
-				o.writes[class]++
+				f.writes[class]++
 			}
 		case *action.Call:
 			callees.Add(s.Versions()...)
 		}
 	}
-	o.walk(o.body, visit)
+	f.walk(f.body, visit)
 	for i := 0; i < len(callees.List); i++ {
 		if callee := callees.List[i]; runnable(callee) {
-			o.walk(callee.Body.Stmt, visit)
+			f.walk(callee.Body.Stmt, visit)
 		}
 	}
-	return !slices.ContainsFunc(callees.List, o.program.triggers) && (!creates || !callees.Has(o.op))
+	return !slices.ContainsFunc(callees.List, f.program.triggers) && (!creates || !callees.Has(f.op))
 }
 
 // add reports whether a statement's effects can be skipped.
-func (o *rounds) add(all *effects, at *step) bool {
-	if at.op == o.op {
+func (f *effectFinder) add(all *effects, at *step) bool {
+	if at.op == f.op {
 		all.variables.Add(action.Assigned(at.stmt)...)
 	}
 	switch s := at.stmt.(type) {
 	case *action.Set:
-		if o.makerOf(at.op, s.Object, 0) == nil {
+		if f.makerOf(at.op, s.Object, 0) == nil {
 			all.attributes.Add(s.Property)
 		}
 	case *action.Create:
 		all.created.Add(s.Class)
 		return s.Class.Association == nil
 	case *action.Link:
-		return o.addLink(all, at, s)
+		return f.addLink(all, at, s)
 	default:
 		return onlySteers(s)
 	}
@@ -134,8 +134,8 @@ func onlySteers(s action.Stmt) bool {
 }
 
 // isInEveryRound reports whether each round that comes to its end runs a statement just once.
-func (o *rounds) isInEveryRound(at *step) bool {
-	for at.stmt != o.body {
+func (f *effectFinder) isInEveryRound(at *step) bool {
+	for at.stmt != f.body {
 		at = at.parent
 		if at == nil {
 			return false
@@ -148,36 +148,36 @@ func (o *rounds) isInEveryRound(at *step) bool {
 }
 
 // isSteady reports whether an expression is the same in every round.
-func (o *rounds) isSteady(x expr.Expr) bool {
-	return !slices.ContainsFunc(appendReads(nil, o.op, x), func(read thing) bool { return o.writes[read] > 0 })
+func (f *effectFinder) isSteady(x expr.Expr) bool {
+	return !slices.ContainsFunc(appendReads(nil, f.op, x), func(read thing) bool { return f.writes[read] > 0 })
 }
 
 // counters may have several steps, which commute.
-func (o *rounds) counters() (found []counter) {
+func (f *effectFinder) counters() (found []counter) {
 	steps := map[thing]int{}
-	for _, at := range o.steps {
-		if c, counts := o.counterAt(at); counts {
+	for _, at := range f.steps {
+		if c, counts := f.counterAt(at); counts {
 			found = append(found, c)
 			steps[c.written]++
 		}
 	}
-	return slices.DeleteFunc(found, func(c counter) bool { return steps[c.written] != o.writes[c.written] })
+	return slices.DeleteFunc(found, func(c counter) bool { return steps[c.written] != f.writes[c.written] })
 }
 
-func (o *rounds) counterAt(at *step) (c counter, ok bool) {
+func (f *effectFinder) counterAt(at *step) (c counter, ok bool) {
 	var own expr.Expr
 	switch s := at.stmt.(type) {
 	case *action.Assign:
 		c.written, own = localOf(at.op, s.Variable), repair.Read(s.Variable)
 		c.next = s.Value
 	case *action.Set:
-		if o.program.declassifies || s.Property.ManyValued() || !o.isSteady(s.Object) {
+		if f.program.declassifies || s.Property.ManyValued() || !f.isSteady(s.Object) {
 			return c, false
 		}
 		c.written, own = s.Property, repair.Get(s.Object, s.Property)
 		c.next = s.Value
 	}
-	if c.written == nil || c.next.Type() != model.Integer || !o.isInEveryRound(at) {
+	if c.written == nil || c.next.Type() != model.Integer || !f.isInEveryRound(at) {
 		return c, false
 	}
 	c.stmt = at.stmt
@@ -195,7 +195,7 @@ func (o *rounds) counterAt(at *step) (c counter, ok bool) {
 	case repair.Same(operands[1], own) && c.sign == 1:
 		c.step = operands[0]
 	}
-	return c, c.step != nil && o.isSteady(c.step)
+	return c, c.step != nil && f.isSteady(c.step)
 }
 
 // settled takes off the test with which Alf makes an invalid value null.
@@ -222,13 +222,13 @@ const maxCopies = 3
 
 // makerOf gives the one creation in the rounds that an expression can hold the object of, or nil. What its variable
 // held before the round is unknown to a proof, and so is never written to.
-func (o *rounds) makerOf(op *model.Operation, x expr.Expr, copies int) (maker *step) {
+func (f *effectFinder) makerOf(op *model.Operation, x expr.Expr, copies int) (maker *step) {
 	read, ok := x.(*expr.Var)
 	if !ok || read.Variable.Slot < resultSlot(op) || copies > maxCopies {
 		return nil
 	}
 	isOwn := func(v *model.Variable) bool { return localOf(op, v) == localOf(op, read.Variable) }
-	for _, at := range o.steps {
+	for _, at := range f.steps {
 		if at.op != op || !slices.ContainsFunc(action.Assigned(at.stmt), isOwn) {
 			continue
 		}
@@ -240,7 +240,7 @@ func (o *rounds) makerOf(op *model.Operation, x expr.Expr, copies int) (maker *s
 			if isNull(s.Value) && maker == nil {
 				continue
 			}
-			from = o.makerOf(op, s.Value, copies+1)
+			from = f.makerOf(op, s.Value, copies+1)
 		}
 		if from == nil || maker != nil {
 			return nil
@@ -250,23 +250,23 @@ func (o *rounds) makerOf(op *model.Operation, x expr.Expr, copies int) (maker *s
 	return maker
 }
 
-func (o *rounds) addLink(all *effects, at *step, s *action.Link) bool {
+func (f *effectFinder) addLink(all *effects, at *step, s *action.Link) bool {
 	a := s.Association
 	if s.Remove || !a.SimpleBinary() || !plain(a) || a.Subsetters != nil || slices.ContainsFunc(a.Ends, refines) {
 		return false
 	}
 	for i, end := range s.Ends {
-		maker := o.makerOf(at.op, end.Object, 0)
+		maker := f.makerOf(at.op, end.Object, 0)
 		if maker == nil {
 			continue
 		}
 		link := newLink{stmt: s, end: a.Ends[i]}
 		other := s.Ends[1-i].Object
 		// With no second statement for the association, the link cannot be there already.
-		if o.isCertain(at, end.Object) && o.writes[a] == 1 && o.isSteady(other) {
+		if f.isCertain(at, end.Object) && f.writes[a] == 1 && f.isSteady(other) {
 			link.owner = other
 		}
-		if o.makerOf(at.op, other, 0) == nil {
+		if f.makerOf(at.op, other, 0) == nil {
 			all.links = append(all.links, link)
 		}
 		return true
@@ -275,13 +275,13 @@ func (o *rounds) addLink(all *effects, at *step, s *action.Link) bool {
 }
 
 // isCertain reports whether each whole round runs a statement with a new object in a variable.
-func (o *rounds) isCertain(at *step, object expr.Expr) bool {
+func (f *effectFinder) isCertain(at *step, object expr.Expr) bool {
 	read, isVariable := object.(*expr.Var)
-	if !isVariable || !o.isInEveryRound(at) {
+	if !isVariable || !f.isInEveryRound(at) {
 		return false
 	}
 	var last *step
-	for _, earlier := range o.steps[:slices.Index(o.steps, at)] {
+	for _, earlier := range f.steps[:slices.Index(f.steps, at)] {
 		if slices.Contains(action.Assigned(earlier.stmt), read.Variable) {
 			last = earlier
 		}
@@ -290,9 +290,9 @@ func (o *rounds) isCertain(at *step, object expr.Expr) bool {
 		return false
 	}
 	if copied, isCopy := last.stmt.(*action.Assign); isCopy {
-		return o.isCertain(last, copied.Value)
+		return f.isCertain(last, copied.Value)
 	}
-	return o.isInEveryRound(last)
+	return f.isInEveryRound(last)
 }
 
 // canHide reports whether a proof can do without the objects that skipped rounds have made. It can if nothing comes to

@@ -38,11 +38,7 @@ func (p *problem) hypothesisOf(r *rule, mayBreak bool) *hypothesis {
 
 // hasLoop reports whether a slice of a program keeps a loop.
 func (p *program) hasLoop(s *slice) bool {
-	return slices.ContainsFunc(p.steps, func(at *step) bool {
-		_, isWhile := at.stmt.(*action.While)
-		_, isFor := at.stmt.(*action.For)
-		return (isWhile || isFor) && s.keeps(at)
-	})
+	return slices.ContainsFunc(p.steps, func(at *step) bool { return isLoop(at.stmt) && s.keeps(at) })
 }
 
 // repetition is how a loop goes on. Both functions take the number of rounds that are done.

@@ -109,7 +109,7 @@ func (r *run) forEach(s *action.For, guard smt.Bool) {
 		r.destroyAll(each, s.Source, over, guard)
 		return
 	}
-	each := r.roundOf(s)
+	each := r.commutationOf(s)
 	commutes := over.Sort == encode.CollectionSort && (over.Kind.Unique() || !r.Scope.Open) && each.commutes
 	if !commutes && r.hypothesis != nil && r.byInduction(r.repetitionOf(s, over), guard) {
 		return

@@ -17,19 +17,12 @@ func (s *size) fitMatch(op *model.Operation, spare int) {
 	if op.Notation != model.InRule {
 		return
 	}
+	if action.Any(op.Body.Stmt, isLoop) {
+		// An inner rule is tried on every combination of objects.
+		spare = 0
+	}
 	wanted := map[*model.Class]int{}
-	var matched constraint.Set[*model.Variable]
-	matched.Add(op.Parameters...)
-	action.Walk(op.Body.Stmt, func(s action.Stmt) {
-		if assign, ok := s.(*action.Assign); ok {
-			// It may hold an object of an inner rule.
-			matched.Add(assign.Variable)
-		} else if _, loops := s.(*action.For); loops {
-			// An inner rule is tried on every combination of objects.
-			spare = 0
-		}
-	})
-	for _, v := range matched.List {
+	for _, v := range matchedIn(op) {
 		if class := model.ObjectClass(v.Type); class != nil {
 			for _, own := range constraint.Concrete(class) {
 				wanted[own]++
@@ -41,6 +34,18 @@ func (s *size) fitMatch(op *model.Operation, spare int) {
 			s.objects[own] = max(known, count+spare)
 		}
 	}
+}
+
+// matchedIn lists an operation's parameters and, for a graph rule, the variables that may hold an object of an inner rule.
+func matchedIn(op *model.Operation) []*model.Variable {
+	var matched constraint.Set[*model.Variable]
+	matched.Add(op.Parameters...)
+	action.Walk(op.Body.Stmt, func(s action.Stmt) {
+		if assign, ok := s.(*action.Assign); ok && op.Notation == model.InRule {
+			matched.Add(assign.Variable)
+		}
+	})
+	return matched.List
 }
 
 // addsOnlyNewParts reports whether the program is a graph rule that gives wholes no parts but

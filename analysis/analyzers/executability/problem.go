@@ -168,6 +168,9 @@ func (p *problem) argument(parameter *model.Variable) encode.Value {
 	m := parameter.Multiplicity
 	v := p.input(parameter.Type, parameter.Named, m)
 	switch {
+	case m == nil && p.program.midway && p.program.op.Body.Dialect == model.OCL && parameter.Type != model.Void:
+		// Unlike an argument, a variable can be invalid.
+		return p.Values.Choose(p.NewBool(), encode.Value{Invalid: smt.True}, v)
 	case m == nil:
 	case v.Sort == encode.CollectionSort && m.Upper() > 1:
 		v = p.Values.WithoutNulls(v)

@@ -66,6 +66,8 @@ type program struct {
 	fresh *action.Create
 
 	writes, opaque, declassifies bool
+	// midway marks a stretch of some body, whose inputs are that body's variables.
+	midway bool
 	// updates counts the steps that set a number from its old value.
 	updates int
 }

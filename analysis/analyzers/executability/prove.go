@@ -43,6 +43,8 @@ type attempt struct {
 	// last is the tightest problem in which a run refuted the claim, or nil, and refuted is the formula that says so.
 	last    *problem
 	refuted smt.Bool
+	// detours says that the proof follows paths through the objects outside.
+	detours bool
 	// refined says that its scope grew at all.
 	refined bool
 	// endless says that its scope was still being refined.
@@ -109,7 +111,7 @@ func (a *analysis) prove(c claim, limit effort) (result attempt) {
 			break
 		}
 		if found == nil {
-			return attempt{proved: true}
+			return attempt{proved: true, detours: e.HasDetours()}
 		}
 		result = now
 		result.refined = round > 0
@@ -170,27 +172,32 @@ func (a *analysis) provesKept(r *rule, limit effort) attempt {
 	if !direct.proved && limit != quickly {
 		direct.proved = a.provesKeptByInduction(r, c)
 	}
+	a.argue(byDetours, direct.proved && (direct.detours || direct.last != nil && direct.last.HasDetours()))
 	return direct
 }
 
 func (a *analysis) provesKeptByInduction(r *rule, c claim) bool {
 	c.slice = a.program.sliceFor(r.reads, nil)
 	c.inductive = r
-	if !a.program.hasLoop(c.slice) && !a.program.recurses(c.slice) {
+	loops, recurses := a.program.hasLoop(c.slice), a.program.recurses(c.slice)
+	if !loops && !recurses {
 		return false
 	}
-	if r.Post == nil && !r.OnTheWay && a.prove(c, thoroughly).proved {
-		return true
+	proved := r.isAboutState() && a.prove(c, thoroughly).proved
+	if !proved {
+		// A condition is not about the state between rounds, and an invariant may be restored after the last.
+		c.roundsMayBreak = true
+		proved = a.prove(c, thoroughly).proved
 	}
-	// A condition is not about the state between rounds, and an invariant may be restored after the last.
-	c.roundsMayBreak = true
-	return a.prove(c, thoroughly).proved
+	a.argue(byRounds, proved && loops)
+	a.argue(byDepth, proved && recurses)
+	return proved
 }
 
 // provesKeptByCases splits a claim by the object that would break the rule: each of the seeded atoms, and then one that
 // the run makes. One proof of all cases needs atoms for the partners of every such object at once, and may have no room.
 func (a *analysis) provesKeptByCases(r *rule, c claim, seeded int) bool {
-	if r.OnTheWay || r.Post != nil {
+	if !r.isAboutState() {
 		return false
 	}
 	for subject := range seeded + 1 {
@@ -217,7 +224,7 @@ func (a *analysis) provesKeptByCases(r *rule, c claim, seeded int) bool {
 // provesAlways tries to prove that every run in which an action has an effect breaks a rule.
 func (a *analysis) provesAlways(r *rule, s action.Stmt, limit effort) bool {
 	c := a.claimOn(r, s)
-	if _, isCall := s.(*action.Call); isCall || r.Post != nil || r.OnTheWay {
+	if _, isCall := s.(*action.Call); isCall || !r.isAboutState() {
 		// Whether these have an effect can depend on writes that the rule does not read.
 		c.slice = nil
 	}

@@ -28,11 +28,11 @@ func (r *run) setsOf(op *model.Operation) (attributes []*model.Property, ok bool
 		_, isCreate := at.stmt.(*action.Create)
 		return isCreate
 	}
-	o := &rounds{run: r, body: op.Body.Stmt, writes: map[thing]int{}}
-	if len(r.program.sweeping) > 0 || slices.ContainsFunc(r.program.steps, creates) || !o.collect() {
+	f := &effectFinder{run: r, body: op.Body.Stmt, writes: map[thing]int{}}
+	if len(r.program.sweeping) > 0 || slices.ContainsFunc(r.program.steps, creates) || !f.collect() {
 		return nil, false
 	}
-	for _, at := range o.steps {
+	for _, at := range f.steps {
 		if set, sets := at.stmt.(*action.Set); sets {
 			attributes = append(attributes, set.Property)
 		} else if !onlySteers(at.stmt) {

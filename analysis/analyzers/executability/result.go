@@ -41,6 +41,8 @@ type Result struct {
 	Verdict Verdict
 	// Reason says why the verdict is Unknown. It completes "it is unknown, because ...".
 	Reason string
+	// Arguments says why a Strong verdict holds for any number of rounds, calls or links, if that takes an argument.
+	Arguments []string
 	// Bounds holds, for a verdict within bounds, the most objects of each class that a start state had.
 	Bounds map[string]int
 	// Findings are in the order of their actions. An Unknown verdict can have some.

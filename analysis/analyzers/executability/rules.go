@@ -21,7 +21,7 @@ type rule struct {
 	reads    []thing
 	// demands says that an object may need others to meet it.
 	demands bool
-	// idle marks an end that only a lost class can break, and capped a rule that otherwise only a new link can.
+	// idle marks a property that only a lost class can break, and capped a rule that otherwise only a new link can.
 	idle, capped bool
 	footprint    func() *constraint.Footprint
 }
@@ -59,6 +59,7 @@ func newRulebook(m *model.Model) *rulebook {
 			b.add(footprint, &rule{
 				Constraint: Constraint{Property: c.Attribute}, subjects: []*model.Class{owner},
 				reads: []thing{owner, c.Attribute}, demands: !c.Attribute.Multiplicity.Allows(0),
+				idle: holdsOneAtMost(c.Attribute),
 			})
 		case c.Association != nil:
 			for _, end := range c.Association.Ends {
@@ -100,7 +101,7 @@ func (b *rulebook) add(footprint func() *constraint.Footprint, r *rule) {
 func endRule(end *model.Property) *rule {
 	r := &rule{Constraint: Constraint{Property: end}, demands: !end.Multiplicity.Allows(0)}
 	generals := slices.Concat(end.Subsets, end.Redefined)
-	r.idle = end.Multiplicity.Free() && len(generals) == 0
+	r.idle = (end.Multiplicity.Free() || holdsOneAtMost(end)) && len(generals) == 0
 	r.capped = len(end.Multiplicity) == 1 && !r.demands && len(generals) == 0 && end.Association.Simple()
 	for _, other := range end.Association.Ends {
 		// It takes two objects to break a subset.
@@ -121,6 +122,16 @@ func endRule(end *model.Property) *rule {
 		}
 	}
 	return r
+}
+
+// holdsOneAtMost reports whether a property is optional, and its type or its derivation gives it no more than one value.
+func holdsOneAtMost(p *model.Property) bool {
+	if !p.Multiplicity.Allows(0) || !p.Multiplicity.Allows(1) {
+		return false
+	} else if p.Association == nil {
+		return !model.IsCollection(p.Type)
+	}
+	return p.Derive != nil && !p.Derive.Broken && !model.IsCollection(p.Derive.Expr.Type()) && len(p.Association.Sources()) == 1
 }
 
 func conditionRule(c Constraint, reads []thing) *rule {

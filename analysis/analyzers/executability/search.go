@@ -23,7 +23,10 @@ type search struct {
 	onlyStart bool
 	// onlyTidy asks for good runs whose start lacks no value that they read.
 	onlyTidy bool
-	// problems holds the problem of each small size, and the last of the others.
+	// hasGoodChange says that a good run which changes the state is known.
+	hasGoodChange bool
+	// problems holds the problem of each small size, and the last of the others. lean is that of the lean size.
+	lean     *closedProblem
 	problems []*closedProblem
 }
 
@@ -43,6 +46,9 @@ func (a *analysis) newSearch(rules []*rule) *search {
 }
 
 func (s *search) problemOf(ctx context.Context, at size) *closedProblem {
+	if at.lean && s.lean != nil {
+		return s.lean
+	}
 	for _, p := range s.problems {
 		if p.size.within(at) && at.within(p.size) && p.size.doubled == at.doubled {
 			return p
@@ -51,7 +57,11 @@ func (s *search) problemOf(ctx context.Context, at size) *closedProblem {
 	p := &closedProblem{size: at}
 	e := encode.New(ctx, s.scopeOf(at, s.world))
 	p.err = e.Try(func() { s.encode(ctx, p, e) })
-	s.problems = append(s.problems[:min(len(s.problems), allSmallSizes)], p)
+	if at.lean {
+		s.lean = p
+	} else {
+		s.problems = append(s.problems[:min(len(s.problems), allSmallSizes)], p)
+	}
 	return p
 }
 
@@ -235,10 +245,11 @@ func (s *search) goodChange(rules []*rule) func(*closedProblem) (bool, error) {
 
 // amongSmallest reports whether some run from the smallest states meets a formula. The run is not replayed.
 func (s *search) amongSmallest(formula func(*problem) smt.Bool) bool {
-	return s.widen(s.smallSizes(0, 1), func(p *closedProblem) (bool, error) {
+	look := func(p *closedProblem) (bool, error) {
 		found, err := p.check(formula(p.problem))
 		return found != nil, err
-	}).found
+	}
+	return s.widen(s.leanSizes(s.rules...), look).found || s.widen(s.smallSizes(0, 1), look).found
 }
 
 // violation is a finding while its model is at hand.
@@ -262,7 +273,7 @@ func (s *search) violations(r *rule, sizes iter.Seq[size]) (found []violation, o
 	}
 	o = s.widen(sizes, look)
 	// Another action may need a larger state to break the same rule.
-	if o.found && last.within(s.smallSize(1)) && len(s.program.touching(r)) > len(found) {
+	if o.found && !last.lean && last.within(s.smallSize(1)) && len(s.program.touching(r)) > len(found) {
 		s.widen(s.smallSizes(1, 2), look)
 	}
 	return found, o

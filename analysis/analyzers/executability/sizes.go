@@ -19,6 +19,8 @@ type size struct {
 	values  int
 	// needed says that a search which cannot decide this size shows nothing, and doubled that it is only a guess.
 	needed, doubled bool
+	// lean says that it leaves out most classes, so that only a run which is found there says something.
+	lean bool
 }
 
 func (a *analysis) scope(values, terms int) *encode.Scope {
@@ -34,6 +36,11 @@ const maxTerms = 1_000_000
 
 func (a *analysis) scopeOf(s size, w *world) *encode.Scope {
 	scope := a.scope(s.values, maxTerms)
+	if s.lean {
+		// The sizes that count are still to come.
+		scope.Terms = costlyTerms
+		scope.AnyOrder = a.program.op.Notation == model.InRule
+	}
 	for _, class := range a.program.goneThrough() {
 		// Renaming gives any state that order, as long as nothing else has singled out an atom of the class.
 		alone := len(encode.Hierarchy(class)) == 1 && class != a.program.op.Owner && class.Association == nil

@@ -1,6 +1,8 @@
 package executability
 
 import (
+	"slices"
+
 	"umlls/analysis/engine/constraint"
 	"umlls/lang/core/action"
 	"umlls/lang/core/model"
@@ -73,7 +75,7 @@ func (p *program) touching(r *rule) []*step {
 			steps.Add(p.writers[read]...)
 		}
 	}
-	if len(p.upset.List) > 0 && r.Parts == nil && !r.OnTheWay {
+	if len(p.upset.List) > 0 && r.Parts == nil && !r.OnTheWay && !p.leavesValues(r) {
 		for _, class := range r.footprint().Classes {
 			if p.upset.Has(class) {
 				steps.Add(p.sweeping...)
@@ -82,4 +84,18 @@ func (p *program) touching(r *rule) []*step {
 		}
 	}
 	return steps.List
+}
+
+// leavesValues reports whether a rule only counts an attribute's plain values, which no destruction takes from an object that lives on.
+func (p *program) leavesValues(r *rule) bool {
+	if r.Property == nil || r.Property.Association != nil || p.opaque {
+		return false
+	}
+	var held constraint.Footprint
+	held.AddType(r.Property.Type)
+	classifies := func(at *step) bool {
+		_, is := at.stmt.(*action.Classify)
+		return is
+	}
+	return held.Classes == nil && model.MemberOf(r.Property.Type) != model.Any && !slices.ContainsFunc(p.sweeping, classifies)
 }

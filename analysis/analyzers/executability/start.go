@@ -72,7 +72,10 @@ func (a *analysis) start() (outcome, *NoRun) {
 		}
 		return run != nil, err
 	}
-	o := s.widen(s.smallSizes(0, 1), look)
+	o := s.widen(s.leanSizes(), look)
+	if !o.found {
+		o = s.widen(s.smallSizes(0, 1), look)
+	}
 	if o.found {
 		// The smallest sizes need not make room for it.
 		a.least = size{}

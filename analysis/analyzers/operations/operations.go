@@ -122,7 +122,7 @@ func (c checkedOperation) answer(options check.Options) check.Answer {
 func Verdict(subject string, at source.Span, result executability.Result) check.Verdict {
 	return check.Verdict{
 		Kind: "executability", Subject: subject, Verdict: string(result.Verdict), At: at,
-		Proved: result.Verdict.Proved(), Bounds: result.Bounds, Reason: result.Reason,
+		Proved: result.Verdict.Proved(), Bounds: result.Bounds, Reason: result.Reason, Arguments: result.Arguments,
 	}
 }
 

@@ -96,7 +96,7 @@ func (q *inquiry) element(e *mapping.Element) {
 	}
 	if e.Each != nil {
 		outer := q.scope
-		q.member = q.variable(e.Each.Variable.Name, e.Each.Variable.Type, false)
+		q.member = q.variable(e.Each.Variable.Name, e.Each.Variable.Type, q.membersHaveValues(e.Each.Value, q.scope))
 		q.scope = q.scope.with(e.Each.Variable, repair.Read(q.member), nil)
 		defer func() {
 			q.scope = outer

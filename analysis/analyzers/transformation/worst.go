@@ -10,6 +10,9 @@ import (
 	"umlls/lang/core/repair"
 )
 
+// byWorstCase is the argument in a sentence for a student.
+const byWorstCase = "all that it makes is valid even if each part that only a run can tell goes wrong"
+
 // assumeWorst decides a rule some of whose obligations cannot be followed in full, by taking each such part to go wrong.
 // A run that is good even so is good, whatever those parts do. So the rule is strong if all runs are, and
 // weak if one is and another is known to be bad. A run that is bad only in the worst case says nothing.
@@ -22,6 +25,9 @@ func (q *inquiry) assumeWorst(ctx context.Context, known executability.Result, h
 	ctx, cancel := partOfTime(ctx, 2)
 	defer cancel()
 	result, _ := worst.ask(ctx)
+	if result.Verdict == executability.Strong {
+		result.Arguments = append(result.Arguments, byWorstCase)
+	}
 	return result, result.Verdict == executability.Strong || result.Verdict == executability.Weak && hasBadRun
 }
 

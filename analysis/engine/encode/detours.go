@@ -46,60 +46,58 @@ func stepOf(x expr.Expr) *expr.Navigate {
 	return step
 }
 
-// withDetours refines the value of a closure along one role, for where a path leaves an open scope.
-func (tr *Translator) withDetours(x *expr.Loop, f *Frame, inside Value) Value {
+// HasDetours reports whether the formula follows a path through the objects outside.
+func (e *Encoder) HasDetours() bool { return len(e.detours) > 0 }
+
+// track is a role that a closure follows in an open scope.
+type track struct {
+	state *State
+	near  *model.Property
+	// single says that the role leads to one object, and not to a collection.
+	single bool
+	// start is the object from which the closure's source takes the first step along the role, if it does.
+	start *Value
+}
+
+// trackOf gives nil unless a closure follows one role, and its paths can leave the scope.
+func (tr *Translator) trackOf(x *expr.Loop, f *Frame) *track {
 	step := stepOf(x.Body)
-	if !tr.scope.Open || tr.scope.Mixins != nil || step == nil || len(x.Variables) != 1 {
-		return inside
+	if !tr.scope.Open || tr.scope.Mixins != nil || step == nil {
+		return nil
 	}
 	ends := step.Role.Association.Ends
 	near, far := ends[step.Role.From], ends[step.Role.To]
 	member, ok := step.Source.(*expr.Var)
 	if !ok || member.Variable != x.Variables[0] || objectsOf(x.Of) != far.Class() || !far.Class().Is(near.Class()) {
-		return inside
+		return nil
 	}
-	s := f.stateFor(false)
-	atoms := tr.kinds.atomsOf(far.Class())
-	leadsTo := func(from int) (edges []smt.Bool) {
-		for _, to := range atoms {
-			edges = append(edges, tr.Or(s.Stored(Pair(near, from, to)), s.detour(near, from, to)))
-		}
-		return edges
-	}
-	reached := make([]smt.Bool, len(atoms))
-	var known, leaves smt.Bool
+	t := &track{state: f.stateFor(false), near: near, single: !model.IsCollection(step.Of)}
 	if first := stepOf(x.Source); first != nil && first.Role.To == step.Role.To && first.Role.Association == near.Association {
 		start := tr.Eval(first.Source, f)
-		known = tr.And(tr.Defined(start), start.Unknown.Not())
-		for _, option := range start.Options {
-			known = tr.And(known, tr.Implies(option.When, s.Is(option.Index, near.Class())))
-			leaves = tr.Or(leaves, tr.And(option.When, tr.positive(s.outsidePartners(option.Index, near))))
-			for i, edge := range leadsTo(option.Index) {
-				reached[i] = tr.Or(reached[i], tr.And(option.When, edge))
-			}
-		}
-	} else if over := tr.Eval(x.Source, f); over.Sort == CollectionSort {
-		hasNull := tr.includes(&List{Members: over.Members}, null).Bool
-		known = tr.And(tr.Defined(over), over.Unknown.Not(), tr.isOpen(over.List).Not(), hasNull.Not())
-		for i, atom := range atoms {
-			reached[i] = tr.includes(over.List, Atom(atom)).Bool
-			known = tr.And(known, tr.Implies(reached[i], s.Is(atom, near.Class())))
-		}
+		t.start = &start
 	}
-	edges := make([][]smt.Bool, len(atoms))
-	for i, atom := range atoms {
-		edges[i] = leadsTo(atom)
+	return t
+}
+
+// fromStart says when the source's first step begins a detour to an atom.
+func (t *track) fromStart(to int) smt.Bool {
+	if t.start == nil {
+		return smt.False
 	}
-	list := &List{Kind: model.Set}
-	for i, there := range tr.spread(reached, edges) {
-		list.Members = append(list.Members, Member{there, Atom(atoms[i])})
-		leaves = tr.Or(leaves, tr.And(there, tr.positive(s.outsidePartners(atoms[i], near))))
+	e := t.state.encoder
+	var ways []smt.Bool
+	for _, option := range t.start.Options {
+		ways = append(ways, e.And(option.When, t.state.detour(t.near, option.Index, to)))
 	}
-	if f.Dialect == model.USE && !model.IsCollection(step.Of) {
-		// USE takes the undefined end of a chain for a member.
-		list.Members = append(list.Members, Member{tr.NewBool(), null})
+	return e.Or(ways...)
+}
+
+// onward gives an atom's successors. The one partner outside is no value that a body can have, but it can be counted.
+func (t *track) onward(atom int, body Value) Value {
+	if !t.single {
+		return body
 	}
-	list.Extra = tr.counts.fresh()
-	exact := tr.relabelled(Value{Sort: CollectionSort, List: list}, x.Of.(*model.Collection).Kind)
-	return tr.Choose(tr.And(known, leaves), exact, inside)
+	e := t.state.encoder
+	partners := t.state.Partners(atom, t.near)
+	return e.Values.Choose(e.Values.isOpen(partners.List), e.OCL.relabelled(partners, model.Set), body)
 }

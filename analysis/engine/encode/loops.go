@@ -74,6 +74,8 @@ type quantifier struct {
 	body   func() Value
 	// deciding counts the members outside that decide it.
 	deciding func() smt.Num
+	// undefined says when a standard body is undefined for a member outside, given what it is for those inside.
+	undefined func(bodies []Value, at string) smt.Bool
 }
 
 // quantify says whether a body is true for all members, or for some, with one member for each variable. at is the quantifier's path.
@@ -97,7 +99,12 @@ func (tr *Translator) quantify(q quantifier, variables []*model.Variable, f *Fra
 	}
 	// In the standard an undefined body can make the whole undefined. The members outside are one more operand.
 	rest := Boolean(tr.isOpen(outside.List).Not())
-	rest.Null = tr.maybe(tr.Ite(constant(exists), tr.And(rest.Bool, tr.isOpen(over.List)), rest.Bool.Not()))
+	if exists {
+		rest.Null = tr.And(rest.Bool, q.undefined(bodies, at))
+	} else {
+		// A member for which the body is undefined is among those that decide.
+		rest.Null = tr.maybe(rest.Bool.Not())
+	}
 	rest.Invalid = tr.maybe(rest.Null)
 	rest.Null = tr.And(rest.Null, rest.Invalid.Not())
 	all := tr.propagateUnknown(tr.conjunction(append(operands, rest)...), over)
@@ -124,9 +131,6 @@ func (tr *Translator) loop(x *expr.Loop, f *Frame) Value {
 		sum.Num = tr.Add(sum.Num, tr.Eval(x.Init, f).Num)
 		return sum
 	}
-	if x.Kind == expr.Closure {
-		return tr.withDetours(x, f, tr.overMembers(x, f))
-	}
 	return tr.overMembers(x, f)
 }
 
@@ -144,8 +148,9 @@ func (tr *Translator) overMembers(x *expr.Loop, f *Frame) Value {
 	case x.Kind == expr.ForAll || x.Kind == expr.Exists:
 		result = tr.quantify(quantifier{
 			exists: x.Kind == expr.Exists, over: over, of: x.Source.Type(),
-			body:     func() Value { return tr.Eval(x.Body, f) },
-			deciding: func() smt.Num { return tr.passingOutside(x, f, over.Extra, x.Kind == expr.Exists) },
+			body:      func() Value { return tr.Eval(x.Body, f) },
+			deciding:  func() smt.Num { return tr.passingOutside(x, f, over.Extra, x.Kind == expr.Exists) },
+			undefined: func(bodies []Value, at string) smt.Bool { return tr.flawedOutside(x, f, over, bodies, at, noValue) },
 		}, x.Variables, f, at)
 	case len(x.Variables) > 1 && x.Kind != expr.One:
 		result = tr.unsupported(x)
@@ -154,11 +159,11 @@ func (tr *Translator) overMembers(x *expr.Loop, f *Frame) Value {
 	case x.Kind == expr.Iterate:
 		result = tr.iterate(x, over.List, f)
 	case x.Kind == expr.Closure:
-		result = tr.closure(x, over.List, body, f.Dialect)
+		result = tr.closure(x, over.List, body, f)
 	case x.Kind == expr.Select || x.Kind == expr.Reject || x.Kind == expr.One || x.Kind == expr.Any:
 		result = tr.selection(x, over, each(over.List, body), at, f)
 	default:
-		result = tr.mapped(x, over.List, each(over.List, body), at, f.Dialect)
+		result = tr.mapped(x, over, each(over.List, body), at, f)
 	}
 	return tr.strictly(result, f.Dialect, over)
 }
@@ -191,15 +196,8 @@ func (tr *Translator) selection(x *expr.Loop, over Value, bodies []Value, at str
 		return result
 	}
 	undefined := tr.anyBody(over.List, bodies, func(body Value) smt.Bool { return tr.Defined(body).Not() })
-	return tr.propagateUnknown(tr.undefinedIf(tr.Or(undefined, tr.undefinedOutside(x, over.List)), result, dialect), result)
-}
-
-// undefinedOutside is whether the body of a standard iterator may be undefined for a member outside.
-func (tr *Translator) undefinedOutside(x *expr.Loop, l *List) smt.Bool {
-	if _, isVariable := x.Body.(*expr.Var); isVariable && x.Body.Type() != model.Boolean {
-		return smt.False
-	}
-	return tr.maybe(tr.isOpen(l))
+	undefined = tr.Or(undefined, tr.flawedOutside(x, f, over, bodies, at, noValue))
+	return tr.propagateUnknown(tr.undefinedIf(undefined, result, dialect), result)
 }
 
 func (tr *Translator) oneOfSeveral(x *expr.Loop, over Value, f *Frame) Value {
@@ -220,7 +218,8 @@ func (tr *Translator) oneOfSeveral(x *expr.Loop, over Value, f *Frame) Value {
 	return Value{Sort: BoolSort, Bool: tr.Eq(tr.Count(ways...), tr.Int(1)), Unknown: unsure}
 }
 
-func (tr *Translator) mapped(x *expr.Loop, l *List, bodies []Value, at string, dialect model.Dialect) Value {
+func (tr *Translator) mapped(x *expr.Loop, over Value, bodies []Value, at string, f *Frame) Value {
+	l, dialect := over.List, f.Dialect
 	results := slices.Clone(l.Members)
 	for i, body := range bodies {
 		results[i].Value = body
@@ -243,11 +242,13 @@ func (tr *Translator) mapped(x *expr.Loop, l *List, bodies []Value, at string, d
 		result = tr.gather(mapped)
 		result.Unknown = tr.Or(result.Unknown, tr.And(tr.isOpen(l), constant(objectsOf(x.Of) != nil)))
 	}
-	invalid := tr.anyBody(l, bodies, func(body Value) smt.Bool {
-		return tr.Or(body.Invalid, tr.And(body.Null, constant(x.Kind == expr.SortedBy && dialect == model.OCL)))
-	})
+	spoiler := invalidValue
+	if x.Kind == expr.SortedBy && dialect == model.OCL {
+		spoiler = noValue
+	}
+	invalid := tr.anyBody(l, bodies, func(body Value) smt.Bool { return tr.has(body, spoiler) })
 	if dialect == model.OCL && x.Kind != expr.IsUnique {
-		invalid = tr.Or(invalid, tr.undefinedOutside(x, l))
+		invalid = tr.Or(invalid, tr.flawedOutside(x, f, over, bodies, at, spoiler))
 	}
 	return tr.propagateUnknown(tr.undefinedIf(invalid, result, dialect), result)
 }
@@ -313,45 +314,4 @@ func (tr *Translator) iterate(x *expr.Loop, l *List, f *Frame) Value {
 	}
 	accumulated.Unknown = tr.Or(accumulated.Unknown, unsure)
 	return accumulated
-}
-
-func (tr *Translator) closure(x *expr.Loop, from *List, body func(Value) Value, dialect model.Dialect) Value {
-	class := objectsOf(x.Of)
-	if class == nil {
-		return tr.unsupported(x)
-	}
-	atoms := tr.kinds.atomsOf(class)
-	successors := make([]Value, len(atoms))
-	reached := make([]smt.Bool, len(atoms))
-	edges := make([][]smt.Bool, len(atoms))
-	for i, atom := range atoms {
-		successors[i] = body(Atom(atom))
-		if successors[i].Sort != CollectionSort {
-			successors[i] = tr.gather(&List{Kind: model.Set, Members: []Member{{smt.True, successors[i]}}})
-		}
-		reached[i] = tr.includes(from, Atom(atom)).Bool
-		for _, target := range atoms {
-			edges[i] = append(edges[i], tr.And(tr.Defined(successors[i]), tr.includes(successors[i].List, Atom(target)).Bool))
-		}
-	}
-	reached = tr.spread(reached, edges)
-	result := Value{Sort: CollectionSort, List: &List{Kind: model.Set}}
-	nullReached := tr.includes(&List{Members: from.Members}, null).Bool
-	leaves := tr.isOpen(from)
-	for i, next := range successors {
-		result.Members = append(result.Members, Member{reached[i], Atom(atoms[i])})
-		nullReached = tr.Or(nullReached, tr.And(reached[i], tr.Or(next.Null, tr.includes(&List{Members: next.Members}, null).Bool)))
-		result.Unknown = tr.Or(result.Unknown, tr.And(reached[i], next.Unknown))
-		result.Invalid = tr.Or(result.Invalid, tr.And(reached[i], next.Invalid))
-		leaves = tr.Or(leaves, tr.And(reached[i], tr.isOpen(next.List)))
-	}
-	if dialect == model.USE {
-		result.Members = append(result.Members, Member{nullReached, null})
-	} else {
-		result.Invalid = tr.Or(result.Invalid, tr.maybe(leaves))
-	}
-	// A path that leaves the scope may come back to any atom.
-	rest := tr.converted(tr.joined(model.Bag, result.List, tr.unknownMembers(leaves, x.Of, model.Set)), model.Set)
-	result.List = rest.List
-	return tr.relabelled(result, x.Of.(*model.Collection).Kind)
 }

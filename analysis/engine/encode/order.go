@@ -103,7 +103,7 @@ func (al *Algebra) inListOrder(l *List) bool {
 // Rounds lists what a loop over a collection goes through, in order. unsure says when that is not all, or the order is not known.
 func (al *Algebra) Rounds(l *List) (rounds []Member, unsure smt.Bool) {
 	l = al.inOrder(l)
-	if len(l.Members) < 2 || !l.Unordered && (l.Before == nil || al.inListOrder(l)) {
+	if len(l.Members) < 2 || al.scope.AnyOrder || !l.Unordered && (l.Before == nil || al.inListOrder(l)) {
 		return l.Members, al.isOpen(l)
 	}
 	positions, unsure := al.places(l)

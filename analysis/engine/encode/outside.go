@@ -25,10 +25,47 @@ type aggregate struct {
 
 // passingOutside counts the members outside for which an iterator's body is true or, if wanted is false, is not.
 func (tr *Translator) passingOutside(x *expr.Loop, f *Frame, members smt.Num, wanted bool) smt.Num {
+	return tr.countOutside(x, f, members, isTrue, wanted)
+}
+
+// trait is something that an iterator's body can come to on a member.
+type trait string
+
+const (
+	isTrue       trait = "true"
+	noValue      trait = "undefined"
+	invalidValue trait = "invalid"
+)
+
+// has says when a value has one of the traits that make a standard iterator invalid.
+func (al *Algebra) has(v Value, flaw trait) smt.Bool {
+	return al.Or(v.Invalid, al.And(v.Null, constant(flaw == noValue)))
+}
+
+// flawedOutside says when a standard iterator's body has such a trait on a member outside. One member shows that,
+// so it is a choice: once that member is inside, the constraints on it can tell that the body has a value.
+func (tr *Translator) flawedOutside(x *expr.Loop, f *Frame, over Value, bodies []Value, at string, flaw trait) smt.Bool {
+	if _, isVariable := x.Body.(*expr.Var); isVariable && x.Body.Type() != model.Boolean || over.Extra == zero {
+		return smt.False
+	}
+	flawed := tr.positive(tr.countOutside(x, f, over.Extra, flaw, true))
+	if class := objectsOf(x.Source.Type()); class != nil {
+		candidates := candidatesIn(over.Members)
+		for i, body := range bodies {
+			candidates[i].truth = tr.All(candidates[i].truth, tr.unless(body.Unknown, tr.has(body, flaw)))
+		}
+		tr.choices.add(subKey(at, flaw), class, 1, tr.known(over), flawed, candidates)
+	}
+	return flawed
+}
+
+// countOutside counts the members outside on which an iterator's body has a trait or, if wanted is false, lacks it.
+func (tr *Translator) countOutside(x *expr.Loop, f *Frame, members smt.Num, of trait, wanted bool) smt.Num {
 	if members == zero {
 		return zero
 	}
 	meaning, known := tr.meaningOutside(x, f)
+	meaning += string(of)
 	var count func(members smt.Num) smt.Num
 	count = func(members smt.Num) smt.Num {
 		if either, ok := tr.counts.alternatives[members]; ok {

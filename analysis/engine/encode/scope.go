@@ -25,6 +25,8 @@ type Scope struct {
 	rounds bool
 	// InNameOrder holds classes whose atoms are taken to be in the order of their names, which they are gone through in.
 	InNameOrder map[*model.Class]bool
+	// AnyOrder lets a loop go through a collection in any one order. A run that is found then needs its replay, and none says nothing.
+	AnyOrder bool
 
 	// Terms, if not 0, is a lower limit than MaxTerms.
 	Terms int

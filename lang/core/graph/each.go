@@ -38,8 +38,7 @@ func (l *lowering) planOf(r *Rule, bound []*model.Variable, made []Object) *plan
 	made = slices.Concat(made, r.Create)
 	for _, u := range r.Set {
 		value := u.Value
-		_, constant := value.(*expr.Literal)
-		if !constant && !slices.ContainsFunc(made, func(o Object) bool { return expr.Uses(value, o.Variable) }) {
+		if !isConstant(value) && !slices.ContainsFunc(made, func(o Object) bool { return expr.Uses(value, o.Variable) }) {
 			v := l.variable("new "+u.Object.Name+"."+u.Attribute.Name, value.Type())
 			p.keep(v, value)
 			value = read(v, value.Span())
@@ -57,6 +56,15 @@ func (l *lowering) planOf(r *Rule, bound []*model.Variable, made []Object) *plan
 		p.inner = append(p.inner, &innerPlan{inner, matches})
 	}
 	return p
+}
+
+// isConstant reports whether an expression is made of literals alone, as -1 is.
+func isConstant(e expr.Expr) bool {
+	if apply, ok := e.(*expr.Apply); ok {
+		return !slices.ContainsFunc(apply.Arguments, func(operand expr.Expr) bool { return !isConstant(operand) })
+	}
+	_, isLiteral := e.(*expr.Literal)
+	return isLiteral
 }
 
 func partName(i int) string { return "part" + strconv.Itoa(i) }

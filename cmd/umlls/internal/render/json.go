@@ -96,17 +96,18 @@ type modelSummary struct {
 }
 
 type verdict struct {
-	Kind    string         `json:"kind"`
-	Subject string         `json:"subject"`
-	Verdict string         `json:"verdict"`
-	Basis   string         `json:"basis"`
-	File    string         `json:"file"`
-	Bounds  map[string]int `json:"bounds,omitempty"`
-	Reason  string         `json:"reason,omitempty"`
+	Kind      string         `json:"kind"`
+	Subject   string         `json:"subject"`
+	Verdict   string         `json:"verdict"`
+	Basis     string         `json:"basis"`
+	File      string         `json:"file"`
+	Bounds    map[string]int `json:"bounds,omitempty"`
+	Reason    string         `json:"reason,omitempty"`
+	Arguments []string       `json:"arguments,omitempty"`
 }
 
 func (name Namer) verdict(v check.Verdict) verdict {
-	return verdict{v.Kind, v.Subject, v.Verdict, v.Basis(), name(v.At.File), v.Bounds, v.Reason}
+	return verdict{v.Kind, v.Subject, v.Verdict, v.Basis(), name(v.At.File), v.Bounds, v.Reason, v.Arguments}
 }
 
 type skipped struct {

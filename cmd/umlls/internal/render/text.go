@@ -165,7 +165,8 @@ func (t Text) Entries(entries []source.Entry) error {
 	return err
 }
 
-// Verdict writes a verdict and its basis in one line.
+// Verdict writes a verdict and its basis in one line, and below it each argument that its proof takes.
 func Verdict(v check.Verdict) string {
-	return Printable(fmt.Sprintf("%s of %s: %s", v.Kind, v.Subject, v.InWords()))
+	line := Printable(fmt.Sprintf("%s of %s: %s", v.Kind, v.Subject, v.InWords()))
+	return strings.Join(append([]string{line}, v.Arguments...), "\n  since ")
 }

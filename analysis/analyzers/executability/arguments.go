@@ -1,0 +1,18 @@
+package executability
+
+import "slices"
+
+// The arguments about runs of any length and paths of any length, each in a sentence for a student.
+const (
+	byRounds    = "what holds before a round of the loop holds after it, and a counter moves by the same step in each"
+	byDepth     = "a call keeps the constraint if the calls that it makes to itself do, and the deepest call makes none"
+	byStretches = "each step by itself takes a valid state to a valid one, so any number of steps does"
+	byDetours   = "a path through objects that the run does not touch is there afterwards only if it was there before"
+)
+
+// argue notes an argument that a proof rests on.
+func (a *analysis) argue(sentence string, used bool) {
+	if used && !slices.Contains(a.arguments, sentence) {
+		a.arguments = append(a.arguments, sentence)
+	}
+}
