@@ -6,6 +6,8 @@ import (
 
 	"umlls/analysis/engine/cause"
 	"umlls/analysis/engine/validate"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
 	"umlls/lang/notation"
 	"umlls/lang/source"
 )
@@ -98,7 +100,7 @@ func (r Reader) Build(file *source.File, parts []string, declare func(notation.H
 	addInitialLinks(m.Model)
 	checkInitialValues(m.Model, &m.Report)
 	m.Spoilt = m.HasErrors() && len(constrainingIn(m.Model).spoilt(m)) > 0
-	m.Model.Faulty = m.Model.Faulty || m.Spoilt || m.HasErrorOutside(m.Bodies)
+	m.Model.Faulty = m.Model.Faulty || m.Spoilt || m.HasErrorOutside(m.Bodies) || lacksAnInvariant(m.Model)
 	if r.Editor() {
 		m.Revise = newReviser(m, lacksParts).revise
 	}
@@ -154,4 +156,12 @@ func (r Reader) Revalidate(name string, job validate.Job) *validate.Result {
 	}
 	r.Work().Evaluated += result.Evaluated
 	return result
+}
+
+// lacksAnInvariant reports whether an invariant, or something that it calls, could not be read. That need not have been an error.
+func lacksAnInvariant(m *model.Model) bool {
+	isBroken := func(code *model.Code) bool { return code.Broken }
+	return slices.ContainsFunc(m.Invariants, func(invariant *model.Invariant) bool {
+		return invariant.Code.Broken || slices.ContainsFunc(expr.Reach(invariant.Code), isBroken)
+	})
 }

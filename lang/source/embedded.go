@@ -16,6 +16,13 @@ func Embed(at Span, text string, offsets []int, escape func(string) string) *Fil
 	return &File{Path: at.File.Path, Text: text, host: &host{at, offsets, escape}}
 }
 
+// Spelt gives words that nobody wrote a place, so that a message can quote them. They lead back to s.
+func (s Span) Spelt(text string) Span {
+	offsets := make([]int, len(text)+1)
+	offsets[len(text)] = s.End - s.Start
+	return Embed(s, text, offsets, func(plain string) string { return plain }).Span(0, len(text))
+}
+
 // Outer is the span in the file that the user sees: itself, unless it lies in an embedded file.
 func (s Span) Outer() Span {
 	if s.File == nil || s.File.host == nil {

@@ -116,7 +116,7 @@ func (m *memory) keyOf(list constraints, size sizes, goals []goal) key {
 	}
 	f := footprintOf(list, goals...)
 	for _, attribute := range f.Attributes {
-		text = append(text, attribute.Signature()...)
+		text = fmt.Append(text, attribute.Signature(), attribute.Range)
 	}
 	for _, a := range f.Associations {
 		text = appendAssociation(text, a)

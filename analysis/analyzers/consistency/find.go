@@ -51,22 +51,23 @@ func Find(ctx context.Context, m *model.Model, options FindOptions) ([]*state.St
 		drafts = append(drafts, found.whole)
 		complete = complete && found.whole != nil
 	}
-	var states []*state.State
 	if complete && options.Count == 1 && options.Where == nil {
 		if built := c.witness(m, drafts...); built != nil {
-			return append(states, built), nil
+			return []*state.State{built}, nil
 		}
 	}
 	size, err := c.roomFor(everything, roomy(size), options.Where)
 	if err != nil {
 		return nil, err
 	}
+	var distinct shown
 	c.enumerate(everything, size, options, func(d *draft) bool {
 		if built := c.witness(m, d); built != nil && meets(ctx, built, options.Where) {
-			states = append(states, built)
+			distinct.add(built)
 		}
-		return len(states) < options.Count
+		return len(distinct.states) < options.Count
 	})
+	states := distinct.states
 	switch {
 	case len(states) == options.Count:
 		return states, nil
@@ -108,11 +109,14 @@ func (c *checker) roomFor(place *island, size sizes, condition *model.Code) (siz
 	return size, fmt.Errorf("no state with %s meets the condition%s; a larger one may (not proved either way)", searched, names)
 }
 
-// maxRejections bounds the states that are tried beyond those asked for.
-const maxRejections = 20
+// The bounds on the states that are tried beyond those asked for: in all, and for each further one, which may be found under many names.
+const (
+	maxRejections = 20
+	maxTwins      = 50
+)
 
-// enumerate offers valid states until take has enough. First come states that differ in how many objects
-// or links they have, since those cannot be the same state under other names; then states that differ in anything.
+// enumerate offers valid states until take has enough. First come states that differ in how many objects,
+// links or values they have, since those cannot be the same state under other names; then states that differ in anything.
 func (c *checker) enumerate(place *island, size sizes, options FindOptions, take func(*draft) (more bool)) {
 	goals := goalsFor(place.classes)
 	if options.Where != nil {
@@ -143,7 +147,7 @@ func (c *checker) enumerate(place *island, size sizes, options FindOptions, take
 		}
 	}
 	shaped := q.NewBool()
-	for range options.Count + maxRejections {
+	for range options.Count + maxRejections + (options.Count-1)*maxTwins {
 		facts, exists := q.fullest(present, shaped)
 		if !exists {
 			return
@@ -189,14 +193,13 @@ func varyingAttributes(classes []*model.Class) []*model.Property {
 	return attributes
 }
 
-// outline brings some attributes into the formula, so that states can differ in them, and gives the counts of objects and links.
+// outline brings some attributes into the formula, so that states can differ in them, and gives the counts of objects, links and values.
 func (q *query) outline(f *constraint.Footprint, attributes []*model.Property) []smt.Num {
+	counts := q.Outline(f.Classes, f.Associations)
 	for _, attribute := range attributes {
-		for _, atom := range q.Could(attribute.Owner) {
-			q.Initial.Get(atom, attribute)
-		}
+		counts = append(counts, q.Tally(attribute)...)
 	}
-	return q.Outline(f.Classes, f.Associations)
+	return counts
 }
 
 // fullest finds a state with the most classes present and, if it can, in which a preference holds too. It gives what it asked for.

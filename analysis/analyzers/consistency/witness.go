@@ -3,9 +3,11 @@ package consistency
 import (
 	"cmp"
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"umlls/analysis/engine/encode"
 	"umlls/analysis/engine/validate"
@@ -116,11 +118,14 @@ func build(classes []*model.Class, drafts []*draft, ranked bool) *state.State {
 
 func (b *builder) create(class *model.Class, prefix string, index int) {
 	stem := prefix + strings.Map(func(r rune) rune {
-		if r == ' ' || r == '-' || r == '.' {
+		if !unicode.IsLetter(r) && (r < '0' || r > '9') {
 			return '_'
 		}
 		return r
 	}, cmp.Or(source.Small(class.Name), "object"))
+	if '0' <= stem[0] && stem[0] <= '9' {
+		stem = "o" + stem
+	}
 	if last := stem[len(stem)-1]; '0' <= last && last <= '9' {
 		stem += "_"
 	}
@@ -135,9 +140,17 @@ func (b *builder) create(class *model.Class, prefix string, index int) {
 	}
 	for _, attribute := range class.AllAttributes() {
 		if v := plainValue(attribute.Type); v != nil && attribute.Derive == nil {
-			b.Set(object, attribute, v, source.Span{})
+			b.Set(object, attribute, nearestIn(attribute.Range, v), source.Span{})
 		}
 	}
+}
+
+// nearestIn moves a plain value into a range that lacks 0.
+func nearestIn(allowed *model.Range, plain value.Value) value.Value {
+	if allowed.Holds(new(big.Int)) {
+		return plain
+	}
+	return value.Integer(cmp.Or(allowed.Least, allowed.Most))
 }
 
 // plainValue is what an attribute gets that no constraint reads.

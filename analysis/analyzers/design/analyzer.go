@@ -10,6 +10,7 @@ import (
 	"umlls/analysis/project"
 	"umlls/lang/notation"
 	"umlls/lang/notation/metamodel"
+	"umlls/lang/notation/uml"
 	"umlls/lang/source"
 	"umlls/lang/syntax/xmi"
 )
@@ -105,6 +106,16 @@ func checkModel(r project.Reader, m *notation.Model) *check.Result {
 	for subject := range r.Subjects(r.ByFolder()) {
 		if custom, ok := subject.(*notation.DesignRules); ok && custom.Governs(m) {
 			apply(custom.Folder, &Rules{uml: custom.Syntax.(*metamodel.UML)}, nil)
+		}
+	}
+	if m.Notation.UMLTree {
+		opened := &notation.Loaded{Inputs: result.Inputs}
+		var skipped source.Report
+		profiles := uml.ReadStereotypes(xmi.Tree(r, m.File.Path), xmi.NewOpener(r, opened), &skipped)
+		result.Diagnostics = append(result.Diagnostics, skipped.Diagnostics...)
+		hasCustom = hasCustom || profiles.UML != nil
+		if len(profiles.Applied) > 0 {
+			apply(m.File.Path, &Rules{uml: profiles.UML, applied: profiles.Applied}, nil)
 		}
 	}
 	return result

@@ -29,6 +29,8 @@ var rulesFile = source.NewFile("built-in/rules.ocl", rulesText)
 type Rules struct {
 	uml     *metamodel.UML
 	builtIn bool
+	// applied holds the stereotype of each application in one file, if the rules are those of its profiles.
+	applied map[*xmi.Element]*model.Class
 }
 
 // BuiltIn gives the rules that umlls has of its own.
@@ -93,7 +95,7 @@ type Job struct {
 
 func (j *Job) present() *instance {
 	if j.XMI != nil {
-		return presentXMI(j.Rules.uml, j.XMI, j.Open)
+		return presentXMI(j.Rules, j.XMI, j.Open)
 	}
 	// Only the rules on names and on visibility can fault a plain association.
 	allPublic := j.Core.Outlines == nil || slices.Contains(j.Off, "visibleEndTypes")

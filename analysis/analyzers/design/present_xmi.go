@@ -1,6 +1,7 @@
 package design
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -15,6 +16,7 @@ import (
 type xmiPresenter struct {
 	*instance
 	open     xmi.Opener
+	applied  map[*xmi.Element]*model.Class
 	made     map[*xmi.Element]*element
 	read     map[*xmi.Document]bool
 	standIns map[string]*element
@@ -28,9 +30,9 @@ type reference struct {
 	xmi.Reference
 }
 
-func presentXMI(uml *metamodel.UML, document *xmi.Document, open xmi.Opener) *instance {
+func presentXMI(rules *Rules, document *xmi.Document, open xmi.Opener) *instance {
 	p := &xmiPresenter{
-		instance: newInstance(uml), open: open,
+		instance: newInstance(rules.uml), open: open, applied: rules.applied,
 		made: map[*xmi.Element]*element{}, read: map[*xmi.Document]bool{}, standIns: map[string]*element{},
 	}
 	p.document(document, checked)
@@ -192,10 +194,18 @@ func primitiveName(r xmi.Reference) (string, bool) {
 
 // applyStereotype reads a root such as `<Shop:Entity base_Class="id"/>`. Its profile is known only by its prefix.
 func (p *xmiPresenter) applyStereotype(x *xmi.Element) {
+	var application *element
+	if class := p.applied[x]; class != nil {
+		application = p.element(x, class, checked)
+		application.name = "«" + class.Name + "»"
+	}
 	for _, a := range x.Attributes {
 		base := p.made[x.Document.Find(a.Text)]
 		if !strings.HasPrefix(a.Name, "base_") || base == nil {
 			continue
+		}
+		if application != nil {
+			application.name += cmp.Or(base.name, base.class.Name)
 		}
 		profile, _ := p.named("Profile", x.Prefix, x.Prefix)
 		stereotype, isNew := p.named("Stereotype", x.Prefix+"::"+x.Name, x.Name)

@@ -193,7 +193,7 @@ func appendProperty(text []byte, p *model.Property, classes *constraint.Set[*mod
 	if class, ok := model.MemberOf(p.Type).(*model.Class); ok && class.Kind != model.PlainClass {
 		classes.Add(class)
 	}
-	text = appendType(fmt.Append(text, ";", p.Name, " ", p.Multiplicity, p.Ordered, p.Union, p.Repeats()), p.Type)
+	text = appendType(fmt.Append(text, ";", p.Name, " ", p.Multiplicity, p.Range, p.Ordered, p.Union, p.Repeats()), p.Type)
 	for _, qualifier := range p.Qualifiers {
 		text = append(text, qualifier.Signature()...)
 	}

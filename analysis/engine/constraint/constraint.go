@@ -18,7 +18,7 @@ type Constraint struct {
 	// Association stands for its multiplicities, subsets, redefinitions, and its rules of whole and part.
 	Association *model.Association
 	Invariant   *model.Invariant
-	// Attribute stands for its multiplicity.
+	// Attribute stands for its multiplicity, and the range of its type.
 	Attribute  *model.Property
 	Sub, Super *model.Class
 }
@@ -75,6 +75,9 @@ func (c Constraint) Demand() source.Step {
 		step.Text = "requires of " + each + c.Invariant.Class.Name + ": " + c.Invariant.Code.Expr.Span().Excerpt(160)
 	case c.Attribute != nil:
 		step.Text = "requires " + c.Attribute.Multiplicity.InWords() + " as its number of values"
+		if c.Attribute.Range != nil {
+			step.Text += ", each " + c.Attribute.Range.String()
+		}
 	case c.Association != nil:
 		var ends []string
 		for _, end := range c.Association.Ends {
@@ -100,7 +103,7 @@ func Of(m *model.Model) []Constraint {
 	}
 	for _, class := range m.Classes {
 		for _, a := range class.Attributes {
-			if a.Multiplicity != nil && !a.Multiplicity.Free() && class.Kind == model.PlainClass {
+			if !a.AllowsAll() && class.Kind == model.PlainClass {
 				all = append(all, Constraint{Attribute: a})
 			}
 		}

@@ -2,6 +2,7 @@ package encode
 
 import (
 	"fmt"
+	"math/big"
 
 	"umlls/lang/core/model"
 	"umlls/solver/smt"
@@ -50,12 +51,38 @@ func (s *State) Invariant(invariant *model.Invariant) Truth {
 	return e.Values.Truth(e.OCL.quantify(q, code.Inputs, &outer, f.Path))
 }
 
-// Attribute says whether the atoms meet an attribute's multiplicity.
+// Attribute says whether the atoms meet an attribute's multiplicity and range.
 func (s *State) Attribute(attribute *model.Property) Truth {
 	if attribute.Derive != nil || attribute.Multiplicity == nil {
 		return Certainly(smt.True)
 	}
-	return s.ValuesWithin(attribute.Owner, attribute, attribute.Multiplicity)
+	counted := s.ValuesWithin(attribute.Owner, attribute, attribute.Multiplicity)
+	if attribute.Range == nil {
+		return counted
+	}
+	inRange := func(atom int) Truth { return s.encoder.within(s.Get(atom, attribute), attribute.Range) }
+	return s.encoder.All(counted, s.forEach(attribute.Owner, inRange))
+}
+
+// within says whether a number, or each member of a collection, is null or in a range.
+func (e *Encoder) within(v Value, allowed *model.Range) Truth {
+	var parts []Truth
+	switch v.Sort {
+	case CollectionSort:
+		for _, member := range v.Members {
+			parts = append(parts, e.When(member.When, e.within(member.Value, allowed)))
+		}
+	case NumberSort:
+		inside := smt.True
+		if allowed.Least != nil {
+			inside = e.Le(e.Rat(new(big.Rat).SetInt(allowed.Least)), v.Num)
+		}
+		if allowed.Most != nil {
+			inside = e.And(inside, e.Le(v.Num, e.Rat(new(big.Rat).SetInt(allowed.Most))))
+		}
+		parts = append(parts, e.unless(v.Unknown, e.Or(v.Null, inside)))
+	}
+	return e.All(parts...)
 }
 
 // Association says whether the atoms meet the constraints on all ends of an association.

@@ -240,6 +240,32 @@ func (e *Encoder) Outline(classes []*model.Class, associations []*model.Associat
 	return counts
 }
 
+// Tally lists more such numbers: how many objects hold null for an attribute, true, and each literal.
+func (e *Encoder) Tally(attribute *model.Property) []smt.Num {
+	holders := make([][]smt.Bool, 2)
+	for _, atom := range e.Could(attribute.Owner) {
+		v := e.Initial.Get(atom, attribute)
+		holds := []smt.Bool{v.Null}
+		if v.Sort == BoolSort {
+			holds = append(holds, e.And(v.Null.Not(), v.Bool))
+		}
+		for _, option := range v.Options {
+			holds = append(holds, option.When)
+		}
+		for i, when := range holds {
+			if i == len(holders) {
+				holders = append(holders, nil)
+			}
+			holders[i] = append(holders[i], e.And(e.exists[atom], when))
+		}
+	}
+	counts := make([]smt.Num, len(holders))
+	for i, some := range holders {
+		counts[i] = e.Count(some...)
+	}
+	return counts
+}
+
 // Mixins lists the classes that an atom has besides its own.
 func (d *Decoder) Mixins(atom int) []*model.Class {
 	return slices.DeleteFunc(slices.Clone(d.kinds.mixinsOf(d.Scope.Atoms[atom])), func(mixin *model.Class) bool {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unicode"
 
+	java "umlls/analysis/engine/pattern"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/value"
 	"umlls/solver/smt"
@@ -24,26 +25,23 @@ const (
 	unlimited = maxPatternStates
 )
 
-// patternOf compiles the argument of a `matches`. It gives nil unless that is a literal which tests no line or word boundary.
+// patternOf compiles the argument of a `matches`. It gives nil unless that is a literal which needs no backtracking.
 func patternOf(x *expr.Apply) *pattern {
 	source, ok := literalOf[value.String](x.Arguments[1])
 	if !ok {
 		return nil
 	}
-	// The evaluator wants both forms to parse, and runs the second.
-	if _, err := syntax.Parse(string(source), syntax.Perl); err != nil {
+	regular, ok := java.Regular(string(source))
+	if !ok {
 		return nil
 	}
-	tree, err := syntax.Parse(`\A(?:`+string(source)+`)\z`, syntax.Perl)
+	tree, err := syntax.Parse(regular, syntax.Perl)
 	if err != nil {
 		return nil
 	}
 	tree = tree.Simplify()
 	program, err := syntax.Compile(tree)
-	testsBoundary := func(state syntax.Inst) bool {
-		return state.Op == syntax.InstEmptyWidth && syntax.EmptyOp(state.Arg)&^(syntax.EmptyBeginText|syntax.EmptyEndText) != 0
-	}
-	if err != nil || len(program.Inst) > maxPatternStates || slices.ContainsFunc(program.Inst, testsBoundary) {
+	if err != nil || len(program.Inst) > maxPatternStates {
 		return nil
 	}
 	p := &pattern{source: string(source), Prog: program}

@@ -6,8 +6,8 @@ package eval
 import (
 	"context"
 	"fmt"
-	"regexp"
 
+	"umlls/analysis/engine/pattern"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/core/state"
@@ -65,7 +65,7 @@ type Evaluator struct {
 	// remembered is nil unless the state is known not to change.
 	remembered map[any]any
 	sources    map[*model.Association][]model.View
-	patterns   map[string]*regexp.Regexp
+	patterns   map[string]*pattern.Pattern
 }
 
 // New makes an evaluator with MaxSteps to spend.

@@ -1,10 +1,11 @@
 package eval
 
 import (
-	"regexp"
+	"errors"
 	"strings"
 	"unicode/utf8"
 
+	"umlls/analysis/engine/pattern"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/value"
 )
@@ -26,8 +27,9 @@ func (e *Evaluator) searched(x *expr.Apply, s, sought, replacement string) value
 	case expr.CompareTexts:
 		return value.Int(strings.Compare(s, sought))
 	case expr.Matches:
-		e.pattern(x, sought, "")
-		return value.Bool(e.pattern(x, `\A(?:`+sought+`)\z`, s).MatchString(s))
+		matches, err := e.pattern(x, sought, s).Matches(s)
+		refusePattern(x, sought, err)
+		return value.Bool(matches)
 	case expr.SubstituteAll:
 		refuseBytes(len(s)+strings.Count(s, sought)*len(replacement), x)
 		return value.String(strings.ReplaceAll(s, sought, replacement))
@@ -41,29 +43,30 @@ func (e *Evaluator) searched(x *expr.Apply, s, sought, replacement string) value
 	return e.replaced(x, s, sought, replacement)
 }
 
-// javaReplacement matches a group's number and an escaped character, which Go spells otherwise.
-var javaReplacement = regexp.MustCompile(`\$\d|\\.`)
-
+// replaced gives nil for a replacement that names no group, or ends in the middle of an escape.
 func (e *Evaluator) replaced(x *expr.Apply, s, sought, replacement string) value.Value {
-	template := javaReplacement.ReplaceAllStringFunc(replacement, func(found string) string {
-		if found[0] == '$' {
-			return "${" + found[1:] + "}"
-		}
-		return strings.ReplaceAll(found[1:], "$", "$$")
+	var result strings.Builder
+	write := func(piece string) {
+		refuseBytes(result.Len()+len(piece), x)
+		result.WriteString(piece)
+	}
+	done, sound := 0, true
+	e.eachMatch(x, sought, s, func(match pattern.Match) bool {
+		write(s[done:match.Start])
+		done, sound = match.End, match.Expand(replacement, write)
+		return sound && x.Op == expr.ReplaceAll
 	})
-	pattern := e.pattern(x, sought, s)
-	times := -1
-	if x.Op == expr.ReplaceFirst {
-		times = 1
+	if !sound {
+		return nil
 	}
-	var result []byte
-	done := 0
-	for _, match := range pattern.FindAllStringSubmatchIndex(s, times) {
-		refuseBytes(len(result)+len(template)+strings.Count(template, "$")*(match[1]-match[0]), x)
-		result = pattern.ExpandString(append(result, s[done:match[0]]...), template, s, match)
-		done = match[1]
-	}
-	return value.String(string(result) + s[done:])
+	return value.String(result.String() + s[done:])
+}
+
+func (e *Evaluator) eachMatch(x *expr.Apply, sought, s string, visit func(pattern.Match) bool) {
+	refusePattern(x, sought, e.pattern(x, sought, s).Each(s, func(match pattern.Match) bool {
+		e.Spend(10)
+		return visit(match)
+	}))
 }
 
 func refuseBytes(count int, x expr.Expr) {
@@ -76,19 +79,25 @@ func refuseBytes(count int, x expr.Expr) {
 const maxPatterns = 256
 
 // pattern compiles a regular expression, and pays for running it on a text.
-func (e *Evaluator) pattern(x *expr.Apply, text, on string) *regexp.Regexp {
+func (e *Evaluator) pattern(x *expr.Apply, text, on string) *pattern.Pattern {
 	e.Spend(10 + len(on))
 	if known := e.patterns[text]; known != nil {
 		return known
 	}
 	e.Spend(100 + len(text))
-	compiled, err := regexp.Compile(text)
-	if err != nil {
-		Stop(NotEvaluable, x.At, "%s is no regular expression that umlls can read", value.Brief(value.String(text)))
-	}
+	compiled, err := pattern.Compile(text)
+	refusePattern(x, text, err)
 	if e.patterns == nil || len(e.patterns) == maxPatterns {
-		e.patterns = map[string]*regexp.Regexp{}
+		e.patterns = map[string]*pattern.Pattern{}
 	}
 	e.patterns[text] = compiled
 	return compiled
+}
+
+func refusePattern(x *expr.Apply, text string, err error) {
+	if errors.Is(err, pattern.ErrTooSlow) {
+		Stop(PastLimit, x.At, "the regular expression %s backtracks for too long", value.Brief(value.String(text)))
+	} else if err != nil {
+		Stop(NotEvaluable, x.At, "%s is no regular expression that umlls can read: %s", value.Brief(value.String(text)), err)
+	}
 }

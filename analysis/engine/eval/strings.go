@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"umlls/analysis/engine/pattern"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/core/value"
@@ -84,7 +85,15 @@ func stretch(first, last value.Value, size int) (from, to int, ok bool) {
 
 // split follows Java: the separator is a regular expression, and empty parts at the end are dropped.
 func (e *Evaluator) split(x *expr.Apply, s, separator string) value.Value {
-	parts := e.pattern(x, separator, s).Split(s, -1)
+	var parts []string
+	done := 0
+	e.eachMatch(x, separator, s, func(match pattern.Match) bool {
+		if match.End > 0 {
+			parts, done = append(parts, s[done:match.Start]), match.End
+		}
+		return true
+	})
+	parts = append(parts, s[done:])
 	for s != "" && len(parts) > 0 && parts[len(parts)-1] == "" {
 		parts = parts[:len(parts)-1]
 	}

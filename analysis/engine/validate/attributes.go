@@ -13,7 +13,7 @@ import (
 func (c *checker) attributes() {
 	for _, class := range c.Model.Classes {
 		for _, attribute := range class.Attributes {
-			if attribute.Multiplicity == nil || attribute.Derive != nil || attribute.Multiplicity.Free() || class.Kind != model.PlainClass {
+			if attribute.Derive != nil || attribute.AllowsAll() || class.Kind != model.PlainClass {
 				continue
 			}
 			for _, member := range c.members(class) {
@@ -31,9 +31,10 @@ func (c *checker) countValues(object *value.Object, attribute *model.Property) {
 	}
 	held = slices.DeleteFunc(held, func(v value.Value) bool {
 		other, isObject := v.(*value.Object)
-		return v == nil || isObject && !s.Alive(other)
+		return v == nil && !attribute.CountsNull || isObject && !s.Alive(other)
 	})
 	if attribute.Multiplicity.Allows(len(held)) {
+		c.checkRange(object, attribute, held)
 		return
 	}
 	set := s.Cell(object, attribute).At
@@ -54,6 +55,27 @@ func (c *checker) countValues(object *value.Object, attribute *model.Property) {
 	d.Object = object.Name
 	cause.Blame(&d, read)
 	c.report(d.See(attribute.At, "the attribute is declared here"))
+}
+
+// checkRange reports the first value of an attribute that its declared type lacks.
+func (c *checker) checkRange(object *value.Object, attribute *model.Property, held []value.Value) {
+	if attribute.Range == nil {
+		return
+	}
+	for _, v := range held {
+		if n := value.AsBig(v); n != nil && !attribute.Range.Holds(n) {
+			read := &cause.Read{Object: object, Property: attribute.Name}
+			if set := c.Job.State.Cell(object, attribute).At; set.Known() {
+				read.Origins = []source.Related{{Span: set, Message: read.Name() + " is last set here", Blamed: true}}
+			}
+			d := source.Errorf(object.At, source.InvariantViolated, "%s breaks the type of %s: %s must be %s, but is %s",
+				object.Name, attribute.FullName(), read.Name(), attribute.Range, value.Brief(v))
+			d.Subject, d.Object = attribute.FullName(), object.Name
+			cause.Blame(&d, read)
+			c.report(d.See(attribute.At, "the attribute is declared here"))
+			return
+		}
+	}
 }
 
 // strandedLinks finds objects that stand at an end whose class they have lost.

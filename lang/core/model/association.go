@@ -26,6 +26,12 @@ type Property struct {
 	// SetMultiplicity gives the edits that change the multiplicity, in a notation that writes it in no brackets.
 	// It gives none if that cannot be written.
 	SetMultiplicity func(Multiplicity) []source.Edit
+	// CountsNull says that a null in an attribute's list counts as a value, as it does in EMF.
+	CountsNull bool
+	// Range, if set, holds the Integers that an attribute's declared type has.
+	Range *Range
+	// Static marks a property that has one value for all objects. Its front end gives the invariant that says so.
+	Static bool
 
 	Association *Association // for an end
 	Index       int
@@ -51,6 +57,11 @@ func (p *Property) Class() *Class {
 
 // ManyValued reports whether the property's multiplicity allows more than one value.
 func (p *Property) ManyValued() bool { return p.Multiplicity.Upper() > 1 }
+
+// AllowsAll reports whether an attribute may hold any number of any values of its type.
+func (p *Property) AllowsAll() bool {
+	return p.Multiplicity == nil || p.Multiplicity.Free() && p.Range == nil
+}
 
 // Repeats reports whether an end holds a partner once for each of several links, so that its multiplicity counts
 // links. Any other end holds and counts each partner once.

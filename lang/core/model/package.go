@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"umlls/lang/source"
+)
 
 // Package is a namespace of types. Only Ecore and UML files have packages in the core.
 type Package struct {
@@ -32,7 +36,13 @@ func (m *Model) AddPackage(p *Package) *Package {
 
 // Declare makes a type known by every ending of its qualified name: "a::b::C", "b::C" and "C".
 // A shorter name stays with the first type that took it. pkg may be nil.
+// A type whose whole name is taken is known by a numbered one, "C_2", so that a script can name it.
 func (m *Model) Declare(pkg *Package, name string, t Type) {
+	if _, builtIn := t.(*Primitive); pkg != nil && !builtIn {
+		if other := m.Types[pkg.QualifiedName()+"::"+name]; other != nil && other != t {
+			name = source.FreeName(name+"_2", func(name string) bool { return m.Types[name] != nil })
+		}
+	}
 	for {
 		if _, taken := m.Types[name]; !taken {
 			m.Types[name] = t

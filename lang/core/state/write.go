@@ -61,6 +61,28 @@ func (s *State) Insert(link *Link) {
 	}
 }
 
+// Arrange puts the links in which an object stands at an end of a binary association in the order of a list of its partners.
+// The order of insertion cannot always serve the lists at both ends. Links to other partners go last.
+func (s *State) Arrange(o *value.Object, end *model.Property, partners []*value.Object) {
+	links := s.Links(o, end)
+	if len(links) < 2 {
+		return
+	}
+	places := map[*value.Object][]int{}
+	for i, partner := range partners {
+		places[partner] = append(places[partner], i)
+	}
+	place := make(map[*Link]int, len(links))
+	for _, link := range links {
+		partner := link.Objects[1-end.Index]
+		place[link] = len(partners)
+		if free := places[partner]; len(free) > 0 {
+			place[link], places[partner] = free[0], free[1:]
+		}
+	}
+	s.writable(o).cell(end).Links = slices.SortedStableFunc(slices.Values(links), func(a, b *Link) int { return place[a] - place[b] })
+}
+
 // Remove takes a link away, and its link object with it.
 func (s *State) Remove(link *Link, at source.Span) {
 	for i, end := range link.Association.Ends {

@@ -50,7 +50,7 @@ func (l *loader) embed(in *xmi.Element, text xmi.Value) *source.File {
 }
 
 func (l *loader) collectOCL(class declaredClass) {
-	l.collectInvariants(class)
+	l.collectInvariants(class.element, document.Embedded{Class: class.Class})
 	for _, f := range l.features[class.Class] {
 		for key, text := range details(f.element, holdsOCL) {
 			kind := document.Derive
@@ -90,24 +90,33 @@ func hasOCL(e *xmi.Element) bool {
 	return false
 }
 
-func (l *loader) collectInvariants(class declaredClass) {
+// collectValueInvariants takes the OCL of data types and enumerations, which holds of the values of each attribute of theirs.
+func (l *loader) collectValueInvariants() {
+	for _, e := range l.dataTypes {
+		if !hasOCL(e) {
+			continue
+		}
+		holders := map[*model.Property]bool{}
+		for _, f := range l.byElement {
+			holders[f.Property] = slices.Contains(derivation(f.of.declared), e)
+		}
+		l.collectInvariants(e, document.Embedded{Values: &document.Values{Of: l.types[e], HeldBy: holders}})
+	}
+}
+
+func (l *loader) collectInvariants(classifier *xmi.Element, invariant document.Embedded) {
 	messages := map[string]xmi.Value{}
-	for key, text := range details(class.element, holdsOCL) {
+	for key, text := range details(classifier, holdsOCL) {
 		if name, isMessage := strings.CutSuffix(key.Text, "$message"); isMessage {
 			messages[name] = text
 		}
 	}
-	for key, text := range details(class.element, holdsOCL) {
+	for key, text := range details(classifier, holdsOCL) {
 		if strings.HasSuffix(key.Text, "$message") {
 			continue
 		}
-		invariant := document.Embedded{
-			Kind:  document.Invariant,
-			Name:  key.Text,
-			At:    cmp.Or(key.At, text.At),
-			Text:  l.embed(class.element, text),
-			Class: class.Class,
-		}
+		invariant.Name, invariant.At = key.Text, cmp.Or(key.At, text.At)
+		invariant.Text, invariant.Message = l.embed(classifier, text), nil
 		if message := messages[key.Text]; message.Present() {
 			invariant.Message = message.Embedded()
 		}

@@ -13,7 +13,7 @@ func (l *loader) declareDocument(doc *xmi.Document) {
 	if l.documents[doc] {
 		return
 	}
-	l.documents[doc] = true
+	l.documents[doc], l.order = true, append(l.order, doc)
 	switch {
 	case doc.Broken:
 		l.hideAll()
@@ -93,8 +93,10 @@ func (l *loader) declareClassifier(e *xmi.Element, pkg *model.Package) model.Typ
 		}
 		return class
 	case "EEnum":
+		l.dataTypes = append(l.dataTypes, e)
 		return l.declareEnum(e, pkg)
 	case "EDataType":
+		l.dataTypes = append(l.dataTypes, e)
 		return dataTypeOf(e).Type
 	default:
 		l.report.Errorf(e.At, source.WellFormedness,
@@ -152,6 +154,7 @@ func (l *loader) stranger(reference xmi.Reference) *model.Class {
 
 func (l *loader) inherit(class declaredClass) {
 	references := class.element.References("eSuperTypes")
+	listsBoth := references != nil && class.element.Child("eGenericSuperTypes") != nil
 	for _, generic := range class.element.Each("eGenericSuperTypes") {
 		references = append(references, generic.References("eClassifier")...)
 	}
@@ -167,7 +170,11 @@ func (l *loader) inherit(class declaredClass) {
 		case !isClass:
 			l.report.Errorf(reference.At, source.WellFormedness, "%s cannot inherit from %s, which is no class",
 				class.Name, lastSegment(reference.Fragment))
-		case !inheritsDirectly(class.Class, super) && !class.Inherit(super, reference.At):
+		case inheritsDirectly(class.Class, super):
+			if !listsBoth {
+				l.object(reference.At, "%s lists %s twice among its supertypes", class.Name, super.Name)
+			}
+		case !class.Inherit(super, reference.At):
 			l.report.Errorf(reference.At, source.WellFormedness, "%s cannot inherit from %s: it would be its own ancestor", class.Name, super.Name)
 			class.Incomplete = true
 		}

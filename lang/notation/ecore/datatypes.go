@@ -1,11 +1,10 @@
 package ecore
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 	"math/big"
 	"path"
-	"strconv"
 	"strings"
 
 	"umlls/lang/core/model"
@@ -20,10 +19,14 @@ type dataType struct {
 	neverNull bool
 	// floating says that its values can be infinite or NaN.
 	floating bool
-	// bits is the width of one of Java's whole numbers, or 0 if there is no limit.
-	bits int
-	// date says that its strings are instants.
-	date bool
+	// within holds the whole numbers that it has.
+	within *model.Range
+	// date says that its strings are instants, and character that each is one of Java's chars.
+	date, character bool
+	// lenient says that it is no type of Java's, so `1` is true and `*` is -1.
+	lenient bool
+	// declared is its element, unless it is a class or a library's.
+	declared *xmi.Element
 }
 
 // javaTypes holds what is not text, by the lower-case name that Java, Ecore, XML Schema or UML gives it.
@@ -51,39 +54,44 @@ func isFloating(name string) bool { return !strings.Contains(strings.ToLower(nam
 
 func isJavaPrimitive(name string) bool {
 	switch name {
-	case "boolean", "int", "long", "short", "byte", "float", "double":
+	case "boolean", "int", "long", "short", "byte", "float", "double", "char":
 		return true
 	}
 	return false
 }
 
+func javaName(classifier *xmi.Element) string {
+	return cmp.Or(classifier.Get("instanceClassName").Text, classifier.Get("instanceTypeName").Text)
+}
+
 func dataTypeOf(e *xmi.Element) dataType {
-	java := e.Get("instanceClassName").Text + e.Get("instanceTypeName").Text
+	java := javaName(e)
 	if java == "" {
-		return dataType{Type: javaType(e.Get("name").Text), floating: isFloating(e.Get("name").Text)}
+		return dataType{Type: javaType(e.Get("name").Text), floating: isFloating(e.Get("name").Text), lenient: true, declared: e}
 	}
+	simple := strings.TrimPrefix(path.Ext("."+java), ".")
 	return dataType{
-		Type: javaType(strings.TrimPrefix(path.Ext("."+java), ".")), neverNull: isJavaPrimitive(java),
-		floating: isFloating(java), bits: javaWidths[java], date: isDate(java),
+		Type: javaType(simple), neverNull: isJavaPrimitive(java), floating: isFloating(java), within: ranges[java], date: isDate(java),
+		character: java == "char" || java == "java.lang.Character", lenient: e.Document != Builtin(), declared: e,
 	}
 }
 
-var javaWidths = map[string]int{
-	"byte": 8, "java.lang.Byte": 8, "short": 16, "java.lang.Short": 16,
-	"int": 32, "java.lang.Integer": 32, "long": 64, "java.lang.Long": 64,
+// ranges holds the whole numbers of Java's types and, in lower case, of XML Schema's.
+var ranges = map[string]*model.Range{
+	"byte": signed(8), "java.lang.Byte": signed(8), "short": signed(16), "java.lang.Short": signed(16),
+	"int": signed(32), "java.lang.Integer": signed(32), "long": signed(64), "java.lang.Long": signed(64),
+	"unsignedbyte": unsigned(8), "unsignedshort": unsigned(16), "unsignedint": unsigned(32), "unsignedlong": unsigned(64),
+	"nonnegativeinteger": {Least: big.NewInt(0)}, "positiveinteger": {Least: big.NewInt(1)},
+	"nonpositiveinteger": {Most: big.NewInt(0)}, "negativeinteger": {Most: big.NewInt(-1)},
 }
 
-// whole gives a number as a value of the type, or what the type wants instead.
-func (t dataType) whole(n *big.Int) (v value.Value, wanted string) {
-	if t.bits == 0 {
-		return value.Integer(n), ""
-	}
-	most := int64(math.MaxInt64) >> (64 - t.bits)
-	least := -most - 1
-	if !n.IsInt64() || n.Int64() < least || n.Int64() > most {
-		return nil, fmt.Sprintf("an integer from %d to %d", least, most)
-	}
-	return value.Integer(n), ""
+func unsigned(bits int) *model.Range {
+	return &model.Range{Least: big.NewInt(0), Most: new(big.Int).SetUint64(math.MaxUint64 >> (64 - bits))}
+}
+
+func signed(bits int) *model.Range {
+	most := int64(math.MaxInt64) >> (64 - bits)
+	return &model.Range{Least: big.NewInt(-most - 1), Most: big.NewInt(most)}
 }
 
 // IsPrimitiveLibrary reports whether a URI is that of XML Schema's, UML's or OCL's primitive types.
@@ -106,10 +114,12 @@ func libraryType(reference xmi.Reference) dataType {
 	plain, boxed := strings.CutSuffix(name, "Object")
 	t := javaType(plain)
 	if strings.Contains(reference.URI, "uml2") {
-		return dataType{Type: t, neverNull: t != model.String, floating: true}
+		return dataType{Type: t, neverNull: t != model.String, floating: true, lenient: true}
 	}
 	neverNull := !boxed && strings.Contains(reference.URI, "XMLType") && isJavaPrimitive(strings.ToLower(name))
-	return dataType{Type: t, neverNull: neverNull, floating: isFloating(name), bits: javaWidths[strings.ToLower(plain)], date: isDate(name)}
+	return dataType{
+		Type: t, neverNull: neverNull, floating: isFloating(name), within: ranges[strings.ToLower(plain)], date: isDate(name), lenient: true,
+	}
 }
 
 func isEObject(reference xmi.Reference) bool {
@@ -147,7 +157,10 @@ func (l *loader) typeAt(from *xmi.Element, reference xmi.Reference) dataType {
 		l.report.Refer(reference.At, symbol)
 	}
 	enum, isEnum := t.(*model.Enum)
-	return dataType{Type: t, neverNull: isEnum && len(enum.Literals) > 0}
+	if isEnum {
+		return dataType{Type: t, neverNull: len(enum.Literals) > 0, declared: e}
+	}
+	return dataType{Type: t}
 }
 
 // zero is what an unset feature of the type holds.
@@ -158,59 +171,12 @@ func (t dataType) zero() value.Value {
 	switch {
 	case !t.neverNull:
 		return nil
+	case t.character:
+		return value.String("\x00")
 	case t.Type == model.Boolean:
 		return value.False
 	case t.Type == model.Real:
 		return value.Fraction(0, 1)
 	}
 	return value.Int(0)
-}
-
-// parse reads a value as XMI writes it. wanted completes "this is not ..." if it cannot.
-func (l *Loaded) parse(text string, t dataType) (v value.Value, wanted string) {
-	if enum, isEnum := t.Type.(*model.Enum); isEnum {
-		if literal := l.written[enum][text]; literal != nil {
-			return value.Enum{Literal: literal}, ""
-		}
-		if literal := enum.Literal(text); literal != nil {
-			return value.Enum{Literal: literal}, ""
-		}
-		return nil, "a literal of " + enum.Name + " (" + source.List(enum.LiteralNames(), "or", 6) + ")"
-	}
-	trimmed := strings.TrimSpace(text)
-	switch t.Type {
-	case model.Boolean:
-		if truth, err := strconv.ParseBool(strings.ToLower(trimmed)); err == nil {
-			return value.Bool(truth), ""
-		}
-		return nil, "`true` or `false`"
-	case model.Integer:
-		if len(trimmed) <= value.MaxDigits {
-			if n, ok := new(big.Int).SetString(strings.Replace(trimmed, "*", "-1", 1), 10); ok {
-				return t.whole(n)
-			}
-		}
-		return nil, "an integer"
-	case model.Real:
-		if n, ok := value.ParseDecimal(strings.TrimRight(trimmed, "dDfF")); ok {
-			return n, ""
-		}
-		if n, ok := nonFinite[trimmed]; ok && t.floating {
-			return value.Real(n), ""
-		}
-		return nil, "a number"
-	}
-	if !t.date {
-		return value.String(text), ""
-	}
-	if written, ok := instant(trimmed); ok {
-		return value.String(written), ""
-	}
-	return nil, "a date such as `2025-07-01` or `2025-07-01T10:00:00.000+0200`"
-}
-
-// nonFinite holds the floats that are no decimals, as Java and XML Schema spell them.
-var nonFinite = map[string]float64{
-	"NaN": math.NaN(), "Infinity": math.Inf(1), "+Infinity": math.Inf(1), "-Infinity": math.Inf(-1),
-	"INF": math.Inf(1), "+INF": math.Inf(1), "-INF": math.Inf(-1),
 }

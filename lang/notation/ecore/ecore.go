@@ -25,6 +25,8 @@ type Loaded struct {
 	features map[*model.Class][]*feature
 	// written holds, by the text that instances use, the literals of each enumeration.
 	written map[*model.Enum]map[string]*model.Literal
+	// substitutes holds the names of the elements that a schema lets stand in for others.
+	substitutes map[string]bool
 	// eObject is the class above all others, if some reference has that type.
 	eObject *model.Class
 }
@@ -35,12 +37,14 @@ type loader struct {
 	report *source.Report
 
 	documents map[*xmi.Document]bool
+	order     []*xmi.Document
 	types     map[*xmi.Element]model.Type
 	classes   []declaredClass
+	dataTypes []*xmi.Element
 	byElement map[*xmi.Element]*feature
 	// strangers holds the stand-ins for classes that cannot be read, by reference.
 	strangers map[string]*model.Class
-	// taken holds the places of the OCL texts that have gone into Embedded.
+	// taken holds the places of the details that have gone into Embedded, or have been named as skipped.
 	taken map[source.Span]bool
 }
 
@@ -54,8 +58,8 @@ func Declare(documents []*xmi.Document, open xmi.Opener, report *source.Report) 
 	first := documents[0]
 	l := &loader{
 		Loaded: &Loaded{
-			Model:    model.New(strings.TrimSuffix(first.File.Name(), ".ecore"), first.File.Span(0, 0)),
-			NotRun:   map[*source.File]bool{},
+			Model:  model.New(strings.TrimSuffix(first.File.Name(), ".ecore"), first.File.Span(0, 0)),
+			NotRun: map[*source.File]bool{}, substitutes: map[string]bool{},
 			features: map[*model.Class][]*feature{}, written: map[*model.Enum]map[string]*model.Literal{},
 		},
 		open: open, report: report, documents: map[*xmi.Document]bool{}, types: map[*xmi.Element]model.Type{},
@@ -80,9 +84,17 @@ func Declare(documents []*xmi.Document, open xmi.Opener, report *source.Report) 
 	l.seal()
 	l.connect()
 	for _, class := range l.classes {
-		l.checkNames(class.Class)
 		l.collectOCL(class)
+		for _, f := range l.features[class.Class] {
+			if f.isReference {
+				l.constrainKeys(f)
+			} else {
+				l.constrainValues(f)
+			}
+		}
 	}
+	l.collectValueInvariants()
+	l.checkWellFormed()
 	for i, e := range l.Embedded {
 		l.Embedded[i].Fixed = l.NotRun[e.Text]
 	}

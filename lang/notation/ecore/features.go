@@ -15,15 +15,14 @@ import (
 // feature is an attribute or a reference, with what instances need to know of it.
 type feature struct {
 	*model.Property
-	element                       *xmi.Element
-	isReference, containment, key bool
+	element                        *xmi.Element
+	isReference, containment, isID bool
 	// tag is the name under which instances write it.
 	tag string
-	// floating says that it can hold an infinity or NaN.
-	floating bool
-	// bits and date are those of its dataType.
-	bits int
-	date bool
+	// of is the type of each value of an attribute.
+	of dataType
+	// keys are the attributes that tell the objects of a reference apart.
+	keys []*xmi.Element
 	// unset is what it holds if an instance does not say.
 	unset    value.Value
 	opposite *feature
@@ -32,12 +31,11 @@ type feature struct {
 func (l *loader) declareMembers(class declaredClass) {
 	l.inherit(class)
 	for _, e := range class.element.Each("eStructuralFeatures") {
-		f := &feature{Property: &model.Property{Owner: class.Class, Supplied: e.Flag("derived", false)}, element: e, key: e.Flag("iD", false)}
-		f.Named, f.tag = l.named(e, f.Property), e.Get("name").Text
-		for key, name := range details(e, func(from string) bool { return from == extendedMetaData }) {
-			if key.Text == "name" {
-				f.tag = name.Text
-			}
+		f := &feature{Property: &model.Property{Owner: class.Class, Supplied: e.Flag("derived", false)}, element: e, isID: e.Flag("iD", false)}
+		f.Named = l.named(e, f.Property)
+		f.tag = cmp.Or(schemaDetail(e, "name"), f.Name)
+		if schemaDetail(e, "affiliation") != "" {
+			l.substitutes[f.tag], l.substitutes[f.Name] = true, true
 		}
 		f.Multiplicity, f.MultiplicityAt = l.multiplicity(e), cmp.Or(e.Get("upperBound").At, e.Get("lowerBound").At, e.Place())
 		f.SetMultiplicity = func(to model.Multiplicity) []source.Edit { return boundEdits(e, f.Multiplicity, to) }
@@ -59,7 +57,8 @@ func (l *loader) declareMembers(class declaredClass) {
 	}
 }
 
-const extendedMetaData = "http:///org/eclipse/emf/ecore/util/ExtendedMetaData"
+// unspecified is the upper bound of a schema's global element, which EMF reads as one value.
+const unspecified = -2
 
 func (l *loader) multiplicity(e *xmi.Element) model.Multiplicity {
 	bound := func(name string, absent int) int {
@@ -76,7 +75,9 @@ func (l *loader) multiplicity(e *xmi.Element) model.Multiplicity {
 		return int(n)
 	}
 	lower, upper := bound("lowerBound", 0), bound("upperBound", 1)
-	if upper < 0 {
+	if upper == unspecified {
+		lower, upper = min(lower, 1), 1
+	} else if upper < 0 {
 		upper = model.Many
 	}
 	if lower > upper {
@@ -120,7 +121,8 @@ func (l *loader) declareAttribute(f *feature, t dataType, reference xmi.Referenc
 		t.Type = model.Broken
 	}
 	f.Type, f.Owner.Attributes = shaped(f.element, t.Type, f.Multiplicity), append(f.Owner.Attributes, f.Property)
-	f.floating, f.bits, f.date = t.floating, t.bits, t.date
+	f.of, f.Range, f.CountsNull = t, t.within, f.ManyValued()
+	f.of.Type = model.MemberOf(t.Type)
 	if f.ManyValued() || f.Multiplicity.Upper() == 0 {
 		return
 	}
@@ -164,7 +166,12 @@ func (l *loader) declareReference(f *feature, t model.Type, reference xmi.Refere
 	f.Type, f.containment = class, f.element.Flag("containment", false)
 	f.Ordered = f.ManyValued() && f.element.Flag("ordered", true)
 	f.NonUnique = !f.element.Flag("unique", true)
-	// Only here can the opposite's file still join the model.
+	// Only here can the files of the keys and of the opposite still join the model.
+	for _, key := range f.element.References("eKeys") {
+		if found := l.find(f.element, key); found != nil {
+			f.keys = append(f.keys, found)
+		}
+	}
 	for _, opposite := range f.element.References("eOpposite") {
 		if opposite.URI != "" {
 			l.find(f.element, opposite)
@@ -187,17 +194,12 @@ func (l *loader) declareOperation(class *model.Class, e *xmi.Element) {
 	class.Operations = append(class.Operations, op)
 }
 
-// checkNames reports the features of a class whose names are taken, by its own or by inherited ones.
-func (l *loader) checkNames(class *model.Class) {
-	taken := map[string]*feature{}
+// allFeatures lists the inherited features of a class, and then its own.
+func (l *Loaded) allFeatures(class *model.Class) (all []*feature) {
 	for _, owner := range slices.Backward(class.Lineage()) {
-		for _, f := range l.features[owner] {
-			if earlier := taken[f.Name]; earlier != nil && owner == class {
-				l.clash(f.At, earlier.At, "%s already has a feature named `%s`: %s", class.Name, f.Name, earlier.FullName())
-			}
-			taken[f.Name] = f
-		}
+		all = append(all, l.features[owner]...)
 	}
+	return all
 }
 
 // feature finds an own or inherited feature by the name that instances write, or gives nil.

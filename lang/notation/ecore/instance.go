@@ -41,8 +41,9 @@ type instantiator struct {
 
 	read    map[*xmi.Document]bool
 	objects map[*xmi.Element]*value.Object
-	// keys holds each file's objects by the values of their ID attributes.
-	keys     map[*xmi.Document]map[string]*value.Object
+	// ids holds each file's objects by the values of their ID attributes.
+	ids      map[*xmi.Document]map[string]*value.Object
+	keyed    map[keyedList]map[string]*xmi.Element
 	packages map[string]*model.Package
 	counts   map[string]int
 	skipped  map[string]bool
@@ -54,8 +55,8 @@ func (l *Loaded) Instantiate(doc *xmi.Document, open xmi.Opener, report *source.
 	n := &instantiator{
 		Instance: &Instance{State: state.New(), Elements: map[*value.Object]*xmi.Element{}, meta: l, spoilt: map[slot]bool{}},
 		own:      doc, open: open, report: report, read: map[*xmi.Document]bool{}, objects: map[*xmi.Element]*value.Object{},
-		keys: map[*xmi.Document]map[string]*value.Object{}, packages: map[string]*model.Package{}, counts: map[string]int{},
-		skipped: map[string]bool{},
+		ids: map[*xmi.Document]map[string]*value.Object{}, packages: map[string]*model.Package{}, counts: map[string]int{},
+		skipped: map[string]bool{}, keyed: map[keyedList]map[string]*xmi.Element{},
 	}
 	for _, pkg := range slices.Backward(l.Model.Packages) {
 		n.packages[cmp.Or(pkg.URI, pkg.Name)] = pkg
@@ -84,10 +85,10 @@ func (i *Instance) Unknown(object *value.Object, property string, association *m
 
 // computed reports whether a feature's value is neither saved nor given by OCL.
 func (f *feature) computed() bool {
-	if f.Derive != nil || f.isReference && f.Association.Computed() {
+	if f.Derive != nil || f.isReference && f.Association.Computed() || f.inFeatureMap() {
 		return false
 	}
-	return f.element.Flag("transient", false) || f.element.Flag("derived", false) && f.element.Flag("volatile", false)
+	return f.isFeatureMap() || f.element.Flag("transient", false) || f.element.Flag("derived", false) && f.element.Flag("volatile", false)
 }
 
 func (n *instantiator) complain(in *xmi.Element, d source.Diagnostic) {
@@ -100,7 +101,7 @@ func (n *instantiator) readDocument(doc *xmi.Document) {
 	if n.read[doc] {
 		return
 	}
-	n.read[doc], n.keys[doc], n.partial = true, map[string]*value.Object{}, n.partial || doc.Broken
+	n.read[doc], n.ids[doc], n.partial = true, map[string]*value.Object{}, n.partial || doc.Broken
 	for _, root := range doc.Roots {
 		n.create(root, nil)
 	}
@@ -189,22 +190,13 @@ func (n *instantiator) create(e *xmi.Element, declared *feature) *value.Object {
 			if f.unset != nil {
 				n.State.Set(object, f.Property, f.unset, e.At)
 			}
-			if id := e.Get(f.tag); f.key && id.Present() {
-				n.identify(object, e, id)
+			if f.isID {
+				n.identify(object, e, f)
 			}
 		}
 	}
 	n.fill(object, e)
 	return object
-}
-
-// identify notes the value of an ID attribute, which no other object of the file may have.
-func (n *instantiator) identify(object *value.Object, e *xmi.Element, id xmi.Value) {
-	if earlier := n.keys[e.Document][id.Text]; earlier != nil && earlier != object {
-		d := source.Errorf(id.At, source.WellFormedness, "%s has the ID `%s`, which %s has too", object.Name, id.Text, earlier.Name)
-		n.complain(e, d.See(earlier.At, "%s is here", earlier.Name))
-	}
-	n.keys[e.Document][id.Text] = object
 }
 
 // freeName is what messages call an object: its name, else its ID, else its class and a number.
@@ -216,7 +208,7 @@ func (n *instantiator) freeName(e *xmi.Element, class *model.Class) string {
 	}
 	for _, owner := range class.Lineage() {
 		for _, f := range n.meta.features[owner] {
-			if f.key && name == "" {
+			if f.isID && name == "" {
 				name = e.Get(f.tag).Text
 			}
 		}

@@ -3,7 +3,6 @@ package ecore
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -135,10 +134,10 @@ func (w *instanceEditor) setValue(object *value.Object, f *feature, v value.Valu
 	}
 	texts := make([]string, len(values))
 	for i, member := range values {
-		if value.IsRecurring(member) {
+		if member == nil || value.IsRecurring(member) {
 			return false
 		}
-		texts[i] = w.meta.text(member)
+		texts[i] = f.of.text(member)
 	}
 	if isNew {
 		w.drafts[object] += fmt.Sprintf(` %s="%s"`, f.tag, w.doc.Escape(strings.Join(texts, " ")))
@@ -167,23 +166,6 @@ func (w *instanceEditor) setChildren(e *xmi.Element, tag string, texts []string)
 	for _, text := range texts {
 		w.children[e] = append(w.children[e], newChild{tag, "<" + tag + ">" + w.doc.Escape(text) + "</" + tag + ">"})
 	}
-}
-
-// text writes a value as parse reads it.
-func (l *Loaded) text(v value.Value) string {
-	switch v := v.(type) {
-	case value.String:
-		return string(v)
-	case value.Enum:
-		written := l.written[v.Enum]
-		for _, text := range slices.Sorted(maps.Keys(written)) {
-			if written[text] == v.Literal {
-				return text
-			}
-		}
-		return v.Name
-	}
-	return value.Format(v)
 }
 
 // contain writes a new object inside its container.
@@ -245,7 +227,7 @@ func (w *instanceEditor) relist(holder *value.Object, f *feature, link *state.Li
 func (w *instanceEditor) key(object *value.Object) string {
 	for _, owner := range object.Class.Lineage() {
 		for _, f := range w.meta.features[owner] {
-			if text := w.Elements[object].Get(f.tag).Text; f.key && !strings.ContainsAny(text, " \t\r\n#") {
+			if text := w.Elements[object].Get(f.tag).Text; f.isID && !strings.ContainsAny(text, " \t\r\n#") {
 				return text
 			}
 		}

@@ -45,6 +45,9 @@ func (n *instantiator) fillFromChildren(object *value.Object, e *xmi.Element, ch
 	case f.isReference:
 		held := list{object: object, feature: f, in: e}
 		for _, child := range children {
+			if child.IsNil() {
+				continue
+			}
 			if reference, isProxy := child.Proxy(); isProxy {
 				held.entries = append(held.entries, entry{reference: reference})
 			} else if !f.containment && child.Content.Text != "" {
@@ -59,7 +62,9 @@ func (n *instantiator) fillFromChildren(object *value.Object, e *xmi.Element, ch
 	default:
 		var texts []xmi.Value
 		for _, child := range children {
-			if child.Attribute("xsi", "nil") == nil && child.Content.Present() {
+			if child.IsNil() && f.ManyValued() {
+				texts = append(texts, xmi.Value{})
+			} else if !child.IsNil() && child.Content.Present() {
 				texts = append(texts, child.Content)
 			}
 		}
@@ -97,11 +102,13 @@ func (n *instantiator) featureOf(object *value.Object, e *xmi.Element, tag strin
 		n.report.Refer(at, f.Property)
 		return f
 	}
+	if n.meta.admitsStranger(object.Class, tag) {
+		n.skipStranger(object, e, tag, at)
+		return nil
+	}
 	var tags []string
-	for _, owner := range object.Class.Lineage() {
-		for _, f := range n.meta.features[owner] {
-			tags = append(tags, f.tag)
-		}
+	for _, f := range n.meta.allFeatures(object.Class) {
+		tags = append(tags, f.tag)
 	}
 	if nearest, _ := source.Nearest(tag, tags); nearest != "" {
 		meant := n.meta.feature(object.Class, nearest).Property
@@ -117,10 +124,28 @@ func (n *instantiator) featureOf(object *value.Object, e *xmi.Element, tag strin
 	return nil
 }
 
+// skipStranger passes over an entry of a feature map that belongs to no feature of the class. If it is a substitute, it counts for one.
+func (n *instantiator) skipStranger(object *value.Object, e *xmi.Element, tag string, at source.Span) {
+	for _, f := range n.meta.allFeatures(object.Class) {
+		if n.meta.substitutes[tag] && f.inFeatureMap() {
+			n.spoilt[slot{object, f.Property}], n.spoilt[slot{nil, f.Property}] = true, true
+		}
+	}
+	if !n.skipped["<"+tag] && e.Document == n.own {
+		n.skipped["<"+tag] = true
+		n.report.Add(source.SkipPart(at, "the elements", tag, "it reads neither wildcards nor substitution groups"))
+	}
+}
+
+// set reads the values of an attribute. An absent text is null.
 func (n *instantiator) set(object *value.Object, f *feature, in *xmi.Element, texts []xmi.Value, at source.Span) {
 	var values []value.Value
 	for _, text := range texts {
-		v, wanted := n.meta.parse(text.Text, dataType{Type: model.MemberOf(f.Type), floating: f.floating, bits: f.bits, date: f.date})
+		if !text.Present() {
+			values = append(values, nil)
+			continue
+		}
+		v, wanted := n.meta.parse(text.Text, f.of)
 		if wanted != "" {
 			n.complain(in,
 				source.Errorf(text.At, source.Type, "%s.%s must be %s, but it is `%s`", object.Name, f.Name, wanted, source.Shorten(text.Text, 40)))

@@ -40,6 +40,7 @@ type linkKey struct {
 func (n *instantiator) link() {
 	pending := map[linkKey]*pendingLink{}
 	var all []*pendingLink
+	var arrangements []func()
 	// The lists grow as references lead to further files.
 	for i := 0; i < len(n.lists); i++ {
 		held := n.lists[i]
@@ -48,6 +49,7 @@ func (n *instantiator) link() {
 			continue
 		}
 		var previous *pendingLink
+		var partners []*value.Object
 		for _, entry := range held.entries {
 			key := linkKey{association: f.Association}
 			key.objects[f.Index], key.objects[1-f.Index] = n.target(held, entry), held.object
@@ -63,11 +65,18 @@ func (n *instantiator) link() {
 			if previous != nil && f.Ordered {
 				link.after = append(link.after, previous)
 			}
-			previous = link
+			previous, partners = link, append(partners, key.objects[f.Index])
+		}
+		if f.Ordered && f.opposite != nil && f.opposite.Ordered {
+			// Lists at both ends may fit no one order of insertion.
+			arrangements = append(arrangements, func() { n.State.Arrange(held.object, f.Opposite(), partners) })
 		}
 	}
 	for _, link := range all {
 		n.insert(link)
+	}
+	for _, arrange := range arrangements {
+		arrange()
 	}
 }
 
@@ -111,8 +120,8 @@ func (n *instantiator) follow(held list, reference xmi.Reference) *value.Object 
 		}
 	}
 	n.readDocument(doc)
-	e := doc.Find(reference.Fragment)
-	target := cmp.Or(n.objects[e], n.keys[doc][reference.Fragment])
+	e := doc.FindBy(reference.Fragment, n.byKeys)
+	target := cmp.Or(n.objects[e], n.ids[doc][reference.Fragment])
 	switch {
 	case target != nil:
 		n.report.Refer(reference.At, target)

@@ -2,7 +2,6 @@ package ecore
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"umlls/lang/core/model"
@@ -10,17 +9,11 @@ import (
 	"umlls/lang/syntax/xmi"
 )
 
-// facets are the keys by which XML Schema narrows a data type.
-var facets = []string{
-	"pattern", "enumeration", "length", "minLength", "maxLength", "totalDigits", "fractionDigits",
-	"minInclusive", "maxInclusive", "minExclusive", "maxExclusive",
-}
-
 func isGenModel(from string) bool { return strings.HasSuffix(from, "/GenModel") }
 
 // nameSkipped names the constraints and the code that the metamodels hold and the core does not.
 func (l *loader) nameSkipped() {
-	for doc := range l.documents {
+	for _, doc := range l.order {
 		if doc == Builtin() {
 			continue
 		}
@@ -28,7 +21,6 @@ func (l *loader) nameSkipped() {
 			if e.Child("eAnnotations") != nil {
 				l.skipOCL(e)
 				l.skipValidators(e)
-				l.skipFacets(e)
 			}
 		}
 	}
@@ -63,7 +55,7 @@ func (l *loader) skipOCL(e *xmi.Element) {
 		if f := l.byElement[e]; f != nil {
 			l.report.Add(source.SkipPart(at, "the `"+key.Text+"` of", f.FullName(), whyUnused(f)))
 		} else {
-			l.report.Add(source.SkipNamed(at, fullName(e)+"::"+key.Text, "it evaluates only the OCL of classes, features and operations"))
+			l.report.Add(source.SkipNamed(at, fullName(e)+"::"+key.Text, "it evaluates only the OCL of classifiers, features and operations"))
 		}
 	}
 }
@@ -95,15 +87,6 @@ func (l *loader) skipValidators(e *xmi.Element) {
 
 const leftToJava = "it runs no constraint that is left to Java"
 
-func (l *loader) skipFacets(e *xmi.Element) {
-	for key := range details(e, func(from string) bool { return from == extendedMetaData }) {
-		if slices.Contains(facets, key.Text) {
-			l.report.Add(source.SkipPart(e.Place(), "the values of", fullName(e), "it does not read XML Schema's patterns and ranges"))
-			return
-		}
-	}
-}
-
 func hasJava(e *xmi.Element, key string) bool {
 	for written := range details(e, isGenModel) {
 		if written.Text == key {
@@ -132,10 +115,7 @@ func (l *loader) skipPartsOf(f *feature) {
 	if hasJava(f.element, "get") && !hasOCL(f.element) {
 		l.report.Add(source.SkipPart(f.At, "the getter of", f.FullName(), "it runs no Java"))
 	}
-	if f.element.References("eKeys") != nil {
-		l.report.Add(source.SkipPart(f.At, "the keys of", f.FullName(), "it does not read `eKeys`"))
-	}
-	if slices.ContainsFunc(f.element.References("eType"), func(r xmi.Reference) bool { return r.Fragment == "//EFeatureMapEntry" }) {
-		l.report.Add(source.SkipPart(f.At, "the entries of", f.FullName(), "it does not read feature maps"))
+	if f.isFeatureMap() {
+		l.report.Add(source.SkipPart(f.At, "the entries of", f.FullName(), "it reads a feature map only through the features in it"))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"umlls/lang/core/model"
 	"umlls/lang/core/state"
 	"umlls/lang/core/value"
 	"umlls/lang/notation"
@@ -124,12 +125,19 @@ func (n *Instance) Validate(h notation.Host, file *source.File, reuse bool) []so
 	isBuiltIn := func(at source.Span) bool { return at.Outer().File == Builtin().File }
 	found = slices.DeleteFunc(found, func(d source.Diagnostic) bool {
 		object := n.State.Named(d.Object)
-		return object != nil && foreign(object) || isBuiltIn(d.Span)
+		return object != nil && foreign(object) || isBuiltIn(d.Span) || n.marksDeclaration(d)
 	})
 	for i, d := range found {
 		found[i].Related = slices.DeleteFunc(slices.Clone(d.Related), func(r source.Related) bool { return isBuiltIn(r.Span) })
 	}
 	return append(found, withheld...)
+}
+
+// marksDeclaration reports whether a diagnostic is the mark on a key or a type that is broken. Like a multiplicity, those get none.
+func (n *Instance) marksDeclaration(d source.Diagnostic) bool {
+	return d.Code == source.InvariantBroken && slices.ContainsFunc(n.meta.Model.Invariants, func(invariant *model.Invariant) bool {
+		return invariant.Implied != "" && invariant.At == d.Span
+	})
 }
 
 func notEvaluable(read notation.Reading, computed bool) source.Diagnostic {

@@ -70,6 +70,16 @@ func (u *UML) Feature(class *model.Class, name string) *Feature {
 	return u.features[class.Attribute(name)]
 }
 
+// AddFeature gives a class a further feature, as a profile does. The kind counts only if it holds several values.
+func (u *UML) AddFeature(class *model.Class, name model.Named, member model.Type, counts model.Multiplicity, kind model.Kind) *Feature {
+	f := &Feature{Property: &model.Property{Named: name, Owner: class, Type: member, Multiplicity: counts}, Member: member}
+	if f.ManyValued() {
+		f.Type = model.CollectionOf(kind, member)
+	}
+	class.Attributes, u.features[f.Property] = append(class.Attributes, f.Property), f
+	return f
+}
+
 // Holds reports whether a place lies in the metamodel's own text, which no user can open.
 func Holds(at source.Span) bool {
 	return at.File == classesFile || at.File == libraryFile || at.Known() && at.File.Path == linkedPath

@@ -111,6 +111,11 @@ func (c *Checker) classFeature(class *model.Class, a *Access, at source.Span) ex
 	if anyBroken(feature) {
 		return feature
 	}
+	if read, ok := feature.(*expr.Attribute); ok && read.Property.Static && read.Property.Derive != nil {
+		if constant, ok := read.Property.Derive.Expr.(*expr.Literal); ok {
+			return &expr.Literal{Node: node(at, constant.Of), Value: constant.Value}
+		}
+	}
 	return &expr.Opaque{
 		Node:   node(at, feature.Type()),
 		Reason: "a state holds no value for the static feature " + class.Name + "::" + a.Name.Text,

@@ -47,7 +47,7 @@ func (c *Checker) signature(of model.Type, name string) (signature, bool) {
 func (c *Checker) hasStandard(of model.Type, name string) bool {
 	_, found := c.signature(of, name)
 	return found || slices.Contains(objectSpecials, name) ||
-		c.hasContainment(of, name) || c.isModelTypeOperation(name) || c.hasPivotConformance(of, name)
+		c.hasContainment(of, name) || c.hasReflection(of, name) || c.isModelTypeOperation(name) || c.hasPivotConformance(of, name)
 }
 
 func (c *Checker) standardNames(of model.Type) []string {
@@ -76,6 +76,12 @@ func (c *Checker) standard(from expr.Expr, a *Access, at source.Span) expr.Expr 
 	}
 	if c.hasContainment(from.Type(), name) {
 		return c.containment(from, a, at)
+	}
+	if c.hasReflection(from.Type(), name) {
+		return c.reflection(from, a, at)
+	}
+	if isMetaFeature(from.Type(), name) {
+		return c.beyondReflection(a, at)
 	}
 	if c.hasPivotConformance(from.Type(), name) {
 		return c.pivotConformance(a, at)

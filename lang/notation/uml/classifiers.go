@@ -121,6 +121,9 @@ func (r *reader) declare(e *xmi.Element) model.Type {
 	}
 	kind := kindOf(e)
 	name, in := named(e, "Unnamed"+kind+strconv.Itoa(len(r.types)+1)), r.packageOf(e)
+	if isValueType(e) {
+		r.valueTypes = append(r.valueTypes, e)
+	}
 	switch primitive := r.primitiveFor(e); {
 	case primitive != nil:
 		r.types[e] = primitive

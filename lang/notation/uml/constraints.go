@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/notation/ocl/document"
 	"umlls/lang/source"
+	"umlls/lang/syntax/formula"
 	"umlls/lang/syntax/xmi"
 )
 
@@ -59,13 +61,23 @@ func (r *reader) findConstraints() {
 	for _, e := range r.features {
 		r.lowerDefault(e)
 	}
+	for _, e := range r.valueTypes {
+		for _, rule := range owned(e, "ownedRule") {
+			r.embed(rule, r.aboutValues(e))
+		}
+	}
 	for _, c := range r.classifiers {
-		// A stereotype's constraints are about the elements of other models.
+		// A stereotype's constraints are about the elements that it is applied to: see ReadStereotypes.
 		if kindOf(c.Element) == "Stereotype" {
+			for _, rule := range owned(c.Element, "ownedRule") {
+				r.taken[rule] = oclOf(rule.Child("specification")).Present()
+			}
 			continue
 		}
 		for _, rule := range owned(c.Element, "ownedRule") {
-			r.embed(rule, document.Embedded{Class: c.class})
+			if !isValueType(c.Element) {
+				r.embed(rule, document.Embedded{Class: c.class})
+			}
 		}
 		for _, e := range owned(c.Element, "ownedOperation") {
 			if op := r.operations[e]; op != nil {
@@ -80,6 +92,46 @@ func (r *reader) findConstraints() {
 			}
 		}
 	}
+}
+
+func isValueType(e *xmi.Element) bool {
+	return slices.Contains([]string{"PrimitiveType", "DataType", "Enumeration"}, kindOf(e))
+}
+
+// aboutValues is the context of a constraint on a data type, which holds wherever an attribute is of that type or a descendant.
+func (r *reader) aboutValues(dataType *xmi.Element) document.Embedded {
+	values := &document.Values{Of: r.types[dataType], HeldBy: map[*model.Property]bool{}}
+	for _, e := range r.features {
+		p := r.properties[e]
+		if p.Association == nil && p.Type != model.Broken && model.Conforms(model.MemberOf(p.Type), values.Of) {
+			values.HeldBy[p] = values.HeldBy[p] || slices.Contains(r.lineageOf(r.one(e, "type")), dataType)
+		}
+	}
+	return document.Embedded{Values: values, Fixed: true}
+}
+
+// lineageOf lists a classifier, which may be nil, and its ancestors.
+func (r *reader) lineageOf(classifier *xmi.Element) []*xmi.Element {
+	lineage := []*xmi.Element{classifier}
+	for i := 0; classifier != nil && i < len(lineage); i++ {
+		for _, link := range owned(lineage[i], "generalization") {
+			if general := r.one(link, "general"); general != nil && !slices.Contains(lineage, general) {
+				lineage = append(lineage, general)
+			}
+		}
+	}
+	return lineage
+}
+
+// addInvariant adds one that a declaration implies.
+func (r *reader) addInvariant(name, title string, f formula.Builder, e expr.Expr) {
+	if f.Class.Kind != model.PlainClass {
+		r.report.Add(source.SkipNamed(f.At, title, "it evaluates no invariant of "+source.WithArticle(f.Class.Kind)))
+		return
+	}
+	name = source.FreeName(name, func(name string) bool { return r.invariantNames[f.Class.Name+"::"+name] })
+	r.invariantNames[f.Class.Name+"::"+name] = true
+	r.Model.Invariants = append(r.Model.Invariants, f.Invariant(name, title, e))
 }
 
 func (r *reader) findConditions(e *xmi.Element, op *model.Operation) {
@@ -103,6 +155,10 @@ func (r *reader) findLooseConstraint(rule *xmi.Element) {
 		e := constrained[0]
 		if r.properties[e] != nil && e.Name == "ownedAttribute" {
 			e = e.Parent
+		}
+		if isValueType(e) && r.types[e] != nil {
+			r.embed(rule, r.aboutValues(e))
+			return
 		}
 		about.Class, _ = r.types[e].(*model.Class)
 	}
@@ -152,8 +208,11 @@ func (r *reader) lowerDefault(e *xmi.Element) {
 		return
 	}
 	if v, known := r.constant(written, model.MemberOf(p.Type)); known && v != nil && p.Association == nil && !derived {
-		f := newFormula(p.Owner, written.At)
-		p.Init = f.code(f.constant(v, p.Type))
+		f := formula.New(p.Owner, written.At)
+		p.Init = f.Code(f.Constant(v, p.Type))
+		if isConstant(e) && p.Owner.Kind == model.PlainClass {
+			p.Derive, p.Init = p.Init, nil
+		}
 	} else if !known && saysSomething(written) {
 		reason := "it reads only OCL and literals of the property's type"
 		r.report.Add(source.SkipPart(p.At, "the default value of", p.FullName(), reason))

@@ -8,6 +8,7 @@ import (
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/source"
+	"umlls/lang/syntax/formula"
 	"umlls/lang/syntax/xmi"
 )
 
@@ -43,7 +44,7 @@ func (r *reader) lowerGeneralizationSets() {
 		if len(specials) == 0 {
 			continue
 		}
-		f := newFormula(general, set.Place())
+		f := formula.New(general, set.Place())
 		if flag(set, "isCovering", false) && whole {
 			r.addInvariant(setName(set, "covering"), "the covering of "+general.Name+" by "+namesOf(specials), f, covering(f, general, specials))
 		}
@@ -72,22 +73,22 @@ func setName(set *xmi.Element, trait string) string {
 
 // covering leaves open the objects of a subclass outside the set. UML lets them be of one
 // inside it as well, but an object in the core has one most specific class.
-func covering(f formula, general *model.Class, specials []*model.Class) expr.Expr {
+func covering(f formula.Builder, general *model.Class, specials []*model.Class) expr.Expr {
 	var cases, outside []expr.Expr
 	for _, special := range specials {
-		cases = append(cases, f.isKindOf(special))
+		cases = append(cases, f.IsKindOf(special))
 	}
 	for _, sub := range general.Subs {
 		if !covered(sub, specials) {
-			outside = append(outside, f.isKindOf(sub))
+			outside = append(outside, f.IsKindOf(sub))
 		}
 	}
 	if outside != nil {
-		also := f.unknown("it is also one of those",
+		also := f.Unknown("it is also one of those",
 			"it needs an object of two subclasses of "+general.Name+" at once, and no class specializes both")
-		cases = append(cases, f.infix(f.join("or", expr.Or, outside), "and", expr.And, also))
+		cases = append(cases, f.Infix(f.Join(expr.Or, outside), expr.And, also))
 	}
-	return f.join("or", expr.Or, cases)
+	return f.Join(expr.Or, cases)
 }
 
 // covered reports whether every object of a class is of one of some classes.
@@ -97,14 +98,14 @@ func covered(class *model.Class, by []*model.Class) bool {
 	})
 }
 
-func disjoint(f formula, specials []*model.Class) expr.Expr {
+func disjoint(f formula.Builder, specials []*model.Class) expr.Expr {
 	kinds := make([]expr.Expr, len(specials))
 	for i, special := range specials {
-		kinds[i] = f.isKindOf(special)
+		kinds[i] = f.IsKindOf(special)
 	}
 	var apart []expr.Expr
 	for i, kind := range kinds[:len(kinds)-1] {
-		apart = append(apart, f.not(f.infix(kind, "and", expr.And, f.join("or", expr.Or, kinds[i+1:]))))
+		apart = append(apart, f.Not(f.Infix(kind, expr.And, f.Join(expr.Or, kinds[i+1:]))))
 	}
-	return f.join("and", expr.And, apart)
+	return f.Join(expr.And, apart)
 }

@@ -77,6 +77,7 @@ func (r *reader) lowerInstances() {
 			}
 		}
 	}
+	in.spreadStatics()
 }
 
 func isLinkClass(class *model.Class) bool {
@@ -168,15 +169,20 @@ func (in *instanceReader) readSlot(object *value.Object, slot *xmi.Element) {
 	in.Objects.slots[object.Name+"."+p.Name] = known
 	// An instance of the association, or the slot at its other end, may have stated a link already.
 	listed := map[value.Value]int{}
-	for _, partner := range values {
+	partners := make([]*value.Object, len(values))
+	for i, partner := range values {
+		partners[i] = partner.(*value.Object)
 		link := &state.Link{Association: p.Association, Objects: make([]*value.Object, 2), At: slot.At}
-		link.Objects[p.Index], link.Objects[1-p.Index] = partner.(*value.Object), object
+		link.Objects[p.Index], link.Objects[1-p.Index] = partners[i], object
 		if listed[partner] == 0 || p.Repeats() {
 			listed[partner]++
 		}
 		if len(s.FindAll(link)) < listed[partner] {
 			s.Insert(link)
 		}
+	}
+	if p.Ordered {
+		s.Arrange(object, p.Opposite(), partners)
 	}
 }
 

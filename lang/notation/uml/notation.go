@@ -24,7 +24,7 @@ var Notation = &notation.Notation{
 	UMLTree:         true,
 	Declare:         declareModel,
 	Namespaces:      ecore.Namespaces,
-	Review:          func(m *notation.Model) { markAllUnreadable(m.Model) },
+	Review:          review,
 	Objects:         checkObjects,
 	OptionalImports: true,
 	Renaming:        notation.Renaming{ByID: isIdentifier},
@@ -54,6 +54,11 @@ func (l *Loaded) EmbeddedAlf() []alf.Embedded { return l.Alf }
 func isIdentifier(reference source.Span) bool {
 	before := reference.File.Text[:reference.Start]
 	return strings.HasSuffix(before, `type="`) || strings.HasSuffix(before, `href="`)
+}
+
+func review(m *notation.Model) {
+	markAllUnreadable(m.Model)
+	skipWritersOfStatics(m.Model, &m.Report)
 }
 
 // markAllUnreadable marks the constraints that use a type from a missing file, which gives its uses no error.
@@ -132,7 +137,8 @@ func checkObjects(h notation.Host, m *notation.Model) *notation.State {
 func readingExtents(m *model.Model) map[string]bool {
 	names := map[string]bool{}
 	for _, invariant := range m.Invariants {
-		if invariant.Code.Broken {
+		// No further object mends what a declaration implies.
+		if invariant.Code.Broken || invariant.Implied != "" {
 			continue
 		}
 		for _, code := range expr.Reach(invariant.Code) {

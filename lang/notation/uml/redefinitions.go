@@ -7,6 +7,7 @@ import (
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/source"
+	"umlls/lang/syntax/formula"
 	"umlls/lang/syntax/xmi"
 )
 
@@ -95,9 +96,9 @@ func (r *reader) subset(p, general *model.Property) bool {
 		r.leaveOpen(p, "Subsets", general)
 		return false
 	}
-	f := newFormula(p.Owner, p.At)
+	f := formula.New(p.Owner, p.At)
 	r.addInvariant(p.Name+"Subsets"+source.Capital(general.Name), "{subsets "+general.Name+"} of "+p.FullName(), f,
-		f.call(f.members(general), "includesAll", expr.IncludesAll, model.Boolean, f.members(p)))
+		f.Call(f.Members(general), "includesAll", expr.IncludesAll, model.Boolean, f.Members(p)))
 	return true
 }
 
@@ -121,19 +122,19 @@ func (r *reader) redefine(e *xmi.Element, p, general *model.Property) {
 		return
 	}
 	// The object has one value for both, so the redefinition reads the inherited attribute and can only narrow it.
-	f := newFormula(p.Owner, p.At)
+	f := formula.New(p.Owner, p.At)
 	if p.Name == general.Name {
 		p.Owner.Attributes = slices.DeleteFunc(p.Owner.Attributes, func(a *model.Property) bool { return a == p })
 		r.properties[e] = general
 	} else {
-		p.Derive = f.code(f.read(general))
+		p.Derive = f.Code(f.Read(f.Self(), general))
 	}
 	if counts := p.Multiplicity; counts.Lower() > general.Multiplicity.Lower() || counts.Upper() < general.Multiplicity.Upper() {
-		f = newFormula(p.Owner, p.At)
-		size := f.call(f.members(general), "size", expr.Size, model.Integer)
-		within := f.infix(size, ">=", expr.GreaterOrEqual, f.count(counts.Lower()))
+		f = formula.New(p.Owner, p.At)
+		size := f.Call(f.Members(general), "size", expr.Size, model.Integer)
+		within := f.Infix(size, expr.GreaterOrEqual, f.Count(counts.Lower()))
 		if counts.Upper() != model.Many {
-			within = f.infix(within, "and", expr.And, f.infix(size, "<=", expr.LessOrEqual, f.count(counts.Upper())))
+			within = f.Infix(within, expr.And, f.Infix(size, expr.LessOrEqual, f.Count(counts.Upper())))
 		}
 		r.addInvariant(p.Name+"Multiplicity", "the multiplicity "+counts.String()+" of "+p.FullName(), f, within)
 	}
@@ -147,7 +148,7 @@ func (r *reader) leaveOpen(p *model.Property, relation string, general *model.Pr
 	verb := source.Small(relation)
 	r.report.Warningf(p.At, source.Unsupported, "umlls does not check that %s %s %s, because their types, classes or kinds differ",
 		p.FullName(), verb, general.FullName())
-	f := newFormula(holder(p), p.At)
+	f := formula.New(holder(p), p.At)
 	r.addInvariant(p.Name+relation+source.Capital(general.Name), "{"+verb+" "+general.Name+"} of "+p.FullName(), f,
-		f.unknown(p.Name+" "+verb+" "+general.Name, p.FullName()+" "+verb+" a property of another kind"))
+		f.Unknown(p.Name+" "+verb+" "+general.Name, p.FullName()+" "+verb+" a property of another kind"))
 }

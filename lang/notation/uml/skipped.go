@@ -42,12 +42,8 @@ func (r *reader) nameSkipped() {
 			}
 		}
 	}
-	r.skipStereotypes()
 	r.skipExtensions()
 	for _, e := range r.features {
-		if flag(e, "isStatic", false) {
-			r.skip(e, "that all objects share the value of", "it reads a static property as any other")
-		}
 		if flag(e, "isID", false) {
 			r.skip(e, "that objects differ in", "it does not read `isID`")
 		}
@@ -87,12 +83,12 @@ func (r *reader) skipConstraint(rule *xmi.Element) {
 	case specification == nil || !saysSomething(specification):
 	case !oclOf(specification).Present():
 		r.skip(rule, "", "it reads only constraints whose language is `OCL`")
-	case kindOf(owner) == "Stereotype" || kindOf(owner) == "Profile":
-		r.skip(rule, "", "it does not apply the constraints of a profile")
+	case kindOf(owner) == "Profile":
+		r.skip(rule, "", "of a profile's constraints it applies only those that a stereotype owns")
 	case r.operations[owner] != nil:
 		r.skip(rule, "", "an operation's constraint must be its precondition, postcondition or body condition")
 	default:
-		r.skip(rule, "", "it evaluates only the constraints of classes, their operations, associations and packages")
+		r.skip(rule, "", "it evaluates only the constraints of classifiers, their operations, associations and packages")
 	}
 }
 
@@ -108,22 +104,6 @@ func (r *reader) skipMethod(e *xmi.Element, op *model.Operation) {
 	op.Foreign = methodsOf(e) != nil || e.References("method") != nil
 	if op.Foreign {
 		r.report.Add(source.SkipPart(op.At, "the body of", op.FullName(), "it reads only methods that are written in Alf"))
-	}
-}
-
-// skipStereotypes names each stereotype of a user's profile that the file applies.
-func (r *reader) skipStereotypes() {
-	seen := map[string]bool{}
-	for _, root := range r.main.Roots {
-		namespace, name := root.Namespace(root.Prefix).Text, root.Prefix+"::"+root.Name
-		applies := slices.ContainsFunc(root.Attributes, func(a xmi.Attribute) bool { return strings.HasPrefix(a.Name, "base_") }) ||
-			slices.ContainsFunc(root.Children, func(child *xmi.Element) bool { return strings.HasPrefix(child.Name, "base_") })
-		if !applies || isLibrary(namespace) || root.Name == "TextualRepresentation" || seen[name] {
-			continue
-		}
-		seen[name] = true
-		const reason = "it applies neither a profile's constraints nor its tagged values"
-		r.report.Add(source.SkipPart(root.At, "the uses of the stereotype", name, reason))
 	}
 }
 

@@ -53,7 +53,7 @@ func (r *reader) primitiveFor(e *xmi.Element) model.Type {
 			return nil
 		case builtIn != nil:
 			return builtIn
-		case e.Child("ownedOperation") != nil || e.Child("ownedRule") != nil:
+		case e.Child("ownedOperation") != nil:
 			return nil
 		}
 		link := e.Child("generalization")

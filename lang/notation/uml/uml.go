@@ -44,7 +44,7 @@ type reader struct {
 	relations   map[*xmi.Element]*model.Association
 	classifiers []classifier
 	// These list elements in the order of their files.
-	associations, generalizationSets, namespaces, activities, instances, features []*xmi.Element
+	associations, generalizationSets, namespaces, activities, instances, features, valueTypes []*xmi.Element
 	// lesserRoles are the ways to navigate that give way to a class's own features.
 	lesserRoles [2][]*model.Role
 	// invariantNames holds the full names of the invariants made here.
@@ -78,13 +78,7 @@ type classifier struct {
 
 // Declare lowers a file, together with the files whose elements it uses.
 func Declare(doc *xmi.Document, open xmi.Opener, report *source.Report) *Loaded {
-	r := &reader{
-		Loaded: &Loaded{Model: newModel(doc)}, main: doc, open: open, report: report,
-		documents: map[*xmi.Document]contents{}, dangling: map[target]bool{},
-		packages: map[*xmi.Element]*model.Package{}, types: map[*xmi.Element]model.Type{}, literals: map[*xmi.Element]*model.Literal{},
-		properties: map[*xmi.Element]*model.Property{}, operations: map[*xmi.Element]*model.Operation{},
-		relations: map[*xmi.Element]*model.Association{}, invariantNames: map[string]bool{}, taken: map[*xmi.Element]bool{},
-	}
+	r := newReader(doc, open, report)
 	r.checkRoots()
 	r.gather(doc)
 	r.followReferences()
@@ -99,10 +93,21 @@ func Declare(doc *xmi.Document, open xmi.Opener, report *source.Report) *Loaded 
 	r.addConstructors()
 	r.lowerGeneralizationSets()
 	r.findConstraints()
+	r.shareStatics()
 	r.findAlf()
 	r.nameSkipped()
 	r.lowerInstances()
 	return r.Loaded
+}
+
+func newReader(doc *xmi.Document, open xmi.Opener, report *source.Report) *reader {
+	return &reader{
+		Loaded: &Loaded{Model: newModel(doc)}, main: doc, open: open, report: report,
+		documents: map[*xmi.Document]contents{}, dangling: map[target]bool{},
+		packages: map[*xmi.Element]*model.Package{}, types: map[*xmi.Element]model.Type{}, literals: map[*xmi.Element]*model.Literal{},
+		properties: map[*xmi.Element]*model.Property{}, operations: map[*xmi.Element]*model.Operation{},
+		relations: map[*xmi.Element]*model.Association{}, invariantNames: map[string]bool{}, taken: map[*xmi.Element]bool{},
+	}
 }
 
 func newModel(doc *xmi.Document) *model.Model {

@@ -4,7 +4,6 @@ import (
 	"math/big"
 	"strings"
 
-	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/core/value"
 	"umlls/lang/syntax/xmi"
@@ -60,14 +59,4 @@ func (r *reader) constant(e *xmi.Element, of model.Type) (v value.Value, known b
 		}
 	}
 	return nil, false
-}
-
-// constant is a value as that of an attribute, which may hold several.
-func (f formula) constant(v value.Value, of model.Type) expr.Expr {
-	literal := &expr.Literal{Node: f.node(value.Format(v), model.MemberOf(of)), Value: v}
-	if several, ok := of.(*model.Collection); ok {
-		text := several.Kind.String() + "{" + literal.At.Text() + "}"
-		return &expr.Collection{Node: f.node(text, of), Kind: several.Kind, Items: []expr.Item{{First: literal}}}
-	}
-	return literal
 }

@@ -24,6 +24,9 @@ var lexicon = &scan.Lexicon{
 	Signs:        ocl.Signs,
 }
 
+// scriptLexicon also has OCL's `_'any text'`, since a script may be about a model whose names USE would not take.
+var scriptLexicon = &scan.Lexicon{Reserved: lexicon.Reserved, LineComments: lexicon.LineComments, Signs: lexicon.Signs, EscapedNames: true}
+
 type word struct {
 	Token scan.Token `parser:"@Ident"`
 }

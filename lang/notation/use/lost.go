@@ -16,7 +16,7 @@ func (s *Session) Lose(command Command) []string {
 	}
 	var words []string
 	declaring := false
-	scanner := lexicon.Scan(command.At.Text())
+	scanner := scriptLexicon.Scan(command.At.Text())
 	for before, token := "", scanner.Token(); !token.EOF(); before, token = token.Value, scanner.Token() {
 		word := token.Value
 		switch {
@@ -73,7 +73,7 @@ func (s *Session) suggested(command Command) (words []string) {
 
 // isCall reports whether a command is no more than a call, whose words do not say what it changes.
 func isCall(command Command) bool {
-	scanner := lexicon.Scan(command.At.Text())
+	scanner := scriptLexicon.Scan(command.At.Text())
 	token := scanner.Token()
 	for token.Type == scan.Ident || token.Value == "." {
 		token = scanner.Token()
@@ -104,7 +104,7 @@ func (s *Session) featuresOf(words []string) (features []string) {
 var declaringWords = []string{"create", "new", "assign", "let"}
 
 func firstWord(text string) string {
-	scanner := lexicon.Scan(text)
+	scanner := scriptLexicon.Scan(text)
 	return scanner.Token().Value
 }
 

@@ -99,7 +99,7 @@ func Unfinished(text string) bool {
 
 // openBlocks counts the blocks that a text opens, less those that it closes.
 func openBlocks(text string) (open int) {
-	scanner := lexicon.Scan(text)
+	scanner := scriptLexicon.Scan(text)
 	for token := scanner.Token(); !token.EOF(); token = scanner.Token() {
 		open += blockEffect(token.Value)
 	}

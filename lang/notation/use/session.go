@@ -35,7 +35,7 @@ type parsedCommand struct {
 }
 
 func parseStatements(text string) *parsedCommand {
-	tokens := lexicon.Tokens(text)
+	tokens := scriptLexicon.Tokens(text)
 	parsed := &parsedCommand{statements: &statements{}}
 	if err := refuseDeepNesting(*tokens); err != nil {
 		return &parsedCommand{errors: []*scan.Error{err}}
@@ -51,7 +51,7 @@ func parseStatements(text string) *parsedCommand {
 
 // parseQuery reads a command with the sign before it, which keeps it apart from a statement in the cache.
 func parseQuery(text string) *parsedCommand {
-	tokens := lexicon.Tokens(" " + text[1:])
+	tokens := scriptLexicon.Tokens(" " + text[1:])
 	query, err := ocl.Parse(tokens, model.USE)
 	if err != nil {
 		return &parsedCommand{errors: []*scan.Error{err}}

@@ -26,7 +26,7 @@ func EditState(m *model.Model, s *state.State, script *source.File, changes []st
 			if line := ownLine(script, change.Link.At); line.Known() && strings.HasPrefix(change.Link.At.Text(), "insert") {
 				edits = append(edits, source.Edit{Span: line})
 			} else {
-				fmt.Fprintf(w, "!delete (%s) from %s\n", w.ends(change.Link), change.Link.Association.Name)
+				fmt.Fprintf(w, "!delete (%s) from %s\n", w.ends(change.Link), escaped(change.Link.Association.Name))
 			}
 		case state.SetValue:
 			if written := assigned(script, s.Cell(change.Object, change.Attribute).At); written.Known() {

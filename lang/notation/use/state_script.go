@@ -2,6 +2,7 @@ package use
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -9,6 +10,7 @@ import (
 	"umlls/lang/core/model"
 	"umlls/lang/core/state"
 	"umlls/lang/core/value"
+	"umlls/lang/scan"
 )
 
 // WriteState writes a script that builds a state: objects, then links in the order of their making, then values.
@@ -48,7 +50,22 @@ func newStateWriter(m *model.Model, s *state.State) *stateWriter {
 			w.names[t] = name
 		}
 	}
+	for t, name := range w.names {
+		w.names[t] = escaped(name)
+	}
 	return w
+}
+
+// escaped writes each part of a name that is no plain word, or is a reserved one, as `_'name'`.
+func escaped(name string) string {
+	parts := strings.Split(name, "::")
+	for i, part := range parts {
+		imported := strings.Split(part, "#")
+		if len(imported) > 2 || lexicon.Reserved[part] || slices.ContainsFunc(imported, func(word string) bool { return !scan.IsName(word) }) {
+			parts[i] = "_" + quote(part)
+		}
+	}
+	return strings.Join(parts, "::")
 }
 
 func (w *stateWriter) create(object *value.Object) {
@@ -56,7 +73,12 @@ func (w *stateWriter) create(object *value.Object) {
 }
 
 func (w *stateWriter) set(object *value.Object, attribute *model.Property, v value.Value) {
-	fmt.Fprintf(w, "!%s.%s := %s\n", object.Name, attribute.Name, w.literal(v))
+	holder := escaped(object.Name)
+	if object.Class.Attribute(attribute.Name) != attribute {
+		// A namesake hides it, and USE casts only down.
+		holder = w.names[attribute.Owner] + ".byUseId(" + quote(object.Name) + ")"
+	}
+	fmt.Fprintf(w, "!%s.%s := %s\n", holder, escaped(attribute.Name), w.literal(v))
 }
 
 // linkAfterItsEnds writes a link once, after the links whose objects stand at its ends.
@@ -75,7 +97,7 @@ func (w *stateWriter) linkAfterItsEnds(link *state.Link) {
 
 func (w *stateWriter) link(link *state.Link) {
 	if link.Object == nil {
-		fmt.Fprintf(w, "!insert (%s) into %s\n", w.ends(link), link.Association.Name)
+		fmt.Fprintf(w, "!insert (%s) into %s\n", w.ends(link), escaped(link.Association.Name))
 	} else {
 		fmt.Fprintf(w, "!new %s('%s') between (%s)\n", w.names[link.Object.Class], link.Object.Name, w.ends(link))
 	}
@@ -84,7 +106,7 @@ func (w *stateWriter) link(link *state.Link) {
 func (w *stateWriter) ends(link *state.Link) string {
 	ends := make([]string, len(link.Objects))
 	for i, object := range link.Objects {
-		ends[i] = object.Name
+		ends[i] = escaped(object.Name)
 		if len(link.QualifiersAt(i)) > 0 {
 			ends[i] += "{" + w.literals(nil, link.QualifiersAt(i)) + "}"
 		}
@@ -97,7 +119,7 @@ func (w *stateWriter) literals(names []string, values []value.Value) string {
 	for i, v := range values {
 		texts[i] = w.literal(v)
 		if names != nil {
-			texts[i] = names[i] + " = " + texts[i]
+			texts[i] = escaped(names[i]) + " = " + texts[i]
 		}
 	}
 	return strings.Join(texts, ", ")
@@ -108,7 +130,7 @@ func (w *stateWriter) literal(v value.Value) string {
 	case value.String:
 		return quote(string(v))
 	case value.Enum:
-		return w.names[v.Enum] + "::" + v.Name
+		return w.names[v.Enum] + "::" + escaped(v.Name)
 	case *value.Collection:
 		return v.Kind.String() + "{" + w.literals(nil, v.Members) + "}"
 	case *value.Record:

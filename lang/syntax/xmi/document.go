@@ -174,6 +174,12 @@ func (e *Element) TypeName(declared string) string {
 	return declared
 }
 
+// IsNil reports whether the element stands for null.
+func (e *Element) IsNil() bool {
+	a := e.Attribute("xsi", "nil")
+	return a != nil && a.Text == "true"
+}
+
 // IsRoot reports whether the element is one of its document's Roots.
 func (e *Element) IsRoot() bool {
 	return e.Parent == nil || e.Parent.Parent == nil && e.Parent.Name == "XMI"

@@ -9,7 +9,7 @@ import (
 	"umlls/lang/source"
 )
 
-var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;", "\r\n", "&#xD;&#xA;", "\n", "&#xA;", "\t", "&#x9;")
+var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;", "\r", "&#xD;", "\n", "&#xA;", "\t", "&#x9;")
 
 // Escape writes text so that it can stand in double quotes or between tags.
 func Escape(text string) string { return escaper.Replace(text) }
@@ -51,10 +51,14 @@ func escapeFor(file *source.File, text string) string {
 
 const cdataStart, cdataEnd = "<![CDATA[", "]]>"
 
+// lineBlanks are the characters that XML reads as spaces where they are typed between quotes.
+const lineBlanks = "\t\r\n"
+
 // Embedded is the unescaped value as a file of its own, whose places lead back into the XML. The value must be present.
 func (v Value) Embedded() *source.File {
 	raw := v.At.Text()
-	if !strings.ContainsAny(raw, "&<") {
+	isQuoted := strings.ContainsRune(`"'`, rune(v.At.File.Text[v.At.Start-1]))
+	if !strings.ContainsAny(raw, "&<") && (!isQuoted || !strings.ContainsAny(raw, lineBlanks)) {
 		return source.Embed(v.At, raw, nil, v.Escape)
 	}
 	var text strings.Builder
@@ -77,6 +81,14 @@ func (v Value) Embedded() *source.File {
 				offsets = append(offsets, i)
 			}
 			i += length
+			end = i
+		case isQuoted && strings.IndexByte(lineBlanks, rest[0]) >= 0:
+			text.WriteByte(' ')
+			offsets = append(offsets, i)
+			if strings.HasPrefix(rest, "\r\n") {
+				i++
+			}
+			i++
 			end = i
 		case strings.HasPrefix(rest, cdataStart):
 			length := strings.Index(rest, cdataEnd)

@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 
 	"umlls/lang/source"
@@ -21,6 +22,8 @@ type parser struct {
 	open   *Element
 	depth  int
 	text   strings.Builder // of the open element
+	// hasControls says that the decoder is not shown the references to control characters.
+	hasControls bool
 }
 
 // Parse reads a file whose text is already decoded. It stops at the first error in the XML, and keeps what it has read.
@@ -44,16 +47,36 @@ func Parse(file *source.File, report *source.Report) *Document {
 	return p.Document
 }
 
+var (
+	version11        = regexp.MustCompile(`^\x{FEFF}?<\?xml\s+version\s*=\s*["']1\.1`)
+	controlReference = regexp.MustCompile(`&#(?:x0*1?[[:xdigit:]]|0*(?:[12]?\d|3[01]));`)
+)
+
+// asVersion10 hides from the decoder, which knows only XML 1.0, that a text is in 1.1 and may refer to control characters.
+// No byte moves, so the true values can be read from the file.
+func asVersion10(text string) (hidden string, differs bool) {
+	head := version11.FindString(text)
+	if head == "" {
+		return text, false
+	}
+	return head[:len(head)-1] + "0" + controlReference.ReplaceAllStringFunc(text[len(head):], func(reference string) string {
+		if entity(reference) == "\x00" {
+			return reference
+		}
+		return "&#" + strings.Repeat("0", len(reference)-len("&#9;")) + "9;"
+	}), true
+}
+
 func newDecoder(text string) *xml.Decoder {
-	// EMF can write XML 1.1, which the decoder refuses, and which differs only in characters that no model needs.
-	head := min(len(text), len(`<?xml version="1.1"`))
-	decoder := xml.NewDecoder(strings.NewReader(strings.Replace(text[:head], "1.1", "1.0", 1) + text[head:]))
+	decoder := xml.NewDecoder(strings.NewReader(text))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	return decoder
 }
 
 func (p *parser) run() bool {
-	decoder := newDecoder(p.File.Text)
+	text, differs := asVersion10(p.File.Text)
+	p.hasControls = differs
+	decoder := newDecoder(text)
 	for {
 		start := int(decoder.InputOffset())
 		token, err := decoder.RawToken()
@@ -124,6 +147,11 @@ func (p *parser) start(token xml.StartElement, at source.Span) bool {
 		return false
 	}
 	e.Attributes = attributesOf(token, at)
+	for i, a := range e.Attributes {
+		if raw := a.At.Text(); strings.ContainsAny(raw, lineBlanks) || p.hasControls && controlReference.MatchString(raw) {
+			e.Attributes[i].Text = a.Embedded().Text
+		}
+	}
 	for i, a := range e.Attributes[:min(len(e.Attributes), maxCompared)] {
 		if e.Attribute(a.Prefix, a.Name) != &e.Attributes[i] {
 			p.fail(a.NameAt, "`<%s>` is given `%s` twice; the first one counts", e.At.Text(), a.NameAt.Text())
@@ -179,6 +207,9 @@ func (p *parser) end(token xml.EndElement, at source.Span) bool {
 	e.Whole.End = at.End
 	if e.Children == nil {
 		e.Content = Value{p.text.String(), p.File.Span(e.StartTag.End, at.Start)}
+		if p.hasControls && controlReference.MatchString(e.Content.At.Text()) {
+			e.Content.Text = e.Content.Embedded().Text
+		}
 	}
 	p.open = e.Parent
 	p.depth--

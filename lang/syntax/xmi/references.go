@@ -1,7 +1,6 @@
 package xmi
 
 import (
-	"net/url"
 	"strconv"
 	"strings"
 
@@ -87,7 +86,10 @@ func (e *Element) References(feature string) []Reference {
 }
 
 // Find gives the element that a fragment means, or nil: an id, or a path such as `//Shop/items` or `/0/@items.2`.
-func (d *Document) Find(fragment string) *Element {
+func (d *Document) Find(fragment string) *Element { return d.FindBy(fragment, byWrittenKeys) }
+
+// FindBy is Find for a reader that knows the values of keys.
+func (d *Document) FindBy(fragment string, byKeys KeyFinder) *Element {
 	if !strings.HasPrefix(fragment, "/") {
 		id, _, _ := strings.Cut(fragment, "?")
 		return d.ids[id]
@@ -105,7 +107,13 @@ func (d *Document) Find(fragment string) *Element {
 	}
 	e := d.Roots[root]
 	for _, segment := range segments[1:] {
-		e = d.step(e, segment)
+		if next := d.step(e, unescapedStep(segment)); next != nil {
+			e = next
+		} else if tag, keys := keysIn(segment); keys != nil {
+			e = byKeys(e, tag, keys)
+		} else {
+			e = nil
+		}
 		if e == nil {
 			return nil
 		}
@@ -115,18 +123,12 @@ func (d *Document) Find(fragment string) *Element {
 
 // step follows one segment of a path. Each element's children are indexed once, or a long list would cost its square.
 func (d *Document) step(from *Element, segment string) *Element {
-	if plain, err := url.PathUnescape(segment); err == nil {
-		segment = plain
-	}
 	d.indexing.Lock()
 	defer d.indexing.Unlock()
 	if d.steps[from] == nil {
 		d.steps[from] = stepsFrom(from)
 	}
-	if found := d.steps[from][segment]; found != nil {
-		return found
-	}
-	return keyed(from, segment)
+	return d.steps[from][segment]
 }
 
 func stepsFrom(e *Element) map[string]*Element {
@@ -146,25 +148,6 @@ func stepsFrom(e *Element) map[string]*Element {
 		}
 	}
 	return steps
-}
-
-// keyed follows a segment such as `@items[name='pen',size='2']`.
-func keyed(from *Element, segment string) *Element {
-	feature, keys, found := strings.Cut(strings.TrimSuffix(segment, "]"), "[")
-	if !found {
-		return nil
-	}
-	for _, child := range from.Each(strings.TrimPrefix(feature, "@")) {
-		matches := true
-		for key := range strings.SplitSeq(keys, ",") {
-			name, wanted, _ := strings.Cut(key, "=")
-			matches = matches && child.Get(name).Text == strings.Trim(wanted, `'"`)
-		}
-		if matches {
-			return child
-		}
-	}
-	return nil
 }
 
 // Fragment is how a reference in the same file names the element: by its id, or else by its path.

@@ -40,8 +40,16 @@ type Embedded struct {
 	Class     *model.Class
 	Property  *model.Property
 	Operation *model.Operation
+	// Values is set in place of Class for an invariant of a type that has no objects.
+	Values *Values
 	// Fixed says that the text bears on more than its own code, so that no edit to it can be followed alone.
 	Fixed bool
+}
+
+// Values are those of a data type or an enumeration. Several such types may be one in the core, so they go by their attributes.
+type Values struct {
+	Of     model.Type
+	HeldBy map[*model.Property]bool
 }
 
 // CheckEmbedded adds embedded OCL to a model, as if a document held it. Call it before Check.
@@ -61,6 +69,8 @@ func (a *Additions) embed(e Embedded) {
 	c.self = model.Named{Name: "self", At: e.At}
 	if e.Class != nil {
 		c.of, c.names = e.Class, c.names.Within(e.Class.Package)
+	} else if e.Values != nil {
+		c.of, c.names = e.Values.Of, c.names.Within(ocl.PackageOf(e.Values.Of))
 	}
 	switch {
 	case e.Kind >= Body && e.Operation != nil:
@@ -76,7 +86,7 @@ func (a *Additions) embed(e Embedded) {
 		a.admit(d)
 		a.read(d, c, true)
 		a.read(d, c, false)
-	case e.Class == nil:
+	case c.of == nil:
 		a.report.Warningf(e.At, source.Unsupported,
 			"this constraint belongs to no class, so it is not checked; start it with a line such as `context Person inv:`")
 	default:

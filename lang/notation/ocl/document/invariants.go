@@ -28,8 +28,12 @@ func (c *context) addInvariant(written *clause) {
 	case c.association != nil:
 		c.constrainLinks(written, status)
 		return
+	case c.embedded != nil && c.embedded.Values != nil:
+		c.constrainValues(written, status, func(p *model.Property) bool { return c.embedded.Values.HeldBy[p] })
+		c.code(nil, status, model.Boolean, "an invariant")
+		return
 	case isEnum:
-		c.constrainValues(written, status)
+		c.constrainValues(written, status, func(p *model.Property) bool { return model.MemberOf(p.Type) == c.of })
 	case c.of != model.Element && c.of != model.Any:
 		c.report.Warningf(c.named(written.Keyword).At, source.Unsupported,
 			"umlls evaluates no invariant of %s, so this one is checked but not used", c.of)
@@ -108,45 +112,24 @@ func (a *Additions) dropRepeatedReferences(from int) {
 	a.report.References = a.report.References[:from+len(added)]
 }
 
-// constrainValues makes an enumeration's invariant one of each class that has an attribute of it.
-func (c *context) constrainValues(written *clause, condition ocl.Expr) {
-	for _, class := range c.model.Classes {
-		for _, attribute := range class.Attributes {
-			if model.MemberOf(attribute.Type) != c.of {
-				continue
-			}
-			own := *written
-			own.suffix = "_" + attribute.Name
-			c.constrainEach(class, &own, condition, func(owner expr.Expr) expr.Expr {
-				var values expr.Expr = &expr.Attribute{Node: expr.Node{At: owner.Span(), Of: attribute.Type}, Source: owner, Property: attribute}
-				if !model.IsCollection(attribute.Type) {
-					values = &expr.Apply{
-						Node:      expr.Node{At: owner.Span(), Of: model.CollectionOf(model.Set, c.of)},
-						Op:        expr.AsSingleton,
-						Arguments: []expr.Expr{values},
-					}
-				}
-				return values
-			}, func(_, each expr.Expr) expr.Expr { return each })
-		}
-	}
-}
-
 // constrainLinks makes an association's invariant one of the class at its first end. There self is a tuple of a link's two objects.
 func (c *context) constrainLinks(written *clause, condition ocl.Expr) {
 	near, far := c.association.Ends[0], c.association.Ends[1]
 	role := &model.Role{Name: far.Name, Association: c.association, To: 1}
-	c.constrainEach(near.Class(), written, condition, func(owner expr.Expr) expr.Expr {
+	partners := func(owner expr.Expr) expr.Expr {
 		return &expr.Navigate{Node: expr.Node{At: owner.Span(), Of: model.CollectionOf(model.Set, far.Type)}, Source: owner, Role: role}
-	}, func(owner, each expr.Expr) expr.Expr {
+	}
+	c.constrainEach(near.Class(), written, condition, []step{partners}, func(owner, each expr.Expr) expr.Expr {
 		return &expr.Construct{Node: expr.Node{At: owner.Span(), Of: c.of}, Names: []string{near.Name, far.Name}, Parts: []expr.Expr{owner, each}}
 	})
 }
 
-// constrainEach gives a class the invariant that a condition holds for each member of a collection, with a self made of that member.
+// step leads from a value to a collection.
+type step func(from expr.Expr) expr.Expr
+
+// constrainEach gives a class the invariant that a condition holds for all that some steps lead to, with a self made of each.
 func (c *context) constrainEach(
-	class *model.Class, written *clause, condition ocl.Expr, members func(owner expr.Expr) expr.Expr,
-	self func(owner, each expr.Expr) expr.Expr,
+	class *model.Class, written *clause, condition ocl.Expr, steps []step, self func(owner, each expr.Expr) expr.Expr,
 ) {
 	code := &model.Code{}
 	c.later = append(c.later, func() {
@@ -156,14 +139,22 @@ func (c *context) constrainEach(
 		}
 		owner := declare(class)
 		*code = *checker.CodeOf(func() expr.Expr {
-			over := members(owner)
-			each := declare(model.MemberOf(over.Type()))
+			loops, each := make([]*expr.Loop, len(steps)), owner
+			for i, members := range steps {
+				over := members(each)
+				each = declare(model.MemberOf(over.Type()))
+				loops[i] = &expr.Loop{Kind: expr.ForAll, Source: over, Variables: []*model.Variable{each.Variable}}
+			}
 			named := checker.Declare(c.self.Name, c.self.At, c.of)
 			checker.Imply(named)
 			body := checker.Expect(condition, model.Boolean, "an invariant")
 			whole := expr.Node{At: body.Span(), Of: model.Boolean}
 			body = &expr.Let{Node: whole, Variable: named, Init: self(owner, each), Body: body}
-			return &expr.Loop{Node: whole, Kind: expr.ForAll, Source: over, Variables: []*model.Variable{each.Variable}, Body: body}
+			for _, loop := range slices.Backward(loops) {
+				loop.Node, loop.Body = whole, body
+				body = loop
+			}
+			return body
 		})
 	})
 	c.constrain(class, written, func() *model.Code { return code }, func() *model.Code { return nil })

@@ -113,6 +113,8 @@ func (a *Additions) read(d *Document, c *context, defining bool) {
 	outer, piece := d.Namespace(a.model), source.Piece{File: d.Source}
 	if c != nil && c.class != nil {
 		line, outer = &item{}, outer.Within(c.class.Package)
+	} else if c != nil && c.of != nil {
+		line = &item{}
 	}
 	names := outer
 	for _, it := range d.items {

@@ -1,0 +1,94 @@
+package uml
+
+import (
+	"slices"
+
+	"umlls/lang/core/action"
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/value"
+	"umlls/lang/source"
+	"umlls/lang/syntax/formula"
+	"umlls/lang/syntax/xmi"
+)
+
+// isConstant reports whether a property always has its default value.
+func isConstant(e *xmi.Element) bool {
+	return flag(e, "isStatic", false) && flag(e, "isReadOnly", false)
+}
+
+// shareStatics says of each static property, unless it is a constant, that all objects hold the same.
+func (r *reader) shareStatics() {
+	for _, e := range r.features {
+		p := r.properties[e]
+		switch {
+		case !flag(e, "isStatic", false) || p.Type == model.Broken:
+		case p.Association != nil && (len(p.Association.Ends) != 2 || p.Association.Qualified()):
+			r.skip(e, "that all objects share the value of", "it reads no static end of an association that is more than a plain pair")
+		case p.Derive != nil:
+			p.Static = true
+		default:
+			p.Static = true
+			f := formula.New(holder(p), p.At)
+			shared := f.Loop(f.AllInstances(), expr.ForAll, func(each expr.Expr) expr.Expr {
+				return f.Infix(f.Read(each, p), expr.Equal, f.Read(f.Self(), p))
+			})
+			r.addInvariant(p.Name+"IsStatic", "the static declaration of "+p.FullName(), f, shared)
+		}
+	}
+}
+
+func isStoredStatic(p *model.Property) bool { return p.Static && p.Derive == nil }
+
+func hasStoredStatic(class *model.Class) bool {
+	leadsToOne := func(role *model.Role) bool {
+		return role.To != model.LinkObject && isStoredStatic(role.Association.Ends[role.To])
+	}
+	return slices.ContainsFunc(class.Lineage(), func(owner *model.Class) bool {
+		return slices.ContainsFunc(owner.Attributes, isStoredStatic) || slices.ContainsFunc(owner.OwnRoles(), leadsToOne)
+	})
+}
+
+// skipWritersOfStatics takes its body from each operation that would leave one object's copy of a static property unlike the others'.
+func skipWritersOfStatics(m *model.Model, report *source.Report) {
+	writes := func(s action.Stmt) bool {
+		switch s := s.(type) {
+		case *action.Set:
+			return s.Property.Static
+		case *action.Create:
+			return s.Class != nil && hasStoredStatic(s.Class)
+		case *action.Link:
+			return slices.ContainsFunc(s.Association.Ends, isStoredStatic)
+		case *action.ClearLinks:
+			return slices.ContainsFunc(s.Association.Ends, isStoredStatic)
+		}
+		return false
+	}
+	for _, op := range m.Operations() {
+		if op.Body != nil && !op.Body.Broken && action.Any(op.Body.Stmt, writes) {
+			op.Body, op.Foreign = nil, true
+			const reason = "it runs no action that writes a static property, or makes an object with one"
+			report.Add(source.SkipPart(op.At, "the body of", op.FullName(), reason))
+		}
+	}
+}
+
+// spreadStatics gives the value that one slot shows for a static attribute to each object that shows none.
+func (in *instanceReader) spreadStatics() {
+	s := in.Objects.State
+	for _, e := range in.features {
+		p := in.properties[e]
+		if !isStoredStatic(p) || p.Association != nil || p.Owner.Kind != model.PlainClass {
+			continue
+		}
+		objects := s.Extent(p.Owner).Members
+		shows := func(object value.Value) bool { return s.Cell(object.(*value.Object), p).At.Known() }
+		first := slices.IndexFunc(objects, shows)
+		for _, object := range objects {
+			if first >= 0 && !shows(object) {
+				shown := s.Cell(objects[first].(*value.Object), p)
+				s.Set(object.(*value.Object), p, shown.Value, shown.At)
+			}
+		}
+	}
+}
