@@ -29,6 +29,11 @@ func FuzzEcore(f *testing.F)        { fuzzNotation(f, ".ecore") }
 func FuzzUML(f *testing.F)          { fuzzNotation(f, ".uml") }
 func FuzzXMIState(f *testing.F)     { fuzzNotation(f, ".xmi") }
 func FuzzHenshin(f *testing.F)      { fuzzNotation(f, ".henshin") }
+func FuzzPlantUML(f *testing.F)     { fuzzNotation(f, ".puml", ".iuml") }
+func FuzzMermaid(f *testing.F)      { fuzzNotation(f, ".mmd") }
+func FuzzMarkdown(f *testing.F)     { fuzzNotation(f, ".md") }
+func FuzzStarUML(f *testing.F)      { fuzzNotation(f, ".mdj") }
+func FuzzOCLinEcore(f *testing.F)   { fuzzNotation(f, ".oclinecore") }
 func FuzzSettings(f *testing.F)     { fuzzNotation(f, ".toml") }
 
 // seed is a file of an example or of a command-line case, among the other files of that.

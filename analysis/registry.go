@@ -17,8 +17,13 @@ import (
 	"umlls/lang/notation/completeocl"
 	"umlls/lang/notation/ecore"
 	"umlls/lang/notation/henshin"
+	"umlls/lang/notation/markdown"
 	"umlls/lang/notation/mavo"
+	"umlls/lang/notation/mermaid"
+	"umlls/lang/notation/oclinecore"
+	"umlls/lang/notation/plantuml"
 	"umlls/lang/notation/rules"
+	"umlls/lang/notation/staruml"
 	"umlls/lang/notation/uml"
 	"umlls/lang/notation/use"
 )
@@ -37,6 +42,11 @@ var Notations = notation.Registry{
 	mavo.Notation,
 	rules.Notation,
 	henshin.Notation,
+	plantuml.Notation,
+	mermaid.Notation,
+	markdown.Notation,
+	staruml.Notation,
+	oclinecore.Notation,
 }
 
 // analyzers lists every analysis that a check runs.

@@ -3,7 +3,9 @@ package analysis_test
 import (
 	"encoding/json"
 	"os"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"umlls/analysis"
@@ -26,9 +28,15 @@ func TestTheExtensionKnowsTheFilesOfEveryNotation(t *testing.T) {
 	for _, language := range manifest.Contributes.Languages {
 		known = append(known, language.Extensions...)
 	}
+	client, err := os.ReadFile("../editors/vscode/src/extension.ts")
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Other extensions own the languages of these files, which are chosen by a pattern alone.
+	shared := strings.Split(string(regexp.MustCompile(`sharedFiles = .*\*\.\{(.*?)\}`).FindSubmatch(client)[1]), ",")
 	for _, n := range analysis.Notations {
-		if len(n.Extensions) > 0 && !slices.Contains(known, n.Extensions[0]) {
-			t.Errorf("no language has the ending %s", n.Extensions[0])
+		if len(n.Extensions) > 0 && slices.Contains(known, n.Extensions[0]) == slices.Contains(shared, n.Extensions[0][1:]) {
+			t.Errorf("the ending %s needs either a language or a place among the shared files", n.Extensions[0])
 		}
 	}
 }

@@ -22,6 +22,7 @@ var update = flag.Bool("update", false, "write the answers into the archives")
 
 const fullEditor = `{"workspace": {"workspaceEdit": {"documentChanges": true, "resourceOperations": ["rename"]}}, "textDocument": {
 	"completion": {"completionItem": {"snippetSupport": true}}, "rename": {"prepareSupport": true},
+	"codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
 	"signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": true}}},
 	"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}
 }}`
@@ -168,6 +169,8 @@ var answerers = map[string]func(*asker, object, *source.File) []string{
 	"supertypes":     relatives("typeHierarchy/supertypes"),
 	"subtypes":       relatives("typeHierarchy/subtypes"),
 	"rename":         (*asker).renamed,
+	"diagnostics":    (*asker).found,
+	"fixes":          (*asker).offered,
 	"tokens":         (*asker).coloured,
 	"highlights": func(a *asker, params object, file *source.File) []string {
 		return each(result[[]location](a, "textDocument/documentHighlight", params), func(at location) string {
@@ -229,6 +232,40 @@ func outlineLines(symbols []symbol, indent string) (lines []string) {
 	for _, s := range symbols {
 		line := fmt.Sprintf("%s%d-%d %s %s", indent, s.Range.Start.Line+1, s.Range.End.Line+1, s.Name, s.Detail)
 		lines = append(append(lines, strings.TrimRight(line, " ")), outlineLines(s.Children, indent+"  ")...)
+	}
+	return lines
+}
+
+// found opens a file, and lists what is published for it first.
+func (a *asker) found(_ object, file *source.File) []string {
+	address := "file:///w/" + file.Path
+	a.open(address, "", file.Text)
+	defer a.close(address)
+	return each(a.diagnostics(address, 1), func(d diagnostic) string {
+		return fmt.Sprintf("%s  %v", a.marked(location{address, d.Range}), d.Message)
+	})
+}
+
+// offered lists the quick fixes of a file, with the lines that they change.
+func (a *asker) offered(params object, file *source.File) (lines []string) {
+	params["context"] = object{"diagnostics": []object{}, "only": []string{"quickfix"}}
+	type action struct {
+		Title string
+		Edit  struct {
+			Changes         map[string][]textEdit
+			DocumentChanges []struct{ Edits []textEdit }
+		}
+	}
+	address := "file:///w/" + file.Path
+	for _, fix := range result[[]action](a, "textDocument/codeAction", params) {
+		edits := fix.Edit.Changes[address]
+		for _, changed := range fix.Edit.DocumentChanges {
+			edits = append(edits, changed.Edits...)
+		}
+		lines = append(lines, fix.Title)
+		for _, edit := range edits {
+			lines = append(lines, "  "+strings.Replace(a.marked(location{address, edit.Range}), "»", "→"+edit.NewText+"»", 1))
+		}
 	}
 	return lines
 }

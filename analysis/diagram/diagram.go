@@ -13,6 +13,8 @@ import (
 // Diagram is a picture that is not yet laid out. It holds no part of a model, and never changes once it is made.
 type Diagram struct {
 	Title string
+	// Text, if it is set, is the whole diagram in some notation, and Notes say what that leaves out. It then has no frame.
+	Text string
 	// OfClasses tells a class diagram from an object diagram.
 	OfClasses bool
 	// Frames holds one untitled frame, or one for before and one for after.

@@ -1,6 +1,8 @@
 package ide
 
 import (
+	"cmp"
+
 	"umlls/analysis/ide/assist"
 	"umlls/lang/notation"
 	"umlls/lang/source"
@@ -18,7 +20,7 @@ func (s Features) cursor(at source.Span) assist.Cursor {
 		return assist.Cursor{}
 	}
 	c := assist.Cursor{At: at, Completer: s.notationOf(at.File.Path).Completer, DocComment: s.docComment}
-	subject := s.subjectOf(at.File.Path)
+	subject := s.subjectOf(at)
 	if subject == nil {
 		return c
 	}
@@ -29,19 +31,25 @@ func (s Features) cursor(at source.Span) assist.Cursor {
 	return c
 }
 
-// subjectOf finds the subject that a file is, or else the first that it is a part of. It gives nil if there is none.
-func (s Features) subjectOf(path string) (whole notation.Subject) {
+// subjectOf finds the subject that a place's file is, or else the first that it is a part of. It gives nil if there is none.
+func (s Features) subjectOf(at source.Span) (whole notation.Subject) {
+	var own notation.Subject
+	path := at.File.Path
 	for subject := range s.Subjects() {
 		loaded := subject.Base()
-		if loaded.File.Path == path {
-			return subject
+		m, isModel := subject.(*notation.Model)
+		// Of several models in one file, the place is in the last that starts before it.
+		if loaded.File.Path == path && (own == nil || isModel && m.Model.At.Start <= at.Start) {
+			own = subject
+		}
+		if own != nil && own.Base().Notation.Contents == nil {
+			return own
 		}
 		// Any other subject only reads the files of its model.
-		_, isModel := subject.(*notation.Model)
 		hasParts := isModel || loaded.Notation.ByFolder || loaded.Notation == s.notationOf(path)
 		if whole == nil && hasParts && loaded.Inputs[path] != nil {
 			whole = subject
 		}
 	}
-	return whole
+	return cmp.Or(own, whole)
 }

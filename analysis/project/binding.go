@@ -50,7 +50,7 @@ func (r Reader) ModelFor(name string) (found string, choices []string) {
 func (r Reader) chooseModel(name string) string {
 	var named []string
 	if r.Named(name) {
-		named = r.namedModels()
+		named = r.preferFormal(r.namedModels())
 	}
 	if r.areOneModel(named) {
 		return named[0]
@@ -64,14 +64,14 @@ func (r Reader) chooseModel(name string) string {
 		fits := func(model string) bool {
 			return strings.EqualFold(stem(model), base) || strings.EqualFold(path.Base(model), base)
 		}
-		if found := first(slices.Concat(beside, named), fits); found != "" {
+		if found := first(r.formalFirst(slices.Concat(beside, named)), fits); found != "" {
 			return found
 		}
 		if path.Ext(base) == "" {
 			break
 		}
 	}
-	if r.areOneModel(beside) {
+	if beside = r.preferFormal(beside); r.areOneModel(beside) {
 		return beside[0]
 	}
 	return ""

@@ -74,6 +74,11 @@ func (r Reader) discover() *discovery {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.found)) {
 		switch err := r.Problem(name); {
+		case r.isBlank(name) && err != nil:
+			s.skip(name, "this file is not checked, because it %v", err)
+		case r.isBlank(name) && !s.named[name]:
+		case r.isBlank(name):
+			s.skip(name, "this file is not checked, because it has no class diagram")
 		case errors.Is(err, notation.ErrMissing):
 			s.skip(name, "this link leads to no file")
 		case err != nil:
@@ -137,7 +142,7 @@ func (s search) addFolder(root string) error {
 		case hidden || entry.IsDir():
 		case s.project.Notations.Handles(name):
 			s.found[name] = true
-			empty = false
+			empty = empty && s.isBlank(name)
 		case !s.request().Editor:
 			s.passOver(name, entry)
 		}

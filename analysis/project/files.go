@@ -213,6 +213,9 @@ func (r Reader) Notation(name string) *notation.Notation {
 				return n
 			}
 		}
+		if found := r.contents(name); found.Models == 0 && r.project.Notations.ByName(name).Contents != nil {
+			return cmp.Or(found.Otherwise, notation.Foreign)
+		}
 		return cmp.Or(r.recognised(name), r.project.Notations.ByName(name))
 	}, same)
 }

@@ -63,10 +63,9 @@ func (r Reader) Metamodel(name, tag string) *notation.Model {
 
 func (r Reader) loadModel(target Target, name string, parts []string) *notation.Model {
 	m := r.Build(r.textOrNothing(name), parts, func(h notation.Host, m *notation.Model) {
-		m.Notation = target.Notation
+		m.Notation, m.Key = target.Notation, target.Key
 		m.Notation.Declare(h, m)
 	})
-	m.Key = target.Key
 	m.Reload = func(h notation.Host) notation.Subject { return h.(Reader).loadModel(target, name, parts) }
 	return m
 }

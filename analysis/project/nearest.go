@@ -18,9 +18,13 @@ const (
 // ByName finds a file by its name, whatever its case; without an extension, that of any model.
 func (r Reader) ByName(from, name string) string {
 	return fact(r, "by name", mention{path.Dir(from), name}, func(r Reader, m mention) string {
-		return r.nearest(m.in, maxLevelsByName, func(name string) bool {
+		fits := func(name string) bool {
 			return strings.EqualFold(path.Base(name), m.name) || strings.EqualFold(stem(name), m.name) && notation.IsModel(r, name)
-		})
+		}
+		if found := r.nearest(m.in, maxLevelsByName, func(name string) bool { return fits(name) && !r.isInformal(name) }); found != "" {
+			return found
+		}
+		return r.nearest(m.in, maxLevelsByName, fits)
 	}, same)
 }
 

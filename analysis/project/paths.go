@@ -32,8 +32,8 @@ func (r Reader) resolve(m mention) string {
 		name = path.Join(folder, name)
 	}
 	_, unsaved := r.request().Overlay[name]
-	_, requested := slices.BinarySearch(r.discovered().files, name)
-	if unsaved || requested {
+	// The search for files follows a diagram's includes, so this must not ask what that has found.
+	if unsaved || slices.Contains(r.request().Paths, name) {
 		return name
 	}
 	return AsStored(r.project.Disk, m.in, name)

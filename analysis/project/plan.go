@@ -89,6 +89,10 @@ func (p planner) listModel(name string) {
 	if p.files[target] == nil {
 		p.files[target] = []string{name}
 		p.models = append(p.models, target)
+		for i := 1; i < p.contents(name).Models; i++ {
+			further := Target{target.Notation, notation.ModelKey(name, i)}
+			p.files[further], p.models = []string{name}, append(p.models, further)
+		}
 	}
 	if target.Notation.Root != nil {
 		p.partsOf(target.Key).add(name)

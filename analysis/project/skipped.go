@@ -15,9 +15,8 @@ import (
 // otherNotations holds, by ending, the modelling notations that umlls knows of and does not read.
 var otherNotations = map[string]string{
 	".invs": "USE's invariant files", ".assl": "ASSL", ".testsuite": "USE's test suites",
-	".oclinecore": "OCLinEcore", ".oclstdlib": "OCL libraries", ".emf": "Emfatic", ".xcore": "Xcore", ".km3": "KM3", ".emof": "EMOF",
-	".puml": "PlantUML", ".plantuml": "PlantUML", ".pu": "PlantUML", ".mmd": "Mermaid", ".mermaid": "Mermaid",
-	".mdj": "StarUML's files", ".zargo": "ArgoUML's files", ".mdzip": "MagicDraw's files", ".mdxml": "MagicDraw's files",
+	".oclstdlib": "OCL libraries", ".emf": "Emfatic", ".xcore": "Xcore", ".km3": "KM3", ".emof": "EMOF",
+	".zargo": "ArgoUML's files", ".mdzip": "MagicDraw's files", ".mdxml": "MagicDraw's files",
 	".eap": "Enterprise Architect's files", ".eapx": "Enterprise Architect's files", ".qea": "Enterprise Architect's files",
 	".emx": "Rational's files", ".uml2": "UML2 1.x", ".qvto": "QVT", ".qvtr": "QVT", ".etl": "Epsilon", ".evl": "Epsilon",
 }

@@ -13,6 +13,7 @@ import (
 	"umlls/analysis/diagram"
 	"umlls/lang/core/uncertain"
 	"umlls/lang/notation"
+	"umlls/lang/notation/plantuml"
 	"umlls/lang/source"
 )
 
@@ -122,10 +123,10 @@ func (about scene) subjectsOf(kind DiagramKind) []diagramSubject {
 func (about scene) ofModels(draw func(context.Context, *notation.Model, DiagramRequest) (*diagram.Diagram, error)) (all []diagramSubject) {
 	seen := map[string]bool{}
 	for _, loaded := range about.models {
-		if seen[loaded.File.Path] {
+		if seen[loaded.Key] {
 			continue
 		}
-		seen[loaded.File.Path] = true
+		seen[loaded.Key] = true
 		all = append(all, diagramSubject{loaded.File.Name(), loaded.Model.At.Outer(), []*source.Report{&loaded.Report},
 			func(ctx context.Context, request DiagramRequest) (*diagram.Diagram, error) {
 				request.Options = request.Options.Under(about.Settings(loaded.File))
@@ -147,6 +148,9 @@ func (about scene) contradictions(subject string, made notation.Subject) []sourc
 }
 
 func (about scene) classes(ctx context.Context, loaded *notation.Model, request DiagramRequest) (*diagram.Diagram, error) {
+	if request.PlantUML {
+		return inWriting(plantuml.WriteModel(loaded.Model))
+	}
 	if !request.Solve {
 		return diagram.Classes(loaded.Model, about.contradictions(loaded.Model.Name, loaded), request.Scope)
 	}
@@ -163,6 +167,9 @@ func (about scene) classes(ctx context.Context, loaded *notation.Model, request 
 func (about scene) ofStates() (all []diagramSubject) {
 	add := func(s *notation.State, at source.Span, reports ...*source.Report) {
 		draw := func(_ context.Context, request DiagramRequest) (*diagram.Diagram, error) {
+			if request.PlantUML {
+				return inWriting(plantuml.WriteState(s.Model, s.State))
+			}
 			violations := those(s.Found, func(d source.Diagnostic) bool { return strings.HasSuffix(string(d.Code), "-violated") })
 			return diagram.Objects(s.File.Name(), s.State, about.Heeded(violations), request.Scope)
 		}
@@ -198,11 +205,23 @@ func witness(ctx context.Context, loaded *notation.Model, request DiagramRequest
 	if err != nil {
 		return nil, NotFound{fmt.Errorf("found no state: %w", err)}
 	}
+	if request.PlantUML {
+		return inWriting(plantuml.WriteState(loaded.Model, found))
+	}
 	d, err := diagram.Objects("A valid state of "+loaded.Model.Name, found, nil, withoutCursor(request.Scope))
 	if err == nil && absent != nil {
 		d.Notes = append(d.Notes, diagram.Element{Text: "this state has no " + source.List(absent, "or", 8), Mark: diagram.Faint})
 	}
 	return d, err
+}
+
+// inWriting is a diagram that is only a text, with a note on each thing that it cannot say.
+func inWriting(text string, lost []string) (*diagram.Diagram, error) {
+	d := &diagram.Diagram{Text: text}
+	for _, what := range lost {
+		d.Notes = append(d.Notes, diagram.Element{Text: what})
+	}
+	return d, nil
 }
 
 // withoutCursor is the scope for objects that are written nowhere.

@@ -39,6 +39,8 @@ type DiagramRequest struct {
 	// Choice names one of several things of that kind. If it is empty, the one at the scope's cursor is drawn, or the first.
 	Choice string
 	Scope  diagram.Scope
+	// PlantUML asks for a model or a state in that notation, as the diagram's Text, in place of a picture.
+	PlantUML bool
 	// Skip is how many witnesses to pass over.
 	Skip int
 	// Solve asks for the part of the solver's work that the picture needs, for a snapshot that is not solved.

@@ -31,7 +31,7 @@ func (c console) diagramCommand() *cobra.Command {
 	for _, kind := range query.DiagramKinds {
 		kinds = append(kinds, string(kind))
 	}
-	format := addChoice(command, "format", "how to write the picture", "dot", "dot", "mermaid", "svg")
+	format := addChoice(command, "format", "how to write the picture", "dot", "dot", "mermaid", "plantuml", "svg")
 	show := addChoice(command, "show", "what to draw (default: the state if a path names one, else the classes)", "", kinds...)
 	command.Flags().StringVar(&request.Choice, "of", "", "the file, partial model, operation or rule that is meant, if there are several")
 	command.Flags().StringVar(&request.Scope.Around, "around", "", "draw only the neighbourhood of this class or object")
@@ -41,9 +41,12 @@ func (c console) diagramCommand() *cobra.Command {
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		request.Kind, request.Paths, request.Solve, request.Options = query.DiagramKind(show.value), c.request(paths).Paths, !*noSolve, *options
+		request.PlantUML = format.value == "plantuml"
 		switch {
 		case request.Scope.Limit < 0:
 			return errors.New("--limit must not be less than 0")
+		case request.PlantUML && (request.Scope.Around != "" || request.Scope.Limit > 0):
+			return errors.New("PlantUML is written whole, so --around and --limit do not apply")
 		case *noSolve && (request.Kind == query.WitnessDiagram || request.Kind == query.CounterexampleDiagram):
 			return fmt.Errorf("--show %s needs the solver, so it cannot go with --no-solve", request.Kind)
 		case request.Kind == query.CounterexampleDiagram && (request.Scope.Around != "" || request.Scope.Limit > 0):
@@ -95,6 +98,8 @@ func (c console) writeDiagram(ctx context.Context, drawing *query.Drawing, forma
 	switch format {
 	case "mermaid":
 		text = drawing.Mermaid()
+	case "plantuml":
+		text, err = drawing.Text, c.vetPlantUML(ctx, drawing)
 	case "svg":
 		text, err = drawing.SVG(ctx)
 	default:

@@ -5,6 +5,7 @@ package notation
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -30,6 +31,11 @@ type Notation struct {
 	Recognises func(*source.File) bool
 	// XML says that the files are XML, in which a name may be a value or a step of a path.
 	XML bool
+	// Informal says that the files are drawn for people. They get no advice on design or completeness unless settings ask for it,
+	// and a file that names no model takes any other before one of them.
+	Informal bool
+	// Contents is for files that can hold any number of models. Declare tells by the [ModelKey] which it is asked for.
+	Contents func(h Host, name string) Contents
 	// Dialect is that of an expression typed beside such a file.
 	Dialect model.Dialect
 
@@ -80,6 +86,21 @@ type Notation struct {
 	Completer *complete.Completer
 	Formatter *format.Formatter
 	Renaming  Renaming
+}
+
+// Contents is what one file holds.
+type Contents struct {
+	Models int
+	// Otherwise is the notation of a file with no model, or nil if it has nothing to check.
+	Otherwise *Notation
+}
+
+// ModelKey is the Key of one of a file's models, which count from 0. The keys sort as the models do.
+func ModelKey(name string, index int) string {
+	if index == 0 {
+		return name
+	}
+	return fmt.Sprintf("%s#%06d", name, index)
 }
 
 // Pending is what is left to do for some additions, once all notations have declared theirs.

@@ -2,21 +2,31 @@ package completeness
 
 import (
 	"context"
+	"path"
 
 	"umlls/analysis/analyzers/executability"
 	"umlls/analysis/analyzers/operations"
 	"umlls/analysis/check"
+	"umlls/analysis/project"
 	"umlls/lang/core/model"
 	"umlls/lang/notation"
 	"umlls/lang/source"
 )
 
 // Analyzer reports the changes that no operation of a model can make, and writes an operation for each on request.
-var Analyzer = &check.Analyzer{Solve: analyze, Requires: []*check.Analyzer{operations.Analyzer}}
+var Analyzer = &check.Analyzer{Quick: spare, Solve: analyze, Requires: []*check.Analyzer{operations.Analyzer}}
+
+// spare gives a result, which has nothing in it, for a diagram whose settings do not ask for this analysis.
+func spare(r project.Reader, subject notation.Subject) *check.Result {
+	if loaded := subject.Base(); loaded.Notation.Informal && !r.Settings(path.Dir(loaded.File.Path)).Asks(source.Incomplete) {
+		return &check.Result{}
+	}
+	return nil
+}
 
 func analyze(p *check.Pass, subject notation.Subject) *check.Result {
 	m, isModel := subject.(*notation.Model)
-	if !isModel {
+	if !isModel || p.Quick != nil {
 		return nil
 	}
 	cannotRun := map[source.Span]bool{}
@@ -31,13 +41,13 @@ func analyze(p *check.Pass, subject notation.Subject) *check.Result {
 			needs[check.IdentityOf(d)] = need.Need
 		}
 	}
-	project := p.Project
+	workspace := p.Project
 	result.MoreFixes = func(ctx context.Context, d source.Diagnostic) ([]source.Fix, bool) {
 		need, known := needs[check.IdentityOf(d)]
 		if !known {
 			return nil, false
 		}
-		return need.supply(ctx, operations.NewMender(project), m), true
+		return need.supply(ctx, operations.NewMender(workspace), m), true
 	}
 	return result
 }

@@ -24,7 +24,7 @@ var typeBuiltInRules = sync.OnceFunc(func() { go BuiltIn() })
 func prepare(r project.Reader) {
 	needsThem := func(name string) bool {
 		n := r.Project().Notations.ByName(name)
-		return !n.ChecksPlainDesign && n.Includes == nil
+		return !n.ChecksPlainDesign && !n.Informal && n.Includes == nil
 	}
 	if !r.NoDesignRules() && slices.ContainsFunc(r.Requested(), needsThem) {
 		typeBuiltInRules()
@@ -100,8 +100,15 @@ func checkModel(r project.Reader, m *notation.Model) *check.Result {
 		result.Diagnostics = append(result.Diagnostics, found.Diagnostics...)
 		maps.Copy(result.Inputs, opened.Inputs)
 	}
-	if !m.Notation.ChecksPlainDesign || len(m.Report.Diagnostics) > 0 || GoesBeyondUSE(m.Model) {
-		apply("", BuiltIn(), slices.Concat(m.Notation.OwnRules, r.Settings(path.Dir(m.File.Path)).RulesOff()))
+	set := r.Settings(path.Dir(m.File.Path))
+	switch {
+	case m.Notation.Informal && !set.Asks(source.DesignRule):
+		// Of the built-in rules, a diagram gets only those that are switched on by name.
+		if len(set.Rules) > len(set.RulesOff()) {
+			apply("", BuiltIn(), slices.DeleteFunc(slices.Clone(r.Project().DesignRules()), func(name string) bool { return set.Rules[name] }))
+		}
+	case !m.Notation.ChecksPlainDesign || len(m.Report.Diagnostics) > 0 || GoesBeyondUSE(m.Model):
+		apply("", BuiltIn(), slices.Concat(m.Notation.OwnRules, set.RulesOff()))
 	}
 	for subject := range r.Subjects(r.ByFolder()) {
 		if custom, ok := subject.(*notation.DesignRules); ok && custom.Governs(m) {

@@ -24,7 +24,7 @@ const ExpectMarker = "umlls:expect"
 // Expectations finds those comments in a text of any notation.
 func Expectations(file *source.File) []Directive { return directives(file, ExpectMarker, math.MaxInt) }
 
-var commentOpener = regexp.MustCompile(`(?:<!--|--+|//+|/\*+)[ \t]*$`)
+var commentOpener = regexp.MustCompile(`(?:<!--|--+|//+|/\*+|%%+|^[ \t]*')[ \t]*$`)
 
 // directives finds the first so many comments that start with a marker.
 func directives(file *source.File, marker string, most int) (found []Directive) {
@@ -57,7 +57,7 @@ func directiveAt(line source.Span, start int) (d Directive, ok bool) {
 	}
 	d.At = file.Span(start, line.End)
 	d.Comment = file.Span(line.Start+len(strings.TrimRight(before, " \t")), line.End)
-	if closer := map[string]string{"<!": "-->", "/*": "*/"}[opener[:2]]; closer != "" {
+	if closer := map[string]string{"<!": "-->", "/*": "*/"}[(opener + " ")[:2]]; closer != "" {
 		if length := strings.Index(file.Text[start:], closer); length >= 0 {
 			d.At.End = min(d.At.End, start+length)
 			d.Comment.End = start + length + len(closer)

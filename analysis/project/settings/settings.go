@@ -70,6 +70,12 @@ func over[K comparable, V any](stronger, weaker map[K]V) map[K]V {
 	return both
 }
 
+// Asks reports whether a code is given a severity, and so is wanted even where it is not usually reported.
+func (s Settings) Asks(code source.Code) bool {
+	level, set := s.Levels[code]
+	return set && level != Off
+}
+
 // RulesOff lists, in order, the built-in design rules that are switched off.
 func (s Settings) RulesOff() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Rules)), func(name string) bool { return s.Rules[name] })

@@ -11,7 +11,7 @@ import { Expectations } from "./expectations";
 const serverPathSetting = "umlls.serverPath";
 
 // Files are chosen by name too, since they may have another language: `.cmd` is batch, and a user can make Eclipse's files XML.
-const documentSelector = [
+const ownFiles = [
   ...["file", "untitled"].flatMap((scheme) => [
     { scheme, language: "use" },
     { scheme, language: "soil" },
@@ -24,6 +24,29 @@ const documentSelector = [
   { scheme: "file", pattern: "**/*.{use,soil,cmd,alf,ocl,ecore,uml,xmi,atl,rules,henshin,mavo}" },
   { scheme: "file", pattern: "**/umlls.toml" },
 ];
+
+/** These files belong to the languages of other extensions, which go on formatting, folding and colouring them. */
+const sharedFiles = { scheme: "file", pattern: "**/*.{puml,plantuml,pu,iuml,mmd,mermaid,md,markdown,mdj,oclinecore}" };
+
+const documentSelector = [...ownFiles, sharedFiles];
+
+/** Keeps the features of which an editor takes only one provider away from the shared files. */
+function leaveSharedFiles(starting: LanguageClient): void {
+  const exclusive: Pick<StaticFeature, "initialize">[] = [
+    starting.getFeature("textDocument/formatting"),
+    starting.getFeature("textDocument/rangeFormatting"),
+    starting.getFeature("textDocument/onTypeFormatting"),
+    starting.getFeature("textDocument/foldingRange"),
+    starting.getFeature("textDocument/documentSymbol"),
+    starting.getFeature("textDocument/semanticTokens"),
+  ];
+  for (const feature of exclusive) {
+    const initialize = feature.initialize.bind(feature);
+    feature.initialize = (capabilities): void => {
+      initialize(capabilities, ownFiles);
+    };
+  }
+}
 
 /** Tells the server that its lenses for diagrams can be acted on. */
 const showsDiagrams: StaticFeature = {
@@ -93,6 +116,7 @@ async function start(command: string, log: vscode.LogOutputChannel, checked: (so
     const server = { command, args: ["serve"], transport: TransportKind.stdio };
     const starting = new LanguageClient("umlls", "umlls", server, { documentSelector, outputChannel: log });
     starting.registerFeature(showsDiagrams);
+    leaveSharedFiles(starting);
     starting.onNotification("umlls/checked", ({ solved }: { solved: boolean }) => {
       checked(solved);
     });

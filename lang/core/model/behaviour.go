@@ -134,6 +134,8 @@ type Operation struct {
 	Finalises bool
 	// Implied marks one of Model.Implied. Its body is not laid out as its text is, so no repair can be written for it.
 	Implied bool
+	// Overloads says that it redefines only an operation with just its parameters, as in Ecore, and none with narrower ones.
+	Overloads bool
 	// Foreign says that the model gives it a body which umlls does not read, such as one in Java.
 	Foreign bool
 

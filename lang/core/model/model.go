@@ -38,6 +38,9 @@ type Model struct {
 	// Floats says that the model's Reals are 64-bit floats in code of USE's dialect. In any other model they are exact.
 	Floats bool
 
+	// RolesMayClash says that a class may have several properties of one name, which is an error only where code uses it.
+	RolesMayClash bool
+
 	// Hidden holds the names that broken declarations may have declared, or "*" for any name.
 	Hidden map[string]bool
 	// Faulty says that the text has errors, so the model may allow states that the modeller means to forbid.

@@ -6,7 +6,7 @@ import (
 	"umlls/lang/source"
 )
 
-// Package is a namespace of types. Only Ecore and UML files have packages in the core.
+// Package is a namespace of types. Only Ecore and UML files and diagrams have packages in the core.
 type Package struct {
 	Named
 	Parent   *Package
@@ -56,10 +56,10 @@ func (m *Model) Declare(pkg *Package, name string, t Type) {
 }
 
 // HasNamesakes reports whether two classes or enumerations have one name, in different packages, or, in a faulty
-// model, two properties of one class.
+// model or a diagram, two properties of one class.
 // What is remembered by name must then not be reused.
 func (m *Model) HasNamesakes() bool {
-	if m.Faulty && slices.ContainsFunc(m.Classes, repeatsProperty) {
+	if (m.Faulty || m.RolesMayClash) && slices.ContainsFunc(m.Classes, repeatsProperty) {
 		return true
 	}
 	if len(m.Packages) < 2 {

@@ -30,6 +30,9 @@ func (o *Operation) redefines(other *Operation) bool {
 	if o.Broken || o.Notation == InAlf || o.Notation == InSheet {
 		return true
 	}
+	if o.Overloads && !o.SameParameters(other) {
+		return false
+	}
 	return o.Accepts(other) && (other.Result == nil || o.Result != nil && Conforms(o.Result, other.Result))
 }
 

@@ -180,7 +180,7 @@ func (l *loader) declareReference(f *feature, t model.Type, reference xmi.Refere
 }
 
 func (l *loader) declareOperation(class *model.Class, e *xmi.Element) {
-	op := &model.Operation{Owner: class, Notation: model.InOCL, Whole: e.Whole}
+	op := &model.Operation{Owner: class, Notation: model.InOCL, Whole: e.Whole, Overloads: true}
 	op.Named = l.named(e, op)
 	for i, child := range e.Each("eParameters") {
 		parameter := &model.Variable{Slot: i + 1, Multiplicity: l.multiplicity(child)}

@@ -12,6 +12,9 @@ import (
 
 const extension = ".ecore"
 
+// TextExtension is the ending of a metamodel in OCLinEcore.
+const TextExtension = ".oclinecore"
+
 // Notation is that of Ecore metamodels. The Syntax of such a model is its *Loaded.
 var Notation = &notation.Notation{
 	Extensions: []string{extension},
@@ -42,7 +45,11 @@ func (l *Loaded) EmbeddedOCL() []document.Embedded { return l.Embedded }
 
 // DeclareFrom reads a metamodel, with those that are parts of the model and those that its documents import.
 func DeclareFrom(h notation.Host, m *notation.Model, first *xmi.Document) {
-	open := xmi.NewOpener(h, &m.Loaded)
+	DeclareThrough(h, m, first, xmi.NewOpener(h, &m.Loaded))
+}
+
+// DeclareThrough is DeclareFrom with the caller's way to open further metamodels.
+func DeclareThrough(h notation.Host, m *notation.Model, first *xmi.Document, open xmi.Opener) {
 	documents := []*xmi.Document{first}
 	for _, part := range m.Parts {
 		if part.Notation.XML {

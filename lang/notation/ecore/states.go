@@ -42,7 +42,9 @@ func bindState(h notation.Host, file *source.File) (bound notation.Binding) {
 		}
 		return name
 	}
-	isMetamodel := func(name string) bool { return h.Notation(name) == Notation && h.Problem(name) == nil }
+	isMetamodel := func(name string) bool {
+		return (h.Notation(name) == Notation || notation.Extension(name) == TextExtension) && h.Problem(name) == nil
+	}
 	root := doc.Roots[0]
 	own := locate(root.Namespace(root.Prefix).Text)
 	if own == "" {

@@ -214,6 +214,12 @@ func narrowestTarget(role *model.Role, from *model.Class) *model.Class {
 // It returns the brackets that are left, which hold qualifiers.
 func (c *Checker) chooseRole(roles []*model.Role, a *Access, at source.Span) (*model.Role, [][]Expr) {
 	association := roles[0].Association
+	leadsElsewhere := func(r *model.Role) bool { return r.Association != association || r.To != roles[0].To }
+	if i := slices.IndexFunc(roles, leadsElsewhere); i >= 0 && c.Model.RolesMayClash {
+		c.fail(at, "`%s` is ambiguous, because it names an end of %s and another of %s; give one of them a role of its own",
+			a.Name.Text, association.Name, roles[i].Association.Name)
+		return nil, nil
+	}
 	if !isImplicit(roles[0]) {
 		roles = slices.DeleteFunc(slices.Clone(roles), func(r *model.Role) bool { return r.Association != association })
 	}

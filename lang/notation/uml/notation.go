@@ -89,8 +89,7 @@ func markUnreadable(start *model.Code) bool {
 	return start.Broken
 }
 
-// checkObjects checks the instance specifications of a UML model. A diagram shows only a part of a state, so nothing is said
-// that rests on a property which it leaves out, and what further links or objects could mend is only a warning.
+// checkObjects checks the instance specifications of a UML model.
 func checkObjects(h notation.Host, m *notation.Model) *notation.State {
 	objects, report := m.Syntax.(*Loaded).Objects, &m.Report
 	if objects == nil {
@@ -100,12 +99,23 @@ func checkObjects(h notation.Host, m *notation.Model) *notation.State {
 	for _, d := range objects.Report.Diagnostics {
 		report.Add(d)
 	}
+	for _, d := range objects.Validate(h, m.Model, m.File) {
+		report.Add(d)
+	}
+	doc := xmi.Tree(h, m.File.Path)
+	edit := func(changes []state.Change) []source.Edit { return objects.Edit(doc, changes) }
+	return &notation.State{Loaded: notation.NewLoaded(h, m.File), Model: m.Model, State: objects.State, Found: report.Diagnostics, Edit: edit}
+}
+
+// Validate checks the objects. A diagram shows only a part of a state, so nothing is said that rests on a property
+// which it leaves out, and what further links or objects could mend is only a warning.
+func (o *Objects) Validate(h notation.Host, m *model.Model, file *source.File) (all []source.Diagnostic) {
 	partial := map[string]bool{}
 	var withheld []source.Diagnostic
 	doubtful := func(read notation.Reading) bool {
 		leftOut := read.Unset
 		if read.Association != nil {
-			links, complete := objects.Shown(read.Object, read.Property, read.Association)
+			links, complete := o.Shown(read.Object, read.Property, read.Association)
 			partial[read.Name] = !complete
 			leftOut = links == 0 && !complete
 		}
@@ -115,8 +125,8 @@ func checkObjects(h notation.Host, m *notation.Model) *notation.State {
 		}
 		return leftOut
 	}
-	found := h.Validate(notation.Validation{Model: m.Model, State: objects.State, File: m.File, Doubtful: doubtful})
-	global := readingExtents(m.Model)
+	found := h.Validate(notation.Validation{Model: m, State: o.State, File: file, Doubtful: doubtful})
+	global := readingExtents(m)
 	for _, d := range slices.Concat(found, source.Sorted(withheld)) {
 		if d.Code == source.NotEvaluable {
 			d.Severity = source.Information
@@ -126,11 +136,9 @@ func checkObjects(h notation.Host, m *notation.Model) *notation.State {
 			d.Severity = source.Warning
 			d.Message += ", unless there are more objects or links than the model shows"
 		}
-		report.Add(d)
+		all = append(all, d)
 	}
-	doc := xmi.Tree(h, m.File.Path)
-	edit := func(changes []state.Change) []source.Edit { return objects.Edit(doc, changes) }
-	return &notation.State{Loaded: notation.NewLoaded(h, m.File), Model: m.Model, State: objects.State, Found: report.Diagnostics, Edit: edit}
+	return all
 }
 
 // readingExtents gives the full names of the invariants that use `allInstances`.

@@ -19,6 +19,8 @@ type Completer struct {
 	Sketch *sketch.Notation
 	// Starts tells, by its words, a line that starts a declaration or command. Without it the file is one declaration.
 	Starts func(words []string) bool
+	// Embedded, for code that stands within another notation, gives the declaration up to an offset. It reports false outside code.
+	Embedded func(file *source.File, offset int) (string, bool)
 	// Check reads the declaration at the cursor with Parse, and checks it with the cursor's Report.
 	Check func(*Cursor)
 	// After holds the places that the word before them decides. "" stands for the start of the file.
@@ -59,6 +61,8 @@ type Cursor struct {
 	Callee bool
 
 	completer *Completer
+	// outside says that the place is in the text around embedded code.
+	outside bool
 }
 
 // At makes a cursor.
@@ -67,8 +71,14 @@ func (n *Completer) At(file *source.File, offset int, known Context) *Cursor {
 		known.Model = model.New("", source.Span{})
 	}
 	word := WordAt(file, offset)
-	before := n.Sketch.Read(file.Span(n.start(file, word.Start), word.Start))
-	return &Cursor{Context: known, Word: word, Before: before, Report: &source.Report{Probe: &source.Probe{}}, completer: n}
+	c := &Cursor{Context: known, Word: word, Report: &source.Report{Probe: &source.Probe{}}, completer: n}
+	end := word.Start
+	if n.Embedded != nil {
+		text, inside := n.Embedded(file, end)
+		file, end, c.outside = source.NewFile(file.Path, text), len(text), !inside
+	}
+	c.Before = n.Sketch.Read(file.Span(n.start(file, end), end))
+	return c
 }
 
 // WordAt is the name or number that an offset touches.
@@ -132,10 +142,10 @@ func (c *Cursor) Answer(list []source.Suggestion) {
 // inCode is false in a comment, a string and a number.
 func (c *Cursor) inCode() bool {
 	text, last := c.Before, len(c.Before.Tokens)-1
-	opensString := last >= 0 && text.Tokens[last].Type == scan.Bad && text.Span(last).End == c.Word.Start
+	opensString := last >= 0 && text.Tokens[last].Type == scan.Bad && text.Span(last).End == text.At.End
 	afterPoint := last > 0 && text.Word(last) == "." && text.Tokens[last-1].Type == scan.Int
 	isNumber := c.Word.Text() != "" && !scan.IsName(c.Word.Text())
-	return !text.EndsInComment() && !opensString && !afterPoint && !isNumber
+	return !c.outside && !text.EndsInComment() && !opensString && !afterPoint && !isNumber
 }
 
 // Suggestions lists all that fits at the cursor, the most likely first. A name may be there more than once.

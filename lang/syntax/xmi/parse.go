@@ -26,9 +26,14 @@ type parser struct {
 	hasControls bool
 }
 
+// NewDocument makes a document with no elements.
+func NewDocument(file *source.File) *Document {
+	return &Document{File: file, ids: map[string]*Element{}, steps: map[*Element]map[string]*Element{}}
+}
+
 // Parse reads a file whose text is already decoded. It stops at the first error in the XML, and keeps what it has read.
 func Parse(file *source.File, report *source.Report) *Document {
-	p := &parser{Document: &Document{File: file, ids: map[string]*Element{}, steps: map[*Element]map[string]*Element{}}, report: report}
+	p := &parser{Document: NewDocument(file), report: report}
 	p.Broken = !p.run()
 	for e := p.open; e != nil; e = e.Parent {
 		e.Whole.End = len(file.Text)

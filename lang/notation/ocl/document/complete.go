@@ -36,6 +36,13 @@ var Completer = &complete.Completer{
 	Quote:    ocl.Escape,
 }
 
+// EmbeddedCompleter completes in the OCL of another notation. The function is [complete.Completer.Embedded].
+func EmbeddedCompleter(before func(file *source.File, offset int) (string, bool)) *complete.Completer {
+	embedded := *Completer
+	embedded.Embedded = before
+	return &embedded
+}
+
 // checkAtCursor checks the last line or clause of the text, and adds nothing to the model.
 func checkAtCursor(cursor *complete.Cursor) {
 	text := headerLines(cursor.Before.At) + cursor.Before.At.Text()

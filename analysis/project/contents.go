@@ -1,0 +1,36 @@
+package project
+
+import (
+	"slices"
+
+	"umlls/lang/notation"
+)
+
+// contents says what a file holds, if its notation allows any number of models. Else it says nothing.
+func (r Reader) contents(name string) notation.Contents {
+	count := r.project.Notations.ByName(name).Contents
+	if count == nil {
+		return notation.Contents{}
+	}
+	return fact(r, "contents", name, func(r Reader, name string) notation.Contents { return count(r, name) }, same)
+}
+
+// isBlank reports whether a file has the ending of a notation and nothing to check, as most Markdown files do.
+func (r Reader) isBlank(name string) bool {
+	return r.project.Notations.ByName(name).Contents != nil && r.contents(name) == notation.Contents{}
+}
+
+func (r Reader) isInformal(name string) bool { return r.Notation(name).Informal }
+
+// preferFormal leaves the diagrams out of some models, unless there are no others.
+func (r Reader) preferFormal(models []string) []string {
+	if formal := slices.DeleteFunc(slices.Clone(models), r.isInformal); len(formal) > 0 {
+		return formal
+	}
+	return models
+}
+
+// formalFirst lists the other models before the diagrams.
+func (r Reader) formalFirst(models []string) []string {
+	return slices.Concat(r.preferFormal(models), models)
+}

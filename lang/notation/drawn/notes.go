@@ -1,0 +1,144 @@
+package drawn
+
+import (
+	"cmp"
+	"strings"
+
+	"umlls/lang/core/model"
+	"umlls/lang/notation"
+	"umlls/lang/notation/ocl"
+	"umlls/lang/notation/ocl/document"
+	"umlls/lang/source"
+)
+
+var (
+	// UML puts a constraint in braces.
+	opening     = NewPattern(`^\s*(?P<brace>\{)?\s*(?P<word>context|inv)(?:[\s:]|$)\s*(?P<next>[\pL\pN_]*)`)
+	clauseStart = NewPattern(`\b(?:inv|pre|post|body|def|derive|init)\b[^:\n]*:`)
+	keywords    = byWord(map[document.EmbeddedKind]string{document.Pre: "pre", document.Post: "post", document.Body: "body"})
+)
+
+// start gives the word by which a note says that it is OCL, and the text without braces around it. The word is empty for any other note.
+func (n *Note) start() (word model.Named, text *source.File) {
+	m := opening.Match(n.Text.Span(0, len(n.Text.Text)))
+	if m == nil {
+		return word, n.Text
+	}
+	text = n.Text
+	if inner, closed := strings.CutSuffix(strings.TrimRight(text.Text, " \t\n"), "}"); closed && m.Has("brace") {
+		at := text.Span(m.Get("brace").At.End, len(inner))
+		text = source.Embed(at, at.Text(), nil, func(s string) string { return s })
+	}
+	return m.Get("word"), text
+}
+
+// subject finds what a note hangs on, itself or by a line. It gives nil if there is nothing.
+func (d *Diagram) subject(n *Note) *Mention {
+	if n.On != nil || n.ID == "" {
+		return n.On
+	}
+	for _, line := range d.Lines {
+		for i, end := range line.Ends {
+			if end.Name == n.ID {
+				return &line.Ends[1-i].Mention
+			}
+		}
+	}
+	return nil
+}
+
+func (l *lowerer) addNotes() {
+	for _, note := range l.Notes {
+		if word, _ := note.start(); word.Name == "" && note.Keyword == "" {
+			continue
+		}
+		var class *model.Class
+		if on := l.subject(note); on != nil {
+			if e := l.find(*on); e != nil {
+				class = e.class()
+				l.typeNamed(e, on.Named)
+			}
+		}
+		l.addNote(note, class, nil)
+	}
+}
+
+// addNote hands a text on as OCL, unless it is prose.
+func (l *lowerer) addNote(note *Note, class *model.Class, op *model.Operation) {
+	word, text := note.start()
+	at := cmp.Or(note.At, word.At.Outer(), text.Span(0, len(text.Text)).Outer())
+	switch {
+	case word.Name == "context" && !clauseStart.Fits(text.Text):
+		if next := opening.Match(note.Text.Span(0, len(note.Text.Text))).Get("next"); l.isClass(next.Name) || note.Keyword != "" {
+			l.report.Add(source.Skipf(at, "this note is not checked, because no clause such as `inv:` follows its `context`"))
+		}
+		return
+	case word.Name == "" && !clauseStart.Fits(text.Text):
+		if _, err := ocl.Parse(ocl.Lexicon.Tokens(text.Text), model.OCL); err != nil {
+			l.report.Add(source.SkipNamed(at, cmp.Or(note.Name, "this constraint"), "it reads only constraints in OCL"))
+			return
+		}
+	}
+	// A constraint that does not say that it is OCL may only look like it.
+	l.tentative[text] = l.Fenced || word.Name == ""
+	l.embedded = append(l.embedded, document.Embedded{
+		Kind: keywords[note.Keyword], Name: AsName(note.Name), At: at, Text: text, Class: class, Operation: op, Fixed: true,
+	})
+}
+
+// review keeps the errors in text that may not be meant for umlls from failing a check.
+func review(m *notation.Model) {
+	tentative := m.Syntax.(*lowered).tentative
+	for i := range m.Report.Diagnostics {
+		d := &m.Report.Diagnostics[i]
+		switch {
+		case !d.IsError() || !tentative[d.Span.File]:
+		case d.Code == source.Syntax || d.Code == source.Limit:
+			d.Severity, d.Code, d.Message = source.Information, source.Unsupported, "this constraint is not checked: "+d.Message
+		default:
+			d.Severity = source.Warning
+		}
+	}
+}
+
+// oclBefore gives the OCL of a note up to an offset of the diagram's file, as a document. It reports false outside such a note.
+func (d *Diagram) oclBefore(offset int) (string, bool) {
+	for _, note := range d.Notes {
+		word, text := note.start()
+		whole := text.Span(0, len(text.Text)).Outer()
+		// The cursor may stand after blanks at the end.
+		rest := whole.File.Text[whole.End:]
+		whole.End += len(rest) - len(strings.TrimLeft(rest, " \t"))
+		if word.Name == "" && note.Keyword == "" || !whole.Touches(offset) {
+			continue
+		}
+		end := 0
+		for end < len(text.Text) && text.Span(end, end).Outer().Start < offset {
+			end++
+		}
+		before := text.Text[:end]
+		if text.Span(end, end).Outer().Start < offset {
+			before += " "
+		}
+		if word.Name == "" {
+			before = "inv: " + before
+		}
+		if on := d.subject(note); on != nil && word.Name != "context" {
+			before = "context " + d.typeName(*on) + "\n" + before
+		}
+		return before, true
+	}
+	return "", false
+}
+
+// typeName is a name by which OCL knows the class that a mention means.
+func (d *Diagram) typeName(m Mention) string {
+	name, _, _ := strings.Cut(m.Name, "::")
+	for _, box := range d.Boxes {
+		if box.Name == name {
+			return AsName(box.title().Name)
+		}
+	}
+	steps := stepsOf(name)
+	return AsName(steps[len(steps)-1])
+}
