@@ -23,7 +23,7 @@ type dataType struct {
 	within *model.Range
 	// date says that its strings are instants, and character that each is one of Java's chars.
 	date, character bool
-	// lenient says that it is no type of Java's, so `1` is true and `*` is -1.
+	// lenient says that it is not Ecore's own, so blanks around a value do not count, `1` is true and `*` is -1.
 	lenient bool
 	// declared is its element, unless it is a class or a library's.
 	declared *xmi.Element

@@ -14,7 +14,7 @@ func isDate(name string) bool {
 // writtenDate matches a day, perhaps with a time and an offset. Its groups are year, month, day, hour, minute, second,
 // the second's fraction, and the sign, hours and minutes of the offset.
 var writtenDate = regexp.MustCompile(
-	`^(\d{1,4})-(\d\d?)-(\d\d?)(?:T(\d\d?):(\d\d?)(?::(\d\d?)(?:\.(\d+))?)?)?(?:Z|([+-])(\d\d):?(\d\d))?$`)
+	`^(\d{1,4})-(\d\d?)-(\d\d?)(?:T(\d\d?):(\d\d?)(?::(\d\d?)(?:\.(\d+))?)?)?(?:Z|UTC|(?:GMT)?(?:([+-])(\d\d)(?::?(\d\d))?)?)$`)
 
 // instant writes a date in UTC and in full, so that dates are equal and ordered just as their texts are.
 // One with no offset is taken to be in UTC.

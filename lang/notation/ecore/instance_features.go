@@ -165,14 +165,23 @@ func (n *instantiator) set(object *value.Object, f *feature, in *xmi.Element, te
 		// A Java collection is saved in a form that only its own code can read.
 		n.spoilt[slot{object, f.Property}] = true
 	case many:
-		n.State.Set(object, f.Property, value.Collect(collection.Kind, values), at)
+		held := value.Collect(collection.Kind, values)
+		if len(held.Members) < len(values) {
+			n.warnOfRepeat(in, at, object, f)
+		}
+		n.State.Set(object, f.Property, held, at)
 	case len(values) > 1:
 		n.complain(in,
 			source.Errorf(texts[1].At, source.WellFormedness, "%s holds one value, but %s is given %d", f.FullName(), object.Name, len(values)))
 		n.spoilt[slot{object, f.Property}] = true
 	case len(values) == 1:
 		n.State.Set(object, f.Property, values[0], texts[0].At)
-	default:
+	case !f.of.neverNull:
 		n.State.Set(object, f.Property, nil, at)
 	}
+}
+
+func (n *instantiator) warnOfRepeat(in *xmi.Element, at source.Span, object *value.Object, f *feature) {
+	n.complain(in, source.Warningf(at, source.WellFormedness,
+		"%s.%s lists something twice, but %s is unique, so it counts once", object.Name, f.Name, f.FullName()))
 }

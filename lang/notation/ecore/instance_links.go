@@ -29,6 +29,8 @@ type pendingLink struct {
 	state.Link
 	after []*pendingLink
 	done  bool
+	// listedBy is the index of the last list that has it.
+	listedBy int
 }
 
 type linkKey struct {
@@ -58,6 +60,10 @@ func (n *instantiator) link() {
 				continue
 			}
 			link := pending[key]
+			if link != nil && link.listedBy == i && !f.Repeats() {
+				n.warnOfRepeat(held.in, entry.reference.At, held.object, f)
+				continue
+			}
 			if link == nil || f.Repeats() {
 				link = &pendingLink{Link: state.Link{Association: f.Association, Objects: key.objects[:], At: entry.reference.At}}
 				pending[key], all = link, append(all, link)
@@ -65,6 +71,7 @@ func (n *instantiator) link() {
 			if previous != nil && f.Ordered {
 				link.after = append(link.after, previous)
 			}
+			link.listedBy = i
 			previous, partners = link, append(partners, key.objects[f.Index])
 		}
 		if f.Ordered && f.opposite != nil && f.opposite.Ordered {

@@ -18,7 +18,10 @@ func (l *Loaded) parse(text string, t dataType) (v value.Value, wanted string) {
 	if enum, isEnum := t.Type.(*model.Enum); isEnum {
 		return l.parseLiteral(text, enum)
 	}
-	trimmed := strings.TrimSpace(text)
+	trimmed := text
+	if t.lenient || t.date || t.Type == model.Real && t.floating {
+		trimmed = strings.TrimSpace(text)
+	}
 	switch {
 	case t.Type == model.Boolean:
 		if truth, err := strconv.ParseBool(strings.ToLower(trimmed)); err == nil && (t.lenient || len(trimmed) > 1) {
@@ -31,6 +34,11 @@ func (l *Loaded) parse(text string, t dataType) (v value.Value, wanted string) {
 		return t.parseReal(trimmed)
 	case t.character:
 		return parseCharacter(text)
+	case t.declared != nil && !t.lenient && javaName(t.declared) == "byte[]":
+		if strings.Trim(text, "0123456789abcdefABCDEF") != "" {
+			return nil, "bytes in hexadecimal digits"
+		}
+		return value.String(strings.ToUpper(text)), ""
 	case !t.date:
 		return value.String(text), ""
 	}
@@ -76,7 +84,7 @@ var nonFinite = map[string]float64{
 }
 
 func (t dataType) parseReal(text string) (v value.Value, wanted string) {
-	if n, ok := nonFinite[text]; ok && t.floating {
+	if n, ok := nonFinite[text]; ok && t.floating && (t.lenient || !strings.HasSuffix(text, "INF")) {
 		return value.Real(n), ""
 	}
 	if text == "*" && t.lenient {
@@ -87,6 +95,9 @@ func (t dataType) parseReal(text string) (v value.Value, wanted string) {
 	}
 	if n, ok := value.ParseDecimal(text); ok {
 		return n, ""
+	}
+	if n, err := strconv.ParseFloat(text, 64); err == nil && t.floating && strings.ContainsAny(text, "xX") {
+		return value.Real(n), ""
 	}
 	return nil, "a number"
 }

@@ -28,7 +28,9 @@ var (
 )
 
 // namedParts are the tags of the elements that need a name.
-var namedParts = []string{"eSubpackages", "eClassifiers", "eStructuralFeatures", "eOperations", "eParameters", "eLiterals", "eTypeParameters"}
+var namedParts = []string{
+	"eSubpackages", "eClassifiers", "eStructuralFeatures", "eOperations", "eParameters", "eLiterals", "eTypeParameters",
+}
 
 func (l *loader) checkWellFormed() {
 	for _, doc := range l.order {

@@ -134,7 +134,7 @@ func (p *profileReader) stereotype(e *xmi.Element) *model.Class {
 	}
 	class := &model.Class{Named: named(e, "UnnamedStereotype"), Package: p.profileOf(e)}
 	p.types[e], p.UML.Classes = class, append(p.UML.Classes, class)
-	p.UML.Declare(class.Package, class.Name, class)
+	p.Declare(class.Package, class.Name, class)
 	for _, link := range owned(e, "generalization") {
 		general := p.one(link, "general")
 		if general == nil || kindOf(general) != "Stereotype" || p.stereotype(general).Lineage() == nil {
@@ -160,7 +160,7 @@ func (p *profileReader) stereotype(e *xmi.Element) *model.Class {
 
 func (p *profileReader) profileOf(e *xmi.Element) *model.Package {
 	if p.packages[e.Parent] == nil {
-		p.packages[e.Parent] = p.UML.AddPackage(&model.Package{Named: named(e.Parent, "unnamed")})
+		p.packages[e.Parent] = p.AddPackage(&model.Package{Named: named(e.Parent, "unnamed")})
 	}
 	return p.packages[e.Parent]
 }
@@ -190,7 +190,7 @@ func (p *profileReader) tagType(e *xmi.Element) model.Type {
 	}
 	switch declared := p.resolve(e, references[0]); {
 	case declared == nil && metamodel.IsURI(references[0].URI):
-		return p.UML.Types["UML::"+references[0].Fragment]
+		return p.Types["UML::"+references[0].Fragment]
 	case declared == nil:
 		return typeOutside(references[0])
 	case kindOf(declared) == "Stereotype":
@@ -200,7 +200,7 @@ func (p *profileReader) tagType(e *xmi.Element) model.Type {
 	case p.types[declared] == nil:
 		enum := p.enumeration(declared, &model.Enum{Named: named(declared, "UnnamedEnumeration"), Package: p.profileOf(declared)})
 		p.types[declared], p.UML.Enums = enum, append(p.UML.Enums, enum)
-		p.UML.Declare(enum.Package, enum.Name, enum)
+		p.Declare(enum.Package, enum.Name, enum)
 		return enum
 	default:
 		return p.types[declared]
