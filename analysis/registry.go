@@ -5,6 +5,7 @@ import (
 	"umlls/analysis/analyzers/consistency"
 	"umlls/analysis/analyzers/design"
 	"umlls/analysis/analyzers/graphrules"
+	"umlls/analysis/analyzers/machines"
 	"umlls/analysis/analyzers/operations"
 	"umlls/analysis/analyzers/partial"
 	"umlls/analysis/analyzers/states"
@@ -54,6 +55,7 @@ var analyzers = []*check.Analyzer{
 	states.Analyzer,
 	design.Analyzer,
 	operations.Analyzer,
+	machines.Analyzer,
 	consistency.Analyzer,
 	completeness.Analyzer,
 	transformation.Analyzer,

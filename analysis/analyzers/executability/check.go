@@ -53,6 +53,10 @@ func newAnalysis(ctx context.Context, book *rulebook, op *model.Operation, const
 	if !p.writes || slices.ContainsFunc(p.operations.List, (*model.Operation).HasBrokenCondition) {
 		return nil
 	}
+	return analysisOf(ctx, book, p)
+}
+
+func analysisOf(ctx context.Context, book *rulebook, p *program) *analysis {
 	a := &analysis{ctx: ctx, book: book, program: p, ceiling: math.MaxInt, readers: map[thing][]*rule{}}
 	a.guessing = func() context.Context { return ctx }
 	a.affected = a.book.affected(p)

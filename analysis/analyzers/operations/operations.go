@@ -151,10 +151,6 @@ func skipUnjudged(m *notation.Model, answers []check.Answer) (notes []source.Dia
 		}
 	}
 	for _, class := range m.Model.Classes {
-		for _, machine := range class.Machines {
-			skip(machine.At, "which states and transitions can be reached in", class.Name+"::"+machine.Name,
-				"it holds only scripts and the bodies of operations to a state machine")
-		}
 		for _, op := range class.Operations {
 			hasVerdict := func(heir *model.Class) bool { return judged[op.VersionIn(heir).At] }
 			if len(op.Post) > 0 && !op.Broken && !op.Initialises && !slices.ContainsFunc(class.Family(), hasVerdict) {

@@ -10,6 +10,9 @@ import (
 	"umlls/lang/source"
 )
 
+// TransitionFits marks each transition among which a refused call could not choose.
+const TransitionFits = "this transition fits"
+
 func holds(e *eval.Evaluator, code *model.Code, inputs ...value.Value) bool {
 	return code == nil || e.Run(code, inputs...) == value.True
 }
@@ -96,7 +99,7 @@ func (r *Runner) takeTransitions(c *call) {
 			if i := slices.IndexFunc(fitting, t.Conflicts); i >= 0 {
 				d := protocolFault(c, t.From, "from %s it could lead to both %s and %s", t.From.Name, t.To.Name, fitting[i].To.Name)
 				for _, one := range fitting {
-					d = d.See(one.At, "this transition fits")
+					d = d.See(one.At, TransitionFits)
 				}
 				r.refuse(d)
 			}

@@ -127,6 +127,13 @@ type State struct {
 	Invariant *Code
 }
 
+// The pseudostates by which a region can be entered without its initial transition.
+const (
+	EntryPoint     = "entryPoint"
+	ShallowHistory = "shallowHistory"
+	DeepHistory    = "deepHistory"
+)
+
 // Signature is the declaration in one line.
 func (s *State) Signature() string { return "state " + s.Machine.Name + "::" + s.Name }
 
@@ -204,6 +211,8 @@ type Transition struct {
 	Local bool
 	// Event, in a chart, names what sets it off if no operation does. Prose is a guard that is not read.
 	Event, Prose string
+	// Sent says that the event is a call or a signal, which each transition that names it is offered.
+	Sent bool
 }
 
 // scope lists the regions whose states the transition leaves.

@@ -66,6 +66,11 @@ func markAllUnreadable(m *model.Model) {
 	for _, invariant := range m.Invariants {
 		m.Faulty = markUnreadable(invariant.Code) || m.Faulty
 	}
+	for _, machine := range m.AllMachines() {
+		for _, code := range machine.Code() {
+			markUnreadable(code)
+		}
+	}
 	for _, class := range m.Classes {
 		for _, op := range class.Operations {
 			for _, condition := range slices.Concat(op.Pre, op.Post) {

@@ -26,9 +26,11 @@ func fullName(e *xmi.Element) string {
 	return name
 }
 
+const extending = "state machines that extend another"
+
 // beyondClasses holds the metaclasses of the other kinds of diagram. Their parts go unnamed.
 var beyondClasses = map[string]string{
-	"StateMachine": "state machines", "ProtocolStateMachine": "state machines",
+	"StateMachine": extending, "ProtocolStateMachine": extending,
 	"Activity": "activities", "OpaqueBehavior": "behaviours that are not in Alf", "FunctionBehavior": "behaviours that are not in Alf",
 	"Interaction": "interactions", "UseCase": "use cases", "Collaboration": "collaborations", "Connector": "connectors",
 }

@@ -95,6 +95,7 @@ func Declare(doc *xmi.Document, open xmi.Opener, report *source.Report) *Loaded 
 	r.findConstraints()
 	r.shareStatics()
 	r.findAlf()
+	r.lowerMachines()
 	r.nameSkipped()
 	r.lowerInstances()
 	return r.Loaded

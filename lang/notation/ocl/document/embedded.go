@@ -42,6 +42,8 @@ type Embedded struct {
 	Operation *model.Operation
 	// Values is set in place of Class for an invariant of a type that has no objects.
 	Values *Values
+	// Condition, if set, takes the text in place of the Kind.
+	Condition *Condition
 	// Fixed says that the text bears on more than its own code, so that no edit to it can be followed alone.
 	Fixed bool
 }
@@ -73,6 +75,9 @@ func (a *Additions) embed(e Embedded) {
 		c.of, c.names = e.Values.Of, c.names.Within(ocl.PackageOf(e.Values.Of))
 	}
 	switch {
+	case e.Condition != nil:
+		a.later = append(a.later, func() { c.checkCondition(e) })
+		return
 	case e.Kind >= Body && e.Operation != nil:
 		c.operation, c.parameters = e.Operation, e.Operation.Parameters
 	case e.Kind != Invariant:
