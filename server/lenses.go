@@ -38,6 +38,7 @@ var sightTitles = map[query.DiagramKind]string{
 	query.ClassDiagram: "Show diagram", query.StateDiagram: "Show diagram",
 	query.WitnessDiagram: "Find a valid state", query.CounterexampleDiagram: "Show counterexample",
 	query.SequenceDiagram: "Show calls",
+	query.MachineDiagram: "Show state machine",
 }
 
 // diagramLenses offers a diagram above each model, state and partial model, and each operation or rule with a counterexample.

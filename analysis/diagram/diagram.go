@@ -17,6 +17,8 @@ type Diagram struct {
 	Text string
 	// OfClasses tells a class diagram from an object diagram.
 	OfClasses bool
+	// OfMachine marks a state diagram.
+	OfMachine bool
 	// Frames holds one untitled frame, or one for before and one for after.
 	Frames []*Frame
 	// Messages, in a sequence diagram, go between the boxes of its one frame.
@@ -75,6 +77,7 @@ const (
 	Card     Shape = iota
 	Junction       // where an association class meets its line
 	Diamond        // where three or more ends meet
+	Start          // where a state machine, or a region of one, starts
 )
 
 // Box is a class, an enumeration, an object, or a place where lines meet.
@@ -86,6 +89,8 @@ type Box struct {
 	// Doubtful marks an object that may not exist, or soon will not.
 	Doubtful bool
 	Sections [][]Element
+	// Regions are drawn within a composite state.
+	Regions []*Frame
 }
 
 // Tip is what is drawn at the end of a line.
@@ -122,6 +127,8 @@ type Line struct {
 	Element
 	Ends   [2]End
 	Stroke Stroke
+	// Onward marks a transition that leads away from the start, and so should point down.
+	Onward bool
 }
 
 func (f *Frame) add(box *Box) *Box {
@@ -132,7 +139,7 @@ func (f *Frame) add(box *Box) *Box {
 // relate draws an association or a link. own is the box of its class or object, if it has one.
 func (f *Frame) relate(name Element, ends []End, own *Box, stroke Stroke) {
 	if len(ends) == 2 && own == nil {
-		f.Lines = append(f.Lines, &Line{name, [2]End(ends), stroke})
+		f.Lines = append(f.Lines, &Line{Element: name, Ends: [2]End(ends), Stroke: stroke})
 		return
 	}
 	hub := f.add(&Box{Element: name, Shape: Junction})
@@ -143,12 +150,12 @@ func (f *Frame) relate(name Element, ends []End, own *Box, stroke Stroke) {
 		hub.Text = ""
 	}
 	name.Text = ""
-	f.Lines = append(f.Lines, &Line{name, [2]End{ends[0], {Box: hub}}, stroke})
+	f.Lines = append(f.Lines, &Line{Element: name, Ends: [2]End{ends[0], {Box: hub}}, Stroke: stroke})
 	for _, end := range ends[1:] {
-		f.Lines = append(f.Lines, &Line{name, [2]End{{Box: hub}, end}, stroke})
+		f.Lines = append(f.Lines, &Line{Element: name, Ends: [2]End{{Box: hub}, end}, Stroke: stroke})
 	}
 	if own != nil {
-		f.Lines = append(f.Lines, &Line{name, [2]End{{Box: hub}, {Box: own}}, Dashed})
+		f.Lines = append(f.Lines, &Line{Element: name, Ends: [2]End{{Box: hub}, {Box: own}}, Stroke: Dashed})
 	}
 }
 

@@ -34,11 +34,16 @@ func (w *dotWriter) printf(format string, args ...any) { _, _ = fmt.Fprintf(w, f
 // nodeNames gives each box a name that needs no quoting.
 func (d *Diagram) nodeNames() map[*Box]string {
 	names := map[*Box]string{}
-	for _, frame := range d.Frames {
-		for _, box := range frame.Boxes {
-			names[box] = fmt.Sprint("n", len(names))
+	var name func(frames []*Frame)
+	name = func(frames []*Frame) {
+		for _, frame := range frames {
+			for _, box := range frame.Boxes {
+				names[box] = fmt.Sprint("n", len(names))
+				name(box.Regions)
+			}
 		}
 	}
+	name(d.Frames)
 	return names
 }
 
@@ -47,6 +52,8 @@ func (w *dotWriter) write() string {
 	separation := "nodesep=0.35, ranksep=0.3"
 	if w.OfClasses {
 		separation = "nodesep=0.7, ranksep=0.9"
+	} else if w.OfMachine {
+		separation = "nodesep=0.5, ranksep=0.5, compound=true"
 	}
 	const font = `fontname="Helvetica"`
 	w.printf("graph diagram {\n")
@@ -112,11 +119,16 @@ func coloured(colour, markup string) string {
 
 func (w *dotWriter) frame(f *Frame) {
 	for _, box := range f.Boxes {
+		if len(box.Regions) > 0 {
+			w.printf("  subgraph cluster%s {\n  graph [label=\"\", style=rounded, color=%q];\n", w.names[box], lineColours[box.Mark])
+		}
 		w.printf("  %s [%s", w.names[box], w.link(&box.Element, "id=%q, "))
 		colour := lineColours[box.Mark]
 		switch box.Shape {
 		case Junction:
 			w.printf("shape=point, width=0.03, color=%q", colour)
+		case Start:
+			w.printf("shape=point, width=0.15, color=%q", colour)
 		case Diamond:
 			label := coloured(textColours[max(box.Mark, Faint)], short(box.Text))
 			w.printf(`shape=diamond, label="", width=0.25, height=0.25, color=%q, xlabel=<%s>`, colour, label)
@@ -124,9 +136,22 @@ func (w *dotWriter) frame(f *Frame) {
 			w.card(box)
 		}
 		w.printf("];\n")
+		if len(box.Regions) > 0 {
+			w.regions(box)
+			w.printf("  }\n")
+		}
 	}
 	for _, line := range f.Lines {
 		w.line(line)
+	}
+}
+
+// regions sets those of a composite state below its card.
+func (w *dotWriter) regions(box *Box) {
+	for i, region := range box.Regions {
+		w.printf("  subgraph cluster%s_%d {\n  graph [style=dashed, color=%q];\n", w.names[box], i, border)
+		w.frame(region)
+		w.printf("  }\n  %s -- %s [style=invis];\n", w.names[box], w.names[region.Boxes[0]])
 	}
 }
 
@@ -137,7 +162,7 @@ func (w *dotWriter) card(box *Box) {
 	if box.Doubtful {
 		style = ` style="dashed"`
 	}
-	if !w.OfClasses {
+	if !w.OfClasses && !w.OfMachine {
 		title = "<u>" + title + "</u>"
 	} else if box.Abstract {
 		title = "<i>" + title + "</i>"
@@ -200,6 +225,9 @@ func (w *dotWriter) line(line *Line) {
 		end := line.Ends[i]
 		if end.Tip != NoTip {
 			add("arrow%s=%s", side, arrowShapes[end.Tip])
+		}
+		if end.Box.Regions != nil && line.Ends[0].Box != line.Ends[1].Box {
+			add("l%s=cluster%s", side, w.names[end.Box])
 		}
 		if end.Tip == Triangle {
 			add("arrowsize=1.4")

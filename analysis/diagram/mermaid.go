@@ -12,11 +12,14 @@ import (
 // cannot colour one row of a box, so a sign stands before what is blamed or changed.
 func (d *Diagram) Mermaid() string {
 	w := &mermaidWriter{names: d.nodeNames()}
-	if d.Messages != nil {
+	switch {
+	case d.Messages != nil:
 		w.sequenceDiagram(d)
-	} else if d.OfClasses {
+	case d.OfClasses:
 		w.classDiagram(d)
-	} else {
+	case d.OfMachine:
+		w.stateDiagram(d)
+	default:
 		w.flowchart(d)
 	}
 	return w.String()

@@ -12,6 +12,8 @@ type plan struct {
 	size  image.Point
 	nodes map[*Box]*layout.Node
 	edges map[*Line]*layout.Edge
+	// regions holds the size of each region of a composite state. What lies in one is placed from its corner.
+	regions map[*Frame]image.Point
 }
 
 // The room around the text of a card's heading, and of a row.
@@ -23,6 +25,8 @@ const (
 	sectionPadding = 3
 	// hubSize is the room for a diamond or a junction, in which their lines fan out.
 	hubSize = 28
+	// regionPadding lies around the content of a region.
+	regionPadding = 12
 )
 
 var tipSizes = [...]image.Point{Arrow: {8, 10}, Triangle: {14, 13}, HollowDiamond: {10, 17}, FilledDiamond: {10, 17}}
@@ -51,7 +55,14 @@ func (c *counterparts[K, T]) take(key K) *T {
 	return c.byKey[key][c.taken[key]-1]
 }
 
-func (d *Diagram) plan(ctx context.Context) (*plan, error) {
+func (d *Diagram) plan(ctx context.Context) (_ *plan, err error) {
+	p := &plan{nodes: map[*Box]*layout.Node{}, edges: map[*Line]*layout.Edge{}, regions: map[*Frame]image.Point{}}
+	p.size, err = p.arrange(ctx, d, d.Frames...)
+	return p, err
+}
+
+// arrange lays out some frames as one, after the regions within their boxes.
+func (p *plan) arrange(ctx context.Context, d *Diagram, frames ...*Frame) (image.Point, error) {
 	type boxKey struct {
 		key   string
 		shape Shape
@@ -62,14 +73,21 @@ func (d *Diagram) plan(ctx context.Context) (*plan, error) {
 	}
 	var nodes counterparts[boxKey, layout.Node]
 	var edges counterparts[lineKey, layout.Edge]
-	p := &plan{nodes: map[*Box]*layout.Node{}, edges: map[*Line]*layout.Edge{}}
-	for _, frame := range d.Frames {
+	for _, frame := range frames {
 		nodes.startFrame()
 		edges.startFrame()
 		for _, box := range frame.Boxes {
 			node := nodes.take(boxKey{box.key, box.Shape})
 			node.Hub = box.Shape != Card
-			grow(&node.Size, d.boxSize(box))
+			for _, region := range box.Regions {
+				size, err := p.arrange(ctx, d, region)
+				if err != nil {
+					return size, err
+				}
+				p.regions[region] = size.Add(image.Pt(2*regionPadding, 2*regionPadding))
+			}
+			own, inside := d.boxSize(box), p.regionsSize(box)
+			grow(&node.Size, image.Pt(max(own.X, inside.X), own.Y+inside.Y))
 			p.nodes[box] = node
 		}
 		for _, line := range frame.Lines {
@@ -79,9 +97,15 @@ func (d *Diagram) plan(ctx context.Context) (*plan, error) {
 			}
 		}
 	}
-	var err error
-	p.size, err = layout.Arrange(ctx, nodes.all, edges.all)
-	return p, err
+	return layout.Arrange(ctx, nodes.all, edges.all)
+}
+
+// regionsSize is the room for the regions of a box, side by side.
+func (p *plan) regionsSize(box *Box) (size image.Point) {
+	for _, region := range box.Regions {
+		size = image.Pt(size.X+p.regions[region].X, max(size.Y, p.regions[region].Y))
+	}
+	return size
 }
 
 func grow(size *image.Point, least image.Point) {
@@ -119,7 +143,7 @@ func (p *plan) makeRoom(line *Line) {
 	switch first := line.Ends[0]; {
 	case first.Tip == Triangle:
 		edge.Kind = layout.Branch
-	case first.Tip == HollowDiamond || first.Tip == FilledDiamond:
+	case first.Tip == HollowDiamond || first.Tip == FilledDiamond || line.Onward:
 		edge.Kind = layout.Hanging
 	case first.Box.Shape != Card && line.Stroke == Dashed && line.Ends[1].Role == "":
 		edge.Kind = layout.Aside

@@ -174,11 +174,15 @@ func (w *svgWriter) card(box *Box) {
 		return image.Rectangle{r.Min.Add(by), r.Max.Sub(by)}
 	}
 
+	corners := ""
+	if w.OfMachine {
+		corners = fmt.Sprintf(` rx="%d"`, cornerRadius)
+	}
 	w.printf(`<g class="box"%s>`, w.link(&box.Element, " id=%q"))
-	w.rect(bounds, fmt.Sprintf("fill=%q", paper))
+	w.rect(bounds, fmt.Sprintf("fill=%q", paper)+corners)
 	title := w.titleBlock(box)
 	head := strip(title.size().Y + 2*titlePadding.Y)
-	w.rect(head, fmt.Sprintf("fill=%q", wash))
+	w.rect(head, fmt.Sprintf("fill=%q", wash)+corners)
 	w.text(title, inset(head, titlePadding), centred)
 	for _, section := range box.Sections {
 		w.printf(`<path d="M%d,%d H%d" stroke=%q/>`, rest.Min.X, rest.Min.Y, rest.Max.X, outline)
@@ -198,8 +202,26 @@ func (w *svgWriter) card(box *Box) {
 	if box.Doubtful {
 		look += dashes
 	}
-	w.rect(bounds, look)
+	w.rect(bounds, look+corners)
 	w.printf("</g>")
+	if box.Regions != nil {
+		w.regionsIn(box, rest, outline)
+	}
+}
+
+// regionsIn draws those of a composite state side by side, with a dashed line between them.
+func (w *svgWriter) regionsIn(box *Box, room image.Rectangle, outline string) {
+	w.printf(`<path d="M%d,%d H%d" stroke=%q/>`, room.Min.X, room.Min.Y, room.Max.X, outline)
+	x := room.Min.X + (room.Dx()-w.regionsSize(box).X)/2
+	for i, region := range box.Regions {
+		if i > 0 {
+			w.printf(`<path d="M%d,%d V%d" stroke=%q%s/>`, x, room.Min.Y, room.Max.Y, outline, dashes)
+		}
+		w.printf(`<g class="region" transform="translate(%d %d)">`, x+regionPadding, room.Min.Y+regionPadding)
+		w.frame(region, w.regions[region])
+		w.printf("</g>")
+		x += w.regions[region].X
+	}
 }
 
 func (w *svgWriter) hub(box *Box) {
@@ -210,7 +232,8 @@ func (w *svgWriter) hub(box *Box) {
 	if box.Shape == Diamond {
 		w.printf(`<path d="M%d,%d m0,-10 l10,10 l-10,10 l-10,-10 z" fill=%q stroke=%q/>`, middle.X, middle.Y, paper, colour)
 	} else {
-		w.printf(`<circle cx="%d" cy="%d" r="2" fill=%q/>`, middle.X, middle.Y, colour)
+		radius := map[Shape]int{Junction: 2, Start: 7}[box.Shape]
+		w.printf(`<circle cx="%d" cy="%d" r="%d" fill=%q/>`, middle.X, middle.Y, radius, colour)
 	}
 	w.printf("</g>")
 }

@@ -118,7 +118,7 @@ func (d *Diagram) titleBlock(box *Box) (b block) {
 	}
 	f := titleFont
 	f.italic = box.Abstract
-	f.underlined = !d.OfClasses
+	f.underlined = !d.OfClasses && !d.OfMachine
 	return append(b, f.set(box.Mark, shortened(box.Text))...)
 }
 

@@ -105,6 +105,8 @@ func (about scene) subjectsOf(kind DiagramKind) []diagramSubject {
 		if all = about.ofPartials(concretization); all == nil || about.usual == ClassDiagram {
 			all = about.ofModels(witness)
 		}
+	case MachineDiagram:
+		all = about.machines()
 	case CounterexampleDiagram:
 		all = about.counterexamples()
 	case SequenceDiagram:

@@ -24,11 +24,12 @@ const (
 	StateDiagram          DiagramKind = "state"   // one that the user wrote, or a partial model
 	WitnessDiagram        DiagramKind = "witness" // a valid state that the solver finds
 	CounterexampleDiagram DiagramKind = "counterexample"
+	MachineDiagram        DiagramKind = "machine"
 	SequenceDiagram       DiagramKind = "sequence" // the calls of a script
 )
 
 // DiagramKinds lists them all.
-var DiagramKinds = []DiagramKind{ClassDiagram, StateDiagram, WitnessDiagram, CounterexampleDiagram, SequenceDiagram}
+var DiagramKinds = []DiagramKind{ClassDiagram, StateDiagram, WitnessDiagram, CounterexampleDiagram, SequenceDiagram, MachineDiagram}
 
 // DiagramRequest says what to draw.
 type DiagramRequest struct {
@@ -85,7 +86,7 @@ var ErrNotSolved = errors.New("the solver has not looked for counterexamples yet
 func (s Questions) Draw(ctx context.Context, request DiagramRequest) (*Drawing, error) {
 	about := s.sceneOf(request.Paths)
 	kind := cmp.Or(request.Kind, about.usual)
-	if request.Solve && (kind == CounterexampleDiagram || kind == StateDiagram && about.others != nil) {
+	if request.Solve && (kind == CounterexampleDiagram || kind == MachineDiagram || kind == StateDiagram && about.others != nil) {
 		solved, err := s.Solve(ctx, request.Options)
 		if err != nil {
 			return nil, err
@@ -150,6 +151,8 @@ func (about scene) lack(kind DiagramKind, choice string, choices []string) error
 		return NotFound{errors.New("found no counterexample")}
 	case kind == SequenceDiagram:
 		return errors.New("there are no calls here; name a .soil or .cmd file that calls an operation")
+	case kind == MachineDiagram && len(about.models) > 0:
+		return errors.New("there is no state machine here")
 	case kind == StateDiagram:
 		return errors.New("there is no state here; name a .soil, .cmd, .xmi or .mavo file, or a .uml file with instances")
 	}

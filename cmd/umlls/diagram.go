@@ -53,6 +53,8 @@ func (c console) diagramCommand() *cobra.Command {
 			return errors.New("a counterexample is drawn whole, so --around and --limit do not apply")
 		case request.Kind == query.SequenceDiagram && (request.Scope.Around != "" || request.Scope.Limit > 0):
 			return errors.New("a sequence diagram has all objects that are called, so --around and --limit do not apply")
+		case request.Kind == query.MachineDiagram && (request.Scope.Around != "" || request.Scope.Limit > 0):
+			return errors.New("a state machine is drawn whole, so --around and --limit do not apply")
 		case request.Scope.Around != "":
 			request.Scope.Limit = cmp.Or(request.Scope.Limit, usualNeighbourhood)
 		}

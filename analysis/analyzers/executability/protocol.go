@@ -74,7 +74,7 @@ func (p *Protocol) Rests(s *model.State) Chance {
 func (p *Protocol) Fires(t *model.Transition) Chance {
 	return p.inSomeVersion(t, func(op *model.Operation) Chance {
 		chance := p.atStart(op, []*model.State{t.From}, t)
-		if chance.Never != nil || p.machine.Chart != "" {
+		if chance.Witness == nil || p.machine.Chart != "" {
 			return chance
 		}
 		if never := p.neverEnds(op, t); never != nil {
@@ -90,7 +90,7 @@ func (p *Protocol) Clash(t, other *model.Transition) Chance {
 		chance := p.atStart(op, []*model.State{t.From, other.From}, t, other)
 		promised := slices.Concat(promises(t), promises(other))
 		switch {
-		case chance.Never != nil:
+		case chance.Witness == nil:
 			return chance
 		case p.machine.Chart == "" && !op.Foreign:
 			return p.clashAtEnd(op, t, other)

@@ -20,10 +20,12 @@ var Analyzer = &check.Analyzer{Solve: solve}
 
 func solve(p *check.Pass, subject notation.Subject) *check.Result {
 	m, isModel := subject.(*notation.Model)
-	if !isModel || p.OnlyIn != "" {
+	if !isModel {
 		return nil
 	}
-	all := slices.DeleteFunc(m.Model.AllMachines(), func(machine *model.Machine) bool { return !m.Holds(machine.At) })
+	all := slices.DeleteFunc(m.Model.AllMachines(), func(machine *model.Machine) bool {
+		return !m.Holds(machine.At) || p.OnlyIn != "" && machine.At.File.Path != p.OnlyIn
+	})
 	if len(all) == 0 {
 		return nil
 	}
@@ -76,7 +78,9 @@ func (s *survey) findings() []source.Diagnostic {
 		s.checkInvariants()
 		s.checkTransitions()
 	}
-	s.checkConflicts()
+	if !s.Vague {
+		s.checkConflicts()
+	}
 	if !s.Incomplete {
 		s.checkPaths()
 	}

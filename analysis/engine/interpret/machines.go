@@ -71,12 +71,15 @@ func barred(c *call, known []*model.Transition, current []*model.State) source.D
 			innermost = append(innermost, s.Name)
 		}
 	}
-	why := "no transition for `" + c.op.Name + "` leaves it"
+	why := "no transition for `" + c.op.Name + "` leaves " + map[bool]string{false: "it", true: "them"}[len(innermost) > 1]
 	if slices.ContainsFunc(known, func(t *model.Transition) bool { return slices.Contains(current, t.From) }) {
 		why = "the guard of each transition for `" + c.op.Name + "` is false"
 	}
-	where := source.List(innermost, "and", 6)
-	return protocolFault(c, current[len(current)-1], "%s is in the state %s, and %s", value.Brief(c.inputs[0]), where, why)
+	where := "the state " + innermost[0]
+	if len(innermost) > 1 {
+		where = "the states " + source.List(innermost, "and", 6)
+	}
+	return protocolFault(c, current[len(current)-1], "%s is in %s, and %s", value.Brief(c.inputs[0]), where, why)
 }
 
 // takeTransitions takes, in each region, the one transition whose postcondition and target state fit.

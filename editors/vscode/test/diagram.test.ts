@@ -156,6 +156,16 @@ test("the panel follows the editor to a state, and to the theme", async () => {
   await theme("Dark Modern", "dark");
 });
 
+test("a tab shows a state machine, with its findings in red", async () => {
+  const model = await workbench.goToFile("canal.use");
+  await panel.getByRole("tab", { name: "Machine" }).click();
+  await blamed("flooded").waitFor();
+  await blamed("[count >= 3] admit()").waitFor();
+  assert.equal(await blamed("release()").count(), 0);
+  await lens(model, "Show diagram").click();
+  await drawn("depth : Integer").waitFor();
+});
+
 test("a lens finds a valid state, and a button another", async () => {
   await lens(await workbench.goToFile("library.use"), "Find a valid state").click();
   await drawn("member1 : Member").waitFor();

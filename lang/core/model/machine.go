@@ -17,8 +17,8 @@ type Machine struct {
 	Transitions []*Transition
 	// Chart, if set, says why no run follows the machine, which is then one of Model.Charts.
 	Chart string
-	// Incomplete says that some transition could not be read.
-	Incomplete bool
+	// Incomplete says that some transition could not be read, and Vague the same of an invariant or a postcondition.
+	Incomplete, Vague bool
 }
 
 // FullName is "Class::machine".

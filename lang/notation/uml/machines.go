@@ -45,20 +45,20 @@ func (r *reader) lowerMachines() {
 }
 
 func (r *reader) lowerMachine(e *xmi.Element, owner *model.Class) {
-	if owned(e, "region") == nil {
-		// An editor leaves such behind, and it says nothing.
-		r.taken[e] = true
-		return
-	}
 	if e.References("extendedStateMachine") != nil {
 		return
 	}
 	r.taken[e] = true
-	m := &machineReader{reader: r, Machine: &model.Machine{Named: named(e, "StateMachine"), Owner: owner}, states: map[*xmi.Element]*model.State{}}
+	machine := &model.Machine{Named: named(e, "StateMachine"), Owner: owner}
+	m := &machineReader{reader: r, Machine: machine, states: map[*xmi.Element]*model.State{}}
 	if owner == nil {
 		m.onlyChart("it belongs to no class")
 	}
 	m.lowerRegions(e, nil)
+	if len(m.States) == 0 {
+		// An editor leaves such behind, and it says nothing.
+		return
+	}
 	m.nameStates()
 	for _, t := range m.transitions {
 		m.lowerTransition(t)
@@ -96,9 +96,12 @@ func (m *machineReader) lowerRegions(e *xmi.Element, parent *model.State) {
 		}
 		m.transitions = append(m.transitions, owned(written, "transition")...)
 	}
-	if parent != nil {
-		// A region with nothing in it is only a compartment of the drawing.
-		parent.Regions = slices.DeleteFunc(parent.Regions, func(r *model.Region) bool { return len(r.States) == 0 })
+	// A region with nothing in it is only a compartment of the drawing.
+	isEmpty := func(r *model.Region) bool { return len(r.States) == 0 }
+	if parent == nil {
+		m.Regions = slices.DeleteFunc(m.Regions, isEmpty)
+	} else {
+		parent.Regions = slices.DeleteFunc(parent.Regions, isEmpty)
 	}
 }
 
@@ -270,21 +273,25 @@ func (m *machineReader) readGuard(rule *xmi.Element, t *model.Transition) {
 func (m *machineReader) readCondition(rule *xmi.Element, t *model.Transition, condition document.Condition) bool {
 	specification := rule.Child("specification")
 	text := oclOf(specification)
-	skip := func(reason string) {
-		m.report.Add(source.SkipPart(rule.Place(), "some guards, postconditions or invariants in", m.FullName(), reason))
+	skip := func(at source.Span, reason string) {
+		m.Vague = m.Vague || t == nil || condition.Post
+		m.report.Add(source.SkipPart(at, "some guards, postconditions or invariants in", m.FullName(), reason))
 	}
 	switch {
-	case m.Owner == nil || !text.Present() && (specification == nil || !saysSomething(specification)):
+	case specification == nil || !saysSomething(specification):
+		return false
+	case m.Owner == nil:
+		skip(m.At, "it belongs to no class")
 		return false
 	case !text.Present() || strings.TrimSpace(text.Text) == "else":
-		skip("it reads only constraints whose language is `OCL`")
+		skip(m.At, "it reads only constraints whose language is `OCL`")
 		if condition.Post {
 			m.onlyChart("it reads only postconditions whose language is `OCL`")
 		}
 		return false
 	}
 	// A chart's guard may speak of what its event carries, which has no name in the model.
-	condition.Decline = func(why source.Diagnostic) { skip(why.Message) }
+	condition.Decline = func(why source.Diagnostic) { skip(rule.Place(), why.Message) }
 	embedded := document.Embedded{At: rule.Place(), Text: text.Embedded(), Class: m.Owner, Condition: &condition, Fixed: true}
 	if t != nil {
 		embedded.Operation = t.Operation
@@ -302,8 +309,8 @@ func (m *machineReader) checkStarts(regions []*model.Region) {
 		if len(initial) != 1 || !region.Holds(initial[0].To) || initial[0].Prose != "" {
 			m.onlyChart("some region has no single, plain initial transition")
 		}
-		if len(initial) == 0 && region.Parent == nil && len(region.States) > 0 {
-			m.report.Add(source.SkipPart(m.At, "which states can be reached in", m.FullName(), "it has no initial transition"))
+		if len(initial) == 0 && region.Parent == nil {
+			m.report.Add(source.SkipPart(m.At, "which states can be reached in", m.FullName(), "a region at its top has no initial transition"))
 		}
 		for _, s := range region.States {
 			m.checkStarts(s.Regions)

@@ -1,6 +1,6 @@
 // What the server, the extension and the panel's page say to each other. docs/reference/protocol.md describes the server's part.
 
-export type Kind = "classes" | "state" | "witness" | "counterexample" | "sequence";
+export type Kind = "classes" | "state" | "witness" | "counterexample" | "sequence" | "machine";
 
 export interface Position {
   line: number;

@@ -225,6 +225,7 @@ function page(webview: vscode.Webview, extension: vscode.Uri): string {
       <button role="tab" value="classes">Classes</button>
       <button role="tab" value="state">State</button>
       <button role="tab" value="sequence">Calls</button>
+      <button role="tab" value="machine">Machine</button>
       <button role="tab" value="witness">Valid state</button>
       <button role="tab" value="counterexample">Counterexample</button>
     </span>
