@@ -84,7 +84,8 @@ func someStateOf(machine *model.Machine) *model.Code {
 		}
 		return join(expr.And, "and", all)
 	}
-	if whole.Expr = ofRegions(machine.Regions, nil); whole.Expr == nil {
+	whole.Expr = ofRegions(machine.Regions, nil)
+	if whole.Expr == nil {
 		return nil
 	}
 	return whole
