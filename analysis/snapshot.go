@@ -34,6 +34,11 @@ func (s *Snapshot) Solve(ctx context.Context, options check.Options) (*Snapshot,
 	return wrap(s.Snapshot.Solve(ctx, options))
 }
 
+// SolveWithin is Solve under a budget for all verdicts together.
+func (s *Snapshot) SolveWithin(ctx context.Context, options check.Options, budget check.Budget) (*Snapshot, error) {
+	return wrap(s.Snapshot.SolveWithin(ctx, options, budget))
+}
+
 // WithEarlierAnswers gives a snapshot that has the solver's last findings on each subject which has not changed since.
 func (s *Snapshot) WithEarlierAnswers() *Snapshot { return snapshotOf(s.Snapshot.WithEarlierAnswers()) }
 

@@ -129,6 +129,9 @@ func (f findings) diagramResult(ctx context.Context, drawing *query.Drawing, for
 	switch format {
 	case "mermaid":
 		result.Text = drawing.Mermaid()
+		if warning := diagram.TooLargeForMermaid(result.Text); warning != "" {
+			result.Notes = append(result.Notes, diagramElement{Text: warning})
+		}
 	case "svg":
 		result.Text, links, err = drawing.LinkedSVG(ctx)
 	default:

@@ -31,7 +31,7 @@ func (v view) request() analysis.Request {
 		overlay[path] = d.file.Text
 	}
 	paths := slices.Concat(v.folders, slices.Sorted(maps.Keys(overlay)))
-	return analysis.Request{Paths: paths, Overlay: overlay, Touched: v.touched, Defaults: v.settings, Editor: true}
+	return analysis.Request{Paths: paths, Overlay: overlay, Touched: v.touched, Defaults: v.settings, Editor: true, Accepting: true}
 }
 
 // latestFirst lists the paths of the documents, from the one that was last opened or edited.

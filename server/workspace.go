@@ -59,7 +59,7 @@ func (s *server) matters(event protocol.FileEvent) bool {
 	}
 	snapshot := s.checker.latest.snapshot.Load()
 	switch {
-	case snapshot == nil, analysis.Notations.Handles(path), settings.IsFile(path), snapshot.File(path) != nil, snapshot.Project().Missed(path):
+	case snapshot == nil, analysis.Notations.Handles(path), settings.IsFile(path), snapshot.File(path) != nil, snapshot.Project().Needs(path):
 		return true
 	case event.Type == protocol.FileChangeTypeCreated:
 		info, err := fs.Stat(s.fsys, path)

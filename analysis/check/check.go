@@ -55,7 +55,7 @@ func (c *Checker) Check(ctx context.Context, request project.Request) (*Snapshot
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	var failure error
-	s := &Snapshot{checker: c}
+	s := &Snapshot{checker: c, inEditor: request.Editor}
 	work, err := c.Project.Read(ctx, request, func(r project.Reader) {
 		if failure = r.Failure(); failure != nil {
 			return
@@ -63,10 +63,6 @@ func (c *Checker) Check(ctx context.Context, request project.Request) (*Snapshot
 		c.prepare.Do(func() { c.prepareAnalyzers(r) })
 		s.requested = r.Requested()
 		s.batches = c.batches(r)
-		if unread := r.UnreadXMI(s.Subjects()); unread != nil {
-			notes := &notation.Loaded{Report: source.Report{Diagnostics: unread}}
-			s.batches = append(s.batches, newBatch(newUnit(r, notes, nil)))
-		}
 	})
 	if err != nil {
 		return nil, err

@@ -64,6 +64,7 @@ func (s *Snapshot) WithAllFixes(ctx context.Context, most int, options Options) 
 	full.merged.Do(func() {
 		full.merged.findings = s.merged.findings
 		full.merged.shown = all
+		full.merged.acceptance = s.merged.acceptance
 	})
 	return full
 }

@@ -35,6 +35,9 @@ type Options struct {
 	TimeoutGiven, ScopeGiven bool
 	// Schedule may be nil. An analyzer never sees it.
 	Schedule *Schedule
+
+	// share is set under a budget.
+	share *share
 }
 
 // Under gives the options with a folder's settings, where the command line left them open.
@@ -50,6 +53,13 @@ func (o Options) Under(set settings.Settings) Options {
 
 // Time is the time for one verdict.
 func (o Options) Time() time.Duration {
+	if o.share != nil {
+		return max(0, min(o.fullTime(), o.share.each, time.Until(o.share.until)))
+	}
+	return o.fullTime()
+}
+
+func (o Options) fullTime() time.Duration {
 	if o.Timeout <= 0 {
 		return DefaultTimeout
 	}
@@ -58,7 +68,17 @@ func (o Options) Time() time.Duration {
 
 // Limit gives a context that ends when the time for one verdict is over.
 func (o Options) Limit(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(ctx, o.Time())
+	given := o.Time()
+	limited, cancel := context.WithTimeout(ctx, given)
+	if given == o.fullTime() {
+		return limited, cancel
+	}
+	watched := &cutting{limited, o.share}
+	return watched, func() {
+		// The work may have heard of the end through a context of its own.
+		_ = watched.Err()
+		cancel()
+	}
 }
 
 // FixTime bounds how long a model's verdicts wait for their preferred fixes, and one request for the others.
@@ -69,7 +89,10 @@ func (o Options) FixTime() time.Duration {
 
 // TimedOut is the reason for a verdict that more time might settle.
 func (o Options) TimedOut() string {
-	return fmt.Sprintf("the solver needs more than %s; `umlls check --timeout` raises that limit", o.Time())
+	if o.share != nil && o.share.cut.Load() {
+		return o.share.reason()
+	}
+	return fmt.Sprintf("the solver needs more than %s; `umlls check --timeout` raises that limit", o.fullTime())
 }
 
 // Explain words the error that has left a question open.

@@ -143,6 +143,7 @@ func (s *Snapshot) sought(all findings) func(*source.File, source.Code) bool {
 		}
 	}
 	for _, state := range All[*notation.State](s) {
+		hasState[state.File.Path] = true
 		for _, m := range state.Uses {
 			for name := range m.Inputs {
 				hasState[name] = true

@@ -19,12 +19,15 @@ type Snapshot struct {
 	Work project.Work
 	// Solved says that the solver's findings are in.
 	Solved bool
+	// OverBudget says that a budget has cut some of the solver's work short.
+	OverBudget bool
 
 	checker   *Checker
 	batches   []*batch
 	requested []string
 	// redundant says that the solver has looked for redundant invariants.
 	redundant bool
+	inEditor  bool
 
 	joined struct {
 		sync.Once
@@ -35,13 +38,17 @@ type Snapshot struct {
 	merged struct {
 		sync.Once
 		findings
-		shown []source.Diagnostic
+		shown      []source.Diagnostic
+		acceptance Acceptance
 	}
 }
 
 // with gives a snapshot of the same request with other batches.
 func (s *Snapshot) with(batches ...*batch) *Snapshot {
-	return &Snapshot{Work: s.Work, Solved: s.Solved, checker: s.checker, batches: batches, requested: s.requested, redundant: s.redundant}
+	return &Snapshot{
+		Work: s.Work, Solved: s.Solved, OverBudget: s.OverBudget,
+		checker: s.checker, batches: batches, requested: s.requested, redundant: s.redundant, inEditor: s.inEditor,
+	}
 }
 
 // Project is what the snapshot was made from. It may have gone on to newer texts.
@@ -120,7 +127,11 @@ func (s *Snapshot) merge() {
 	m.Do(func() {
 		m.findings = merge(slices.Collect(s.units()))
 		m.diagnostics = source.Sorted(m.diagnostics)
-		m.shown = s.present(m.findings)
+		m.shown, m.acceptance = s.accept(m.findings, s.present(m.findings))
+		// An editor marks each file that needs one.
+		if !s.inEditor {
+			m.shown = dependenciesOnce(m.shown)
+		}
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 
 	"umlls/lang/source"
 )
@@ -23,6 +24,18 @@ func (d *Diagram) Mermaid() string {
 		w.flowchart(d)
 	}
 	return w.String()
+}
+
+// mermaidLimit is Mermaid's default `maxTextSize`, which a diagram cannot raise for itself.
+const mermaidLimit = 50_000
+
+// TooLargeForMermaid says why Mermaid will refuse a text, or gives "".
+func TooLargeForMermaid(text string) string {
+	// JavaScript counts in UTF-16.
+	if size := len(utf16.Encode([]rune(text))); size > mermaidLimit {
+		return fmt.Sprintf("this diagram has %d characters, and Mermaid draws none with more than %d", size, mermaidLimit)
+	}
+	return ""
 }
 
 type mermaidWriter struct {

@@ -91,7 +91,10 @@ func (r Reader) namedModels() []string {
 // modelsIn lists the files in a folder that declare classes.
 func (r Reader) modelsIn(folder string) []string {
 	return fact(r, "models in", folder, func(r Reader, folder string) []string {
-		return slices.DeleteFunc(slices.Clone(r.FilesIn(folder)), func(name string) bool { return !notation.IsModel(r, name) })
+		isUnknown := func(name string) bool { return r.byRoots(r.rootOf(name)) == nil }
+		ofOtherEndings := slices.DeleteFunc(slices.Clone(r.listing(folder).others), isUnknown)
+		isNoModel := func(name string) bool { return !notation.IsModel(r, name) || r.disowned(name) != "" }
+		return slices.DeleteFunc(slices.Concat(r.FilesIn(folder), ofOtherEndings), isNoModel)
 	}, slices.Equal)
 }
 

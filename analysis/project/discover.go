@@ -13,6 +13,7 @@ import (
 	"umlls/analysis/project/settings"
 	"umlls/lang/notation"
 	"umlls/lang/source"
+	"umlls/lang/syntax/xmi"
 )
 
 // PathError is a path of a request that cannot be checked.
@@ -31,8 +32,8 @@ type discovery struct {
 	named map[string]bool
 	// skipped and unreadable hold, by path, why something is left out.
 	skipped, unreadable map[string]string
-	// others holds, by ending, the files that are of no known kind.
-	others map[string][]string
+	// xml holds the XML files of other endings that may be states.
+	xml map[string]xmi.Root
 	// settings lists the files of settings that an editor has open.
 	settings []string
 	failure  *PathError
@@ -53,7 +54,7 @@ type search struct {
 
 func (r Reader) newSearch() search {
 	empty := &discovery{
-		named: map[string]bool{}, skipped: map[string]string{}, unreadable: map[string]string{}, others: map[string][]string{},
+		named: map[string]bool{}, skipped: map[string]string{}, unreadable: map[string]string{}, xml: map[string]xmi.Root{},
 	}
 	return search{r, empty, map[string]bool{}}
 }
@@ -113,7 +114,7 @@ func (s search) addPath(name string) error {
 		return problem(err)
 	case !unsaved && info.IsDir():
 		return s.addFolder(name)
-	case !s.project.Notations.Handles(name) && (s.request().Editor || s.recognised(name) == nil):
+	case !s.project.Notations.Handles(name) && (s.request().Editor || s.ofOtherEnding(name) == notation.Foreign):
 		return fmt.Errorf("is of no kind that umlls reads (%s)", s.extensions())
 	}
 	s.found[name] = true
@@ -126,7 +127,12 @@ func (s search) extensions() string { return strings.Join(s.project.Notations.Ex
 
 // addFolder searches a folder, and says so if it has no file to check. It follows no link to another folder, so it cannot go in circles.
 func (s search) addFolder(root string) error {
-	empty := true
+	empty, leftOut := true, false
+	isLeftOut := func(name string, entry fs.DirEntry) bool {
+		// Most files are of no interest, and need no pattern.
+		counts := name != root && (entry.IsDir() || mayBeXML(name) || s.project.Notations.Handles(name))
+		return counts && s.standingOf(path.Dir(name)).leavesOut(name, entry.IsDir())
+	}
 	err := fs.WalkDir(s.project.Disk, root, func(name string, entry fs.DirEntry, err error) error {
 		hidden := name != root && isHidden(entry.Name())
 		switch {
@@ -136,6 +142,11 @@ func (s search) addFolder(root string) error {
 			return fs.SkipAll
 		case hidden && entry.IsDir():
 			return fs.SkipDir
+		case !hidden && isLeftOut(name, entry):
+			leftOut = true
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
 		case err != nil:
 			s.skip(name, "this folder is not searched, because it %v", problem(err))
 			return fs.SkipDir
@@ -143,21 +154,47 @@ func (s search) addFolder(root string) error {
 		case s.project.Notations.Handles(name):
 			s.found[name] = true
 			empty = empty && s.isBlank(name)
+		case s.addXML(name):
+			empty = false
 		case !s.request().Editor:
 			s.passOver(name, entry)
 		}
 		return nil
 	})
-	if empty {
+	if empty && leftOut {
+		s.skip(root, "this folder has no file that umlls reads, once those that are excluded or in `.gitignore` are left out")
+	} else if empty {
 		s.skip(root, "this folder has no file of a kind that umlls reads (%s)", s.extensions())
 	}
 	return err
+}
+
+// addXML takes a file of another ending by its root. It reports whether that may well hold a model or a state.
+func (s search) addXML(name string) bool {
+	if !mayBeXML(name) {
+		return false
+	}
+	switch root := s.rootOf(name); {
+	case s.byRoots(root) != nil:
+		s.found[name] = true
+		return true
+	case otherNotations[notation.Extension(name)] != "":
+	case root.Namespace != "":
+		s.xml[name] = root
+		return root.InXMI && !isOfEclipse(root.Namespace)
+	case root.InXMI:
+		s.skip(name, "this file is not checked, because it is XMI 1 or its objects have no namespace, and umlls reads XMI 2")
+	}
+	return false
 }
 
 // Failure gives a *PathError if the request names a path that cannot be checked.
 func (r Reader) Failure() error {
 	if failure := r.discovered().failure; failure != nil {
 		return failure
+	}
+	if name := r.givenBaseline(); name != "" && r.baseline(name).err != nil {
+		return &PathError{name, r.baseline(name).err}
 	}
 	return nil
 }
@@ -168,8 +205,15 @@ func (r Reader) Found() []string { return r.discovered().files }
 // Requested lists the files to check.
 func (r Reader) Requested() []string {
 	return input(r, "requested", "", func(r Reader, _ string) []string {
-		return slices.Concat(r.discovered().files, r.governed(), r.callers())
+		return slices.Concat(r.discovered().files, r.unnamedInstances(), r.governed(), r.callers())
 	}, slices.Equal)
+}
+
+func (r Reader) unnamedInstances() []string {
+	return slices.DeleteFunc(slices.Clone(r.instances().files), func(name string) bool {
+		_, listed := slices.BinarySearch(r.discovered().files, name)
+		return listed
+	})
 }
 
 // Named reports whether the request names a file itself. Rules that are named alone count as found in their folders.
@@ -235,7 +279,7 @@ func (r Reader) callers() (added []string) {
 func (r Reader) mayCall(name, model string) bool {
 	file, _ := r.File(name)
 	switch n := r.Notation(name); {
-	case file == nil || r.disowned(name) != "":
+	case file == nil || !r.isWanted(name):
 		return false
 	case n.Declare != nil:
 		return r.modelTarget(name) == r.modelTarget(model) || !n.XML && strings.Contains(file.Text, path.Base(model))
@@ -249,6 +293,9 @@ func (r Reader) mayCall(name, model string) bool {
 // LeftOut says what the search of the request's folders has passed over, and which files cannot be read.
 func (r Reader) LeftOut() (notes []source.Diagnostic) {
 	found := r.discovered()
+	if !r.Editor() {
+		notes = slices.DeleteFunc(slices.Clone(r.instances().notes), func(d source.Diagnostic) bool { return found.named[d.Span.File.Path] })
+	}
 	for name, reason := range found.skipped {
 		notes = append(notes, source.Skipf(nowhereIn(name), "%s", reason))
 	}

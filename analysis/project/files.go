@@ -63,10 +63,10 @@ func (r Reader) Problem(name string) error {
 	}, sameProblem)
 }
 
-// Missed reports whether a file was looked for and could not be read, so that its coming can change an answer.
-func (p *Project) Missed(name string) bool {
-	read, _ := p.db.Peek(p.text(name).Key).(content)
-	return read.err != nil
+// Needs reports whether a file was read or looked for, so that a change to it or its coming can change an answer.
+func (p *Project) Needs(name string) bool {
+	root, _ := p.db.Peek(memo.Key{Name: rootQuery, Argument: name}).(xmi.Root)
+	return p.db.Peek(p.text(name).Key) != nil || path.Base(name) == IgnoreFile || root.InXMI || RootOf(p.Disk, name).InXMI
 }
 
 // exists reports whether there is a file, be it one that cannot be read.
@@ -168,12 +168,15 @@ func (r Reader) goesInCircles(folder string) bool {
 type listing struct {
 	// files are those of some notation, saved or not.
 	files, folders []string
-	isRepository   bool
+	// others may be XML.
+	others       []string
+	isRepository bool
 }
 
 func (r Reader) listing(folder string) listing {
 	return input(r, "listing", folder, Reader.list, func(a, b listing) bool {
-		return slices.Equal(a.files, b.files) && slices.Equal(a.folders, b.folders) && a.isRepository == b.isRepository
+		return slices.Equal(a.files, b.files) && slices.Equal(a.folders, b.folders) && slices.Equal(a.others, b.others) &&
+			a.isRepository == b.isRepository
 	})
 }
 
@@ -188,6 +191,8 @@ func (r Reader) list(folder string) (found listing) {
 			found.folders = append(found.folders, name)
 		case r.project.Notations.Handles(name):
 			found.files = append(found.files, name)
+		case mayBeXML(name):
+			found.others = append(found.others, name)
 		}
 	}
 	for name := range r.request().Overlay {
@@ -213,18 +218,22 @@ func (r Reader) Notation(name string) *notation.Notation {
 				return n
 			}
 		}
-		if found := r.contents(name); found.Models == 0 && r.project.Notations.ByName(name).Contents != nil {
-			return cmp.Or(found.Otherwise, notation.Foreign)
+		byEnding := r.project.Notations.ByName(name)
+		switch {
+		case byEnding == notation.Foreign:
+			return r.ofOtherEnding(name)
+		case byEnding.Contents != nil && r.contents(name).Models == 0:
+			return cmp.Or(r.contents(name).Otherwise, notation.Foreign)
+		case holdsXMLStates(byEnding):
+			// Such a file may hold a model as well.
+			return cmp.Or(r.byRoots(xmi.RootsIn(r, name)...), byEnding)
 		}
-		return cmp.Or(r.recognised(name), r.project.Notations.ByName(name))
+		return byEnding
 	}, same)
 }
 
-// recognised finds the notation of a file whose ending tells none, or gives nil.
+// recognised finds the notation of a text whose ending tells none, or gives nil.
 func (r Reader) recognised(name string) *notation.Notation {
-	if r.project.Notations.Handles(name) {
-		return nil
-	}
 	file, _ := r.File(name)
 	for _, n := range r.project.Notations {
 		if file != nil && n.Recognises != nil && n.Recognises(file) {

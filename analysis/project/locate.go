@@ -13,9 +13,6 @@ import (
 // maxLevels is how many folders above a file are searched for the one that it names.
 const maxLevels = 8
 
-// modelFolders are where Eclipse projects keep their metamodels.
-var modelFolders = []string{".", "model", "models", "metamodel", "metamodels"}
-
 // Locate gives the path of the file that is meant, or "". It only ever looks on the disk.
 func (r Reader) Locate(from, uri string) string {
 	return fact(r, "located", mention{from, uri}, Reader.locate, same)
@@ -38,13 +35,11 @@ func (r Reader) locate(m mention) string {
 		}
 	}
 	if uri.InWorkspace() {
-		if name := r.byEnding(from, strings.Split(plain, "/")); name != "" {
+		if name := r.byEnding(from, plain); name != "" {
 			return name
 		}
 	}
-	return fact(r, "declaring", mention{path.Dir(from), m.name}, func(r Reader, m mention) string {
-		return first(r.nearFolder(m.in), func(name string) bool { return r.declaresNamespace(name, m.name) })
-	}, same)
+	return r.declaring(path.Dir(from), m.name)
 }
 
 func first(names []string, fits func(string) bool) string {
@@ -63,22 +58,25 @@ func (r Reader) declaresNamespace(name, uri string) bool {
 	return file != nil && strings.Contains(file.Text, uri) && slices.Contains(namespaces(r, file), uri)
 }
 
-// byEnding finds the file whose path shares the longest ending with some segments, and is nearest to another file.
-func (r Reader) byEnding(from string, segments []string) string {
-	segments = slices.DeleteFunc(segments, func(s string) bool { return s == "" || s == ".." || strings.HasSuffix(s, ":") })
+// byEnding finds the file whose path shares the longest ending with a URI, and is nearest to another file.
+func (r Reader) byEnding(from, plain string) string {
+	segments := slices.DeleteFunc(strings.Split(plain, "/"), func(s string) bool { return s == "" || s == ".." || strings.HasSuffix(s, ":") })
+	whole, byProject := segments, !strings.HasPrefix(plain, "pathmap:")
 	for ; len(segments) > 0; segments = segments[1:] {
 		ending := path.Join(segments...)
 		// A file may name itself, but its name alone does not show that.
-		fits := func(name string) bool { return name != from || len(segments) > 1 }
+		fits := func(name string) bool {
+			return (name != from || len(segments) > 1) && (!byProject || !r.isOfOtherPlugin(name, whole))
+		}
 		for _, folder := range upFrom(path.Dir(from)) {
-			if name := path.Join(folder, ending); fits(name) && r.Problem(name) == nil {
+			if name := path.Join(folder, ending); r.Problem(name) == nil && fits(name) {
 				return name
 			}
 		}
-		for _, name := range r.Near(from) {
-			if fits(name) && strings.HasSuffix(name, "/"+ending) {
-				return name
-			}
+		tail := "/" + ending
+		endsSo := func(name string) bool { return strings.HasSuffix(name, tail) && fits(name) }
+		if name := r.firstAround(path.Dir(from), endsSo); name != "" {
+			return name
 		}
 	}
 	return ""
@@ -92,28 +90,6 @@ func upFrom(folder string) []string {
 		folders = append(folders, folder)
 	}
 	return folders
-}
-
-// Near lists the files of the request and those in the model folders around a file, the nearest first.
-func (r Reader) Near(from string) []string { return r.nearFolder(path.Dir(from)) }
-
-func (r Reader) nearFolder(folder string) []string {
-	return fact(r, "near", folder, func(r Reader, folder string) (names []string) {
-		for _, above := range upFrom(folder) {
-			for _, sub := range modelFolders {
-				names = append(names, r.FilesIn(path.Join(above, sub))...)
-			}
-			for _, name := range r.Requested() {
-				if notation.IsBelow(name, above) {
-					names = append(names, name)
-				}
-			}
-		}
-		for _, searched := range r.searchPath(folder) {
-			names = append(names, r.FilesIn(searched)...)
-		}
-		return distinct(append(names, r.Requested()...), func(name string) string { return name })
-	}, slices.Equal)
 }
 
 // distinct keeps the first name that has each key.
@@ -133,9 +109,12 @@ func (r Reader) Missing(from, uri string, at source.Span) source.Diagnostic {
 	d := source.Errorf(at, source.Unresolved, "the file `%s` does not exist, so what it declares is not checked", uri)
 	inEclipse := notation.URI(uri).InEclipse()
 	isNamespace := notation.URI(uri).HasScheme() && !notation.URI(uri).InWorkspace()
+	d.Subject = notation.URI(uri).Dependency()
 	switch name := r.Locate(from, uri); {
+	case name != "" && r.Notation(name) == notation.Foreign && r.Notation(from).OptionalImports:
+		d.Message = "the file `" + uri + "` " + r.Problem(name).Error() + ", so what it declares is not checked"
 	case name != "":
-		d.Message = "the file `" + uri + "` " + r.Problem(name).Error()
+		d.Message, d.Subject = "the file `"+uri+"` "+r.Problem(name).Error(), ""
 		return d
 	case inEclipse:
 		d.Message = "the file `" + uri + "` comes with an Eclipse plug-in and is not here, so what it declares is not checked"
@@ -143,7 +122,7 @@ func (r Reader) Missing(from, uri string, at source.Span) source.Diagnostic {
 		d.Message = "no metamodel near this file has the nsURI `" + uri + "`, so what it declares is not checked; " +
 			"umlls fetches nothing, so put its `.ecore` file in this folder"
 	}
-	if inEclipse || isNamespace || r.project.Notations.ByName(from).OptionalImports {
+	if inEclipse || isNamespace || r.Notation(from).OptionalImports {
 		d.Severity = source.Warning
 	}
 	return d

@@ -48,11 +48,16 @@ func (r Reader) nearest(start string, levels int, fits func(string) bool) string
 			}
 			seen[queue[0]] = true
 			within := r.listing(queue[0])
-			if found := first(within.files, fits); found != "" {
+			s := r.standingOf(queue[0])
+			if found := first(within.files, func(name string) bool { return fits(name) && !s.ignored.Has(name, false) }); found != "" {
 				return found
 			}
-			queue = append(queue, within.folders...)
+			for _, folder := range within.folders {
+				if !s.leavesOut(folder, true) {
+					queue = append(queue, folder)
+				}
+			}
 		}
 	}
-	return first(r.nearFolder(start), fits)
+	return r.firstAround(start, fits)
 }

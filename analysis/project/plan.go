@@ -141,20 +141,32 @@ func (p planner) join(bound notation.Binding) {
 	}
 }
 
-// addSiblings adds the parts that lie beside a model's file.
+// addSiblings adds the parts that lie beside a model's file. Eclipse's projects keep them in folders and plug-ins of their own.
 func (r Reader) addSiblings(to *parts, owner string) {
 	model := r.modelTarget(owner)
-	for _, name := range r.FilesIn(path.Dir(owner)) {
+	names := r.FilesIn(path.Dir(owner))
+	if root := r.standingOf(path.Dir(owner)).root; root != "" && model.Notation.XML {
+		names = slices.Concat(names, r.documentsBelow(root))
+	}
+	for _, name := range names {
 		if model.Notation.Root != nil && r.modelTarget(name) == model && r.Problem(name) == nil {
 			to.add(name)
 		}
-		if r.Notation(name).Add == nil {
+		if r.Notation(name).Add == nil || !r.isWanted(name) {
 			continue
 		}
 		if bound := r.binding(name); bound.Model != "" && r.keyOf(bound.Model) == model.Key {
 			to.add(bound.Parts...)
 		}
 	}
+}
+
+// documentsBelow lists the files that, by their endings, add to some model.
+func (r Reader) documentsBelow(folder string) []string {
+	return fact(r, "documents below", folder, func(r Reader, folder string) []string {
+		addsNothing := func(name string) bool { return r.project.Notations.ByName(name).Add == nil }
+		return slices.DeleteFunc(slices.Clone(r.treeOf(folder).wanted), addsNothing)
+	}, slices.Equal)
 }
 
 // PartsBeside lists the parts that the request has for a model, and those that lie beside it.

@@ -23,6 +23,13 @@ type Request struct {
 	Paths []string
 	// SearchPath holds further folders in which Alf units and imported files are looked for.
 	SearchPath []string
+	// Home is the working folder, or "". Outside git, it stands for the root of a repository.
+	Home string
+	// Exclude holds patterns, from Home, for what a search of a folder leaves out.
+	Exclude []string
+	// Accepting asks that a baseline hide the findings that it has. Baseline, if set, takes the place of those that settings name.
+	Accepting bool
+	Baseline  string
 	// Defaults holds an editor's settings, by the folder that they are for. A `umlls.toml` overrules them.
 	Defaults map[string]settings.Settings
 	// Overlay holds unsaved text by path. Such a file need not be on the disk.

@@ -28,7 +28,7 @@ func (r Reader) Referrers(name string) []string {
 
 func (r Reader) holdsXMLState(name string) bool {
 	n := r.Notation(name)
-	return n != nil && n.XML && n.HoldsState
+	return n != nil && holdsXMLStates(n)
 }
 
 // byFileReferredTo files each of some instance files under the names, without their folders, of those that it refers to.

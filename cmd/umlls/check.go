@@ -2,7 +2,10 @@ package main
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -16,38 +19,109 @@ import (
 // mostCostlyFixes is the number of findings about operations up to which a report holds every fix, and not just the preferred ones.
 const mostCostlyFixes = 60
 
+// checkFlags is what the flags of `check` say.
+type checkFlags struct {
+	format                  *choice
+	noSolve, all            bool
+	baseline, writeBaseline string
+	budget                  check.Budget
+	options                 *check.Options
+}
+
 func (c console) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Check models, operations and states, and say why each constraint fails",
 	}
-	format := addChoice(command, "format", "how to write the report", "text", "text", "json", "sarif")
-	noSolve := command.Flags().Bool("no-solve", false, "leave out all that needs the solver")
-	all := command.Flags().Bool("all", false, "list one by one the findings that the text report sums up")
-	options := c.addTimeout(command)
-	command.Flags().BoolVar(&options.Redundant, "redundant", false, "also report the invariants that the others imply")
-	command.Flags().IntVar(&options.Scope, "scope", check.DefaultScope, "how many objects of each class to try around a refinement rule")
+	flags, f := command.Flags(), &checkFlags{options: c.addTimeout(command)}
+	f.format = addChoice(command, "format", "how to write the report", "text", "text", "short", "json", "sarif")
+	flags.BoolVar(&f.noSolve, "no-solve", false, "leave out all that needs the solver")
+	flags.BoolVar(&f.all, "all", false, "list one by one the findings that the text report sums up")
+	flags.BoolVar(&f.options.Redundant, "redundant", false, "also report the invariants that the others imply")
+	flags.IntVar(&f.options.Scope, "scope", check.DefaultScope, "how many objects of each class to try around a refinement rule")
+	flags.DurationVar(&f.budget.Total, "budget", 0, "how long the whole run may take, as in 2m (default: no limit)")
+	flags.StringVar(&f.baseline, "baseline", "", "report only the findings that this `file` does not accept")
+	flags.StringVar(&f.writeBaseline, "write-baseline", "", "accept all errors and warnings in this `file`, and print no report")
+	_ = command.MarkFlagFilename("baseline", "json")
+	_ = command.MarkFlagFilename("write-baseline", "json")
 	command.MarkFlagsMutuallyExclusive("no-solve", "redundant")
+	command.MarkFlagsMutuallyExclusive("format", "write-baseline")
 	command.RunE = func(command *cobra.Command, paths []string) error {
-		options.ScopeGiven = command.Flags().Changed("scope")
-		if options.Scope < 1 || options.Scope > settings.MaxScope {
+		f.options.ScopeGiven = flags.Changed("scope")
+		f.budget.End = time.Now().Add(f.budget.Total)
+		switch {
+		case f.options.Scope < 1 || f.options.Scope > settings.MaxScope:
 			return fmt.Errorf("--scope must be from 1 to %d", settings.MaxScope)
+		case flags.Changed("budget") && f.budget.Total <= 0:
+			return errors.New("--budget must be more than 0")
+		case f.writeBaseline != "":
+			return c.accept(command.Context(), paths, f)
 		}
-		snapshot, err := c.load(command.Context(), paths)
-		if err == nil && !*noSolve {
-			snapshot, err = snapshot.Solve(command.Context(), *options)
-		}
-		if err != nil {
-			return err
-		}
-		if format.value != "text" {
-			snapshot = snapshot.WithAllFixes(command.Context(), mostCostlyFixes, *options)
-		} else if *all {
-			return cmp.Or(c.reportEntries(snapshot, source.Unfolded(snapshot.Diagnostics())), verdictOn(snapshot))
-		}
-		return cmp.Or(c.report(snapshot, format.value), verdictOn(snapshot))
+		return c.check(command.Context(), paths, f)
 	}
 	return command
+}
+
+func (c console) analyse(ctx context.Context, request analysis.Request, f *checkFlags) (*analysis.Snapshot, error) {
+	switch snapshot, err := c.loadAs(ctx, request); {
+	case err != nil || f.noSolve:
+		return snapshot, err
+	case f.budget.Total > 0:
+		return snapshot.SolveWithin(ctx, *f.options, f.budget)
+	default:
+		return snapshot.Solve(ctx, *f.options)
+	}
+}
+
+func (c console) check(ctx context.Context, paths []string, f *checkFlags) error {
+	request := c.request(paths)
+	request.Accepting = true
+	if f.baseline != "" {
+		request.Baseline = c.path(f.baseline)
+	}
+	snapshot, err := c.analyse(ctx, request, f)
+	if err != nil {
+		return err
+	}
+	if f.budget.Total > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithDeadline(ctx, f.budget.End)
+		defer cancel()
+	}
+	entries := source.Fold
+	if f.all {
+		entries = source.Unfolded
+	}
+	switch f.format.value {
+	case "text":
+		err = c.reportEntries(snapshot, entries(snapshot.Diagnostics()))
+	case "short":
+		err = c.reportLines(snapshot, entries(snapshot.Diagnostics()))
+	default:
+		err = c.report(snapshot.WithAllFixes(ctx, mostCostlyFixes, *f.options), f.format.value)
+	}
+	return cmp.Or(err, verdictOn(snapshot))
+}
+
+func (c console) accept(ctx context.Context, paths []string, f *checkFlags) error {
+	earlier, err := c.earlierBaseline(f.writeBaseline)
+	if err != nil {
+		return err
+	}
+	snapshot, err := c.analyse(ctx, c.request(paths), f)
+	if err != nil {
+		return err
+	}
+	return c.writeBaseline(f.writeBaseline, snapshot, earlier)
+}
+
+// reportLines writes the short report.
+func (c console) reportLines(snapshot *analysis.Snapshot, entries []source.Entry) error {
+	if err := c.text(c.out).Lines(entries); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(c.out, render.Summary(snapshot, entries))
+	return err
 }
 
 func (c console) report(snapshot *analysis.Snapshot, format string) error {
@@ -55,7 +129,11 @@ func (c console) report(snapshot *analysis.Snapshot, format string) error {
 	case "json":
 		return render.Namer(c.name).Report(c.out, snapshot)
 	case "sarif":
-		return render.Namer(c.name).SARIF(c.out, snapshot, c.folder)
+		omitted, err := render.Namer(c.name).SARIF(c.out, snapshot, c.folder)
+		if omitted != "" {
+			_, _ = fmt.Fprintln(c.err, "umlls:", omitted)
+		}
+		return err
 	}
 	return c.reportEntries(snapshot, source.Fold(snapshot.Diagnostics()))
 }

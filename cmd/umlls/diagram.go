@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"umlls/analysis/diagram"
 	"umlls/analysis/query"
 	"umlls/cmd/umlls/internal/render"
 	"umlls/lang/source"
@@ -100,6 +101,9 @@ func (c console) writeDiagram(ctx context.Context, drawing *query.Drawing, forma
 	switch format {
 	case "mermaid":
 		text = drawing.Mermaid()
+		if warning := diagram.TooLargeForMermaid(text); warning != "" {
+			_, _ = fmt.Fprintf(c.err, "umlls: %s; draw a part with --around or --limit, or use --format svg\n", warning)
+		}
 	case "plantuml":
 		text, err = drawing.Text, c.vetPlantUML(ctx, drawing)
 	case "svg":

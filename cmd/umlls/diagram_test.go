@@ -117,3 +117,18 @@ func TestSVGNeedsNoOtherProgram(t *testing.T) {
 		t.Errorf("got:\n%s", got.transcript())
 	}
 }
+
+func TestADiagramThatMermaidRefusesComesWithAWarning(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t)
+	text := "model Wide\n"
+	for i := range 700 {
+		text += fmt.Sprintf("class C%d attributes %s : Integer end\n", i, strings.Repeat("a", 50))
+	}
+	box.write("wide.use", text)
+	whole := box.run("diagram", "--no-solve", "--format", "mermaid")
+	part := box.run("diagram", "--no-solve", "--format", "mermaid", "--limit", "20")
+	if !strings.Contains(whole.stderr, "more than 50000") || whole.stdout == "" || part.stderr != "" {
+		t.Errorf("the whole gives %q, and a part %q", whole.stderr, part.stderr)
+	}
+}

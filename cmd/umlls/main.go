@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -21,6 +22,7 @@ import (
 	"umlls/analysis"
 	"umlls/analysis/check"
 	"umlls/analysis/project"
+	"umlls/analysis/project/ignore"
 	"umlls/cmd/umlls/internal/disk"
 	"umlls/cmd/umlls/internal/process"
 	"umlls/cmd/umlls/internal/render"
@@ -55,6 +57,7 @@ type console struct {
 	timeout time.Duration
 	// searchPath is what -I gives.
 	searchPath *[]string
+	exclude    *patterns
 }
 
 func main() {
@@ -91,6 +94,8 @@ func (c console) run(ctx context.Context, arguments []string) int {
 	c.out, c.err = c.meter.Before(c.out), c.meter.Before(c.err)
 	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil,
 		"a further folder in which to look for Alf units and imported files")
+	c.exclude = new(patterns)
+	root.PersistentFlags().Var(c.exclude, "exclude", "leave this out of the search of a folder; it is written as in .gitignore")
 	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
 	c.out, c.painted, c.flush = buffered, buffered, buffered.Flush
 	// What goes to a file or a program stays exact, such as a diff. Messages are always for a person.
@@ -155,7 +160,7 @@ func (c console) path(typed string) string {
 
 // request turns the paths of a command line into a request.
 func (c console) request(paths []string) analysis.Request {
-	var request analysis.Request
+	request := analysis.Request{Home: c.path("."), Exclude: *c.exclude}
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
@@ -228,6 +233,21 @@ func (c *choice) Set(value string) error {
 		return fmt.Errorf("it must be %s", source.List(c.allowed, "or", len(c.allowed)))
 	}
 	c.value = value
+	return nil
+}
+
+// patterns is a flag that can be repeated.
+type patterns []string
+
+func (p *patterns) String() string { return strings.Join(*p, " ") }
+func (p *patterns) Type() string   { return "pattern" }
+
+func (p *patterns) Set(value string) error {
+	value = filepath.ToSlash(value)
+	if _, ok := ignore.Parse(".", value); !ok {
+		return errors.New("a pattern " + ignore.Rule)
+	}
+	*p = append(*p, value)
 	return nil
 }
 

@@ -151,3 +151,20 @@ func TestSARIFKeepsUsersTextAndPathsAsTheyAre(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestASARIFMessageLinksToEachRelatedPlace(t *testing.T) {
+	t.Parallel()
+	box := newSandbox(t)
+	box.write("one.use", "model One\nclass A attributes s : String constraints inv set: s = '' end\n")
+	box.write("one.soil", "!new A('a')\n!a.s := '[x]'\n")
+	result := box.sarifOf().Results[0]
+	lines := strings.Split(*result.Message.Text, "\n")
+	if len(lines) < 2 || len(lines) != 1+len(result.RelatedLocations) || !strings.Contains(lines[0], `\[x\]`) {
+		t.Fatalf("got %q", lines)
+	}
+	for i, related := range result.RelatedLocations {
+		if !strings.HasPrefix(lines[i+1], "[") || !strings.HasSuffix(lines[i+1], fmt.Sprintf("](%d)", related.ID)) {
+			t.Errorf("%q is no link to %d", lines[i+1], related.ID)
+		}
+	}
+}

@@ -50,8 +50,8 @@ type Files interface {
 	ByNamespace(from, uri string) string
 	// FilesIn lists, in order, the files in a folder that are of some notation.
 	FilesIn(folder string) []string
-	// Near lists the files of the request and those in the model folders around a file, the nearest first.
-	Near(from string) []string
+	// Nearest lists the files that fit, of the smallest neighbourhood of a file that has one. The widest is its repository.
+	Nearest(from string, fits func(name string) bool) []string
 	// Included lists what Notation.Includes gives for a file.
 	Included(name string) []string
 	// SearchPath lists the further folders in which a file's names are looked for.

@@ -26,8 +26,6 @@ type Model struct {
 	Spoilt bool
 	// Unplaced lists the constraints that did not get into the model.
 	Unplaced []model.Named
-	// Endings are those that other tools give to the files of its states.
-	Endings []string
 	// Revisers are those of its front ends. Revise, which the host makes of them for an editor, completes what they find.
 	Revisers []Reviser
 	Revise   Reviser

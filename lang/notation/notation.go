@@ -25,6 +25,8 @@ type Notation struct {
 	Extensions []string
 	// Claims takes over, by its content, a file whose ending is another notation's.
 	Claims func(h Host, name string) bool
+	// OwnsRoot takes over an XML file whose ending does not tell what it holds, by the tag of an outermost object.
+	OwnsRoot func(namespace, name string) bool
 	// Disowns gives the reason to pass over a file that only shares an ending with the notation, or "".
 	Disowns func(*source.File) string
 	// Recognises takes, by its content, a file whose ending is no notation's, if the request names it.

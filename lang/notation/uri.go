@@ -1,6 +1,7 @@
 package notation
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -25,3 +26,13 @@ func (u URI) InEclipse() bool {
 func (u URI) startsWith(starts ...string) bool {
 	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(string(u), start) })
 }
+
+// Dependency names a file of another project in one way, however the URI spells it. It is "" for a path within the project.
+func (u URI) Dependency() string {
+	if !u.HasScheme() && !u.InWorkspace() {
+		return ""
+	}
+	return toProject.ReplaceAllString(string(u), "")
+}
+
+var toProject = regexp.MustCompile(`^(?:(?:platform:)?/(?:resource|plugin)/|(?:\.\./)+)`)

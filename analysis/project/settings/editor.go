@@ -16,6 +16,8 @@ var editorNames = map[string]string{
 	"searchPath":  "search-path",
 	"timeout":     "timeout",
 	"scope":       "scope",
+	"exclude":     "exclude",
+	"baseline":    "baseline",
 	"models":      "models",
 	"severity":    "severity",
 	"designRules": "design-rules",

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"umlls/analysis/project/baseline"
+	"umlls/analysis/project/ignore"
 	"umlls/lang/source"
 )
 
@@ -25,6 +27,11 @@ type Settings struct {
 	SearchPath []string
 	Timeout    time.Duration
 	Scope      int
+	// Exclude names what a search of a folder leaves out.
+	Exclude ignore.List
+	// Baseline is the path of one. Accepted is what it holds, which only a project can fill in.
+	Baseline string
+	Accepted *baseline.File
 	// Bindings are in the order in which they are tried.
 	Bindings []Binding
 	Levels   map[source.Code]Level
@@ -46,7 +53,8 @@ const Off = source.Information + 1
 
 // IsEmpty reports whether nothing is set.
 func (s Settings) IsEmpty() bool {
-	return s.Timeout == 0 && s.Scope == 0 && len(s.SearchPath)+len(s.Bindings)+len(s.Levels)+len(s.Rules) == 0
+	return s.Timeout == 0 && s.Scope == 0 && s.Baseline == "" &&
+		len(s.Exclude)+len(s.SearchPath)+len(s.Bindings)+len(s.Levels)+len(s.Rules) == 0
 }
 
 // Over gives the settings, with those of a weaker source where they say nothing.
@@ -55,6 +63,8 @@ func (s Settings) Over(weaker Settings) Settings {
 		SearchPath: slices.Concat(s.SearchPath, weaker.SearchPath),
 		Timeout:    cmp.Or(s.Timeout, weaker.Timeout),
 		Scope:      cmp.Or(s.Scope, weaker.Scope),
+		Exclude:    slices.Concat(weaker.Exclude, s.Exclude),
+		Baseline:   cmp.Or(s.Baseline, weaker.Baseline),
 		Bindings:   slices.Concat(s.Bindings, weaker.Bindings),
 		Levels:     over(s.Levels, weaker.Levels),
 		Rules:      over(s.Rules, weaker.Rules),

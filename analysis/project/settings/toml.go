@@ -6,6 +6,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"umlls/analysis/project/ignore"
 	"umlls/lang/source"
 )
 
@@ -13,10 +14,23 @@ import (
 type World interface {
 	// DesignRules lists the names of the built-in ones.
 	DesignRules() []string
-	// Model and Folder give the whole path that a file means by a name. The error completes a sentence that starts with the name.
+	// Model, Folder and Baseline give the whole path that a file means by a name.
+	// The error completes a sentence that starts with the name.
 	Model(from *source.File, name string) (string, error)
 	Folder(from *source.File, name string) (string, error)
+	Baseline(from *source.File, name string) (string, error)
 }
+
+// unseen is a World in which no name is looked up.
+type unseen struct{}
+
+func (unseen) DesignRules() []string                         { return nil }
+func (unseen) Model(*source.File, string) (string, error)    { return "", nil }
+func (unseen) Folder(*source.File, string) (string, error)   { return "", nil }
+func (unseen) Baseline(*source.File, string) (string, error) { return "", nil }
+
+// Excluded reads just the patterns of a file, which are needed before any other file is found.
+func Excluded(file *source.File) ignore.List { return Read(file, unseen{}, &source.Report{}).Exclude }
 
 type reader struct {
 	Settings

@@ -11,6 +11,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"umlls/analysis/project/ignore"
 	"umlls/lang/source"
 )
 
@@ -23,12 +24,14 @@ type setting struct {
 	shape string
 }
 
-var names = []string{"search-path", "timeout", "scope", "models", "severity", "design-rules"}
+var names = []string{"search-path", "timeout", "scope", "exclude", "baseline", "models", "severity", "design-rules"}
 
 var plainSettings = map[string]setting{
 	"search-path": {read: (*reader).searchPath, values: "a list of folders, such as `[\"lib\"]`"},
 	"timeout":     {read: (*reader).timeout, values: "a time of more than 0, such as `\"30s\"` or `\"2m\"`, or a number of seconds"},
 	"scope":       {read: (*reader).scope, values: fmt.Sprintf("a whole number from 1 to %d", MaxScope)},
+	"exclude":     {read: (*reader).exclude, values: "a list of patterns, such as `[\"tests/invalid/\"]`"},
+	"baseline":    {read: (*reader).baseline, values: "the path of a file in quotes, such as `\"umlls-baseline.json\"`"},
 }
 
 var tables = map[string]setting{
@@ -49,7 +52,8 @@ var tables = map[string]setting{
 	},
 }
 
-func (r *reader) searchPath(_ key, given *unstable.Node) bool {
+// eachString reports whether a value is a list of strings, and goes through them.
+func eachString(given *unstable.Node, read func(item *unstable.Node)) bool {
 	if given.Kind != unstable.Array {
 		return false
 	}
@@ -58,11 +62,39 @@ func (r *reader) searchPath(_ key, given *unstable.Node) bool {
 		if item.Kind != unstable.String {
 			return false
 		}
+		read(item)
+	}
+	return true
+}
+
+func (r *reader) searchPath(_ key, given *unstable.Node) bool {
+	return eachString(given, func(item *unstable.Node) {
 		if folder, err := r.world.Folder(r.file, string(item.Data)); err != nil {
 			r.report.Errorf(r.span(item), source.Unresolved, "the folder `%s` %v", item.Data, err)
 		} else {
 			r.SearchPath = append(r.SearchPath, folder)
 		}
+	})
+}
+
+func (r *reader) exclude(_ key, given *unstable.Node) bool {
+	return eachString(given, func(item *unstable.Node) {
+		if pattern, ok := ignore.Parse(path.Dir(r.file.Path), string(item.Data)); ok {
+			r.Exclude = append(r.Exclude, pattern)
+		} else {
+			r.report.Errorf(r.span(item), source.Syntax, "`%s` excludes nothing: a pattern %s", item.Data, ignore.Rule)
+		}
+	})
+}
+
+func (r *reader) baseline(_ key, given *unstable.Node) bool {
+	if given.Kind != unstable.String {
+		return false
+	}
+	if name, err := r.world.Baseline(r.file, string(given.Data)); err != nil {
+		r.report.Errorf(r.span(given), source.Unresolved, "the file `%s` %v", given.Data, err)
+	} else {
+		r.Baseline = name
 	}
 	return true
 }

@@ -22,6 +22,7 @@ import (
 // Notation is that of Complete OCL. It also checks the OCL in a model's own file.
 var Notation = &notation.Notation{
 	Extensions: []string{document.Extension},
+	Disowns:    notation.DisownsWithout(`(?:import|include|library|package|context|inv|def|endpackage)\b`, "`context` or `import` line"),
 	Bind:       bind,
 	Governs: func(h notation.Host, file *source.File) bool {
 		return importsUML(modelImports(h, file.Path, h.Resolve))
@@ -147,7 +148,7 @@ func findModel(h notation.Host, file *source.File) notation.Binding {
 	return byConvention(h, file, onEcore)
 }
 
-var packageLine = regexp.MustCompile(`(?m)^\s*package\s+(?:_')?([\pL\pN_]+)`)
+var packageLine = regexp.MustCompile(`(?m)^\s*package\s+(?:\S+::)?(?:_')?([\pL\pN_]+)`)
 
 // byConvention finds the model of a document that imports none. Of several, it means the one with its package.
 func byConvention(h notation.Host, file *source.File, onEcore bool) notation.Binding {
@@ -160,11 +161,11 @@ func byConvention(h notation.Host, file *source.File, onEcore bool) notation.Bin
 	}
 	found, choices := h.ModelFor(file.Path)
 	if found == "" && pkg != "" {
-		candidates := choices
+		declares := func(name string) bool { return declaresPackage(h, name, pkg) }
+		declaring := slices.DeleteFunc(slices.Clone(choices), func(name string) bool { return !declares(name) })
 		if len(choices) == 0 {
-			candidates = h.Near(file.Path)
+			declaring = h.Nearest(file.Path, declares)
 		}
-		declaring := slices.DeleteFunc(slices.Clone(candidates), func(name string) bool { return !declaresPackage(h, name, pkg) })
 		if len(declaring) == 1 {
 			found = declaring[0]
 		}

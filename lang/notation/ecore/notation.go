@@ -2,7 +2,6 @@ package ecore
 
 import (
 	"slices"
-	"strings"
 
 	"umlls/lang/notation"
 	"umlls/lang/notation/ocl/document"
@@ -18,18 +17,12 @@ const TextExtension = ".oclinecore"
 // Notation is that of Ecore metamodels. The Syntax of such a model is its *Loaded.
 var Notation = &notation.Notation{
 	Extensions: []string{extension},
-	Claims:     holdsPackage,
+	OwnsRoot:   func(namespace, name string) bool { return namespace == URI && name == "EPackage" },
 	XML:        true,
 	Declare:    func(h notation.Host, m *notation.Model) { DeclareFrom(h, m, xmi.Read(h, m.File.Path, &m.Loaded)) },
 	Namespaces: Namespaces,
 	Review:     review,
 	Renaming:   notation.Renaming{InPaths: inPaths},
-}
-
-func holdsPackage(h notation.Host, name string) bool {
-	return slices.ContainsFunc(xmi.RootsIn(h, name), func(root *xmi.Element) bool {
-		return root.Namespace(root.Prefix).Text == URI && root.Name == "EPackage"
-	})
 }
 
 // Namespaces lists the nsURIs that a file declares.
@@ -79,10 +72,6 @@ func DeclareThrough(h notation.Host, m *notation.Model, first *xmi.Document, ope
 	if !whole {
 		m.Model.Hidden["*"] = true
 		m.Model.Faulty = true
-	}
-	// The editors that EMF generates name a state after its package.
-	for _, pkg := range m.Model.Packages {
-		m.Endings = append(m.Endings, "."+strings.ToLower(pkg.Name))
 	}
 }
 

@@ -82,8 +82,11 @@ func loadState(h notation.Host, files []*source.File) notation.Subject {
 	if name == "" {
 		if len(doc.Roots) > 0 {
 			root := doc.Roots[0]
-			s.Report.Errorf(root.At, source.Unresolved, "this state has no metamodel: no `.ecore` file near it has the nsURI `%s`; "+
-				"put that file in this folder, or name it in `xsi:schemaLocation`", root.Namespace(root.Prefix).Text)
+			namespace := root.Namespace(root.Prefix).Text
+			d := source.Errorf(root.At, source.Unresolved, "this state has no metamodel: no `.ecore` file near it has the nsURI `%s`; "+
+				"put that file in this folder, or name it in `xsi:schemaLocation`", namespace)
+			d.Subject = namespace
+			s.Report.Add(d)
 		}
 		return s
 	}

@@ -14,9 +14,9 @@ import (
 func (c *Checker) operationsOf(of model.Type, name string) []*model.Operation {
 	var found []*model.Operation
 	if class, ok := of.(*model.Class); ok {
-		found = class.OperationsNamed(name)
+		found = c.Helpers.Operations(name, class.OperationsNamed)
 	}
-	return append(found, c.Model.Defined(of, name, false)...)
+	return append(found, c.defined(of, name, false)...)
 }
 
 // overload picks, of the operations that take some arguments, the one with the narrowest parameters.
@@ -90,7 +90,7 @@ func (c *Checker) pass(op *model.Operation, arguments []expr.Expr, at source.Spa
 
 // staticCall checks the use of a `static def`, or gives nil if the type has none of that name.
 func (c *Checker) staticCall(owner model.Type, a *Access, at source.Span) expr.Expr {
-	candidates := c.Model.Defined(owner, a.Name.Text, true)
+	candidates := c.defined(owner, a.Name.Text, true)
 	if candidates == nil {
 		return nil
 	}
@@ -201,7 +201,7 @@ func (c *Checker) sent(e *sent, at source.Span) expr.Expr {
 // featureName drops the `_` by which older OCL escapes a reserved word, unless the class has a feature with it.
 func (c *Checker) featureName(class *model.Class, name string) string {
 	has := func(name string) bool {
-		return class.Attribute(name) != nil || class.Roles(name) != nil || c.operationsOf(class, name) != nil
+		return c.Helpers.Attribute(class, name) != nil || class.Roles(name) != nil || c.operationsOf(class, name) != nil
 	}
 	if bare, escaped := strings.CutPrefix(name, "_"); escaped && c.Dialect == model.OCL && !has(name) && has(bare) {
 		return bare

@@ -86,12 +86,13 @@ func (c *Checker) mayHave(of model.Type, a *Access) bool {
 			return true
 		}
 	}
-	return of == model.Broken || c.hasStandard(of, name) || c.Model.Defined(of, name, false) != nil
+	return of == model.Broken || c.hasStandard(of, name) || c.defined(of, name, false) != nil
 }
 
 func (c *Checker) hasFeature(class *model.Class, name string) bool {
 	name = c.featureName(class, name)
-	return class.Attribute(name) != nil || rolesNamed(class, name) != nil || class.Operation(name) != nil
+	return c.Helpers.Attribute(class, name) != nil || rolesNamed(class, name) != nil ||
+		c.Helpers.Operations(name, class.OperationsNamed) != nil
 }
 
 // rolesNamed finds the roles of a name. The way back along a one-way reference is named after the class
@@ -147,7 +148,7 @@ func (c *Checker) ownFeature(from expr.Expr, a *Access, at source.Span) expr.Exp
 	var roles []*model.Role
 	if ok {
 		name = c.featureName(class, name)
-		attribute, roles = class.Attribute(name), rolesNamed(class, name)
+		attribute, roles = c.Helpers.Attribute(class, name), rolesNamed(class, name)
 	}
 	switch operations := c.operationsOf(from.Type(), name); {
 	case operations != nil && (a.Called || attribute == nil && roles == nil):

@@ -55,7 +55,7 @@ func (c *Checker) arrow(from expr.Expr, a *Access, at source.Span) expr.Expr {
 		return c.collectBy(from, a, at)
 	}
 	if a.Variables == nil {
-		if defined := c.Model.Defined(from.Type(), name, false); defined != nil {
+		if defined := c.defined(from.Type(), name, false); defined != nil {
 			return c.call(from, defined, a, at)
 		}
 		if _, ofMap := mapOperations[name]; ofMap && !isCollectionFeature(name) {

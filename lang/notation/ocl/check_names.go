@@ -61,7 +61,7 @@ func (c *Checker) typeBefore(a *Access) model.Type {
 		return nil
 	}
 	if class, ok := of.(*model.Class); ok && c.hasFeature(class, a.Name.Text) && !c.hasStandard(model.Classifier, a.Name.Text) ||
-		c.Model.Defined(of, a.Name.Text, true) != nil {
+		c.defined(of, a.Name.Text, true) != nil {
 		return c.Type(t)
 	}
 	return nil
@@ -103,7 +103,7 @@ func (c *Checker) static(owner model.Type, a *Access, at source.Span) expr.Expr 
 	case name == "byUseId" && class != nil && len(a.Arguments) == 1:
 		id := c.Expect(a.Arguments[0], model.String, "the name of an object")
 		return &expr.Apply{Node: node(at, class), Op: expr.ByName, Arguments: []expr.Expr{id}}
-	case c.Model.Defined(owner, name, true) != nil:
+	case c.defined(owner, name, true) != nil:
 		return c.staticCall(owner, a, at)
 	case class != nil && c.Dialect == model.OCL && (c.hasFeature(class, name) || class.MayHaveMore()):
 		return c.classFeature(class, a, at)
@@ -176,7 +176,7 @@ func (c *Checker) unqualified(a *Access, at source.Span) expr.Expr {
 			return c.dot(implied, a, at)
 		}
 	}
-	if c.Statics != nil && c.Model.Defined(c.Statics, name, true) != nil {
+	if c.Statics != nil && c.defined(c.Statics, name, true) != nil {
 		return c.staticCall(c.Statics, a, at)
 	}
 	if class := c.impliedClass(); class != nil && name == "allInstances" && a.Called && c.Dialect == model.OCL {

@@ -17,6 +17,7 @@ type Checker struct {
 	Piece     source.Piece
 	Report    *source.Report
 	Namespace Namespace
+	Helpers   *Helpers
 	// Statics, if set, is the type whose static definitions can be used without naming it.
 	Statics model.Type
 	// Globals, if set, knows the names of a script.
@@ -275,7 +276,9 @@ func (c *Checker) Unknown(name Name, known func() []string, format string, args 
 		c.Report.Failures++
 		return
 	}
-	c.Report.Unknown(c.Piece.Span(name.At), known, format, args...)
+	if !c.notImported(name) {
+		c.Report.Unknown(c.Piece.Span(name.At), known, format, args...)
+	}
 }
 
 func bad(at source.Span) expr.Expr { return &expr.Bad{Node: node(at, model.Broken)} }

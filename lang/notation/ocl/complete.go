@@ -213,7 +213,8 @@ func Features(m *model.Model, of model.Type) (list []source.Suggestion) {
 			}
 		}
 	}
-	return list
+	// A helper that is held under a qualified name has a namesake in the list.
+	return slices.DeleteFunc(list, func(s source.Suggestion) bool { return strings.Contains(s.Name, "::") })
 }
 
 // Library suggests the standard operations on a value. An iterator comes with a variable whose name is not taken.

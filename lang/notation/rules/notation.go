@@ -9,6 +9,7 @@ import (
 // Notation is that of `.rules` files.
 var Notation = &notation.Notation{
 	Extensions: []string{".rules"},
+	Disowns:    notation.DisownsWithout(`import\s*['"]|rule\s+[\pL_]`, "`import` line and no graph rule"),
 	Load:       load,
 	Sketch:     shape,
 	Completer:  completer,

@@ -1,7 +1,6 @@
 package uml
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -19,7 +18,8 @@ import (
 // Notation is that of Eclipse's UML models. The Syntax of such a model is its *Loaded.
 var Notation = &notation.Notation{
 	Extensions:      []string{".uml"},
-	Claims:          holdsModel,
+	OwnsRoot:        func(namespace, _ string) bool { return isNamespaceOfUML(namespace) },
+	Disowns:         notXML,
 	XML:             true,
 	UMLTree:         true,
 	Declare:         declareModel,
@@ -30,11 +30,12 @@ var Notation = &notation.Notation{
 	Renaming:        notation.Renaming{ByID: isIdentifier},
 }
 
-func holdsModel(h notation.Host, name string) bool {
-	return slices.ContainsFunc(xmi.RootsIn(h, name), func(root *xmi.Element) bool {
-		namespace := root.Namespace(root.Prefix).Text
-		return path.Base(namespace) == "UML" && strings.Contains(namespace, "/uml2/") || strings.Contains(namespace, "omg.org/spec/UML/")
-	})
+// notXML passes over a file such as PlantUML's.
+func notXML(file *source.File) string {
+	if text := strings.TrimSpace(file.Text); text == "" || strings.HasPrefix(text, "<") || strings.Contains(text, "xmlns") {
+		return ""
+	}
+	return "this file is taken for another tool's and not checked, because it is not XML"
 }
 
 func declareModel(h notation.Host, m *notation.Model) {

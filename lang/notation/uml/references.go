@@ -18,20 +18,20 @@ func isLibrary(uri string) bool {
 	for _, start := range []string{
 		"pathmap://UML_LIBRARIES/", "pathmap://UML_METAMODELS/", "pathmap://UML_PROFILES/", "pathmap://UML2_LIBRARIES/",
 		"platform:/plugin/org.eclipse.uml2.uml.resources/", "http://www.eclipse.org/uml2/", "http://www.eclipse.org/emf/2002/Ecore",
-		"http://www.omg.org/spec/UML/", "http://schema.omg.org/spec/UML/",
+		"http://www.omg.org/spec/UML/", "https://www.omg.org/spec/UML/", "http://schema.omg.org/spec/UML/",
 	} {
 		if strings.HasPrefix(uri, start) {
 			return true
 		}
 	}
-	return false
+	return isMagicDrawProfile(uri)
 }
 
 // resolve gives the element that a reference means, or nil if that is in a library, in a missing file or nowhere.
 func (r *reader) resolve(from *xmi.Element, reference xmi.Reference) *xmi.Element {
 	doc := from.Document
 	if reference.URI != "" {
-		if isLibrary(reference.URI) {
+		if isLibrary(reference.URI) || vendorType(reference) != nil {
 			return nil
 		}
 		if doc = r.open(doc.File, reference.URI, reference.At); doc == nil {
@@ -39,6 +39,9 @@ func (r *reader) resolve(from *xmi.Element, reference xmi.Reference) *xmi.Elemen
 		}
 	}
 	found := doc.Find(reference.Fragment)
+	if r.isLeftOut(doc, reference, found) {
+		return nil
+	}
 	if asked := (target{doc, reference.Fragment}); found == nil && !doc.Broken && !r.dangling[asked] {
 		r.dangling[asked] = true
 		where := "this file"

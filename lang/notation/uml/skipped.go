@@ -44,7 +44,6 @@ func (r *reader) nameSkipped() {
 			}
 		}
 	}
-	r.skipExtensions()
 	for _, e := range r.features {
 		if flag(e, "isID", false) {
 			r.skip(e, "that objects differ in", "it does not read `isID`")
@@ -106,23 +105,5 @@ func (r *reader) skipMethod(e *xmi.Element, op *model.Operation) {
 	op.Foreign = methodsOf(e) != nil || e.References("method") != nil
 	if op.Foreign {
 		r.report.Add(source.SkipPart(op.At, "the body of", op.FullName(), "it reads only methods that are written in Alf"))
-	}
-}
-
-// skipExtensions names the constraints that a tool keeps in a form of its own, as Enterprise Architect does.
-func (r *reader) skipExtensions() {
-	var visit func(e *xmi.Element)
-	visit = func(e *xmi.Element) {
-		if e.Name == "constraint" && nameOf(e) != "" {
-			r.report.Add(source.SkipNamed(e.Place(), source.Shorten(nameOf(e), 60), "it does not read a tool's `xmi:Extension`"))
-		}
-		for _, child := range e.Children {
-			visit(child)
-		}
-	}
-	if r.main.Top != nil {
-		for _, extension := range r.main.Top.Each("Extension") {
-			visit(extension)
-		}
 	}
 }

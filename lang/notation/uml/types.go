@@ -73,6 +73,9 @@ func (r *reader) primitiveFor(e *xmi.Element) model.Type {
 
 // typeOutside is the type for a reference that leads to no element.
 func typeOutside(reference xmi.Reference) model.Type {
+	if t := vendorType(reference); t != nil {
+		return t
+	}
 	if isLibrary(reference.URI) {
 		return libraryType(reference)
 	}
@@ -129,7 +132,7 @@ func (r *reader) typed(e *xmi.Element) (model.Type, model.Multiplicity) {
 func (r *reader) multiplicity(e *xmi.Element) model.Multiplicity {
 	lower, upper := r.bound(e, "lowerValue", 0), r.bound(e, "upperValue", model.Many)
 	switch {
-	case lower == model.Many:
+	case lower == model.Many || r.isBareStar(e):
 		// Editors store a bare `*` in both bounds.
 		lower = 0
 	case lower > upper:

@@ -5,6 +5,7 @@
 package uml
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,7 +56,8 @@ type reader struct {
 
 // contents is what must be known of a whole file before its parts are read.
 type contents struct {
-	hasAlf bool
+	exporter string
+	hasAlf   bool
 	// lostReturns says that operations have body conditions and yet none has a result: the exporter has dropped the directions.
 	lostReturns bool
 }
@@ -67,7 +69,7 @@ func survey(doc *xmi.Document) contents {
 		hasBodies = hasBodies || e.Name == "ownedOperation" && (e.Attribute("", "bodyCondition") != nil || e.Child("bodyCondition") != nil)
 		hasReturns = hasReturns || e.Name == "ownedParameter" && e.Get("direction").Text == "return"
 	}
-	return contents{hasAlf, hasBodies && !hasReturns}
+	return contents{exporterOf(doc), hasAlf, hasBodies && !hasReturns}
 }
 
 // classifier is a class of the core with the element that declares it.
@@ -94,6 +96,7 @@ func Declare(doc *xmi.Document, open xmi.Opener, report *source.Report) *Loaded 
 	r.lowerGeneralizationSets()
 	r.findConstraints()
 	r.shareStatics()
+	r.findExtensionConstraints()
 	r.findAlf()
 	r.lowerMachines()
 	r.nameSkipped()
@@ -122,9 +125,11 @@ func newModel(doc *xmi.Document) *model.Model {
 
 // isUML tells the model from the stereotype applications that stand beside it.
 func isUML(root *xmi.Element) bool {
-	namespace := root.Namespace(root.Prefix).Text
-	return root.Prefix == "uml" || strings.Contains(namespace, "/uml2/") && strings.HasSuffix(namespace, "/UML")
+	return root.Prefix == "uml" || isNamespaceOfUML(root.Namespace(root.Prefix).Text)
 }
+
+// isNamespaceOfUML knows those of Eclipse, the OMG and MagicDraw, and not those of their profiles.
+var isNamespaceOfUML = regexp.MustCompile(`/uml2/[^/]*/UML$|(?:omg\.org/spec|/magicdraw)/UML/[\d.]+(?:/|/[uU][mM][lL]\.xm[il])?$`).MatchString
 
 func (r *reader) checkRoots() {
 	for _, root := range r.main.Roots {

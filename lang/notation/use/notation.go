@@ -14,6 +14,7 @@ import (
 // Notation is that of `.use` models.
 var Notation = &notation.Notation{
 	Extensions: []string{".use"},
+	Disowns:    notation.DisownsWithout(`(?:model|import|class|enum|association|context)\s`, "`model` line and no class"),
 	Dialect:    model.USE,
 	Declare:    declareModel,
 	// USE checks the wholes of a part in each state.

@@ -25,12 +25,14 @@ func parsedIn(h notation.Host, name string) *parsed {
 // Tree gives the tree of a file of the workspace, or nil if that cannot be read.
 func Tree(h notation.Host, name string) *Document { return parsedIn(h, name).Document }
 
-// RootsIn lists the roots of an `.xmi` file, which may hold a model as well as a state. Any other file has none.
-func RootsIn(h notation.Host, name string) []*Element {
-	if notation.Extension(name) != ".xmi" || Tree(h, name) == nil {
-		return nil
+// RootsIn lists the roots of a file of the workspace.
+func RootsIn(h notation.Host, name string) (roots []Root) {
+	if doc := Tree(h, name); doc != nil {
+		for _, e := range doc.Roots {
+			roots = append(roots, Root{Namespace: e.Namespace(e.Prefix).Text, Name: e.Name})
+		}
 	}
-	return Tree(h, name).Roots
+	return roots
 }
 
 // Read makes a file an input of a subject, and passes its syntax errors on. It gives nil if the file cannot be read.

@@ -162,9 +162,10 @@ func (p *parser) start(token xml.StartElement, at source.Span) bool {
 			p.fail(a.NameAt, "`<%s>` is given `%s` twice; the first one counts", e.At.Text(), a.NameAt.Text())
 		}
 	}
-	if id := e.ID(); id != "" && p.ids[id] == nil {
+	// A tool may repeat the ids of the model in its own notes.
+	if id := e.ID(); id != "" && (p.ids[id] == nil || p.ids[id].inExtension() && !e.inExtension()) {
 		p.ids[id] = e
-	} else if id != "" {
+	} else if id != "" && !e.inExtension() {
 		at := e.Attribute("xmi", "id").At
 		d := source.Warningf(at, source.WellFormedness, "the id `%s` is used twice, so no reference reaches this element", id)
 		p.report.Add(d.See(p.ids[id].At, "references lead to this one"))
@@ -180,6 +181,10 @@ func (p *parser) start(token xml.StartElement, at source.Span) bool {
 	p.open = e
 	p.text.Reset()
 	return true
+}
+
+func (e *Element) inExtension() bool {
+	return e != nil && (e.Prefix == "xmi" && e.Name == "Extension" || e.Parent.inExtension())
 }
 
 // nameEnds holds the characters that can follow the name of a tag.

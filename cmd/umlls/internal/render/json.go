@@ -128,6 +128,7 @@ func (name Namer) Report(w io.Writer, s *analysis.Snapshot) error {
 		Verdicts    []verdict      `json:"verdicts"`
 		Diagnostics []Diagnostic   `json:"diagnostics"`
 		Skipped     []skipped      `json:"skipped"`
+		Accepted    int            `json:"accepted,omitempty"`
 	}{
 		each(s.Files(), name),
 		each(check.All[*notation.Model](s.Snapshot), func(m *notation.Model) modelSummary {
@@ -136,6 +137,7 @@ func (name Namer) Report(w io.Writer, s *analysis.Snapshot) error {
 		each(s.Verdicts(), name.verdict),
 		name.Diagnostics(s.Diagnostics()),
 		each(s.Skipped(), name.skipped),
+		s.Acceptance().Known,
 	})
 }
 

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"net/url"
 	"path/filepath"
@@ -26,12 +27,18 @@ const (
 var sarifLevels = [...]string{source.Error: "error", source.Warning: "warning", source.Information: "note"}
 
 // SARIF writes the result of a check as SARIF 2.1.0. folder is the working folder, as the operating system writes it.
-func (name Namer) SARIF(w io.Writer, s *analysis.Snapshot, folder string) error {
+// omitted says which results are left out, if any are.
+func (name Namer) SARIF(w io.Writer, s *analysis.Snapshot, folder string) (omitted string, err error) {
 	log := sarifLog{name, folder}
 	// A code host shows notifications with the run, and does not mark them in the files.
 	notes := slices.DeleteFunc(s.Skipped(), func(d source.Diagnostic) bool { return !d.IsSkipNote() })
 	results := slices.DeleteFunc(slices.Clone(s.Diagnostics()), source.Diagnostic.IsSkipNote)
-	return JSON(w, object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
+	results, omitted = withinLimit(results)
+	notifications := each(notes, log.notification)
+	if omitted != "" {
+		notifications = append(notifications, object{"level": sarifLevels[source.Warning], "message": sarifMessage(omitted)})
+	}
+	return omitted, JSON(w, object{"$schema": sarifSchema, "version": "2.1.0", "runs": []object{{
 		"tool": object{
 			"driver": object{"name": "umlls", "semanticVersion": analysis.Version(), "rules": each(source.Codes, sarifRule)},
 		},
@@ -40,9 +47,23 @@ func (name Namer) SARIF(w io.Writer, s *analysis.Snapshot, folder string) error 
 		"originalUriBaseIds": object{sarifRoot: object{"uri": strings.TrimSuffix(fileURI(folder), "/") + "/"}},
 		"artifacts":          each(s.Files(), func(file *source.File) object { return object{"location": log.artifact(file)} }),
 		"results":            each(results, log.result),
-		"invocations":        []object{{"executionSuccessful": true, "toolExecutionNotifications": each(notes, log.notification)}},
+		"invocations":        []object{{"executionSuccessful": true, "toolExecutionNotifications": notifications}},
 		"properties":         object{"verdicts": each(s.Verdicts(), name.verdict), "skipped": each(s.Skipped(), name.skipped)},
 	}}})
+}
+
+// GitHub refuses a log with more than maxResults, and shows no more than maxLinks places of one.
+const maxResults, maxLinks = 25_000, 100
+
+// withinLimit keeps the gravest results, in their order, and says what it has left out.
+func withinLimit(all []source.Diagnostic) (kept []source.Diagnostic, omitted string) {
+	if len(all) <= maxResults {
+		return all, ""
+	}
+	slices.SortStableFunc(all, func(a, b source.Diagnostic) int { return cmp.Compare(a.Severity, b.Severity) })
+	omitted = fmt.Sprintf("the log leaves out %s, because GitHub takes %d results at most; `--format json` has them all",
+		bySeverity(all[maxResults:]), maxResults)
+	return source.Sorted(all[:maxResults]), omitted
 }
 
 // sarifRule describes a code in the words of the manual, whose first sentence gives the severity.
@@ -75,6 +96,18 @@ func sarifMessage(text string) object {
 		text = escapeBrackets.Replace(text)
 	}
 	return object{"text": doubleBraces.Replace(text)}
+}
+
+// linkedMessage leads to each related place, since GitHub shows only those that the message links to.
+func linkedMessage(text string, related []source.Related) object {
+	if len(related) == 0 {
+		return sarifMessage(text)
+	}
+	lines := []string{escapeBrackets.Replace(text)}
+	for i, r := range related {
+		lines = append(lines, fmt.Sprintf("[%s](%d)", escapeBrackets.Replace(r.Message), i+1))
+	}
+	return object{"text": doubleBraces.Replace(strings.Join(lines, "\n"))}
 }
 
 func fileURI(native string) string {
@@ -120,6 +153,10 @@ func (l sarifLog) notification(d source.Diagnostic) object {
 
 func (l sarifLog) result(d source.Diagnostic) object {
 	related, fixes := []object{}, []object{}
+	if more := len(d.Related) - maxLinks; more > 0 {
+		d.Related = d.Related[:maxLinks]
+		d.Message += " (without " + source.Count(more, "further place") + ")"
+	}
 	for i, r := range d.Related {
 		location := l.location(r.Span)
 		location["id"], location["message"] = i+1, sarifMessage(r.Message)
@@ -132,7 +169,8 @@ func (l sarifLog) result(d source.Diagnostic) object {
 		}
 	}
 	return object{
-		"ruleId": d.Code, "ruleIndex": slices.Index(source.Codes, d.Code), "level": sarifLevels[d.Severity], "message": sarifMessage(d.Message),
+		"ruleId": d.Code, "ruleIndex": slices.Index(source.Codes, d.Code), "level": sarifLevels[d.Severity],
+		"message":   linkedMessage(d.Message, d.Related),
 		"locations": []object{l.location(d.Span)}, "relatedLocations": related, "fixes": fixes,
 		"properties": struct {
 			Subject string   `json:"subject,omitempty"`

@@ -31,11 +31,19 @@ func Summary(s *analysis.Snapshot, entries []source.Entry) string {
 
 // problems counts the entries by severity, but for the notes that leftOpen counts.
 func problems(list []source.Entry) string {
-	var counts [3]int
+	var counted []source.Diagnostic
 	for _, d := range list {
 		if d.Severity != source.Information || !d.Skips() && d.Code != source.Undecided {
-			counts[d.Severity]++
+			counted = append(counted, d.Diagnostic)
 		}
+	}
+	return bySeverity(counted)
+}
+
+func bySeverity(list []source.Diagnostic) string {
+	var counts [3]int
+	for _, d := range list {
+		counts[d.Severity]++
 	}
 	var parts []string
 	for severity, noun := range []string{"error", "warning", "note"} {
@@ -53,9 +61,14 @@ func leftOpen(s *analysis.Snapshot) []string {
 			parts = append(parts, fmt.Sprint(n, " ", what))
 		}
 	}
+	count(s.Acceptance().Known, "accepted in the baseline")
+	count(s.Acceptance().Gone, "in the baseline no longer found")
 	count(len(s.Skipped()), "skipped")
 	count(undecided(s), "undecided")
 	count(bounded(s.Verdicts()), "checked only within bounds")
+	if s.OverBudget {
+		parts = append(parts, "the budget ran out")
+	}
 	if !s.Solved {
 		parts = append(parts, "the solver was not run")
 	}

@@ -165,6 +165,16 @@ func (t Text) Entries(entries []source.Entry) error {
 	return err
 }
 
+// Lines writes each finding as one line that starts with its place.
+func (t Text) Lines(entries []source.Entry) error {
+	for _, entry := range entries {
+		if _, err := io.WriteString(t.Out, t.heading(entry.Diagnostic)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Verdict writes a verdict and its basis in one line, and below it each argument that its proof takes.
 func Verdict(v check.Verdict) string {
 	line := Printable(fmt.Sprintf("%s of %s: %s", v.Kind, v.Subject, v.InWords()))

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 
 	"umlls/lang/core/model"
@@ -24,6 +25,7 @@ func (c *context) define(d *definition) {
 	var code **model.Code
 	var result *model.Type
 	what := owner.Name + "::" + name.Name
+	name.Name = c.ownHelpers().HeldAs(name.Name)
 	if d.Called || owner != c.class {
 		op := &model.Operation{Named: name, Owner: owner, Parameters: c.variables(d.Parameters), Result: of, Notation: model.InOCL}
 		if !c.addOperation(op, d) {
@@ -54,13 +56,14 @@ func (c *context) addAttribute(attribute *model.Property, d *definition) bool {
 		end, isEnd := role.Symbol().(*model.Property)
 		return !isEnd || !end.Implicit
 	}
-	old := c.class.Attribute(attribute.Name)
+	name := ocl.NameOf(d.Name).Text
+	old := cmp.Or(c.class.Attribute(attribute.Name), c.ownHelpers().Attribute(c.class, name))
 	switch {
 	case old != nil && old.Owner == c.class && c.repeats(old.Derive, d.Body):
 		c.report.Refer(attribute.At, old)
 		return false
-	case old != nil || slices.ContainsFunc(c.class.Roles(attribute.Name), declared):
-		c.report.Errorf(attribute.At, source.WellFormedness, "%s already has a feature `%s`", c.class.Name, attribute.Name)
+	case old != nil || slices.ContainsFunc(c.class.Roles(name), declared):
+		c.report.Errorf(attribute.At, source.WellFormedness, "%s already has a feature `%s`", c.class.Name, name)
 		return false
 	}
 	c.class.Attributes = append(c.class.Attributes, attribute)
@@ -124,9 +127,8 @@ func (c *context) repeats(code *model.Code, written ocl.Expr) bool {
 	if old.file == nil || old.file == now.file {
 		return false
 	}
-	for a, b := ocl.Lexicon.Scan(old.tokens), ocl.Lexicon.Scan(now.tokens); ; {
-		if x, y := a.Token(), b.Token(); x.Value != y.Value || x.EOF() {
-			return x.Value == y.Value
-		}
-	}
+	theirs := c.helpers[old.file.Path]
+	return slices.EqualFunc(wordsOf(old.tokens), wordsOf(now.tokens), func(a, b string) bool {
+		return theirs.HeldAs(a) == c.ownHelpers().HeldAs(b)
+	})
 }

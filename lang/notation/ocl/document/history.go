@@ -128,7 +128,7 @@ func (a *Additions) newRevision(edits *source.Revision) *revision {
 // collect gives the clauses that a function would add. It fails for one that stands under no proper line.
 func (r *revision) collect(side *notation.Pieces, read func(*Additions)) (entries []*entry, ok bool) {
 	known := len(side.Report.Diagnostics)
-	read(&Additions{model: r.Scope(r.base.model, side), report: &side.Report, dry: &entries})
+	read(&Additions{model: r.Scope(r.base.model, side), report: &side.Report, helpers: r.base.helpers, dry: &entries})
 	isSyntax := func(d source.Diagnostic) bool { return d.Code == source.Syntax }
 	return entries, !slices.ContainsFunc(side.Report.Diagnostics[known:], isSyntax)
 }
@@ -210,6 +210,7 @@ func (r *revision) replay(side *notation.Pieces, about subject, entries []*entry
 	about.operation.Pre = slices.Clip(about.operation.Pre)
 	about.operation.Post = slices.Clip(about.operation.Post)
 	a := newAdditions(r.Scope(r.base.model, side), &side.Report)
+	a.helpers = r.base.helpers
 	inDocuments := true
 	for _, e := range entries {
 		if e.written == nil {

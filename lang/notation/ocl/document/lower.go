@@ -26,6 +26,8 @@ type Additions struct {
 	// embeddedBodies holds the texts about operations in a model file, whose ends no error can move.
 	embeddedBodies []source.Span
 
+	// helpers holds, by path, what each document can use of the others.
+	helpers map[string]*ocl.Helpers
 	history *history
 	// dry, if set, gathers the clauses in place of their being added.
 	dry *[]*entry
@@ -59,6 +61,7 @@ type context struct {
 func Declare(documents []*Document, m *model.Model, report *source.Report) *Additions {
 	a := newAdditions(m, report)
 	a.history = newHistory(documents, m)
+	a.helpers = helpersOf(documents, m)
 	for _, d := range documents {
 		a.admit(d)
 	}
@@ -155,8 +158,12 @@ func (a *Additions) read(d *Document, c *context, defining bool) {
 }
 
 func (c *context) checker() *ocl.Checker {
-	return &ocl.Checker{Model: c.model, Dialect: model.OCL, Piece: c.piece, Report: c.report, Namespace: c.names, Statics: c.of}
+	return &ocl.Checker{
+		Model: c.model, Dialect: model.OCL, Piece: c.piece, Report: c.report, Namespace: c.names, Helpers: c.ownHelpers(), Statics: c.of,
+	}
 }
+
+func (c *context) ownHelpers() *ocl.Helpers { return c.helpers[c.piece.File.Path] }
 
 // inside makes a checker that sees the context's object and some parameters.
 func (c *context) inside(parameters []*model.Variable) *ocl.Checker {
@@ -242,7 +249,7 @@ func (c *context) findOperation(name ocl.Name, h *header) bool {
 	c.parameters = c.variables(h.Parameters)
 	// Of several overloads that fit, the one with just these parameters is meant.
 	given := &model.Operation{Parameters: c.parameters}
-	named := c.class.OperationsNamed(name.Text)
+	named := c.ownHelpers().Operations(name.Text, c.class.OperationsNamed)
 	fitting := slices.DeleteFunc(slices.Clone(named), func(op *model.Operation) bool { return !given.Accepts(op) })
 	if i := slices.IndexFunc(fitting, given.SameParameters); i > 0 && fitting[i].Owner == fitting[0].Owner {
 		fitting = fitting[i:]
@@ -284,7 +291,7 @@ func (c *context) findProperty(name ocl.Name, h *header) bool {
 	at := c.piece.Span(name.At)
 	var owner *model.Class
 	var of model.Type
-	c.property = c.class.Attribute(name.Text)
+	c.property = c.ownHelpers().Attribute(c.class, name.Text)
 	if c.property != nil {
 		owner, of = c.property.Owner, c.property.Type
 	} else if roles := c.class.Roles(name.Text); len(roles) > 0 &&
