@@ -22,9 +22,9 @@ func (s *Snapshot) Acceptance() Acceptance {
 	return s.merged.acceptance
 }
 
-// canBeAccepted leaves out the notes, which fail nothing, and the mistakes in the settings themselves.
+// canBeAccepted leaves out the notes, which fail nothing, what only sums up other findings, and mistakes in the settings themselves.
 func canBeAccepted(d source.Diagnostic) bool {
-	return d.Severity != source.Information && !settings.IsFile(d.Span.File.Path)
+	return d.Severity != source.Information && d.Code != source.InvariantBroken && !settings.IsFile(d.Span.File.Path)
 }
 
 // accept takes out the findings that the baseline of their file has.
@@ -62,7 +62,22 @@ func (s *Snapshot) accept(all findings, shown []source.Diagnostic) (fresh []sour
 	if !s.inEditor {
 		done = Acceptance{len(dependenciesOnce(hidden)), len(unmatched) - len(s.undisproved(all, unmatched))}
 	}
-	return source.Sorted(fresh), done
+	return source.Sorted(withoutEchoes(fresh, hidden)), done
+}
+
+// withoutEchoes takes the mark off an invariant whose violations in a state are all hidden.
+func withoutEchoes(fresh, hidden []source.Diagnostic) []source.Diagnostic {
+	type breach struct{ invariant, state string }
+	allHidden := map[breach]bool{}
+	for i, d := range slices.Concat(hidden, fresh) {
+		if d.Code == source.InvariantViolated {
+			allHidden[breach{d.Subject, d.Span.File.Path}] = i < len(hidden)
+		}
+	}
+	return slices.DeleteFunc(fresh, func(d source.Diagnostic) bool {
+		isShown := func(r source.Related) bool { return !allHidden[breach{d.Subject, r.Span.File.Path}] }
+		return d.Code == source.InvariantBroken && len(d.Related) > 0 && !slices.ContainsFunc(d.Related, isShown)
+	})
 }
 
 // undisproved keeps, of some entries that no finding matches, those that this check has not looked for.

@@ -13,7 +13,8 @@ import (
 )
 
 // helpersOf says, by path, which definitions each of a model's documents can use: those of the documents that it imports,
-// and of those that import it. So two that never meet can mean different things by one name.
+// and of those that import it. So two that never meet can mean different things by one name. Standard OCL has no
+// `import`, and its tools load all documents together, so those with no such line can also use what only one circle of them defines.
 func helpersOf(documents []*Document, m *model.Model) map[string]*ocl.Helpers {
 	if len(documents) < 2 {
 		return nil
@@ -38,12 +39,11 @@ func helpersOf(documents []*Document, m *model.Model) map[string]*ocl.Helpers {
 				held = "_" + held
 			}
 			taken = append(taken, held)
-			for _, definer := range circle {
-				all[definer.Source.Path].Held[name] = held
-				for other := range s.company[definer] {
-					if seen := all[other.Source.Path].Held; seen[name] == "" {
-						seen[name] = held
-					}
+			for _, d := range documents {
+				own := all[d.Source.Path].Held
+				sees := func(definer *Document) bool { return s.company[d][definer] || !contested[name] && areLoose(d, definer) }
+				if slices.Contains(circle, d) || own[name] == "" && slices.ContainsFunc(circle, sees) {
+					own[name] = held
 				}
 			}
 		}
@@ -57,12 +57,28 @@ type sharing struct {
 	company map[*Document]map[*Document]bool
 	// circles lists, for each name, the documents that define it, in groups that never meet.
 	circles map[string][][]*Document
+	defined map[*Document]map[string]definitions
+}
+
+// definitions is what one document says under one name.
+type definitions struct {
+	// contexts holds the `context` lines, and words those with the definitions.
+	contexts, words []string
+}
+
+func areLoose(a, b *Document) bool { return !slices.ContainsFunc(slices.Concat(a.scopes, b.scopes), isImport) }
+
+// meet reports whether two documents mean one thing by a name. Among loose ones, a definition for another class is a redefinition.
+func (s sharing) meet(a, b *Document, name string) bool {
+	isShared := func(line string) bool { return slices.Contains(s.defined[b][name].contexts, line) }
+	return s.company[a][b] || areLoose(a, b) && !slices.ContainsFunc(s.defined[a][name].contexts, isShared)
 }
 
 func newSharing(documents []*Document) sharing {
-	s := sharing{map[*Document]map[*Document]bool{}, map[string][][]*Document{}}
+	s := sharing{map[*Document]map[*Document]bool{}, map[string][][]*Document{}, map[*Document]map[string]definitions{}}
 	for _, d := range documents {
 		s.company[d] = map[*Document]bool{}
+		s.defined[d] = d.definitions()
 	}
 	for _, d := range documents {
 		loaded := map[*Document]bool{}
@@ -72,9 +88,9 @@ func newSharing(documents []*Document) sharing {
 		}
 	}
 	for _, d := range documents {
-		for name := range d.definitions() {
+		for name := range s.defined[d] {
 			meets := func(circle []*Document) bool {
-				return slices.ContainsFunc(circle, func(other *Document) bool { return s.company[d][other] })
+				return slices.ContainsFunc(circle, func(other *Document) bool { return s.meet(d, other, name) })
 			}
 			var joined []*Document
 			for _, circle := range s.circles[name] {
@@ -106,9 +122,8 @@ func (d *Document) load(documents []*Document, into map[*Document]bool) {
 	}
 }
 
-// definitions gives the words of the document's definitions of each name, each after those of its `context` line.
-func (d *Document) definitions() map[string][]string {
-	words := map[string][]string{}
+func (d *Document) definitions() map[string]definitions {
+	all := map[string]definitions{}
 	textOf := func(it *item) string { return d.Source.Text[it.first.Pos.Offset:max(it.first.Pos.Offset, it.end)] }
 	line := ""
 	for _, it := range d.items {
@@ -116,10 +131,13 @@ func (d *Document) definitions() map[string][]string {
 			line = textOf(it)
 		} else if it.Definition != nil && !it.broken {
 			name := ocl.NameOf(it.Definition.Name).Text
-			words[name] = append(words[name], wordsOf(line+"\n"+textOf(it))...)
+			own := all[name]
+			own.contexts = append(own.contexts, strings.Join(wordsOf(line), " "))
+			own.words = append(own.words, wordsOf(line+"\n"+textOf(it))...)
+			all[name] = own
 		}
 	}
-	return words
+	return all
 }
 
 func wordsOf(text string) (words []string) {
@@ -136,15 +154,11 @@ func wordsOf(text string) (words []string) {
 // contested holds the names by which two circles mean different things: in other words, or through a name that is contested.
 func (s sharing) contested(m *model.Model) map[string]bool {
 	contested, words := map[string]bool{}, map[string][]string{}
-	known := map[*Document]map[string][]string{}
-	for d := range s.company {
-		known[d] = d.definitions()
-	}
 	for name, circles := range s.circles {
 		for i, circle := range circles {
 			var own []string
 			for _, d := range circle {
-				own = append(own, known[d][name]...)
+				own = append(own, s.defined[d][name].words...)
 			}
 			contested[name] = contested[name] || i > 0 && !slices.Equal(own, words[name])
 			words[name] = own
