@@ -33,7 +33,7 @@ func TestABudgetServesTheEasyModelsBehindTheHardOnes(t *testing.T) {
 	const spent = "the run's budget of 30s is spent; `umlls check --budget` raises it"
 	const timedOut = "the solver needs more than 15s; `umlls check --timeout` raises that limit"
 	for models, want := range map[string]map[string]string{
-		"a99 b99 c99 d2 e0.1": {"a99": spent, "b99": spent, "c99": spent, "d2": "proved", "e0.1": "proved"},
+		"a99 b99 c99 d2 e1": {"a99": spent, "b99": spent, "c99": spent, "d2": "proved", "e1": "proved"},
 		"a99 b1":              {"a99": timedOut, "b1": "proved"},
 	} {
 		synctest.Test(t, func(t *testing.T) {

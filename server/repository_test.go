@@ -26,7 +26,7 @@ func TestAnExcludedOrIgnoredFileIsCheckedOnlyWhileOpen(t *testing.T) {
 
 func TestTheEditorHidesWhatTheBaselineHas(t *testing.T) {
 	const known = `{"umllsBaseline": 1, "findings": [
-		{"file": "shop.soil", "code": "unresolved", "text": "!new Thing", "message": "there is no class ` + "`Thing`" + `"}]}`
+		{"file": "shop.soil", "code": "unresolved", "text": "!new Thing", "message": "there is no type ` + "`Thing`" + `"}]}`
 	e := launch(t, files{"w/shop.use": shop, "w/shop.soil": "!new Thing\n", "w/known.json": `{"umllsBaseline": 1}`})
 	wantCodes(t, e.published(stateURI).Diagnostics, "unresolved")
 	e.notify("workspace/didChangeConfiguration", object{"settings": object{"umlls": object{"baseline": "known.json"}}})
