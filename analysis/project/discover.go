@@ -181,7 +181,7 @@ func (s search) addXML(name string) bool {
 	case otherNotations[notation.Extension(name)] != "":
 	case root.Namespace != "":
 		s.xml[name] = root
-		return root.InXMI && !isOfEclipse(root.Namespace)
+		return root.InXMI && !notation.URI(root.Namespace).IsEclipses()
 	case root.InXMI:
 		s.skip(name, "this file is not checked, because it is XMI 1 or its objects have no namespace, and umlls reads XMI 2")
 	}

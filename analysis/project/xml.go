@@ -90,15 +90,10 @@ func (r Reader) instances() instances {
 				skip("it %v", r.Problem(name))
 			case known:
 				found.files = append(found.files, name)
-			case root.InXMI && !isOfEclipse(root.Namespace):
+			case root.InXMI && !notation.URI(root.Namespace).IsEclipses():
 				skip("no metamodel in the repository has the nsURI `%s`", root.Namespace)
 			}
 		}
 		return found
 	})
-}
-
-// isOfEclipse tells the files in which Eclipse's tools keep their diagrams and options.
-func isOfEclipse(namespace string) bool {
-	return strings.HasPrefix(namespace, "http://www.eclipse.org/")
 }

@@ -20,8 +20,12 @@ func (u URI) InWorkspace() bool { return u.startsWith("platform:", "pathmap:", "
 
 // InEclipse reports whether the URI leads into a plug-in, which Eclipse has without the user's project having it.
 func (u URI) InEclipse() bool {
-	return u.startsWith("platform:/plugin/", "pathmap:") || strings.Contains(string(u), "../../org.eclipse.")
+	return u.startsWith("platform:/plugin/", "pathmap:", "platform:/resource/org.eclipse.") ||
+		strings.Contains(string(u), "../../org.eclipse.")
 }
+
+// IsEclipses reports whether an nsURI is that of one of Eclipse's tools, which keep their diagrams and options in XMI too.
+func (u URI) IsEclipses() bool { return u.startsWith("http://www.eclipse.org/") }
 
 func (u URI) startsWith(starts ...string) bool {
 	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(string(u), start) })

@@ -144,6 +144,8 @@ func (n *instantiator) classOf(e *xmi.Element, declared *feature) *model.Class {
 		// It belongs to another metamodel, as a diagram or a profile's application does.
 		n.skipObjects(e, prefix+":"+name.Text, "it reads a file against the metamodels of its first object")
 		return nil
+	case class == nil && pkg == nil && e.Document == n.own && isOfOtherNamespace(e, prefix):
+		n.report.Add(noMetamodel(name.At, "this "+name.Text, e.Namespace(prefix).Text))
 	case class == nil && !n.meta.Model.Hides(name.Text) && e.Document == n.own:
 		n.report.Unknown(at, n.classNames, "%s has no class `%s`", n.meta.Model.Name, name.Text)
 	case class == nil:

@@ -22,11 +22,16 @@ var States = &notation.Notation{
 	HoldsState: true,
 }
 
-// bindState finds the metamodel of a state's root, and gives it the further ones that the state names.
-func bindState(h notation.Host, file *source.File) (bound notation.Binding) {
+func bindState(h notation.Host, file *source.File) notation.Binding {
+	own, _ := metamodelsOf(h, file)
+	return notation.Binding{Model: own}
+}
+
+// metamodelsOf finds the metamodel of a state's root, or gives "", and the further ones that the state names.
+func metamodelsOf(h notation.Host, file *source.File) (own string, others []string) {
 	doc := xmi.Tree(h, file.Path)
 	if len(doc.Roots) == 0 {
-		return bound
+		return "", nil
 	}
 	places := map[string]string{}
 	if a := doc.Top.Attribute("xsi", "schemaLocation"); a != nil {
@@ -46,23 +51,22 @@ func bindState(h notation.Host, file *source.File) (bound notation.Binding) {
 		return (h.Notation(name) == Notation || notation.Extension(name) == TextExtension) && h.Problem(name) == nil
 	}
 	root := doc.Roots[0]
-	own := locate(root.Namespace(root.Prefix).Text)
+	own = locate(root.Namespace(root.Prefix).Text)
 	if own == "" {
 		own = metamodelDeclaring(h, file, root)
 	}
 	if !isMetamodel(own) {
-		return bound
+		return "", nil
 	}
-	bound.Model = own
 	for _, a := range doc.Top.Attributes {
 		if a.Prefix != "xmlns" || a.Name == "xmi" || a.Name == "xsi" {
 			continue
 		}
 		if name := locate(a.Text); name != own && isMetamodel(name) {
-			bound.Parts = append(bound.Parts, name)
+			others = append(others, name)
 		}
 	}
-	return bound
+	return own, others
 }
 
 // metamodelDeclaring is the metamodel that a state would join as a script does, if that has the class of its root.
@@ -78,19 +82,18 @@ func loadState(h notation.Host, files []*source.File) notation.Subject {
 	file := files[0]
 	s := &notation.State{Loaded: notation.NewLoaded(h, file)}
 	doc := xmi.Read(h, file.Path, &s.Loaded)
-	name := bindState(h, file).Model
+	name, others := metamodelsOf(h, file)
 	if name == "" {
 		if len(doc.Roots) > 0 {
 			root := doc.Roots[0]
-			namespace := root.Namespace(root.Prefix).Text
-			d := source.Errorf(root.At, source.Unresolved, "this state has no metamodel: no `.ecore` file near it has the nsURI `%s`; "+
-				"put that file in this folder, or name it in `xsi:schemaLocation`", namespace)
-			d.Subject = namespace
-			s.Report.Add(d)
+			s.Report.Add(noMetamodel(root.At, "this state", root.Namespace(root.Prefix).Text))
 		}
 		return s
 	}
-	m := h.Model(name)
+	m := modelOfState(h, name, others)
+	if m != h.Model(name) {
+		s.Include(&m.Loaded)
+	}
 	s.Uses = []*notation.Model{m}
 	s.Inputs[m.File.Path] = m.File
 	instance := Of(m).Instantiate(doc, xmi.NewOpener(h, &s.Loaded), &s.Report)
