@@ -86,7 +86,7 @@ func offerFixes(p *check.Pass, loaded *notation.Model, conflicts []*conflict, re
 		d := &result.Diagnostics[i]
 		mendable[check.IdentityOf(*d)] = found
 		// Where there is no proof, each trial that fails is a long search.
-		if onRequest || !found.proved() {
+		if onRequest || !found.proved() || found.isWide() {
 			continue
 		}
 		if forReport == nil {

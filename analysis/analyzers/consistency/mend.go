@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"umlls/analysis/engine/constraint"
+	"umlls/analysis/engine/encode"
 	"umlls/analysis/fix"
 	"umlls/analysis/project"
 	"umlls/lang/core/model"
@@ -59,6 +60,14 @@ func (m *mender) fixes(found *conflict) (fixes []source.Fix) {
 		}
 	}
 	return fixes
+}
+
+// isWide reports whether a conflict is an argument about so many partners that a search is unlikely to find the state behind a fix.
+func (c *conflict) isWide() bool {
+	needsMany := func(end *model.Property) bool { return end.Multiplicity.Lower() > encode.MaxDoubled }
+	return c.argued != "" && slices.ContainsFunc(c.members, func(member constraint.Constraint) bool {
+		return member.Association != nil && slices.ContainsFunc(member.Association.Ends, needsMany)
+	})
 }
 
 // isBackedBy reports whether another conflict rules out one of the same classes, whatever is changed in this one.
