@@ -192,8 +192,10 @@ func (p *program) inputsOf(s stretch) (inputs []*model.Variable) {
 	return inputs
 }
 
-// staysDefined reports whether a variable has a value wherever it is read: it is one of a match, or an argument that nothing replaces.
+// staysDefined reports whether a variable has a value wherever it is read: it is an object of a rule, or an argument that nothing replaces.
 func (p *program) staysDefined(v *model.Variable) bool {
 	isArgument := v.Slot < resultSlot(p.op) && p.writers[localOf(p.op, v)] == nil
-	return isMandatory(v) && (isArgument || p.op.Notation == model.InRule) && !p.upset.Has(model.ObjectClass(v.Type))
+	class := model.ObjectClass(v.Type)
+	isMatched := class != nil && p.op.Notation == model.InRule
+	return isMandatory(v) && (isArgument || isMatched) && !p.upset.Has(class)
 }
