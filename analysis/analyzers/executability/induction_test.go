@@ -15,6 +15,7 @@ import (
 // TestInductionAgreesWithLongRuns has limits that only a run of many rounds, or a long path, can pass.
 func TestInductionAgreesWithLongRuns(t *testing.T) {
 	seen := map[executability.Verdict]int{}
+	argued := map[string]int{}
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		g := generator{Rand: rand.New(rand.NewPCG(uint64(seed), 9)), alf: seed%2 == 1}
 		files := g.countingFiles()
@@ -25,6 +26,9 @@ func TestInductionAgreesWithLongRuns(t *testing.T) {
 			result := executability.Check(ctx, m, op, nil)
 			cancel()
 			seen[result.Verdict]++
+			for _, argument := range result.Arguments {
+				argued[argument]++
+			}
 			tried := trial{T: t, model: m, op: op, result: result}
 			for n := range 25 {
 				tried.numbers = append(tried.numbers, value.Int(n))
@@ -34,7 +38,7 @@ func TestInductionAgreesWithLongRuns(t *testing.T) {
 			}
 		}
 	}
-	t.Log(seen)
+	t.Log(seen, argued)
 	if seen[executability.Strong] == 0 {
 		t.Errorf("nothing was proved: %v", seen)
 	}
@@ -51,7 +55,7 @@ func (g generator) countingFiles() map[string]string {
 	) + "\n"
 	var operations strings.Builder
 	for i := range operationsPerModel {
-		body := g.pick(g.countingLoop("a"), g.countingLoop("a"), g.recursion(i))
+		body := g.pick(g.countingLoop("a"), g.countingLoop("a"), g.recursion(i), g.sweep())
 		if g.IntN(2) == 0 {
 			body += g.either("; ", " ") + g.pick(g.countingLoop("b"), g.step("self.x", "n"), g.link("Next", "self", "other"))
 		}
@@ -111,6 +115,24 @@ func (g generator) countingLoop(i string) string {
 	loop := g.either("begin declare %[1]s : Integer; %[1]s := %[2]s; while %[1]s %[3]s n do %[4]s; %[1]s := %[1]s + 1 end end",
 		"%[1]s = %[2]s; while (%[1]s %[3]s n) { %[4]s %[1]s++; }")
 	return fmt.Sprintf(loop, i, first, g.pick("<", "<="), body)
+}
+
+// sweep goes through the items of some boxes, in one loop inside another.
+func (g generator) sweep() string {
+	deed := func() string {
+		plain := g.pick(
+			g.either("destroy it", "it.destroy();"), g.step("it.w", "1"), g.step("box.x", "1"),
+			g.link("Next", "box", "other"), g.link("Holds", "self", "it"), g.either("it.w := box.x", "it.w = box.x;"),
+		)
+		test := g.pick("it.w > 0", "it.w < 11", "box.x < 13", "box.x > n")
+		return g.pick(plain, fmt.Sprintf(g.either("if %s then %s end", "if (%s) { %s }"), test, plain))
+	}
+	body := deed()
+	if g.IntN(3) == 0 {
+		body += g.either("; ", " ") + deed()
+	}
+	loops := g.either("for box in self.%s do for it in box.items do %s end end", "for (box in self.%s) { for (it in box.items) { %s } }")
+	return fmt.Sprintf(loops, g.pick("after", "before"), body)
 }
 
 func (g generator) recursion(op int) string {
