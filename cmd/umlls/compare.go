@@ -41,7 +41,9 @@ func (c console) compareCommand() *cobra.Command {
 		}
 		groups := make([][]render.Compared, len(paths)-1)
 		unreadable := make([]error, len(groups))
-		parallel.Each(len(groups), func(i int) { groups[i], unreadable[i] = c.compareAll(command.Context(), reference, paths[i+1], *options) })
+		parallel.Each(len(groups), func(i int) {
+			groups[i], unreadable[i] = c.compareAll(command.Context(), reference, paths[i+1], *options)
+		})
 		results := slices.Concat(groups...)
 		outcome := errors.Join(unreadable...)
 		if outcome == nil && slices.ContainsFunc(results, func(r render.Compared) bool { return !r.Equivalent() }) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -71,6 +72,31 @@ func TestPlantUMLReadsBackTheSame(t *testing.T) {
 			if diff := cmp.Diff(box.substance(originals...), box.substance(written...)); diff != "" {
 				t.Errorf("the check differs (-original +written):\n%s", diff)
 			}
+		})
+	}
+}
+
+func TestDiagramsKeepToTheirLimits(t *testing.T) {
+	numbered := func(format string, count int) string {
+		var text strings.Builder
+		for i := range count {
+			fmt.Fprintf(&text, format, i)
+		}
+		return text.String()
+	}
+	for name, c := range map[string]struct{ text, code, want string }{
+		"lines.puml":        {"class A\n" + strings.Repeat("\n", 60_000), "limit", "at most 50000 lines"},
+		"wide.mmd":          {"classDiagram\nA : " + strings.Repeat("List~", 3000), "unsupported", "more than 10000 bytes"},
+		"classes.mmd":       {"classDiagram\n" + numbered("class C%d\n", 2001), "limit", "at most 2000 classes"},
+		"members.puml":      {"class A {\n" + numbered("m%d()\n", 5001) + "}", "limit", "at most 5000 members"},
+		"diagrams.md":       {strings.Repeat("```mermaid\nclassDiagram\n```\n", 201), "unsupported", "at most 200 of one file"},
+		"large.md":          {"classDiagram" + strings.Repeat("\n\nprose", 1<<20), "unsupported", "larger than 4 MB"},
+		"deep.mdj":          {strings.Repeat("[", 100_000), "limit", "more than 500 deep"},
+		"nested.oclinecore": {strings.Repeat("package p {", 1000) + strings.Repeat("}", 1000), "limit", "nested more than 200"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			newSandbox(t).wantFinding(name, c.text, c.code, c.want, "--no-solve")
 		})
 	}
 }

@@ -187,8 +187,9 @@ func (l *lowerer) register(a *model.Association, standIn string) {
 	known, label := l.model.AssociationsByName, a.Name
 	stem := cmp.Or(label, standIn)
 	a.Name = stem
-	for n := 2; known[a.Name] != nil && known[a.Name].Name == a.Name; n++ {
-		a.Name = stem + "_" + strconv.Itoa(n)
+	for known[a.Name] != nil && known[a.Name].Name == a.Name {
+		l.repeats[stem]++
+		a.Name = stem + "_" + strconv.Itoa(1+l.repeats[stem])
 	}
 	if a.Class != nil {
 		a.Named = a.Class.Named

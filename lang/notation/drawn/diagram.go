@@ -31,6 +31,9 @@ type Diagram struct {
 	Whole bool
 	// Included holds, by path, the files that it includes; nil for one that cannot be read.
 	Included map[string]*source.File
+
+	// length counts its lines, and unread the parts that are passed over.
+	length, unread int
 }
 
 // NewDiagram starts a diagram at its first line.
@@ -40,7 +43,13 @@ func NewDiagram(at source.Span, fenced bool) *Diagram {
 
 // Unread names a part of the diagram that is passed over, and that may bear on the model.
 func (d *Diagram) Unread(at source.Span, format string, args ...any) {
+	d.unread++
 	problem := source.Skipf(at, format, args...)
+	if d.unread > maxUnread+1 {
+		return
+	} else if d.unread > maxUnread {
+		problem = source.Skipf(at, "from here on, umlls does not name the parts of this diagram that it cannot read")
+	}
 	if !d.Fenced {
 		problem.Severity = source.Warning
 	}

@@ -36,7 +36,9 @@ type lowerer struct {
 	byPath, byEnding, byID map[string]*element
 	packages               map[string]*model.Package
 	objects                map[string]bool
-	isFull                 bool
+	// repeats counts the associations that have been numbered, by their names.
+	repeats map[string]int
+	isFull  bool
 }
 
 // lower fills a model with the classes of a diagram.
@@ -44,7 +46,7 @@ func lower(d *Diagram, m *model.Model, report *source.Report) *lowered {
 	l := &lowerer{
 		Diagram: *d, lowered: &lowered{tentative: map[*source.File]bool{}}, model: m, report: report,
 		byPath: map[string]*element{}, byEnding: map[string]*element{}, byID: map[string]*element{},
-		packages: map[string]*model.Package{}, objects: map[string]bool{},
+		packages: map[string]*model.Package{}, objects: map[string]bool{}, repeats: map[string]int{},
 	}
 	l.Problems = slices.Clip(l.Problems)
 	for _, object := range d.Objects {

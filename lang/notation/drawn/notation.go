@@ -52,11 +52,18 @@ func (f *frontEnd) diagrams(h notation.Host, name string) []*Diagram {
 			return nil
 		}
 		h.Parsed(1)
-		return f.read(file, func(from *source.File, name string) (string, *source.File) {
+		all := f.read(file, func(from *source.File, name string) (string, *source.File) {
 			name = h.Resolve(from.Path, name)
 			included, _ := h.File(name)
 			return name, included
 		})
+		if len(all) <= maxDiagrams {
+			return all
+		}
+		last := all[maxDiagrams-1]
+		last.Problems = append(last.Problems, source.Skipf(all[maxDiagrams].At,
+			"this diagram and those after it are not checked, because umlls reads at most %d of one file", maxDiagrams))
+		return all[:maxDiagrams]
 	})
 }
 

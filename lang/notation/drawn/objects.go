@@ -3,6 +3,7 @@ package drawn
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"umlls/lang/core/model"
@@ -73,7 +74,9 @@ func (r *instances) create(written *Object) *value.Object {
 		r.report.Add(source.SkipNamed(written.Class.At, name, r.model.Name+" has no concrete class `"+written.Class.Name+"`"))
 		return nil
 	}
-	name = source.FreeName(name, func(name string) bool { return r.state.Named(name) != nil })
+	for r.state.Named(name) != nil {
+		name += "_" + strconv.Itoa(written.At.Line())
+	}
 	object := r.state.Create(class, name, written.At)
 	r.objects[written.ID], r.objects[name] = object, cmp.Or(r.objects[name], object)
 	r.report.Refer(written.At, object)

@@ -18,7 +18,12 @@ const (
 	MaxClasses    = 2_000
 	// MaxNesting is that of packages, and of the arguments of a type.
 	MaxNesting = 20
+	// maxUnread is how many parts that are passed over are named one by one.
+	maxUnread = 50
 )
+
+// maxDiagrams is how many of one file are read.
+const maxDiagrams = 200
 
 // Pattern is a regular expression with named groups. It is compiled on its first use, since most runs meet no diagram.
 type Pattern struct{ compiled func() *regexp.Regexp }
@@ -29,14 +34,17 @@ func NewPattern(expression string) Pattern {
 }
 
 // Fits reports whether a text holds a match.
-func (p Pattern) Fits(text string) bool { return p.compiled().MatchString(text) }
+func (p Pattern) Fits(text string) bool { return p.compiled().MatchString(plainSpaces(text)) }
+
+// plainSpaces puts two blanks, which are as long, for each no-break space that pasted text brings.
+func plainSpaces(text string) string { return strings.ReplaceAll(text, "\u00a0", "  ") }
 
 // Match gives the first match in a span, or nil.
 func (p Pattern) Match(at source.Span) *Match { return p.In(TextAt(at)) }
 
 // In is Match for a text, which may differ from what stands at its place.
 func (p Pattern) In(text model.Named) *Match {
-	if bounds := p.compiled().FindStringSubmatchIndex(text.Name); bounds != nil {
+	if bounds := p.compiled().FindStringSubmatchIndex(plainSpaces(text.Name)); bounds != nil {
 		return &Match{p.compiled(), text, bounds}
 	}
 	return nil
@@ -44,7 +52,9 @@ func (p Pattern) In(text model.Named) *Match {
 
 // blank puts spaces in the place of each match, so that the rest stays where it is.
 func (p Pattern) blank(text model.Named) model.Named {
-	text.Name = p.compiled().ReplaceAllStringFunc(text.Name, func(match string) string { return strings.Repeat(" ", len(match)) })
+	text.Name = p.compiled().ReplaceAllStringFunc(plainSpaces(text.Name), func(match string) string {
+		return strings.Repeat(" ", len(match))
+	})
 	return text
 }
 
@@ -101,8 +111,10 @@ func LinesOf(file *source.File) []source.Span {
 	return lines
 }
 
-// Admit reports whether a diagram can have a further line after some, and else says why not.
-func (d *Diagram) Admit(line source.Span, before int) bool {
+// Admit counts a line. It reports whether the diagram can have it, and else says why not.
+func (d *Diagram) Admit(line source.Span) bool {
+	before := d.length
+	d.length++
 	switch {
 	case before == MaxLines:
 		d.Fail(line, source.Limit, "a diagram can have at most %d lines", MaxLines)
@@ -113,6 +125,9 @@ func (d *Diagram) Admit(line source.Span, before int) bool {
 	}
 	return false
 }
+
+// IsFull reports whether the diagram has met its limit of lines.
+func (d *Diagram) IsFull() bool { return d.length > MaxLines }
 
 // split cuts a text at each of some characters that stands outside brackets and quotes. It drops empty parts.
 func split(text model.Named, separators string) (parts []model.Named) {

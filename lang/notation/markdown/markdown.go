@@ -3,6 +3,7 @@
 package markdown
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -59,8 +60,13 @@ func read(file *source.File, open drawn.Opener) (diagrams []*drawn.Diagram) {
 // fencesIn lists the fences that name a language, be they in lists or in quotations.
 func fencesIn(file *source.File) (fences []*ast.FencedCodeBlock) {
 	blocks := parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	data := []byte(file.Text)
+	if !strings.Contains(file.Text, "\n") {
+		// The parser does not take a lone CR for the end of a line.
+		data = bytes.ReplaceAll(data, []byte("\r"), []byte("\n"))
+	}
 	// The function gives no error.
-	_ = ast.Walk(blocks.Parse(text.NewReader([]byte(file.Text))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(blocks.Parse(text.NewReader(data)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if fence, ok := node.(*ast.FencedCodeBlock); ok && entering && fence.Info != nil {
 			fences = append(fences, fence)
 		}

@@ -78,7 +78,7 @@ func Read(lines []source.Span, fenced bool) []*drawn.Diagram {
 
 func (p *parser) parse(lines []source.Span) {
 	inDirective := false
-	for i, line := range lines {
+	for _, line := range lines {
 		if text := strings.TrimSpace(line.Text()); inDirective || strings.HasPrefix(text, "%%{") {
 			inDirective = !strings.Contains(text, "}%%")
 			continue
@@ -86,7 +86,7 @@ func (p *parser) parse(lines []source.Span) {
 		if comment := strings.Index(line.Text(), "%%"); comment >= 0 && strings.Count(line.Text()[:comment], `"`)%2 == 0 {
 			line.End = line.Start + comment
 		}
-		if line = drawn.Trimmed(line); line.Text() != "" && p.Admit(line, min(i, drawn.MaxLines+1)) {
+		if line = drawn.Trimmed(line); line.Text() != "" && p.Admit(line) {
 			p.lines = append(p.lines, line)
 		}
 	}

@@ -44,7 +44,7 @@ var (
 
 	note = drawn.NewPattern(`^(?P<keyword>(?i:note))\s+(?:"(?P<quoted>.*)"\s+as\s+(?P<id>` + code + `).*|as\s+(?P<id>` + code + `).*|` +
 		`(?:(?i:left|right|top|bottom|over)\b\s*)?(?:(?P<link>(?i:on|of)\s+link\b)|(?:(?i:of)\s+)?(?P<on>` + name + `))?` +
-		`[^:]*(?::\s*(?P<text>.*))?)$`)
+		`(?:\s*#\S*[^\s:])?[^:]*(?::\s*(?P<text>.*))?)$`)
 	noteEnd = drawn.NewPattern(`^(?i:end\s?note)$`)
 
 	// prose opens lines of text that only decorate.

@@ -297,10 +297,8 @@ func (p *parser) note(m *drawn.Match) {
 	if text := cmp.Or(m.Get("quoted"), m.Get("text")); text.At.Known() {
 		n.Text = oneLine.Embed(text.At)
 	} else {
-		all := p.lines
 		lines, closed := p.until(noteEnd.Fits)
 		if !closed {
-			p.lines = all
 			p.Fail(m.Get("keyword").At, source.Syntax, "this note has no `end note`")
 			return
 		}

@@ -19,7 +19,6 @@ type preprocessor struct {
 	*drawn.Diagram
 	open  drawn.Opener
 	lines []source.Span
-	seen  int
 }
 
 var (
@@ -63,8 +62,7 @@ func (p *preprocessor) add(lines []source.Span, depth int) {
 func (p *preprocessor) withoutComments(lines []source.Span) (kept []source.Span) {
 	inComment := false
 	for _, line := range lines {
-		p.seen++
-		if !p.Admit(line, p.seen-1) {
+		if !p.Admit(line) {
 			continue
 		}
 		line = drawn.Trimmed(line)
@@ -107,7 +105,7 @@ func (p *preprocessor) include(m *drawn.Match, depth int) {
 	}
 	if lines := partOf(drawn.LinesOf(file), verb, m.Get("part").Name); lines == nil && m.Has("part") {
 		p.Unread(name.At, "the file `%s` has no part `%s`, so that is not checked", name.Name, m.Get("part").Name)
-	} else if p.seen <= drawn.MaxLines {
+	} else if !p.IsFull() {
 		p.add(lines, depth+1)
 	}
 }
