@@ -78,7 +78,7 @@ func startOf(role *model.Role) *model.Class {
 	return role.Association.Ends[role.From].Class()
 }
 
-func roleAfter(class string) string { return model.RoleName(cmp.Or(AsName(class), class)) }
+func roleAfter(class string) string { return source.Small(cmp.Or(AsName(class), class)) }
 
 var wholeness = map[Tip]model.AssociationKind{HollowDiamond: model.Aggregation, FilledDiamond: model.Composition}
 
