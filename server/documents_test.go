@@ -189,3 +189,13 @@ func TestAByteOrderMarkInTheEditorsTextIsNoError(t *testing.T) {
 	e.open(stateURI, "soil", "\ufeff"+freePen)
 	wantCodes(t, e.diagnostics(stateURI, 1), "invariant-violated")
 }
+
+func TestAMarkdownFileGainsAndLosesItsDiagram(t *testing.T) {
+	const address = "file:///w/README.md"
+	e := launch(t, files{"w/README.md": "# Hens\n"})
+	e.open(address, "markdown", "# Hens\n")
+	e.change(address, 2, object{"text": "```mermaid\nclassDiagram\nHen <|-- Hen\n```\n"})
+	wantCodes(t, e.diagnostics(address, 2), "well-formedness")
+	e.change(address, 3, object{"text": "# Hens\n"})
+	wantCodes(t, next(e, "textDocument/publishDiagnostics", func(p publication) bool { return len(p.Diagnostics) == 0 }).Diagnostics)
+}

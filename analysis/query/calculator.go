@@ -34,7 +34,7 @@ type Calculator struct {
 // Calculator gives the calculator for the snapshot's state. With no script that is the
 // empty state, and with no model either it is that of an empty model.
 func (s Questions) Calculator(ctx context.Context) (*Calculator, error) {
-	states, empty := s.states(), interpret.New(ctx, &source.Report{})
+	states, empty := preferFormal(s.states()), interpret.New(ctx, &source.Report{})
 	if len(states) > 1 {
 		return nil, ambiguous("state", states, func(state *notation.State) *source.File { return state.File })
 	}
@@ -85,9 +85,17 @@ func (s Questions) outermost() (outermost []*notation.Model) {
 	return outermost
 }
 
+// preferFormal leaves out the diagrams, such as that of a README, unless there is nothing else to ask about.
+func preferFormal[S notation.Subject](subjects []S) []S {
+	if formal := those(subjects, func(subject S) bool { return !subject.Base().Notation.Informal }); len(formal) > 0 {
+		return formal
+	}
+	return subjects
+}
+
 // onlyModel is the one model that no other imports.
 func (s Questions) onlyModel() (*notation.Model, error) {
-	outermost := s.outermost()
+	outermost := preferFormal(s.outermost())
 	switch len(outermost) {
 	case 0:
 		return nil, ErrNoModel

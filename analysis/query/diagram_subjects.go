@@ -50,7 +50,7 @@ func (s Questions) sceneOf(paths []string) scene {
 	})
 	paths = those(paths, func(path string) bool { return s.File(path) != nil })
 	if len(paths) == 0 {
-		return scene{s.Snapshot, s.outermost(), s.states(), others, ClassDiagram}
+		return scene{s.Snapshot, preferFormal(s.outermost()), preferFormal(s.states()), others, ClassDiagram}
 	}
 	named := func(file *source.File) bool { return slices.Contains(paths, file.Path) }
 	reads := func(subject notation.Subject) bool {
