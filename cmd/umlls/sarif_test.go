@@ -81,10 +81,10 @@ func TestSARIFHasWhatIsSkippedAsNotifications(t *testing.T) {
 	t.Parallel()
 	box := newSandbox(t)
 	box.write("one.use", "model One\nclass A end\n")
-	box.write("one.puml", "@startuml\n@enduml\n")
+	box.write("one.xcore", "class A {}\n")
 	run := box.sarifOf()
 	notes := run.Invocations[0].ToolExecutionNotifications
-	if len(run.Results) > 0 || len(notes) != 1 || *notes[0].Locations[0].PhysicalLocation.ArtifactLocation.URI != "one.puml" {
+	if len(run.Results) > 0 || len(notes) != 1 || *notes[0].Locations[0].PhysicalLocation.ArtifactLocation.URI != "one.xcore" {
 		t.Errorf("got the results %v and the notifications %v", run.Results, notes)
 	}
 }
