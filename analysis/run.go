@@ -30,6 +30,15 @@ func (w *Workspace) Shell(ctx context.Context, request Request, folder string, a
 	return script.NewShell(ctx, files, folder, audience)
 }
 
+// RunUnit is like RunScript, for an Alf unit.
+func (w *Workspace) RunUnit(ctx context.Context, request Request, name string, audience script.Audience) (ok bool, err error) {
+	snapshot, err := w.Check(context.WithoutCancel(ctx), request)
+	if err != nil {
+		return false, err
+	}
+	return snapshot.RunUnit(ctx, name, audience)
+}
+
 // read lets a function ask about a request whose paths can all be read, without checking them.
 func (w *Workspace) read(ctx context.Context, request Request, ask func(project.Reader)) error {
 	var failure error

@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -19,8 +18,8 @@ import (
 func (c console) runCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "run FILE [PATH...]",
-		Short:   "Run a SOIL script, with its output, `?` queries and `check` lines",
-		Example: "  umlls run shop.soil shop.use",
+		Short:   "Run an Alf unit, or a SOIL script with its `?` queries and `check` lines",
+		Example: "  umlls run shop.soil shop.use\n  umlls run Main.alf",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
 			ctx, stop := interruptible(command.Context())
@@ -31,10 +30,11 @@ func (c console) runCommand() *cobra.Command {
 			if err != nil {
 				return c.inUsersTerms(err)
 			}
-			if !isScript {
-				return fmt.Errorf("%s is no script; name the file to run first, and then its model", paths[0])
+			run := workspace.RunUnit
+			if isScript {
+				run = workspace.RunScript
 			}
-			ok, err := workspace.RunScript(ctx, request, request.Paths[0], c.audience(ctx))
+			ok, err := run(ctx, request, request.Paths[0], c.audience(ctx))
 			if err == nil && !ok {
 				return errFound
 			}

@@ -117,11 +117,12 @@ func Stop(reason Reason, at source.Span, format string, args ...any) {
 func (e *Evaluator) Spend(steps int) {
 	e.steps += steps
 	if e.steps >= e.nextPoll {
-		e.poll()
+		e.Poll()
 	}
 }
 
-func (e *Evaluator) poll() {
+// Poll stops the evaluation if it is cancelled or past its budget. Spend does so now and then.
+func (e *Evaluator) Poll() {
 	if e.ctx.Err() != nil {
 		Stop(Cancelled, source.Span{}, "the time for it ran out")
 	}
@@ -229,11 +230,32 @@ func (e *Evaluator) compound(x expr.Expr, f *Frame) value.Value {
 		return e.collection(x, f)
 	case *expr.InState:
 		return e.inState(x, f)
+	case *expr.Native:
+		return e.native(x, f)
 	case *expr.Opaque:
 		Stop(NotEvaluable, x.At, "%s", x.Reason)
 	}
 	Stop(BrokenCode, x.Span(), "`%s` has an error", x.Span().Excerpt(40))
 	return nil
+}
+
+func (e *Evaluator) native(x *expr.Native, f *Frame) value.Value {
+	arguments := e.All(x.Arguments, f)
+	for i, argument := range arguments {
+		if value.IsInvalid(argument) {
+			arguments[i] = nil
+		}
+	}
+	result, err := x.Function(arguments)
+	if err != nil {
+		Stop(NotEvaluable, x.At, "%v", err)
+	}
+	if !x.Shares {
+		return e.sized(result, x)
+	}
+	weight, _ := value.Measure(result)
+	refuseMembers(weight, x)
+	return result
 }
 
 // once computes a value, or recalls it if the evaluator remembers.

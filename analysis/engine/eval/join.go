@@ -187,7 +187,7 @@ func (e *Evaluator) hash(parts []expr.Expr, f *Frame) (key any, hashed bool) {
 		hashed = true
 	})
 	if failure != nil {
-		e.poll()
+		e.Poll()
 	}
 	return key, hashed
 }

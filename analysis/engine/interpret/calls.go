@@ -64,7 +64,7 @@ func (r *Runner) begin(s *action.Call, f *eval.Frame) *call {
 			r.fail(s.Receiver.Span(), "`%s` is undefined, so `%s` cannot be called on it", s.Receiver.Span().Excerpt(50), s.Operation.Name)
 		}
 		if !s.Exact {
-			c.op = eval.DispatchIn(r.State, s.Operation, receiver)
+			c.op = r.dispatch(s.Operation, receiver)
 		}
 	}
 	if c.op.Broken || c.op.Body != nil && c.op.Body.Broken {
@@ -147,6 +147,9 @@ func (r *Runner) call(s *action.Call, f *eval.Frame) {
 		if s.Result != nil {
 			f.Slots[s.Result.Slot] = nil
 		}
+		for _, output := range s.Outputs {
+			f.Slots[output.To.Slot] = nil
+		}
 		return
 	}
 	outer := r.command
@@ -158,14 +161,19 @@ func (r *Runner) call(s *action.Call, f *eval.Frame) {
 	switch op := c.op; {
 	case op.Query != nil:
 		result = r.Evaluator.Run(op.Query, c.inputs...)
+	case op.Body == nil && r.program != nil:
+		r.fail(s.At, "%s has no body in Alf", op.FullName())
 	case op.Body == nil:
 		r.fail(s.At, "%s has no body to run; give it one, or spell out its effects between `!openter` and `!opexit`", op.FullName())
 	default:
 		r.calls = append(r.calls, c)
 		callee := r.runBody(op.Body, c.inputs)
-		r.calls = r.calls[:len(r.calls)-1]
+		r.calls, r.current = r.calls[:len(r.calls)-1], s
 		if op.Result != nil {
 			result = callee.Slots[len(c.inputs)]
+		}
+		for _, output := range s.Outputs {
+			f.Slots[output.To.Slot] = callee.Slots[output.Slot]
 		}
 	}
 	r.finish(c, result)

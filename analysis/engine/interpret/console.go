@@ -24,7 +24,7 @@ func (r *Runner) opaque(s *action.Opaque, f *eval.Frame) {
 	case s.Prints != nil:
 		r.print(r.Evaluator.Eval(s.Prints, f), s.EndsLine)
 	case s.Reads && r.Console != nil:
-		f.Slots[s.Assigns[0].Slot] = r.read(s.Assigns[0].Type, s.At)
+		f.Slots[s.Assigns[0].Slot] = r.read(s.Assigns[0], s.At)
 	case s.Writes || len(s.Assigns) > 0:
 		eval.Stop(eval.NotEvaluable, s.At, "%s", s.Reason)
 	}
@@ -45,12 +45,16 @@ func (r *Runner) print(v value.Value, endsLine bool) {
 	}
 }
 
-func (r *Runner) read(want model.Type, at source.Span) value.Value {
+func (r *Runner) read(into *model.Variable, at source.Span) value.Value {
 	line, ok := r.Console.ReadLine()
+	r.Evaluator.Poll()
+	if !ok && into.Multiplicity != nil && into.Multiplicity.Allows(0) {
+		return nil
+	}
 	if !ok {
 		eval.Stop(eval.NotEvaluable, at, "it asks for input, and there is none left")
 	}
-	if want != model.Integer {
+	if into.Type != model.Integer {
 		return value.String(line)
 	}
 	n, ok := new(big.Int).SetString(strings.TrimSpace(line), 10)

@@ -1,6 +1,7 @@
 // Package interpret runs actions on a state, as USE's shell does: a statement
 // happens whole or not at all, and every call is held to its preconditions,
-// postconditions and state machines. It must not know syntax, and it does not
+// postconditions and state machines. It also runs whole programs, with their
+// active objects. It must not know syntax, and it does not
 // check invariants or multiplicities, which may be broken between statements.
 package interpret
 
@@ -58,6 +59,10 @@ type Runner struct {
 	frames []*eval.Frame
 	// calls holds the calls under way, the outermost first. A failure leaves them here until the next statement.
 	calls []*call
+	// program and schedule are nil in a script. current is the last statement that has begun.
+	program  *action.Program
+	schedule *schedule
+	current  action.Stmt
 	// resultSlot is where a Return in the innermost frame puts its value.
 	resultSlot int
 	// statement is what Run runs, and command the part of it that has called an operation, if any.
@@ -187,7 +192,7 @@ var (
 type refusal struct{ source.Diagnostic }
 
 func (r *Runner) refuse(d source.Diagnostic) {
-	if r.command.Known() && d.Span != r.command {
+	if r.program == nil && r.command.Known() && d.Span != r.command {
 		d = d.See(d.Span, "it happens here")
 		d.Span = r.command
 	}
@@ -209,7 +214,7 @@ func (r *Runner) Run(body *model.Body) (err error) {
 	r.statement = at
 	r.calls = r.calls[:0]
 	r.Evaluator.Allow(MaxStatementSteps)
-	failure, refused := r.attempt(body)
+	failure, refused := r.attempt(func() { r.runBody(body, nil) })
 	if _, enters := body.Stmt.(*action.Enter); enters {
 		r.enterFailed = failure != nil || refused != nil
 	}
@@ -239,7 +244,7 @@ func (r *Runner) Run(body *model.Body) (err error) {
 // Renew forgets the steps and the failures so far, for a script that is typed and so has no end.
 func (r *Runner) Renew() { r.spent, r.enterFailed = 0, false }
 
-func (r *Runner) attempt(body *model.Body) (failure *eval.Failure, refused *refusal) {
+func (r *Runner) attempt(run func()) (failure *eval.Failure, refused *refusal) {
 	called := r.Evaluator.Called
 	defer func() {
 		r.frames = r.frames[:0]
@@ -254,7 +259,7 @@ func (r *Runner) attempt(body *model.Body) (failure *eval.Failure, refused *refu
 			refused = &rule
 		}
 	}()
-	return r.Evaluator.Try(func() { r.runBody(body, nil) }), nil
+	return r.Evaluator.Try(run), nil
 }
 
 // needsCheckpoint reports whether a statement can fail after a change that must then be undone.

@@ -39,6 +39,7 @@ const (
 // control runs the statements that decide what runs next.
 func (r *Runner) control(s action.Stmt, f *eval.Frame) ending {
 	e := r.Evaluator
+	r.current = s
 	e.Spend(1)
 	end := normally
 	switch s := s.(type) {
@@ -110,6 +111,8 @@ func (r *Runner) run(s action.Stmt, f *eval.Frame) {
 		r.enter(s, f)
 	case *action.Exit:
 		r.exit(s, f)
+	default:
+		r.perform(s, f)
 	}
 }
 
@@ -259,12 +262,13 @@ func (r *Runner) destroy(s *action.Destroy, f *eval.Frame) {
 	for i := 0; i < len(destroyed); i++ {
 		if object, ok := destroyed[i].(*value.Object); ok {
 			if s.Parts {
-				destroyed = append(slices.Clip(destroyed), r.partsOf(object)...)
+				destroyed = append(slices.Clip(destroyed), append(r.partsOf(object), r.heldParts(object)...)...)
 			}
 			for _, cell := range r.State.Cells(object) {
 				r.Evaluator.Spend(len(cell.Links))
 			}
 			r.State.Destroy(object, r.origin(s.At))
+			r.endLostBehaviours(object)
 		}
 	}
 	r.forgetDestroyed()

@@ -73,6 +73,8 @@ type (
 		Exact bool
 		// Lenient skips the call on a null receiver, and makes Result null.
 		Lenient bool
+		// Outputs are only in a Program.
+		Outputs []Output
 	}
 
 	// Return ends the run of the operation that it is in.
@@ -98,6 +100,7 @@ type (
 		Prints   expr.Expr
 		EndsLine bool
 		// Reads says that it gives its one variable, a String or an Integer, a line from the console.
+		// After the last line that fails, unless the variable's Multiplicity lets it be null.
 		Reads bool
 	}
 )

@@ -37,6 +37,14 @@ type (
 		Reason string
 	}
 
+	// Native applies a function that a front end brings. Only an action.Program has one, so no analysis meets it.
+	Native struct {
+		Node
+		Function  Function
+		Arguments []Expr
+		// Shares says that its time does not grow with the size of its result.
+		Shares bool
+	}
 	// Literal is a constant.
 	Literal struct {
 		Node
@@ -163,6 +171,9 @@ type (
 		Items []Item
 	}
 )
+
+// Function computes a value from some that are not invalid. Its error completes "the run stops here, because ...".
+type Function func(arguments []value.Value) (value.Value, error)
 
 // Item is one member of a Collection or, with Last, a range of integers.
 type Item struct{ First, Last Expr }

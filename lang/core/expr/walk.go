@@ -30,6 +30,8 @@ func Children(e Expr, visit func(Expr)) {
 		each(e.Parts...)
 	case *Apply:
 		each(e.Arguments...)
+	case *Native:
+		each(e.Arguments...)
 	case *TypeTest:
 		each(e.Source)
 	case *InState:

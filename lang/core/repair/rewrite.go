@@ -69,6 +69,10 @@ func copyWith(e expr.Expr, one func(*expr.Expr)) (expr.Expr, *expr.Node) {
 		c := *e
 		each(&c.Arguments)
 		return &c, &c.Node
+	case *expr.Native:
+		c := *e
+		each(&c.Arguments)
+		return &c, &c.Node
 	case *expr.TypeTest:
 		c := *e
 		one(&c.Source)

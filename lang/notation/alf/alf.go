@@ -22,6 +22,7 @@ type Program struct {
 	Model *model.Model
 
 	units  []*syntax.File
+	sheets []*syntax.File
 	space  *names.Space
 	report *source.Report
 	// stereotypes lists those that a name may be a slip for, once that has been asked.
@@ -45,7 +46,7 @@ func Declare(units, sheets []*syntax.File, report *source.Report) *Program {
 		trees = append(trees, unit.Trees...)
 		unit.Trees[0].Report(report)
 	}
-	p := &Program{units: units, space: names.NewSpace(trees, report), report: report}
+	p := &Program{units: units, sheets: sheets, space: names.NewSpace(trees, report), report: report}
 	p.Model = newModel(units[0].Source, p.space.Root.Members)
 	for _, tree := range trees {
 		p.hide(tree.Tree)

@@ -10,10 +10,11 @@ import (
 	"umlls/lang/source"
 )
 
-// lowerStructure puts classifiers and their features in the core. Templates stay out, since the core has none.
+// lowerStructure puts classifiers and their features in the core. Templates stay out, since the core has none,
+// unless the model is to be run.
 func (p *Program) lowerStructure(all []*names.Element) {
 	elements := slices.DeleteFunc(slices.Clone(all), func(e *names.Element) bool {
-		return e.InTemplate() && (e.Kind != names.Activity || e.Owner.InTemplate())
+		return !p.space.Running && e.InTemplate() && (e.Kind != names.Activity || e.Owner.InTemplate())
 	})
 	for _, e := range elements {
 		p.lowerType(e)
@@ -38,14 +39,14 @@ func (p *Program) lowerStructure(all []*names.Element) {
 	// What a type says of Naturals can lie in the attributes of any data type.
 	for _, e := range elements {
 		switch {
-		case e.Kind == names.Property && e.CoreProperty != nil && e.Owner.Is(names.Class):
+		case e.Kind == names.Property && e.CoreProperty != nil && e.Owner.Is(names.Class) && !p.space.Running:
 			p.requireNaturalAttribute(e)
 		case e.Kind == names.Operation || e.Kind == names.Activity && !e.IsBehaviour():
 			p.lowerOperation(e)
 		}
 	}
 	for _, class := range p.Model.Classes {
-		if class.Kind == model.DataType {
+		if class.Kind == model.DataType && !p.space.Running {
 			addConstructor(class)
 		}
 	}
@@ -53,6 +54,9 @@ func (p *Program) lowerStructure(all []*names.Element) {
 
 // register makes something findable by its name with any number of its qualifiers. The first to take a name keeps it.
 func register[T comparable](table map[string]T, e *names.Element, core T) {
+	if e.InLibrary {
+		return
+	}
 	var none T
 	path := e.Path()
 	for i := range path {
@@ -63,7 +67,7 @@ func register[T comparable](table map[string]T, e *names.Element, core T) {
 }
 
 func (p *Program) lowerType(e *names.Element) {
-	isPrimitive := slices.ContainsFunc(e.Ancestors(), func(a names.Ref) bool { return a.InLibrary && a.CoreType != nil })
+	isPrimitive := slices.ContainsFunc(e.Ancestors(), func(a names.Ref) bool { return a.InLibrary && a.CoreType != nil && a.CoreClass() == nil })
 	switch e.Kind {
 	case names.Class, names.DataType, names.Signal:
 		if isPrimitive {
@@ -148,7 +152,7 @@ func (p *Program) lowerAssociation(e *names.Element) {
 		typed := end.Typed()
 		return !typed.Of.Is(names.Class) || typed.Of.CoreClass() == nil
 	}
-	if len(ends) < 2 || slices.ContainsFunc(ends, unfit) || e.Hides("") {
+	if len(ends) < 2 || !p.space.Running && slices.ContainsFunc(ends, unfit) || e.Hides("") {
 		p.leaveOut(e, ends)
 		return
 	}
@@ -162,7 +166,12 @@ func (p *Program) lowerAssociation(e *names.Element) {
 	}
 	for i, end := range ends {
 		core := property(end)
-		core.Type, core.Association, core.Index = end.Typed().Of.CoreClass(), a, i
+		core.Association, core.Index = a, i
+		if unfit(end) {
+			core.Type = box(end)
+		} else {
+			core.Type = end.Typed().Of.CoreClass()
+		}
 		a.Ends = append(a.Ends, core)
 	}
 	a.Connect("", false)
@@ -230,7 +239,9 @@ func (p *Program) newOperation(e *names.Element) *model.Operation {
 		inputs = append(inputs, &model.Variable{
 			Named: parameter.Named, Type: typed.CoreType(), Slot: len(inputs), Multiplicity: typed.CoreMultiplicity(),
 		})
-		naturals = append(naturals, parameter)
+		if !p.space.Running {
+			naturals = append(naturals, parameter)
+		}
 	}
 	op.Parameters = inputs[1:]
 	for i, parameter := range naturals {

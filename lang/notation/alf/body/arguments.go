@@ -15,8 +15,10 @@ import (
 type argument struct {
 	name  syntax.Name
 	index *syntax.Expr
-	place *place
-	value *operand
+	// position is the value of index.
+	position operand
+	place    *place
+	value    *operand
 	// written is nil for one that the text does not have in parentheses.
 	written *syntax.Expr
 }
@@ -32,10 +34,11 @@ func (a *argument) read() operand {
 func (c *lowering) arguments(written []syntax.Argument) []*argument {
 	arguments := make([]*argument, len(written))
 	for i, w := range written {
+		var position operand
 		if w.Index != nil {
-			c.typed(c.expression(w.Index), "UnlimitedNatural", "the position of a link")
+			position = c.typed(c.expression(w.Index), "UnlimitedNatural", "the position of a link")
 		}
-		arguments[i] = &argument{name: w.Name, index: w.Index, place: c.place(w.Value), written: w.Value}
+		arguments[i] = &argument{name: w.Name, index: w.Index, position: position, place: c.place(w.Value), written: w.Value}
 	}
 	return arguments
 }

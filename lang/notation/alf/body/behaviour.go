@@ -35,6 +35,10 @@ func (c *lowering) accept(s *syntax.Accept) (returns bool) {
 	var seen []*names.Element
 	returns = true
 	whole := c.capture(func() { c.unknownEffect(waits) })
+	var received *model.Variable
+	if c.running {
+		received = c.temporary(c.at, model.Any)
+	}
 	for _, written := range s.Clauses {
 		paths, of := append([]*syntax.Path{written.First}, written.Signals...), names.Null
 		if written.Binds {
@@ -52,7 +56,7 @@ func (c *lowering) accept(s *syntax.Accept) (returns bool) {
 				if c.inParallel {
 					c.unknownEffect("it waits in parallel with other statements")
 				}
-				clause.Name = c.bindSignal(written, of)
+				clause.Name = c.bindSignal(written, of, received)
 				returns = c.clauseBody(written.Body) && returns
 				if written.Body != nil && written.Binds && !c.owner.InSheet {
 					// A clause with a block has the name to itself.
@@ -65,6 +69,10 @@ func (c *lowering) accept(s *syntax.Accept) (returns bool) {
 		clauses = append(clauses, clause)
 	}
 	c.join(outcomes...)
+	if c.running {
+		c.acceptAndChoose(clauses, received)
+		return returns
+	}
 	c.emit(whole)
 	if c.accepts != nil {
 		c.accepts[whole] = clauses
@@ -72,8 +80,8 @@ func (c *lowering) accept(s *syntax.Accept) (returns bool) {
 	return returns
 }
 
-// bindSignal assigns the name that a clause gives its signal, if it gives one.
-func (c *lowering) bindSignal(written *syntax.Reception, of names.Ref) model.Named {
+// bindSignal assigns the name that a clause gives its signal, if it gives one. Only a run has received.
+func (c *lowering) bindSignal(written *syntax.Reception, of names.Ref, received *model.Variable) model.Named {
 	if !written.Binds || len(written.First.Segments) == 0 {
 		return model.Named{}
 	}
@@ -81,7 +89,9 @@ func (c *lowering) bindSignal(written *syntax.Reception, of names.Ref) model.Nam
 	named := model.Named{Name: written.First.Last().Text, At: at}
 	c.requireNewName(written.First.Last().Name, "the signal")
 	signal := unknown(at, one(of, nil).Typed, waits)
-	if c.accepts != nil {
+	if received != nil {
+		signal.x = read(at, received)
+	} else if c.accepts != nil {
 		signal.x = read(at, &model.Variable{Named: named, Type: of.InCore(), Slot: steps.SignalSlot})
 	}
 	c.assign(c.place(&syntax.Expr{Kind: syntax.Named, At: written.First.At, Path: written.First}), signal)

@@ -1,6 +1,7 @@
 // Package body checks Alf's statements and expressions, with their types and
 // multiplicities, and lowers them to the core's actions in the same pass. What
-// the core cannot say becomes Opaque, and is never dropped. It must not declare
+// the core cannot say becomes Opaque, and is never dropped. In a running space it
+// lowers all of Alf, for an action.Program. It must not declare
 // anything or read files.
 package body
 
@@ -37,6 +38,9 @@ type Lowerer struct {
 	// probed is the model, while a name in it is completed.
 	probed      *model.Model
 	madeQueries map[*model.Operation]bool
+	// running says that the bodies are to be run, and not analysed.
+	running       bool
+	constructions map[*names.Element]*construction
 }
 
 // New makes a Lowerer.
@@ -44,7 +48,7 @@ func New(space *names.Space) *Lowerer {
 	l := &Lowerer{
 		space: space, outputs: map[string]bool{}, effects: map[*names.Element]bool{}, dispatches: map[*names.Element]dispatch{},
 		classes: map[*model.Class]*names.Element{}, dataAttributes: map[string]bool{}, emptied: map[*model.Property]bool{},
-		madeQueries: map[*model.Operation]bool{},
+		madeQueries: map[*model.Operation]bool{}, running: space.Running, constructions: map[*names.Element]*construction{},
 	}
 	for _, e := range space.Elements {
 		if e.Direction == "out" || e.Direction == "inout" {
@@ -53,7 +57,7 @@ func New(space *names.Space) *Lowerer {
 		if e.Kind == names.Property && e.Owner.Kind == names.DataType {
 			l.dataAttributes[e.Name] = true
 		}
-		l.composes = l.composes || e.HoldsParts()
+		l.composes = l.composes || e.HoldsParts() && !l.running
 		if class := e.CoreClass(); class != nil {
 			l.classes[class] = e
 		}
@@ -149,10 +153,16 @@ func (c *lowering) body() *model.Body {
 	block, failures := d.Block(), c.report.Failures
 	c.at, c.changes = c.span(block.At), c.changesIn(block.Walk)
 	c.declareParameters()
-	if e.IsConstructor() && !callsConstructor(e, block) {
+	returns := false
+	switch {
+	case e.IsConstructor() && c.running:
+		c.constructorStatements(block.List)
+	case e.IsConstructor() && !callsConstructor(e, block.List):
 		c.constructSupers(c.this, read(c.at, c.self))
+		fallthrough
+	default:
+		returns = c.statements(&block.Statements)
 	}
-	returns := c.statements(&block.Statements)
 	if e.Result != nil && e.Result.Typed().Lower > 0 && !returns && len(block.Errors) == 0 {
 		c.report.Errorf(c.span(d.Name().At), source.WellFormedness,
 			"%s must return a value of type %s, but can end without `return`", e.FullName(), e.Result.Typed().Of)

@@ -60,10 +60,14 @@ func (c *lowering) behaviourCall(path *syntax.Path, arguments []*argument, at so
 		candidates = append(candidates, withParameters(activity))
 	}
 	m, ok := c.overload(candidates, arguments, name, at)
-	switch {
-	case !ok:
+	if !ok {
 		return c.giveUp(arguments, at)
-	case m.InLibrary:
+	}
+	return c.activityCall(m, at)
+}
+
+func (c *lowering) activityCall(m match, at source.Span) operand {
+	if m.InLibrary {
 		return c.libraryCall(m, at)
 	}
 	return c.invoke(m, nil, true, at)
@@ -123,6 +127,9 @@ func (c *lowering) featureCall(target operand, name syntax.Name, e *syntax.Expr)
 	switch {
 	case !ok:
 		return c.giveUp(arguments, at)
+	case m.Kind == names.Signal && c.running:
+		c.emit(&action.Send{Node: c.here(), Targets: c.collection(target), Signal: c.valueFrom(m, at).x})
+		return nothing(at)
 	case m.Kind == names.Signal:
 		// The receiver takes it in a step of its own, after this run.
 		c.passArguments(m, at)
@@ -193,6 +200,10 @@ const (
 )
 
 func (c *lowering) dispatchOf(op *names.Element) dispatch {
+	if c.running {
+		// A program has a table of its own.
+		return byName
+	}
 	if known := c.dispatches[op]; known != 0 {
 		return known
 	}
@@ -247,6 +258,8 @@ func (c *lowering) invoke(m match, target *operand, exact bool, at source.Span) 
 		return c.invokeUnknown(m, o, "is only followed on a collection of the library whose members are no collections", at)
 	case op == nil:
 		return c.invokeUnknown(m, o, whyNotInCore(m.Owner), at)
+	case m.InLibrary && c.zeroBased && goesByPosition(m):
+		return c.invokeUnknown(m, o, "counts from 0 here", at)
 	case how == noWay:
 		return c.invokeUnknown(m, o, "is overloaded or renamed, and redefined too", at)
 	}
@@ -263,14 +276,18 @@ func (c *lowering) invoke(m match, target *operand, exact bool, at source.Span) 
 	}
 	if m.Result != nil {
 		call.Result = c.temporary(at, o.CoreType())
-		o.x, o.raw = read(at, call.Result), m.Written.Member == nil || o.Many() && o.Lower == 0
+		o.x, o.raw = read(at, call.Result), c.running || m.Written.Member == nil || o.Many() && o.Lower == 0
 		o.held = &holding{by: alias.Result{Operation: op.Name}}
 	}
 	if target != nil {
 		call.Receiver, o = c.settle(*target), o.from(*target)
 	}
 	c.emit(call)
-	c.giveBack(m)
+	if c.running {
+		c.takeOutputs(m, call)
+	} else {
+		c.giveBack(m)
+	}
 	return o
 }
 
@@ -282,7 +299,7 @@ func (l *Lowerer) onlyQueries(op *model.Operation) bool {
 func (c *lowering) invokeUnknown(m match, o operand, why string, at source.Span) operand {
 	c.passArguments(m, at)
 	opaque := &action.Opaque{Node: c.here(), Reason: "it calls " + m.FullName() + ", which " + why}
-	opaque.Writes = !m.InLibrary || changesCollection(m.Element)
+	opaque.Writes = c.running || !m.InLibrary || changesCollection(m.Element)
 	if m.Result != nil {
 		opaque.Assigns = []*model.Variable{c.temporary(at, o.CoreType())}
 		o.x = read(at, opaque.Assigns[0])

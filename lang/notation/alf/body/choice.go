@@ -52,7 +52,7 @@ func (c *lowering) choice(clauses []clause, s *syntax.Statement) (returns bool) 
 		c.dead = c.dead || len(clauses) == 1 && annotated(s, "assured")
 	})
 	c.join(taken, passed)
-	if len(clauses) > 1 && clauses[1].rival && !annotated(s, "determinate") {
+	if len(clauses) > 1 && clauses[1].rival && !annotated(s, "determinate") && !c.running {
 		then.Stmts = slices.Insert(then.Stmts, 0, c.ifRivalHolds(clauses[1:], otherwise))
 	}
 	choice.Then, choice.Else = then, otherwise

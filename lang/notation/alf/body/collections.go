@@ -17,6 +17,8 @@ func opened(o operand) operand {
 	switch {
 	case !isCollection || o.Many():
 		return o
+	case o.Of.Running():
+		return membersByCall(o, member)
 	case o.Of.Contents() == nil:
 		typed := names.Typed{Of: member, Upper: model.Many, Kind: model.Sequence}
 		return unknown(o.at(), typed, "`%s` is an object of the collection class %s", o.text(), o.Of)
@@ -66,6 +68,10 @@ func changesCollection(op *names.Element) bool {
 	return names.Ref{Element: op.Owner}.IsCollection() && (edits[op.Name] != "" || strings.HasPrefix(op.Name, "put"))
 }
 
+func goesByPosition(m match) bool {
+	return m.Name == "indexOf" || len(m.parameters) > 0 && slices.Contains([]string{"index", "lower"}, m.parameters[0].Name)
+}
+
 // collectionCall applies an operation of a collection class to the contents of one object.
 func (c *lowering) collectionCall(m match, target operand, at source.Span) operand {
 	typed := names.Typed{Of: names.Null}
@@ -73,13 +79,13 @@ func (c *lowering) collectionCall(m match, target operand, at source.Span) opera
 		typed = m.Member(m.Result).Type()
 	}
 	arguments := c.inputs(m, at)
-	byPosition := m.Name == "indexOf" || len(m.parameters) > 0 && slices.Contains([]string{"index", "lower"}, m.parameters[0].Name)
+
 	switch {
 	case anyBroken(arguments...):
 		return c.broken(at)
 	case m.IsDestructor():
 		return nothing(at)
-	case c.zeroBased && byPosition:
+	case c.zeroBased && goesByPosition(m):
 		return c.invokeUnknown(m, operand{Typed: typed, x: null(at)}, "counts from 0 here", at)
 	}
 	whole := opened(target)

@@ -92,6 +92,7 @@ func (c *lowering) literal(e *syntax.Expr, at source.Span) operand {
 		if !fits {
 			return c.fail(at, source.Limit, "this number has more than %d digits, which is the limit", value.MaxDigits)
 		}
+
 		return one(c.builtIn("Real"), literal(at, n))
 	case syntax.StringLiteral:
 		return one(c.builtIn("String"), literal(at, value.String(e.Text)))
@@ -227,6 +228,9 @@ func (c *lowering) initial(e *syntax.Expr, declared names.Typed) operand {
 		return c.fail(at, source.Type, "%s is no collection class; write `%[1]s[]{...}` for a sequence", declared.Of)
 	}
 	members := c.listed(e, member)
+	if c.running {
+		return c.listedObject(declared.Of, members, at)
+	}
 	if declared.Of.Contents() != nil {
 		return c.newCollection(declared.Of, members, at)
 	}
@@ -259,6 +263,7 @@ func (c *lowering) listed(e *syntax.Expr, member names.Ref) operand {
 		if !c.converts(o.Of, member) {
 			o = c.fail(o.at(), source.Type, "the members must be of type %s, but `%s` is of type %s", member, o.text(), o.Of)
 		}
+		o = c.widened(o, member)
 		c.pass(o, alias.Elsewhere{})
 		lower = max(lower, min(o.Lower, 1))
 		if !o.Many() && !o.mayLack() {

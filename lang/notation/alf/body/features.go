@@ -8,6 +8,7 @@ import (
 	"umlls/lang/core/model"
 	"umlls/lang/notation/alf/alias"
 	"umlls/lang/notation/alf/names"
+	"umlls/lang/notation/alf/primitive"
 	"umlls/lang/notation/alf/syntax"
 	"umlls/lang/source"
 )
@@ -115,6 +116,8 @@ func (c *lowering) navigate(owner operand, property names.Ref, at source.Span) o
 	o := operand{Typed: typed}
 	_, isEntry := owner.x.Type().(*model.Tuple)
 	switch core := property.CoreProperty; {
+	case property.CoreRole != nil && c.running:
+		o.x = c.followEnd(owner, property, at)
 	case property.CoreRole != nil:
 		o.x = &expr.Navigate{Node: node(at, typed.CoreType()), Source: owner.x, Role: property.CoreRole}
 	case core != nil && core.Association == nil:
@@ -130,6 +133,8 @@ func (c *lowering) navigate(owner operand, property names.Ref, at source.Span) o
 	default:
 		o = unknown(at, typed, "it reads %s, which %s", property.FullName(), whyNotInCore(property.Owner))
 	}
+	// A run can meet any state, also one in which a mandatory value is missing.
+	o.raw = o.raw || c.running
 	return o.from(owner)
 }
 
@@ -163,6 +168,10 @@ func (c *lowering) collected(over operand, v *model.Variable, each operand, at s
 
 // withAttribute is a copy of a data value with one attribute changed.
 func (c *lowering) withAttribute(owner operand, changed names.Ref, to operand) operand {
+	if c.running {
+		x := native(owner.at(), owner.Of.InCore(), primitive.With(changed.Name), owner.x, c.convert(to, changed.Type()))
+		return operand{Typed: owner.Typed, x: x, raw: true}
+	}
 	return c.dataValue(owner.Of, owner.at(), func(attribute names.Ref) operand {
 		if attribute.Element == changed.Element {
 			return to

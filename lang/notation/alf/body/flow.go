@@ -7,6 +7,7 @@ import (
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/notation/alf/names"
+	"umlls/lang/notation/alf/primitive"
 	"umlls/lang/notation/alf/syntax"
 	"umlls/lang/source"
 )
@@ -150,7 +151,7 @@ func (c *lowering) joinLocals(a, b *local) *local {
 	}
 	joined := *a
 	joined.declared, joined.loose = c.either(a.declared, b.declared), a.loose || b.loose
-	if a.variable != b.variable {
+	if a.variable != b.variable && !c.running {
 		joined.variable = nil
 	}
 	return &joined
@@ -159,11 +160,11 @@ func (c *lowering) joinLocals(a, b *local) *local {
 // define makes a new local name.
 func (c *lowering) define(name syntax.Name, declared names.Typed) *local {
 	declared.Lower = 0
-	if declared.Many() && c.changes[name.Text] > 1 {
+	if declared.Many() && (c.changes[name.Text] > 1 || c.running) {
 		declared.Kind = model.Sequence
 	}
 	of, v := declared.CoreType(), c.made[name.Text]
-	if v != nil && sameShape(v.Type, of) {
+	if v != nil && (sameShape(v.Type, of) || c.running) {
 		v.Type = model.Common(v.Type, of)
 	} else {
 		v = c.variable(model.Named{Name: name.Text, At: c.span(name.At)}, of)
@@ -228,6 +229,11 @@ func (c *lowering) value(f fact, at source.Span) operand {
 	}
 	o := operand{Typed: typed, x: &expr.Var{Node: node(at, typed.CoreType()), Variable: f.variable}, raw: f.shaky, loose: f.loose}
 	switch {
+	case c.running && typed.Many():
+		// Another branch may have given the name one value, or none.
+		o.x, o.raw = nativeSequence(at, typed.Of, primitive.Members, o.x), false
+	case c.running:
+		o.raw = true
 	case !typed.HoldsContents():
 	case f.follows != nil:
 		o.x = &expr.Attribute{Node: node(at, typed.CoreType()), Source: f.follows.owner, Property: f.follows.by.(*model.Property)}

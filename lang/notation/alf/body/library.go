@@ -8,6 +8,7 @@ import (
 	"umlls/lang/core/model"
 	"umlls/lang/notation/alf/alias"
 	"umlls/lang/notation/alf/names"
+	"umlls/lang/notation/alf/primitive"
 	"umlls/lang/source"
 )
 
@@ -15,7 +16,7 @@ import (
 func (c *lowering) inputs(m match, at source.Span) []operand {
 	inputs := make([]operand, len(m.parameters))
 	for i, p := range m.parameters {
-		inputs[i] = c.adapted(m.input(i, at), p.Type())
+		inputs[i] = c.widened(c.adapted(m.input(i, at), p.Type()), p.Type().Of)
 		if !p.Type().Many() {
 			inputs[i] = c.first(inputs[i])
 		}
@@ -32,6 +33,9 @@ func (c *lowering) libraryCall(m match, at source.Span) operand {
 	typed := names.Typed{Of: names.Null}
 	if m.Result != nil {
 		typed = m.Member(m.Result).Type()
+	}
+	if c.running && (m.Owner.Name == "BasicInputOutput" || m.Owner == c.space.Console()) {
+		return c.consoleCall(m, at)
 	}
 	if m.Owner.Name == "BasicInputOutput" {
 		return c.invokeUnknown(m, operand{Typed: typed, x: null(at)}, whyNotInCore(m.Owner), at)
@@ -111,9 +115,13 @@ func (c *lowering) onSequence(name string, inputs []operand, typed names.Typed, 
 	case "indexOf":
 		if !c.zeroBased {
 			o.x, o.raw = apply(at, of, expr.IndexOf, c.sequence(whole), c.settle(inputs[1])), true
+		} else if c.running {
+			o.x, o.raw = editing{c, at}.plus(apply(at, of, expr.IndexOf, c.sequence(whole), c.settle(inputs[1])), -1), true
 		}
 	case "including", "union":
-		if name == "including" && !inputs[1].mayLack() {
+		if name == "including" && c.running {
+			o.x = nativeSequence(at, typed.Of, primitive.Append, whole.x, inputs[1].x)
+		} else if name == "including" && !inputs[1].mayLack() {
 			o.x = apply(at, of, expr.Including, c.sequence(whole), inputs[1].x)
 		} else {
 			o.x = apply(at, of, expr.Union, c.sequence(whole), c.sequence(inputs[1]))
@@ -147,6 +155,11 @@ var primitiveOps = map[string]expr.Op{
 }
 
 func (c *lowering) onPrimitives(function *names.Element, inputs []operand, typed names.Typed, at source.Span) operand {
+	if c.running {
+		if o := c.onNatives(function.Owner.Name, function.Name, inputs, typed, at); o.x != nil {
+			return o
+		}
+	}
 	op, known := primitiveOps[function.Name]
 	if owner := function.Owner.Name; function.Name == "ToString" && (owner == "IntegerFunctions" || owner == "BooleanFunctions") {
 		op, known = expr.ToString, true
@@ -160,7 +173,7 @@ func (c *lowering) onPrimitives(function *names.Element, inputs []operand, typed
 	for i, input := range inputs {
 		arguments[i] = input.x
 	}
-	o := operand{Typed: typed, x: apply(at, typed.CoreType(), op, arguments...), raw: typed.Lower == 0 || op == expr.Mod}.from(inputs...)
+	o := operand{Typed: typed, x: c.compute(at, typed.CoreType(), op, arguments...), raw: typed.Lower == 0 || op == expr.Mod}.from(inputs...)
 	o.Lower = typed.Lower
 	return o
 }

@@ -98,11 +98,17 @@ func (c *lowering) classify(s *syntax.Classify) {
 	classify.From, classify.To = classes(s.From), classes(s.To)
 	for _, class := range classify.To {
 		isConcreteKind := func(other *model.Class) bool { return !other.DeclaredAbstract() && other.Is(class) }
-		if !slices.ContainsFunc(classify.To, isConcreteKind) {
+		if !c.running && !slices.ContainsFunc(classify.To, isConcreteKind) {
 			c.unknownEffect("it classifies an object to the abstract class %s, and to none of its subclasses", class.Name)
 		}
 	}
-	c.emit(classify)
+	if c.running {
+		// The expression may give another object once the classes have changed.
+		classify.Object = c.pin(object).x
+		c.emit(classify, &action.Start{Node: c.here(), Object: classify.Object})
+	} else {
+		c.emit(classify)
+	}
 	if c.report.Failures == failures && len(s.To) == 1 {
 		// What follows can then use the features that the object has gained.
 		if gained := c.space.Try(c.where(), s.To[0], names.Types); len(gained) == 1 {

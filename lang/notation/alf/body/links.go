@@ -47,6 +47,10 @@ func (c *lowering) linkOperation(association names.Ref, operation string, argume
 	for _, d := range c.misfits(m) {
 		c.report.Add(d)
 	}
+	if c.running && core != nil {
+		c.placeLink(ends, m.arguments, operation == "destroyLink")
+		return nothing(at)
+	}
 	if !isPlain(core) || slices.ContainsFunc(arguments, func(a *argument) bool { return a.index != nil }) {
 		c.unknownEffect("it changes a link of %s that is more than a pair of objects", association.Name)
 		return nothing(at)
@@ -88,6 +92,11 @@ func (c *lowering) clearAssociation(association names.Ref, arguments []*argument
 			association.Name, source.List(types, "and", 4), object.text(), object.Of)
 	case association.CoreAssociation == nil:
 		c.unknownEffect("it clears %s, which is not a plain set of links between objects", association.Name)
+	case c.running:
+		object = c.steady(object)
+		for _, end := range endsOf(association) {
+			c.clearEnd(end, object)
+		}
 	default:
 		c.emit(&action.ClearLinks{Node: c.here(), Association: association.CoreAssociation, Object: c.settle(object), Ends: ends})
 	}
@@ -108,6 +117,9 @@ func (c *lowering) endCall(end names.Ref, arguments []*argument, name, at source
 	for i, other := range others {
 		c.require(m.input(i, at), names.Typed{Of: other.Type().Of, Upper: 1}, other.FullName(), false)
 	}
+	if len(others) != 1 && c.running && end.CoreProperty != nil {
+		return c.readEnd(end, m, at)
+	}
 	if len(others) != 1 {
 		return unknown(at, end.Type(), "it reads an end of %s, which has more than two", association.Name)
 	}
@@ -127,7 +139,9 @@ func (c *lowering) makeEndWritable(p *place, owner operand, end names.Ref) {
 		return &action.Link{Node: c.here(), Association: far.Association, Ends: ends, Remove: remove, Lenient: true}
 	}
 	links := func(from, to operand, remove bool) {
-		if to = opened(to); to.Many() {
+		if c.running {
+			c.linkToEach(from, to, end, remove)
+		} else if to = opened(to); to.Many() {
 			v, object := c.temporary(to.at(), far.Type), c.settle(c.steady(from))
 			c.emit(&action.For{Node: c.here(), Variable: v, Source: c.settle(to), Body: c.block(link(object, read(to.at(), v), remove))})
 		} else if to.Upper > 0 {
@@ -138,7 +152,11 @@ func (c *lowering) makeEndWritable(p *place, owner operand, end names.Ref) {
 	p.write = func(to operand) {
 		from := c.steady(owner)
 		to = c.steady(c.adapted(to, p.holds))
-		c.emit(&action.ClearLinks{Node: c.here(), Association: far.Association, Object: c.settle(from), Ends: []*model.Property{far.Opposite()}})
+		if c.running {
+			c.clearEnd(oppositeOf(end), from)
+		} else {
+			c.emit(&action.ClearLinks{Node: c.here(), Association: far.Association, Object: c.settle(from), Ends: []*model.Property{far.Opposite()}})
+		}
 		links(from, to, false)
 	}
 }

@@ -111,6 +111,7 @@ func (c *lowering) walkOf(written *syntax.LoopVariable) walk {
 	case written.Name != nil:
 		declared := c.space.Type(c.where(), first)
 		c.require(w.over, names.Typed{Of: declared, Upper: model.Many}, "`"+written.Name.Text+"`", false)
+		w.over = c.widened(w.over, declared)
 		w.name, w.over.Of = *written.Name, declared
 	case len(first.Segments) != 1:
 		w.over = c.fail(c.span(first.At), source.Syntax, "a loop variable is a plain name")
@@ -151,7 +152,7 @@ func (c *lowering) sideBySide(walks []walk, variables []*model.Variable) []actio
 // indexedOnly recognises `for (i in 1..xs->size())` whose body uses i only in `xs[i]` and does not assign xs. It gives xs and those uses.
 func (c *lowering) indexedOnly(s *syntax.For, changes map[string]int) (sequence *syntax.Expr, uses []*syntax.Expr) {
 	v := s.Variables[0]
-	if len(s.Variables) > 1 || c.zeroBased || v.Name != nil || len(v.First.Segments) != 1 || v.Last == nil ||
+	if c.running || len(s.Variables) > 1 || c.zeroBased || v.Name != nil || len(v.First.Segments) != 1 || v.Last == nil ||
 		v.Source.Kind != syntax.IntegerLiteral || v.Source.Text != "1" || v.Last.Kind != syntax.Arrow || v.Last.Path.Last().Text != "size" {
 		return nil, nil
 	}

@@ -7,6 +7,7 @@ import (
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/notation/alf/names"
+	"umlls/lang/notation/alf/primitive"
 	"umlls/lang/notation/alf/syntax"
 	"umlls/lang/source"
 )
@@ -18,10 +19,14 @@ func (c *lowering) extent(class names.Ref, at source.Span) operand {
 		return c.broken(at)
 	case !class.Is(names.Class, names.Activity, names.TemplateParameter):
 		return c.fail(at, source.Type, "only a class has instances to list, and %s is none", class)
-	case class.CoreClass() == nil:
+	case class.CoreClass() == nil || class.InTemplate():
 		return unknown(at, typed, "it lists the objects of %s, which %s", class, whyNotInCore(class.Element))
 	}
-	return operand{Typed: typed, x: &expr.AllInstances{Node: node(at, typed.CoreType()), Class: class.CoreClass()}}
+	all := &expr.AllInstances{Node: node(at, typed.CoreType()), Class: class.CoreClass()}
+	if c.running {
+		return several(class, 0, native(at, sequenceOf(class).CoreType(), primitive.OldestFirst, all))
+	}
+	return operand{Typed: typed, x: all}
 }
 
 func constructors(class names.Ref, name string) []callee {
@@ -95,9 +100,7 @@ func (c *lowering) creation(e *syntax.Expr, declared names.Ref) operand {
 		c.report.Errorf(name, source.WellFormedness, "%s is an association class, so its objects are made by `%[1]s.createLink(...)`", class.Name)
 	case class.Kind == names.DataType:
 		if m, ok := c.overload([]callee{{class, class.Attributes()}}, arguments, name, at); ok {
-			return c.dataValue(class, at, func(attribute names.Ref) operand {
-				return m.input(slices.IndexFunc(m.parameters, func(p names.Ref) bool { return p.Element == attribute.Element }), at)
-			})
+			return c.valueFrom(m, at)
 		}
 	default:
 		if m, ok := c.constructor(class, constructor, arguments, name, at); ok {
@@ -152,6 +155,9 @@ func (c *lowering) create(class names.Ref, m match, name, at source.Span) operan
 		}
 	}
 	c.emit(&action.Create{Node: c.here(), Class: class.CoreClass(), NameAt: name, Result: v})
+	if c.running && class.Active {
+		c.emit(&action.Start{Node: c.here(), Object: o.x})
+	}
 	for _, attribute := range class.Attributes() {
 		if c.effects[attribute.Element] || attribute.CoreProperty == nil && attribute.Written.Feature.Init != nil {
 			c.unknownEffect("the initial value of %s is made by actions", attribute.FullName())
@@ -167,6 +173,10 @@ func (c *lowering) create(class names.Ref, m match, name, at source.Span) operan
 
 // constructSupers runs the constructors without parameters of a class's superclasses, as one that calls no other does.
 func (c *lowering) constructSupers(class names.Ref, object expr.Expr) {
+	if c.running {
+		c.setUp(class, object)
+		return
+	}
 	done := map[*names.Element]bool{}
 	var construct func(class names.Ref)
 	construct = func(class names.Ref) {
@@ -188,12 +198,12 @@ func (c *lowering) constructSupers(class names.Ref, object expr.Expr) {
 	construct(class)
 }
 
-// callsConstructor reports whether a constructor starts by calling another.
-func callsConstructor(constructor *names.Element, block *syntax.Block) bool {
-	if len(block.List) == 0 || block.List[0].Expression == nil {
+// callsConstructor reports whether some statements of a constructor start by calling another.
+func callsConstructor(constructor *names.Element, list []*syntax.Statement) bool {
+	if len(list) == 0 || list[0].Expression == nil {
 		return false
 	}
-	e := block.List[0].Expression
+	e := list[0].Expression
 	name := e.Path
 	if e.Kind == syntax.Call {
 		if target := e.Operands[0]; target.Kind == syntax.This || target.Kind == syntax.Feature && target.Operands[0].Kind == syntax.This {
@@ -229,9 +239,19 @@ func (c *lowering) otherConstructor(class names.Ref, arguments []*argument, name
 	return self
 }
 
+// valueFrom makes a data value or a signal, from the arguments for its attributes.
+func (c *lowering) valueFrom(m match, at source.Span) operand {
+	return c.dataValue(m.Ref, at, func(attribute names.Ref) operand {
+		return m.input(slices.IndexFunc(m.parameters, func(p names.Ref) bool { return p.Element == attribute.Element }), at)
+	})
+}
+
 // dataValue makes a value of a data type, given the value of each attribute.
 func (c *lowering) dataValue(of names.Ref, at source.Span, part func(attribute names.Ref) operand) operand {
 	attributes, class := of.Attributes(), of.CoreClass()
+	if c.running && class != nil {
+		return c.record(of, at, part)
+	}
 	if entry, ok := of.InCore().(*model.Tuple); ok && of.IsEntry() {
 		key, held := attributes[0], attributes[1]
 		return one(of, newEntry(entry, c.convert(part(key), key.Type()), c.convert(part(held), held.Type()), at))

@@ -266,7 +266,7 @@ func (c *lowering) convert(o operand, to names.Typed) expr.Expr {
 	if to.HoldsContents() {
 		return c.handOver(o, to, alias.Elsewhere{})
 	}
-	o = c.adapted(o, to)
+	o = c.widened(c.adapted(o, to), to.Of)
 	c.pass(o, alias.Elsewhere{})
 	if !to.Many() {
 		return c.settle(c.first(o))

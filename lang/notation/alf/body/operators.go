@@ -7,6 +7,7 @@ import (
 	"umlls/lang/core/value"
 	"umlls/lang/notation/alf/alias"
 	"umlls/lang/notation/alf/names"
+	"umlls/lang/notation/alf/primitive"
 	"umlls/lang/notation/alf/syntax"
 	"umlls/lang/scan"
 	"umlls/lang/source"
@@ -30,7 +31,7 @@ func (c *lowering) unary(e *syntax.Expr) operand {
 	case anyBroken(o):
 		return o
 	case e.Text == "~" && c.isBits(o):
-		return c.bits(at, o)
+		return c.bits(e.Text, at, o)
 	case e.Text == "~" || !c.isNumber(o):
 		return c.fail(o.at(), source.Type, "`%s` needs a number, but `%s` is of type %s", e.Text, o.text(), o.Of)
 	}
@@ -42,9 +43,12 @@ func (c *lowering) unary(e *syntax.Expr) operand {
 	return one(of, apply(at, of.InCore(), expr.Negate, o.x)).from(o)
 }
 
-func (c *lowering) bits(at source.Span, operands ...operand) operand {
-	return unknown(at, names.Typed{Of: c.builtIn("BitString"), Lower: 1, Upper: 1}, "`%s` works on bits",
-		source.Shorten(source.OneLine(at.Text()), 50)).from(operands...)
+func (c *lowering) bits(operator string, at source.Span, operands ...operand) operand {
+	typed := names.Typed{Of: c.builtIn("BitString"), Lower: 1, Upper: 1}
+	if c.running {
+		return c.onNatives("BitStringFunctions", operator, operands, typed, at).from(operands...)
+	}
+	return unknown(at, typed, "`%s` works on bits", source.Shorten(source.OneLine(at.Text()), 50)).from(operands...)
 }
 
 func (c *lowering) numberType(a, b operand) names.Ref {
@@ -112,12 +116,12 @@ func (c *lowering) operate(operator string, a, b operand, at source.Span) operan
 		if both("Boolean") {
 			return c.strictly(logical[operator], a, b, at)
 		} else if c.isBits(a) && c.isBits(b) {
-			return c.bits(at, a, b)
+			return c.bits(operator, at, a, b)
 		}
 		needs = "two Booleans or two BitStrings"
 	case "<<", ">>", ">>>":
 		if c.isBits(a) && c.is(b, "Integer") {
-			return c.bits(at, a, b)
+			return c.bits(operator, at, a, b)
 		}
 		needs = "a BitString and an Integer"
 	}
@@ -131,7 +135,7 @@ func (c *lowering) calculate(op expr.Op, a, b operand, at source.Span) operand {
 	if divides && of.InCore() == model.Integer {
 		op = expr.Div
 	}
-	o := one(of, apply(at, of.InCore(), op, a.x, b.x)).from(a, b)
+	o := one(of, c.compute(at, of.InCore(), op, a.x, b.x)).from(a, b)
 	if divides {
 		o.Lower = 0
 	}
@@ -188,6 +192,9 @@ func (c *lowering) classification(o operand, class names.Ref, exact bool, at sou
 	if o = c.single(o, "what is tested for its type"); anyBroken(o) || class.IsBroken() {
 		return c.truth(c.broken(at).x)
 	}
+	if c.running && isLibraryNumber(class) {
+		return c.isEmpty(converted(o, class, primitive.Keep(class.Name)), false, at)
+	}
 	if !class.IsAny() && !isExact(class) {
 		return unknown(at, c.truth(nil).Typed, "it tests for the type %s", class)
 	}
@@ -207,11 +214,14 @@ func (c *lowering) cast(o operand, to names.Ref, at source.Span) operand {
 	if anyBroken(o) || to.IsBroken() {
 		return c.broken(at)
 	}
+	if c.running && isLibraryNumber(to) {
+		return c.castToNumber(o, to)
+	}
 	typed := o.Typed
 	typed.Of = to
 	// What the flow knows of a variable's class may be out of date, after a `classify` or in a later round of a loop.
 	v, isVariable := o.x.(*expr.Var)
-	guessed := isVariable && to.Is(names.Class) && isExact(to) && !model.Conforms(model.MemberOf(v.Variable.Type), to.CoreType)
+	guessed := to.Is(names.Class) && isExact(to) && (c.running || isVariable && !model.Conforms(model.MemberOf(v.Variable.Type), to.CoreType))
 	switch {
 	case c.converts(o.Of, to) && !guessed:
 		o.Typed = typed

@@ -150,6 +150,7 @@ func (c *lowering) indexPlace(of *place, index operand, at source.Span) *place {
 	}
 	if of.write != nil {
 		p.write = func(o operand) {
+			o = c.widened(o, p.holds.Of)
 			typed := whole.Typed
 			typed.Of = c.common(whole.Of, o.Of)
 			if !c.converts(typed.Of, of.holds.Of) {

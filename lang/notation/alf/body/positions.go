@@ -4,6 +4,7 @@ import (
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/core/value"
+	"umlls/lang/notation/alf/primitive"
 	"umlls/lang/source"
 )
 
@@ -132,6 +133,13 @@ func (e editing) withOneLess(bag, member expr.Expr) expr.Expr {
 
 // assignedAt is a sequence after `xs[i] = v`, which can also add a member at the end.
 func (c *lowering) assignedAt(whole, index, to operand, at source.Span) expr.Expr {
+	if c.running {
+		first := 1
+		if c.zeroBased {
+			first = 0
+		}
+		return native(at, sequenceOf(whole.Of).CoreType(), primitive.Assign(first), whole.x, index.x, c.first(to).x)
+	}
 	e, position, members := editing{c, at}, c.position(index), c.sequence(to)
 	return c.share(c.sequence(whole), func(all expr.Expr) expr.Expr {
 		beyond := unknown(at, sequenceOf(whole.Of), "it assigns a position that the sequence may not have").x

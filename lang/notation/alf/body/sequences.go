@@ -51,6 +51,9 @@ func (c *lowering) reduce(e *syntax.Expr) operand {
 		if len(m.Templates) > 0 {
 			typed.Of = over.Of
 		}
+		if c.running {
+			return c.foldByCalls(over, m, typed, at)
+		}
 		return c.folded(over, m.Element, typed, at)
 	}
 	return c.fail(c.span(e.Path.At), source.Type,

@@ -54,8 +54,11 @@ func (c *lowering) annotate(s *syntax.Statement) {
 			if s.Block == nil && s.For == nil {
 				c.report.Errorf(at, source.WellFormedness, "`@parallel` belongs before a block or a `for`")
 			}
-			c.inParallel = true
-			c.unknownEffect("its parts run in parallel")
+			// A run takes the parts in the order of the text.
+			if !c.running {
+				c.inParallel = true
+				c.unknownEffect("its parts run in parallel")
+			}
 		case "assured", "determinate":
 			if s.If == nil && s.Switch == nil {
 				c.report.Errorf(at, source.WellFormedness, "`@%s` belongs before an `if` or a `switch`", a.Text)

@@ -8,9 +8,9 @@ var collectionKinds = map[string]model.Kind{
 	"Set": model.Set, "OrderedSet": model.OrderedSet, "Bag": model.Bag, "Map": model.Set,
 }
 
-// IsCollection reports whether the type is one of the library's collection classes.
+// IsCollection reports whether the type is one of the library's collection classes, which an analysis knows by their contents.
 func (r Ref) IsCollection() bool {
-	if !r.Is(Class) || !r.InLibrary {
+	if !r.Is(Class) || !r.InLibrary || r.Running() {
 		return false
 	}
 	_, listed := collectionKinds[r.Name]
@@ -18,7 +18,9 @@ func (r Ref) IsCollection() bool {
 }
 
 // IsEntry reports whether the type is that of the entries of a Map.
-func (r Ref) IsEntry() bool { return r.Is(DataType) && r.InLibrary && r.Owner.Name == "Map" }
+func (r Ref) IsEntry() bool {
+	return r.Is(DataType) && r.InLibrary && r.Owner.Name == "Map" && !r.Running()
+}
 
 // EntryParts gives the core's name for each attribute of a map's entry.
 var EntryParts = map[string]string{"key": model.MapKey, "value": model.MapValue}

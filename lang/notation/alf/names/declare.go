@@ -12,6 +12,8 @@ import (
 // Space holds the elements of one model.
 type Space struct {
 	Report *source.Report
+	// Running says that the model is to be run, and not analysed.
+	Running bool
 	// Root owns the outermost units.
 	Root *Element
 	// Elements lists all that the model's own text declares, each after its owner.

@@ -107,6 +107,8 @@ type Core struct {
 	CoreAssociation *model.Association
 	CoreOperation   *model.Operation
 	CoreLiteral     *model.Literal
+	// Boxed is set, in a run, for an end whose values are no objects: it is the attribute that holds each in an object.
+	Boxed *model.Property
 }
 
 // CoreClass is the element's class or data type in the core, or nil.

@@ -17,16 +17,18 @@ var libraryText string
 var libraryFile = sync.OnceValue(func() *source.File { return source.NewFile("Alf standard library", libraryText) })
 
 // libraryUnits holds each unit of the library by its qualified name. A unit is parsed when some model first needs it.
-var libraryUnits = sync.OnceValue(func() map[string]func() syntax.Placed {
+var libraryUnits = sync.OnceValue(func() map[string]func() syntax.Placed { return unitsIn(libraryFile()) })
+
+func unitsIn(file *source.File) map[string]func() syntax.Placed {
 	units, offset := map[string]func() syntax.Placed{}, 0
-	for _, text := range strings.SplitAfter(libraryText, "\n\n") {
+	for _, text := range strings.SplitAfter(file.Text, "\n\n") {
 		name, _, _ := strings.Cut(strings.TrimPrefix(text, "// "), "\n")
-		piece := source.Piece{File: libraryFile(), Offset: offset}
+		piece := source.Piece{File: file, Offset: offset}
 		units[name] = sync.OnceValue(func() syntax.Placed { return syntax.Placed{Tree: syntax.ParseUnit(text), Piece: piece} })
 		offset += len(text)
 	}
 	return units
-})
+}
 
 func (s *Space) readLibrary() {
 	for _, member := range libraryUnits()["Root"]().List[0].Namespace.Body.List {
@@ -35,7 +37,12 @@ func (s *Space) readLibrary() {
 }
 
 func (s *Space) readLibraryUnit(e *Element) {
-	unit := libraryUnits()[strings.Join(e.Path(), "::")]()
+	name := strings.Join(e.Path(), "::")
+	read := libraryUnits()[name]
+	if s.Running && runningUnits()[name] != nil {
+		read = runningUnits()[name]
+	}
+	unit := read()
 	e.Subunit = Declaration{unit.List[0], unit.Piece}
 	e.enter(unit)
 	s.define(e)

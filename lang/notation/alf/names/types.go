@@ -226,6 +226,10 @@ func (e *Element) Typed() Typed {
 		return slices.Contains(written.Traits, trait) || slices.Contains(written.Traits, "sequence")
 	}
 	e.typed.Lower, e.typed.Upper, e.typed.Kind = 0, model.Many, model.KindOf(has("ordered"), !has("nonunique"))
+	if e.Running() {
+		// As in fUML, values stay in the order in which they come, and only a property drops repeats.
+		e.typed.Kind = model.KindOf(true, e.Kind == Property && e.typed.Kind.Unique())
+	}
 	if n := len(written.Bounds); n > 0 {
 		lower, upper := bound(written.Bounds[0]), bound(written.Bounds[n-1])
 		if n == 1 && upper == model.Many {
