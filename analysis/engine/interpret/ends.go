@@ -17,7 +17,8 @@ func (r *Runner) objectsAt(ends []action.LinkEnd, f *eval.Frame) []*value.Object
 		if end.Object == nil {
 			continue
 		}
-		if objects[i] = r.living(end.Object, f); objects[i] == nil {
+		objects[i] = r.living(end.Object, f)
+		if objects[i] == nil {
 			return nil
 		}
 	}

@@ -11,6 +11,9 @@ import (
 	"umlls/lang/source"
 )
 
+// MaxObjects bounds those that a program makes, destroyed ones included, and so its memory.
+const MaxObjects = 500_000
+
 // Execute runs a program, and then its active objects until none can go on. The first failure ends the run,
 // and is the report's last diagnostic.
 func Execute(ctx context.Context, program *action.Program, console Console, report *source.Report) {

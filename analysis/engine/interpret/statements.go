@@ -209,6 +209,9 @@ func (r *Runner) create(s *action.Create, f *eval.Frame) {
 		r.refuseRepeat(link, s.At)
 	}
 	object := r.State.Create(s.Class, r.nameFor(s, f), r.origin(s.NameAt))
+	if r.program != nil && object.ID >= MaxObjects {
+		eval.Stop(eval.PastLimit, s.At, "it makes more than %d objects, which is the limit", MaxObjects)
+	}
 	if object.At == s.NameAt && s.NameAt.Text() == object.Name {
 		r.report.Refer(object.At, object)
 	}

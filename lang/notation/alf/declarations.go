@@ -3,6 +3,7 @@ package alf
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"umlls/lang/notation/alf/names"
 	"umlls/lang/notation/alf/syntax"
@@ -205,6 +206,8 @@ func (p *Program) checkSubunit(e *names.Element) {
 			differs = "parameters"
 		} else if !sameTypeName(mine.Result, theirs.Result) {
 			differs = "result"
+		} else if !e.InSheet && !slices.Equal(countsIn(mine), countsIn(theirs)) {
+			differs = "multiplicities"
 		}
 	case stub.Abstract != unit.Abstract || stub.Active != unit.Active:
 		differs = "`abstract` or `active`"
@@ -219,6 +222,27 @@ func (p *Program) checkSubunit(e *names.Element) {
 
 func sameParameter(a, b *syntax.Parameter) bool {
 	return a.Name.Text == b.Name.Text && a.Direction == b.Direction && sameTypeName(a.Typed, b.Typed)
+}
+
+// countsIn lists the multiplicities of the parameters and the result, each in one spelling.
+func countsIn(signature *syntax.Signature) (counts []string) {
+	add := func(t *syntax.Typed) {
+		switch bounds := strings.Join(t.Bounds, ".."); {
+		case t.Open.Value == "":
+			counts = append(counts, "1..1")
+		case bounds == "" || bounds == "*":
+			counts = append(counts, "0..*")
+		default:
+			counts = append(counts, t.Bounds[0]+".."+t.Bounds[len(t.Bounds)-1])
+		}
+	}
+	for _, parameter := range signature.Parameters {
+		add(parameter.Typed)
+	}
+	if signature.Result != nil {
+		add(signature.Result)
+	}
+	return counts
 }
 
 // sameTypeName ignores qualifiers, which the two units' imports may make differ.

@@ -137,7 +137,8 @@ func (f *folding) settled(call expr.Expr) expr.Expr {
 	here := expr.Node{At: call.Span(), Of: call.Type()}
 	v := f.fresh(model.Named{Name: call.Span().Excerpt(60), At: here.At}, here.Of)
 	lacking := &expr.Apply{Node: expr.Node{At: here.At, Of: model.Boolean}, Op: expr.IsUndefined, Arguments: []expr.Expr{variable(v)}}
-	return &expr.Let{Node: here, Variable: v, Init: call, Body: &expr.If{Node: here, Condition: lacking, Then: noValue(here), Else: variable(v)}}
+	orNone := &expr.If{Node: here, Condition: lacking, Then: noValue(here), Else: variable(v)}
+	return &expr.Let{Node: here, Variable: v, Init: call, Body: orNone}
 }
 
 func (f *folding) let(here expr.Node, assigned *model.Variable, value expr.Expr, rest []action.Stmt, names renaming) expr.Expr {

@@ -67,7 +67,8 @@ func needsNoArgument(e *names.Element) bool {
 
 // mainOf is a package's activity Main, or else the only one that needs no argument.
 func mainOf(unit *names.Element) (*names.Element, error) {
-	choices := slices.DeleteFunc(slices.Clone(unit.Members), func(e *names.Element) bool { return e.Kind != names.Activity || !needsNoArgument(e) })
+	isUnfit := func(e *names.Element) bool { return e.Kind != names.Activity || !needsNoArgument(e) }
+	choices := slices.DeleteFunc(slices.Clone(unit.Members), isUnfit)
 	if i := slices.IndexFunc(choices, func(e *names.Element) bool { return strings.EqualFold(e.Name, "Main") }); i >= 0 {
 		return choices[i], nil
 	}

@@ -67,7 +67,8 @@ func register[T comparable](table map[string]T, e *names.Element, core T) {
 }
 
 func (p *Program) lowerType(e *names.Element) {
-	isPrimitive := slices.ContainsFunc(e.Ancestors(), func(a names.Ref) bool { return a.InLibrary && a.CoreType != nil && a.CoreClass() == nil })
+	isBuiltIn := func(a names.Ref) bool { return a.InLibrary && a.CoreType != nil && a.CoreClass() == nil }
+	isPrimitive := slices.ContainsFunc(e.Ancestors(), isBuiltIn)
 	switch e.Kind {
 	case names.Class, names.DataType, names.Signal:
 		if isPrimitive {

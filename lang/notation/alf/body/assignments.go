@@ -103,7 +103,8 @@ func (c *lowering) checkConcurrency(s *syntax.Statement) {
 func (c *lowering) refuseOuterAssignments(walk func(func(*syntax.Expr) bool), what string) {
 	for _, name := range assignedNames(walk) {
 		if f := c.facts[name.Word()]; f.local != nil && f.fixed == "" && !f.partial && !c.owner.InSheet {
-			c.report.Errorf(c.span(name.At), source.WellFormedness, "%s cannot assign the outer name `%s`; use a plain `for` loop", what, name.Word())
+			c.report.Errorf(c.span(name.At), source.WellFormedness, "%s cannot assign the outer name `%s`; use a plain `for` loop",
+				what, name.Word())
 			return
 		}
 	}

@@ -23,8 +23,8 @@ type Lowerer struct {
 	space *names.Space
 	// outputs holds the names of the operations and activities that can assign an argument.
 	outputs map[string]bool
-	// effects holds the properties whose initializers do more than give a value.
-	effects    map[*names.Element]bool
+	// effects holds, for a property, why the core's initial value cannot stand for its initializer.
+	effects    map[*names.Element]string
 	dispatches map[*names.Element]dispatch
 	classes    map[*model.Class]*names.Element
 	// composes says that some attribute is marked `compose`.
@@ -46,7 +46,7 @@ type Lowerer struct {
 // New makes a Lowerer.
 func New(space *names.Space) *Lowerer {
 	l := &Lowerer{
-		space: space, outputs: map[string]bool{}, effects: map[*names.Element]bool{}, dispatches: map[*names.Element]dispatch{},
+		space: space, outputs: map[string]bool{}, effects: map[*names.Element]string{}, dispatches: map[*names.Element]dispatch{},
 		classes: map[*model.Class]*names.Element{}, dataAttributes: map[string]bool{}, emptied: map[*model.Property]bool{},
 		madeQueries: map[*model.Operation]bool{}, running: space.Running, constructions: map[*names.Element]*construction{},
 	}
@@ -133,11 +133,13 @@ func (l *Lowerer) Initializer(property *names.Element) *model.Code {
 	c.require(value, typed, property.FullName(), false)
 	code := &model.Code{Expr: c.attributeValue(value, typed, property.CoreProperty), Inputs: []*model.Variable{c.self}}
 	if len(c.out) > 0 {
-		l.effects[property] = true
-		code.Expr = &expr.Opaque{
-			Node:   node(c.at, typed.CoreType()),
-			Reason: "the initial value of " + property.FullName() + " is made by actions",
-		}
+		l.effects[property] = "the initial value of " + property.FullName() + " is made by actions"
+	} else if expr.Uses(code.Expr, c.self) && inheritsConstructor(property.Owner) {
+		// The core gives all initial values before any constructor runs, and Alf only after those of the superclasses.
+		l.effects[property] = "the initial value of " + property.FullName() + " reads what an inherited constructor may set"
+	}
+	if reason := l.effects[property]; reason != "" {
+		code.Expr = &expr.Opaque{Node: node(c.at, typed.CoreType()), Reason: reason}
 	}
 	code.Slots, code.Broken = c.slots, c.report.Failures > failures
 	return code

@@ -37,3 +37,7 @@ func (c *lowering) requireLeading(super *names.Element, at source.Span) {
 	}
 	c.constructed = append(c.constructed, super)
 }
+
+func inheritsConstructor(class *names.Element) bool {
+	return slices.ContainsFunc(class.Ancestors()[1:], func(ancestor names.Ref) bool { return !hasDefaultConstructor(ancestor) })
+}

@@ -159,7 +159,9 @@ func (c *lowering) create(class names.Ref, m match, name, at source.Span) operan
 		c.emit(&action.Start{Node: c.here(), Object: o.x})
 	}
 	for _, attribute := range class.Attributes() {
-		if c.effects[attribute.Element] || attribute.CoreProperty == nil && attribute.Written.Feature.Init != nil {
+		if reason := c.effects[attribute.Element]; reason != "" {
+			c.unknownEffect("%s", reason)
+		} else if attribute.CoreProperty == nil && attribute.Written.Feature.Init != nil {
 			c.unknownEffect("the initial value of %s is made by actions", attribute.FullName())
 		}
 	}

@@ -53,7 +53,8 @@ func (c *lowering) valuesAt(end names.Ref, objects expr.Expr) expr.Expr {
 	at := objects.Span()
 	box := c.temporary(at, end.Boxed.Owner)
 	of := model.CollectionOf(model.Sequence, end.Boxed.Type)
-	return &expr.Loop{Node: node(at, of), Kind: expr.Collect, Source: objects, Variables: []*model.Variable{box}, Body: unboxed(end, read(at, box))}
+	held := unboxed(end, read(at, box))
+	return &expr.Loop{Node: node(at, of), Kind: expr.Collect, Source: objects, Variables: []*model.Variable{box}, Body: held}
 }
 
 func oppositeOf(end names.Ref) names.Ref {

@@ -86,8 +86,9 @@ func (c *lowering) onNatives(owner, function string, inputs []operand, typed nam
 
 // membersByCall asks a collection object for its members.
 func membersByCall(o operand, member names.Ref) operand {
-	i := slices.IndexFunc(o.Of.Inherited("toSequence"), func(op names.Ref) bool { return op.Kind == names.Operation && len(op.Parameters) == 0 })
-	call := &expr.Call{Node: node(o.at(), model.Any), Source: o.x, Operation: o.Of.Inherited("toSequence")[i].CoreOperation}
+	namesakes := o.Of.Inherited("toSequence")
+	i := slices.IndexFunc(namesakes, func(op names.Ref) bool { return op.Kind == names.Operation && len(op.Parameters) == 0 })
+	call := &expr.Call{Node: node(o.at(), model.Any), Source: o.x, Operation: namesakes[i].CoreOperation}
 	return several(member, 0, nativeSequence(o.at(), member, primitive.Members, call))
 }
 
