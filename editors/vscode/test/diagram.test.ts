@@ -156,13 +156,12 @@ test("the panel follows the editor to a state, and to the theme", async () => {
   await theme("Dark Modern", "dark");
 });
 
-test("a tab shows a state machine, with its findings in red", async () => {
-  const model = await workbench.goToFile("canal.use");
-  await panel.getByRole("tab", { name: "Machine" }).click();
+test("a lens shows a state machine, with its findings in red", async () => {
+  await lens(await workbench.goToFile("canal.use"), "Show state machine").click();
   await blamed("flooded").waitFor();
   await blamed("[count >= 3] admit()").waitFor();
   assert.equal(await blamed("release()").count(), 0);
-  await lens(model, "Show diagram").click();
+  await panel.getByRole("tab", { name: "Classes" }).click();
   await drawn("depth : Integer").waitFor();
 });
 
