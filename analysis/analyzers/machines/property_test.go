@@ -267,7 +267,9 @@ func (m *machine) findings() (all []string) {
 		}
 	}
 	// Nothing more is said of a transition whose source or target can have no object.
-	judged := slices.DeleteFunc(slices.Clone(m.transitions), func(t transition) bool { return !tried.inhabited[t.from] || !tried.inhabited[t.to] })
+	judged := slices.DeleteFunc(slices.Clone(m.transitions), func(t transition) bool {
+		return !tried.inhabited[t.from] || !tried.inhabited[t.to]
+	})
 	for _, t := range judged {
 		if !tried.taken[t.name] {
 			all = append(all, "never-applies "+t.name)
