@@ -205,7 +205,12 @@ func (m *ruleMaker) needs(end *model.Property, lower limit, same, opposite limit
 		if narrower := narrowerOf(lower.class, upper.class); narrower != nil && upper.count < lower.count {
 			m.add(rule{
 				members: constraints{lower.member, upper.member}, when: []*model.Class{narrower}, bound: 1,
-				why: func() string { return lower.says("at least", end) + ", but " + upper.says("at most", end) },
+				why: func() string {
+					if upper.member.Association != nil && upper.count == 0 && end.Multiplicity.Lower() > 1 {
+						return lower.says("at least", end) + ", but a part of a composition has at most one whole"
+					}
+					return lower.says("at least", end) + ", but " + upper.says("at most", end)
+				},
 			})
 		}
 	}

@@ -64,6 +64,11 @@ func operationOf(head, rest model.Named, isClass func(string) bool) Member {
 		if parameter.Type.Name == "" && isSurelyType(parameter.Name, isClass) {
 			parameter.Type, parameter.Name = parameter.Named, ""
 		}
+		// The braces after a parameter are blanked out of its text.
+		whole := rest.At.File.Text[written.At.Start:rest.At.End]
+		if ordered, nonUnique := traits(whole[:max(0, indexOutside(whole, ",)"))]); ordered || nonUnique {
+			parameter.Ordered, parameter.NonUnique = ordered, nonUnique
+		}
 		op.Parameters = append(op.Parameters, parameter)
 	}
 	if result := Trim(after(rest, end+1), "*$:-"); result.Name != "" {

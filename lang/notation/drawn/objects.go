@@ -89,7 +89,8 @@ func (r *instances) isUsable(object *value.Object) bool {
 	if !r.state.Alive(object) {
 		return false
 	}
-	if slices.ContainsFunc(object.Class.Lineage(), func(c *model.Class) bool { return c.Association != nil }) && r.state.LinkOf(object) == nil {
+	isLinkClass := func(c *model.Class) bool { return c.Association != nil }
+	if slices.ContainsFunc(object.Class.Lineage(), isLinkClass) && r.state.LinkOf(object) == nil {
 		r.report.Add(source.SkipNamed(object.At, object.Name, "the diagram does not show which link it is"))
 		r.state.Destroy(object, object.At)
 		return false
@@ -170,7 +171,8 @@ func (r *instances) arrangements(a *model.Association, drawn []End, objects []*v
 		}
 		for i, end := range a.Ends {
 			role, isWhole := drawn[next].Role.Name, wholeness[drawn[next].Tip] != model.PlainAssociation
-			fits := objects[next].Class.Is(end.Class()) && (role == "" || role == end.Name) && (!isWhole || i == 0 || a.Kind == model.PlainAssociation)
+			fits := objects[next].Class.Is(end.Class()) && (role == "" || role == end.Name) &&
+				(!isWhole || i == 0 || a.Kind == model.PlainAssociation)
 			if fits && placed[i] == nil && len(links) < maxArrangements {
 				placed[i] = objects[next]
 				place(next + 1)

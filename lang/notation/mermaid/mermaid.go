@@ -36,8 +36,8 @@ var (
 	annotation = drawn.NewPattern(`^<<(?P<stereotype>.*?)>>\s*(?:(?P<owner>` + name + `)` + generic + `)?$`)
 	namespace  = drawn.NewPattern(`^namespace\s+(?P<name>` + name + `)\s*(?:\[".*"\])?\s*\{$`)
 	note       = drawn.NewPattern(`^note\s+(?:for\s+(?P<on>` + name + `)` + generic + `\s*)?"(?P<text>.*)$`)
-	decoration = drawn.NewPattern(`^(?:(?:direction|style|classDef|cssClass|click|link|callback|title)\s+[^-.<*:\s]|acc(?:Title|Descr)\s*[:{]|` +
-		`class\s+[\w-]+(?:\s*,\s*[\w-]+)+\s|class\s+\w+\s+[a-z][\w-]*$)`)
+	decoration = drawn.NewPattern(`^(?:(?:direction|style|classDef|cssClass|click|link|callback|title)\s+[^-.<*:\s]|` +
+		`acc(?:Title|Descr)\s*[:{]|class\s+[\w-]+(?:\s*,\s*[\w-]+)+\s|class\s+\w+\s+[a-z][\w-]*$)`)
 )
 
 var spelling = drawn.Escapes("<br>", "\n", "<br/>", "\n", "<br />", "\n", `\n`, "\n", "#quot;", `"`, "&quot;", `"`,
@@ -160,9 +160,11 @@ func (p *parser) add(box *drawn.Box, rows ...source.Span) {
 	p.Boxes = append(p.Boxes, box)
 }
 
+func opensClass(line string) bool { return strings.HasSuffix(line, "{") && declaration.Fits(line) }
+
 // block takes the lines up to a closing brace. If that is missing, it stops before the next class.
 func (p *parser) block(opener source.Span) (rows []source.Span) {
-	for len(p.lines) > 0 && !(strings.HasSuffix(p.lines[0].Text(), "{") && declaration.Fits(p.lines[0].Text())) {
+	for len(p.lines) > 0 && !opensClass(p.lines[0].Text()) {
 		row := drawn.Trim(drawn.TextAt(p.next()), ";")
 		if strings.HasSuffix(row.Name, "}") && !strings.Contains(row.Name, "{") {
 			return append(rows, drawn.Trim(row, "}").At)

@@ -91,7 +91,8 @@ func (p *parser) typeParameters(e *xmi.Element) {
 	p.Next()
 	for more := true; more; more = p.Accept(",") {
 		parameter := p.declare(e, "eTypeParameters", "")
-		for bounded := p.Accept("extends"); bounded; bounded = p.Accept("&") && p.Accept("&") {
+		for bounded := p.Accept("extends"); bounded; bounded = p.Accept("&") {
+			p.Accept("&")
 			p.typeOf(p.add(parameter, "eBounds", "", p.last()), "eClassifier")
 		}
 	}

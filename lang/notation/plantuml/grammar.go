@@ -50,8 +50,9 @@ var (
 	// prose opens lines of text that only decorate.
 	prose = drawn.NewPattern(`^(?i:(?:(?:left|right|center)\s+)?(?P<keyword>title|header|footer|caption)\s*$|` +
 		`(?P<keyword>legend)(?:\s+(?:left|right|top|bottom|center))*\s*$|<(?P<keyword>style)>\s*$)`)
-	decoration = drawn.NewPattern(`^(?i:(?:(?:left|right|center)\s+)?(?:title|header|footer|caption|legend|skinparam\w*|skin|scale|hide|show|` +
-		`remove|restore|set|sprite|url|page|newpage|mainframe|allow_?mixing|layout_new_line|left to right|top to bottom)(?:\s|:\s|$)|<style>)`)
+	decoration = drawn.NewPattern(`^(?i:(?:(?:left|right|center)\s+)?(?:title|header|footer|caption|legend|skinparam\w*|skin|scale|` +
+		`hide|show|remove|restore|set|sprite|url|page|newpage|mainframe|allow_?mixing|layout_new_line|` +
+		`left to right|top to bottom)(?:\s|:\s|$)|<style>)`)
 
 	stereotype = drawn.NewPattern(`<<\s*(?:\([^()]*\)\s*)?(?P<names>.*?)>>(?P<rest>.*)|\{(?P<names>abstract)\}(?P<rest>.*)`)
 	supers     = drawn.NewPattern(`(?:^|\s)(?:extends|implements)\s+(?P<rest>.*)`)

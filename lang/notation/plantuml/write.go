@@ -103,7 +103,13 @@ func WriteModel(m *model.Model) (text string, lost []string) {
 		}
 		w.line("}")
 	}
+	written := map[string]bool{}
 	for _, class := range m.Classes {
+		name := w.typeName(class, ".")
+		if written[name] {
+			w.lose("that there are several classes %s", name)
+		}
+		written[name] = true
 		w.class(class)
 	}
 	for _, class := range m.Classes {
@@ -282,7 +288,8 @@ func (w *writer) constraints(m *model.Model, class *model.Class) {
 		add(context, "init", "the initial value of "+p.FullName(), p.Init)
 	}
 	for _, op := range class.Operations {
-		context := name + "::" + w.signature(op, func(v *model.Variable) string { return oneWord(v.Name) + " : " + w.typeName(v.Type, "::") }, "::")
+		inOCL := func(v *model.Variable) string { return oneWord(v.Name) + " : " + w.typeName(v.Type, "::") }
+		context := name + "::" + w.signature(op, inOCL, "::")
 		add(context, "body", "the body of "+op.FullName(), op.Query)
 		for _, pre := range op.Pre {
 			add(context, "pre "+oneWord(pre.Name), "the precondition "+op.FullName()+"::"+pre.Name, pre.Code)
