@@ -1,0 +1,162 @@
+// Package contract knows what the postconditions of an operation without a body let a call change (its frame), and
+// which actions they suggest. The frame is that of Cabot, Clarisó and Riera, "Verifying UML/OCL Operation Contracts":
+// nothing changes but what is named outside `@pre`. The package must not know any notation, or how to solve or evaluate.
+package contract
+
+import (
+	"cmp"
+	"slices"
+
+	"umlls/lang/core/expr"
+	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
+	"umlls/lang/source"
+)
+
+// Contract is the frame of an operation. Its code has the inputs of a postcondition, and is evaluated as one is.
+type Contract struct {
+	Operation *model.Operation
+	// Inputs holds self, the parameters, and the result if there is one.
+	Inputs    []*model.Variable
+	Dialect   model.Dialect
+	Places    []*Place
+	Creations []*Creation
+	// Destroys lists the classes whose objects may go.
+	Destroys []*model.Class
+	// Unfollowed, if set, names a change that the postconditions allow and the frame leaves out.
+	Unfollowed string
+
+	// posts holds the postconditions over Inputs, without `let`.
+	posts []expr.Expr
+}
+
+// Place is a property that may change on some objects.
+type Place struct {
+	// Property is an attribute, or the far end of a binary association.
+	Property *model.Property
+	// Objects gives an object or a collection of them.
+	Objects *model.Code
+	// Only, if set, lists the inputs that are the only partners which the object can gain or lose.
+	Only []*model.Variable
+}
+
+// Creation is some objects that may be new.
+type Creation struct {
+	Class *model.Class
+	// Objects gives them. It is nil if any object of the class may be new.
+	Objects *model.Code
+}
+
+// Many reports whether there can be more than one.
+func (c *Creation) Many() bool { return c.Objects == nil || model.IsCollection(c.Objects.Expr.Type()) }
+
+// Unimplemented reports whether the model gives an operation of a class no body.
+func Unimplemented(op *model.Operation) bool {
+	ofClass := op.Owner != nil && op.Owner.Kind == model.PlainClass
+	return ofClass && op.Body == nil && op.Query == nil && !op.Broken && !op.Initialises && !op.Finalises && !op.HasBrokenCondition()
+}
+
+// Is reports whether an operation has a postcondition and no body.
+func Is(op *model.Operation) bool { return len(op.Post) > 0 && Unimplemented(op) }
+
+// Of gives the frame of an Unimplemented operation.
+func Of(op *model.Operation) *Contract {
+	c := &Contract{Operation: op}
+	c.Inputs = append([]*model.Variable{{Named: model.Named{Name: "self"}, Type: op.Owner}}, op.Parameters...)
+	if op.Result != nil {
+		c.Inputs = append(c.Inputs, &model.Variable{Named: model.Named{Name: "result"}, Type: op.Result, Slot: len(c.Inputs)})
+	}
+	r := &reader{Contract: c}
+	for _, post := range op.Post {
+		c.Dialect = post.Code.Dialect
+		c.posts = append(c.posts, r.instance(post.Code, c.inputValues()...))
+	}
+	r.readAll()
+	return c
+}
+
+func (c *Contract) inputValues() (inputs []expr.Expr) {
+	for _, v := range c.Inputs {
+		inputs = append(inputs, repair.Read(v))
+	}
+	return inputs
+}
+
+// result is nil if the operation has none.
+func (c *Contract) result() *model.Variable {
+	if c.Operation.Result == nil {
+		return nil
+	}
+	return c.Inputs[len(c.Inputs)-1]
+}
+
+// Code makes code of an expression over the inputs.
+func (c *Contract) Code(e expr.Expr, dialect model.Dialect) *model.Code {
+	code := &model.Code{Dialect: dialect, Inputs: c.Inputs, Slots: len(c.Inputs)}
+	code.Expr = repair.InFrame(e, &code.Slots)
+	return code
+}
+
+// Steady reports whether an expression has the same value before a call and in every outcome.
+func (c *Contract) Steady(e expr.Expr) bool {
+	steady := !expr.Uses(e, c.result())
+	expr.Walk(e, func(part expr.Expr) { steady = steady && !readsOutcome(part) })
+	return steady
+}
+
+// readsOutcome reports whether a node itself looks at the state after the call.
+func readsOutcome(e expr.Expr) bool {
+	switch e := e.(type) {
+	case *expr.Attribute:
+		return !e.Pre
+	case *expr.Navigate:
+		return !e.Pre
+	case *expr.AllInstances:
+		return !e.Pre
+	case *expr.Call:
+		return !e.Pre
+	case *expr.Apply:
+		return e.Op == expr.IsNew
+	case *expr.InState:
+		return true
+	}
+	return false
+}
+
+// InWords says what a call may change. write gives the text of an expression, or "" if it has none.
+func (c *Contract) InWords(write func(expr.Expr) string) string {
+	var changed, deeds []string
+	for _, place := range c.Places {
+		objects := place.Objects.Expr
+		name := "`" + place.Property.Name + "` of "
+		if text := write(objects); text == "" {
+			name += "the objects that it is named on"
+		} else if model.IsCollection(objects.Type()) {
+			name += "each of `" + text + "`"
+		} else {
+			name = "`" + text + "." + place.Property.Name + "`"
+		}
+		changed = append(changed, name)
+	}
+	var created, destroyed []string
+	for _, creation := range c.Creations {
+		created = append(created, creation.Class.Name)
+	}
+	for _, class := range c.Destroys {
+		destroyed = append(destroyed, class.Name)
+	}
+	add := func(verb string, things []string) {
+		if len(things) > 0 {
+			deeds = append(deeds, verb+source.List(slices.Compact(things), "and", maxListed))
+		}
+	}
+	add("change ", changed)
+	add("create objects of ", created)
+	add("destroy objects of ", destroyed)
+	if c.Unfollowed != "" {
+		deeds = append(deeds, "change "+c.Unfollowed)
+	}
+	return "By its postconditions, a call may " + cmp.Or(source.List(deeds, "and", len(deeds)), "change nothing") + "."
+}
+
+const maxListed = 12
