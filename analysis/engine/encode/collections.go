@@ -141,19 +141,23 @@ func (tr *Translator) combine(x *expr.Apply, own, other Value, f *Frame) Value {
 	own.Null = tr.Or(own.Null, other.Null)
 	own.Invalid = tr.Or(own.Invalid, other.Invalid)
 	other.Null, other.Invalid = own.Null, own.Invalid
-	keep := func(from Value, in *List, wanted bool, path string) Value {
-		kept, _ := tr.filter(from, x.Arguments[0].Type(), path, func(member Value) Value {
+	sift := func(from Value, of model.Type, in *List, wanted bool, path string) (kept, some Value) {
+		tests := each(from.List, func(member Value) Value {
 			has := tr.includes(in, member)
 			return tr.Choose(constant(wanted), has, negation(has))
 		})
+		// Where the two have the same members outside, each of those is in the other.
+		sameOutside := tr.CountsSame(from.Extra, in.Extra)
+		outside := tr.counts.choose(sameOutside, tr.IteNum(constant(wanted), from.Extra, zero), tr.counts.someOf(from.Extra))
+		return tr.keep(from, of, path, tests, outside)
+	}
+	keep := func(from Value, in *List, wanted bool, path string) Value {
+		kept, _ := sift(from, x.Arguments[0].Type(), in, wanted, path)
 		return kept
 	}
 	switch x.Op {
 	case expr.IncludesAll, expr.ExcludesAll:
-		_, offending := tr.filter(other, x.Arguments[1].Type(), path, func(member Value) Value {
-			has := tr.includes(l, member)
-			return tr.Choose(constant(x.Op == expr.ExcludesAll), has, negation(has))
-		})
+		_, offending := sift(other, x.Arguments[1].Type(), l, x.Op == expr.ExcludesAll, path)
 		return negation(offending)
 	case expr.Union:
 		return tr.union(resultKind(x, l), l, other.List)

@@ -216,7 +216,7 @@ func (s *State) manyEnded(end *model.Property, allowed model.Multiplicity) Truth
 			links = append(links, linked.Bool)
 			unsure = e.Or(unsure, linked.Unknown)
 		}
-		count := e.Add(e.Count(links...), e.counts.someOf(e.Outside(end.Class())))
+		count := e.Add(e.Count(links...), e.counts.someOf(s.outside(end.Class())))
 		parts = append(parts, e.When(present, e.unless(unsure, e.allows(allowed, count))))
 	}
 	return e.All(parts...)

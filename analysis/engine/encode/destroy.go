@@ -102,12 +102,15 @@ func (al *Algebra) WithoutDestroyedOutside(v Value, destroyedOutside *DestroyedO
 // outside counts the objects of a class that are no atoms.
 func (s *State) outside(class *model.Class) smt.Num {
 	e := s.encoder
-	c := s.since(func(c *change) bool { return c.destroysOutside(class) }).change
+	c := s.since(func(c *change) bool { return c.destroysOutside(class) || c.makesOutside(class) }).change
 	if c == nil {
 		return e.Outside(class)
 	}
 	return remembered(&c.survivors, class, func() smt.Num {
 		was := c.earlier.outside(class)
+		if c.madeOutside != nil {
+			return e.Add(was, c.countMade(class))
+		}
 		return e.counts.choose(c.destroyedOutside.When, e.counts.someOf(was), was)
 	})
 }

@@ -11,13 +11,19 @@ import (
 // Fresh makes an arbitrary value of a type, null included, with room for so many members if it is a
 // collection. Its objects are those of the initial state. The key names it from one refinement to the next.
 func (e *Encoder) Fresh(t model.Type, members int, at source.Span, key string) Value {
-	return e.fresh(t, members, at, key, 0)
+	return e.Initial.Fresh(t, members, at, key)
+}
+
+// Fresh is the encoder's, with the objects of this state.
+func (s *State) Fresh(t model.Type, members int, at source.Span, key string) Value {
+	return s.fresh(t, members, at, key, 0)
 }
 
 // maxRecordDepth cuts off a data type that holds itself.
 const maxRecordDepth = 4
 
-func (e *Encoder) fresh(t model.Type, members int, at source.Span, key string, depth int) Value {
+func (s *State) fresh(t model.Type, members int, at source.Span, key string, depth int) Value {
+	e := s.encoder
 	e.Spend(4)
 	v := Value{Null: e.NewBool()}
 	switch t := t.(type) {
@@ -29,18 +35,18 @@ func (e *Encoder) fresh(t model.Type, members int, at source.Span, key string, d
 		}
 		e.exactlyOne(v, smt.False)
 	case *model.Collection:
-		return e.freshCollection(v, t, members, at, key, depth)
+		return s.freshCollection(v, t, members, at, key, depth)
 	case *model.Tuple:
 		v.Sort = RecordSort
 		v.Names = t.Names
 		for i, part := range t.Types {
-			v.Parts = append(v.Parts, e.fresh(part, e.Scope.Values, at, subKey(key, t.Names[i]), depth+1))
+			v.Parts = append(v.Parts, s.fresh(part, e.Scope.Values, at, subKey(key, t.Names[i]), depth+1))
 		}
 	case *model.Class:
 		if t.Kind == model.PlainClass {
-			return e.freshObject(v, t, key)
+			return s.freshObject(v, t, key)
 		}
-		return e.freshRecord(v, t, at, key, depth)
+		return s.freshRecord(v, t, at, key, depth)
 	default:
 		return e.freshPrimitive(v, t, at)
 	}
@@ -90,12 +96,13 @@ func (e *Encoder) exactlyOne(v Value, other smt.Bool) {
 	e.Assume(e.AtMost(1, ways...), e.Or(ways...))
 }
 
-func (e *Encoder) freshObject(v Value, class *model.Class, key string) Value {
+func (s *State) freshObject(v Value, class *model.Class, key string) Value {
+	e := s.encoder
 	v.Sort = ObjectSort
-	v.Unknown = e.maybe(e.positive(e.Outside(class)))
+	v.Unknown = e.maybe(e.positive(s.outside(class)))
 	for _, atom := range e.Could(class) {
-		if !e.Scope.unborn[atom] {
-			v.Options = append(v.Options, Option{atom, e.maybe(e.Initial.Is(atom, class))})
+		if is := s.Is(atom, class); is != smt.False || !e.Scope.unborn[atom] {
+			v.Options = append(v.Options, Option{atom, e.maybe(is)})
 		}
 	}
 	e.exactlyOne(v, v.Unknown)
@@ -107,7 +114,8 @@ func (e *Encoder) freshObject(v Value, class *model.Class, key string) Value {
 	return v
 }
 
-func (e *Encoder) freshCollection(v Value, t *model.Collection, members int, at source.Span, key string, depth int) Value {
+func (s *State) freshCollection(v Value, t *model.Collection, members int, at source.Span, key string, depth int) Value {
+	e := s.encoder
 	class, ofObjects := t.Member.(*model.Class)
 	ofObjects = ofObjects && class.Kind == model.PlainClass
 	v.Sort = CollectionSort
@@ -118,9 +126,9 @@ func (e *Encoder) freshCollection(v Value, t *model.Collection, members int, at 
 		v.Unknown = e.NewBool()
 		e.note(Approximation{At: at, What: "a collection of any kind"})
 	case ofObjects && t.Kind == model.Set:
-		v.Extra = e.counts.someOf(e.Outside(class))
+		v.Extra = e.counts.someOf(s.outside(class))
 		for _, atom := range e.Could(class) {
-			v.Members = append(v.Members, Member{e.maybe(e.Initial.Is(atom, class)), Atom(atom)})
+			v.Members = append(v.Members, Member{e.maybe(s.Is(atom, class)), Atom(atom)})
 		}
 		v.Members = append(v.Members, Member{e.NewBool(), null})
 		e.choices.add(key, class, 1, smt.True, e.positive(v.Extra), candidatesIn(v.Members[:len(v.Members)-1]))
@@ -130,7 +138,7 @@ func (e *Encoder) freshCollection(v Value, t *model.Collection, members int, at 
 	present := smt.True
 	for i := range members {
 		present = e.maybe(present)
-		list.Members = append(list.Members, Member{present, e.fresh(t.Member, 2, at, subKey(key, i), depth+1)})
+		list.Members = append(list.Members, Member{present, s.fresh(t.Member, 2, at, subKey(key, i), depth+1)})
 	}
 	// Further members of such a collection could be atoms, which Extra cannot say.
 	more := e.counts.fresh()
@@ -145,7 +153,8 @@ func (e *Encoder) freshCollection(v Value, t *model.Collection, members int, at 
 	return collection
 }
 
-func (e *Encoder) freshRecord(v Value, class *model.Class, at source.Span, key string, depth int) Value {
+func (s *State) freshRecord(v Value, class *model.Class, at source.Span, key string, depth int) Value {
+	e := s.encoder
 	constructor := class.Constructor()
 	if len(class.Subs) > 0 || depth >= maxRecordDepth || constructor != nil && len(constructor.Passes) > 0 {
 		e.note(Approximation{At: at, What: "every value of the data type " + class.Name})
@@ -158,7 +167,7 @@ func (e *Encoder) freshRecord(v Value, class *model.Class, at source.Span, key s
 	v.Sort = RecordSort
 	v.Of = class
 	add := func(name string, t model.Type, multiplicity model.Multiplicity) {
-		part := e.fresh(t, e.Scope.Values+lowerBound(multiplicity), at, subKey(key, name), depth+1)
+		part := s.fresh(t, e.Scope.Values+lowerBound(multiplicity), at, subKey(key, name), depth+1)
 		if multiplicity != nil {
 			e.Assume(e.Or(v.Null, e.Values.Counted(part, multiplicity).May))
 		}

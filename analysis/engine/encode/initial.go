@@ -46,7 +46,7 @@ func newVariables(f *Formula, scope *Scope) variables {
 	}
 	last := map[*model.Class]smt.Bool{}
 	for atom, class := range scope.Atoms {
-		if scope.unborn[atom] {
+		if scope.unborn[atom] || scope.Empty {
 			v.exists = append(v.exists, smt.False)
 			continue
 		}
@@ -66,7 +66,7 @@ func newVariables(f *Formula, scope *Scope) variables {
 
 // Outside counts the objects of a class that are no atoms.
 func (e *Encoder) Outside(class *model.Class) smt.Num {
-	if !e.Scope.Open {
+	if !e.Scope.Open || e.Scope.Empty {
 		return zero
 	}
 	counts := []smt.Num{e.outsideMixed(class)}
@@ -105,7 +105,7 @@ func (e *Encoder) initialSlot(slot Slot) Value {
 	}
 	property := slot.Property
 	key := fmt.Sprintf("%d.%p", slot.Atom, property)
-	v = e.fresh(property.Type, e.Scope.Values+lowerBound(property.Multiplicity), property.At, key, 0)
+	v = e.Initial.fresh(property.Type, e.Scope.Values+lowerBound(property.Multiplicity), property.At, key, 0)
 	if property.ManyValued() && property.Association == nil {
 		v = e.Values.WithoutNulls(v)
 	}
@@ -162,7 +162,7 @@ func (e *Encoder) key(t Tuple, end int) []Value {
 		keys := make([][]Value, len(t.Association.Ends))
 		for i, at := range t.Association.Ends {
 			for _, qualifier := range at.Qualifiers {
-				keys[i] = append(keys[i], e.fresh(qualifier.Type, 1, qualifier.At, "", 0))
+				keys[i] = append(keys[i], e.Initial.fresh(qualifier.Type, 1, qualifier.At, "", 0))
 			}
 		}
 		e.keys[t] = keys

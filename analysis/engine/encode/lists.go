@@ -219,7 +219,7 @@ func (al *Algebra) sameList(a, b *List) Value {
 		same.Unknown = al.Or(same.Unknown, al.And(member.When, al.Or(unsure, al.unseen(b, member.Value), al.unseen(a, member.Value))))
 	}
 	if a != b {
-		same.Unknown = al.Or(same.Unknown, al.And(same.Bool, al.isOpen(a)))
+		same.Unknown = al.Or(same.Unknown, al.And(same.Bool, al.isOpen(a), al.CountsSame(a.Extra, b.Extra).Not()))
 	}
 	// Lists of different sizes differ, whatever their members are.
 	same.Unknown = al.And(same.Unknown, asMany)
@@ -230,6 +230,9 @@ func (al *Algebra) sameList(a, b *List) Value {
 func (al *Algebra) CountsSame(extra, other smt.Num) smt.Bool {
 	if either, ok := al.counts.alternatives[extra]; ok && extra != other {
 		return al.Ite(either.condition, al.CountsSame(either.then, other), al.CountsSame(either.otherwise, other))
+	}
+	if _, ok := al.counts.alternatives[other]; ok && extra != other {
+		return al.CountsSame(other, extra)
 	}
 	return constant(extra == other)
 }

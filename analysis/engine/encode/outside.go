@@ -64,6 +64,9 @@ func (tr *Translator) countOutside(x *expr.Loop, f *Frame, members smt.Num, of t
 	if members == zero {
 		return zero
 	}
+	if asksForNew(x) && !f.State.hasNewOutside(f.stateFor(true)) {
+		return tr.IteNum(constant(wanted), zero, members)
+	}
 	meaning, known := tr.meaningOutside(x, f)
 	meaning += string(of)
 	var count func(members smt.Num) smt.Num

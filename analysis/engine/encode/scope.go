@@ -11,6 +11,8 @@ type Scope struct {
 	Atoms []*model.Class
 	// Full says that every atom is an object.
 	Full bool
+	// Empty says that the initial state has no object, inside or outside. Later states have those that are made.
+	Empty bool
 	// Open says that there may be objects besides the atoms.
 	Open bool
 	// Machines says that each object is in some state of its machines. Without it, `oclInState` is left open.

@@ -154,13 +154,13 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 	if far.Ordered {
 		list.Before = func(i, j int) smt.Bool { return s.insertedBefore(tuples[i], tuples[j], i < j) }
 	}
-	if s == e.Initial && e.Scope.Open {
+	if e.Scope.Open && (s == e.Initial || s.change.picksPartners) {
 		// With as many inside as there can be at all, none is left outside.
 		count := max(1, min(far.Multiplicity.Lower(), maxPinned))
 		if upper := far.Multiplicity.Upper(); upper <= maxPinned {
 			count = max(1, upper)
 		}
-		key := fmt.Sprintf("%d>%p", atom, near)
+		key := fmt.Sprintf("%s%d>%p", s.Name, atom, near)
 		e.choices.add(key, far.Class(), count, v.Unknown.Not(), e.positive(list.Extra), candidatesIn(list.Members))
 	}
 	if s.partners == nil {

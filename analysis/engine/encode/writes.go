@@ -19,6 +19,12 @@ type change struct {
 	destroyed        map[int]smt.Bool
 	setsOutside      bool
 	destroyedOutside *DestroyedOutside
+	// madeOutside counts the objects outside that it makes, by their own classes.
+	madeOutside map[*model.Class]smt.Num
+	// rank, if set, gives the place of each link at an ordered end.
+	rank func(t Tuple, was smt.Num) smt.Num
+	// picksPartners says that, as in the initial state, it is a choice which partners an atom has.
+	picksPartners bool
 
 	is      func(atom int, class *model.Class, was smt.Bool) smt.Bool
 	get     func(slot Slot, was Value) Value
@@ -63,7 +69,7 @@ func (c *change) alters(class *model.Class) bool {
 	if c.is == nil {
 		return false
 	}
-	if c.destroysOutside(class) {
+	if c.destroysOutside(class) || c.makesOutside(class) {
 		return true
 	}
 	return slices.ContainsFunc(c.earlier.encoder.Could(class), func(atom int) bool {
@@ -92,13 +98,16 @@ func (s *State) Is(atom int, class *model.Class) smt.Bool {
 	return remembered(&c.kinds, kind{atom, class}, func() smt.Bool { return c.is(atom, class, c.earlier.Is(atom, class)) })
 }
 
+func (s *State) sinceSlot(slot Slot) *State {
+	return s.since(func(c *change) bool {
+		return c.get != nil && (c.attribute == nil || c.attribute == slot.Property) && c.concerns(slot.Atom)
+	})
+}
+
 // Get is the value that an atom stores for an attribute.
 func (s *State) Get(atom int, attribute *model.Property) Value {
 	slot := Slot{atom, attribute}
-	c := s.since(func(c *change) bool {
-		return c.get != nil && (c.attribute == nil || c.attribute == attribute) && c.concerns(atom)
-	}).change
-	switch {
+	switch c := s.sinceSlot(slot).change; {
 	case c != nil:
 		return remembered(&c.values, slot, func() Value { return c.get(slot, c.earlier.Get(atom, attribute)) })
 	case s.encoder.Scope.unborn[atom]:
@@ -129,7 +138,7 @@ func (s *State) outsidePartners(atom int, near *model.Property) smt.Num {
 		return e.outsidePartners(atom, near)
 	case !near.Association.Simple():
 		// Any write may have changed links that follow from others.
-		return e.counts.someOf(e.Outside(near.Opposite().Class()))
+		return e.counts.someOf(s.outside(near.Opposite().Class()))
 	}
 	c := s.sinceLinks(near.Association).change
 	if c == nil {
@@ -155,7 +164,11 @@ func (s *State) madeAt(t Tuple) smt.Num {
 	if c == nil {
 		return zero
 	}
-	return e.IteNum(c.earlier.Stored(t), c.earlier.madeAt(t), e.Int(int64(c.depth)))
+	made := e.IteNum(c.earlier.Stored(t), c.earlier.madeAt(t), e.Int(int64(c.depth)))
+	if c.rank != nil {
+		return c.rank(t, made)
+	}
+	return made
 }
 
 // Unset is what an attribute holds before anything gives it a value.
@@ -216,13 +229,18 @@ func (s *State) Recount(name string, near *model.Property, count func(atom int, 
 // has as an object. The name must be unique, since it also finds that atom in the next refinement.
 func (s *State) Create(name string, when smt.Bool, class *model.Class) (*State, int) {
 	e := s.encoder
-	atom := remembered(&e.Scope.made, name, func() int {
-		e.exists = append(e.exists, smt.False)
-		return e.kinds.addUnborn(class)
-	})
+	atom := e.unbornAtom(name, class)
 	return s.after(name, &change{only: Atom(atom).Options, is: func(_ int, of *model.Class, _ smt.Bool) smt.Bool {
 		return e.And(when, constant(of == nil || class.Is(of)))
 	}}), atom
+}
+
+// unbornAtom gives the atom of a name, which is no object in the initial state.
+func (e *Encoder) unbornAtom(name string, class *model.Class) int {
+	return remembered(&e.Scope.made, name, func() int {
+		e.exists = append(e.exists, smt.False)
+		return e.kinds.addUnborn(class)
+	})
 }
 
 // Classify gives the state in which, under a condition, an object is no kind of the classes that it leaves,
