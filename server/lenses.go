@@ -24,7 +24,7 @@ func (s *server) codeLenses(f findings, params *protocol.CodeLensParams) []proto
 		if file == nil || !verdict.At.Known() || verdict.At.File.Path != file.Path {
 			continue
 		}
-		if verdict.Kind == "executability" || strings.EqualFold(path.Ext(file.Path), ".mavo") {
+		if verdict.OfOperation() || strings.EqualFold(path.Ext(file.Path), ".mavo") {
 			lenses = append(lenses, protocol.CodeLens{Range: rangeOf(verdict.At), Command: protocol.Command{Title: lensTitle(verdict)}})
 		}
 	}
@@ -59,7 +59,7 @@ func diagramLenses(f findings, file *source.File) (lenses []protocol.CodeLens) {
 // lensTitle names the question too, unless the place and the words make it plain.
 func lensTitle(verdict check.Verdict) string {
 	switch {
-	case verdict.Kind != "executability":
+	case !verdict.OfOperation():
 		return verdict.Kind + ": " + verdict.InWords()
 	case verdict.Verdict == "unknown":
 		return verdict.Kind + " " + verdict.InWords()

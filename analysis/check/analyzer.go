@@ -59,7 +59,7 @@ type Answer struct {
 
 // Verdict is the answer to one question about a model or an operation.
 type Verdict struct {
-	// Kind is "consistency", "executability", "ref1" or "ref2".
+	// Kind is "consistency", "executability", "contract", "ref1" or "ref2".
 	Kind, Subject, Verdict string
 	// At is the subject's name in its declaration.
 	At source.Span
@@ -74,6 +74,9 @@ type Verdict struct {
 	// Arguments says why a proof holds for any number of rounds, calls or links, if that takes an argument.
 	Arguments []string
 }
+
+// OfOperation reports whether the subject is an operation or a rule.
+func (v Verdict) OfOperation() bool { return v.Kind == "executability" || v.Kind == "contract" }
 
 // Basis is "proof" or "bounded".
 func (v Verdict) Basis() string {
@@ -106,6 +109,11 @@ var plainWords = map[[2]string]string{
 	{"executability", "non-executable"}:            "can never make a valid change",
 	{"executability", "no-fault-within-bounds"}:    "broke nothing in the states that were tried",
 	{"executability", "no-good-run-within-bounds"}: "made no valid change in the states that were tried",
+	{"contract", "strong"}:                         "every call has a valid outcome",
+	{"contract", "weak"}:                           "some call has no valid outcome",
+	{"contract", "non-executable"}:                 "no call has a valid outcome",
+	{"contract", "no-fault-within-bounds"}:         "each call that was tried has a valid outcome",
+	{"contract", "no-good-run-within-bounds"}:      "no call that was tried has a valid outcome",
 	{"ref1", "pass"}:                               "leaves some concretization",
 	{"ref1", "fail"}:                               "can leave no concretization at all",
 	{"ref2", "pass"}:                               "adds no concretization",

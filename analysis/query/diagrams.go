@@ -180,7 +180,7 @@ func (about scene) whyNoCounterexample(choice string, choices []string) error {
 	for _, v := range about.Verdicts() {
 		at := v.At.Outer()
 		switch {
-		case v.Subject != subject || v.Kind != "executability" && v.Kind != "ref1" || !at.Known() || !within[at.File.Path]:
+		case v.Subject != subject || !v.OfOperation() && v.Kind != "ref1" || !at.Known() || !within[at.File.Path]:
 		case v.Verdict == string(executability.Strong):
 			return Safe{subject}
 		default:

@@ -173,7 +173,7 @@ func (a *analysis) provesEquivalent(given, first, second expr.Expr) bool {
 
 // conditionOn makes a condition of an expression that no text has, whose own variables have no slots yet.
 func conditionOn(op *model.Operation, e expr.Expr) *model.Condition {
-	code := &model.Code{Dialect: op.Body.Dialect, Slots: frameSize(op)}
+	code := &model.Code{Dialect: dialectOf(op), Slots: frameSize(op)}
 	code.Inputs = append([]*model.Variable{{Type: op.Owner}}, op.Parameters...)
 	code.Expr = repair.InFrame(e, &code.Slots)
 	return &model.Condition{Code: code}

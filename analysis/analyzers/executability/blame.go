@@ -84,8 +84,18 @@ func (r *replay) objectOf(w *write) *value.Object {
 const maxArguments = 6
 
 func (a *analysis) counterexample(run *replay, r *rule, fault *source.Diagnostic) *Counterexample {
+	call := a.callInWords(run, a.program.sliceFor(r.reads, nil))
+	return &Counterexample{
+		Before:  describe(run.before),
+		Call:    call,
+		Breaks:  fault.Message,
+		Picture: diagram.Run(call, run.before, run.after, *fault),
+	}
+}
+
+// callInWords writes a run's call. Of many arguments, it shows those that a slice needs.
+func (a *analysis) callInWords(run *replay, needed *slice) string {
 	op := a.program.op
-	needed := a.program.sliceFor(r.reads, nil)
 	var arguments []string
 	for i, parameter := range op.Parameters {
 		if len(op.Parameters) <= maxArguments || needed.needsInput(1+i) {
@@ -106,10 +116,5 @@ func (a *analysis) counterexample(run *replay, r *rule, fault *source.Diagnostic
 	case op.Owner != nil:
 		call = value.Format(run.inputs[0]) + "." + call
 	}
-	return &Counterexample{
-		Before:  describe(run.before),
-		Call:    call,
-		Breaks:  fault.Message,
-		Picture: diagram.Run(call, run.before, run.after, *fault),
-	}
+	return call
 }

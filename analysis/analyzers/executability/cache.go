@@ -25,8 +25,9 @@ type digest = [sha256.Size]byte
 
 // stored is a result without any part of its model: a finding's action and rule are kept as numbers.
 type stored struct {
-	result       Result
-	steps, rules []int
+	result Result
+	steps  []int
+	rules  [][]int
 }
 
 // Sweep forgets the results that were not used since the last call.
@@ -87,7 +88,11 @@ func store(a *analysis, result Result) *stored {
 	s.result.Findings = slices.Clone(result.Findings)
 	for i, f := range result.Findings {
 		s.steps = append(s.steps, a.program.stepOf[f.Action].index)
-		s.rules = append(s.rules, slices.IndexFunc(a.affected, func(r *rule) bool { return r.Constraint == f.Constraint }))
+		s.rules = append(s.rules, nil)
+		for _, c := range f.Cause() {
+			s.rules[i] = append(s.rules[i], slices.IndexFunc(a.affected, func(r *rule) bool { return r.Constraint == c }))
+		}
+		s.result.Findings[i].With = nil
 		s.result.Findings[i].Action = nil
 		s.result.Findings[i].Constraint = Constraint{}
 	}
@@ -100,7 +105,10 @@ func (s *stored) bind(a *analysis) Result {
 	result.Reused = true
 	for i := range result.Findings {
 		result.Findings[i].Action = a.program.steps[s.steps[i]].stmt
-		result.Findings[i].Constraint = a.affected[s.rules[i]].Constraint
+		result.Findings[i].Constraint = a.affected[s.rules[i][0]].Constraint
+		for _, other := range s.rules[i][1:] {
+			result.Findings[i].With = append(result.Findings[i].With, a.affected[other].Constraint)
+		}
 	}
 	return result
 }

@@ -6,6 +6,7 @@ import (
 	"umlls/analysis/engine/constraint"
 	"umlls/analysis/engine/encode"
 	"umlls/lang/core/action"
+	"umlls/lang/core/contract"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/solver/smt"
@@ -29,7 +30,8 @@ func conditionsOf(callee *model.Operation) (pre, post []Constraint) {
 		}
 	}
 	for _, condition := range callee.Post {
-		if !condition.Code.Broken {
+		// Those of a contract are what its caller can count on.
+		if !condition.Code.Broken && !contract.Is(callee) {
 			post = append(post, Constraint{Post: condition, Operation: callee, OnTheWay: true})
 		}
 	}

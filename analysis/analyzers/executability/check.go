@@ -9,6 +9,7 @@ import (
 
 	"umlls/analysis/engine/constraint"
 	"umlls/analysis/engine/encode"
+	"umlls/lang/core/contract"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 )
@@ -42,11 +43,13 @@ type analysis struct {
 	anyStart bool
 	// arguments holds the sentences for the proofs so far.
 	arguments []string
+	// callees holds the analysis of each contract that has been asked about.
+	callees map[*model.Operation]*callee
 }
 
 // newAnalysis gives nil for an operation that gets no verdict. With constructs, each run starts by making its receiver.
 func newAnalysis(ctx context.Context, book *rulebook, op *model.Operation, constructs bool) *analysis {
-	if !runnable(op) || op.Finalises || constructs && (op.Owner == nil || op.Owner.Abstract || book.isCalled(op)) {
+	if !runnable(op) && !contract.Is(op) || op.Finalises || constructs && (op.Owner == nil || op.Owner.Abstract || book.isCalled(op)) {
 		return nil
 	}
 	p := newProgram(book, op, constructs)

@@ -21,6 +21,9 @@ func (a *analysis) decide() Result {
 	if fresh := a.program.fresh; fresh != nil && fresh.Class.Association != nil {
 		return Result{Verdict: Unknown, Reason: "nothing calls this constructor, so the ends of the new link are not known"}
 	}
+	if a.program.contract != nil {
+		return a.newJudgement().verdict()
+	}
 	suspects := a.suspects()
 	if a.anyStart && len(suspects) == 0 && !a.program.opaque {
 		return Result{Faultless: true}

@@ -25,6 +25,9 @@ func (c *Counterexample) Start() (steps []source.Step) {
 
 // Diagnostic reports a finding of an operation on its action, with the counterexample as its explanation.
 func (f Finding) Diagnostic(op *model.Operation) source.Diagnostic {
+	if op.Body == nil {
+		return f.contractDiagnostic(op)
+	}
 	return f.diagnostic(op, "`"+f.Action.Span().Excerpt(60)+"`", "Call:")
 }
 
@@ -63,6 +66,29 @@ func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) sourc
 	return d.See(c.At(), "%s is declared here", c.Title())
 }
 
+func (f Finding) contractDiagnostic(op *model.Operation) source.Diagnostic {
+	d := f.diagnostic(op, "", "Call:")
+	words := []string{f.inWords()}
+	for _, c := range f.With {
+		words = append(words, Finding{Constraint: c}.inWords())
+		d.Cause = append(d.Cause, c.Name())
+		d.CauseTitles = append(d.CauseTitles, c.Title())
+		d = d.See(c.At(), "%s is declared here", c.Title())
+	}
+	why := "what the postconditions ask for breaks " + source.List(words, "or", 6)
+	ending := "One outcome:"
+	if f.Constraint.Post != nil {
+		why = "no state meets " + source.List(words, "and", 6)
+		ending = "Afterwards:"
+	}
+	d.Message = fmt.Sprintf("%s has no valid outcome for a call such as %s: %s", op.FullName(), f.Counterexample.Call, why)
+	if f.Always {
+		d.Message = fmt.Sprintf("%s has no valid outcome for any call: %s", op.FullName(), why)
+	}
+	d.Explanation[len(d.Explanation)-2].Text = ending
+	return d
+}
+
 func (f Finding) inWords() string {
 	c := f.Constraint
 	_, classifies := f.Action.(*action.Classify)
@@ -86,6 +112,25 @@ func (f Finding) inWords() string {
 		return "the association end " + c.Name()
 	}
 	return "the multiplicity " + c.Property.Multiplicity.String() + " of " + c.Name()
+}
+
+// ContractDoubt says what is left open of a contract, or is empty.
+func (r Result) ContractDoubt(subject string) string {
+	switch r.Verdict {
+	case NoFaultWithinBounds:
+		return fmt.Sprintf("each call of %s in a state with %s has a valid outcome, but that is not proved for larger ones",
+			subject, source.UpTo(r.Bounds))
+	case NoGoodRunWithinBounds:
+		return fmt.Sprintf("no call of %s in a state with %s has a valid outcome, but that is not proved for larger ones",
+			subject, source.UpTo(r.Bounds))
+	case Unknown:
+		calls := "every"
+		if len(r.Findings) > 0 {
+			calls = "any"
+		}
+		return fmt.Sprintf("it is unknown whether %s call of %s has a valid outcome, because %s", calls, subject, r.Reason)
+	}
+	return ""
 }
 
 // Doubt says what is left open of something that has runs, or is empty. subject names it, and starts the states that it starts in.

@@ -70,7 +70,8 @@ func (r *run) effectsOf(loop, body action.Stmt) *effects {
 	return all
 }
 
-// collect reports whether the rounds trigger no state machine, and do not call the loop's own operation while they make objects.
+// collect reports whether the rounds trigger no state machine, call no contract, and do not call the loop's own
+// operation while they make objects.
 func (f *effectFinder) collect() bool {
 	var callees constraint.Set[*model.Operation]
 	creates := false
@@ -100,7 +101,10 @@ func (f *effectFinder) collect() bool {
 			f.walk(callee.Body.Stmt, visit)
 		}
 	}
-	return !slices.ContainsFunc(callees.List, f.program.triggers) && (!creates || !callees.Has(f.op))
+	isOpen := func(callee *model.Operation) bool {
+		return f.program.triggers(callee) || f.program.contracts[callee] != nil
+	}
+	return !slices.ContainsFunc(callees.List, isOpen) && (!creates || !callees.Has(f.op))
 }
 
 // add reports whether a statement's effects can be skipped.

@@ -36,7 +36,7 @@ func (p *problem) breachesBy(r *rule, atoms []int) (list []breach) {
 	for _, atom := range atoms {
 		broken := p.breaks(r, p.state, atom)
 		// The start is valid, so what is the same formula there is no breach.
-		if r.Post != nil || broken.Must != broken.May || broken.May != smt.False && broken != p.breaks(r, p.Initial, atom) {
+		if r.Post != nil || broken.Must != broken.May || broken.May != smt.False && (p.origin == nil || broken != p.breaks(r, p.origin, atom)) {
 			list = append(list, breach{atom, p.All(broken, encode.Certainly(p.refused.Not()))})
 		}
 	}
@@ -190,7 +190,11 @@ func (p *problem) acts(s action.Stmt) smt.Bool {
 }
 
 // changed says whether a run ends in another state than it starts in.
+// Any outcome of a contract counts as such, since a contract may be met by doing nothing.
 func (p *problem) changed() encode.Truth {
+	if p.program.contract != nil {
+		return encode.Certainly(smt.True)
+	}
 	start, end := p.Initial, p.state
 	var must, may []smt.Bool
 	for atom := range p.Scope.Atoms {
@@ -198,6 +202,10 @@ func (p *problem) changed() encode.Truth {
 	}
 	relinked := map[*model.Association]bool{}
 	for _, w := range p.log {
+		if w.chosen != nil {
+			must = append(must, p.lastingChange(w.chosen))
+			may = append(may, w.when)
+		}
 		switch s := w.stmt.(type) {
 		case *action.Set:
 			for _, object := range w.objects {

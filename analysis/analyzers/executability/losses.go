@@ -132,6 +132,9 @@ func (r *run) spares(l *losses, near *model.Property) bool {
 // relinksParts reports whether a run can give a part a second whole.
 func (p *program) relinksParts() bool {
 	return slices.ContainsFunc(p.steps, func(s *step) bool {
+		if s.fulfils {
+			return true
+		}
 		switch stmt := s.stmt.(type) {
 		case *action.Link:
 			return !stmt.Remove && stmt.Association.Kind == model.Composition

@@ -18,7 +18,7 @@ func (s *search) plainest(p *closedProblem, run *replay, alike func(*replay) boo
 	}
 	plainer := p.Plainer(p.ctx, p.solver, run.found, facts, p.inputs[1:]...)
 	for _, found := range slices.Backward(plainer[max(0, len(plainer)-maxReplays):]) {
-		if plain := s.replay(p.problem, found, false); plain != nil && alike(plain) {
+		if plain := s.replay(p.problem, found, s.onlyStart); plain != nil && alike(plain) {
 			return plain
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"umlls/analysis/engine/encode"
 	"umlls/lang/core/action"
 	"umlls/lang/core/model"
+	"umlls/lang/core/state"
+	"umlls/lang/core/value"
 	"umlls/solver/smt"
 )
 
@@ -21,6 +23,11 @@ type problem struct {
 	inputs []encode.Value
 	// entry is the state that the preconditions are about: the initial one, with a constructor's receiver.
 	entry *encode.State
+	// origin, if set, is a state that meets every rule, or whose faults do not count.
+	origin *encode.State
+	// from is set if the call is given, and known is then its state.
+	from  *situation
+	known *encode.Known
 	// departures are those of the call itself.
 	departures []departure
 	// exact asks for a start that is valid whatever the formula leaves open.
@@ -33,6 +40,8 @@ type problem struct {
 	valid     bool
 	broken    map[*rule][]breach
 	instances map[instance]encode.Truth
+	// followers holds the runs of each plan from the same starts.
+	followers map[*plan]*problem
 }
 
 // maxConflicts is the solver's budget for one check. Unlike a time-out, it gives the same answers on every machine.
@@ -42,9 +51,8 @@ var errBudget = errors.New("the solver gave up")
 
 // newProblem runs a claim's slice. Its methods that build formulas must run inside Try, as this must.
 func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
-	s := c.slice
 	p := &problem{
-		run:  run{Encoder: e, ctx: a.ctx, model: a.book.model, program: a.program, slice: s, watch: c.watch, state: e.Initial},
+		run:  run{Encoder: e, ctx: a.ctx, model: a.book.model, program: a.program, slice: c.slice, watch: c.watch, state: e.Initial},
 		book: a.book, budget: maxConflicts, seeded: seeded, exact: e.Exact,
 		broken: map[*rule][]breach{}, instances: map[instance]encode.Truth{},
 	}
@@ -60,26 +68,14 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 	} else {
 		p.inputs = make([]encode.Value, resultSlot(op))
 	}
-	for slot := range p.inputs {
-		switch {
-		case !s.needsInput(slot) || slot == 0 && (op.Owner == nil || a.program.fresh != nil):
-			p.inputs[slot] = null
-		case slot == 0:
-			p.inputs[0] = p.receiver(op)
-		default:
-			p.inputs[slot] = p.argument(op.Parameters[slot-1])
-		}
+	p.assumeValid = func(callee *model.Operation, when smt.Bool, inputs []encode.Value) smt.Bool {
+		return p.takeValidOutcome(a.soundCallee(callee), when, inputs)
 	}
-	if a.program.fresh != nil {
-		p.inputs[0] = p.construct(op, a.program.fresh)
+	if c.from != nil {
+		p.startAt(c.from)
+	} else {
+		p.startAnywhere(c)
 	}
-	p.entry = p.state
-	for _, pre := range op.Pre {
-		if !pre.Code.Broken && !slices.Contains(c.waived, pre) && !c.watch.hasPrecondition(pre) {
-			p.require(p.condition(pre, nil, p.entry, "pre", p.inputs))
-		}
-	}
-	p.watchPreconditions(op, smt.True, "pre", p.inputs)
 	p.departures = p.depart(op, smt.True, "pre", p.inputs)
 	for _, d := range p.departures {
 		p.Assume(d.barred.Not())
@@ -90,18 +86,77 @@ func (a *analysis) newProblem(e *encode.Encoder, c claim, seeded int) *problem {
 	if c.inductive != nil {
 		p.hypothesis = p.hypothesisOf(c.inductive, c.roundsMayBreak)
 	}
-	p.result = p.body(op, smt.True, "op", p.inputs)
-	// What the run's own transition finds wrong is put down to the body as a whole.
-	p.current = op.Body.Stmt
-	for _, d := range p.departures {
-		p.arrive(d, "op", p.inputs)
-	}
+	p.perform("op")
 	return p
+}
+
+// startAnywhere leaves the state and the inputs open, but for the preconditions.
+func (p *problem) startAnywhere(c claim) {
+	s := c.slice
+	op := p.program.op
+	p.origin = p.Initial
+	p.validity = validity{p.Initial, smt.True}
+	for slot := range p.inputs {
+		switch {
+		case !s.needsInput(slot) || slot == 0 && (op.Owner == nil || p.program.fresh != nil):
+			p.inputs[slot] = null
+		case slot == 0:
+			p.inputs[0] = p.receiver(op)
+		default:
+			p.inputs[slot] = p.argument(op.Parameters[slot-1])
+		}
+	}
+	if p.program.fresh != nil {
+		p.inputs[0] = p.construct(op, p.program.fresh)
+	}
+	p.entry = p.state
+	for _, pre := range op.Pre {
+		if !pre.Code.Broken && !slices.Contains(c.waived, pre) && !c.watch.hasPrecondition(pre) {
+			p.require(p.condition(pre, nil, p.entry, "pre", p.inputs))
+		}
+	}
+	p.watchPreconditions(op, smt.True, "pre", p.inputs)
+}
+
+// situation is one call in one state.
+type situation struct {
+	state  *state.State
+	inputs []value.Value
+}
+
+func (p *problem) startAt(from *situation) {
+	p.from = from
+	p.known = p.Know(from.state)
+	p.state = p.known.State
+	p.entry = p.state
+	if p.program.fresh == nil {
+		p.origin = p.state
+	}
+	for slot, input := range from.inputs {
+		p.inputs[slot] = p.known.Value(input)
+	}
+}
+
+// perform runs the operation's body, or chooses an outcome of its contract.
+func (p *problem) perform(path string) {
+	op := p.program.op
+	whole := p.program.steps[0].stmt
+	if own := p.program.contract; own != nil {
+		p.current = whole
+		p.result = p.choose(own, whole, smt.True, path, p.inputs).result
+	} else {
+		p.result = p.body(op, smt.True, path, p.inputs)
+	}
+	// What the run's own transition finds wrong is put down to the body as a whole.
+	p.current = whole
+	for _, d := range p.departures {
+		p.arrive(d, path, p.inputs)
+	}
 }
 
 // construct makes the receiver of a constructor.
 func (p *problem) construct(op *model.Operation, fresh *action.Create) encode.Value {
-	f := &frame{op: op, Frame: encode.Frame{Slots: make([]encode.Value, 1), Dialect: op.Body.Dialect, Path: "new"}}
+	f := &frame{op: op, Frame: encode.Frame{Slots: make([]encode.Value, 1), Dialect: dialectOf(op), Path: "new"}}
 	p.frames = append(p.frames, f)
 	p.current = fresh
 	p.write(fresh, smt.True)
@@ -149,7 +204,7 @@ func (p *problem) receiver(op *model.Operation) encode.Value {
 	taken := map[*model.Class]bool{}
 	self.Options = slices.DeleteFunc(self.Options, func(option encode.Option) bool {
 		own := p.Scope.Atoms[option.Index]
-		out := taken[own] || own.Is(op.Owner) && op.VersionIn(own) != op
+		out := taken[own] || !p.program.runsOn(own)
 		taken[own] = true
 		if out {
 			p.Assume(option.When.Not())

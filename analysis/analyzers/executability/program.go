@@ -6,6 +6,7 @@ import (
 	"umlls/analysis/engine/constraint"
 	"umlls/analysis/engine/encode"
 	"umlls/lang/core/action"
+	"umlls/lang/core/contract"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 )
@@ -40,6 +41,8 @@ type step struct {
 	reads    []thing
 	// refusable says that it calls something with conditions.
 	refusable bool
+	// fulfils says that it leads to an outcome of a contract.
+	fulfils bool
 }
 
 // program is an operation with all that it can call.
@@ -62,6 +65,11 @@ type program struct {
 	// postconditions are the operation's own, and those that it inherits.
 	postconditions []Constraint
 	machines       []*model.Machine
+	// contracts holds the frame of each operation that is known only by its postconditions, and contract that of op itself.
+	contracts map[*model.Operation]*contract.Contract
+	contract  *contract.Contract
+	// callsAnyUnimplemented gives an operation with neither body nor postcondition the contract that changes nothing.
+	callsAnyUnimplemented bool
 	// fresh, in a constructor, makes the receiver before anything else is done.
 	fresh *action.Create
 
@@ -77,7 +85,11 @@ func newProgram(book *rulebook, op *model.Operation, constructs bool) *program {
 		op: op, machines: book.machines, stepOf: map[action.Stmt]*step{}, writers: map[thing][]*step{},
 		callers: map[*model.Operation][]*step{}, exits: map[*model.Operation][]*step{},
 	}
+	p.callsAnyUnimplemented = book.callsAnyUnimplemented
 	p.operations.Add(op)
+	if contract.Is(op) {
+		p.addOwnContract()
+	}
 	for i := 0; i < len(p.operations.List); i++ {
 		next := p.operations.List[i]
 		for _, condition := range slices.Concat(next.Pre, next.Post) {
@@ -90,7 +102,9 @@ func newProgram(book *rulebook, op *model.Operation, constructs bool) *program {
 	}
 	p.addPostconditions(op)
 	for _, redefined := range redefinedBy(op) {
-		p.addPostconditions(redefined)
+		if p.contract == nil {
+			p.addPostconditions(redefined)
+		}
 	}
 	for _, m := range p.machines {
 		p.noteTransitions(nil, m, m.TransitionsFor(op))
@@ -233,24 +247,35 @@ func (p *program) addWrite(s *step) {
 		p.declassifies = p.declassifies || stmt.FromAll || len(stmt.From) > 0
 		sweep(stmt.Object.Type())
 	case *action.Create:
-		for _, class := range stmt.Class.Lineage() {
-			p.note(s, class)
-		}
-		for _, m := range stmt.Class.AllMachines() {
-			p.note(s, m)
-		}
-		if a := stmt.Class.Association; a != nil {
-			p.note(s, a)
-			p.footprint.AddAssociation(a)
-			s.reads = append(s.reads, a)
-		}
-		for _, attribute := range stmt.Class.AllAttributes() {
-			s.reads = appendCodeReads(s.reads, attribute.Init)
-			p.footprint.AddCode(attribute.Init)
-		}
+		p.addCreation(s, stmt.Class)
 	default:
 		p.addOpaque(s)
 	}
+}
+
+func (p *program) addCreation(s *step, class *model.Class) {
+	for _, kind := range class.Lineage() {
+		p.note(s, kind)
+	}
+	for _, m := range class.AllMachines() {
+		p.note(s, m)
+	}
+	if a := class.Association; a != nil {
+		p.note(s, a)
+		p.footprint.AddAssociation(a)
+		s.reads = append(s.reads, a)
+	}
+	for _, attribute := range class.AllAttributes() {
+		s.reads = appendCodeReads(s.reads, attribute.Init)
+		p.footprint.AddCode(attribute.Init)
+	}
+}
+
+// runsOn reports whether an object of a class can be the receiver. A contract that all classes redefine is judged for them all.
+func (p *program) runsOn(own *model.Class) bool {
+	op := p.op
+	inherits := func(class *model.Class) bool { return op.VersionIn(class) == op }
+	return !own.Is(op.Owner) || inherits(own) || p.contract != nil && !slices.ContainsFunc(constraint.Concrete(op.Owner), inherits)
 }
 
 // versionFor is the operation that a call runs on an object of a class.
@@ -277,7 +302,11 @@ func (p *program) addCall(s *step, call *action.Call) {
 		}
 		abstract := callee.Owner != nil && callee.Owner.Abstract && callee.Body == nil &&
 			!slices.ContainsFunc(constraint.Concrete(callee.Owner), func(c *model.Class) bool { return versionFor(call, c) == callee })
-		if callee.Query == nil && !runnable(callee) && !abstract {
+		switch {
+		case abstract:
+		case contract.Is(callee), p.callsAnyUnimplemented && contract.Unimplemented(callee):
+			p.addContract(s, callee)
+		case callee.Query == nil && !runnable(callee):
 			p.addOpaque(s)
 		}
 	}

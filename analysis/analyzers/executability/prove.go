@@ -33,6 +33,8 @@ type claim struct {
 	onlyStart bool
 	waived    []*model.Condition
 	watch     *watch
+	// from, if set, limits the claim to one call.
+	from *situation
 	// refuted says when a run refutes the claim.
 	refuted func(*problem) smt.Bool
 }
@@ -90,6 +92,10 @@ func (a *analysis) prove(c claim, limit effort) (result attempt) {
 		if class != nil {
 			scope.Atoms = append(scope.Atoms, encode.OwnClasses(class, scope.Mixins)...)
 		}
+	}
+	if c.from != nil {
+		scope.Empty = true
+		scope.Atoms = nil
 	}
 	seeded := len(scope.Atoms)
 	for round := range limit.rounds {

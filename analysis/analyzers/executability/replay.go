@@ -3,6 +3,7 @@ package executability
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,7 @@ import (
 // replay is a run that the solver found, as the interpreter ran it from a state that is valid for the whole model.
 type replay struct {
 	found         *smt.Model
+	decoder       *encode.Decoder
 	before, after *state.State
 	// facts is what the solver was asked for.
 	facts []smt.Bool
@@ -42,22 +44,21 @@ type replay struct {
 // replay gives nil unless the start is valid and meets the preconditions, and the run ends. With onlyStart the body is not run.
 func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay {
 	op := a.program.op
-	decoder := p.Decoder(found)
-	run := &replay{found: found, before: state.New(), objects: map[int]*value.Object{}, inputs: []value.Value{nil}}
-	run.build(decoder)
-	if op.Owner != nil && a.program.fresh == nil {
-		run.inputs[0] = run.real(decoder.Value(p.inputs[0], op.Owner))
+	run := &replay{found: found, decoder: p.Decoder(found)}
+	if p.from != nil {
+		run.before, run.entry, run.inputs = p.from.state, p.from.state, p.from.inputs
+		run.objects = maps.Clone(p.known.Objects)
+	} else {
+		run.build()
+		run.inputs = run.decodeInputs(op, p.inputs)
+		run.entry = a.entry(run)
 	}
-	for i, parameter := range op.Parameters {
-		run.inputs = append(run.inputs, run.real(decoder.Value(p.inputs[1+i], parameter.Type)))
-	}
-	run.entry = a.entry(run)
 	if run.entry == nil {
 		return nil
 	} else if onlyStart {
 		return run
 	}
-	outcome, err := a.interpret(run)
+	outcome, err := a.interpret(p.log, run)
 	if stopped, ok := errors.AsType[*interpret.Stopped](err); ok && slices.Contains(refusalCodes, stopped.Code) {
 		run.after = run.before
 		run.refused = true
@@ -81,8 +82,20 @@ func (a *analysis) replay(p *problem, found *smt.Model, onlyStart bool) *replay 
 			run.faults = appendFault(run.faults, e, d, c.Post.Code, append(slices.Clip(run.inputs), outcome.Result)...)
 		}
 	}
-	run.findMade(p)
+	run.findMade(run.after, p.state)
 	return run
+}
+
+// decodeInputs gives the receiver, if there is one yet, and the arguments.
+func (r *replay) decodeInputs(op *model.Operation, inputs []encode.Value) []value.Value {
+	decoded := []value.Value{nil}
+	if op.Owner != nil {
+		decoded[0] = r.real(r.decoder.Value(inputs[0], op.Owner))
+	}
+	for i, parameter := range op.Parameters {
+		decoded = append(decoded, r.real(r.decoder.Value(inputs[1+i], parameter.Type)))
+	}
+	return decoded
 }
 
 // meets reports whether the start of a run meets some preconditions.
@@ -95,10 +108,15 @@ func (a *analysis) meets(run *replay, preconditions []*model.Condition) bool {
 }
 
 // interpret runs the body without its postconditions, since the interpreter would undo a run that breaks one.
-func (a *analysis) interpret(run *replay) (interpret.Outcome, error) {
+// The log has the outcomes of the contracts.
+func (a *analysis) interpret(log []*write, run *replay) (interpret.Outcome, error) {
 	unconditional := *a.program.op
 	unconditional.Post = nil
-	return interpret.Replay(a.ctx, run.entry, &unconditional, run.inputs[0], run.inputs[1:])
+	runner := interpret.From(a.ctx, run.entry)
+	if len(a.program.contracts) > 0 {
+		runner.Outcomes = a.outcomes(log, run)
+	}
+	return runner.Call(&unconditional, run.inputs[0], run.inputs[1:])
 }
 
 var refusalCodes = []source.Code{source.PreconditionViolated, source.PostconditionViolated, source.ProtocolViolated}
@@ -114,7 +132,7 @@ func (a *analysis) entry(run *replay) *state.State {
 	if fresh := a.program.fresh; fresh != nil {
 		making := *fresh
 		making.Result = &model.Variable{Type: op.Owner, Slot: 1}
-		maker := &model.Operation{Named: op.Named, Result: op.Owner, Body: &model.Body{Stmt: &making, Dialect: op.Body.Dialect, Slots: 2}}
+		maker := &model.Operation{Named: op.Named, Result: op.Owner, Body: &model.Body{Stmt: &making, Dialect: dialectOf(op), Slots: 2}}
 		made, err := interpret.Replay(a.ctx, entry, maker, nil, nil)
 		if err != nil {
 			return nil
@@ -152,9 +170,12 @@ func appendFault(
 	return append(faults, d)
 }
 
-func (r *replay) build(decoder *encode.Decoder) {
+func (r *replay) build() {
+	decoder := r.decoder
 	sketch := decoder.Sketch()
-	s := r.before
+	s := state.New()
+	r.before = s
+	r.objects = map[int]*value.Object{}
 	counts := map[string]int{}
 	for _, sketched := range sketch.Objects {
 		class := sketched.Class
@@ -219,10 +240,14 @@ func (r *replay) allReal(decoded []value.Value) []value.Value {
 }
 
 // findMade pairs the atoms that the run creates with the interpreter's new objects, which come in the same order.
-func (r *replay) findMade(p *problem) {
-	made := slices.DeleteFunc(r.after.Objects(), r.before.Alive)
-	for atom, class := range p.Scope.Atoms {
-		if r.objects[atom] == nil && len(made) > 0 && made[0].Class == class && r.found.Bool(p.state.Is(atom, nil)) {
+func (r *replay) findMade(now *state.State, encoded *encode.State) {
+	paired := map[*value.Object]bool{}
+	for _, object := range r.objects {
+		paired[object] = true
+	}
+	made := slices.DeleteFunc(now.Objects(), func(object *value.Object) bool { return paired[object] })
+	for atom, class := range r.decoder.Scope.Atoms {
+		if r.objects[atom] == nil && len(made) > 0 && made[0].Class == class && r.found.Bool(encoded.Is(atom, nil)) {
 			r.objects[atom] = made[0]
 			made = made[1:]
 		}

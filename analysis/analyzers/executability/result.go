@@ -79,13 +79,19 @@ func (r Result) KnownFaultless() Result {
 
 // Finding is an action that breaks a constraint.
 type Finding struct {
-	// Action is in the operation's own body. For something inside a callee, it is the call.
+	// Action is in the operation's own body. For something inside a callee, it is the call. In a contract it is an empty
+	// block at a postcondition.
 	Action     action.Stmt
 	Constraint Constraint
+	// With lists, for a contract, the further constraints that no outcome meets together with that one.
+	With []Constraint
 	// Always says that it is proved that every run in which the action has an effect breaks the constraint.
 	Always         bool
 	Counterexample *Counterexample
 }
+
+// Cause lists all the constraints of a finding.
+func (f Finding) Cause() []Constraint { return append([]Constraint{f.Constraint}, f.With...) }
 
 // Constraint is something that a good run meets. One of the first six fields is set.
 type Constraint struct {

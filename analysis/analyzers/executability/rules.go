@@ -40,6 +40,8 @@ type rulebook struct {
 	mixins   []*model.Class
 	machines []*model.Machine
 	called   func() map[*model.Operation]bool
+	// callsAnyUnimplemented is handed on to programs. partial says that some of the model's rules are left out.
+	callsAnyUnimplemented, partial bool
 }
 
 func newRulebook(m *model.Model) *rulebook {
@@ -179,7 +181,7 @@ func (b *rulebook) affected(p *program) []*rule {
 	var rules []*rule
 	for _, r := range b.near(p) {
 		strands := p.declassifies && r.Property != nil && p.upset.Has(r.Property.Class())
-		canBreak := func(s *step) bool { return strands || !r.capped || addsLink(s.stmt) }
+		canBreak := func(s *step) bool { return strands || !r.capped || s.fulfils || addsLink(s.stmt) }
 		if p.moves(r) || (strands || !r.idle) && slices.ContainsFunc(p.touching(r), canBreak) {
 			rules = append(rules, r)
 		}

@@ -48,6 +48,13 @@ type run struct {
 	hypothesis *hypothesis
 	summarised []*model.Operation
 
+	// validity tells of a state that meets every rule. assumeValid has a contract that is called there choose a valid
+	// outcome if it always has one, and says when it has.
+	validity    validity
+	assumeValid func(callee *model.Operation, when smt.Bool, inputs []encode.Value) smt.Bool
+	// before, if set, is what `@pre` reads in a body, as it does in a plan.
+	before *encode.State
+
 	frames []*frame
 	// spare, if set, is room for the first frame.
 	spare []encode.Value
@@ -66,6 +73,8 @@ type frame struct {
 	encode.Frame
 	op       *model.Operation
 	returned smt.Bool
+	// calling is its last call.
+	calling *action.Call
 }
 
 var null = encode.Value{Null: smt.True}
@@ -120,11 +129,24 @@ func (r *run) orNull(v encode.Value) encode.Value {
 	return v
 }
 
-func frameSize(op *model.Operation) int { return max(op.Body.Slots, resultSlot(op)+1) }
+func frameSize(op *model.Operation) int {
+	if op.Body == nil {
+		return resultSlot(op) + 1
+	}
+	return max(op.Body.Slots, resultSlot(op)+1)
+}
+
+// dialectOf is that of an operation's body, or else of its contract.
+func dialectOf(op *model.Operation) model.Dialect {
+	if op.Body == nil {
+		return op.Post[0].Code.Dialect
+	}
+	return op.Body.Dialect
+}
 
 // body runs an operation's actions, and gives its result.
 func (r *run) body(op *model.Operation, guard smt.Bool, path string, inputs []encode.Value) encode.Value {
-	f := &frame{op: op, Frame: encode.Frame{Slots: r.spare, Dialect: op.Body.Dialect, Path: path}}
+	f := &frame{op: op, Frame: encode.Frame{Slots: r.spare, Dialect: op.Body.Dialect, Before: r.before, Path: path}}
 	r.spare = nil
 	if f.Slots == nil {
 		f.Slots = make([]encode.Value, frameSize(op))
@@ -224,6 +246,7 @@ func (r *run) call(s *action.Call, guard smt.Bool) {
 	if s.Receiver != nil {
 		reached = r.present(guard, s.Lenient, inputs[0])
 	}
+	r.frame().calling = s
 	result := null
 	versions := s.Versions()
 	for i, version := range versions {
@@ -289,6 +312,8 @@ func (r *run) inline(op *model.Operation, guard smt.Bool, path string, inputs []
 		case op.Query != nil && !op.Broken:
 			r.mayRefuse(guard, op.Query.Expr, queriesIn(op.Query.Expr))
 			return r.OCL.Run(op.Query, r.state, path, inputs...)
+		case r.program.contracts[op] != nil:
+			return r.fulfil(r.program.contracts[op], guard, path, inputs)
 		case op.Body == nil && !op.Broken:
 			r.lose(guard, "it calls %s, which has no body", op.FullName())
 		case !runnable(op):
@@ -304,8 +329,15 @@ func (r *run) inline(op *model.Operation, guard smt.Bool, path string, inputs []
 		}
 		return null
 	})
+	refusals, refused := r.refusals, r.refused
 	for _, d := range departures {
 		r.arrive(d, path, inputs)
+	}
+	if r.program.contracts[op] != nil {
+		// To fit a transition is part of what an outcome is. A contract that cannot has a finding of its own.
+		misfit := r.refused
+		r.refusals, r.refused = refusals, refused
+		r.fail(misfit)
 	}
 	return result
 }

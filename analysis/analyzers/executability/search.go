@@ -21,6 +21,8 @@ type search struct {
 	world *world
 	// onlyStart asks for a start alone, whatever the body then does.
 	onlyStart bool
+	// from, if set, is the one call whose runs are asked for.
+	from *situation
 	// onlyTidy asks for good runs whose start lacks no value that they read.
 	onlyTidy bool
 	// hasGoodChange says that a good run which changes the state is known.
@@ -55,7 +57,9 @@ func (s *search) problemOf(ctx context.Context, at size) *closedProblem {
 		}
 	}
 	p := &closedProblem{size: at}
-	e := encode.New(ctx, s.scopeOf(at, s.world))
+	scope := s.scopeOf(at, s.world)
+	scope.Empty = s.from != nil
+	e := encode.New(ctx, scope)
 	p.err = e.Try(func() { s.encode(ctx, p, e) })
 	if at.lean {
 		s.lean = p
@@ -79,10 +83,14 @@ func (p *closedProblem) on(work func(*closedProblem) error) error {
 
 func (s *search) encode(ctx context.Context, p *closedProblem, e *encode.Encoder) {
 	atoms := slices.Clone(e.Scope.Atoms)
-	p.problem = s.newProblem(e, claim{onlyStart: s.onlyStart}, len(atoms))
+	p.problem = s.newProblem(e, claim{onlyStart: s.onlyStart, from: s.from}, len(atoms))
 	p.ctx = ctx
 	if !p.size.needed {
 		p.budget = maxConflicts / 4
+	}
+	if s.from != nil {
+		p.tidy = smt.True
+		return
 	}
 	p.assume(s.world.rules.List)
 	var associations constraint.Set[*model.Association]
@@ -238,7 +246,7 @@ func (s *search) goodChange(rules []*rule) func(*closedProblem) (bool, error) {
 		if s.onlyTidy {
 			good = p.All(good, encode.Certainly(p.tidy))
 		}
-		run, err := s.find(p, good, func(run *replay) bool { return run.good() && run.changes() })
+		run, err := s.find(p, good, func(run *replay) bool { return run.good() && (s.program.contract != nil || run.changes()) })
 		return run != nil, err
 	}
 }

@@ -23,8 +23,8 @@ func (s *slice) needsInput(slot int) bool { return s == nil || s.inputs[slot] }
 
 // sliceFor gives the slice for some things. It also keeps a statement, if one is given.
 func (p *program) sliceFor(things []thing, also action.Stmt) *slice {
-	if p.triggers(p.op) {
-		// Which transition the run takes can depend on all of it.
+	if p.triggers(p.op) || len(p.contracts) > 0 {
+		// Which transition the run takes can depend on all of it, and so can which outcomes there are.
 		return nil
 	}
 	s := &slice{kept: make([]bool, len(p.steps))}

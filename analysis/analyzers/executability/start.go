@@ -107,9 +107,7 @@ func (o outcome) whyNoStart() string {
 // hasReceiver reports whether any object can run this version of the operation.
 func (a *analysis) hasReceiver() bool {
 	op := a.program.op
-	return op.Owner.Kind != model.PlainClass || slices.ContainsFunc(encode.OwnClasses(op.Owner, a.book.mixins), func(own *model.Class) bool {
-		return !own.Is(op.Owner) || op.VersionIn(own) == op
-	})
+	return op.Owner.Kind != model.PlainClass || slices.ContainsFunc(encode.OwnClasses(op.Owner, a.book.mixins), a.program.runsOn)
 }
 
 func (a *analysis) provesNoStart(rules []*rule, pre []*model.Condition) attempt {
@@ -135,7 +133,7 @@ func (a *analysis) explainNoRun(prove func([]*rule, []*model.Condition) attempt)
 // alwaysFails follows a start that was found, and looks for a proof that every run fails.
 // Such runs are undone and so break nothing, but the operation can never do its work.
 func (a *analysis) alwaysFails() *NoRun {
-	_, err := a.interpret(a.started)
+	_, err := a.interpret(nil, a.started)
 	stopped, fails := errors.AsType[*interpret.Stopped](err)
 	if !fails {
 		return nil

@@ -20,6 +20,8 @@ type write struct {
 	before, after *encode.State
 	// alters says when it leaves the state other than it found it. If it is nil, that is always.
 	alters func() smt.Bool
+	// chosen is set where stmt is a call of a contract.
+	chosen *chosen
 }
 
 func (r *run) record(w *write) {
@@ -137,16 +139,21 @@ func (r *run) create(s *action.Create, w *write) {
 		}
 		r.state = r.state.Relink(place+":", a, false, func(t encode.Tuple) smt.Bool { return r.And(w.when, r.Joins(ends, t)) })
 	}
-	for _, attribute := range s.Class.AllAttributes() {
-		if attribute.Init != nil {
-			name := place + "." + attribute.Name
-			r.state = r.state.Set(name, w.when, object, attribute, r.storable(r.OCL.Run(attribute.Init, r.state, name, object), attribute))
-		}
-	}
-	r.startMachines(w.when, object, s.Class, place)
+	r.initialise(place, w.when, object, s.Class)
 	if s.Result != nil {
 		r.assign(guard, s.Result.Slot, object)
 	}
+}
+
+// initialise gives a new object its first values and states.
+func (r *run) initialise(place string, when smt.Bool, object encode.Value, class *model.Class) {
+	for _, attribute := range class.AllAttributes() {
+		if attribute.Init != nil {
+			name := place + "." + attribute.Name
+			r.state = r.state.Set(name, when, object, attribute, r.storable(r.OCL.Run(attribute.Init, r.state, name, object), attribute))
+		}
+	}
+	r.startMachines(when, object, class, place)
 }
 
 // plain reports whether an association stores its links, at most one between the same objects.

@@ -64,10 +64,15 @@ func (v *Version) Guard(ctx context.Context, findings []executability.Finding, c
 	guard.Equivalent = executability.Equivalence(ctx, v.Model.Model, v.Op, v.Constructs, cache)
 	seen := map[executability.Constraint]bool{}
 	for _, f := range findings {
-		if !seen[f.Constraint] {
-			seen[f.Constraint] = true
-			guard.Problems = append(guard.Problems, ProblemOf(v.Op, f))
+		for _, c := range f.Cause() {
+			if !seen[c] {
+				seen[c] = true
+				guard.Problems = append(guard.Problems, ProblemOf(v.Op, executability.Finding{Action: f.Action, Constraint: c}))
+			}
 		}
+	}
+	if v.Op.Body == nil {
+		guard.Plans = executability.Plans(ctx, v.Model.Model, v.Op, v.Constructs, cache)
 	}
 	return guard
 }
@@ -172,8 +177,8 @@ func (m *Mender) complete(ctx context.Context, before *Version) *mending {
 }
 
 func actionsFor(v *Version, finding executability.Finding) (completing, others []mend.Proposal) {
-	// What a constructor leaves unset is blamed on no action of its body.
-	if finding.Action.Span() == v.Op.At {
+	// What a constructor leaves unset is blamed on no action of its body, and a contract has no body.
+	if finding.Action.Span() == v.Op.At || v.Op.Body == nil {
 		return nil, nil
 	}
 	return mend.Actions(ProblemOf(v.Op, finding))

@@ -145,6 +145,10 @@ func (l *limit) run(most time.Duration, work func(context.Context)) {
 // in rounds, a callee's precondition comes first too, so that the caller's one guard can take it in.
 func preferredFor(op *model.Operation, finding executability.Finding, wholes map[*model.Operation]*mending, inRounds bool) []source.Fix {
 	chosen := wholes[op]
+	var body action.Stmt
+	if op.Body != nil {
+		body = op.Body.Stmt
+	}
 	comesFirst := func(callee *model.Operation) bool {
 		whole := wholes[callee]
 		if callee == op || whole == nil || !whole.harmless || !whole.returnsEarly && !whole.completes && !inRounds {
@@ -153,7 +157,7 @@ func preferredFor(op *model.Operation, finding executability.Finding, wholes map
 		chosen = whole
 		return true
 	}
-	if !action.MayCall(finding.Action, comesFirst) && action.MayCall(op.Body.Stmt, comesFirst) || chosen == nil || !chosen.harmless {
+	if !action.MayCall(finding.Action, comesFirst) && action.MayCall(body, comesFirst) || chosen == nil || !chosen.harmless {
 		return nil
 	}
 	preferred := chosen.Fix

@@ -9,6 +9,7 @@ import (
 
 	"umlls/analysis/analyzers/executability"
 	"umlls/analysis/check"
+	"umlls/lang/core/contract"
 	"umlls/lang/core/model"
 	"umlls/lang/notation"
 	"umlls/lang/parallel"
@@ -66,7 +67,7 @@ func solve(p *check.Pass, subject notation.Subject) *check.Result {
 
 func checkAll(p *check.Pass, m *notation.Model, cache *executability.Cache) (checked []checkedOperation) {
 	for _, op := range m.Model.Operations() {
-		if op.Body != nil && m.Holds(op.At) && (p.OnlyIn == "" || isIn(op, p.OnlyIn)) {
+		if (op.Body != nil || contract.Is(op)) && m.Holds(op.At) && (p.OnlyIn == "" || isIn(op, p.OnlyIn)) {
 			checked = append(checked, checkedOperation{op: op})
 		}
 	}
@@ -77,7 +78,7 @@ func checkAll(p *check.Pass, m *notation.Model, cache *executability.Cache) (che
 	})
 	for i := range checked {
 		c := &checked[i]
-		if c.Constructs && check.FromStates(p, called, maps.Equal)[c.op] {
+		if c.Constructs && c.op.Body != nil && check.FromStates(p, called, maps.Equal)[c.op] {
 			// The script's own state shows what the constructor does.
 			c.Result = executability.Result{}
 		}
@@ -91,7 +92,11 @@ func checkAll(p *check.Pass, m *notation.Model, cache *executability.Cache) (che
 // isIn reports whether a file has an operation's body, or one of its conditions.
 func isIn(op *model.Operation, path string) bool {
 	holds := func(at source.Span) bool { return at.Known() && at.File.Path == path }
-	return holds(op.Body.At) || slices.ContainsFunc(op.Pre, func(pre *model.Condition) bool { return pre.Implied == "" && holds(pre.At) })
+	isWrittenThere := func(c *model.Condition) bool { return c.Implied == "" && holds(c.At) }
+	if op.Body == nil {
+		return slices.ContainsFunc(slices.Concat(op.Pre, op.Post), isWrittenThere)
+	}
+	return holds(op.Body.At) || slices.ContainsFunc(op.Pre, isWrittenThere)
 }
 
 // called gives the operations that some script calls.
@@ -112,7 +117,12 @@ func (c checkedOperation) answer(options check.Options) check.Answer {
 	if c.NoRun != nil {
 		answer.Diagnostics = append(answer.Diagnostics, c.NoRun.OperationDiagnostic(c.op))
 	}
-	if doubt := c.Doubt(name, "state"); doubt != "" && c.Reason != ReasonFaulty {
+	doubt := c.Doubt(name, "state")
+	if c.op.Body == nil {
+		answer.Kind = "contract"
+		doubt = c.ContractDoubt(name)
+	}
+	if doubt != "" && c.Reason != ReasonFaulty {
 		answer.Diagnostics = append(answer.Diagnostics, check.Undecided(c.op.At, name, doubt))
 	}
 	return answer
@@ -154,7 +164,7 @@ func skipUnjudged(m *notation.Model, answers []check.Answer) (notes []source.Dia
 		for _, op := range class.Operations {
 			hasVerdict := func(heir *model.Class) bool { return judged[op.VersionIn(heir).At] }
 			if len(op.Post) > 0 && !op.Broken && !op.Initialises && !slices.ContainsFunc(class.Family(), hasVerdict) {
-				skip(op.At, "that every call meets the postconditions of", op.FullName(), "it judges only bodies that change the state")
+				skip(op.At, "that every call meets the postconditions of", op.FullName(), "it judges only contracts, and bodies that change the state")
 			}
 		}
 	}

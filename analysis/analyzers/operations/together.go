@@ -64,7 +64,8 @@ func loadTogether(ctx context.Context, menders []*Mender) {
 		var callees, callers []*Mender
 		for _, m := range pending {
 			op := m.first.before.Op
-			if action.MayCall(op.Body.Stmt, func(callee *model.Operation) bool { return callee != op && waiting[callee] }) {
+			isWaiting := func(callee *model.Operation) bool { return callee != op && waiting[callee] }
+			if op.Body != nil && action.MayCall(op.Body.Stmt, isWaiting) {
 				callers = append(callers, m)
 			} else {
 				callees = append(callees, m)

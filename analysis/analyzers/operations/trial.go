@@ -11,6 +11,7 @@ import (
 	"umlls/analysis/engine/constraint"
 	"umlls/analysis/fix"
 	"umlls/lang/core/action"
+	"umlls/lang/core/contract"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/core/repair"
@@ -36,7 +37,7 @@ func newEdited(after *notation.Model, operations []*model.Operation, fixes ...so
 	e.Narrowed = map[*action.If]expr.Expr{}
 	e.callers = sync.OnceValue(func() map[*model.Operation][]*model.Operation { return callersIn(after.Model) })
 	byPlace := map[fix.Place]*model.Operation{}
-	for _, op := range tables.Operations(after.Model) {
+	for _, op := range judged(after.Model) {
 		byPlace[fix.PlaceOf(op.At)] = op
 	}
 	moved := fix.NewMapper(fixes...)
@@ -48,6 +49,11 @@ func newEdited(after *notation.Model, operations []*model.Operation, fixes ...so
 		}
 	}
 	return e
+}
+
+// judged lists the operations with actions, and the contracts.
+func judged(m *model.Model) []*model.Operation {
+	return slices.DeleteFunc(m.Operations(), func(op *model.Operation) bool { return !tables.HasBody(op) && !contract.Is(op) })
 }
 
 // compare finds what a new version of an operation has added.
@@ -80,6 +86,9 @@ func (e *edited) compare(old, now *model.Operation, moved fix.Mapper) {
 
 // actionsOf lists the statements that decide where a run goes, or change the state.
 func actionsOf(op *model.Operation) (actions []action.Stmt) {
+	if op.Body == nil {
+		return nil
+	}
 	action.Walk(op.Body.Stmt, func(s action.Stmt) {
 		switch s.(type) {
 		case *action.Block, *action.Assign:

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"umlls/analysis/analyzers/executability"
-	"umlls/analysis/analyzers/executability/tables"
 	"umlls/analysis/fix"
 	"umlls/lang/core/model"
 	"umlls/lang/notation"
@@ -65,7 +64,7 @@ func uses(user notation.Subject, op *model.Operation) bool {
 
 // namesake finds an operation in another model that has its file, or gives nil.
 func namesake(in *model.Model, op *model.Operation) *model.Operation {
-	for _, own := range tables.Operations(in) {
+	for _, own := range judged(in) {
 		if fix.PlaceOf(own.At) == fix.PlaceOf(op.At) {
 			return own
 		}

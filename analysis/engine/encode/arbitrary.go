@@ -93,14 +93,14 @@ func (s *State) RelinkAny(name string, how Relinking) *State {
 			return was
 		}
 		there := e.And(s.Is(int(t.Atoms[near.Index]), near.Class()), s.Is(int(t.Atoms[how.Far.Index]), how.Far.Class()))
-		return e.Ite(free(t), e.maybe(there), was)
+		// A link that no formula reads then stays as it was.
+		return e.Xor(was, e.maybe(e.And(free(t), there)))
 	}
 	if !e.Scope.Open {
 		return s.after(name, c)
 	}
 	// A closed scope only adds links at the end, and so has fewer states than there are.
-	var ranks map[Tuple]smt.Num
-	c.rank = func(t Tuple, was smt.Num) smt.Num { return e.IteNum(free(t), remembered(&ranks, t, e.NewInt), was) }
+	c.rank = func(t Tuple, was smt.Num) smt.Num { return e.IteNum(free(t), e.NewInt(), was) }
 	c.outside = func(slot Slot, was smt.Num) smt.Num {
 		changes := how.OfOthers
 		if slot.Property == near {

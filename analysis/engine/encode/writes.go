@@ -36,6 +36,7 @@ type change struct {
 	kinds    map[kind]smt.Bool
 	values   map[Slot]Value
 	links    map[Tuple]smt.Bool
+	ranks    map[Tuple]smt.Num
 	outsides map[Slot]smt.Num
 	// survivors and linkObjects count what destroyedOutside leaves.
 	survivors   map[*model.Class]smt.Num
@@ -164,11 +165,13 @@ func (s *State) madeAt(t Tuple) smt.Num {
 	if c == nil {
 		return zero
 	}
-	made := e.IteNum(c.earlier.Stored(t), c.earlier.madeAt(t), e.Int(int64(c.depth)))
-	if c.rank != nil {
-		return c.rank(t, made)
-	}
-	return made
+	return remembered(&c.ranks, t, func() smt.Num {
+		made := e.IteNum(c.earlier.Stored(t), c.earlier.madeAt(t), e.Int(int64(c.depth)))
+		if c.rank != nil {
+			return c.rank(t, made)
+		}
+		return made
+	})
 }
 
 // Unset is what an attribute holds before anything gives it a value.

@@ -163,6 +163,8 @@ func (r *Runner) call(s *action.Call, f *eval.Frame) {
 		result = r.Evaluator.Run(op.Query, c.inputs...)
 	case op.Body == nil && r.program != nil:
 		r.fail(s.At, "%s has no body in Alf", op.FullName())
+	case op.Body == nil && r.Outcomes != nil:
+		result = r.fulfil(c)
 	case op.Body == nil:
 		r.fail(s.At, "%s has no body to run; give it one, or spell out its effects between `!openter` and `!opexit`", op.FullName())
 	default:

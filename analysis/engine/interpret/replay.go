@@ -3,6 +3,7 @@ package interpret
 import (
 	"context"
 	"errors"
+	"maps"
 	"strings"
 
 	"umlls/lang/core/action"
@@ -34,18 +35,38 @@ type Outcome struct {
 // activity; it runs the operation itself, even if its class redefines that. Calls are held to their conditions, this
 // one too. Whether the end state is valid is for package validate to say. The error is a *Stopped, or the context's.
 func Replay(ctx context.Context, before *state.State, op *model.Operation, receiver value.Value, arguments []value.Value) (Outcome, error) {
-	var report source.Report
-	r := New(ctx, &report)
+	return From(ctx, before).Call(op, receiver, arguments)
+}
+
+// From makes a runner on a copy of a state.
+func From(ctx context.Context, before *state.State) *Runner {
+	r := New(ctx, &source.Report{})
 	r.State = before.Clone()
 	r.Evaluator.State = r.State
 	r.lookAlikes = map[string]bool{}
 	for _, object := range before.Objects() {
 		r.lookAlikes[strings.ToLower(object.Name)] = true
 	}
+	return r
+}
+
+// Fork makes a runner that goes on from a copy of this one's state, as further lines of its script would.
+func (r *Runner) Fork(ctx context.Context) *Runner {
+	fork := From(ctx, r.State)
+	fork.lookAlikes = nil
+	fork.variables = maps.Clone(r.variables)
+	fork.counters = maps.Clone(r.counters)
+	return fork
+}
+
+// Call is Replay on the runner's own state.
+func (r *Runner) Call(op *model.Operation, receiver value.Value, arguments []value.Value) (Outcome, error) {
+	report := r.report
+	report.Diagnostics = nil
 	literal := func(v value.Value) expr.Expr {
 		return &expr.Literal{Node: expr.Node{At: op.At, Of: value.TypeOf(v)}, Value: v}
 	}
-	result := &model.Variable{Named: model.Named{Name: "result", At: op.At}, Type: model.Any}
+	result := &model.Variable{Named: model.Named{Name: "the result", At: op.At}, Type: model.Any}
 	call := &action.Call{Node: action.Node{At: op.At}, Operation: op, Result: result, Exact: true}
 	if op.Owner != nil {
 		call.Receiver = literal(receiver)
@@ -59,8 +80,8 @@ func Replay(ctx context.Context, before *state.State, op *model.Operation, recei
 	case err == nil:
 		// A copy leaves the journal of the run behind.
 		return Outcome{r.State.Clone(), r.variables[result.Name].value}, nil
-	case errors.Is(err, ErrExhausted) && ctx.Err() != nil:
-		return Outcome{}, ctx.Err()
+	case errors.Is(err, ErrExhausted) && r.ctx.Err() != nil:
+		return Outcome{}, r.ctx.Err()
 	case len(report.Diagnostics) == 0:
 		return Outcome{}, &Stopped{Diagnostic: source.Errorf(op.At, source.CommandFailed, "%s runs code that has an error", op.FullName())}
 	}

@@ -37,11 +37,14 @@ type Runner struct {
 	Doubtful func(*cause.Read) bool
 	// Console, if set, has the input and output. Without one, output is dropped and a read fails.
 	Console Console
+	// Outcomes, if set, stands for the operations that have no body.
+	Outcomes Outcomes
 	// ListsCalls has the message for a failure list the calls that led to it.
 	ListsCalls bool
 	// Tracer, if set, hears of each call.
 	Tracer Tracer
 
+	ctx       context.Context
 	report    *source.Report
 	variables map[string]binding
 	entered   []*call
@@ -80,7 +83,7 @@ type binding struct {
 
 // New makes a runner with an empty state, that tells a report what goes wrong.
 func New(ctx context.Context, report *source.Report) *Runner {
-	r := &Runner{State: state.New(), report: report, variables: map[string]binding{}, counters: map[string]int{}}
+	r := &Runner{State: state.New(), ctx: ctx, report: report, variables: map[string]binding{}, counters: map[string]int{}}
 	r.called = map[*model.Operation]bool{}
 	r.Evaluator = r.NewEvaluator(ctx)
 	r.Evaluator.Called = r.checkQuery

@@ -27,6 +27,14 @@ type Example interface {
 	Value(code *model.Code) value.Value
 }
 
+// Literally is the example in which the first thing that is suggested holds, and no value is known.
+var Literally Example = literally{}
+
+type literally struct{}
+
+func (literally) Grants(*model.Code) bool       { return true }
+func (literally) Value(*model.Code) value.Value { return nil }
+
 // PlanFor gives a plan for an example, in terms that may fit other calls too. The invariants suggest values as well.
 func (c *Contract) PlanFor(example Example, invariants []*model.Invariant) *Plan {
 	// What is written out here must not change the contract, which others read.

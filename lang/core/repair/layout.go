@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
 
@@ -137,6 +138,24 @@ func Appendix(file *source.File, lines []Line) source.Edit {
 	end := len(strings.TrimRight(file.Text, " \t\r\n"))
 	return Insertion(file, end, layout.LineEnd+layout.Lines(lines, 0))
 }
+
+// BeforePost is an edit that adds a line before an operation's first postcondition. It reports false if that is in no plain text.
+func BeforePost(op *model.Operation, line string) (source.Edit, bool) {
+	at := op.Post[0].Code.Expr.Span()
+	if !at.Known() || at.Outer() != at {
+		return source.Edit{}, false
+	}
+	keywords := postKeyword.FindAllStringIndex(at.File.Text[:at.Start], -1)
+	if keywords == nil {
+		return source.Edit{}, false
+	}
+	start := keywords[len(keywords)-1][0]
+	layout := LayoutAt(at.File.Span(start, start))
+	text := strings.TrimSpace(layout.Lines([]Line{{Text: line}}, 0))
+	return Insertion(at.File, start, text+layout.Break(0)), true
+}
+
+var postKeyword = regexp.MustCompile(`\bpost\b`)
 
 // PastComment moves an offset to the end of its line, if only a comment lies between.
 func PastComment(file *source.File, offset int, signs ...string) int {

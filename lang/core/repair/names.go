@@ -31,6 +31,9 @@ func NamesIn(op *model.Operation) Names {
 	for _, parameter := range op.Parameters {
 		names[parameter.Name] = true
 	}
+	if op.Body == nil {
+		return names
+	}
 	action.Walk(op.Body.Stmt, func(s action.Stmt) {
 		for _, v := range action.Assigned(s) {
 			names[v.Name] = true

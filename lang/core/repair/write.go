@@ -84,9 +84,11 @@ func (w *writing) statements() (spans []source.Span) {
 
 // unfold gives each statement a line of its own, if they are all on one and are to get company.
 func (w *writing) unfold() {
+	if w.Refusal == nil && !w.Anchor.Known() {
+		return
+	}
 	body := w.Operation.Body.At
-	adds := w.Refusal != nil || w.Anchor.Known()
-	if !adds || !body.Known() || strings.ContainsAny(body.Text(), "\r\n") || !strings.HasSuffix(body.Text(), w.words.End) {
+	if !body.Known() || strings.ContainsAny(body.Text(), "\r\n") || !strings.HasSuffix(body.Text(), w.words.End) {
 		return
 	}
 	outer := LayoutAt(body)
@@ -172,7 +174,7 @@ func (w *writing) addPrecondition() {
 	}
 	w.edits = append(w.edits, edit)
 	deed := "refuse calls unless " + Quote(condition) + ", with a precondition"
-	if edit.Span.File != w.Operation.Body.At.File {
+	if body := w.Operation.Body; body != nil && edit.Span.File != body.At.File {
 		deed += " in " + edit.Span.File.Name()
 	}
 	w.deeds = append(w.deeds, deed)

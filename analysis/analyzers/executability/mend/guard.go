@@ -22,6 +22,8 @@ type Guard struct {
 	Model     *model.Model
 	Operation *model.Operation
 	Problems  []Problem
+	// Plans stand for the body of a contract.
+	Plans []*model.Body
 	// Equivalent reports whether two conditions are true for the same calls, among those that meet a given one.
 	Equivalent func(given, a, b expr.Expr) bool
 }
@@ -30,7 +32,9 @@ type Guard struct {
 // the notation has one, where the operation has others, or where it cannot be given a result; else an early return.
 func (g Guard) Proposals() iter.Seq[Proposal] {
 	ideas := []func() Proposal{sync.OnceValue(g.earlyReturns), sync.OnceValue(g.preconditions)}
-	if op := g.Operation; op.Notation == model.InUSE || op.Initialises {
+	if op := g.Operation; op.Body == nil {
+		ideas = []func() Proposal{sync.OnceValue(g.contractPreconditions)}
+	} else if op.Notation == model.InUSE || op.Initialises {
 		ideas = ideas[1:]
 	} else if slices.ContainsFunc(op.Pre, isWritten) || op.Owner != nil && op.Result == nil && keepsSignature(op) {
 		slices.Reverse(ideas)
@@ -48,6 +52,28 @@ func isWritten(pre *model.Condition) bool { return pre.Implied == "" }
 
 func (g Guard) preconditions() (proposal Proposal) {
 	for _, condition := range g.Conditions(nil) {
+		proposal = append(proposal, precondition(g.Operation, g.Problems, condition))
+	}
+	return proposal
+}
+
+// contractPreconditions lists the conditions under which one of the plans, or else some of them, leads to a valid outcome.
+func (g Guard) contractPreconditions() (proposal Proposal) {
+	var conditions, each []expr.Expr
+	for _, plan := range g.Plans {
+		planned := *g.Operation
+		planned.Body = plan
+		own := g
+		own.Operation = &planned
+		if forms := own.Conditions(nil); len(forms) > 0 && !among(each, forms[0]) {
+			conditions = append(conditions, forms...)
+			each = append(each, forms[0])
+		}
+	}
+	if len(each) > 1 {
+		conditions = append(conditions, shorten(repair.Any(each...), repair.True, g.Equivalent))
+	}
+	for _, condition := range conditions {
 		proposal = append(proposal, precondition(g.Operation, g.Problems, condition))
 	}
 	return proposal

@@ -6,6 +6,7 @@ import (
 
 	"umlls/analysis/analyzers/executability/tables"
 	"umlls/lang/core/action"
+	"umlls/lang/core/contract"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 	"umlls/lang/core/repair"
@@ -331,6 +332,11 @@ func (p *prediction) callee(op *model.Operation, inputs frame, when expr.Expr) e
 	switch {
 	case op.Query != nil && op.Owner != nil:
 		return p.query(op, inputs)
+	case contract.Is(op):
+		// What it changes is no more than guessed at, which a trial of the guard makes good.
+		planned := *op
+		planned.Body = contract.Of(op).PlanFor(contract.Literally, nil).Body
+		op = &planned
 	case !tables.HasBody(op):
 		return unknown(op.Result)
 	}

@@ -34,6 +34,9 @@ func For(op *model.Operation, document *source.File) Syntax {
 	if op.Implied {
 		return Syntax{refusal: repair.ErrNoSyntax}
 	}
+	if op.Body == nil {
+		return Syntax{self: "self", document: document}
+	}
 	if op.Notation != model.InSheet {
 		return Syntax{self: "this", document: document, body: op.Body.At}
 	}

@@ -69,8 +69,14 @@ func Expr(e expr.Expr, dialect model.Dialect, least Level) (string, error) {
 	return text, p.err
 }
 
-// Precondition declares a precondition at the end of an OCL document.
+// Precondition declares a precondition beside the postconditions of a contract, or else at the end of an OCL document.
 func Precondition(document *source.File, op *model.Operation, pre *repair.Precondition) (source.Edit, string, error) {
+	if op.Body == nil {
+		condition, err := Expr(pre.Condition, op.Post[0].Code.Dialect, Loosest)
+		if edit, placed := repair.BeforePost(op, "pre "+pre.Name+": "+condition); placed {
+			return edit, condition, err
+		}
+	}
 	if document == nil || op.Owner == nil {
 		return source.Edit{}, "", repair.ErrNoSyntax
 	}

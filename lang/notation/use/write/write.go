@@ -64,6 +64,9 @@ func (s Syntax) Stmt(statement action.Stmt) ([]repair.Line, error) {
 
 // Precondition puts a `pre` line after the operation's body.
 func (s Syntax) Precondition(op *model.Operation, pre *repair.Precondition) (source.Edit, string, error) {
+	if op.Body == nil {
+		return ocl.Precondition(nil, op, &repair.Precondition{Name: pre.Name, Condition: s.inHabit(pre.Condition)})
+	}
 	condition, err := s.Expr(pre.Condition)
 	body := op.Body.At
 	if err != nil || !body.Known() {
