@@ -68,6 +68,9 @@ func hoverText(hover *ide.Hover, style markup) string {
 	if hover.Doc != "" {
 		blocks = append(blocks, style.prose(hover.Doc))
 	}
+	if hover.Frame != "" {
+		blocks = append(blocks, style.prose(hover.Frame))
+	}
 	for _, d := range hover.Explained[:min(len(hover.Explained), maxListed)] {
 		blocks = append(blocks, style.heading(title(d, len(hover.Explained))))
 		if len(d.Explanation) > 0 {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"umlls/analysis/check"
+	"umlls/lang/core/contract"
+	"umlls/lang/core/model"
 	"umlls/lang/source"
 )
 
@@ -12,6 +14,8 @@ type Hover struct {
 	Span source.Span
 	// Signature and Doc describe the name at the place, if there is one.
 	Signature, Doc string
+	// Frame says, of a contract, what a call may change.
+	Frame string
 	// Explained lists the diagnostics at the place that have an Explanation, and on a broken invariant its violations.
 	Explained []source.Diagnostic
 	// Blames lists the diagnostics elsewhere in whose cause the place takes part.
@@ -64,6 +68,9 @@ func (s Features) Hover(path string, offset int) *Hover {
 		h.Span, h.Signature = use.Span, use.Symbol.Signature()
 		if use.Kind != source.KindVariable {
 			h.Doc = s.docComment(use.Declared)
+		}
+		if op, isOperation := use.Symbol.(*model.Operation); isOperation && contract.Is(op) {
+			h.Frame = contract.Of(op).InWords()
 		}
 	} else if item, at, known := s.cursor(file.Span(offset, offset)).Describe(); known && !item.Declared.Known() && item.Doc != "" {
 		h.Span, h.Signature, h.Doc = at, item.Signature(), item.Doc

@@ -29,6 +29,8 @@ type Calculator struct {
 	runner *interpret.Runner
 	// Dialect is the one that the files are written in.
 	Dialect model.Dialect
+	// script, if set, has built the state.
+	script *source.File
 }
 
 // Calculator gives the calculator for the snapshot's state. With no script that is the
@@ -43,9 +45,9 @@ func (s Questions) Calculator(ctx context.Context) (*Calculator, error) {
 		runner.State = only.State
 		// A script's variables can be named too.
 		if ran, isScript := only.Syntax.(*script.Script); isScript {
-			runner = ran.Runner
+			return &Calculator{only.Model, ran.Runner, only.Notation.Dialect, only.File}, nil
 		}
-		return &Calculator{only.Model, runner, only.Notation.Dialect}, nil
+		return &Calculator{only.Model, runner, only.Notation.Dialect, nil}, nil
 	}
 	if len(s.models()) == 0 {
 		return EmptyCalculator(ctx), nil
@@ -57,14 +59,14 @@ func (s Questions) Calculator(ctx context.Context) (*Calculator, error) {
 	if loaded.Objects != nil {
 		empty.State = loaded.Objects.State.Clone()
 	}
-	return &Calculator{loaded.Model, empty, loaded.Notation.Dialect}, nil
+	return &Calculator{loaded.Model, empty, loaded.Notation.Dialect, nil}, nil
 }
 
 // EmptyCalculator gives the calculator for the empty state of an empty model.
 func EmptyCalculator(ctx context.Context) *Calculator {
 	none := model.New("", source.Span{})
 	none.Floats = true
-	return &Calculator{none, interpret.New(ctx, &source.Report{}), model.OCL}
+	return &Calculator{none, interpret.New(ctx, &source.Report{}), model.OCL, nil}
 }
 
 // ErrNoModel is the error for a question about a model, when there is none.

@@ -79,9 +79,14 @@ func (s *Subject) Bounds(ctx context.Context, options check.Options) ([]Bound, [
 
 // Condition reads a Boolean expression about a whole state. It gives nil if that has errors.
 func (s *Subject) Condition(name, text string) (*model.Code, []source.Diagnostic) {
+	return condition(s.Model, interpret.New(context.Background(), &source.Report{}), source.NewFile(name, text), s.dialect)
+}
+
+// condition reads a Boolean expression that can use a script's names.
+func condition(m *model.Model, names *interpret.Runner, text *source.File, dialect model.Dialect) (*model.Code, []source.Diagnostic) {
 	var report source.Report
-	session := &use.Session{Model: s.Model, Globals: interpret.New(context.Background(), &report), Report: &report}
-	code := session.Expression(source.NewFile(name, text), s.dialect)
+	session := &use.Session{Model: m, Globals: names, Report: &report}
+	code := session.Expression(text, dialect)
 	if code != nil && !model.Conforms(code.Expr.Type(), model.Boolean) {
 		report.Errorf(code.Expr.Span(), source.Type, "the condition must be of type Boolean, but is of type %s", code.Expr.Type())
 		code = nil

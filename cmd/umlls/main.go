@@ -105,7 +105,7 @@ func (c console) run(ctx context.Context, arguments []string) int {
 	}
 	root.AddCommand(c.checkCommand(), c.evalCommand(), c.boundsCommand(), c.findCommand(), c.fixCommand(), c.applyCommand(),
 		c.formatCommand(), c.explainCommand(), c.diagramCommand(), c.versionCommand(), serveCommand(c.in, unbuffered))
-	root.AddCommand(c.runCommand(), c.shellCommand())
+	root.AddCommand(c.runCommand(), c.shellCommand(), c.reachCommand())
 	root.AddCommand(c.compareCommand(), c.testCommand())
 	teachCompletion(root)
 	root.SetArgs(arguments)

@@ -12,7 +12,7 @@ var (
 	// SolverCodes are all found only once the solver has run.
 	SolverCodes = []Code{
 		Contradiction, Redundant, Exclusive, Undecided, Refinement, Decided, Incomplete, AlwaysViolates, RuleConflict, NeverApplies, MayViolate,
-		UnreachableState,
+		UnreachableState, Redefinition,
 	}
 	// Codes lists them all.
 	Codes = slices.Concat([]Code{Syntax, Unresolved, Type, WellFormedness, Encoding, Unreadable, Unsupported, Limit, UnusedIgnore},

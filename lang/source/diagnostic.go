@@ -70,6 +70,7 @@ const (
 	AlwaysViolates Code = "always-violates"
 	RuleConflict   Code = "rule-conflict"
 	NeverApplies   Code = "never-applies"
+	Redefinition   Code = "redefinition"
 	MayViolate     Code = "may-violate"
 
 	UnreachableState Code = "unreachable-state"

@@ -7,6 +7,7 @@ import (
 
 	"umlls/analysis/diagram"
 	"umlls/analysis/engine/constraint"
+	"umlls/analysis/engine/encode"
 	"umlls/lang/core/contract"
 	"umlls/lang/core/model"
 	"umlls/lang/core/value"
@@ -25,9 +26,11 @@ const maxExamples = 12
 type judgement struct {
 	*analysis
 	starts *search
-	// rules holds those that no finding has blamed yet.
+	// rules holds the postconditions, and the other rules that no finding has blamed yet.
 	rules []*rule
 	plans []*plan
+	// anyOutcome is no plan, but leaves all to the solver.
+	anyOutcome *plan
 	// examples counts the calls that have been taken, and settled holds those that are not to be taken again.
 	examples int
 	settled  []*replay
@@ -42,6 +45,7 @@ type judgement struct {
 func (a *analysis) newJudgement() *judgement {
 	j := &judgement{analysis: a, starts: a.newSearch(a.affected), rules: a.affected}
 	j.starts.onlyStart = true
+	j.anyOutcome = &plan{program: a.program}
 	return j
 }
 
@@ -76,7 +80,12 @@ func (j *judgement) verdict() Result {
 // takeExamples goes through the calls of one size that no plan serves. It reports whether larger sizes can be spared.
 func (j *judgement) takeExamples(p *closedProblem) (bool, error) {
 	for {
-		call, err := j.starts.find(p, j.unserved(p.problem, j.plans), func(call *replay) bool { return !j.hasSeen(call) })
+		wanted := j.unserved(p.problem, j.plans)
+		if len(j.plans) == 0 && len(j.findings) > 0 {
+			// A plan needs a call that has an outcome.
+			wanted = p.All(wanted, j.hasOutcome(p.problem))
+		}
+		call, err := j.starts.find(p, wanted, func(call *replay) bool { return !j.hasSeen(call) })
 		if call == nil {
 			return len(j.findings) > 0 && p.size.total() > j.starts.smallSize(1).total(), j.inOwnWords(err)
 		}
@@ -87,6 +96,11 @@ func (j *judgement) takeExamples(p *closedProblem) (bool, error) {
 		j.examples++
 		j.take(p, call)
 	}
+}
+
+// hasOutcome says whether a start has some outcome that meets the rules which are left.
+func (j *judgement) hasOutcome(p *problem) encode.Truth {
+	return j.following(p, j.anyOutcome).keeps(j.rules...)
 }
 
 var errNoPlan error = reason("each call that was tried has a valid outcome, but the solver found no rule that gives one for every call")
@@ -121,12 +135,18 @@ func (j *judgement) take(p *closedProblem, call *replay) {
 		j.doubt = cmp.Or(j.doubt, j.whyUndecided(call, failed, err))
 		return
 	}
-	// With a rule less to meet, the same call can be an example again.
-	j.settled = j.settled[:len(j.settled)-1]
 	call = j.starts.plainest(p, call, func(plain *replay) bool { return j.provesNoOutcome(situationOf(plain), j.rules).proved })
 	finding := j.findingOn(call, situationOf(call), j.rules)
-	j.findings = append(j.findings, finding)
 	j.bad = cmp.Or(j.bad, call)
+	if !slices.ContainsFunc(j.findings, func(known Finding) bool { return known.Constraint == finding.Constraint }) {
+		j.findings = append(j.findings, finding)
+	}
+	if finding.Constraint.Post != nil {
+		// An outcome must still meet it, to be one.
+		return
+	}
+	// With a rule less to meet, the same call can be an example again.
+	j.settled = j.settled[:len(j.settled)-1]
 	j.rules = slices.DeleteFunc(slices.Clone(j.rules), func(r *rule) bool { return r.Constraint == finding.Constraint })
 }
 

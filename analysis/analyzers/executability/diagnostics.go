@@ -3,6 +3,7 @@ package executability
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"umlls/lang/core/action"
 	"umlls/lang/core/model"
@@ -78,7 +79,7 @@ func (f Finding) contractDiagnostic(op *model.Operation) source.Diagnostic {
 	why := "what the postconditions ask for breaks " + source.List(words, "or", 6)
 	ending := "One outcome:"
 	if f.Constraint.Post != nil {
-		why = "no state meets " + source.List(words, "and", 6)
+		why = "no state meets " + source.List(words, "and", 6) + strings.Repeat(" together", min(1, len(f.With)))
 		ending = "Afterwards:"
 	}
 	d.Message = fmt.Sprintf("%s has no valid outcome for a call such as %s: %s", op.FullName(), f.Counterexample.Call, why)

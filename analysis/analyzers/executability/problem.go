@@ -309,5 +309,10 @@ func (p *problem) whyOpen(found *smt.Model) string {
 	if len(p.Approximations) > 0 {
 		return "the solver cannot express " + p.Approximations[0].What
 	}
+	for _, w := range p.log {
+		if w.chosen != nil && found.Bool(w.when) && w.chosen.Contract != p.program.contract {
+			return "the postconditions of " + w.chosen.Operation.FullName() + " allow outcomes that are valid and others that are not"
+		}
+	}
 	return "the solver found a run that the interpreter cannot finish, or does not confirm"
 }

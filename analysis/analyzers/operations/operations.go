@@ -61,7 +61,7 @@ func solve(p *check.Pass, subject notation.Subject) *check.Result {
 		}
 		result.Answers = append(result.Answers, c.answer(p.Options))
 	}
-	result.Diagnostics = skipUnjudged(m, slices.Concat(p.Quick.Answers, result.Answers))
+	result.Diagnostics = append(skipUnjudged(m, slices.Concat(p.Quick.Answers, result.Answers)), redefinitions(p, m, &kept.verdicts)...)
 	return result
 }
 
@@ -87,6 +87,23 @@ func checkAll(p *check.Pass, m *notation.Model, cache *executability.Cache) (che
 		}
 	}
 	return checked
+}
+
+// redefinitions holds each operation to those that it redefines.
+func redefinitions(p *check.Pass, m *notation.Model, cache *executability.Cache) []source.Diagnostic {
+	if m.MayLackConstraint() || p.OnlyIn != "" {
+		return nil
+	}
+	operations := slices.DeleteFunc(m.Model.Operations(), func(op *model.Operation) bool {
+		return len(op.Pre)+len(op.Post) == 0 || !m.Holds(op.At)
+	})
+	found := make([][]source.Diagnostic, len(operations))
+	parallel.Each(len(operations), func(i int) {
+		limited, cancel := p.Limit(p)
+		defer cancel()
+		found[i] = executability.CheckRedefinition(limited, m.Model, operations[i], cache)
+	})
+	return slices.Concat(found...)
 }
 
 // isIn reports whether a file has an operation's body, or one of its conditions.

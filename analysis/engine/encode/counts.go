@@ -8,6 +8,8 @@ type counts struct {
 	*Formula
 	open         bool
 	alternatives map[smt.Num]alternative
+	// ofObjects holds the counts of which it is known that none of the things is null.
+	ofObjects map[smt.Num]bool
 }
 
 // alternative is an Extra that a condition picks from two others.
@@ -34,6 +36,12 @@ func (c *counts) someOf(all smt.Num) smt.Num {
 	some := c.fresh()
 	c.Assume(c.Le(some, all))
 	return some
+}
+
+// objects notes that a count is of objects alone, and gives it back.
+func (c *counts) objects(count smt.Num) smt.Num {
+	remembered(&c.ofObjects, count, func() bool { return true })
+	return count
 }
 
 // asMany is a count of other things that equals a count. A term must tell which members it counts.

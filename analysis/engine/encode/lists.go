@@ -174,7 +174,7 @@ func (al *Algebra) matches(l *List, sought Value) (found []smt.Bool, unsure smt.
 // unseen says when a value could be among a collection's Extra members.
 func (al *Algebra) unseen(l *List, sought Value) smt.Bool {
 	if sought.Sort == ObjectSort || sought.Sort == NoSort {
-		return al.And(al.isOpen(l), sought.Null)
+		return al.And(al.isOpen(l), sought.Null, constant(!al.counts.ofObjects[l.Extra]))
 	}
 	return al.isOpen(l)
 }

@@ -26,7 +26,7 @@ type State struct {
 // Extent is the set of a class's objects.
 func (s *State) Extent(class *model.Class) Value {
 	e := s.encoder
-	list := &List{Kind: model.Set, Extra: s.outside(class)}
+	list := &List{Kind: model.Set, Extra: e.counts.objects(s.outside(class))}
 	for _, atom := range e.Could(class) {
 		list.Members = append(list.Members, Member{s.Is(atom, class), Atom(atom)})
 	}
@@ -133,7 +133,7 @@ func (s *State) Partners(atom int, near *model.Property) Value {
 	}
 	e := s.encoder
 	far := near.Opposite()
-	list := &List{Kind: model.KindOf(far.Ordered, !far.Repeats()), Extra: s.outsidePartners(atom, near)}
+	list := &List{Kind: model.KindOf(far.Ordered, !far.Repeats()), Extra: e.counts.objects(s.outsidePartners(atom, near))}
 	v := Value{Sort: CollectionSort, List: list}
 	var tuples []Tuple
 	for _, partner := range e.Could(far.Class()) {

@@ -59,10 +59,14 @@ func Unimplemented(op *model.Operation) bool {
 // Is reports whether an operation has a postcondition and no body.
 func Is(op *model.Operation) bool { return len(op.Post) > 0 && Unimplemented(op) }
 
+// Inputs lists the receiver and the parameters of an operation of a class.
+func Inputs(op *model.Operation) []*model.Variable {
+	return append([]*model.Variable{{Named: model.Named{Name: "self"}, Type: op.Owner}}, op.Parameters...)
+}
+
 // Of gives the frame of an Unimplemented operation.
 func Of(op *model.Operation) *Contract {
-	c := &Contract{Operation: op}
-	c.Inputs = append([]*model.Variable{{Named: model.Named{Name: "self"}, Type: op.Owner}}, op.Parameters...)
+	c := &Contract{Operation: op, Inputs: Inputs(op)}
 	if op.Result != nil {
 		c.Inputs = append(c.Inputs, &model.Variable{Named: model.Named{Name: "result"}, Type: op.Result, Slot: len(c.Inputs)})
 	}
@@ -123,18 +127,19 @@ func readsOutcome(e expr.Expr) bool {
 	return false
 }
 
-// InWords says what a call may change. write gives the text of an expression, or "" if it has none.
-func (c *Contract) InWords(write func(expr.Expr) string) string {
+// InWords says what a call may change.
+func (c *Contract) InWords() string {
 	var changed, deeds []string
 	for _, place := range c.Places {
 		objects := place.Objects.Expr
 		name := "`" + place.Property.Name + "` of "
-		if text := write(objects); text == "" {
-			name += "the objects that it is named on"
-		} else if model.IsCollection(objects.Type()) {
-			name += "each of `" + text + "`"
-		} else {
-			name = "`" + text + "." + place.Property.Name + "`"
+		switch path := pathOf(objects); {
+		case path == "":
+			name += "each " + model.MemberOf(objects.Type()).String() + " that they name it on"
+		case model.IsCollection(objects.Type()):
+			name += "each of `" + path + "`"
+		default:
+			name = "`" + path + "." + place.Property.Name + "`"
 		}
 		changed = append(changed, name)
 	}
@@ -160,3 +165,27 @@ func (c *Contract) InWords(write func(expr.Expr) string) string {
 }
 
 const maxListed = 12
+
+// pathOf writes an expression that only leads from an input or a class along properties, or gives "".
+func pathOf(e expr.Expr) string {
+	step := func(from expr.Expr, name string, pre bool) string {
+		path := pathOf(from)
+		if path == "" {
+			return ""
+		} else if pre {
+			name += "@pre"
+		}
+		return path + "." + name
+	}
+	switch e := unconverted(repair.Uncast(e)).(type) {
+	case *expr.Var:
+		return e.Variable.Name
+	case *expr.Attribute:
+		return step(e.Source, e.Property.Name, e.Pre)
+	case *expr.Navigate:
+		return step(e.Source, e.Role.Name, e.Pre)
+	case *expr.AllInstances:
+		return e.Class.Name + ".allInstances()"
+	}
+	return ""
+}

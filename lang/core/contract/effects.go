@@ -203,7 +203,9 @@ func (s *suggester) suggestComparison(at site, test *expr.Apply, side, other exp
 		return
 	}
 	solve(side, other, func(unknown, solution expr.Expr) {
-		is := func(v expr.Expr, likely rank) { s.assign(at, test, repair.Test(expr.Equal, unknown, v), unknown, v, likely) }
+		is := func(v expr.Expr, likely rank) {
+			s.assign(at, test, repair.Test(expr.Equal, unknown, v), unknown, v, likely)
+		}
 		if test.Op == expr.Equal {
 			is(solution, solved)
 			return
@@ -265,11 +267,20 @@ func (s *suggester) suggestLoop(at site, loop *expr.Loop) {
 	class := model.ObjectClass(v.Type)
 	selection, selects := unconverted(loop.Source).(*expr.Loop)
 	if selects && selection.Kind == expr.Select && onlyIfNew(selection.Body, selection.Variables[0]) || onlyIfNew(loop.Body, v) {
-		for i := 0; class != nil && len(at.sources) == 0 && i < at.copies; i++ {
-			s.suggestNewMember(at, loop, s.create(at, newObject{class: class, index: at.news + i}))
+		for i := 0; class != nil && len(at.sources) == 0; i++ {
+			which := newObject{class: class, index: at.news + i}
+			if i >= at.copies && (loop.Kind != expr.ForAll || s.made[which] == nil) {
+				break
+			}
+			s.suggestNewMember(at, loop, s.create(at, which))
 		}
 	} else if loop.Kind == expr.ForAll {
 		s.suggest(s.forEach(at, v, loop.Source), loop.Body)
+		if role := roleBehind(loop.Source); role != nil {
+			// It is true of none, too.
+			at.least = bounded
+			s.relink(at, nil, repair.Test(expr.IsEmpty, repair.Members(role)), role, true)
+		}
 	}
 }
 
@@ -347,13 +358,14 @@ func (s *suggester) suggestMembers(at site, test *expr.Apply, wanted change) {
 	case *expr.Attribute:
 		op := map[expr.Op]expr.Op{expr.Includes: expr.Including, expr.Excludes: expr.Excluding}[test.Op]
 		if model.IsCollection(whole.Of) && !model.IsCollection(wanted.partner.Type()) {
-			s.assign(at, test, test, whole, repair.Apply(whole.Of, op, before(whole), wanted.partner), solved)
+			old := repair.Choose(repair.Test(expr.IsDefined, before(whole)), before(whole), emptyOf(whole.Of))
+			s.assign(at, test, test, whole, repair.Apply(whole.Of, op, old, wanted.partner), solved)
 		}
 	}
 	if test.Op == expr.Includes {
 		some := repair.Quantify(expr.Any, test.Arguments[0], repair.NewVariable("", wanted.partner.Type()), repair.True).(*expr.Loop)
 		some.Of = model.MemberOf(some.Source.Type())
-		s.assign(at, test, repair.Test(expr.Equal, wanted.partner, some), wanted.partner, some, bounded)
+		s.assign(at, nil, repair.Test(expr.Equal, wanted.partner, some), wanted.partner, some, bounded)
 	}
 }
 

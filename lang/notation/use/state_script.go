@@ -41,6 +41,8 @@ type stateWriter struct {
 	// names holds the shortest name by which the model knows each type.
 	names   map[model.Type]string
 	written map[*state.Link]bool
+	// hidden holds the names that stand for variables, and not for objects.
+	hidden map[string]bool
 }
 
 func newStateWriter(m *model.Model, s *state.State) *stateWriter {
@@ -73,7 +75,7 @@ func (w *stateWriter) create(object *value.Object) {
 }
 
 func (w *stateWriter) set(object *value.Object, attribute *model.Property, v value.Value) {
-	holder := escaped(object.Name)
+	holder := w.literal(object)
 	if object.Class.Attribute(attribute.Name) != attribute {
 		// A namesake hides it, and USE casts only down.
 		holder = w.names[attribute.Owner] + ".byUseId(" + quote(object.Name) + ")"
@@ -106,7 +108,7 @@ func (w *stateWriter) link(link *state.Link) {
 func (w *stateWriter) ends(link *state.Link) string {
 	ends := make([]string, len(link.Objects))
 	for i, object := range link.Objects {
-		ends[i] = escaped(object.Name)
+		ends[i] = w.literal(object)
 		if len(link.QualifiersAt(i)) > 0 {
 			ends[i] += "{" + w.literals(nil, link.QualifiersAt(i)) + "}"
 		}
@@ -127,6 +129,11 @@ func (w *stateWriter) literals(names []string, values []value.Value) string {
 
 func (w *stateWriter) literal(v value.Value) string {
 	switch v := v.(type) {
+	case *value.Object:
+		if w.hidden[v.Name] {
+			return "@" + escaped(v.Name)
+		}
+		return escaped(v.Name)
 	case value.String:
 		return quote(string(v))
 	case value.Enum:

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"umlls/analysis/query"
+	"umlls/cmd/umlls/internal/disk"
+	"umlls/cmd/umlls/internal/render"
+	"umlls/lang/source"
+)
+
+// maxDepth is the most calls that one reach tries.
+const maxDepth = 1000
+
+func (c console) reachCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "reach [PATH...]",
+		Short:   "Print the fewest calls that lead from a script's state to a goal, or to a broken constraint",
+		Example: "  umlls reach shop.use start.soil --goal 'cart.total > 100' > trace.soil",
+	}
+	condition := command.Flags().String("goal", "", "an OCL condition to make true (default: break any constraint)")
+	depth := command.Flags().Int("depth", query.DefaultDepth, "the most calls to try")
+	options := c.addTimeout(command)
+	command.RunE = func(command *cobra.Command, paths []string) error {
+		if *depth < 1 || *depth > maxDepth {
+			return fmt.Errorf("--depth must be from 1 to %d", maxDepth)
+		}
+		goal := query.Goal{Depth: *depth}
+		if text := strings.TrimSpace(*condition); text != "" {
+			goal.Condition = source.NewFile(disk.Path(c.folder, "--goal"), text)
+		} else if command.Flags().Changed("goal") {
+			return errors.New("--goal needs a condition, as in --goal 'cart.total > 100'")
+		}
+		snapshot, err := c.read(command.Context(), paths)
+		if err != nil {
+			return err
+		}
+		reached := query.Reached{Problems: unreliable(snapshot)}
+		if len(reached.Problems) == 0 {
+			if reached, err = snapshot.Reach(command.Context(), goal, *options, c.name); err != nil {
+				return err
+			}
+		}
+		if len(reached.Problems) > 0 {
+			return cmp.Or(c.text(c.err).Diagnostics(reached.Problems), errFound)
+		}
+		for _, note := range reached.Notes {
+			_, _ = fmt.Fprintln(c.err, "umlls:", render.Printable(note))
+		}
+		if reached.Script == "" {
+			_, _ = fmt.Fprintln(c.out, "--", source.Capital(render.Printable(reached.Message))+".")
+			return errFound
+		}
+		_, err = fmt.Fprint(c.out, reached.Script)
+		return err
+	}
+	return command
+}
