@@ -15,6 +15,7 @@ func TestSmallWorkloadsGetThePlantedAnswers(t *testing.T) {
 		{"bounds|check|edit", 0.05, 10},
 		{"keys", 0.01, 16},
 		{"compare", 0.12, 1},
+		{"contracts|reach", 0.1, 2},
 	} {
 		var table []string
 		b := &bench{ctx: t.Context(), folder: t.TempDir(), scale: c.scale, runs: 1, edits: 6}

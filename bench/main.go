@@ -43,6 +43,8 @@ func (b *bench) groups() []group {
 		{"bounds", b.bounds},
 		{"check", b.checks},
 		{"compare", b.compare},
+		{"contracts", b.contracts},
+		{"reach", b.reach},
 		{"edit", b.editing},
 		{"busy", b.busy},
 		{"sat", b.sat},

@@ -89,7 +89,7 @@ func (s *server) quickFixes(ctx context.Context, f findings, selected source.Spa
 					continue
 				}
 			}
-			actions = append(actions, s.fixesOf(ctx, f, d, touched)...)
+			actions = slices.Concat(actions, s.fixesOf(ctx, f, d, touched), s.reachActions(f, d, touched))
 		}
 	}
 	return actions

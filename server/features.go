@@ -39,6 +39,7 @@ func (s *server) offer(client protocol.ClientCapabilities, offered *protocol.Ser
 	s.offerCompletion(orZero(client.TextDocument), offered)
 	s.offerLenses(client, offered)
 	s.offerDiagrams(client, offered)
+	s.offerReach(client)
 	s.questions[methodExpectations] = askingAtLength(expectations)
 	s.offerFormatting(client, offered)
 }

@@ -121,7 +121,7 @@ func (s *server) register() {
 type abilities struct {
 	movesFiles bool
 
-	markdown, definitionLinks, versionedEdits, watchers, progress, lensRefresh, disabledActions bool
+	markdown, definitionLinks, versionedEdits, watchers, progress, lensRefresh, disabledActions, reach bool
 
 	configuration, settingsChanges, codeLinks, relatedPlaces bool
 }

@@ -36,18 +36,12 @@ type Calculator struct {
 // Calculator gives the calculator for the snapshot's state. With no script that is the
 // empty state, and with no model either it is that of an empty model.
 func (s Questions) Calculator(ctx context.Context) (*Calculator, error) {
-	states, empty := preferFormal(s.states()), interpret.New(ctx, &source.Report{})
+	states := preferFormal(s.states())
 	if len(states) > 1 {
 		return nil, ambiguous("state", states, func(state *notation.State) *source.File { return state.File })
 	}
 	if len(states) == 1 && states[0].State != nil {
-		only, runner := states[0], empty
-		runner.State = only.State
-		// A script's variables can be named too.
-		if ran, isScript := only.Syntax.(*script.Script); isScript {
-			return &Calculator{only.Model, ran.Runner, only.Notation.Dialect, only.File}, nil
-		}
-		return &Calculator{only.Model, runner, only.Notation.Dialect, nil}, nil
+		return calculatorOn(ctx, states[0]), nil
 	}
 	if len(s.models()) == 0 {
 		return EmptyCalculator(ctx), nil
@@ -56,10 +50,26 @@ func (s Questions) Calculator(ctx context.Context) (*Calculator, error) {
 	if err != nil {
 		return nil, err
 	}
-	if loaded.Objects != nil {
-		empty.State = loaded.Objects.State.Clone()
+	return calculatorIn(ctx, loaded), nil
+}
+
+func calculatorOn(ctx context.Context, built *notation.State) *Calculator {
+	// A script's variables can be named too.
+	if ran, isScript := built.Syntax.(*script.Script); isScript {
+		return &Calculator{built.Model, ran.Runner, built.Notation.Dialect, built.File}
 	}
-	return &Calculator{loaded.Model, empty, loaded.Notation.Dialect, nil}, nil
+	runner := interpret.New(ctx, &source.Report{})
+	runner.State = built.State
+	return &Calculator{built.Model, runner, built.Notation.Dialect, nil}
+}
+
+// calculatorIn is for the objects that a model itself holds, if any.
+func calculatorIn(ctx context.Context, loaded *notation.Model) *Calculator {
+	runner := interpret.New(ctx, &source.Report{})
+	if loaded.Objects != nil {
+		runner.State = loaded.Objects.State.Clone()
+	}
+	return &Calculator{loaded.Model, runner, loaded.Notation.Dialect, nil}
 }
 
 // EmptyCalculator gives the calculator for the empty state of an empty model.

@@ -3,11 +3,13 @@ package query
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"umlls/analysis/analyzers/executability"
 	"umlls/analysis/check"
 	"umlls/lang/core/model"
+	"umlls/lang/notation"
 	"umlls/lang/notation/use"
 	"umlls/lang/source"
 )
@@ -22,6 +24,8 @@ type Goal struct {
 	Condition  *source.File
 	Constraint string
 	Depth      int
+	// From, if set, is the path of the state to start in, or of a model to start without one. Else the snapshot has only one.
+	From string
 }
 
 // Reached is the answer to a Goal.
@@ -37,11 +41,7 @@ type Reached struct {
 
 // Reach looks for the fewest calls from the snapshot's state, or from the empty one. name gives a file's path for an `open` line.
 func (s Questions) Reach(ctx context.Context, goal Goal, options check.Options, name func(*source.File) string) (Reached, error) {
-	loaded, err := s.onlyModel()
-	if err != nil {
-		return Reached{}, err
-	}
-	start, err := s.Calculator(ctx)
+	loaded, start, err := s.startOf(ctx, goal.From)
 	if err != nil {
 		return Reached{}, err
 	}
@@ -57,7 +57,7 @@ func (s Questions) Reach(ctx context.Context, goal Goal, options check.Options, 
 	defer cancel()
 	trace := executability.Reach(limited, question)
 	if trace.Doubt == executability.TimedOut {
-		trace.Doubt = options.TimedOut()
+		trace.Doubt = strings.Replace(options.TimedOut(), "umlls check", "umlls reach", 1)
 	}
 	reached := Reached{Message: goal.summary(trace)}
 	for _, passed := range trace.PassedOver {
@@ -73,6 +73,51 @@ func (s Questions) Reach(ctx context.Context, goal Goal, options check.Options, 
 		reached.Script = comment(source.Capital(reached.Message)+".") + opening + scriptOf(start.model, trace)
 	}
 	return reached, nil
+}
+
+func (s Questions) startOf(ctx context.Context, path string) (*notation.Model, *Calculator, error) {
+	if path == "" {
+		loaded, err := s.onlyModel()
+		if err != nil {
+			return nil, nil, err
+		}
+		start, err := s.Calculator(ctx)
+		return loaded, start, err
+	}
+	about := s.sceneOf([]string{path})
+	for _, built := range about.states {
+		if built.File.Path == path && built.State != nil {
+			return modelOf(built), calculatorOn(ctx, built), nil
+		}
+	}
+	if s.File(path) == nil || len(about.models) == 0 {
+		return nil, nil, ErrNoModel
+	}
+	return about.models[0], calculatorIn(ctx, about.models[0]), nil
+}
+
+// maxStarts is the most scripts that one counterexample is offered with.
+const maxStarts = 3
+
+// Starts lists the files from which it can be asked whether calls really break the constraint of a counterexample:
+// the valid states of its model, or else the model's own. It gives none for any other diagnostic.
+func (s Questions) Starts(d source.Diagnostic) (starts []*source.File) {
+	if d.Picture == nil || d.Code != source.MayViolate && d.Code != source.AlwaysViolates {
+		return nil
+	}
+	about := s.sceneOf([]string{d.Span.Outer().File.Path})
+	if len(about.models) == 0 || len(about.others) > 0 || !executability.CanBeReached(about.models[0].Model, d.Cause[0]) {
+		return nil
+	}
+	for _, built := range about.states {
+		if built.State != nil && !slices.ContainsFunc(built.Found, source.Diagnostic.IsError) && len(starts) < maxStarts {
+			starts = append(starts, built.File)
+		}
+	}
+	if starts == nil {
+		return []*source.File{about.models[0].File}
+	}
+	return starts
 }
 
 func comment(text string) string { return "-- " + source.OneLine(text) + "\n" }

@@ -145,9 +145,9 @@ func (j *judgement) take(p *closedProblem, call *replay) {
 		// An outcome must still meet it, to be one.
 		return
 	}
-	// With a rule less to meet, the same call can be an example again.
+	// With fewer rules to meet, the same call can be an example again.
 	j.settled = j.settled[:len(j.settled)-1]
-	j.rules = slices.DeleteFunc(slices.Clone(j.rules), func(r *rule) bool { return r.Constraint == finding.Constraint })
+	j.rules = slices.DeleteFunc(slices.Clone(j.rules), func(r *rule) bool { return slices.Contains(finding.Cause(), r.Constraint) })
 }
 
 func (j *judgement) whyUndecided(call *replay, failed attempt, err error) error {
@@ -165,7 +165,8 @@ func (j *judgement) whyUndecided(call *replay, failed attempt, err error) error 
 // outcomeRoom holds how many values and new objects an outcome is looked for with.
 var outcomeRoom = []int{1, 3, 9}
 
-// outcomeOf looks for an outcome of a call that meets some rules. use, if set, is given the problem that has one.
+// outcomeOf looks for an outcome of a call that meets some rules. use, if set, is given the problem that has one;
+// else the outcome is made plain, to be shown.
 func (j *judgement) outcomeOf(call *replay, rules []*rule, use func(*closedProblem, *replay)) (outcome *replay, err error) {
 	s := j.newSearch(rules)
 	s.from = situationOf(call)
@@ -188,6 +189,8 @@ func (j *judgement) outcomeOf(call *replay, rules []*rule, use func(*closedProbl
 		outcome, err = s.find(p, p.keeps(rules...), meets)
 		if outcome != nil && use != nil {
 			use(p, outcome)
+		} else if outcome != nil {
+			outcome = s.plainest(p, outcome, meets)
 		}
 		return outcome != nil, err
 	})
@@ -231,6 +234,7 @@ func (j *judgement) findingOn(example *replay, call *situation, rules []*rule) F
 		f.With = append(f.With, r.Constraint)
 	}
 	f.Counterexample = j.illustrate(example, cause[0], posts, others)
+	f.Counterexample.Frame = j.program.contract.InWords()
 	return f
 }
 

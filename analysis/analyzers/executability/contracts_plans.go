@@ -80,7 +80,8 @@ func (j *judgement) addPlan(p *closedProblem, outcome *replay) {
 // rulesOf lists the rules that a plan can break, and that no finding has blamed.
 func (j *judgement) rulesOf(p *plan) []*rule {
 	return slices.DeleteFunc(slices.Clone(p.rules), func(r *rule) bool {
-		return slices.ContainsFunc(j.findings, func(f Finding) bool { return f.Constraint.Name() == r.Name() })
+		isIt := func(c Constraint) bool { return c.Name() == r.Name() }
+		return slices.ContainsFunc(j.findings, func(f Finding) bool { return slices.ContainsFunc(f.Cause(), isIt) })
 	})
 }
 

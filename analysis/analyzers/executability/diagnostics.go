@@ -87,6 +87,7 @@ func (f Finding) contractDiagnostic(op *model.Operation) source.Diagnostic {
 		d.Message = fmt.Sprintf("%s has no valid outcome for any call: %s", op.FullName(), why)
 	}
 	d.Explanation[len(d.Explanation)-2].Text = ending
+	d.Explanation = append(d.Explanation, source.Step{Text: f.Counterexample.Frame})
 	return d
 }
 

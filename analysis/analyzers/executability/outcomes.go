@@ -297,6 +297,33 @@ func (r *run) chooseLinks(o *chosen, place *contract.Place, name string) {
 	o.links = append(o.links, chosenLinks{place, before, r.state})
 }
 
+// chosenIn gives what the outcomes of contracts have chosen as values, for Plainer to make few and small.
+func (r *run) chosenIn(log []*write) (values []encode.Value) {
+	changes := &encode.List{}
+	add := func(when smt.Bool, v encode.Value) {
+		changes.Members = append(changes.Members, encode.Member{When: when, Value: v})
+	}
+	for _, w := range log {
+		if w.chosen == nil {
+			continue
+		}
+		// The last are given up first.
+		for _, v := range w.chosen.values {
+			add(v.when, v.value)
+		}
+		for _, links := range w.chosen.links {
+			for t := range r.Tuples(links.Property.Association, nil, 0) {
+				add(r.Xor(links.before.Stored(t), links.after.Stored(t)), null)
+			}
+		}
+		for _, made := range w.chosen.made {
+			add(made.when, null)
+		}
+		values = append(values, w.chosen.result)
+	}
+	return append(values, encode.Value{Sort: encode.CollectionSort, List: changes})
+}
+
 // lastingChange says when a value or a link that an outcome chose is, at the end of the run, not what it was at the start.
 func (p *problem) lastingChange(o *chosen) smt.Bool {
 	var ways []smt.Bool

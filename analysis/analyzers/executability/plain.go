@@ -16,7 +16,7 @@ func (s *search) plainest(p *closedProblem, run *replay, alike func(*replay) boo
 			facts = append(facts, defined)
 		}
 	}
-	plainer := p.Plainer(p.ctx, p.solver, run.found, facts, p.inputs[1:]...)
+	plainer := p.Plainer(p.ctx, p.solver, run.found, facts, append(slices.Clip(p.inputs[1:]), p.chosenIn(p.log)...)...)
 	for _, found := range slices.Backward(plainer[max(0, len(plainer)-maxReplays):]) {
 		if plain := s.replay(p.problem, found, s.onlyStart); plain != nil && alike(plain) {
 			return plain

@@ -124,6 +124,11 @@ func Reach(ctx context.Context, question Reachability) Trace {
 	return r.trace
 }
 
+// CanBeReached reports whether a constraint of some name is one that a state can break, unlike a condition of a call.
+func CanBeReached(m *model.Model, name string) bool {
+	return slices.ContainsFunc(newRulebook(m).rules, func(r *rule) bool { return r.Name() == name })
+}
+
 // shareOf gives a context one of so many parts of the time that is left.
 func shareOf(ctx context.Context, parts time.Duration) (context.Context, context.CancelFunc) {
 	if end, limited := ctx.Deadline(); limited {

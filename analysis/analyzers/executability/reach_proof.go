@@ -33,7 +33,7 @@ func (r *reacher) proof(ctx context.Context) string {
 	}
 	idle := &model.Operation{Body: &model.Body{Stmt: &action.Block{}, Slots: 1}}
 	if r.provesOfGoal(r.analysisOf(ctx, kept, idle), func(before, _ encode.Truth) []smt.Bool { return []smt.Bool{before.May} }) {
-		return "no state that meets the goal keeps the constraints which hold at the start, and every call keeps those"
+		return "it goes against constraints that hold at the start, and that every call keeps"
 	}
 	entersGoal := func(before, after encode.Truth) []smt.Bool { return []smt.Bool{before.Must.Not(), after.May} }
 	for _, m := range r.moves {
@@ -41,7 +41,7 @@ func (r *reacher) proof(ctx context.Context) string {
 			return ""
 		}
 	}
-	return "by induction: the goal is false at the start, and no call makes it true where it was not"
+	return "it is false at the start, and no call makes it true"
 }
 
 // asOperation gives an operation with a body, whose runs are those of the move.

@@ -125,7 +125,10 @@ func (u *unrolling) tryToReach(facts []smt.Bool) bool {
 				return true
 			}
 		}
-		u.problem.log = slices.Concat(taken[len(taken)-1].log, taken[0].log)
+		u.problem.log = nil
+		for _, o := range taken {
+			u.problem.log = append(u.problem.log, o.log...)
+		}
 		u.doubt(u.whyOpen(found))
 		facts = append(slices.Clip(facts), u.And(choices...).Not())
 	}
@@ -142,6 +145,7 @@ func (u *unrolling) plainer(found *smt.Model, facts []smt.Bool, taken []*option)
 			arguments = append(arguments, argument)
 			defined = u.And(defined, argument.Null.Not())
 		}
+		arguments = append(arguments, u.chosenIn(o.log)...)
 	}
 	if tidy, _ := u.check(append(facts, defined)...); tidy != nil {
 		facts = append(facts, defined)

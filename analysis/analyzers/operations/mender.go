@@ -236,6 +236,10 @@ func (m *Mender) bestOf(
 		}
 		harm := m.harmOf(ctx, t, &form)
 		waits = waits || harm == toCallers
+		if harm == toItself && before.Op.Body == nil {
+			// It comes from one plan, and says more of that than of the contract.
+			continue
+		}
 		if harm == toCallers && (m.onlyHarmless || best != nil) {
 			break
 		}

@@ -1,6 +1,8 @@
 package interpret
 
 import (
+	"strconv"
+
 	"umlls/analysis/engine/eval"
 	"umlls/lang/core/action"
 	"umlls/lang/core/model"
@@ -27,7 +29,10 @@ func (r *Runner) Make(class *model.Class) *value.Object {
 		_, isVariable := r.variables[name]
 		return isVariable || r.State.Named(name) != nil
 	}
-	name := source.FreeName("new"+source.Capital(class.Name), isTaken)
+	name := ""
+	for n := 1; name == "" || isTaken(name); n++ {
+		name = source.Small(class.Name) + strconv.Itoa(n)
+	}
 	f := &eval.Frame{Slots: make([]value.Value, 1), State: r.State}
 	r.create(&action.Create{Node: action.Node{At: class.At}, Class: class, Alias: name, Result: &model.Variable{Type: class}}, f)
 	return f.Slots[0].(*value.Object)

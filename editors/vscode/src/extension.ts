@@ -7,6 +7,7 @@ import { LanguageClient, type StaticFeature, TransportKind } from "vscode-langua
 import type { DiagramParams } from "./diagram/messages";
 import { DiagramPanel, viewType } from "./diagram/panel";
 import { Expectations } from "./expectations";
+import { reach, type ReachParams } from "./reach";
 
 const serverPathSetting = "umlls.serverPath";
 
@@ -48,9 +49,9 @@ function leaveSharedFiles(starting: LanguageClient): void {
   }
 }
 
-/** Tells the server that its lenses for diagrams can be acted on. */
-const showsDiagrams: StaticFeature = {
-  fillClientCapabilities: (capabilities) => (capabilities.experimental = { diagrams: true }),
+/** Tells the server which of its commands are carried out here. */
+const ownCommands: StaticFeature = {
+  fillClientCapabilities: (capabilities) => (capabilities.experimental = { diagrams: true, reach: true }),
   getState: () => ({ kind: "static" }),
   initialize: () => undefined,
   clear: () => undefined,
@@ -89,6 +90,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
         diagrams.restore(view, wish);
       },
     }),
+    vscode.commands.registerCommand("umlls.reach", (params: ReachParams) => reach(client, params)),
     vscode.commands.registerCommand("umlls.restart", restart),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration(serverPathSetting)) {
@@ -115,7 +117,7 @@ async function start(command: string, log: vscode.LogOutputChannel, checked: (so
     await promisify(execFile)(command, ["serve", "--help"], { timeout: 30_000 });
     const server = { command, args: ["serve"], transport: TransportKind.stdio };
     const starting = new LanguageClient("umlls", "umlls", server, { documentSelector, outputChannel: log });
-    starting.registerFeature(showsDiagrams);
+    starting.registerFeature(ownCommands);
     leaveSharedFiles(starting);
     starting.onNotification("umlls/checked", ({ solved }: { solved: boolean }) => {
       checked(solved);
