@@ -86,10 +86,11 @@ const maxArguments = 6
 func (a *analysis) counterexample(run *replay, r *rule, fault *source.Diagnostic) *Counterexample {
 	call := a.callInWords(run, a.program.sliceFor(r.reads, nil))
 	return &Counterexample{
-		Before:  describe(run.before),
-		Call:    call,
-		Breaks:  fault.Message,
-		Picture: diagram.Run(call, run.before, run.after, *fault),
+		Before:   describe(run.before),
+		Call:     call,
+		Outcomes: run.outcomes,
+		Breaks:   fault.Message,
+		Picture:  diagram.Run(call, run.before, run.after, *fault),
 	}
 }
 

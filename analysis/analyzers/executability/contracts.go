@@ -251,7 +251,7 @@ func (j *judgement) illustrate(call *replay, broken *rule, posts, others []*rule
 		}
 	}
 	text := j.callInWords(call, nil)
-	breaks := "no state meets " + broken.Title() + ", whatever changes within what the postconditions name"
+	breaks := "no state meets the postconditions"
 	picture := diagram.Run(text, call.before, call.before, source.Diagnostic{}).Start("Before", breaks)
 	return &Counterexample{Before: describe(call.before), Call: text, Breaks: breaks, Picture: picture}
 }

@@ -65,9 +65,8 @@ func (j *judgement) addPlan(p *closedProblem, outcome *replay) {
 	made.rules = j.book.affected(made.program)
 	if j.program.fresh != nil {
 		// The new receiver may break what the plan does not touch.
-		isOfState := func(r *rule) bool { return r.Post == nil && !r.OnTheWay }
-		ofStates := slices.DeleteFunc(slices.Clone(j.affected), func(r *rule) bool { return !isOfState(r) })
-		made.rules = append(ofStates, slices.DeleteFunc(made.rules, isOfState)...)
+		ofStates := slices.DeleteFunc(slices.Clone(j.affected), func(r *rule) bool { return !r.isAboutState() })
+		made.rules = append(ofStates, slices.DeleteFunc(made.rules, (*rule).isAboutState)...)
 	}
 	for _, s := range made.program.steps {
 		made.meaning += string(appendStep(nil, s))

@@ -58,7 +58,7 @@ class Peg attributes h : Integer operations
 association Tie between Peg[%s] role tiedBy Peg[%s] role ties end
 constraints context Peg inv short: h >= 0 and h <= 2
 context Peg inv rule: %s
-`, operations, oneOf(random, "*", "*", "0..1"), oneOf(random, "*", "*", "0..1", "1..*"),
+`, operations, oneOf(random, "*", "*", "0..1"), oneOf(random, "*", "*", "0..2", "1..*"),
 		oneOf(random, "true", "true", "ties->excludes(self)", "ties->forAll(p | p.h >= h)", "ties->size() <= h", "Peg.allInstances()->isUnique(h)"))
 }
 

@@ -10,7 +10,7 @@ import (
 // suspects lists the affected rules that no quick proof clears.
 func (a *analysis) suspects() []*rule {
 	suspects := slices.DeleteFunc(slices.Clone(a.affected), func(r *rule) bool { return a.provesKept(r, quickly).proved })
-	if slices.ContainsFunc(suspects, (*rule).isAboutState) && a.provesStretchByStretch() {
+	if a.program.contract == nil && slices.ContainsFunc(suspects, (*rule).isAboutState) && a.provesStretchByStretch() {
 		a.argue(byStretches, true)
 		return slices.DeleteFunc(suspects, (*rule).isAboutState)
 	}

@@ -61,9 +61,14 @@ func (f Finding) diagnostic(op *model.Operation, deed, callHeading string) sourc
 		d.Explanation[0].Text = "Start in the state with no objects."
 	}
 	d.Explanation = append(d.Explanation, example.Start()...)
-	d.Explanation = append(d.Explanation,
-		source.Step{Text: callHeading}, source.Step{Depth: 1, Code: example.Call},
-		source.Step{Text: ending}, source.Step{Depth: 1, Text: example.Breaks})
+	d.Explanation = append(d.Explanation, source.Step{Text: callHeading}, source.Step{Depth: 1, Code: example.Call})
+	for _, outcome := range example.Outcomes {
+		if len(outcome) > 1 {
+			d.Explanation = append(d.Explanation, source.Step{Text: "The contract of " + outcome[0] + " lets it leave:"})
+			d.Explanation = append(d.Explanation, (&Counterexample{Before: outcome[1:]}).Start()...)
+		}
+	}
+	d.Explanation = append(d.Explanation, source.Step{Text: ending}, source.Step{Depth: 1, Text: example.Breaks})
 	return d.See(c.At(), "%s is declared here", c.Title())
 }
 

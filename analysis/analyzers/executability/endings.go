@@ -190,11 +190,7 @@ func (p *problem) acts(s action.Stmt) smt.Bool {
 }
 
 // changed says whether a run ends in another state than it starts in.
-// Any outcome of a contract counts as such, since a contract may be met by doing nothing.
 func (p *problem) changed() encode.Truth {
-	if p.program.contract != nil {
-		return encode.Certainly(smt.True)
-	}
 	start, end := p.Initial, p.state
 	var must, may []smt.Bool
 	for atom := range p.Scope.Atoms {

@@ -388,7 +388,7 @@ func (p *problem) takeValidOutcome(sound *analysis, when smt.Bool, inputs []enco
 func (p *problem) meetsAll(rules []*rule, s *encode.State) encode.Truth {
 	var parts []encode.Truth
 	for _, r := range rules {
-		if r.Post != nil || r.OnTheWay {
+		if !r.isAboutState() {
 			continue
 		}
 		for _, atom := range p.candidatesFor(r) {

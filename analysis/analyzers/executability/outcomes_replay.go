@@ -30,7 +30,13 @@ func (a *analysis) outcomes(log []*write, run *replay) interpret.Outcomes {
 		if !made.withinFrame(eval.New(a.ctx, runner.State), call, result) {
 			return nil, false
 		}
-		return result, o.Contract == a.program.contract || a.calleeFor(o.Operation).allows(call, runner.State)
+		if o.Contract == a.program.contract {
+			return result, true
+		}
+		known := describe(call.state)
+		changed := slices.DeleteFunc(describe(runner.State), func(line string) bool { return slices.Contains(known, line) })
+		run.outcomes = append(run.outcomes, append([]string{value.Format(inputs[0]) + "." + op.Name}, changed...))
+		return result, a.calleeFor(o.Operation).allows(call, runner.State)
 	}
 }
 

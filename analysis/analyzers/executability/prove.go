@@ -243,6 +243,9 @@ func (a *analysis) provesAlways(r *rule, s action.Stmt, limit effort) bool {
 
 // provesNoGoodChange tries to prove that every run that changes the state breaks one of some rules.
 func (a *analysis) provesNoGoodChange(rules []*rule) attempt {
+	if a.program.contract != nil {
+		return a.provesNoOutcome(nil, rules)
+	}
 	refuted := func(p *problem) smt.Bool { return p.perhaps(p.And(p.changed().May, p.keeps(rules...).May)) }
 	return a.prove(claim{assumed: a.world.rules.List, refuted: refuted}, thoroughly)
 }

@@ -99,7 +99,7 @@ func (r *reacher) keptRules(ctx context.Context) *rulebook {
 // mayBreak lists the rules about a state of which it is not proved that every run keeps them.
 func (a *analysis) mayBreak() []*rule {
 	return slices.DeleteFunc(slices.Clone(a.affected), func(r *rule) bool {
-		return r.Post != nil || r.OnTheWay || a.provesKept(r, quickly).proved || a.provesKept(r, thoroughly).proved
+		return !r.isAboutState() || a.provesKept(r, quickly).proved || a.provesKept(r, thoroughly).proved
 	})
 }
 

@@ -37,6 +37,8 @@ type replay struct {
 	inputs  []value.Value
 	// faults is what is wrong afterwards, postconditions included.
 	faults []source.Diagnostic
+	// outcomes is as in a Counterexample.
+	outcomes [][]string
 	// refused says that the run ended at a call, whose broken conditions are the faults.
 	refused bool
 }

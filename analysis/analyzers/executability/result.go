@@ -166,6 +166,8 @@ type Counterexample struct {
 	Call string
 	// Breaks says what is wrong afterwards, with the values.
 	Breaks string
+	// Outcomes lists, for each call of a contract on the way, the call and then the objects that its outcome has changed.
+	Outcomes [][]string
 	// Frame says, for a contract, what a call may change.
 	Frame string
 	// Picture shows the state before and after.

@@ -242,13 +242,22 @@ func (s *search) widen(sizes iter.Seq[size], look func(*closedProblem) (bool, er
 // goodChange asks a problem for a good run that changes the state.
 func (s *search) goodChange(rules []*rule) func(*closedProblem) (bool, error) {
 	return func(p *closedProblem) (bool, error) {
-		good := p.All(p.changed(), p.keeps(rules...), encode.Certainly(p.refused.Not()))
+		good := p.All(p.keeps(rules...), encode.Certainly(p.refused.Not()))
+		if s.needsChange() {
+			good = p.All(p.changed(), good)
+		}
 		if s.onlyTidy {
 			good = p.All(good, encode.Certainly(p.tidy))
 		}
-		run, err := s.find(p, good, func(run *replay) bool { return run.good() && (s.program.contract != nil || run.changes()) })
+		run, err := s.find(p, good, func(run *replay) bool { return run.good() && (!s.needsChange() || run.changes()) })
 		return run != nil, err
 	}
+}
+
+// needsChange is false for a contract, which can be met by doing nothing, unless it is asked whether that still does its work.
+func (s *search) needsChange() bool {
+	c := s.program.contract
+	return c == nil || s.onlyTidy && len(c.Places)+len(c.Creations) > 0
 }
 
 // amongSmallest reports whether some run from the smallest states meets a formula. The run is not replayed.

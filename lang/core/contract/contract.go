@@ -4,8 +4,8 @@
 package contract
 
 import (
-	"cmp"
 	"slices"
+	"strings"
 
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
@@ -161,7 +161,10 @@ func (c *Contract) InWords() string {
 	if c.Unfollowed != "" {
 		deeds = append(deeds, "change "+c.Unfollowed)
 	}
-	return "By its postconditions, a call may " + cmp.Or(source.List(deeds, "and", len(deeds)), "change nothing") + "."
+	if deeds == nil {
+		return "By its postconditions, a call changes nothing."
+	}
+	return "By its postconditions, a call may " + strings.Join(deeds, ", and may ") + "."
 }
 
 const maxListed = 12
