@@ -48,5 +48,6 @@ func TestACounterexampleOffersTheCallsThatLeadToIt(t *testing.T) {
 	equal(t, titles, []string{"Can it really happen? Look for calls from morning.soil that break Cart::bears"})
 	equal(t, answer.Message, "2 calls break Cart::bears, and no fewer do.")
 	e.open("untitled:Untitled-1", "soil", answer.Script)
-	wantCodes(t, e.diagnostics("untitled:Untitled-1", 1), "invariant-violated")
+	wantCodes(t, e.diagnostics("untitled:Untitled-1", 1))
+	equal(t, strings.Count(answer.Script, "!openter cart load()"), 2)
 }

@@ -48,7 +48,8 @@ func (s Questions) Reach(ctx context.Context, goal Goal, options check.Options, 
 	question := executability.Reachability{Model: start.model, Start: start.runner, Constraint: goal.Constraint, Depth: goal.Depth}
 	if goal.Condition != nil {
 		var problems []source.Diagnostic
-		if question.Goal, problems = condition(start.model, start.runner, goal.Condition, start.Dialect); question.Goal == nil {
+		question.Goal, problems = condition(start.model, start.runner, goal.Condition, start.Dialect)
+		if question.Goal == nil {
 			return Reached{Problems: problems}, nil
 		}
 	}

@@ -143,7 +143,8 @@ func (r *run) choose(c *contract.Contract, at action.Stmt, guard smt.Bool, path 
 		o.inputs[len(inputs)] = o.result
 	}
 	for i, place := range c.Places {
-		if name := fmt.Sprint(path, ".", i); place.Property.Association == nil {
+		name := fmt.Sprint(path, ".", i)
+		if place.Property.Association == nil {
 			r.chooseValues(o, place, name)
 		} else {
 			r.chooseLinks(o, place, name)
@@ -295,6 +296,17 @@ func (r *run) chooseLinks(o *chosen, place *contract.Place, name string) {
 		OfOthers: named[noAtom],
 	})
 	o.links = append(o.links, chosenLinks{place, before, r.state})
+	if place.Property.ManyValued() {
+		return
+	}
+	// A postcondition that reads one object has no value where there are several.
+	near := place.Property.Opposite()
+	for _, atom := range r.Could(near.Class()) {
+		if named[atom] != smt.False {
+			was, is := r.Values.Size(before.Partners(atom, near).List), r.Values.Size(r.state.Partners(atom, near).List)
+			r.fail(r.And(named[atom], r.Lt(r.Int(1), is), r.Lt(was, is)))
+		}
+	}
 }
 
 // chosenIn gives what the outcomes of contracts have chosen as values, for Plainer to make few and small.

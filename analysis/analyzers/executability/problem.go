@@ -310,7 +310,7 @@ func (p *problem) whyOpen(found *smt.Model) string {
 		return "the solver cannot express " + p.Approximations[0].What
 	}
 	for _, w := range p.log {
-		if w.chosen != nil && found.Bool(w.when) && w.chosen.Contract != p.program.contract {
+		if w.chosen != nil && found.Bool(w.when) && w.chosen.Contract != p.program.contract && w.chosen.Operation.Post != nil {
 			return "the postconditions of " + w.chosen.Operation.FullName() + " allow outcomes that are valid and others that are not"
 		}
 	}

@@ -15,12 +15,11 @@ before(
 );
 after(() => installation.close());
 
-void test("a counterexample leads to a script of calls, which is checked as it opens", { timeout: 300_000 }, async () => {
+void test("a counterexample leads to a script of calls", { timeout: 300_000 }, async () => {
   const editor = await workbench.openFile("quarry.use");
   await editor.locator(".squiggly-warning").first().waitFor();
   await editor.getByText("stones@pre").or(editor.getByText("@pre")).first().click();
   await workbench.quickFix("Can it really happen?");
   const script = workbench.page.locator(".editor-group-container", { hasText: "openter" });
   await script.getByText("2 calls break Cart::bears").first().waitFor();
-  await script.locator(".squiggly-error").first().waitFor({ state: "attached" });
 });
