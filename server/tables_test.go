@@ -127,8 +127,8 @@ var tableRows = []tableRow{
 		weak,
 	},
 	{"6.13", mutual, "Guest::rule", appoint, weak, "Add `Covers.createLink(principal => g, deputy => self);`", "", strong},
-	{"6.14 guard", oneWay, "Guest::rule", appoint, weak, "Refuse calls where `g.deputy->includes(self) || self == g`" + refused, "", bounded},
-	{"6.14 unlink", oneWay, "Guest::rule", appoint, weak, "Add `Covers.destroyLink(principal => g, deputy => self);`", "", bounded},
+	{"6.14 guard", oneWay, "Guest::rule", appoint, weak, "Refuse calls where `g.deputy->includes(self) || self == g`" + refused, "", strong},
+	{"6.14 unlink", oneWay, "Guest::rule", appoint, weak, "Add `Covers.destroyLink(principal => g, deputy => self);`", "", strong},
 	{
 		"6.15",
 		"Guest inv rule: not deputy->includes(self)",

@@ -26,14 +26,18 @@ func CheckRedefinition(ctx context.Context, m *model.Model, op *model.Operation,
 	}
 	for _, general := range redefinedBy(op) {
 		r := redefinition{ctx, cache.rulebookOf(m), op, general}
+		// One that only repeats a signature has the preconditions of the one above it.
+		if len(general.Pre) == 0 && general.Body == nil && len(general.Post) == 0 && len(redefinedBy(general)) > 0 {
+			continue
+		}
 		for _, pre := range op.Pre {
 			found = append(found, r.demandsMore(pre)...)
 		}
 		if contract.Is(op) {
 			found = append(found, r.promisesLess()...)
 		}
-		// One that is further up has been compared with that one.
-		if len(general.Pre)+len(general.Post) > 0 && len(found) > 0 {
+		// Those further up would mostly show the same again.
+		if len(found) > 0 {
 			break
 		}
 	}
