@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -34,7 +35,7 @@ func TestABudgetServesTheEasyModelsBehindTheHardOnes(t *testing.T) {
 	const timedOut = "the solver needs more than 15s; `umlls check --timeout` raises that limit"
 	for models, want := range map[string]map[string]string{
 		"a99 b99 c99 d2 e1": {"a99": spent, "b99": spent, "c99": spent, "d2": "proved", "e1": "proved"},
-		"a99 b1":              {"a99": timedOut, "b1": "proved"},
+		"a99 b1":            {"a99": timedOut, "b1": "proved"},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			w := newTimetable(t, models)
@@ -53,4 +54,20 @@ func TestABudgetServesTheEasyModelsBehindTheHardOnes(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestABudgetNamesTheModelsThatItNeverReaches(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		// This analyzer heeds no limit.
+		w := newTimetable(t, "a9 b9")
+		budget := check.Budget{Total: time.Second, End: time.Now().Add(time.Second)}
+		solved, err := w.check().SolveWithin(t.Context(), check.Options{}, budget)
+		if err != nil {
+			t.Fatal(err)
+		}
+		last := solved.Diagnostics()[len(solved.Diagnostics())-1]
+		if len(w.events) != 1 || !solved.OverBudget || !strings.Contains(last.Message, "b9 is cut short, because the run's budget") {
+			t.Errorf("after %v comes %q", w.events, last.Message)
+		}
+	})
 }

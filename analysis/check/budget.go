@@ -53,6 +53,8 @@ const (
 	growth    = 4
 	// firstPart is the part of a subject's even share that each of its verdicts gets in the first round.
 	firstPart = 32
+	// overtime is how long subjects still get a try with no time, which names their questions.
+	overtime = time.Second
 )
 
 // account is the work on one subject under a budget.
@@ -60,7 +62,7 @@ type account struct {
 	problem
 	desk    desk
 	results []*Result
-	// cut says that the last try left a question open for want of time, and hurried that it left some fixes so.
+	// cut says that a question is open for want of time, and hurried that some fixes are.
 	cut, hurried bool
 }
 
@@ -74,15 +76,15 @@ func (s *Snapshot) SolveWithin(ctx context.Context, options Options, budget Budg
 	options.Schedule = nil
 	var all []*account
 	for _, p := range s.problems(options) {
-		all = append(all, &account{problem: p, desk: desk{checker: s.checker}})
+		all = append(all, &account{problem: p, desk: desk{checker: s.checker}, cut: true})
 	}
 	pending := slices.Clone(all)
 	each := max(leastTime, time.Until(budget.End)/time.Duration(firstPart*max(1, len(all))))
+	last := time.Now().Add(max(0, time.Until(budget.End)) + overtime)
 	for ; len(pending) > 0; each = min(budget.Total, growth*each) {
 		for i, a := range pending {
 			left := time.Until(budget.End)
-			// Each subject has a first try, be it with no time, since that names its questions.
-			if left <= 0 && a.results != nil {
+			if left <= 0 && a.results != nil || time.Now().After(last) {
 				pending = nil
 				break
 			}
@@ -171,5 +173,8 @@ func (a *account) settled(budget Budget) []*Result {
 		at = m.Model.At
 	}
 	note := Undecided(at, name, "the solver's work on "+name+" is cut short, because "+budget.reason())
-	return append(a.results, &Result{Diagnostics: []source.Diagnostic{note}})
+	// The note follows the analyzers' results, of which there are none if there was no try.
+	results := make([]*Result, len(a.desk.checker.Analyzers))
+	copy(results, a.results)
+	return append(results, &Result{Diagnostics: []source.Diagnostic{note}})
 }

@@ -123,7 +123,11 @@ func check(a *analysis, cache *Cache, ceiling int) Result {
 	return cache.through(a, func() Result {
 		stop := a.rationGuesses()
 		defer stop()
-		result := a.decide()
+		var result Result
+		// Even to start on a question costs time, and a spent budget leaves thousands.
+		if a.ctx.Err() == nil {
+			result = a.decide()
+		}
 		if result.Verdict == Strong {
 			result.Arguments = a.arguments
 		}
