@@ -64,7 +64,7 @@ func (c *Checker) notImported(name Name) bool {
 	if h == nil || h.Homes[name.Text] == nil || h.Held[name.Text] != "" {
 		return false
 	}
-	c.Report.Errorf(c.Piece.Span(name.At), source.Unresolved, "`%s` is unknown here: %s defines it, but this document does not import that one",
-		name.Text, h.Homes[name.Text].Name())
+	c.Report.Errorf(c.Piece.Span(name.At), source.Unresolved,
+		"`%s` is unknown here: %s defines it, but this document does not import that one", name.Text, h.Homes[name.Text].Name())
 	return true
 }

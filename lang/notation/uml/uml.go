@@ -129,7 +129,7 @@ func isUML(root *xmi.Element) bool {
 }
 
 // isNamespaceOfUML knows those of Eclipse, the OMG and MagicDraw, and not those of their profiles.
-var isNamespaceOfUML = regexp.MustCompile(`/uml2/[^/]*/UML$|(?:omg\.org/spec|/magicdraw)/UML/[\d.]+(?:/|/[uU][mM][lL]\.xm[il])?$`).MatchString
+var isNamespaceOfUML = regexp.MustCompile(`/uml2/[^/]*/UML$|(?:omg\.org/spec|/magicdraw)/UML/[\d.]+(?i:/|/uml\.xm[il])?$`).MatchString
 
 func (r *reader) checkRoots() {
 	for _, root := range r.main.Roots {
