@@ -68,3 +68,19 @@ func TestTheHoverOnABrokenInvariantGivesTheValues(t *testing.T) {
 	contains(t, why, "pen.price, which is 0")
 	contains(t, onInvariant, why)
 }
+
+func TestAHalfWrittenStateIsCompletedInOneFix(t *testing.T) {
+	e := launch(t, files{
+		"w/shop.use": "model Boats class Boat end class Oar attributes length : Integer end\n" +
+			"association Has between Boat[1] Oar[2] end constraints context Oar inv: length = 3\n",
+		"w/shop.soil": "!new Boat('boat')\n",
+	})
+	var actions []struct{ Title string }
+	at := object{"line": 0, "character": 12}
+	e.call("textDocument/codeAction", object{
+		"textDocument": object{"uri": stateURI}, "range": object{"start": at, "end": at}, "context": object{"diagnostics": []object{}},
+	}, &actions)
+	if len(actions) == 0 || actions[len(actions)-1].Title != "Complete the state: add 2 objects, 2 links and 2 values" {
+		t.Errorf("the fixes are %v", actions)
+	}
+}

@@ -103,6 +103,7 @@ func (s *Subject) Find(ctx context.Context, count int, where *model.Code, option
 	if err != nil && limited.Err() != nil {
 		err = errors.New(options.TimedOut())
 	}
+	consistency.Polish(limited, s.Model, states, where)
 	return states, err
 }
 

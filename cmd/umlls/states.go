@@ -76,11 +76,18 @@ func (c console) findCommand() *cobra.Command {
 	format := addChoice(command, "format", "how to write the states", "soil", "soil", "json", "dot")
 	count := command.Flags().Int("count", 1, "how many different states to find")
 	where := command.Flags().String("where", "", "an OCL condition that each state must meet too")
+	from := command.Flags().String("from", "", "a script whose state is kept, and gets the least that makes it valid")
 	name := addPartial(command)
+	for _, other := range []string{"count", "where", "partial"} {
+		command.MarkFlagsMutuallyExclusive("from", other)
+	}
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		if *count < 1 || *count > maxStates {
 			return fmt.Errorf("--count must be from 1 to %d", maxStates)
+		}
+		if *from != "" {
+			return c.completeState(command.Context(), paths, *from, format.value, *options)
 		}
 		if meansPartial(paths, *name) {
 			subject, err := c.partial(command.Context(), paths, *name)

@@ -137,6 +137,12 @@ func (c *checker) enumerate(place *island, size sizes, options FindOptions, take
 	if err != nil || q.Try(func() { outline = q.outline(footprint, attributes) }) != nil {
 		return
 	}
+	var unseen []smt.Bool
+	if options.Count > 1 && q.Try(func() { unseen = q.traits(footprint, attributes) }) != nil {
+		return
+	}
+	// Each state shows its share of the cases, so that together they show all.
+	share := len(unseen)/options.Count + 1
 	q.solver.Assert(slices.Concat(q.Axioms(), q.selectors.Switches, []smt.Bool{q.exact})...)
 	present := make([]smt.Bool, len(place.classes))
 	for i, g := range goals {
@@ -152,11 +158,12 @@ func (c *checker) enumerate(place *island, size sizes, options FindOptions, take
 		if !exists {
 			return
 		}
-		found := q.solver.Model()
+		facts, found := q.showing(facts, &unseen, share)
 		plainer := q.Plainer(c.ctx, q.solver, found, facts)
 		if last := len(plainer) - 1; last >= 0 && c.replays(place, draftOf(q.Decoder(plainer[last]).Sketch())) {
 			found = plainer[last]
 		}
+		unseen = slices.DeleteFunc(unseen, found.Bool)
 		decoder := q.Decoder(found)
 		var other []smt.Bool
 		for _, count := range outline {

@@ -116,7 +116,7 @@ func build(classes []*model.Class, drafts []*draft, ranked bool) *state.State {
 	return b.State
 }
 
-func (b *builder) create(class *model.Class, prefix string, index int) {
+func objectName(class *model.Class, prefix string, number int) string {
 	stem := prefix + strings.Map(func(r rune) rune {
 		if !unicode.IsLetter(r) && (r < '0' || r > '9') {
 			return '_'
@@ -129,7 +129,11 @@ func (b *builder) create(class *model.Class, prefix string, index int) {
 	if last := stem[len(stem)-1]; '0' <= last && last <= '9' {
 		stem += "_"
 	}
-	name := stem + strconv.Itoa(index+1)
+	return stem + strconv.Itoa(number)
+}
+
+func (b *builder) create(class *model.Class, prefix string, index int) {
+	name := objectName(class, prefix, index+1)
 	for b.Named(name) != nil {
 		name += "_"
 	}
@@ -221,12 +225,11 @@ func mappedLink(link encode.SketchLink, object func(*value.Object) *value.Object
 }
 
 func (b *builder) copy(sketch *encode.Sketch) {
-	same := func(t model.Type) model.Type { return t }
 	for _, v := range sketch.Values {
-		b.Set(b.object(v.Object), v.Attribute, Mapped(v.Value, b.object, same), source.Span{})
+		b.Set(b.object(v.Object), v.Attribute, Mapped(v.Value, b.object, sameType), source.Span{})
 	}
 	for _, sketched := range sketch.Links {
-		link := mappedLink(sketched, b.object, same)
+		link := mappedLink(sketched, b.object, sameType)
 		if link.Object != nil {
 			b.linked++
 		}

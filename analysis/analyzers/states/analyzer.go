@@ -54,12 +54,13 @@ func analyze(r project.Reader, subject notation.Subject) *check.Result {
 	newMender := func(budget int) *stateMender {
 		return &stateMender{subject: subject, fork: p.Fork(), weight: weigh(subject.Base(), s.State), budget: budget, unloaded: referrers}
 	}
+	whole := &completer{subject: subject, project: p}
 	result.MoreFixes = func(ctx context.Context, d source.Diagnostic) ([]source.Fix, bool) {
 		same := func(found source.Diagnostic) bool { return check.IdentityOf(found) == check.IdentityOf(d) }
 		if !Mends(d) || !slices.ContainsFunc(s.Found, same) {
 			return nil, false
 		}
-		return newMender(requestBudget).fixes(ctx, d), true
+		return whole.add(ctx, d, newMender(requestBudget).fixes(ctx, d)), true
 	}
 	result.ReportFixes = func(ctx context.Context) (fixed []source.Diagnostic) {
 		m := newMender(reportBudget)
