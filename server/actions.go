@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -89,7 +90,13 @@ func (s *server) quickFixes(ctx context.Context, f findings, selected source.Spa
 					continue
 				}
 			}
-			actions = slices.Concat(actions, s.fixesOf(ctx, f, d, touched), s.reachActions(f, d, touched))
+			for _, action := range slices.Concat(s.fixesOf(ctx, f, d, touched), s.reachActions(f, d, touched)) {
+				// The fix that completes a state is the same for all of its violations.
+				repeats := func(other protocol.CodeAction) bool { return other.Title == action.Title && reflect.DeepEqual(other.Edit, action.Edit) }
+				if d.Object == "" || !slices.ContainsFunc(actions, repeats) {
+					actions = append(actions, action)
+				}
+			}
 		}
 	}
 	return actions

@@ -20,7 +20,8 @@ func TestQuickFixesMendAState(t *testing.T) {
 func TestOneRequestMendsOnlyTheFirstOfManyViolations(t *testing.T) {
 	b := openSolved(t, kettle, "kitchen.soil", "!for i in Sequence{1..100} do k := new Kettle; k.litres := 1 end\n")
 	equal(t, len(b.found), 100)
-	equal(t, len(b.codeActions(b.address, everywhere)), maxMended)
+	// One more completes the whole state.
+	equal(t, len(b.codeActions(b.address, everywhere)), maxMended+1)
 }
 
 func TestNotesWithOneReasonAreOneEntry(t *testing.T) {

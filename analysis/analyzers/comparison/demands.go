@@ -84,22 +84,29 @@ func (c *collector) attributes() {
 		}
 		// The host may declare it once for each subclass, or for more classes than these.
 		for _, class := range constraint.Concrete(attribute.Owner) {
-			own := c.class(class).Attribute(attribute.Name)
+			host := c.class(class)
+			own := host.Attribute(attribute.Name)
 			allowed := own.Multiplicity
 			if allowed == nil {
 				allowed = model.Multiplicity{{Upper: 1}}
 			}
 			if !covers(attribute.Multiplicity, allowed) {
-				c.countValues(attribute, own, c.class(class))
+				c.demandOfValues("the multiplicity", attribute, own, host, func(s *encode.State) encode.Truth {
+					return s.ValuesWithin(host, own, attribute.Multiplicity)
+				})
+			}
+			if attribute.Range != nil && attribute.Range.String() != own.Range.String() {
+				c.demandOfValues("the type", attribute, own, host, func(s *encode.State) encode.Truth {
+					return s.ValuesInRange(host, own, attribute.Range)
+				})
 			}
 		}
 	}
 }
 
-func (c *collector) countValues(attribute, own *model.Property, class *model.Class) {
+func (c *collector) demandOfValues(what string, attribute, own *model.Property, class *model.Class, holds func(*encode.State) encode.Truth) {
 	reads := constraint.FootprintOf(constraint.Constraint{Attribute: own})
-	holds := func(s *encode.State) encode.Truth { return s.ValuesWithin(class, own, attribute.Multiplicity) }
-	title := "the multiplicity of " + attribute.FullName()
+	title := what + " of " + attribute.FullName()
 	c.demands = append(c.demands, &demand{attribute.FullName(), title, reads, []*model.Class{class}, holds})
 }
 

@@ -137,12 +137,10 @@ func (c *checker) enumerate(place *island, size sizes, options FindOptions, take
 	if err != nil || q.Try(func() { outline = q.outline(footprint, attributes) }) != nil {
 		return
 	}
-	var unseen []smt.Bool
-	if options.Count > 1 && q.Try(func() { unseen = q.traits(footprint, attributes) }) != nil {
+	cases := &showcase{query: q, filled: smt.True}
+	if options.Count > 1 && q.Try(func() { cases.plan(footprint, attributes, options.Count) }) != nil {
 		return
 	}
-	// Each state shows its share of the cases, so that together they show all.
-	share := len(unseen)/options.Count + 1
 	q.solver.Assert(slices.Concat(q.Axioms(), q.selectors.Switches, []smt.Bool{q.exact})...)
 	present := make([]smt.Bool, len(place.classes))
 	for i, g := range goals {
@@ -158,12 +156,12 @@ func (c *checker) enumerate(place *island, size sizes, options FindOptions, take
 		if !exists {
 			return
 		}
-		facts, found := q.showing(facts, &unseen, share)
+		facts, found := cases.next(facts)
 		plainer := q.Plainer(c.ctx, q.solver, found, facts)
 		if last := len(plainer) - 1; last >= 0 && c.replays(place, draftOf(q.Decoder(plainer[last]).Sketch())) {
 			found = plainer[last]
 		}
-		unseen = slices.DeleteFunc(unseen, found.Bool)
+		cases.unseen = slices.DeleteFunc(cases.unseen, found.Bool)
 		decoder := q.Decoder(found)
 		var other []smt.Bool
 		for _, count := range outline {

@@ -34,20 +34,35 @@ func newPolisher(ctx context.Context, m *model.Model, s *state.State, where *mod
 // Polish makes some valid states, in which a condition holds, look like examples. They stay valid and apart.
 func Polish(ctx context.Context, m *model.Model, states []*state.State, where *model.Code) {
 	m = asCreated(m)
+	shapes := map[string]int{}
+	for _, s := range states {
+		shapes[shapeOf(s)]++
+	}
 	for _, s := range states {
 		p := newPolisher(ctx, m, s, where)
 		// Several states may differ in just their links or their numbers.
 		if len(states) == 1 {
 			p.links()
 		}
-		twins := slices.ContainsFunc(states, func(other *state.State) bool { return other != s && alikeInSize(m, s, other) })
+		twins := shapes[shapeOf(s)] > 1
 		p.values(func(_ *value.Object, attribute *model.Property) bool { return !twins || attribute.Type == model.String })
 	}
 }
 
-func alikeInSize(m *model.Model, a, b *state.State) bool {
-	differs := func(class *model.Class) bool { return len(a.Extent(class).Members) != len(b.Extent(class).Members) }
-	return !slices.ContainsFunc(m.Classes, differs) && len(a.AllLinks()) == len(b.AllLinks())
+// shapeOf sums up what polishing leaves as it is: the objects with their literals, truth values and numbers of links.
+func shapeOf(s *state.State) string {
+	var parts []string
+	for _, object := range s.Objects() {
+		parts = append(parts, object.Class.Name)
+		for _, cell := range s.Cells(object) {
+			switch cell.Value.(type) {
+			case value.Enum, value.Bool, nil:
+				parts = append(parts, fmt.Sprint(cell.Property.FullName(), value.Format(cell.Value), len(cell.Links)))
+			}
+		}
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, " ")
 }
 
 // try keeps a change if it does no harm.

@@ -9,6 +9,25 @@ import (
 	"umlls/solver/smt"
 )
 
+// showcase shares out some traits among several states, so that together they show all.
+type showcase struct {
+	*query
+	unseen []smt.Bool
+	share  int
+	// filled says that each attribute has a value.
+	filled smt.Bool
+}
+
+func (c *showcase) plan(f *constraint.Footprint, attributes []*model.Property, states int) {
+	c.unseen = c.traits(f, attributes)
+	c.share = len(c.unseen)/states + 1
+	for _, attribute := range attributes {
+		for _, atom := range c.Could(attribute.Owner) {
+			c.filled = c.And(c.filled, c.Initial.Get(atom, attribute).Null.Not())
+		}
+	}
+}
+
 // traits lists the cases that a reader of several states wants to have seen: at each end an object with some partner,
 // with several and with none, and each literal and truth value of each attribute.
 func (q *query) traits(f *constraint.Footprint, attributes []*model.Property) []smt.Bool {
@@ -49,20 +68,32 @@ func (q *query) traits(f *constraint.Footprint, attributes []*model.Property) []
 // maxTraitChecks bounds the checks for one state.
 const maxTraitChecks = 40
 
-// showing follows a check that found a state with some facts. It asks for one with a few more traits, if there is one,
-// and gives all that holds in it. It drops each trait that it finds impossible.
-func (q *query) showing(facts []smt.Bool, unseen *[]smt.Bool, most int) ([]smt.Bool, *smt.Model) {
-	defer func(limits smt.Limits) { q.solver.Limits = limits }(q.solver.Limits)
-	q.solver.Limits.Conflicts = maxShrinkConflicts / 4
-	found, asked := q.solver.Model(), len(facts)
-	for _, trait := range slices.Clone((*unseen)[:min(len(*unseen), maxTraitChecks)]) {
-		more := append(slices.Clip(facts), trait)
+// next follows a check that found a state with some facts. It asks for one with values and with a share of the unseen traits,
+// as far as there is one, and gives all that holds in it. It drops each trait that it finds impossible.
+func (c *showcase) next(facts []smt.Bool) ([]smt.Bool, *smt.Model) {
+	defer func(limits smt.Limits) { c.solver.Limits = limits }(c.solver.Limits)
+	c.solver.Limits.Conflicts = maxShrinkConflicts / 4
+	found := c.solver.Model()
+	grant := func(wish smt.Bool) bool {
+		more := append(slices.Clip(facts), wish)
+		if !found.Bool(wish) {
+			if c.solver.Check(c.ctx, more...) != smt.Sat {
+				return false
+			}
+			found = c.solver.Model()
+		}
+		facts = more
+		return true
+	}
+	grant(c.filled)
+	shown := 0
+	for _, trait := range slices.Clone(c.unseen[:min(len(c.unseen), maxTraitChecks)]) {
 		switch {
-		case len(facts) == asked+most:
-		case q.solver.Check(q.ctx, more...) == smt.Sat:
-			facts, found = more, q.solver.Model()
-		case len(facts) == asked:
-			*unseen = slices.DeleteFunc(*unseen, func(other smt.Bool) bool { return other == trait })
+		case shown == c.share:
+		case grant(trait):
+			shown++
+		case shown == 0:
+			c.unseen = slices.DeleteFunc(c.unseen, func(other smt.Bool) bool { return other == trait })
 		}
 	}
 	return facts, found

@@ -60,7 +60,7 @@ func analyze(r project.Reader, subject notation.Subject) *check.Result {
 		if !Mends(d) || !slices.ContainsFunc(s.Found, same) {
 			return nil, false
 		}
-		return whole.add(ctx, d, newMender(requestBudget).fixes(ctx, d)), true
+		return whole.add(ctx, newMender(requestBudget).fixes(ctx, d)), true
 	}
 	result.ReportFixes = func(ctx context.Context) (fixed []source.Diagnostic) {
 		m := newMender(reportBudget)

@@ -30,11 +30,9 @@ type completer struct {
 	fix   *source.Fix
 }
 
-// add appends that fix to those of a violation, unless one of them does the same or an earlier violation has it at that place.
-func (c *completer) add(ctx context.Context, d source.Diagnostic, fixes []source.Fix) []source.Fix {
-	s := stateIn(c.subject)
-	first := slices.IndexFunc(s.Found, func(other source.Diagnostic) bool { return Mends(other) && other.Object == d.Object })
-	if s.Found[first].Message != d.Message || len(s.State.Objects()) > maxCompleted {
+// add appends that fix to those of a violation, unless one of them does the same.
+func (c *completer) add(ctx context.Context, fixes []source.Fix) []source.Fix {
+	if len(stateIn(c.subject).State.Objects()) > maxCompleted {
 		return fixes
 	}
 	c.mutex.Lock()

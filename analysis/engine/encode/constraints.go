@@ -60,8 +60,7 @@ func (s *State) Attribute(attribute *model.Property) Truth {
 	if attribute.Range == nil {
 		return counted
 	}
-	inRange := func(atom int) Truth { return s.encoder.within(s.Get(atom, attribute), attribute.Range) }
-	return s.encoder.All(counted, s.forEach(attribute.Owner, inRange))
+	return s.encoder.All(counted, s.ValuesInRange(attribute.Owner, attribute, attribute.Range))
 }
 
 // within says whether a number, or each member of a collection, is null or in a range.

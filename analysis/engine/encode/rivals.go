@@ -17,6 +17,11 @@ func (s *State) ValuesWithin(class *model.Class, attribute *model.Property, allo
 	return s.forEach(class, func(atom int) Truth { return s.encoder.Values.Counted(s.Get(atom, attribute), allowed) })
 }
 
+// ValuesInRange says whether the atoms of a class would keep to a range, if an attribute had that one.
+func (s *State) ValuesInRange(class *model.Class, attribute *model.Property, allowed *model.Range) Truth {
+	return s.forEach(class, func(atom int) Truth { return s.encoder.within(s.Get(atom, attribute), allowed) })
+}
+
 // PartnersWithin says whether the atoms would meet a multiplicity, if an end had that one.
 func (s *State) PartnersWithin(end *model.Property, allowed model.Multiplicity) Truth {
 	if len(end.Association.Ends) > 2 {
