@@ -111,3 +111,47 @@ func (w *mermaidWriter) sequenceDiagram(d *Diagram) {
 		w.linef("  Note over %s,%s: %s", w.names[boxes[0]], w.names[boxes[len(boxes)-1]], noteText(note, 60))
 	}
 }
+
+// SequenceInPlantUML writes a sequence diagram in that notation.
+func (d *Diagram) SequenceInPlantUML() string {
+	names := d.nodeNames()
+	lines := []string{"@startuml", "hide footbox"}
+	add := func(format string, args ...any) { lines = append(lines, strings.TrimSpace(fmt.Sprintf(format, args...))) }
+	for _, box := range d.Frames[0].Boxes {
+		add(`participant "%s" as %s`, codePoints(shortened(box.Text)), names[box])
+	}
+	for _, m := range d.Messages {
+		colour, label := "", ""
+		if m.Mark == Blamed {
+			colour = "[" + blamed + "]"
+		}
+		if m.Text != "" {
+			label = ": " + signs[m.Mark] + codePoints(shortened(m.Text))
+		}
+		switch {
+		case m.Unseen:
+			add("deactivate %s", names[m.From])
+		case m.Reply:
+			add("%s -%s-> %s %s\ndeactivate %[1]s", names[m.From], colour, names[m.To], label)
+		default:
+			add("%s -%s> %s %s\nactivate %[3]s", names[m.From], colour, names[m.To], label)
+		}
+	}
+	for _, line := range d.caption() {
+		add("note across : %s", codePoints(line.Text))
+	}
+	return strings.Join(lines, "\n") + "\n@enduml\n"
+}
+
+// codePoints writes as numbers the characters that could be PlantUML's markup, or start a function of its preprocessor.
+func codePoints(text string) string {
+	var b strings.Builder
+	for _, r := range legible(text) {
+		if isWord(r) || strings.ContainsRune(" ,.:()", r) {
+			b.WriteRune(r)
+		} else {
+			_, _ = fmt.Fprintf(&b, "<U+%04X>", r)
+		}
+	}
+	return b.String()
+}

@@ -17,7 +17,7 @@ func (about scene) sequences() (all []diagramSubject) {
 		if s.State == nil || !slices.ContainsFunc(s.Model.Operations(), s.HasCalled) {
 			continue
 		}
-		draw := func(ctx context.Context, _ DiagramRequest) (*diagram.Diagram, error) {
+		draw := func(ctx context.Context, request DiagramRequest) (*diagram.Diagram, error) {
 			var trace script.Trace
 			if err := about.Project().Fork().Read(ctx, s, func(r project.Reader) { trace = script.TraceOf(ctx, r, s.File) }); err != nil {
 				return nil, err
@@ -28,6 +28,9 @@ func (about scene) sequences() (all []diagramSubject) {
 			d := diagram.Sequence(s.File.Span(0, 0), trace.Calls, trace.Count)
 			if trace.Unchecked {
 				d.Notes = append(d.Notes, diagram.Element{Text: "the state is too large to check after each call", Mark: diagram.Faint})
+			}
+			if request.PlantUML {
+				return inWriting(d.SequenceInPlantUML(), nil)
 			}
 			return d, nil
 		}

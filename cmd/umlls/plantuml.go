@@ -14,7 +14,7 @@ import (
 // vetPlantUML says what a written diagram leaves out, and which of a model's constraints do not read back.
 func (c console) vetPlantUML(ctx context.Context, drawing *query.Drawing) error {
 	if drawing.Text == "" {
-		return errors.New("--format plantuml writes only classes, a state or a witness")
+		return errors.New("--format plantuml writes only classes, a state, a witness or a sequence")
 	}
 	for _, note := range drawing.Notes {
 		_, _ = fmt.Fprintln(c.err, "umlls: PlantUML leaves out", render.Printable(note.Text))
