@@ -19,7 +19,7 @@ export class Expectations implements vscode.Disposable {
   private timer?: NodeJS.Timeout;
 
   constructor(private readonly client: () => LanguageClient | undefined) {
-    this.controller.refreshHandler = () => this.discover();
+    this.controller.refreshHandler = (): Promise<void> => this.discover();
     this.controller.createRunProfile("Check", vscode.TestRunProfileKind.Run, (request, token) => this.run(request, token), true);
   }
 
