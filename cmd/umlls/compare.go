@@ -93,7 +93,9 @@ func (c console) reference(ctx context.Context, typed string) (*query.Submission
 }
 
 // compareAll gives at least one result for a path, even if that cannot be read.
-func (c console) compareAll(ctx context.Context, reference *query.Submission, typed string, options check.Options) ([]render.Compared, error) {
+func (c console) compareAll(
+	ctx context.Context, reference *query.Submission, typed string, options check.Options,
+) ([]render.Compared, error) {
 	name := disk.Relative(c.folder, c.path(typed))
 	found, err := c.submissions(ctx, typed)
 	if err != nil {

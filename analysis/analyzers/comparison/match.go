@@ -308,7 +308,9 @@ func (m *matching) association(ours, theirs *model.Association) {
 			lined = lineUp(ours, theirs, alike)
 		}
 	}
-	if ours.Class != nil && m.class(ours.Class) != theirs.Class && m.renamed[ours.Class] != theirs.Class || ours.Class == nil && theirs.Class != nil {
+	bothPlain := ours.Class == nil && theirs.Class == nil
+	bothClasses := ours.Class != nil && theirs.Class != nil
+	if !bothPlain && (!bothClasses || m.class(ours.Class) != theirs.Class && m.renamed[ours.Class] != theirs.Class) {
 		m.differ("its %s and the reference's %s are not of the same association class", theirs.FullName(), ours.FullName())
 	}
 	for i, own := range ours.Ends {

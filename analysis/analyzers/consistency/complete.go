@@ -83,7 +83,8 @@ func extended(given *state.State, sketch *encode.Sketch) *Completion {
 	}
 	// A link object may stand at the end of a plain link.
 	for _, ofObjects := range []bool{true, false} {
-		c.insert(given, b, slices.DeleteFunc(slices.Clone(sketch.Links), func(l encode.SketchLink) bool { return (l.Object != nil) != ofObjects }))
+		waits := func(link encode.SketchLink) bool { return (link.Object != nil) != ofObjects }
+		c.insert(given, b, slices.DeleteFunc(slices.Clone(sketch.Links), waits))
 	}
 	for _, v := range sketch.Values {
 		object, held := b.object(v.Object), Mapped(v.Value, b.object, sameType)
