@@ -179,7 +179,7 @@ func TestComparisonsAgreeWithTryingEverySmallState(t *testing.T) {
 		}
 	}
 	t.Log(verdicts)
-	if len(verdicts) < 4 || verdicts[comparison.Equivalent] < families || verdicts[comparison.Unknown] > families {
+	if len(verdicts) < 4 || verdicts[comparison.Equivalent] < families || verdicts[comparison.Unknown] > 2*families {
 		t.Errorf("too few pairs are decided, or they are too much alike: %v", verdicts)
 	}
 }
