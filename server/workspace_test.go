@@ -92,7 +92,7 @@ func TestFoldersChangeOnDisk(t *testing.T) {
 
 func TestChangesThatCannotMatterStartNoCheck(t *testing.T) {
 	var checks atomic.Int32
-	e := launch(t, files{"w/shop.use": shop, "w/notes.md": ""}, func(s *server) {
+	e := launch(t, files{"w/shop.use": shop, "w/notes.txt": ""}, func(s *server) {
 		s.checker.check = func(w *analysis.Workspace, ctx context.Context, r analysis.Request) (*analysis.Snapshot, error) {
 			if len(r.Overlay) > 0 {
 				checks.Add(1)
@@ -104,7 +104,7 @@ func TestChangesThatCannotMatterStartNoCheck(t *testing.T) {
 	e.diagnostics(modelURI, 1)
 
 	e.fileEvent(modelURI, protocol.FileChangeTypeChanged)
-	e.fileEvent("file:///w/notes.md", protocol.FileChangeTypeCreated)
+	e.fileEvent("file:///w/notes.txt", protocol.FileChangeTypeCreated)
 	e.fileEvent("file:///w/.git/index.lock", protocol.FileChangeTypeDeleted)
 	e.hover(modelURI, 0, 0)
 	equal(t, checks.Load(), 1)
