@@ -19,10 +19,12 @@ step_release() {
   need_scratch
   local here archive
   here=$(go env GOOS)/$(go env GOARCH)
-  DIST=$scratch/dist .ci/release "$here" darwin/arm64 windows/amd64
+  DIST=$scratch/dist .ci/release "$here" darwin/arm64 windows/amd64 playground
   cd "$scratch" || return
   for archive in dist/*.tar.gz; do tar -xzf "$archive"; done
   checks_a_model "$scratch"/umlls-*-"${here/\//-}"/umlls
+  ls umlls-*-playground/index.html
+  gzip --test <umlls-*-playground/umlls.wasm.gzipped
 
   # The others cannot run here. Each .vsix must hold the program that its archive does.
   unzip -q dist/*.zip

@@ -10,6 +10,8 @@ import (
 	"context"
 	"slices"
 	"sync"
+
+	"umlls/preempt"
 )
 
 // Kind says when a query is computed again.
@@ -163,7 +165,7 @@ func (db *DB) fetch(ctx context.Context, s *slot) *result {
 }
 
 func stopIfEnded(ctx context.Context) {
-	if ctx.Err() != nil {
+	if preempt.Err(ctx) != nil {
 		panic(cancelled{})
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"context"
 	"slices"
 
+	"umlls/preempt"
 	"umlls/solver/rat"
 )
 
@@ -57,7 +58,7 @@ func NewBudget(ctx context.Context, steps int64) *Budget {
 // spend charges for work and reports whether more may be done.
 func (b *Budget) spend(steps int) bool {
 	b.steps -= int64(steps)
-	return b.steps >= 0 && b.ctx.Err() == nil
+	return b.steps >= 0 && preempt.Err(b.ctx) == nil
 }
 
 // attempt runs try on at most that many of the remaining steps.

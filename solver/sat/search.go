@@ -1,6 +1,10 @@
 package sat
 
-import "context"
+import (
+	"context"
+
+	"umlls/preempt"
+)
 
 const (
 	// pollInterval is how many decisions and conflicts pass between looks at the context.
@@ -50,7 +54,7 @@ func (s *Solver) search(ctx context.Context) Result {
 	start := s.conflicts
 	s.schedule.begin(s.conflicts, s.undone)
 	for step := 0; ; step++ {
-		if step%pollInterval == 0 && ctx.Err() != nil {
+		if step%pollInterval == 0 && preempt.Err(ctx) != nil {
 			return Unknown
 		}
 		result, conflict := s.deduce()

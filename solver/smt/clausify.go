@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"umlls/preempt"
 	"umlls/solver/lia"
 	"umlls/solver/sat"
 )
@@ -45,7 +46,7 @@ const pollInterval = 256
 // ends it reports false, and the next flush carries on.
 func (c *clausifier) flush(ctx context.Context) bool {
 	for step := 1; len(c.unasserted)+len(c.conjuncts)+len(c.undefined) > 0; step++ {
-		if step%pollInterval == 0 && ctx.Err() != nil {
+		if step%pollInterval == 0 && preempt.Err(ctx) != nil {
 			return false
 		}
 		// Assertions go first, so that the clauses of gates are simplified by their units.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+
+	"umlls/preempt"
 )
 
 // graph is a component whose edges are cut into segments, each from one layer to the next.
@@ -120,7 +122,7 @@ func (g *graph) shuffle(random *rand.Rand) {
 func (g *graph) order(ctx context.Context) int {
 	const sweeps = 12
 	best, fewest := g.copyLayers(), g.crossings()
-	for sweep := 0; sweep < sweeps && fewest > 0 && ctx.Err() == nil; sweep++ {
+	for sweep := 0; sweep < sweeps && fewest > 0 && preempt.Err(ctx) == nil; sweep++ {
 		side := sweep % 2
 		layers := slices.All(g.layers)
 		if side == bottom {

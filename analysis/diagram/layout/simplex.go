@@ -3,6 +3,8 @@ package layout
 import (
 	"context"
 	"math"
+
+	"umlls/preempt"
 )
 
 // program is a linear program whose constraints each bound the difference of two variables. Both ranks and x are found by one.
@@ -43,7 +45,7 @@ func (p *program) solve(ctx context.Context) []int {
 	for improved := true; improved; {
 		improved = false
 		for v := 0; v < t.root && t.steps < simplexBudget; v++ {
-			if direction := t.gainfulDirection(v); direction != 0 && ctx.Err() == nil {
+			if direction := t.gainfulDirection(v); direction != 0 && preempt.Err(ctx) == nil {
 				t.pivot(v, direction)
 				improved = true
 			}

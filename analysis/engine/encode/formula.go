@@ -8,6 +8,7 @@ import (
 
 	"umlls/lang/core/expr"
 	"umlls/lang/source"
+	"umlls/preempt"
 	"umlls/solver/smt"
 )
 
@@ -69,7 +70,7 @@ func (f *Formula) Spend(steps int) {
 	if f.steps > 2*f.maxTerms || f.Size() > f.maxTerms {
 		panic(abandoned{ErrTooLarge})
 	}
-	if err := f.ctx.Err(); err != nil {
+	if err := preempt.Err(f.ctx); err != nil {
 		panic(abandoned{err})
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"umlls/lang/core/state"
 	"umlls/lang/core/value"
 	"umlls/lang/source"
+	"umlls/preempt"
 )
 
 // The limits that keep every evaluation finite and small.
@@ -123,7 +124,7 @@ func (e *Evaluator) Spend(steps int) {
 
 // Poll stops the evaluation if it is cancelled or past its budget. Spend does so now and then.
 func (e *Evaluator) Poll() {
-	if e.ctx.Err() != nil {
+	if preempt.Err(e.ctx) != nil {
 		Stop(Cancelled, source.Span{}, "the time for it ran out")
 	}
 	if e.steps > e.limit {
@@ -180,6 +181,7 @@ func (e *Evaluator) Eval(x expr.Expr, f *Frame) value.Value {
 	}
 	e.Spend(1)
 	e.depth++
+	preempt.Descend(e.depth)
 	if e.depth > MaxDepth {
 		Stop(PastLimit, x.Span(), "its calls go more than %d expressions deep, so a recursion probably never ends", MaxDepth)
 	}

@@ -13,6 +13,7 @@ import (
 	"umlls/lang/core/state"
 	"umlls/lang/core/value"
 	"umlls/lang/source"
+	"umlls/preempt"
 )
 
 // call is an operation that has started and not yet ended.
@@ -139,6 +140,7 @@ func (r *Runner) checkQuery(op *model.Operation, inputs []value.Value, at source
 }
 
 func (r *Runner) call(s *action.Call, f *eval.Frame) {
+	preempt.Descend(len(r.frames))
 	if len(r.frames) > MaxCallDepth {
 		eval.Stop(eval.PastLimit, s.At, "its calls go more than %d deep, so a recursion probably never ends", MaxCallDepth)
 	}

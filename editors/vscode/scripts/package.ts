@@ -5,7 +5,7 @@ import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { createVSIX } from "@vscode/vsce";
 import { bundle } from "./bundle";
-import { bundledPackages, notices } from "./notices";
+import { bundledPackages, linkedModules, notices } from "./notices";
 
 const extension = path.resolve(__dirname, "..");
 const repository = path.resolve(extension, "../..");
@@ -26,9 +26,7 @@ async function main(): Promise<void> {
   const bin = path.join(extension, "bin");
   rmSync(bin, { recursive: true, force: true });
   go("build", "-trimpath", "-ldflags=-s -w", "-o", bin + path.sep, "./cmd/umlls");
-  const modules = go("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}\t{{.Dir}}{{end}}{{end}}", "./cmd/umlls");
-  const libraries = modules.split(/\n+/).map((line) => line.split("\t") as [string, string]);
-  writeFileSync(path.join(bin, "THIRD-PARTY.txt"), notices([["Go", go("env", "GOROOT")], ...libraries, ...bundledPackages()]));
+  writeFileSync(path.join(bin, "THIRD-PARTY.txt"), notices([...linkedModules(go, "./cmd/umlls"), ...bundledPackages(extension)]));
 
   bundle();
   copyFileSync(path.join(repository, "LICENSE"), path.join(extension, "LICENSE"));

@@ -6,6 +6,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import { browserOptions, findProgram } from "./programs";
 
 const vsix = path.resolve(__dirname, "../umlls.vsix");
 
@@ -27,15 +28,6 @@ const settings = {
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
 };
-
-function findProgram(name: string): string {
-  const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const found = folders.map((folder) => path.resolve(folder, name)).find((file) => fs.existsSync(file));
-  if (found === undefined) {
-    throw new Error(`${name} is not on PATH`);
-  }
-  return found;
-}
 
 /** The address that code-server announces once it listens. */
 function addressOf(server: ChildProcess): Promise<string> {
@@ -70,10 +62,7 @@ export class Installation {
     fs.cpSync(original, folder, { recursive: true });
     this.configure({});
     const address = await this.serve();
-    this.browser = await chromium.launch({
-      executablePath: findProgram(process.env.CHROMIUM ?? "chromium"),
-      args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"],
-    });
+    this.browser = await chromium.launch(browserOptions());
     const page = await this.browser.newPage({ viewport: { width: 1400, height: 810 }, deviceScaleFactor: 1.5 });
     page.setDefaultTimeout(60_000);
     await page.goto(`${address}/?folder=${encodeURIComponent(folder)}`);

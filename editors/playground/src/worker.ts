@@ -1,0 +1,24 @@
+// Runs the server, off the page's thread. The build puts Go's own loader before this script.
+
+declare class Go {
+  importObject: WebAssembly.Imports;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+
+/** The one message that a worker gets. The port keeps the page's messages until the server listens. */
+export interface Start {
+  program: WebAssembly.Module;
+  page: MessagePort;
+}
+
+async function run({ program, page }: Start): Promise<never> {
+  // cmd/playground looks for it under this name.
+  Object.assign(globalThis, { page });
+  const go = new Go();
+  await go.run(await WebAssembly.instantiate(program, go.importObject));
+  throw new Error("it has ended, perhaps for lack of memory");
+}
+
+addEventListener("message", ({ data }: MessageEvent<Start>) => {
+  run(data).catch(reportError);
+});
