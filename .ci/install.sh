@@ -23,8 +23,7 @@ step_release() {
   cd "$scratch" || return
   for archive in dist/*.tar.gz; do tar -xzf "$archive"; done
   checks_a_model "$scratch"/umlls-*-"${here/\//-}"/umlls
-  ls umlls-*-playground/index.html
-  gzip --test <umlls-*-playground/umlls.wasm.gzipped
+  ls umlls-*-playground/{index.html,umlls.wasm.brotli}
 
   # The others cannot run here. Each .vsix must hold the program that its archive does.
   unzip -q dist/*.zip

@@ -3,7 +3,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, constants } from "node:zlib";
 import { buildSync } from "esbuild";
 import extension from "../../vscode/package.json";
 import { bundledPackages, linkedModules, notices } from "../../vscode/scripts/notices";
@@ -50,11 +50,19 @@ function syntax(): Syntax {
   };
 }
 
+/** Inlining makes the download larger, so it is off where little time is spent. */
+const notInlined = ["go.lsp.dev/...", "github.com/...", "umlls/server", "umlls/lang/notation/...", "umlls/lang/syntax/...", "umlls/analysis/..."];
+const inlined = ["umlls/analysis/engine/eval"];
+
+/** Brotli's best quality would take minutes. */
+const packing = { [constants.BROTLI_PARAM_QUALITY]: 9, [constants.BROTLI_PARAM_LGWIN]: 24 };
+
 export function buildServer(folder: string): void {
   const program = path.join(playground, "out", "umlls.wasm");
-  go("build", "-trimpath", "-ldflags=-s -w", "-o", program, "./cmd/playground");
-  // Few hosts compress WebAssembly, and some unpack what is called .gz, so the page unpacks a file of another name.
-  fs.writeFileSync(path.join(folder, "umlls.wasm.gzipped"), gzipSync(fs.readFileSync(program)));
+  const inlining = [...notInlined.map((pattern) => `-gcflags=${pattern}=-l`), ...inlined.map((pattern) => `-gcflags=${pattern}=`)];
+  go("build", "-trimpath", "-ldflags=-s -w", ...inlining, "-o", program, "./cmd/playground");
+  // Some hosts would have the browser unpack a file called .br.
+  fs.writeFileSync(path.join(folder, "umlls.wasm.brotli"), brotliCompressSync(fs.readFileSync(program), { params: packing }));
   fs.writeFileSync(path.join(folder, "THIRD-PARTY.txt"), notices([...linkedModules(go, "./cmd/playground"), ...bundledPackages(playground)]));
 }
 
@@ -62,11 +70,18 @@ export function buildPage(folder: string): void {
   const common = { absWorkingDir: playground, outdir: folder, bundle: true, minify: true, target: "es2023" };
   const define = { EXAMPLES: JSON.stringify(examples()), SYNTAX: JSON.stringify(syntax()) };
   buildSync({ ...common, entryPoints: ["src/page.ts", "src/frame.ts"], format: "esm", define });
-  buildSync({ ...common, entryPoints: ["src/worker.ts"], banner: { js: read(go("env", "GOROOT"), "lib/wasm/wasm_exec.js") } });
+  const banner = { js: read(go("env", "GOROOT"), "lib/wasm/wasm_exec.js") };
+  buildSync({ ...common, entryPoints: ["src/worker.ts"], banner, define: { "import.meta.url": "location.href" } });
 
   fs.cpSync(path.join(playground, "static"), folder, { recursive: true });
   fs.writeFileSync(path.join(folder, "frame.html"), read(playground, "static/frame.html").replace("<!-- controls -->", controls));
-  for (const file of [path.join(vscode, "media/diagram.css"), path.join(repository, "LICENSE"), require.resolve("vscode-oniguruma/release/onig.wasm")]) {
-    fs.copyFileSync(file, path.join(folder, path.basename(file)));
+  const borrowed = {
+    "diagram.css": path.join(vscode, "media/diagram.css"),
+    LICENSE: path.join(repository, "LICENSE"),
+    "onig.wasm": require.resolve("vscode-oniguruma/release/onig.wasm"),
+    "brotli.wasm": require.resolve("brotli-dec-wasm/web/bg.wasm"),
+  };
+  for (const [name, file] of Object.entries(borrowed)) {
+    fs.copyFileSync(file, path.join(folder, name));
   }
 }

@@ -4,11 +4,7 @@ import { notify, part, reasonOf } from "./dom";
 import { offerFileCommands } from "./files";
 import { type Languages, loadLanguages } from "./languages";
 import { Projects } from "./projects";
-import { loadProgram } from "./server";
 import { Workbench } from "./workbench";
-
-// The long download starts first, and the editor does not wait for it.
-void loadProgram();
 
 const languages = await loadLanguages().catch((error: unknown): Languages => {
   notify(`The text cannot be coloured: ${reasonOf(error)}.`);

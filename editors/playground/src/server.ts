@@ -1,27 +1,7 @@
 // The language server in its worker, as a transport for the client.
 
 import type { Transport } from "@codemirror/lsp-client";
-import { reasonOf } from "./dom";
 import type { Start } from "./worker";
-
-/** Downloads the server, and compiles it as it comes. */
-async function download(): Promise<WebAssembly.Module> {
-  const { ok, body, status } = await fetch("umlls.wasm.gzipped");
-  if (!ok || body === null) {
-    throw new Error(`its download failed with the status ${String(status)}`);
-  }
-  const unpacked = body.pipeThrough(new DecompressionStream("gzip"));
-  return WebAssembly.compileStreaming(new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }));
-}
-
-let program: Promise<WebAssembly.Module> | undefined;
-
-/** Downloads the server once, or again if that has failed. */
-export function loadProgram(): Promise<WebAssembly.Module> {
-  program ??= download();
-  program.catch(() => (program = undefined));
-  return program;
-}
 
 // A worker obeys the page's Content-Security-Policy only if it starts from a blob.
 const loader = `importScripts(${JSON.stringify(new URL("worker.js", location.href))})`;
@@ -36,15 +16,8 @@ export class Server implements Transport {
       event.preventDefault();
       failed(event.message.replace(/^Uncaught \w*Error: /, ""));
     };
-    loadProgram().then(
-      (compiled) => {
-        const start: Start = { program: compiled, page: this.channel.port2 };
-        this.worker.postMessage(start, [start.page]);
-      },
-      (error: unknown) => {
-        failed(reasonOf(error));
-      },
-    );
+    const start: Start = { home: location.origin + location.pathname, page: this.channel.port2 };
+    this.worker.postMessage(start, [start.page]);
   }
 
   send(message: string): void {

@@ -1,5 +1,7 @@
 // Runs the server, off the page's thread. The build puts Go's own loader before this script.
 
+import { loadProgram } from "./program";
+
 declare class Go {
   importObject: WebAssembly.Imports;
   run(instance: WebAssembly.Instance): Promise<void>;
@@ -7,15 +9,16 @@ declare class Go {
 
 /** The one message that a worker gets. The port keeps the page's messages until the server listens. */
 export interface Start {
-  program: WebAssembly.Module;
+  /** The address of the page. */
+  home: string;
   page: MessagePort;
 }
 
-async function run({ program, page }: Start): Promise<never> {
+async function run({ home, page }: Start): Promise<never> {
   // cmd/playground looks for it under this name.
   Object.assign(globalThis, { page });
   const go = new Go();
-  await go.run(await WebAssembly.instantiate(program, go.importObject));
+  await go.run(await WebAssembly.instantiate(await loadProgram(home), go.importObject));
   throw new Error("it has ended, perhaps for lack of memory");
 }
 

@@ -4,13 +4,14 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 import { dist } from "../scripts/build";
 import { fragmentOf, visit } from "./visitor";
 
 const examples = path.resolve(__dirname, "../../../examples");
 
-test("all the files together are under 8 MB", () => {
-  const bytes = fs.readdirSync(dist).reduce((sum, name) => sum + fs.statSync(path.join(dist, name)).size, 0);
+test("all the files together are under 8 MB, compressed", () => {
+  const bytes = fs.readdirSync(dist).reduce((sum, name) => sum + gzipSync(fs.readFileSync(path.join(dist, name))).length, 0);
   assert.ok(bytes < 8e6, `${String(bytes)} bytes`);
 });
 

@@ -67,7 +67,8 @@ test("a server that fails says so, and starts again at the next edit", async (t)
 
 test("a download that fails is reported, and tried again", async (t) => {
   const visitor = await visit(t);
-  await visitor.page.route("**/umlls.wasm.gzipped", (route) => route.fulfill({ status: 503 }), { times: 1 });
+  await visitor.problems();
+  await visitor.page.context().route("**/umlls.wasm.brotli", (route) => route.fulfill({ status: 503 }), { times: 1 });
   await visitor.page.reload();
   await visitor.sees("#notice", "the status 503");
   await visitor.press("Restart");

@@ -7,7 +7,6 @@ import (
 	"regexp"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -22,7 +21,7 @@ func Encoding(data []byte) (encoding.Encoding, error) {
 	if bytes.HasPrefix(bytes.ToUpper(declared[1]), []byte("UTF-16")) {
 		return nil, errors.New("declares the encoding UTF-16 but is not saved in it; change its first line to say `UTF-8`")
 	}
-	named, err := htmlindex.Get(string(declared[1]))
+	named, err := encodingNamed(string(declared[1]))
 	if err != nil {
 		return nil, fmt.Errorf("declares the encoding `%s`, which umlls does not know", declared[1])
 	}
