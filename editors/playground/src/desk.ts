@@ -19,7 +19,7 @@ export interface Editor {
 }
 
 export interface DeskListener {
-  edited(): void;
+  edited(editor: Editor): void;
   /** The cursor has moved, perhaps to another file. */
   moved(editor: Editor): void;
 }
@@ -71,7 +71,7 @@ export class Desk {
     holder.hidden = true;
     const changes = EditorView.updateListener.of(({ docChanged, selectionSet }) => {
       if (docChanged) {
-        this.listener.edited();
+        this.listener.edited(editor);
       } else if (selectionSet && editor === this.front) {
         this.listener.moved(editor);
       }

@@ -47,6 +47,11 @@ export class Problems {
     this.list();
   }
 
+  /** The server publishes for each file that it checks, and for no other. */
+  hasHeardOf(editor: Editor): boolean {
+    return this.published.has(editor);
+  }
+
   list(): void {
     const problems = this.gather();
     const items = problems.slice(0, longestList).map((problem) => this.itemOf(problem));

@@ -39,6 +39,7 @@ export class Workbench {
       checked: this.checked.bind(this),
       said: notify,
       failed: (reason): void => {
+        withdrawFixes();
         setStatus("stopped");
         notify(`The checker has stopped: ${reason}. It starts again when you edit.`);
       },
@@ -55,13 +56,13 @@ export class Workbench {
     withdrawFixes();
     this.director.wish = undefined;
     this.desk.lay(files, front);
-    this.recheck();
+    this.recheck(true);
   }
 
-  /** Hears that a text has changed, or that a file has come or gone. */
-  edited(): void {
+  /** Hears that a text has changed, or without an editor that a file has come or gone. */
+  edited(editor?: Editor): void {
     this.changed();
-    this.recheck();
+    this.recheck(editor !== undefined && this.problems.hasHeardOf(editor));
   }
 
   /** Drops the diagram of a file that is going. */
@@ -71,13 +72,13 @@ export class Workbench {
     }
   }
 
-  private recheck(): void {
+  private recheck(expectsAnswer: boolean): void {
     this.connection.client.sync();
     this.problems.list();
-    if (this.connection.isRunning) {
-      setStatus(this.connection.client.serverCapabilities === null ? "loading" : "checking");
-    } else {
+    if (!this.connection.isRunning) {
       this.restart();
+    } else if (expectsAnswer && this.connection.client.serverCapabilities !== null) {
+      setStatus("checking");
     }
   }
 

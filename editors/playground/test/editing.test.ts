@@ -10,14 +10,17 @@ import { fragmentOf, visit } from "./visitor";
 
 const examples = path.resolve(__dirname, "../../../examples");
 
-test("all the files together are under 8 MB, compressed", () => {
+test("all the files together are under 8 MB, compressed", (t) => {
   const bytes = fs.readdirSync(dist).reduce((sum, name) => sum + gzipSync(fs.readFileSync(path.join(dist, name))).length, 0);
-  assert.ok(bytes < 8e6, `${String(bytes)} bytes`);
+  t.diagnostic(`${String(bytes)} bytes`);
+  assert.ok(bytes < 8e6);
 });
 
 test("a first visit shows a contradiction in the text and in the diagram, in light and dark", async (t) => {
   const visitor = await visit(t);
   const { page, diagram } = visitor;
+  const shownAt = await page.waitForFunction(() => document.querySelector("#problems li") !== null && performance.now());
+  t.diagnostic(`the first problem is shown after ${Number(await shownAt.jsonValue()).toFixed()} ms`);
   await visitor.seesProblem("contradict");
   await visitor.sees(".cm-lintRange-error", "eightsOnly");
   await visitor.sees(".tok-keyword", "association");
@@ -79,6 +82,7 @@ test("an operation has a verdict, a counterexample and a fix, which can be undon
   await visitor.sees("#choices button", /./);
   await visitor.photograph("fixes");
   await visitor.page.keyboard.press("Enter");
+  await visitor.diagram.getByText("is now safe").waitFor();
   assert.doesNotMatch((await visitor.problems()).join("\n"), /neverAdrift/);
 
   await visitor.page.keyboard.press("ControlOrMeta+z");
@@ -134,7 +138,12 @@ test("files can be added, opened, renamed, downloaded and deleted", async (t) =>
   assert.equal(fs.readFileSync(await (await saving).path(), "utf8"), script);
 
   await visitor.press("Delete", "");
-  assert.doesNotMatch((await visitor.problems()).join("\n"), /filled/);
+  await visitor.page.locator("#problems li", { hasText: "filled" }).first().waitFor({ state: "hidden" });
+
+  await visitor.press("New file", "notes.txt");
+  await visitor.append("no model");
+  await visitor.diagram.getByText("does not check this file").waitFor();
+  await visitor.sees("#status", "Checked");
 });
 
 test("a diagram in Markdown is checked", async (t) => {

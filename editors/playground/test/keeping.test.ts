@@ -35,6 +35,7 @@ test("a link carries the files, and leaves alone the work of whoever opens it", 
   await receiver.page.goto(link);
   await receiver.sees(".cm-line", "model Sent -- ü😀");
   await receiver.append(" and changed");
+  await receiver.page.waitForURL(home);
   await receiver.page.reload();
   assert.equal(await receiver.text(), "model Sent -- ü😀 and changed");
 

@@ -56,11 +56,9 @@ constraints context Cave inv shallow: depth(0) < 9
   await visitor.seesProblem("more than 2000 deep");
 });
 
-test("a server that fails says so, and starts again at the next edit", async (t) => {
-  const visitor = await visit(t);
-  await visitor.problems();
-  await visitor.page.workers()[0]?.evaluate(() => setTimeout(reportError, 0, new RangeError("out of room")));
-  await visitor.sees("#notice", "The checker has stopped: out of room");
+test("a server that overflows the browser's stack says so, and starts again at the next edit", async (t) => {
+  const visitor = await visit(t, fragmentOf({ "hotel.use": `${contradiction} inv long: 0 < room${" + room".repeat(19_000)}` }));
+  await visitor.sees("#notice", "The checker has stopped: Maximum call stack");
   await visitor.replace(contradiction);
   await visitor.seesProblem("Guest::low and Guest::high");
 });

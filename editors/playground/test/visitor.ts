@@ -46,7 +46,7 @@ export function fragmentOf(files: Record<string, string>, title = "sample"): str
 export async function visit(t: TestContext, fragment = "", options: BrowserContextOptions = {}): Promise<Visitor> {
   assert.ok(browser);
   const profile = await browser.newContext({ viewport: { width: 1400, height: 810 }, ...options });
-  profile.setDefaultTimeout(Number(process.env.PGT ?? 120_000));
+  profile.setDefaultTimeout(120_000);
   const faults: string[] = [];
   profile.on("weberror", (failure) => faults.push(String(failure.error().stack)));
   profile.on("request", (request) => {
