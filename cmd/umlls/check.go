@@ -32,16 +32,20 @@ func (c console) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Check models, operations and states, and say why each constraint fails",
+		Example: examples(
+			"check shop.use shop.soil",
+			"check --format sarif --budget 2m > umlls.sarif",
+		),
 	}
 	flags, f := command.Flags(), &checkFlags{options: c.addTimeout(command)}
-	f.format = addChoice(command, "format", "how to write the report", "text", "text", "short", "json", "sarif")
+	f.format = addChoice(command, "format", "print the report in this format", "text", "text", "short", "json", "sarif")
 	flags.BoolVar(&f.noSolve, "no-solve", false, "leave out all that needs the solver")
 	flags.BoolVar(&f.all, "all", false, "list one by one the findings that the text report sums up")
 	flags.BoolVar(&f.options.Redundant, "redundant", false, "also report the invariants that the others imply")
-	flags.IntVar(&f.options.Scope, "scope", check.DefaultScope, "how many objects of each class to try around a refinement rule")
-	flags.DurationVar(&f.budget.Total, "budget", 0, "how long the whole run may take, as in 2m (default: no limit)")
+	flags.IntVar(&f.options.Scope, "scope", check.DefaultScope, "try a refinement rule among this `number` of objects of each class")
+	flags.DurationVar(&f.budget.Total, "budget", 0, "give the whole run this `duration`, as in 2m (default no limit)")
 	flags.StringVar(&f.baseline, "baseline", "", "report only the findings that this `file` does not accept")
-	flags.StringVar(&f.writeBaseline, "write-baseline", "", "accept all errors and warnings in this `file`, and print no report")
+	flags.StringVar(&f.writeBaseline, "write-baseline", "", "write this `file` to accept all errors and warnings, and print no report")
 	_ = command.MarkFlagFilename("baseline", "json")
 	_ = command.MarkFlagFilename("write-baseline", "json")
 	command.MarkFlagsMutuallyExclusive("no-solve", "redundant")

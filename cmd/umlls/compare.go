@@ -22,9 +22,11 @@ import (
 func (c console) compareCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "compare REFERENCE OTHER...",
-		Short: "Tell whether models allow the same states as a reference, and show a state where they differ",
-		Example: `  umlls compare before.use after.use
-  umlls compare reference.use submissions --format csv > marks.csv`,
+		Short: "Check whether models allow the same states as a reference",
+		Example: examples(
+			"compare shop.use draft.use",
+			"compare shop.use submissions --format csv > marks.csv",
+		),
 		Args: func(_ *cobra.Command, paths []string) error {
 			if len(paths) < 2 {
 				return errors.New("compare needs a reference and at least one other model, or a folder of them")
@@ -32,7 +34,7 @@ func (c console) compareCommand() *cobra.Command {
 			return nil
 		},
 	}
-	format := addChoice(command, "format", "how to write the results", "text", "text", "json", "csv")
+	format := addChoice(command, "format", "print the results in this format", "text", "text", "json", "csv")
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		reference, err := c.reference(command.Context(), paths[0])

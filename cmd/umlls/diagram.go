@@ -23,22 +23,24 @@ func (c console) diagramCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diagram [PATH...]",
 		Short: "Draw a model, a state or a counterexample, with what is wrong in red",
-		Example: `  umlls diagram shop.use --format svg > shop.svg
-  umlls diagram shop.soil --around order7 --format mermaid
-  umlls diagram shop.use --show counterexample --of Order::add`,
+		Example: examples(
+			"diagram shop.use --format svg > shop.svg",
+			"diagram shop.soil --around cart --format mermaid",
+			"diagram shop.use --show counterexample --of Order::add",
+		),
 	}
 	var request query.DiagramRequest
 	var kinds []string
 	for _, kind := range query.DiagramKinds {
 		kinds = append(kinds, string(kind))
 	}
-	format := addChoice(command, "format", "how to write the picture", "dot", "dot", "mermaid", "plantuml", "svg")
-	show := addChoice(command, "show", "what to draw (default: the state if a path names one, else the classes)", "", kinds...)
-	command.Flags().StringVar(&request.Choice, "of", "", "the file, partial model, operation or rule that is meant, if there are several")
-	command.Flags().StringVar(&request.Scope.Around, "around", "", "draw only the neighbourhood of this class or object")
+	format := addChoice(command, "format", "print the picture in this format", "dot", "dot", "mermaid", "plantuml", "svg")
+	show := addChoice(command, "show", "draw this (default state if a path names one, else classes)", "", kinds...)
+	command.Flags().StringVar(&request.Choice, "of", "", "choose a file, partial model, operation, rule or machine by its `name`")
+	command.Flags().StringVar(&request.Scope.Around, "around", "", "draw only the neighbourhood of the class or object with this `name`")
 	command.Flags().IntVar(&request.Scope.Limit, "limit", 0,
-		fmt.Sprintf("the most classes or objects to draw (default: all, or %d with --around)", usualNeighbourhood))
-	noSolve := command.Flags().Bool("no-solve", false, "do not look for contradictions")
+		fmt.Sprintf("draw at most this `number` of classes or objects (default all, or %d with --around)", usualNeighbourhood))
+	noSolve := command.Flags().Bool("no-solve", false, "leave out all that needs the solver")
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		request.Kind, request.Paths, request.Solve, request.Options = query.DiagramKind(show.value), c.request(paths).Paths, !*noSolve, *options

@@ -19,13 +19,16 @@ import (
 
 func (c console) evalCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "eval [PATH...] -e EXPR",
-		Short:   "Evaluate OCL expressions on a state, or on all that a partial model stands for",
-		Example: "  umlls eval shop.use shop.soil -e 'Order.allInstances()->size()'",
+		Use:   "eval [PATH...] -e EXPR",
+		Short: "Print the value of OCL expressions on a state or a partial model",
+		Example: examples(
+			"eval shop.soil -e 'Order.allInstances()->size()'",
+			"eval plan.mavo --partial Draft -e 'cart.total > 100'",
+		),
 	}
-	expressions := command.Flags().StringArrayP("expr", "e", nil, "an expression; can be given several times")
-	format := addChoice(command, "format", "how to write the values", "text", "text", "json")
-	dialect := addChoice(command, "dialect", "which OCL is meant (default: the model's own, or ocl with no model)", "", "ocl", "use")
+	expressions := command.Flags().StringArrayP("expr", "e", nil, "evaluate this `expression`; repeatable")
+	format := addChoice(command, "format", "print the values in this format", "text", "text", "json")
+	dialect := addChoice(command, "dialect", "read this dialect (default the model's own, else ocl)", "", "ocl", "use")
 	name, options := addPartial(command), c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		if len(*expressions) == 0 {

@@ -14,11 +14,14 @@ import (
 
 func (c console) testCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "test [PATH...]",
-		Short:   "Check the `umlls:expect` comments in scripts and models",
-		Example: "  umlls test --format junit > results.xml",
+		Use:   "test [PATH...]",
+		Short: "Check the umlls:expect comments in scripts and models",
+		Example: examples(
+			"test shop.soil",
+			"test --format junit > results.xml",
+		),
 	}
-	format := addChoice(command, "format", "how to write the results", "text", "text", "json", "junit")
+	format := addChoice(command, "format", "print the results in this format", "text", "text", "json", "junit")
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		snapshot, err := c.read(command.Context(), paths)

@@ -14,7 +14,8 @@ import (
 func (c console) explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:       "explain [CODE]",
-		Short:     "Say what a diagnostic code means and what to do about it, or list the codes",
+		Short:     "Print what a diagnostic code means, or list the codes",
+		Example:   examples("explain may-violate"),
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: source.CodeNames(),
 		RunE: func(_ *cobra.Command, codes []string) error {

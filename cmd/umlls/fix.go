@@ -16,10 +16,14 @@ import (
 func (c console) fixCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "fix [PATH...]",
-		Short: "Print the preferred quick fixes as a diff, or apply them",
+		Short: "Print the preferred quick fixes as a diff, or write them",
+		Example: examples(
+			"fix shop.use",
+			"fix --write",
+		),
 	}
 	write := command.Flags().Bool("write", false, "change the files, and print no diff")
-	noSolve := command.Flags().Bool("no-solve", false, "use only the fixes that need no solver")
+	noSolve := command.Flags().Bool("no-solve", false, "leave out all that needs the solver")
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		if *noSolve {

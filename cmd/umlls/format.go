@@ -20,10 +20,14 @@ import (
 func (c console) formatCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "fmt [PATH...]",
-		Short: "Print the changes that would format .use, .ocl, .alf, .rules and .mavo files, or make them",
+		Short: "Print the formatting as a diff, or write it",
+		Example: examples(
+			"fmt shop.use",
+			"fmt --check",
+		),
 	}
 	write := command.Flags().Bool("write", false, "change the files, and print no diff")
-	check := command.Flags().Bool("check", false, "list the files that are not formatted, and exit with 1 if there is one")
+	check := command.Flags().Bool("check", false, "list the files that would change, and exit with 1 if there is one")
 	name := command.Flags().String("stdin", "", "format standard input as a file of this `name`, and print the text")
 	command.MarkFlagsMutuallyExclusive("write", "check")
 	command.MarkFlagsMutuallyExclusive("write", "stdin")

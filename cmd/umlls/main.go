@@ -85,17 +85,17 @@ func isTerminal(file *os.File) bool {
 func (c console) run(ctx context.Context, arguments []string) int {
 	root := &cobra.Command{
 		Use:           "umlls",
-		Short:         "Say why a UML/OCL model or state is wrong, and how to mend it",
+		Long:          introduction,
+		Example:       examples("check", "check --help"),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 		Version:       analysis.Version(),
 	}
 	defer c.meter.Stop()
 	c.out, c.err = c.meter.Before(c.out), c.meter.Before(c.err)
-	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil,
-		"a further folder in which to look for Alf units and imported files")
+	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil, "also look in this `folder` for imported files; repeatable")
 	c.exclude = new(patterns)
-	root.PersistentFlags().Var(c.exclude, "exclude", "leave this out of the search of a folder; it is written as in .gitignore")
+	root.PersistentFlags().Var(c.exclude, "exclude", "leave this .gitignore pattern out of the search of a folder; repeatable")
 	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
 	c.out, c.painted, c.flush = buffered, buffered, buffered.Flush
 	// What goes to a file or a program stays exact, such as a diff. Messages are always for a person.
@@ -103,14 +103,16 @@ func (c console) run(ctx context.Context, arguments []string) int {
 	if c.terminal {
 		c.out = render.Terminal{Out: buffered}
 	}
-	root.AddCommand(c.checkCommand(), c.evalCommand(), c.boundsCommand(), c.findCommand(), c.fixCommand(), c.applyCommand(),
-		c.formatCommand(), c.explainCommand(), c.diagramCommand(), c.versionCommand(), serveCommand(c.in, unbuffered))
-	root.AddCommand(c.runCommand(), c.shellCommand(), c.reachCommand())
-	root.AddCommand(c.compareCommand(), c.testCommand())
+	addGroup(root, "Check and mend",
+		c.checkCommand(), c.fixCommand(), c.formatCommand(), c.testCommand(), c.compareCommand(), c.explainCommand())
+	addGroup(root, "Ask", c.evalCommand(), c.findCommand(), c.boundsCommand(), c.reachCommand(), c.diagramCommand())
+	addGroup(root, "Run", c.runCommand(), c.shellCommand(), c.applyCommand())
+	addGroup(root, setUp, serveCommand(c.in, unbuffered), c.versionCommand())
 	teachCompletion(root)
 	root.SetArgs(arguments)
 	root.SetOut(c.out)
 	root.SetErr(c.err)
+	rewordBuiltIns(root)
 	err := root.ExecuteContext(ctx)
 	if unwritten := buffered.Flush(); unwritten != nil {
 		err = unwritten
@@ -139,8 +141,8 @@ func serveCommand(in io.Reader, out io.Writer) *cobra.Command {
 			return nil
 		},
 	}
-	command.Flags().Bool("stdio", true, "accepted because editors pass it")
-	command.Flags().Int("clientProcessId", 0, "accepted because editors pass it; the server watches the processId of initialize")
+	command.Flags().Bool("stdio", true, "change nothing; editors pass it")
+	command.Flags().Int("clientProcessId", 0, "change nothing; editors pass this `number`, and again in initialize")
 	return command
 }
 
@@ -200,7 +202,7 @@ func (c console) inUsersTerms(err error) error {
 
 func (c console) addTimeout(command *cobra.Command) *check.Options {
 	options := &check.Options{Schedule: &check.Schedule{Progress: c.meter.Report}}
-	command.Flags().DurationVar(&options.Timeout, "timeout", c.timeout, "how long the solver may work on one verdict, as in 30s or 2m")
+	command.Flags().DurationVar(&options.Timeout, "timeout", c.timeout, "give the solver this `duration` for each verdict, as in 30s or 2m")
 	command.PreRunE = func(*cobra.Command, []string) error {
 		options.TimeoutGiven = command.Flags().Changed("timeout")
 		if options.Timeout <= 0 {

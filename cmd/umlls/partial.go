@@ -21,7 +21,7 @@ import (
 )
 
 func addPartial(command *cobra.Command) *string {
-	return command.Flags().String("partial", "", "the partial model that is meant, if a .mavo file has several")
+	return command.Flags().String("partial", "", "choose a partial model by its `name`")
 }
 
 // meansPartial reports whether a command line asks about a partial model, and not about the metamodel beside it.
@@ -121,11 +121,11 @@ func (c console) applyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "apply [PATH...]",
 		Short:   "Apply refinement rules to a partial model until none changes it",
-		Example: "  umlls apply plan.mavo --partial Draft --rule Settle --write",
+		Example: examples("apply plan.mavo --partial Draft --rule Settle --write"),
 	}
 	name := addPartial(command)
-	names := command.Flags().StringArray("rule", nil, "a rule to apply; can be given several times (default: all in the file)")
-	write := command.Flags().Bool("write", false, "add the result to the file, and do not print it")
+	names := command.Flags().StringArray("rule", nil, "apply the rule of this `name`; repeatable (default all in the file)")
+	write := command.Flags().Bool("write", false, "add the result to the file, and print no result")
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		subject, err := c.partial(command.Context(), paths, *name)

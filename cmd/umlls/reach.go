@@ -19,12 +19,15 @@ const maxDepth = 1000
 
 func (c console) reachCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "reach [PATH...]",
-		Short:   "Print the fewest calls that lead from a script's state to a goal, or to a broken constraint",
-		Example: "  umlls reach shop.use start.soil --goal 'cart.total > 100' > trace.soil",
+		Use:   "reach [PATH...]",
+		Short: "Print the fewest calls that lead to a goal or a broken constraint",
+		Example: examples(
+			"reach shop.soil",
+			"reach shop.soil --goal 'cart.total > 100' > trace.soil",
+		),
 	}
-	condition := command.Flags().String("goal", "", "an OCL condition to make true (default: break any constraint)")
-	depth := command.Flags().Int("depth", query.DefaultDepth, "the most calls to try")
+	condition := command.Flags().String("goal", "", "make this OCL `condition` true (default break any constraint)")
+	depth := command.Flags().Int("depth", query.DefaultDepth, "try at most this `number` of calls")
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		if *depth < 1 || *depth > maxDepth {

@@ -17,10 +17,13 @@ import (
 
 func (c console) runCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "run FILE [PATH...]",
-		Short:   "Run an Alf unit, or a SOIL script with its `?` queries and `check` lines",
-		Example: "  umlls run shop.soil shop.use\n  umlls run Main.alf",
-		Args:    cobra.MinimumNArgs(1),
+		Use:   "run FILE [PATH...]",
+		Short: "Run a SOIL script or an Alf unit",
+		Example: examples(
+			"run shop.soil",
+			"run Shop.alf",
+		),
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(command *cobra.Command, paths []string) error {
 			ctx, stop := interruptible(command.Context())
 			defer stop()

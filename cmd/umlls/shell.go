@@ -30,10 +30,13 @@ quit         leave, as Ctrl-D does; Ctrl-C stops a command
 
 func (c console) shellCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "shell [PATH...]",
-		Short:   "Type SOIL and OCL queries at a prompt",
-		Long:    "Type SOIL and OCL queries at a prompt, or pipe them in.\n\n" + shellHelp,
-		Example: "  umlls shell shop.use",
+		Use:   "shell [PATH...]",
+		Short: "Run SOIL and OCL queries at a prompt",
+		Long:  "Run SOIL and OCL queries at a prompt, or from a pipe.\n\n" + shellHelp,
+		Example: examples(
+			"shell shop.use",
+			"shell shop.use < shop.soil",
+		),
 		RunE: func(command *cobra.Command, paths []string) error {
 			if c.terminal && c.in == os.Stdin && isTerminal(os.Stdin) {
 				return c.promptedShell(command.Context(), paths)

@@ -35,10 +35,11 @@ func outcomeOf(diagnostics []source.Diagnostic) error {
 
 func (c console) boundsCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "bounds [PATH...]",
-		Short: "Print the least number of objects that each class needs",
+		Use:     "bounds [PATH...]",
+		Short:   "Print the fewest objects that each class needs",
+		Example: examples("bounds shop.use"),
 	}
-	format := addChoice(command, "format", "how to write the counts", "text", "text", "json")
+	format := addChoice(command, "format", "print the counts in this format", "text", "text", "json")
 	options := c.addTimeout(command)
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		subject, err := c.subject(command.Context(), paths)
@@ -69,14 +70,17 @@ const maxStates = 1000
 
 func (c console) findCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:     "find [PATH...]",
-		Short:   "Print a valid state, with as many classes present as can be",
-		Example: "  umlls find shop.use --where 'Order.allInstances()->size() = 3' > shop.soil",
+		Use:   "find [PATH...]",
+		Short: "Print a valid state, with as many classes present as can be",
+		Example: examples(
+			"find shop.use --where 'Order.allInstances()->size() = 3' > shop.soil",
+			"find shop.use --from half.soil > whole.soil",
+		),
 	}
-	format := addChoice(command, "format", "how to write the states", "soil", "soil", "json", "dot")
-	count := command.Flags().Int("count", 1, "how many different states to find")
-	where := command.Flags().String("where", "", "an OCL condition that each state must meet too")
-	from := command.Flags().String("from", "", "a script whose state is kept, and gets the least that makes it valid")
+	format := addChoice(command, "format", "print the states in this format", "soil", "soil", "json", "dot")
+	count := command.Flags().Int("count", 1, "find this `number` of different states")
+	where := command.Flags().String("where", "", "meet this OCL `condition` too")
+	from := command.Flags().String("from", "", "keep the state of this `script`, and add the least that makes it valid")
 	name := addPartial(command)
 	for _, other := range []string{"count", "where", "partial"} {
 		command.MarkFlagsMutuallyExclusive("from", other)
