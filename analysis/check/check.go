@@ -1,6 +1,3 @@
-// Package check runs the analyzers on a project's subjects, at two speeds, and joins what they find into an
-// immutable Snapshot. It owns the caching, the order and the merge of results, and what settings and comments hide.
-// It must know no notation and no one analysis.
 package check
 
 import (

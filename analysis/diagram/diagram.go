@@ -1,6 +1,9 @@
 // Package diagram draws class models and states, marks in them what some diagnostics blame, and
 // writes the result as SVG, DOT or Mermaid. It knows only the core: no notation and no analysis.
 // Package layout places the parts of an SVG; the other two are laid out by whatever reads them.
+//
+// Before and after are laid out as one graph, of all that either has, so an object has the same place in both. Text is
+// measured as Helvetica, and textLength holds it to that width in any other font.
 package diagram
 
 import (

@@ -116,7 +116,9 @@ func (w *mermaidWriter) sequenceDiagram(d *Diagram) {
 func (d *Diagram) SequenceInPlantUML() string {
 	names := d.nodeNames()
 	lines := []string{"@startuml", "hide footbox"}
-	add := func(format string, args ...any) { lines = append(lines, strings.TrimSpace(fmt.Sprintf(format, args...))) }
+	add := func(format string, args ...any) {
+		lines = append(lines, strings.TrimSpace(fmt.Sprintf(format, args...)))
+	}
 	for _, box := range d.Frames[0].Boxes {
 		add(`participant "%s" as %s`, codePoints(shortened(box.Text)), names[box])
 	}

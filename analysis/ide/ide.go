@@ -1,5 +1,3 @@
-// Package ide answers an editor's questions about names and places: navigation, hovers, hints, completion and rename.
-// What it must know of a notation, it takes from that one's [notation.Notation]. It must not know LSP.
 package ide
 
 import (

@@ -1,10 +1,3 @@
-// Package sat is an incremental CDCL solver with assumptions, cores and native
-// cardinality constraints.
-//
-// It knows literals and nothing of what they stand for: arithmetic reaches it
-// only through [Theory]. It must not read a clock or a random source, so the
-// same calls always give the same answers. A [Solver] serves one goroutine at a
-// time, and solvers share nothing.
 package sat
 
 import "slices"

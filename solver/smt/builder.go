@@ -1,10 +1,3 @@
-// Package smt builds formulas over Booleans, unbounded integers and reals, and
-// decides them by DPLL(T) over the sat and lia packages.
-//
-// A [Builder] shares and simplifies terms; a [Solver] checks them and gives
-// models, cores and correction sets. The package must not know what a formula
-// encodes. A builder, its solvers and their models serve one goroutine at a
-// time; separate builders share nothing.
 package smt
 
 import (

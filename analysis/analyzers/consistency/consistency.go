@@ -1,12 +1,3 @@
-// Package consistency decides whether each class of a model can have an object, after
-// Wille, Soeken and Drechsler, and finds valid states.
-//
-// The counts come first (package bounds). The rest is split into islands that
-// share no objects. In each, the least counts are tried, with every group of
-// constraints that shares no property with another solved apart. Where that fails,
-// a search widens the scope by what the cores blame, and tries to turn each core
-// into a proof. A state counts only once the evaluator has accepted it.
-// The package must not know any notation.
 package consistency
 
 import (

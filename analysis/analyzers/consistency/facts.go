@@ -114,7 +114,9 @@ func constantOf(e *encode.Encoder, v value.Value, atoms map[*value.Object]int) (
 }
 
 func stateFact(object *value.Object, current *model.State) *fact {
-	holds := func(e *encode.Encoder, atoms map[*value.Object]int) encode.Truth { return invariantOf(e, current, atoms[object]) }
+	holds := func(e *encode.Encoder, atoms map[*value.Object]int) encode.Truth {
+		return invariantOf(e, current, atoms[object])
+	}
 	return &fact{object.Name + " is in the state " + current.Name, object.At, []*value.Object{object}, holds}
 }
 

@@ -1,6 +1,15 @@
 // Package design checks design rules: it shows a class model as an instance of the UML metamodel, has the
 // built-in rules or custom ones decided on that, and leads each cause back to the model's text. It reads
 // the core, or for a `.uml` file the XML tree. It must not know the disk, or any notation of models.
+//
+// A rule is silent where a well-formedness message lies in its cause, or where the notation has its own rule. So .use
+// goes without uniqueMemberNames and oneOwnerPerPart, and Alf without uniqueMemberNames, uniqueSignatures,
+// noHiddenAttribute, visibleParameterTypes and visibleEndTypes. None runs on a sound .use model without state machines,
+// data types, signals, association classes, subsets or redefines. An .ecore data type is shown as its primitive type,
+// so uniqueSignatures does not judge operations that take one.
+//
+// An element with no name is called Bird.generalization or Bird.generalization[2], and the second of one name pkg::Bird
+// or Bird::colour#2.
 package design
 
 import (

@@ -1,11 +1,3 @@
-// Package executability decides whether an operation can break its model: it runs the
-// operation's actions symbolically from any valid state, and asks the solver about the
-// state that they leave. The verdicts are those of Elena Planas's thesis, "Lightweight
-// and static verification of UML executable models".
-//
-// A proof comes from an open scope. A counterexample or a good run comes from a closed
-// one, and counts only once the interpreter has replayed it. The package must not know
-// any notation's syntax, or how a finding is repaired.
 package executability
 
 import (

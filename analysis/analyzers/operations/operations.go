@@ -1,6 +1,18 @@
 // Package operations is the analyzer of executability for the operations of a class model: Planas's tables answer at
 // once, the solver takes what they leave open, and each finding gets fixes that have been tried. Graph rules and
 // transformations reuse its parts. It must know no notation.
+//
+// A fix is preferred only if all this is shown:
+//
+//   - It keeps what worked: each good run is proved to go as before, in the operation and in every caller, and a script
+//     that uses the operation ends in the same state.
+//   - It is all or nothing: a caller is proved to change nothing, and report no success, when its callee returns early.
+//     So callers are guarded first.
+//   - It ends the findings: the new verdict is strong, or a search came to its end with no fault.
+//   - It leaves the operation usable: a replayed run changes the state, and every caller and script still fits.
+//
+// The first guards of operations that do not call each other are loaded in one trial, which keeps fixing near linear in
+// the size of the model.
 package operations
 
 import (

@@ -1,8 +1,3 @@
-// Package partial answers questions about partial models: whether one has a concretization, what holds in all
-// of them, whether one refines another, and whether a rule refines every model that it applies to.
-//
-// An atom is a label on the objects or links of a state, and its annotation limits what it labels. The package
-// must not know the notation.
 package partial
 
 import (

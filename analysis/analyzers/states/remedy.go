@@ -1,8 +1,3 @@
-// Package states reads the cause of a violation backwards, and proposes changes to
-// the state that may end it: a value that a comparison asks for, a fresh value
-// for one that clashes, a link more or less. A proposal is a guess, which the
-// caller has to check. The package must not know how a state is written, and it
-// never changes one.
 package states
 
 import (

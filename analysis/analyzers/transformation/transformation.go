@@ -6,6 +6,9 @@
 // Each constraint on what a rule makes becomes a proof obligation: a condition on the source model. An obligation that
 // is plainly true or false is decided at once. The rest become the postconditions of an operation
 // in the action core, which package executability decides. The package must not know any notation.
+//
+// The quick answers are the thesis's Tables 8.1 and 8.3. The operation starts on a match and creates the objects that
+// invariants read, which extends the thesis from weak to strong executability.
 package transformation
 
 import (

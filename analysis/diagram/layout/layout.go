@@ -4,6 +4,15 @@
 //
 // The steps are Sugiyama's: ranks, the order within each layer, x, and then y with the routes. The first two read no
 // size, so a box keeps its neighbours while its text is typed.
+//
+// Each connected part is drawn alone, and the parts are packed on shelves.
+//
+//   - Ranks: network simplex, then moves of single boxes that shorten lines and thin crowded ranks. A superclass is
+//     above its subclasses; an association may be turned round.
+//   - Order: barycentre sweeps and swaps. Ranks and order are tried up to 80 times from a fixed seed.
+//   - Across: network simplex again. Each end of a line is a port that slides along its box, with the room for its
+//     labels, so a box with many lines is wider than its text.
+//   - Down: each line turns on a track of a channel. The generalizations of a class share a trunk. Lines can cross.
 package layout
 
 import (

@@ -2,6 +2,10 @@
 // Wille and Drechsler. Multiplicities and OCL size constraints become linear
 // rules over those counts. Each rule holds in every valid state, so rules that clash
 // are a proof for every size. It must not know of single objects or of values.
+//
+// The rules cover generalization, abstract classes, association classes, n-ary and reflexive associations, and parts
+// that cannot be shared. They take in invariants that compare the size of allInstances() or of a navigation with a
+// number or another such size, mod included.
 package bounds
 
 import (

@@ -1,11 +1,3 @@
-// Package cause works out why a constraint fails on a state, after Reder and
-// Egyed: an expression is in the cause when its value is not the expected one
-// and its parent is in the cause, and so are the properties that it reads.
-//
-// The validation tree is grown from the root, and only where it is blamed: each
-// node asks the evaluator for its operands' values, and opens those that
-// mattered. So the tree is born pruned, and a rule that holds costs nothing.
-// The package must not know syntax, or which constraints to check.
 package cause
 
 import (

@@ -1,23 +1,3 @@
-// Package encode turns states, and OCL on them, into formulas.
-//
-// A state is over a Scope: a list of atoms, each of which may or may not be an
-// object. In a closed scope those are all the objects that there are, so a model
-// of the formula is a state. In an open scope any number of further objects may
-// lie outside, of which only their count is known. Every valid state of any size
-// then has an image, so a formula with no model is a proof.
-//
-// What cannot be expressed is never dropped: its value is Unknown, and an Approximation names
-// it. The package must not know what is asked, or any notation.
-//
-// Each part uses only those listed before it:
-//
-//   - [Formula]: terms, axioms, approximations and the budget (formula.go, logic.go, numbers.go).
-//   - kinds, texts, counts and choices: the classes of atoms, strings, numbers of objects outside, and what to refine.
-//   - [Algebra]: operations on a [Value] (algebra.go, lists.go, order.go).
-//   - [Translator]: OCL expressions (expressions.go, operators.go, navigate.go, collections.go, loops.go, sums.go).
-//   - [Encoder] and [State]: the initial state, writes and constraints (initial.go, state.go, writes.go, constraints.go).
-//
-// The exception is that Translator and State call each other: an expression reads a state, and a derived link runs an expression.
 package encode
 
 import (

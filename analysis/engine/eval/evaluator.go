@@ -1,6 +1,9 @@
 // Package eval evaluates typed expressions on a state, in either dialect. It
 // can log what it reads, and it stops at stated limits. It must not know syntax,
 // and it never changes a state.
+//
+// isUnique takes one pass. So does a forAll, exists or select over 32 members or more that compares keys, by looking
+// each up in a table (join.go). USE's Reals get no table, since they compare with a tolerance.
 package eval
 
 import (

@@ -1,6 +1,9 @@
 // Package assist answers what an editor asks while the user types: the completions at a cursor, the call that it is
 // in, and what a name means that no check has seen. The notation's own checker finds the names, in the present
 // text and with the model of the last check. This package must not know any notation, or wait for a check.
+//
+// Nothing is offered where a name is declared. A word that may yet be either, as after "forAll(" or at the start of a
+// rule's item, gets the usual list until its ":" or "|" is there.
 package assist
 
 import (

@@ -1,6 +1,3 @@
-// Package format sets the indentation and the spacing of a text. It keeps the author's line breaks
-// and changes only what lies between tokens and comments. A front end gives it the tokens
-// and the syntax errors. It must not import one, resolve a name or know any other file.
 package format
 
 import (

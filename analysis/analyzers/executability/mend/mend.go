@@ -1,6 +1,15 @@
 // Package mend proposes repairs for an operation that may break a constraint: the rows of the tables, the update
 // that it forgets, and one guard, which is the weakest precondition of the whole operation. Whoever offers a
 // proposal must verify it. The package must not know any notation, or solving.
+//
+// The guard is each constraint with the operation's effects put into it, less the parts that they leave alone. For the
+// invariant fuel >= 0 and the action self.fuel := self.fuel - n, it is self.fuel >= n. A loop whose rounds commute
+// becomes a quantifier over its collection, and a callee is inlined. The plainest form is tried first, then forms that
+// state what it took for granted, such as that two parameters differ. Sums are put in linear normal form. A part is
+// dropped, or replaced by a query, only if the solver proves that the guard stays the same on valid states.
+//
+// A forgotten update is completed only where the model leaves one way to do it. If either of two attributes could keep
+// an equation, another operation must show which.
 package mend
 
 import (

@@ -1,7 +1,3 @@
-// Package tables is the method of Elena Planas's thesis, "Lightweight and static
-// verification of UML executable models": which action may violate which kind of
-// constraint, and what makes up for it. It reads only the core, and answers only
-// where no solver could disagree. It must not know any notation, or solving.
 package tables
 
 import (
