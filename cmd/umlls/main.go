@@ -93,7 +93,8 @@ func (c console) run(ctx context.Context, arguments []string) int {
 	}
 	defer c.meter.Stop()
 	c.out, c.err = c.meter.Before(c.out), c.meter.Before(c.err)
-	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil, "also look in this `folder` for imported files; repeatable")
+	c.searchPath = root.PersistentFlags().StringArrayP("include", "I", nil,
+		"also look in this `folder` for Alf units and imported files; repeatable")
 	c.exclude = new(patterns)
 	root.PersistentFlags().Var(c.exclude, "exclude", "leave this .gitignore pattern out of the search of a folder; repeatable")
 	buffered, unbuffered := bufio.NewWriterSize(c.out, 64<<10), c.out
