@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
 
 	"umlls/analysis"
@@ -43,13 +42,8 @@ func (c console) writeBaseline(typed string, snapshot *analysis.Snapshot, earlie
 	if err != nil {
 		return err
 	}
-	// A new file gets the usual permissions, which the rewriting then keeps.
-	placeholder, err := os.OpenFile(disk.Native(name), os.O_CREATE|os.O_WRONLY, 0o666)
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(placeholder.Close(), atomic.WriteFile(disk.Native(name), bytes.NewReader(text))); err != nil {
-		return err
+	if err := disk.Write(name, string(text)); err != nil {
+		return fmt.Errorf("%s %w", render.Printable(typed), err)
 	}
 	_, err = fmt.Fprintf(c.out, "%s accepts %s\n", render.Printable(typed), source.Count(len(all.Entries), "finding"))
 	if blind > 0 {

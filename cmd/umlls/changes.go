@@ -48,5 +48,5 @@ func (c console) rewrite(ctx context.Context, changes []analysis.Change) error {
 }
 
 func (c console) leaveAlone(file *source.File, why error) {
-	_, _ = fmt.Fprintf(c.err, "umlls: %s is left alone, because it %v\n", render.Printable(c.name(file)), why)
+	c.tell("%s is left alone, because it %v", c.name(file), why)
 }

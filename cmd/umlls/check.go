@@ -67,7 +67,7 @@ func (c console) checkCommand() *cobra.Command {
 }
 
 func (c console) analyse(ctx context.Context, request analysis.Request, f *checkFlags) (*analysis.Snapshot, error) {
-	switch snapshot, err := c.loadAs(ctx, request); {
+	switch snapshot, err := c.load(ctx, request); {
 	case err != nil || f.noSolve:
 		return snapshot, err
 	case f.budget.Total > 0:
@@ -101,10 +101,12 @@ func (c console) check(ctx context.Context, paths []string, f *checkFlags) error
 		err = c.reportEntries(snapshot, entries(snapshot.Diagnostics()))
 	case "short":
 		err = c.reportLines(snapshot, entries(snapshot.Diagnostics()))
-	default:
-		err = c.report(snapshot.WithAllFixes(ctx, mostCostlyFixes, *f.options), f.format.value)
+	case "json":
+		err = render.Namer(c.name).Report(c.out, snapshot.WithAllFixes(ctx, mostCostlyFixes, *f.options))
+	case "sarif":
+		err = c.reportSARIF(snapshot.WithAllFixes(ctx, mostCostlyFixes, *f.options))
 	}
-	return cmp.Or(err, verdictOn(snapshot))
+	return cmp.Or(err, outcomeOf(snapshot.Diagnostics()))
 }
 
 func (c console) accept(ctx context.Context, paths []string, f *checkFlags) error {
@@ -128,20 +130,6 @@ func (c console) reportLines(snapshot *analysis.Snapshot, entries []source.Entry
 	return err
 }
 
-func (c console) report(snapshot *analysis.Snapshot, format string) error {
-	switch format {
-	case "json":
-		return render.Namer(c.name).Report(c.out, snapshot)
-	case "sarif":
-		omitted, err := render.Namer(c.name).SARIF(c.out, snapshot, c.folder)
-		if omitted != "" {
-			_, _ = fmt.Fprintln(c.err, "umlls:", omitted)
-		}
-		return err
-	}
-	return c.reportEntries(snapshot, source.Fold(snapshot.Diagnostics()))
-}
-
 // reportEntries writes the text report.
 func (c console) reportEntries(snapshot *analysis.Snapshot, entries []source.Entry) error {
 	if err := c.text(c.out).Entries(entries); err != nil {
@@ -151,5 +139,13 @@ func (c console) reportEntries(snapshot *analysis.Snapshot, entries []source.Ent
 		_, _ = fmt.Fprintln(c.out, render.Verdict(verdict))
 	}
 	_, err := fmt.Fprintln(c.out, render.Summary(snapshot, entries))
+	return err
+}
+
+func (c console) reportSARIF(snapshot *analysis.Snapshot) error {
+	omitted, err := render.Namer(c.name).SARIF(c.out, snapshot, c.folder)
+	if omitted != "" {
+		c.tell("%s", omitted)
+	}
 	return err
 }

@@ -84,8 +84,7 @@ func (c console) reference(ctx context.Context, typed string) (*query.Submission
 	for _, candidate := range found {
 		if len(candidate.Problems) > 0 {
 			_ = c.text(c.err).Diagnostics(candidate.Problems)
-			_, _ = fmt.Fprintln(c.err, "umlls: nothing is compared, because the reference is not read whole")
-			return nil, errFound
+			return nil, c.giveUp("nothing is compared, because the reference is not read whole")
 		}
 	}
 	if len(found) != 1 {

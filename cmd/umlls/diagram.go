@@ -45,23 +45,24 @@ func (c console) diagramCommand() *cobra.Command {
 	command.RunE = func(command *cobra.Command, paths []string) error {
 		request.Kind, request.Paths, request.Solve, request.Options = query.DiagramKind(show.value), c.request(paths).Paths, !*noSolve, *options
 		request.PlantUML = format.value == "plantuml"
+		narrowed := request.Scope.Around != "" || request.Scope.Limit > 0
 		switch {
 		case request.Scope.Limit < 0:
 			return errors.New("--limit must not be less than 0")
-		case request.PlantUML && (request.Scope.Around != "" || request.Scope.Limit > 0):
+		case request.PlantUML && narrowed:
 			return errors.New("PlantUML is written whole, so --around and --limit do not apply")
 		case *noSolve && (request.Kind == query.WitnessDiagram || request.Kind == query.CounterexampleDiagram):
 			return fmt.Errorf("--show %s needs the solver, so it cannot go with --no-solve", request.Kind)
-		case request.Kind == query.CounterexampleDiagram && (request.Scope.Around != "" || request.Scope.Limit > 0):
+		case request.Kind == query.CounterexampleDiagram && narrowed:
 			return errors.New("a counterexample is drawn whole, so --around and --limit do not apply")
-		case request.Kind == query.SequenceDiagram && (request.Scope.Around != "" || request.Scope.Limit > 0):
+		case request.Kind == query.SequenceDiagram && narrowed:
 			return errors.New("a sequence diagram has all objects that are called, so --around and --limit do not apply")
-		case request.Kind == query.MachineDiagram && (request.Scope.Around != "" || request.Scope.Limit > 0):
+		case request.Kind == query.MachineDiagram && narrowed:
 			return errors.New("a state machine is drawn whole, so --around and --limit do not apply")
 		case request.Scope.Around != "":
 			request.Scope.Limit = cmp.Or(request.Scope.Limit, usualNeighbourhood)
 		}
-		snapshot, err := c.load(command.Context(), paths)
+		snapshot, err := c.load(command.Context(), c.request(paths))
 		if err != nil {
 			return err
 		}
@@ -88,12 +89,11 @@ func (c console) vet(drawing *query.Drawing, request query.DiagramRequest) error
 	}
 	switch {
 	case errors.As(drawing.Lack, new(query.NotFound)):
-		_, _ = fmt.Fprintln(c.err, "umlls:", render.Printable(drawing.Lack.Error()))
-		return errFound
+		return c.giveUp("%v", drawing.Lack)
 	case drawing.Lack != nil:
 		return errors.New(render.Printable(drawing.Lack.Error()))
 	case several && (request.Choice == "" || strings.Count(strings.Join(drawing.Choices, "\n"), request.Choice+" ") > 1):
-		_, _ = fmt.Fprintf(c.err, "umlls: this is %s; --of chooses among %s\n", render.Printable(drawing.Choice), choices)
+		c.tell("this is %s; --of chooses among %s", drawing.Choice, choices)
 	}
 	return nil
 }
@@ -104,7 +104,7 @@ func (c console) writeDiagram(ctx context.Context, drawing *query.Drawing, forma
 	case "mermaid":
 		text = drawing.Mermaid()
 		if warning := diagram.TooLargeForMermaid(text); warning != "" {
-			_, _ = fmt.Fprintf(c.err, "umlls: %s; draw a part with --around or --limit, or use --format svg\n", warning)
+			c.tell("%s; draw a part with --around or --limit, or use --format svg", warning)
 		}
 	case "plantuml":
 		text, err = drawing.Text, c.vetPlantUML(ctx, drawing)

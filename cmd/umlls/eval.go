@@ -55,10 +55,10 @@ func (c console) evalCommand() *cobra.Command {
 			calculator = query.EmptyCalculator(ctx)
 			problems = nil
 		}
-		meant := map[string]model.Dialect{"": calculator.Dialect, "ocl": model.OCL, "use": model.USE}[dialect.value]
+		meant := dialectNamed(dialect.value, calculator.Dialect)
 		answers := make([]query.Answer, len(*expressions))
 		for i, text := range *expressions {
-			answers[i] = calculator.Evaluate(ctx, disk.Path(c.folder, fmt.Sprintf("expression %d", i+1)), text, meant)
+			answers[i] = calculator.Evaluate(ctx, c.expressionFile(i), text, meant)
 			for j, d := range answers[i].Problems {
 				if d.Code == source.Unresolved && unclear != nil {
 					answers[i].Problems[j].Message += "; " + unclear.Error()
@@ -122,5 +122,15 @@ func (c console) reportAnswers(answers []query.Answer, problems []source.Diagnos
 			_, _ = fmt.Fprintf(c.out, "%s : %s\n", results[i].Value, results[i].Type)
 		}
 	}
-	return cmp.Or(c.text(c.err).Diagnostics(problems), outcome)
+	return c.conclude(problems, outcome)
+}
+
+// dialectNamed reads the value of --dialect, which may be empty.
+func dialectNamed(name string, usual model.Dialect) model.Dialect {
+	return map[string]model.Dialect{"": usual, "ocl": model.OCL, "use": model.USE}[name]
+}
+
+// expressionFile is what the diagnostics of an expression give as their file. The index counts from 0.
+func (c console) expressionFile(index int) string {
+	return disk.Path(c.folder, fmt.Sprintf("expression %d", index+1))
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -42,7 +41,7 @@ func (c console) testCommand() *cobra.Command {
 		unread := slices.DeleteFunc(snapshot.Skipped(), func(d source.Diagnostic) bool { return d.Code != source.Unreadable })
 		var outcome error
 		if len(expectations) == 0 {
-			_, _ = fmt.Fprintln(c.err, "umlls: found no expectation; write a comment such as `-- umlls:expect valid` in a script")
+			c.tell("found no expectation; write a comment such as `-- umlls:expect valid` in a script")
 		}
 		if len(expectations) == 0 || len(unread) > 0 || render.Unmet(expectations) > 0 {
 			outcome = errFound

@@ -55,7 +55,8 @@ func (c console) fixCommand() *cobra.Command {
 		for _, title := range mended.Applied {
 			_, _ = fmt.Fprintln(c.out, "fixed:", render.Printable(title))
 		}
-		return cmp.Or(c.report(mended.After, "text"), verdictOn(mended.After), leftAlone)
+		left := mended.After.Diagnostics()
+		return cmp.Or(c.reportEntries(mended.After, source.Fold(left)), outcomeOf(left), leftAlone)
 	}
 	return command
 }
@@ -67,10 +68,10 @@ func (c console) printDiff(mended *analysis.Fixed) error {
 	}
 	late := slices.DeleteFunc(slices.Clone(mended.After.Diagnostics()), func(d source.Diagnostic) bool { return !d.FixesTimedOut })
 	if len(late) > 0 {
-		_, _ = fmt.Fprintf(c.err, "umlls: the time ran out before a fix was found for %s; --timeout raises that limit\n",
+		c.tell("the time ran out before a fix was found for %s; --timeout raises that limit",
 			source.Count(len(late), "finding"))
 	} else if len(mended.Changes) == 0 {
-		_, _ = fmt.Fprintln(c.err, "umlls: there is no preferred fix to apply")
+		c.tell("there is no preferred fix to apply")
 	}
-	return verdictOn(mended.Before)
+	return outcomeOf(mended.Before.Diagnostics())
 }

@@ -9,9 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"time"
 
@@ -21,12 +19,9 @@ import (
 
 	"umlls/analysis"
 	"umlls/analysis/check"
-	"umlls/analysis/project"
-	"umlls/analysis/project/ignore"
 	"umlls/cmd/umlls/internal/disk"
 	"umlls/cmd/umlls/internal/process"
 	"umlls/cmd/umlls/internal/render"
-	"umlls/lang/source"
 	"umlls/server"
 )
 
@@ -145,116 +140,4 @@ func serveCommand(in io.Reader, out io.Writer) *cobra.Command {
 	command.Flags().Bool("stdio", true, "change nothing; editors pass it")
 	command.Flags().Int("clientProcessId", 0, "change nothing; editors pass this `number`, and again in initialize")
 	return command
-}
-
-func (c console) name(file *source.File) string { return disk.Relative(c.folder, file.Path) }
-
-func (c console) text(out io.Writer) render.Text {
-	if out == c.out {
-		return render.Text{Out: c.painted, Name: c.name, Colour: c.colour}
-	}
-	return render.Text{Out: out, Name: c.name}
-}
-
-// path gives one spelling for a file, however the command line has it.
-func (c console) path(typed string) string {
-	return project.AsStored(disk.FS{}, disk.Path(c.folder, "."), disk.Path(c.folder, typed))
-}
-
-// request turns the paths of a command line into a request.
-func (c console) request(paths []string) analysis.Request {
-	request := analysis.Request{Home: c.path("."), Exclude: *c.exclude}
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
-	for _, path := range paths {
-		request.Paths = append(request.Paths, c.path(path))
-	}
-	for _, folder := range *c.searchPath {
-		request.SearchPath = append(request.SearchPath, c.path(folder))
-	}
-	return request
-}
-
-// load checks the paths of a command line, without the solver.
-func (c console) load(ctx context.Context, paths []string) (*analysis.Snapshot, error) {
-	return c.loadAs(ctx, c.request(paths))
-}
-
-// read is load for a command that asks one question, and reports no diagnostics of design.
-func (c console) read(ctx context.Context, paths []string) (*analysis.Snapshot, error) {
-	request := c.request(paths)
-	request.NoDesignRules = true
-	return c.loadAs(ctx, request)
-}
-
-func (c console) loadAs(ctx context.Context, request analysis.Request) (*analysis.Snapshot, error) {
-	snapshot, err := analysis.NewWorkspace(disk.FS{}).Check(ctx, request)
-	return snapshot, c.inUsersTerms(err)
-}
-
-// inUsersTerms writes the path in an error as the user would.
-func (c console) inUsersTerms(err error) error {
-	if unreadable, ok := errors.AsType[*project.PathError](err); ok {
-		return fmt.Errorf("%s %w", render.Printable(disk.Relative(c.folder, unreadable.Path)), unreadable.Problem)
-	}
-	return err
-}
-
-func (c console) addTimeout(command *cobra.Command) *check.Options {
-	options := &check.Options{Schedule: &check.Schedule{Progress: c.meter.Report}}
-	command.Flags().DurationVar(&options.Timeout, "timeout", c.timeout, "give the solver this `duration` for each verdict, as in 30s or 2m")
-	command.PreRunE = func(*cobra.Command, []string) error {
-		options.TimeoutGiven = command.Flags().Changed("timeout")
-		if options.Timeout <= 0 {
-			return errors.New("--timeout must be more than 0")
-		}
-		c.meter.Start()
-		return nil
-	}
-	return options
-}
-
-// choice is a flag with a few allowed values.
-type choice struct {
-	value   string
-	allowed []string
-}
-
-func addChoice(command *cobra.Command, name, usage, initial string, allowed ...string) *choice {
-	flag := &choice{initial, allowed}
-	command.Flags().Var(flag, name, usage)
-	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(allowed, cobra.ShellCompDirectiveNoFileComp))
-	return flag
-}
-
-func (c *choice) String() string { return c.value }
-func (c *choice) Type() string   { return strings.Join(c.allowed, "|") }
-
-func (c *choice) Set(value string) error {
-	if !slices.Contains(c.allowed, value) {
-		return fmt.Errorf("it must be %s", source.List(c.allowed, "or", len(c.allowed)))
-	}
-	c.value = value
-	return nil
-}
-
-// patterns is a flag that can be repeated.
-type patterns []string
-
-func (p *patterns) String() string { return strings.Join(*p, " ") }
-func (p *patterns) Type() string   { return "pattern" }
-
-func (p *patterns) Set(value string) error {
-	value = filepath.ToSlash(value)
-	if _, ok := ignore.Parse(".", value); !ok {
-		return errors.New("a pattern " + ignore.Rule)
-	}
-	*p = append(*p, value)
-	return nil
-}
-
-// verdictOn gives the error that sets the exit code for a snapshot.
-func verdictOn(snapshot *analysis.Snapshot) error {
-	return outcomeOf(snapshot.Diagnostics())
 }

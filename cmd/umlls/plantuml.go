@@ -4,11 +4,9 @@ import (
 	"context"
 	"embed"
 	"errors"
-	"fmt"
 
 	"umlls/analysis"
 	"umlls/analysis/query"
-	"umlls/cmd/umlls/internal/render"
 )
 
 // vetPlantUML says what a written diagram leaves out, and which of a model's constraints do not read back.
@@ -17,7 +15,7 @@ func (c console) vetPlantUML(ctx context.Context, drawing *query.Drawing) error 
 		return errors.New("--format plantuml writes only classes, a state, a witness or a sequence")
 	}
 	for _, note := range drawing.Notes {
-		_, _ = fmt.Fprintln(c.err, "umlls: PlantUML leaves out", render.Printable(note.Text))
+		c.tell("PlantUML leaves out %s", note.Text)
 	}
 	if drawing.Kind != query.ClassDiagram {
 		return nil
@@ -29,7 +27,7 @@ func (c console) vetPlantUML(ctx context.Context, drawing *query.Drawing) error 
 	}
 	for _, d := range again.Diagnostics() {
 		if d.IsError() || d.Skips() {
-			_, _ = fmt.Fprintf(c.err, "umlls: line %d does not read back: %s\n", d.Span.Line(), render.Printable(d.Message))
+			c.tell("line %d does not read back: %s", d.Span.Line(), d.Message)
 		}
 	}
 	return nil

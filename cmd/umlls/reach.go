@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -50,10 +49,10 @@ func (c console) reachCommand() *cobra.Command {
 			}
 		}
 		if len(reached.Problems) > 0 {
-			return cmp.Or(c.text(c.err).Diagnostics(reached.Problems), errFound)
+			return c.conclude(reached.Problems, errFound)
 		}
 		for _, note := range reached.Notes {
-			_, _ = fmt.Fprintln(c.err, "umlls:", render.Printable(note))
+			c.tell("%s", note)
 		}
 		if reached.Script == "" {
 			_, _ = fmt.Fprintln(c.out, "--", source.Capital(render.Printable(reached.Message))+".")

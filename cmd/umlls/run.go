@@ -27,8 +27,7 @@ func (c console) runCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, paths []string) error {
 			ctx, stop := interruptible(command.Context())
 			defer stop()
-			workspace, request := analysis.NewWorkspace(disk.FS{}), c.request(paths)
-			request.NoDesignRules = true
+			workspace, request := analysis.NewWorkspace(disk.FS{}), c.question(paths)
 			isScript, err := workspace.IsScript(ctx, request, request.Paths[0])
 			if err != nil {
 				return c.inUsersTerms(err)

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"umlls/analysis"
@@ -55,9 +54,7 @@ type shell struct {
 }
 
 func (c console) newShell(ctx context.Context, paths []string, user *audience) (*shell, error) {
-	request := c.request(paths)
-	request.NoDesignRules = true
-	started, err := analysis.NewWorkspace(disk.FS{}).Shell(ctx, request, c.path("."), user)
+	started, err := analysis.NewWorkspace(disk.FS{}).Shell(ctx, c.question(paths), c.path("."), user)
 	if errors.Is(err, script.ErrBrokenModel) {
 		return nil, errFound
 	}
@@ -110,7 +107,7 @@ func (s *shell) take(ctx context.Context, line string) {
 	if err != nil {
 		s.Failed = true
 		_ = s.user.flush()
-		_, _ = fmt.Fprintln(s.user.err, "umlls:", err)
+		s.user.tell("%v", err)
 	}
 }
 
@@ -125,18 +122,10 @@ func (s *shell) save(typed string) error {
 		return fmt.Errorf("%s is already there, and `save` does not replace it; choose another name", typed)
 	}
 	text := s.Transcript(func(opened string) string { return disk.Relative(filepath.Dir(native), opened) })
-	if err := writeWhole(native, text, s.saved[name]); err != nil {
-		return fmt.Errorf("%s cannot be written: %w", typed, err)
+	if err := disk.Write(name, text); err != nil {
+		return fmt.Errorf("%s %w", typed, err)
 	}
 	s.saved[name] = true
 	s.user.Write(fmt.Sprintf("saved %s\n", typed))
 	return nil
-}
-
-// writeWhole writes a new file with the usual permissions, or replaces one in a single step.
-func writeWhole(native, text string, replaces bool) error {
-	if replaces {
-		return atomic.WriteFile(native, strings.NewReader(text))
-	}
-	return errors.Unwrap(os.WriteFile(native, []byte(text), 0o644))
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding"
@@ -128,6 +129,16 @@ func (b *Batch) Discard() {
 		_ = os.Remove(left.path)
 	}
 	b.drafts = nil
+}
+
+// Write gives a file a whole new text in one step, and makes the file if there is none.
+func Write(name, text string) error {
+	// A new file gets the usual permissions, which the replacing then keeps.
+	placeholder, err := os.OpenFile(Native(name), os.O_CREATE|os.O_WRONLY, 0o666)
+	if err != nil {
+		return unwritable(err)
+	}
+	return unwritable(cmp.Or(placeholder.Close(), atomic.WriteFile(Native(name), strings.NewReader(text))))
 }
 
 // unwritable leaves out the draft's name, which would mean nothing to the user.
