@@ -2,13 +2,11 @@ package server
 
 import (
 	"context"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"umlls/analysis"
 	"umlls/analysis/check"
@@ -92,7 +90,9 @@ func (s *server) quickFixes(ctx context.Context, f findings, selected source.Spa
 			}
 			for _, action := range slices.Concat(s.fixesOf(ctx, f, d, touched), s.reachActions(f, d, touched)) {
 				// The fix that completes a state is the same for all of its violations.
-				repeats := func(other protocol.CodeAction) bool { return other.Title == action.Title && reflect.DeepEqual(other.Edit, action.Edit) }
+				repeats := func(other protocol.CodeAction) bool {
+					return other.Title == action.Title && reflect.DeepEqual(other.Edit, action.Edit)
+				}
 				if d.Object == "" || !slices.ContainsFunc(actions, repeats) {
 					actions = append(actions, action)
 				}
@@ -135,33 +135,4 @@ func wants(only []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
 	return slices.ContainsFunc(only, func(asked protocol.CodeActionKind) bool {
 		return asked == protocol.CodeActionKindEmpty || strings.HasPrefix(string(kind)+".", string(asked)+".")
 	})
-}
-
-// workspaceEdit names the versions of the documents if it may, so that the editor refuses a fix for older text.
-func (v view) workspaceEdit(edits []source.Edit, versioned bool) *protocol.WorkspaceEdit {
-	byPath := map[string][]protocol.TextEdit{}
-	for _, edit := range edits {
-		path := edit.Span.File.Path
-		byPath[path] = append(byPath[path], protocol.TextEdit{Range: rangeOf(edit.Span), NewText: edit.Text})
-	}
-	if !versioned {
-		changes := map[uri.URI][]protocol.TextEdit{}
-		for path, list := range byPath {
-			changes[v.uriOf(path)] = list
-		}
-		return &protocol.WorkspaceEdit{Changes: changes}
-	}
-	var changes []protocol.DocumentChange
-	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		change := &protocol.TextDocumentEdit{}
-		change.TextDocument.URI = v.uriOf(path)
-		if d, open := v.documents[path]; open {
-			change.TextDocument.Version = &d.version
-		}
-		for _, edit := range byPath[path] {
-			change.Edits = append(change.Edits, &edit)
-		}
-		changes = append(changes, change)
-	}
-	return &protocol.WorkspaceEdit{DocumentChanges: changes}
 }

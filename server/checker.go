@@ -20,14 +20,10 @@ const typingPause = 300 * time.Millisecond
 
 // checker runs the rounds in the background and publishes what they find.
 type checker struct {
-	fsys            fs.FS
-	conn            jsonrpc2.Conn
-	client          protocol.Client
-	showsProgress   bool
-	refreshesLenses bool
-	showsDiagrams   bool
-
-	refreshesHints, refreshesTokens bool
+	fsys      fs.FS
+	conn      jsonrpc2.Conn
+	client    protocol.Client
+	abilities abilities
 
 	check        func(*analysis.Workspace, context.Context, analysis.Request) (*analysis.Snapshot, error)
 	solve        func(*analysis.Snapshot, context.Context, check.Options) (*analysis.Snapshot, error)

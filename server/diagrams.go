@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 
@@ -62,14 +61,6 @@ type diagramElement struct {
 	Location *protocol.Location `json:"location,omitempty"`
 }
 
-// offerDiagrams answers any editor's requests, but only one that says it shows diagrams hears when to ask again.
-func (s *server) offerDiagrams(client protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {
-	s.questions[methodDiagram] = askingAtLength(s.diagram)
-	offered.Experimental = protocol.LSPAny(`{"diagrams":true}`)
-	var experimental struct{ Diagrams bool }
-	s.checker.showsDiagrams = json.Unmarshal(client.Experimental, &experimental) == nil && experimental.Diagrams
-}
-
 func (s *server) diagram(ctx context.Context, f findings, params *diagramParams) (*diagramResult, error) {
 	switch {
 	case params.Kind != "" && !slices.Contains(query.DiagramKinds, params.Kind):
@@ -88,7 +79,7 @@ func (s *server) diagram(ctx context.Context, f findings, params *diagramParams)
 		Scope: diagram.Scope{Limit: params.Limit}, Options: check.Options{Timeout: s.checker.timeout},
 	}
 	if params.Position != nil {
-		request.Scope.Cursor = spanOf(file, protocol.Range{Start: *params.Position, End: *params.Position})
+		request.Scope.Cursor = cursorIn(file, *params.Position)
 	}
 	drawing, err := f.snapshot.Draw(ctx, request)
 	if err != nil {
@@ -159,7 +150,7 @@ func lackInWords(lack error) string {
 
 // announce tells an editor that shows diagrams that they may have changed.
 func (c *checker) announce(r *round, snapshot *analysis.Snapshot) {
-	if c.showsDiagrams && !r.retired() {
+	if c.abilities.diagrams && !r.retired() {
 		// If this fails, the editor still asks when the cursor moves.
 		_ = c.conn.Notify(r.current, methodChecked, map[string]bool{"solved": snapshot.Solved})
 	}

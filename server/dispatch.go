@@ -117,6 +117,7 @@ func (s *server) guard(next jsonrpc2.Handler) jsonrpc2.Handler {
 		case errors.Is(err, context.Canceled):
 			return nil, protocol.ErrRequestCancelled
 		case !errors.As(err, new(*jsonrpc2.Error)):
+			// An editor shows this to the user as it is.
 			return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed), err.Error())
 		}
 		return nil, err

@@ -1,8 +1,6 @@
 package server
 
 import (
-	"slices"
-
 	"go.lsp.dev/protocol"
 )
 
@@ -12,6 +10,7 @@ func (s *server) commonQuestions() map[string]question {
 		protocol.MethodTextDocumentHover:      whileTyping(s.checker, hoverPlace, s.hover),
 		protocol.MethodTextDocumentDefinition: asking(s.definition),
 		protocol.MethodTextDocumentCodeAction: askingAtLength(s.codeActions),
+		protocol.MethodTextDocumentCodeLens:   asking(s.codeLenses),
 
 		protocol.MethodTextDocumentTypeDefinition:       asking(s.typeDefinition),
 		protocol.MethodTextDocumentReferences:           asking(references),
@@ -27,6 +26,10 @@ func (s *server) commonQuestions() map[string]question {
 		protocol.MethodTextDocumentSemanticTokensFull:   asking(allTokens),
 		protocol.MethodTextDocumentSemanticTokensRange:  asking(someTokens),
 		protocol.MethodTextDocumentInlayHint:            asking(inlayHints),
+
+		methodDiagram:      askingAtLength(s.diagram),
+		methodReach:        askingAtLength(s.reach),
+		methodExpectations: askingAtLength(expectations),
 	}
 }
 
@@ -34,19 +37,17 @@ func (s *server) commonQuestions() map[string]question {
 func (s *server) offer(client protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {
 	offered.HoverProvider = protocol.Boolean(true)
 	offered.DefinitionProvider = protocol.Boolean(true)
+	offered.CodeLensProvider = &protocol.CodeLensOptions{}
+	offered.Experimental = protocol.LSPAny(`{"diagrams":true}`)
 	s.offerActions(client, offered)
 	s.offerNames(client, offered)
 	s.offerCompletion(orZero(client.TextDocument), offered)
-	s.offerLenses(client, offered)
-	s.offerDiagrams(client, offered)
-	s.offerReach(client)
-	s.questions[methodExpectations] = askingAtLength(expectations)
 	s.offerFormatting(client, offered)
 }
 
 // offerNames declares the features that rest on the index of names.
 func (s *server) offerNames(client protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {
-	text, workspace, yes := orZero(client.TextDocument), orZero(client.Workspace), protocol.Boolean(true)
+	text, yes := orZero(client.TextDocument), protocol.Boolean(true)
 	offered.TypeDefinitionProvider, offered.ReferencesProvider, offered.DocumentHighlightProvider, offered.RenameProvider = yes, yes, yes, yes
 	offered.DocumentSymbolProvider, offered.WorkspaceSymbolProvider, offered.TypeHierarchyProvider = yes, yes, yes
 	offered.FoldingRangeProvider, offered.InlayHintProvider = yes, yes
@@ -57,8 +58,4 @@ func (s *server) offerNames(client protocol.ClientCapabilities, offered *protoco
 	if orZero(orZero(text.DocumentSymbol).HierarchicalDocumentSymbolSupport) {
 		s.questions[protocol.MethodTextDocumentDocumentSymbol] = asking(nestedSymbols)
 	}
-	s.abilities.movesFiles = s.abilities.versionedEdits &&
-		slices.Contains(orZero(workspace.WorkspaceEdit).ResourceOperations, protocol.ResourceOperationKindRename)
-	s.checker.refreshesHints = orZero(orZero(workspace.InlayHint).RefreshSupport)
-	s.checker.refreshesTokens = orZero(orZero(workspace.SemanticTokens).RefreshSupport)
 }

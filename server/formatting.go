@@ -86,16 +86,7 @@ func indenting(_ context.Context, asked *round, raw []byte) (any, error) {
 	if !found || !analysis.Formattable(open.file.Path) {
 		return nil, nil
 	}
-	offset := offsetOf(open.file, params.Position)
-	return textEdits(analysis.IndentTyped(open.file.Span(offset, offset), params.Ch)), nil
-}
-
-func textEdits(edits []source.Edit) []protocol.TextEdit {
-	converted := make([]protocol.TextEdit, len(edits))
-	for i, edit := range edits {
-		converted[i] = protocol.TextEdit{Range: rangeOf(edit.Span), NewText: edit.Text}
-	}
-	return converted
+	return textEdits(analysis.IndentTyped(cursorIn(open.file, params.Position), params.Ch)), nil
 }
 
 // onLinesOf keeps the edits that start on a selection's lines. One that ends at the start of a line leaves that line out.

@@ -23,14 +23,3 @@ func inlayHints(f findings, params *protocol.InlayHintParams) []protocol.InlayHi
 	}
 	return hints
 }
-
-// refreshNames has the editor ask again for what an edit to another file, or the solver, may have changed.
-func (c *checker) refreshNames(r *round) {
-	// If these fail, the editor still asks after the next edit.
-	if c.refreshesHints && !r.retired() {
-		_ = c.client.InlayHintRefresh(r.current)
-	}
-	if c.refreshesTokens && !r.retired() {
-		_ = c.client.SemanticTokensRefresh(r.current)
-	}
-}

@@ -25,10 +25,7 @@ func (s *server) hover(f findings, at source.Span, _ *protocol.HoverParams) *pro
 	if found == nil {
 		return nil
 	}
-	var style markup = plainText{}
-	if s.abilities.markdown {
-		style = markdown{}
-	}
+	style := s.abilities.hoverStyle
 	hover := &protocol.Hover{Contents: &protocol.MarkupContent{Kind: style.kind(), Value: hoverText(found, style)}}
 	if found.Span.Known() {
 		hover.Range = new(rangeOf(found.Span))

@@ -11,11 +11,6 @@ import (
 	"umlls/lang/source"
 )
 
-func (s *server) offerLenses(_ protocol.ClientCapabilities, offered *protocol.ServerCapabilities) {
-	s.questions[protocol.MethodTextDocumentCodeLens] = asking(s.codeLenses)
-	offered.CodeLensProvider = &protocol.CodeLensOptions{}
-}
-
 // codeLenses puts the verdicts of each operation, partial model, refinement and rule above it.
 func (s *server) codeLenses(f findings, params *protocol.CodeLensParams) []protocol.CodeLens {
 	lenses := []protocol.CodeLens{}
@@ -28,7 +23,7 @@ func (s *server) codeLenses(f findings, params *protocol.CodeLensParams) []proto
 			lenses = append(lenses, protocol.CodeLens{Range: rangeOf(verdict.At), Command: protocol.Command{Title: lensTitle(verdict)}})
 		}
 	}
-	if file != nil && s.checker.showsDiagrams {
+	if file != nil && s.abilities.diagrams {
 		lenses = append(lenses, diagramLenses(f, file)...)
 	}
 	return lenses
@@ -38,7 +33,7 @@ var sightTitles = map[query.DiagramKind]string{
 	query.ClassDiagram: "Show diagram", query.StateDiagram: "Show diagram",
 	query.WitnessDiagram: "Find a valid state", query.CounterexampleDiagram: "Show counterexample",
 	query.SequenceDiagram: "Show calls",
-	query.MachineDiagram: "Show state machine",
+	query.MachineDiagram:  "Show state machine",
 }
 
 // diagramLenses offers a diagram above each model, state and partial model, and each operation or rule with a counterexample.
@@ -65,12 +60,4 @@ func lensTitle(verdict check.Verdict) string {
 		return verdict.Kind + " " + verdict.InWords()
 	}
 	return verdict.InWords()
-}
-
-// refreshLenses has the editor ask for the lenses again, now that the solver's verdicts are in.
-func (c *checker) refreshLenses(r *round) {
-	if c.refreshesLenses && !r.retired() {
-		// If this fails, the editor still asks after the next edit.
-		_ = c.client.CodeLensRefresh(r.current)
-	}
 }

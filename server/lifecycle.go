@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"slices"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -57,7 +56,7 @@ func (s *server) initialize(raw []byte) (*protocol.InitializeResult, error) {
 		s.afterExit(s.life, int(*params.ProcessID), s.exit)
 	}
 	s.abilities = abilitiesOf(params.Capabilities)
-	s.checker.showsProgress, s.checker.refreshesLenses = s.abilities.progress, s.abilities.lensRefresh
+	s.checker.abilities = s.abilities
 
 	folders, _ := params.WorkspaceFolders.Get()
 	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // Some editors send nothing newer.
@@ -115,40 +114,4 @@ func (s *server) register() {
 			logError(s.life, s.client, "registering features", err)
 		}
 	}()
-}
-
-// abilities are the optional parts of the protocol that the editor knows.
-type abilities struct {
-	movesFiles bool
-
-	markdown, definitionLinks, versionedEdits, watchers, progress, lensRefresh, disabledActions, reach bool
-
-	configuration, settingsChanges, codeLinks, relatedPlaces bool
-}
-
-func abilitiesOf(client protocol.ClientCapabilities) abilities {
-	text, workspace := orZero(client.TextDocument), orZero(client.Workspace)
-	// The formats come in the editor's order of preference.
-	formats := orZero(text.Hover).ContentFormat
-	markdown, plain := slices.Index(formats, protocol.MarkupKindMarkdown), slices.Index(formats, protocol.MarkupKindPlainText)
-	return abilities{
-		markdown:        markdown >= 0 && (plain < 0 || markdown < plain),
-		definitionLinks: orZero(orZero(text.Definition).LinkSupport),
-		versionedEdits:  orZero(orZero(workspace.WorkspaceEdit).DocumentChanges),
-		watchers:        orZero(orZero(workspace.DidChangeWatchedFiles).DynamicRegistration),
-		lensRefresh:     orZero(orZero(workspace.CodeLens).RefreshSupport),
-		disabledActions: orZero(orZero(text.CodeAction).DisabledSupport),
-		progress:        orZero(orZero(client.Window).WorkDoneProgress),
-		configuration:   orZero(workspace.Configuration),
-		settingsChanges: orZero(orZero(workspace.DidChangeConfiguration).DynamicRegistration),
-		codeLinks:       orZero(orZero(text.PublishDiagnostics).CodeDescriptionSupport),
-		relatedPlaces:   orZero(orZero(text.PublishDiagnostics).RelatedInformation),
-	}
-}
-
-func orZero[T any](optional *T) (value T) {
-	if optional != nil {
-		value = *optional
-	}
-	return value
 }

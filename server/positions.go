@@ -25,6 +25,12 @@ func offsetOf(file *source.File, position protocol.Position) int {
 	return line.End
 }
 
+// cursorIn is the empty span at a position.
+func cursorIn(file *source.File, position protocol.Position) source.Span {
+	offset := offsetOf(file, position)
+	return file.Span(offset, offset)
+}
+
 // spanOf is the text that a range covers, whichever of its ends comes first.
 func spanOf(file *source.File, at protocol.Range) source.Span {
 	start, end := offsetOf(file, at.Start), offsetOf(file, at.End)

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	"go.lsp.dev/jsonrpc2"
@@ -29,13 +28,6 @@ type reachParams struct {
 type reachResult struct {
 	Script  string `json:"script,omitempty"`
 	Message string `json:"message"`
-}
-
-// offerReach answers any editor's requests, but only one that says it can show the answer is offered the question.
-func (s *server) offerReach(client protocol.ClientCapabilities) {
-	s.questions[methodReach] = askingAtLength(s.reach)
-	var experimental struct{ Reach bool }
-	s.abilities.reach = json.Unmarshal(client.Experimental, &experimental) == nil && experimental.Reach
 }
 
 func (s *server) reach(ctx context.Context, f findings, params *reachParams) (*reachResult, error) {

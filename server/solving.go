@@ -20,7 +20,7 @@ const (
 func (c *checker) slowPass(r *round, checked *analysis.Snapshot) (solved *analysis.Snapshot, err error) {
 	schedule := &check.Schedule{Open: r.view.latestFirst(), ShortTry: c.shortTry, Background: c.background, Answered: c.noteAnswers}
 	schedule.Progress = func(string, int, int) {}
-	if c.showsProgress {
+	if c.abilities.progress {
 		bar := startProgress(r.current, c.client, c.quiet)
 		defer bar.end()
 		schedule.Progress = bar.report
@@ -72,9 +72,17 @@ func (c *checker) relayAnswers(r *round, until <-chan struct{}) {
 	}
 }
 
-// refresh has the editor ask again for all that the solver's answers bear on.
+// refresh has the editor ask again for all that the solver's answers, or an edit to another file, bear on.
 func (c *checker) refresh(r *round, snapshot *analysis.Snapshot) {
 	c.announce(r, snapshot)
-	c.refreshLenses(r)
-	c.refreshNames(r)
+	// If one of these fails, the editor still asks after the next edit.
+	if c.abilities.lensRefresh && !r.retired() {
+		_ = c.client.CodeLensRefresh(r.current)
+	}
+	if c.abilities.hintRefresh && !r.retired() {
+		_ = c.client.InlayHintRefresh(r.current)
+	}
+	if c.abilities.tokenRefresh && !r.retired() {
+		_ = c.client.SemanticTokensRefresh(r.current)
+	}
 }

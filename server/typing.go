@@ -28,8 +28,7 @@ func whileTyping[Params, Result any](
 		if !open || !last.knows(d.file) || c.endsSoon(asked, last.snapshot.Affected(d.file.Path)) {
 			return afterCheck(ctx, asked, raw)
 		}
-		offset := offsetOf(d.file, place(params).Position)
-		return reply(findings{asked.view, last.snapshot}, d.file.Span(offset, offset), params), nil
+		return reply(findings{asked.view, last.snapshot}, cursorIn(d.file, place(params).Position), params), nil
 	}
 }
 

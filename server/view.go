@@ -67,3 +67,12 @@ func (f findings) fileAt(address uri.URI) *source.File {
 	}
 	return nil
 }
+
+// cursorAt is the empty span at a position. It is nowhere if the file is not checked.
+func (f findings) cursorAt(at protocol.TextDocumentPositionParams) source.Span {
+	file := f.fileAt(at.TextDocument.URI)
+	if file == nil {
+		return source.Span{}
+	}
+	return cursorIn(file, at.Position)
+}
