@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -59,22 +60,30 @@ func (r Reader) chooseModel(name string) string {
 		return bound
 	}
 	beside := r.modelsIn(path.Dir(name))
-	// `shop.sale.soil` belongs to `shop.sale.use`, or else to `shop.use`; and `shop.uml.ocl` to `shop.uml`.
+	candidates := r.formalFirst(slices.Concat(beside, named))
+	only := ""
+	if beside = r.preferFormal(beside); r.areOneModel(beside) {
+		only = beside[0]
+	}
+	found := namesake(name, slices.DeleteFunc(slices.Clone(candidates), r.isProse))
+	if found == "" && (only == "" || r.isInformal(only)) {
+		// `sale.md` is more likely to describe `sale.soil` than to be its model, so it comes last.
+		found = namesake(name, candidates)
+	}
+	return cmp.Or(found, only)
+}
+
+// namesake finds a model by a file's name: `shop.sale.soil` belongs to `shop.sale.use`, or else to `shop.use`;
+// and `shop.uml.ocl` to `shop.uml`.
+func namesake(name string, models []string) string {
 	for base := stem(name); ; base = stem(base) {
 		fits := func(model string) bool {
 			return strings.EqualFold(stem(model), base) || strings.EqualFold(path.Base(model), base)
 		}
-		if found := first(r.formalFirst(slices.Concat(beside, named)), fits); found != "" {
+		if found := first(models, fits); found != "" || path.Ext(base) == "" {
 			return found
 		}
-		if path.Ext(base) == "" {
-			break
-		}
 	}
-	if beside = r.preferFormal(beside); r.areOneModel(beside) {
-		return beside[0]
-	}
-	return ""
 }
 
 func (r Reader) areOneModel(files []string) bool {

@@ -127,7 +127,7 @@ func (s search) extensions() string { return strings.Join(s.project.Notations.Ex
 
 // addFolder searches a folder, and says so if it has no file to check. It follows no link to another folder, so it cannot go in circles.
 func (s search) addFolder(root string) error {
-	empty, leftOut := true, false
+	empty, leftOut, blank := true, false, false
 	isLeftOut := func(name string, entry fs.DirEntry) bool {
 		// Most files are of no interest, and need no pattern.
 		counts := name != root && (entry.IsDir() || mayBeXML(name) || s.project.Notations.Handles(name))
@@ -153,7 +153,7 @@ func (s search) addFolder(root string) error {
 		case hidden || entry.IsDir():
 		case s.project.Notations.Handles(name):
 			s.found[name] = true
-			empty = empty && s.isBlank(name)
+			empty, blank = empty && s.isBlank(name), true
 		case s.addXML(name):
 			empty = false
 		case !s.request().Editor:
@@ -163,6 +163,8 @@ func (s search) addFolder(root string) error {
 	})
 	if empty && leftOut {
 		s.skip(root, "this folder has no file that umlls reads, once those that are excluded or in `.gitignore` are left out")
+	} else if empty && blank {
+		s.skip(root, "this folder has no model, and no class diagram in its Markdown, PlantUML or Mermaid")
 	} else if empty {
 		s.skip(root, "this folder has no file of a kind that umlls reads (%s)", s.extensions())
 	}

@@ -112,6 +112,7 @@ func (p planner) place(name string, isRoot bool) {
 			p.listModel(bound.Model)
 		}
 		p.join(bound)
+		p.problems = append(p.problems, p.skipFurtherModels(name, bound.Model)...)
 	}
 	if own.Load == nil && bound.Model != "" {
 		return

@@ -36,6 +36,9 @@ type Notation struct {
 	// Informal says that the files are drawn for people. They get no advice on design or completeness unless settings ask for it,
 	// and a file that names no model takes any other before one of them.
 	Informal bool
+	// Prose says that the files are documents, whose diagrams may only illustrate. One takes neither a script from the
+	// other models of its folder, nor the design rules that were written for those.
+	Prose bool
 	// Contents is for files that can hold any number of models. Declare tells by the [ModelKey] which it is asked for.
 	Contents func(h Host, name string) Contents
 	// Dialect is that of an expression typed beside such a file.

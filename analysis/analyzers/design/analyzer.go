@@ -46,12 +46,18 @@ func analyze(r project.Reader, subject notation.Subject) *check.Result {
 	return nil
 }
 
+// governs leaves the diagrams of a document alone, unless the request names that or the settings ask for design rules.
+func governs(r project.Reader, rules *notation.DesignRules, m *notation.Model) bool {
+	name := m.File.Path
+	return rules.Governs(m) && (!m.Notation.Prose || r.Named(name) || r.Settings(path.Dir(name)).Asks(source.DesignRule))
+}
+
 func governsAny(r project.Reader, rules *notation.DesignRules) bool {
 	models, others := r.Targets()
 	for subject := range r.Subjects(slices.Concat(models, others)) {
 		switch subject := subject.(type) {
 		case *notation.Model:
-			if rules.Governs(subject) {
+			if governs(r, rules, subject) {
 				return true
 			}
 		case *notation.State:
@@ -111,7 +117,7 @@ func checkModel(r project.Reader, m *notation.Model) *check.Result {
 		apply("", BuiltIn(), slices.Concat(m.Notation.OwnRules, set.RulesOff()))
 	}
 	for subject := range r.Subjects(r.ByFolder()) {
-		if custom, ok := subject.(*notation.DesignRules); ok && custom.Governs(m) {
+		if custom, ok := subject.(*notation.DesignRules); ok && governs(r, custom, m) {
 			apply(custom.Folder, &Rules{uml: custom.Syntax.(*metamodel.UML)}, nil)
 		}
 	}

@@ -5,6 +5,7 @@ package completeocl
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -160,10 +161,14 @@ func byConvention(h notation.Host, file *source.File, onEcore bool) notation.Bin
 		return notation.Binding{Instead: ecoreRules}
 	}
 	found, choices := h.ModelFor(file.Path)
-	if found == "" && pkg != "" {
+	isDiagram := func(name string) bool { return h.Notation(name).Informal }
+	// A diagram that only happens to lie beside a document does not take that from the model with its package.
+	isStray := found != "" && isDiagram(found) && path.Dir(found) == path.Dir(file.Path) && !h.Named(found) &&
+		!strings.EqualFold(baseName(found), baseName(file.Path))
+	if (found == "" || isStray) && pkg != "" {
 		declares := func(name string) bool { return declaresPackage(h, name, pkg) }
 		declaring := slices.DeleteFunc(slices.Clone(choices), func(name string) bool { return !declares(name) })
-		if len(choices) == 0 {
+		if !slices.ContainsFunc(choices, func(name string) bool { return !isDiagram(name) }) {
 			declaring = h.Nearest(file.Path, declares)
 		}
 		if len(declaring) == 1 {
@@ -174,6 +179,11 @@ func byConvention(h notation.Host, file *source.File, onEcore bool) notation.Bin
 		return notation.Binding{Problems: []source.Diagnostic{notation.Unbound(file.Line(1), "document", choices, notation.ImportLine)}}
 	}
 	return notation.Binding{Model: found}
+}
+
+func baseName(name string) string {
+	base, _, _ := strings.Cut(path.Base(name), ".")
+	return base
 }
 
 func declaresPackage(h notation.Host, name, pkg string) bool {

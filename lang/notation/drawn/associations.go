@@ -45,6 +45,10 @@ func (l *lowerer) associate() map[*element][]End {
 		}
 	}
 	l.shareFields(fields)
+	if l.Fenced {
+		l.chooseWholes()
+	}
+	l.allowRings()
 	for _, role := range named {
 		startOf(role).AddRole(role)
 	}
@@ -129,36 +133,6 @@ func (l *lowerer) end(a *model.Association, written End, e *element) *model.Prop
 	}
 	editable(end, written.Counts)
 	return end
-}
-
-// shareValues frees the end of those who hold a value: it has no identity, so nothing counts its holders and no whole owns it.
-func shareValues(a *model.Association, ends []End, elements []*element) {
-	for holder := range ends {
-		held := 1 - holder
-		leadsThere := a.Kind != model.PlainAssociation && holder == 0 || ends[held].Tip == Arrow && ends[holder].Tip != Arrow
-		leadsBack := a.Kind != model.PlainAssociation && held == 0
-		if elements[held].isValue && (leadsThere || !elements[holder].isValue && !leadsBack) {
-			a.Kind, a.Ends[holder].Multiplicity = model.PlainAssociation, anyNumber
-			return
-		}
-	}
-}
-
-// shareFields serves the tools that draw each field of a program as `"1" *--> "1"`. Where several such lines lead to
-// one class, they cannot all be compositions, and the `1` at the diamond is only the object that has the field.
-func (l *lowerer) shareFields(compositions []*model.Association) {
-	holders := map[*model.Class]int{}
-	compositions = slices.DeleteFunc(compositions, func(a *model.Association) bool { return !a.Ends[0].Multiplicity.IsOne() })
-	for _, a := range compositions {
-		holders[a.Ends[1].Class()]++
-	}
-	for _, a := range compositions {
-		if holders[a.Ends[1].Class()] > 1 {
-			a.Kind, a.Ends[0].Multiplicity = model.PlainAssociation, anyNumber
-			l.report.Add(source.SkipPart(a.At, "the diamond and its `1` in", a.Name,
-				"it takes several `*-->` to one class for the fields of a program, which can share an object"))
-		}
-	}
 }
 
 // attachClass makes an association a class too, if that class can be one.

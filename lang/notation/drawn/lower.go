@@ -17,6 +17,7 @@ type lowered struct {
 	embedded []document.Embedded
 	// tentative holds the texts whose errors must not fail a check.
 	tentative map[*source.File]bool
+	standIns  standIns
 	// states are the diagrams that show its objects.
 	states []*Diagram
 }
@@ -44,7 +45,7 @@ type lowerer struct {
 // lower fills a model with the classes of a diagram.
 func lower(d *Diagram, m *model.Model, report *source.Report) *lowered {
 	l := &lowerer{
-		Diagram: *d, lowered: &lowered{tentative: map[*source.File]bool{}}, model: m, report: report,
+		Diagram: *d, lowered: &lowered{tentative: map[*source.File]bool{}, standIns: standIns{}}, model: m, report: report,
 		byPath: map[string]*element{}, byEnding: map[string]*element{}, byID: map[string]*element{},
 		packages: map[string]*model.Package{}, objects: map[string]bool{}, repeats: map[string]int{},
 	}

@@ -113,7 +113,7 @@ func (f *frontEnd) declare(h notation.Host, m *notation.Model) {
 func checkAll(h notation.Host, diagrams []*Diagram, m *notation.Model, in *notation.Loaded) (first *notation.State) {
 	for _, d := range diagrams {
 		if d.showsInstances() {
-			s := checkObjects(h, d, m.Model, in)
+			s := checkObjects(h, d, m, in)
 			in.Report.Diagnostics = append(in.Report.Diagnostics, s.Found...)
 			first = cmp.Or(first, s)
 		}

@@ -79,8 +79,8 @@ func (l *lowerer) addNote(note *Note, class *model.Class, op *model.Operation) {
 			return
 		}
 	}
-	// A constraint that does not say that it is OCL may only look like it.
-	l.tentative[text] = l.Fenced || word.Name == ""
+	// A constraint that does not say that it is OCL may only look like it, and a sentence can start with `inv`.
+	l.tentative[text] = l.Fenced || word.Name == "" || !clauseStart.Fits(text.Text)
 	l.embedded = append(l.embedded, document.Embedded{
 		Kind: keywords[note.Keyword], Name: AsName(note.Name), At: at, Text: text, Class: class, Operation: op, Fixed: true,
 	})
@@ -88,11 +88,12 @@ func (l *lowerer) addNote(note *Note, class *model.Class, op *model.Operation) {
 
 // review keeps the errors in text that may not be meant for umlls from failing a check.
 func review(m *notation.Model) {
-	tentative := m.Syntax.(*lowered).tentative
+	made := m.Syntax.(*lowered)
+	made.standIns.excuse(m)
 	for i := range m.Report.Diagnostics {
 		d := &m.Report.Diagnostics[i]
 		switch {
-		case !d.IsError() || !tentative[d.Span.File]:
+		case !d.IsError() || !made.tentative[d.Span.File]:
 		case d.Code == source.Syntax || d.Code == source.Limit:
 			d.Severity, d.Code, d.Message = source.Information, source.Unsupported, "this constraint is not checked: "+d.Message
 		default:

@@ -36,11 +36,17 @@ type instances struct {
 	report  *source.Report
 	state   *state.State
 	objects map[string]*value.Object
+	// ordered holds the attributes that OCL orders, although String only stands in for their types.
+	ordered map[*model.Property]bool
 }
 
 // checkObjects makes a state of a diagram's objects, and checks it.
-func checkObjects(h notation.Host, d *Diagram, m *model.Model, in *notation.Loaded) *notation.State {
-	r := &instances{d, m, &in.Report, state.New(), map[string]*value.Object{}}
+func checkObjects(h notation.Host, d *Diagram, of *notation.Model, in *notation.Loaded) *notation.State {
+	m := of.Model
+	r := &instances{Diagram: d, model: m, report: &in.Report, state: state.New(), objects: map[string]*value.Object{}}
+	if drawn, ok := of.Syntax.(*lowered); ok {
+		r.ordered = drawn.standIns.ordered(m)
+	}
 	made := map[*Object]*value.Object{}
 	for _, written := range d.Objects {
 		made[written] = r.create(written)
@@ -108,7 +114,9 @@ func (r *instances) fill(object *value.Object, slot Slot) {
 		return
 	}
 	r.report.Refer(slot.Attribute.At, attribute)
-	if v, ok := (literals{r.objects}).read(slot.Value, attribute.Type); ok {
+	if r.ordered[attribute] && slot.Value.Name != "null" && !isoDate.Fits(slot.Value.Name) {
+		skip("it does not know the order of such values, unless they are dates like 2024-12-31")
+	} else if v, ok := (literals{r.objects}).read(slot.Value, attribute.Type); ok {
 		r.state.Set(object, attribute, v, slot.Value.At)
 	} else {
 		skip("it cannot read that as a value of " + attribute.Type.String())

@@ -60,6 +60,7 @@ func (l *lowerer) typed(member Member, scope []string) (model.Type, model.Multip
 		written, counts = m.Get("rest"), m.Get("counts")
 	}
 	t := l.typeOf(written, scope, 0)
+	l.standIns.note(member, t)
 	multiplicity := l.multiplicity(counts)
 	switch {
 	case multiplicity.Upper() > 1 && !model.IsCollection(t):

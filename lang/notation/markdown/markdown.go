@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
+	"umlls/lang/notation"
 	"umlls/lang/notation/drawn"
 	"umlls/lang/notation/mermaid"
 	"umlls/lang/notation/plantuml"
@@ -18,7 +19,13 @@ import (
 )
 
 // Notation is that of Markdown files.
-var Notation = drawn.NewNotation("Markdown", read, ".md", ".markdown")
+var Notation = newNotation()
+
+func newNotation() *notation.Notation {
+	n := drawn.NewNotation("Markdown", read, ".md", ".markdown")
+	n.Prose = true
+	return n
+}
 
 // maxSize is that of the largest file whose fences are looked for, in bytes.
 const maxSize = 4 << 20

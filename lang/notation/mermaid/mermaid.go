@@ -34,7 +34,7 @@ var (
 		`\s*(?::\s*(?P<label>.*))?$`)
 	member     = drawn.NewPattern(`^(?P<owner>` + name + `)` + generic + `\s*:\s*(?P<row>.*)$`)
 	annotation = drawn.NewPattern(`^<<(?P<stereotype>.*?)>>\s*(?:(?P<owner>` + name + `)` + generic + `)?$`)
-	namespace  = drawn.NewPattern(`^namespace\s+(?P<name>` + name + `)\s*(?:\[".*"\])?\s*\{$`)
+	namespace  = drawn.NewPattern(`^(?:namespace|package)\s+(?P<name>` + name + `)\s*(?:\[".*"\])?\s*\{$`)
 	note       = drawn.NewPattern(`^note\s+(?:for\s+(?P<on>` + name + `)` + generic + `\s*)?"(?P<text>.*)$`)
 	decoration = drawn.NewPattern(`^(?:(?:direction|style|classDef|cssClass|click|link|callback|title)\s+[^-.<*:\s]|` +
 		`acc(?:Title|Descr)\s*[:{]|class\s+[\w-]+(?:\s*,\s*[\w-]+)+\s|class\s+\w+\s+[a-z][\w-]*$)`)

@@ -54,6 +54,8 @@ var (
 		`hide|show|remove|restore|set|sprite|url|page|newpage|mainframe|allow_?mixing|layout_new_line|` +
 		`left to right|top to bottom)(?:\s|:\s|$)|<style>)`)
 
+	brokenStyle = drawn.NewPattern(`\b(?:dashed|dotted)\b`)
+
 	stereotype = drawn.NewPattern(`<<\s*(?:\([^()]*\)\s*)?(?P<names>.*?)>>(?P<rest>.*)|\{(?P<names>abstract)\}(?P<rest>.*)`)
 	supers     = drawn.NewPattern(`(?:^|\s)(?:extends|implements)\s+(?P<rest>.*)`)
 	nextSuper  = drawn.NewPattern(`^(?P<super>` + name + `)(?:\s*<[^<>]*(?:<[^<>]*>[^<>]*)*>)?\s*(?P<more>,\s*)?(?P<rest>.*)`)

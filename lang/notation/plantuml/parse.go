@@ -259,6 +259,7 @@ func (p *parser) relation(m *drawn.Match) {
 	if strings.Contains(m.Get("shaft").Name, "hidden") || left == "+" || right == "+" {
 		line.Dashed, line.Ends[0].Tip, line.Ends[1].Tip = true, drawn.NoTip, drawn.NoTip
 	}
+	line.Dashed = line.Dashed || brokenStyle.Fits(m.Get("shaft").Name)
 	if !line.Dashed {
 		p.between[[2]string{line.Ends[0].Name, line.Ends[1].Name}] = line
 		p.between[[2]string{line.Ends[1].Name, line.Ends[0].Name}] = line

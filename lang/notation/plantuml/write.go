@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -299,8 +300,24 @@ func (w *writer) constraints(m *model.Model, class *model.Class) {
 		}
 	}
 	if lines != nil {
-		w.line("note right of %s\n  %s\nend note", w.typeName(class, "."), strings.Join(lines, "\n  "))
+		w.line("note right of %s\n  %s\nend note", w.typeName(class, "."), verbatim(strings.Join(lines, "\n  ")))
 	}
+}
+
+var (
+	// creole fits what PlantUML may take for styles, tags and links.
+	creole = regexp.MustCompile(`\*\*|//|""|__|--|~|\[\[|<[\pL/#&$:]|&#|\\[nlrt]`)
+	// active fits what it acts on even in a block of code. In OCL, only a string can hold that.
+	active = regexp.MustCompile(`%\w+\(|</?code>`)
+)
+
+// verbatim keeps the OCL of a note from being drawn as anything but its text.
+func verbatim(text string) string {
+	text = active.ReplaceAllStringFunc(text, func(s string) string { return fmt.Sprintf(`\u%04x%s`, s[0], s[1:]) })
+	if creole.MatchString(text) {
+		return "<code>\n  " + text + "\n  </code>"
+	}
+	return text
 }
 
 // codeText writes code on one line: in the modeller's own words where it has `@pre`, or cannot be printed otherwise.
