@@ -2,6 +2,7 @@ package consistency
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"maps"
 	"slices"
@@ -103,28 +104,40 @@ func (m *memory) close() {
 	}
 }
 
-func (m *memory) keyOf(list constraints, size sizes, goals []goal) key {
-	text := fmt.Append(slices.Clone(m.types), size.values, len(goals))
-	for _, g := range goals {
-		text = append(append(text, g.class.Name...), ' ')
+// keyOf stands for a question: what a group means, and the counts that it is asked at.
+func (m *memory) keyOf(g *group, size sizes) key {
+	if g.meaning == nil {
+		g.meaning = m.meaningOf(g)
 	}
-	for _, c := range list {
+	text := binary.AppendUvarint(slices.Clone(g.meaning[:]), uint64(size.values))
+	for _, class := range g.concrete {
+		text = binary.AppendUvarint(text, uint64(size.objects[class]))
+	}
+	return sha256.Sum256(text)
+}
+
+func (m *memory) meaningOf(g *group) *key {
+	text := slices.Clone(m.types)
+	for _, c := range g.members {
 		text = append(append(text, label(c)...), '\n')
 		if c.Invariant != nil {
 			text = expr.AppendMeaning(fmt.Append(text, c.Invariant.Existential, len(c.Invariant.Code.Inputs)), c.Invariant.Code)
 		}
 	}
-	f := footprintOf(list, goals...)
-	for _, attribute := range f.Attributes {
+	for _, attribute := range g.reads.Attributes {
 		text = fmt.Append(text, attribute.Signature(), attribute.Range)
 	}
-	for _, a := range f.Associations {
+	for _, a := range g.reads.Associations {
 		text = appendAssociation(text, a)
 	}
-	for _, class := range concreteIn(f) {
-		text = fmt.Append(text, class.Lineage(), size.objects[class])
+	for _, class := range g.concrete {
+		for _, ancestor := range class.Lineage() {
+			text = append(append(text, ancestor.String()...), ' ')
+		}
+		text = append(text, '\n')
 	}
-	return sha256.Sum256(text)
+	digest := key(sha256.Sum256(text))
+	return &digest
 }
 
 func appendAssociation(text []byte, a *model.Association) []byte {
@@ -145,15 +158,15 @@ func appendAssociation(text []byte, a *model.Association) []byte {
 }
 
 // sketches gives each group's state at fixed counts, or nil if it has none.
-func (m *memory) sketches(groups []constraints, size sizes, solve func([]constraints, sizes) ([]*encode.Sketch, bool)) []*encode.Sketch {
+func (m *memory) sketches(groups []*group, size sizes, solve func([]*group, sizes) ([]*encode.Sketch, bool)) []*encode.Sketch {
 	if m == nil {
 		found, _ := solve(groups, size)
 		return found
 	}
 	found, keys := make([]*encode.Sketch, len(groups)), make([]key, len(groups))
-	parallel.Each(len(groups), func(i int) { keys[i] = m.keyOf(groups[i], size, nil) })
+	parallel.Each(len(groups), func(i int) { keys[i] = m.keyOf(groups[i], size) })
 	var missing []int
-	var unsolved []constraints
+	var unsolved []*group
 	for i, k := range keys {
 		m.used[k] = true
 		if known, ok := m.atCounts[k]; !ok {
@@ -180,7 +193,12 @@ func (m *memory) search(s *search, goals []goal) (*conflict, error) {
 	if m == nil {
 		return s.cover(goals)
 	}
-	k := m.keyOf(s.constraints, s.sizes, goals)
+	reads := footprintOf(s.constraints, goals...)
+	asked := &group{members: s.constraints, reads: reads, concrete: concreteIn(reads)}
+	k := m.keyOf(asked, s.sizes)
+	for _, g := range goals {
+		k = sha256.Sum256(append(k[:], g.class.Name...))
+	}
 	if s.accept != nil {
 		// A search whose states are replayed answers another question.
 		k[0] ^= 1
@@ -198,7 +216,7 @@ func (m *memory) search(s *search, goals []goal) (*conflict, error) {
 		known = &searched{}
 		known.conflict, known.doubt = s.cover(goals)
 		known.sizes = sizes{map[*model.Class]int{}, s.sizes.values}
-		for _, class := range concreteIn(footprintOf(s.constraints, goals...)) {
+		for _, class := range asked.concrete {
 			known.sizes.objects[class] = s.sizes.objects[class]
 		}
 	} else {

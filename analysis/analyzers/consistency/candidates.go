@@ -99,15 +99,14 @@ func (c *checker) bySearch(place *island, size sizes) revival {
 	maps.Copy(least.objects, size.objects)
 	size.objects = least.objects
 	return func(class *model.Class, removed constraints) (bool, *conflict) {
-		rest := *place
-		rest.binding = bounds.Without(place.binding, removed)
+		rest := place.without(removed)
 		// A search would spend its whole budget on what an argument rules out.
 		argued := newPremises(c.ctx, rest.binding, rest.binding).argue()
 		if argued != nil && slices.Contains(c.counts.DeadThrough(argued.dead), class) {
 			return false, argued
 		}
 		s := &search{ctx: c.ctx, constraints: rest.binding, sizes: roomy(size), balance: c.balance}
-		s.accept = func(sketch *encode.Sketch) bool { return c.replays(&rest, draftOf(sketch)) }
+		s.accept = func(sketch *encode.Sketch) bool { return c.replays(rest, draftOf(sketch)) }
 		found, doubt := c.memory.search(s, []goal{{class: class}})
 		if found != nil && found.proved() {
 			return false, found
@@ -123,7 +122,7 @@ func (c *checker) byGroups(place *island, found finding) revival {
 	if len(c.counts.Conflicts) > 0 || c.counts.Counts == nil || place.sprawls(size) {
 		return func(*model.Class, constraints) (bool, *conflict) { return false, nil }
 	}
-	failed := sync.OnceValue(func() []constraints {
+	failed := sync.OnceValue(func() []*group {
 		_, groups := c.atFixedCounts(place, size)
 		return groups
 	})
@@ -131,13 +130,13 @@ func (c *checker) byGroups(place *island, found finding) revival {
 		if slices.ContainsFunc(found.conflicts, func(other *conflict) bool { return other.survives(removed) }) {
 			return false, nil
 		}
-		var changed []constraints
-		for _, group := range failed() {
-			rest := bounds.Without(group, removed)
-			if len(rest) == len(group) {
+		var changed []*group
+		for _, g := range failed() {
+			rest := bounds.Without(g.members, removed)
+			if len(rest) == len(g.members) {
 				return false, nil
 			}
-			changed = append(changed, rest)
+			changed = append(changed, newGroup(rest))
 		}
 		return !slices.Contains(c.memory.sketches(changed, size, c.solveGroups), nil), nil
 	}

@@ -94,7 +94,7 @@ func TestTheEncoderAgreesWithEnumeration(t *testing.T) {
 				size.objects[class]++
 			}
 			valid := hasValidState(t, m, classes)
-			if encoded := (&checker{ctx: t.Context()}).solveGroup(constraint.Of(m), size) != nil; encoded != valid {
+			if encoded := (&checker{ctx: t.Context()}).solveGroup(newGroup(constraint.Of(m)), size) != nil; encoded != valid {
 				t.Fatalf("with %v, enumeration says %v and the encoder %v:\n%s", classes, valid, encoded, text)
 			}
 			outcomes[valid]++

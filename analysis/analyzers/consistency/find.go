@@ -230,16 +230,16 @@ func Redundant(ctx context.Context, m *model.Model) []source.Diagnostic {
 	var diagnostics []source.Diagnostic
 	for _, place := range islandsOf(c.counts.Classes, c.counts.Active) {
 		size := roomy(c.leastSizes(place))
-		groups := []constraints{place.binding}
+		groups := []*group{{members: place.binding}}
 		if len(place.classes) > smallIsland {
-			groups, _ = place.groups()
+			groups = place.division().groups
 		}
-		for _, group := range groups {
-			for i, member := range group {
+		for _, g := range groups {
+			for i, member := range g.members {
 				if member.Invariant == nil || ctx.Err() != nil {
 					continue
 				}
-				s := &search{ctx: ctx, constraints: slices.Delete(slices.Clone(group), i, i+1), sizes: size}
+				s := &search{ctx: ctx, constraints: slices.Delete(slices.Clone(g.members), i, i+1), sizes: size}
 				if implied, _ := s.cover([]goal{{broken: member.Invariant}}); implied != nil {
 					diagnostics = append(diagnostics, describeRedundancy(member, implied))
 				}

@@ -32,12 +32,13 @@ const maxRounds = 50
 
 // settle finds an island's independent conflicts: it takes each one out and starts again.
 func (c *checker) settle(place *island) finding {
-	rest := *place
 	found := finding{sizes: c.leastSizes(place)}
+	sprawls := place.sprawls(found.sizes)
+	rest := place
 	takeOut := func(conflicts ...*conflict) {
 		for _, one := range conflicts {
 			found.conflicts = append(found.conflicts, one)
-			rest.binding = bounds.Without(rest.binding, bounds.Spent(one.members))
+			rest = rest.without(bounds.Spent(one.members))
 		}
 	}
 	var argued constraint.Set[constraint.Constraint]
@@ -52,29 +53,33 @@ func (c *checker) settle(place *island) finding {
 	if len(place.classes) > smallIsland && nestsDeeply(place.binding, found.sizes) {
 		takeOut(c.loneConflicts(place)...)
 	}
-	sprawls := place.sprawls(found.sizes)
 	argueFrom(rest.crowded(found.sizes))
 	raised := 0
 	var reached constraint.Set[*model.Class]
 	for range maxRounds {
 		tainted := len(c.counts.Conflicts)+len(found.conflicts) > 0
 		var whole *draft
-		var failed []constraints
+		var failed []*group
 		if !sprawls {
-			whole, failed = c.atFixedCounts(&rest, found.sizes)
+			whole, failed = c.atFixedCounts(rest, found.sizes)
 		}
 		// Once constraints have been taken out, a state is only a sign that there are no more conflicts.
-		if whole != nil && (tainted || c.replays(&rest, whole)) {
+		if whole != nil && (tainted || c.replays(rest, whole)) {
 			if !tainted {
 				found.whole = whole
 			}
 			return found
 		}
-		if argueFrom(slices.Concat(failed...)) {
+		// Every group fails once the time has run out, and to search them all together would take long to give up.
+		if c.ctx.Err() != nil {
+			found.doubt = ErrTimeOut
+			return found
+		}
+		if argueFrom(membersOf(failed)) {
 			continue
 		}
 		// Invariants over several classes often keep them apart, and to search for one state with them all is slow.
-		if tainted && len(place.classes) > smallIsland && nestsDeeply(slices.Concat(failed...), found.sizes) {
+		if tainted && len(place.classes) > smallIsland && nestsDeeply(membersOf(failed), found.sizes) {
 			sprawls, failed = true, nil
 		}
 		var next []*conflict
@@ -88,9 +93,9 @@ func (c *checker) settle(place *island) finding {
 		} else if next == nil {
 			var one *conflict
 			if sprawls {
-				one, found.doubt = c.searchClassByClass(&rest, &reached, tainted)
+				one, found.doubt = c.searchClassByClass(rest, &reached, tainted)
 			} else {
-				one, found.doubt = c.searchIsland(&rest, &found.sizes, tainted)
+				one, found.doubt = c.searchIsland(rest, &found.sizes, tainted)
 			}
 			if one == nil {
 				return found
@@ -147,10 +152,10 @@ func (c *checker) balance(objects map[*model.Class]int) {
 }
 
 // atFixedCounts looks for a state with just so many objects. If there is none, it gives the groups that failed.
-func (c *checker) atFixedCounts(place *island, size sizes) (*draft, []constraints) {
-	groups, plain := place.groups()
-	whole := &draft{objects: size.objects, plain: plain}
-	var failed []constraints
+func (c *checker) atFixedCounts(place *island, size sizes) (*draft, []*group) {
+	groups := place.division().groups
+	whole := &draft{objects: size.objects, plain: place.division().plain}
+	var failed []*group
 	for i, sketch := range c.memory.sketches(groups, size, c.solveGroups) {
 		if sketch != nil {
 			whole.sketches = append(whole.sketches, sketch)
@@ -165,19 +170,19 @@ func (c *checker) atFixedCounts(place *island, size sizes) (*draft, []constraint
 }
 
 // solveGroups gives each group's state, or nil, on all cores. final says that more time would not change that.
-func (c *checker) solveGroups(groups []constraints, size sizes) (sketches []*encode.Sketch, final bool) {
+func (c *checker) solveGroups(groups []*group, size sizes) (sketches []*encode.Sketch, final bool) {
 	sketches = make([]*encode.Sketch, len(groups))
 	parallel.Each(len(groups), func(i int) { sketches[i] = c.solveGroup(groups[i], size) })
 	return sketches, c.ctx.Err() == nil
 }
 
-func (c *checker) solveGroup(group constraints, size sizes) *encode.Sketch {
-	scope, err := size.scope(footprintOf(group))
+func (c *checker) solveGroup(g *group, size sizes) *encode.Sketch {
+	scope, err := size.scope(g.reads)
 	if err != nil {
 		return nil
 	}
 	scope.Full = true
-	q, err := newQuery(c.ctx, scope, group, nil, nil)
+	q, err := newQuery(c.ctx, scope, g.members, nil, nil)
 	if err != nil {
 		return nil
 	}
@@ -201,13 +206,13 @@ func roomy(size sizes) sizes {
 }
 
 // searchGroups searches each group alone. What one rules out, the island does; and the room that one needs, the island needs.
-func (c *checker) searchGroups(groups []constraints, size *sizes) []*conflict {
+func (c *checker) searchGroups(groups []*group, size *sizes) []*conflict {
 	var conflicts []*conflict
 	grown := sizes{maps.Clone(size.objects), size.values}
-	for _, group := range groups {
-		s := &search{ctx: c.ctx, constraints: group, sizes: roomy(*size), inhabited: c.inhabited}
+	for _, g := range groups {
+		s := &search{ctx: c.ctx, constraints: g.members, sizes: roomy(*size), inhabited: c.inhabited}
 		start := s.sizes.objects
-		found, _ := c.memory.search(s, c.openGoals(footprintOf(group).Classes))
+		found, _ := c.memory.search(s, c.openGoals(g.reads.Classes))
 		if found != nil {
 			conflicts = append(conflicts, found)
 		}
@@ -255,10 +260,9 @@ func (place *island) sprawls(size sizes) bool {
 		return false
 	}
 	largest := 0.0
-	groups, _ := place.groups()
-	for _, group := range groups {
+	for _, g := range place.division().groups {
 		links := 0.0
-		for _, a := range footprintOf(group).Associations {
+		for _, a := range g.reads.Associations {
 			links += totals[a.Ends[0].Class()] * totals[a.Ends[1].Class()]
 		}
 		largest = max(largest, links)

@@ -47,6 +47,8 @@ type island struct {
 	// binding holds the constraints that a state must be built for, and idle the associations that it can leave without links.
 	binding constraints
 	idle    []*model.Association
+	// divided is nil until the groups are asked for.
+	divided *division
 }
 
 // isPlain reports whether counts alone decide if an association's links can be laid.
@@ -117,44 +119,4 @@ func islandsOf(classes []*model.Class, list constraints) []*island {
 		}
 	}
 	return islands
-}
-
-// wholeOrPart joins the associations whose wholes and parts can be the same objects.
-type wholeOrPart struct{ hierarchy any }
-
-// groups splits an island's constraints into those that share no property with each other.
-// With the objects fixed, each group can be solved alone. The plain associations that nothing reads are left over.
-func (place *island) groups() (groups []constraints, plain []*model.Association) {
-	read := entangled(place.binding)
-	families := hierarchies(place.classes)
-	p := partition{}
-	var solved constraints
-	for _, c := range place.binding {
-		if a := c.Association; a != nil && !read.Has(a) {
-			plain = append(plain, a)
-			continue
-		}
-		solved = append(solved, c)
-		footprint := constraint.FootprintOf(c)
-		for _, attribute := range footprint.Attributes {
-			p.join(c, attribute)
-		}
-		for _, a := range footprint.Associations {
-			p.join(c, a)
-			if a.Kind != model.PlainAssociation {
-				p.join(c, wholeOrPart{families.root(a.Ends[0].Class())})
-				p.join(c, wholeOrPart{families.root(a.Ends[1].Class())})
-			}
-		}
-	}
-	index := map[any]int{}
-	for _, c := range solved {
-		root := p.root(c)
-		if _, known := index[root]; !known {
-			index[root] = len(groups)
-			groups = append(groups, nil)
-		}
-		groups[index[root]] = append(groups[index[root]], c)
-	}
-	return groups, plain
 }
