@@ -37,11 +37,11 @@ func (e *Error) Diagnostic(piece source.Piece) source.Diagnostic {
 		d.Code = source.Limit
 	}
 	if e.Mend != "" {
-		title := fmt.Sprintf("Change to `%s`", strings.TrimSpace(e.Mend))
+		fix := source.ChangeTo(d.Span, e.Mend, e.Sure)
 		if e.At.Start == e.At.End {
-			title = fmt.Sprintf("Insert `%s`", strings.TrimSpace(e.Mend))
+			fix.Title = fmt.Sprintf("Insert `%s`", strings.TrimSpace(e.Mend))
 		}
-		d.Fixes = []source.Fix{{Title: title, Preferred: e.Sure, Edits: []source.Edit{{Span: d.Span, Text: e.Mend}}}}
+		d.Fixes = []source.Fix{fix}
 	}
 	return d
 }
@@ -101,9 +101,14 @@ func Expected(tokens *Tokens, wanted ...string) *Error {
 		return Errorf(found, "expected a name, but `%s` is a reserved word", found.Value)
 	}
 	if last.Value == "" {
-		return Errorf(found, "expected %s, but found `%s`", what, source.Shorten(found.Value, 30))
+		return Unexpected(found, wanted...)
 	}
 	return Errorf(found, "expected %s after `%s`, but found `%s`", what, source.Shorten(last.Value, 30), source.Shorten(found.Value, 30))
+}
+
+// Unexpected says that a token is none of the wanted things, whatever stands before it.
+func Unexpected(found Token, wanted ...string) *Error {
+	return Errorf(found, "expected %s, but found `%s`", source.List(wanted, "or", 6), source.Shorten(found.Value, 30))
 }
 
 // Missing says that one of the wanted things should follow the last token read.

@@ -1,6 +1,10 @@
 package scan
 
-import "github.com/alecthomas/participle/v2/lexer"
+import (
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"umlls/lang/source"
+)
 
 // Reader is what a parser that descends by hand is built on. After its first error it sees only the end
 // of the text, so every loop stops.
@@ -22,6 +26,15 @@ func (r *Reader) Peek() *Token {
 
 // At reports whether the next token is a word or sign.
 func (r *Reader) At(text string) bool { return r.Peek().Value == text }
+
+// Ahead is the token n places past the next one.
+func (r *Reader) Ahead(n int) *Token { return Ahead(r.Tokens, n) }
+
+// Offset is where the next token starts.
+func (r *Reader) Offset() int { return r.Tokens.Peek().Pos.Offset }
+
+// Since is the range from an offset to the end of the last token read.
+func (r *Reader) Since(start int) source.Range { return Since(r.Tokens, start) }
 
 // Next takes the next token.
 func (r *Reader) Next() Token {

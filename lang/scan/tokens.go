@@ -84,6 +84,11 @@ func Last(tokens *Tokens) Token {
 	return tokens.Range(at-1, at)[0]
 }
 
+// Since is the range from an offset to the end of the token before the next one.
+func Since(tokens *Tokens, start int) source.Range {
+	return source.Range{Start: start, End: max(start, RangeOf(Last(tokens)).End)}
+}
+
 // StartsLine reports whether the next token is the first on its line.
 func StartsLine(tokens *Tokens) bool { return tokens.Peek().Pos.Line > Last(tokens).Pos.Line }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Severity says how much a diagnostic matters. Only errors fail a check.
@@ -127,6 +128,11 @@ type Fix struct {
 	Title     string
 	Preferred bool // safe to apply without asking
 	Edits     []Edit
+}
+
+// ChangeTo is the fix that puts other text in the place of a name or a sign.
+func ChangeTo(at Span, text string, preferred bool) Fix {
+	return Fix{Title: "Change to `" + strings.TrimSpace(text) + "`", Preferred: preferred, Edits: []Edit{{at, text}}}
 }
 
 // Edit replaces a span with new text.

@@ -48,7 +48,7 @@ func (r *Report) Unknown(at Span, known func() []string, format string, args ...
 	if len(r.Diagnostics) < MaxSuggestions && r.Probe == nil {
 		if nearest, alone := Nearest(at.Text(), known()); nearest != "" {
 			d.Message += fmt.Sprintf("; did you mean `%s`?", nearest)
-			d.Fixes = []Fix{{Title: fmt.Sprintf("Change to `%s`", nearest), Preferred: alone, Edits: []Edit{{at, nearest}}}}
+			d.Fixes = []Fix{ChangeTo(at, nearest, alone)}
 		}
 	}
 	r.Add(d)

@@ -125,8 +125,15 @@ func mapFirst(name string, change func(rune) rune) string {
 }
 
 // FreeName is a name if it is not taken, or else the first of name2, name3 and so on that is not.
-func FreeName(stem string, taken func(name string) bool) string {
-	name := stem
+func FreeName(name string, taken func(name string) bool) string { return FirstFree(name, name, taken) }
+
+// Numbered is a name if it is not taken, or else the first of name_2, name_3 and so on that is not.
+func Numbered(name string, taken func(name string) bool) string {
+	return FirstFree(name, name+"_", taken)
+}
+
+// FirstFree is a name if it is not taken, or else a stem with the first number from 2 up that makes a free one.
+func FirstFree(name, stem string, taken func(name string) bool) string {
 	for n := 2; taken(name); n++ {
 		name = stem + strconv.Itoa(n)
 	}

@@ -49,6 +49,9 @@ type Property struct {
 	Redefined  []*Property
 }
 
+// Unchangeable is the SetMultiplicity of a property whose multiplicity no text says.
+func Unchangeable(Multiplicity) []source.Edit { return nil }
+
 // Class is the class at an association end.
 func (p *Property) Class() *Class {
 	class, _ := p.Type.(*Class)
@@ -71,6 +74,11 @@ func (p *Property) Repeats() bool {
 
 // Opposite is the other end of a binary association.
 func (p *Property) Opposite() *Property { return p.Association.Ends[1-p.Index] }
+
+// Role makes the role that leads to an end of a binary association.
+func (p *Property) Role() *Role {
+	return &Role{Name: p.Name, Association: p.Association, From: 1 - p.Index, To: p.Index}
+}
 
 // FullName is "Class::attribute", "Class::reference" or "Association::role".
 func (p *Property) FullName() string {
@@ -135,6 +143,26 @@ type View struct {
 	Association *Association
 	// Ends[i] is the index of the end that stands for end i of the general association.
 	Ends []int
+}
+
+// Align lines up two associations, given one pair of ends. It gives nil if the classes do not fit.
+func Align(general, special *Association, generalEnd, specialEnd int) *View {
+	if len(general.Ends) != len(special.Ends) {
+		return nil
+	}
+	view := &View{Association: special}
+	for i := range special.Ends {
+		if i != specialEnd {
+			view.Ends = append(view.Ends, i)
+		}
+	}
+	view.Ends = slices.Insert(view.Ends, generalEnd, specialEnd)
+	for i, end := range general.Ends {
+		if !Conforms(special.Ends[view.Ends[i]].Type, end.Type) {
+			return nil
+		}
+	}
+	return view
 }
 
 // AddView adds a view to a list, unless that has one of the same association.
@@ -302,6 +330,14 @@ func (r *Role) Shape(qualified bool) (kind Kind, single bool) {
 	return KindOf(far.Ordered, !far.NonUnique && (qualified || len(far.Qualifiers) == 0)), far.Multiplicity.Upper() <= 1
 }
 
+// Type is that of a navigation along the role which gives no qualifiers.
+func (r *Role) Type() Type {
+	if kind, single := r.Shape(false); !single {
+		return CollectionOf(kind, r.Target())
+	}
+	return r.Target()
+}
+
 // Connect adds the association's roles to the classes at its ends. linkName names the step to the link object.
 // Ends that are inherited have their roles already.
 func (a *Association) Connect(linkName string, inherited bool) {
@@ -318,4 +354,9 @@ func (a *Association) Connect(linkName string, inherited bool) {
 			a.Class.AddRole(&Role{start.Name, a, LinkObject, from})
 		}
 	}
+}
+
+// RoleName is the role that an end gets if it names none.
+func RoleName(class string) string {
+	return source.Small(class[strings.LastIndex(class, "#")+1:])
 }

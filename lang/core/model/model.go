@@ -50,6 +50,9 @@ type Model struct {
 // Hides reports whether an earlier error may be the reason why a name is unknown.
 func (m *Model) Hides(name string) bool { return m.Hidden[name] || m.Hidden["*"] }
 
+// HideAll notes that a part of the model cannot be read, so that no unknown name is an error and no verdict rests on it.
+func (m *Model) HideAll() { m.Hidden["*"], m.Faulty = true, true }
+
 // New makes an empty model.
 func New(name string, at source.Span) *Model {
 	return &Model{
@@ -63,12 +66,7 @@ func (m *Model) Type(name string) Type {
 	if t, ok := m.Types[name]; ok {
 		return t
 	}
-	for _, p := range Primitives {
-		if p.name == name {
-			return p
-		}
-	}
-	return nil
+	return PrimitiveNamed(name)
 }
 
 // TypeNames lists the names that Type knows.

@@ -40,7 +40,7 @@ func (m *Model) AddPackage(p *Package) *Package {
 func (m *Model) Declare(pkg *Package, name string, t Type) {
 	if _, builtIn := t.(*Primitive); pkg != nil && !builtIn {
 		if other := m.Types[pkg.QualifiedName()+"::"+name]; other != nil && other != t {
-			name = source.FreeName(name+"_2", func(name string) bool { return m.Types[name] != nil })
+			name = source.Numbered(name, func(name string) bool { return m.Types[name] != nil })
 		}
 	}
 	for {

@@ -38,6 +38,16 @@ var (
 // Primitives lists the built-in types that have a name.
 var Primitives = []*Primitive{Boolean, Integer, Real, String, UnlimitedNatural, Any, Void, Invalid}
 
+// PrimitiveNamed finds one of Primitives by its name, or gives nil.
+func PrimitiveNamed(name string) Type {
+	for _, p := range Primitives {
+		if p.name == name {
+			return p
+		}
+	}
+	return nil
+}
+
 // Kind is a kind of collection.
 type Kind uint8
 

@@ -117,12 +117,8 @@ func Get(object expr.Expr, property *model.Property) expr.Expr {
 	if property.Association == nil {
 		return &expr.Attribute{Node: typed(property.Type), Source: As(object, property.Owner), Property: property}
 	}
-	role := &model.Role{Name: property.Name, Association: property.Association, From: 1 - property.Index, To: property.Index}
-	of := property.Type
-	if kind, single := role.Shape(false); !single {
-		of = model.CollectionOf(kind, of)
-	}
-	return &expr.Navigate{Node: typed(of), Source: As(object, property.Opposite().Class()), Role: role}
+	role := property.Role()
+	return &expr.Navigate{Node: typed(role.Type()), Source: As(object, property.Opposite().Class()), Role: role}
 }
 
 // Members gives a value as a collection.

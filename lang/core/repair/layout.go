@@ -177,7 +177,7 @@ func merged(edits []source.Edit) []source.Edit {
 		last := len(joined) - 1
 		if last >= 0 && joined[last].Span.File == edit.Span.File && joined[last].Span.End == edit.Span.Start {
 			joined[last].Span.End = edit.Span.End
-			joined[last].Text = joined[last].Text + edit.Text
+			joined[last].Text += edit.Text
 		} else {
 			joined = append(joined, edit)
 		}

@@ -161,11 +161,7 @@ func Same(a, b expr.Expr) bool {
 // Children lists the direct sub-expressions, in the order in which Rebuild goes through them.
 func Children(e expr.Expr) []expr.Expr {
 	var list []expr.Expr
-	copyWith(e, func(child *expr.Expr) {
-		if *child != nil {
-			list = append(list, *child)
-		}
-	})
+	expr.Children(e, func(child expr.Expr) { list = append(list, child) })
 	return list
 }
 

@@ -222,8 +222,7 @@ func (m *Model) FreeName(stem string) string {
 // Linkable reports whether a link is no more than its ends, so that an atom can stand for it.
 func Linkable(a *model.Association) bool {
 	const mostEnds = 6
-	return a.Class == nil && !a.Computed() && len(a.Ends) <= mostEnds &&
-		!slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
+	return a.Class == nil && !a.Computed() && len(a.Ends) <= mostEnds && !a.Qualified()
 }
 
 // Settable reports whether an atom can state an attribute's value.

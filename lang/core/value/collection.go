@@ -53,7 +53,7 @@ func Measure(v Value) (weight, depth int) {
 func measure(parts []Value) (weight, depth int) {
 	for _, part := range parts {
 		w, d := Measure(part)
-		weight = weight + w
+		weight += w
 		depth = max(depth, d)
 	}
 	return weight + 1, depth + 1

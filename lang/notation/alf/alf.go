@@ -32,8 +32,7 @@ type Program struct {
 	behaviours []*steps.Behaviour
 	// bodies holds the operations and activities by the places of their bodies.
 	bodies map[source.Span]declared
-	// files are the units. spare names those near them that are a part of the model only if some text mentions them.
-	files []*syntax.File
+	// spare names the units near its own that are a part of the model only if some text mentions them.
 	spare map[string]bool
 	// revising keeps two revisions from using the space at once.
 	revising sync.Mutex

@@ -98,7 +98,6 @@ func declareUnits(h notation.Host, m *notation.Model) {
 		m.Inputs[unit.Source.Path] = unit.Source
 	}
 	program := Declare(units, partsOf(h, m, true), &m.Report)
-	program.files = units
 	if h.Editor() {
 		program.spare = spareUnits(h, roots, given)
 	}
@@ -139,8 +138,8 @@ func addBodies(h notation.Host, m *notation.Model) notation.Pending {
 	}
 	finish := func() {
 		program.Finish()
-		if h.Editor() && len(program.files)+len(sheets) > 0 {
-			m.Revisers = append(m.Revisers, program.reviser(slices.Concat(program.files, sheets)))
+		if h.Editor() && len(program.units)+len(sheets) > 0 {
+			m.Revisers = append(m.Revisers, program.reviser(slices.Concat(program.units, sheets)))
 		}
 		for _, sheet := range sheets {
 			m.Bodies = append(m.Bodies, sheet.Source.Span(0, len(sheet.Source.Text)))

@@ -33,11 +33,11 @@ func (l *loader) connect() {
 		default:
 			l.associate(f, f.opposite.Property)
 		}
-		f.Owner.AddRole(&model.Role{Name: f.Name, Association: f.Association, From: 1 - f.Index, To: f.Index})
+		f.Owner.AddRole(f.Role())
 	}
 	for _, f := range oneWay {
 		if back := f.Opposite(); l.feature(f.Class(), back.Name) == nil {
-			f.Class().AddRole(&model.Role{Name: back.Name, Association: f.Association, From: 1, To: 0})
+			f.Class().AddRole(back.Role())
 		}
 	}
 }
@@ -91,7 +91,7 @@ func (l *loader) checkOpposite(f *feature) {
 func implicitEnd(f *feature) *model.Property {
 	back := &model.Property{
 		Named: model.Named{Name: f.Owner.Name, At: f.At}, Type: f.Owner, Implicit: true,
-		Multiplicity: model.Multiplicity{{Lower: 0, Upper: model.Many}}, MultiplicityAt: f.At, SetMultiplicity: unchangeable,
+		Multiplicity: model.Multiplicity{{Lower: 0, Upper: model.Many}}, MultiplicityAt: f.At, SetMultiplicity: model.Unchangeable,
 	}
 	if f.containment {
 		back.Multiplicity[0].Upper = 1

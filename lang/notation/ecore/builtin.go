@@ -22,16 +22,12 @@ func IsEcore(uri string) bool {
 //go:embed builtin.txt
 var outline string
 
-var (
-	builtin     *xmi.Document
-	readBuiltin sync.Once
-)
+var builtin = sync.OnceValue(func() *xmi.Document {
+	return xmi.Parse(source.NewFile("Ecore (built in)", expand(outline)), &source.Report{})
+})
 
 // Builtin is Ecore as a metamodel. Its file is on no disk.
-func Builtin() *xmi.Document {
-	readBuiltin.Do(func() { builtin = xmi.Parse(source.NewFile("Ecore (built in)", expand(outline)), &source.Report{}) })
-	return builtin
-}
+func Builtin() *xmi.Document { return builtin() }
 
 // expand writes the outline as an `.ecore` file, so that Ecore is read, and can be an instance, like any other metamodel.
 func expand(outline string) string {

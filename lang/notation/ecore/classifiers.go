@@ -16,7 +16,7 @@ func (l *loader) declareDocument(doc *xmi.Document) {
 	l.documents[doc], l.order = true, append(l.order, doc)
 	switch {
 	case doc.Broken:
-		l.hideAll()
+		l.Model.HideAll()
 	case !IsMetamodel(doc) && len(l.documents) == 1 && len(doc.Roots) > 0:
 		l.report.Errorf(doc.Roots[0].At, source.WellFormedness, "expected an `ecore:EPackage` here, but found `%s`", doc.Roots[0].At.Text())
 	}
@@ -68,7 +68,7 @@ func (l *loader) followImports(e *xmi.Element) {
 		}
 		doc := l.open(e.Document.File, reference.URI, uri.At)
 		if doc == nil {
-			l.hideAll()
+			l.Model.HideAll()
 			continue
 		}
 		l.declareDocument(doc)

@@ -148,7 +148,7 @@ func (l *loader) typeAt(from *xmi.Element, reference xmi.Reference) dataType {
 		l.report.Errorf(reference.At, source.Type, "`%s` is no class, enumeration or data type", reference.Fragment)
 		return dataType{Type: model.Broken}
 	case t == nil:
-		l.hideAll()
+		l.Model.HideAll()
 		return dataType{Type: model.Broken}
 	case e.TypeName("") == "EDataType":
 		return dataTypeOf(e)

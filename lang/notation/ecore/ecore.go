@@ -140,7 +140,7 @@ func (l *loader) find(from *xmi.Element, reference xmi.Reference) *xmi.Element {
 		if IsEcore(reference.URI) {
 			doc = Builtin()
 		} else if doc = l.open(from.Document.File, reference.URI, reference.At); doc == nil {
-			l.hideAll()
+			l.Model.HideAll()
 			return nil
 		}
 	}
@@ -170,13 +170,10 @@ func (l *loader) dangling(in *xmi.Document, reference xmi.Reference) source.Diag
 		at := reference.At
 		at.Start = at.End - len(name)
 		d.Message += "; did you mean `" + nearest + "`?"
-		d.Fixes = []source.Fix{{Title: "Change to `" + nearest + "`", Preferred: alone, Edits: []source.Edit{{Span: at, Text: nearest}}}}
+		d.Fixes = []source.Fix{source.ChangeTo(at, nearest, alone)}
 	}
 	return d
 }
-
-// hideAll notes that a part of the model cannot be read, so that no unknown name is an error and no verdict rests on it.
-func (l *loader) hideAll() { l.Model.Hidden["*"], l.Model.Faulty = true, true }
 
 func (l *loader) named(e *xmi.Element, symbol source.Symbol) model.Named {
 	l.report.Refer(e.Place(), symbol)

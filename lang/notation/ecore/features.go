@@ -129,7 +129,7 @@ func (l *loader) declareAttribute(f *feature, t dataType, reference xmi.Referenc
 	required := f.Multiplicity.Lower() > 0
 	f.unset = t.zero()
 	if t.neverNull {
-		f.Multiplicity, f.SetMultiplicity = model.Multiplicity{{Lower: 1, Upper: 1}}, unchangeable
+		f.Multiplicity, f.SetMultiplicity = model.Multiplicity{{Lower: 1, Upper: 1}}, model.Unchangeable
 	}
 	at := f.At
 	if written := f.element.Get("defaultValueLiteral"); written.Present() && t.Type != model.Broken {
@@ -148,8 +148,6 @@ func (l *loader) declareAttribute(f *feature, t dataType, reference xmi.Referenc
 		f.unset = nil
 	}
 }
-
-func unchangeable(model.Multiplicity) []source.Edit { return nil }
 
 func (l *loader) declareReference(f *feature, t model.Type, reference xmi.Reference) {
 	class, isClass := t.(*model.Class)

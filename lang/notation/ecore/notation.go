@@ -70,8 +70,7 @@ func DeclareThrough(h notation.Host, m *notation.Model, first *xmi.Document, ope
 	m.Syntax = loaded
 	m.Counts = notation.Counts{Classes: loaded.Classes, Associations: loaded.Associations}
 	if !whole {
-		m.Model.Hidden["*"] = true
-		m.Model.Faulty = true
+		m.Model.HideAll()
 	}
 }
 

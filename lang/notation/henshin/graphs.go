@@ -161,8 +161,8 @@ func (r *reader) edges(g *xmi.Element) []edge {
 			r.report.Errorf(e.At, source.WellFormedness, "this edge joins a node of another graph")
 			continue
 		}
-		link := graph.Link{Association: end.Association, Ends: make([]*model.Variable, 2), At: typeAt(e)}
-		link.Ends[1-end.Index], link.Ends[end.Index] = r.objects[from], r.objects[to]
+		link := graph.LinkTo(r.objects[from], end, r.objects[to])
+		link.At = typeAt(e)
 		link.Label = r.objects[from].Name + "." + end.Name + " -> " + r.objects[to].Name
 		edges = append(edges, edge{link, end})
 	}

@@ -85,7 +85,7 @@ func (r *reader) typeOfParameter(e *xmi.Element, name string) model.Type {
 		switch of := s.attribute.Type; {
 		case s.value.only() == name && of != model.Any && of != model.Broken:
 			return of
-		case slices.Contains(s.value.parameters(), name) && (of == model.String || isNumber(of)):
+		case slices.Contains(s.value.parameters(), name) && (of == model.String || model.IsNumber(of)):
 			computed = of
 		}
 	}

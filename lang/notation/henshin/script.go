@@ -108,15 +108,13 @@ func convert(e expr.Expr, want model.Type) expr.Expr {
 		return literal(value.Enum{Literal: enum.Literal(string(text))})
 	case isText && want == model.Boolean && (text == "true" || text == "false"):
 		return literal(value.Bool(text == "true"))
-	case isText && isNumber(want):
+	case isText && model.IsNumber(want):
 		if n, ok := new(big.Int).SetString(string(text), 10); ok {
 			return literal(value.Integer(n))
 		}
 	}
 	return nil
 }
-
-func isNumber(t model.Type) bool { return t == model.Integer || t == model.Real }
 
 // asText gives a value as JavaScript joins it to a string, or nil.
 func asText(e expr.Expr) expr.Expr {
@@ -213,7 +211,7 @@ func apply(op expr.Op, left, right expr.Expr) expr.Expr {
 		if left != nil && right != nil {
 			return repair.Apply(model.String, expr.Concat, left, right)
 		}
-	case !isNumber(a) || !isNumber(b):
+	case !model.IsNumber(a) || !model.IsNumber(b):
 	case op >= expr.Add:
 		return repair.Apply(model.Common(a, b), op, asNumber(left), asNumber(right))
 	default:
@@ -247,7 +245,7 @@ func (p *scriptParser) operand() expr.Expr {
 			return repair.Test(expr.Not, inner)
 		}
 	case "-":
-		if inner := p.operand(); inner != nil && isNumber(inner.Type()) {
+		if inner := p.operand(); inner != nil && model.IsNumber(inner.Type()) {
 			return repair.Apply(inner.Type(), expr.Negate, asNumber(inner))
 		}
 	case "true", "false":

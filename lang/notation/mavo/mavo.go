@@ -74,8 +74,7 @@ func (r *reader) declarations() {
 			case "import":
 				panic(scan.Errorf(*r.tokens.Peek(), "a file imports only one metamodel"))
 			default:
-				panic(scan.Errorf(*r.tokens.Peek(), "expected `partial`, `refinement` or `refine`, but found `%s`",
-					source.Shorten(r.tokens.Peek().Value, 30)))
+				panic(scan.Unexpected(*r.tokens.Peek(), "`partial`", "`refinement`", "`refine`"))
 			}
 			scan.Accept(r.tokens, ";")
 		}, func() {

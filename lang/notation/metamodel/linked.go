@@ -167,7 +167,7 @@ func (f *Feature) association(copies map[*model.Class]*model.Class) *model.Assoc
 		Implicit:     f.Inverse == nil,
 	}
 	a.Ends = []*model.Property{back, {Named: f.Named, Type: member, Owner: holder, Multiplicity: f.Multiplicity, Association: a, Index: 1}}
-	holder.AddRole(&model.Role{Name: f.Name, Association: a, From: 0, To: 1})
+	holder.AddRole(a.Ends[1].Role())
 	if f.Owns {
 		a.Kind = model.Composition
 		back.Multiplicity = optional
@@ -175,7 +175,7 @@ func (f *Feature) association(copies map[*model.Class]*model.Class) *model.Assoc
 	if f.Inverse != nil {
 		back.Name = f.Inverse.Name
 		back.Multiplicity = f.Inverse.Multiplicity
-		member.AddRole(&model.Role{Name: back.Name, Association: a, From: 1, To: 0})
+		member.AddRole(back.Role())
 	}
 	return a
 }

@@ -33,7 +33,7 @@ func (c *Checker) arrow(from expr.Expr, a *Access, at source.Span) expr.Expr {
 			c.Report.Add(d)
 			return bad(at)
 		case c.Dialect == model.OCL || navigates && (!isTypeTest || isCollectionFeature(name)):
-			from = apply(from.Span(), model.CollectionOf(model.Set, of), expr.AsSingleton, from)
+			from = singleton(from)
 		case of == model.Void:
 			from = apply(from.Span(), model.CollectionOf(model.Bag, of), expr.AsSingleton, from)
 		default:

@@ -239,7 +239,7 @@ func (c *Checker) unknown(a *Access, at source.Span) expr.Expr {
 		if enum.Literal(name) != nil {
 			full := enum.Name + "::" + name
 			d := source.Errorf(nameAt, source.Unresolved, "a literal of %s is written `%s`", enum.Name, full)
-			d.Fixes = []source.Fix{{Title: "Change to `" + full + "`", Edits: []source.Edit{{Span: nameAt, Text: full}}}}
+			d.Fixes = []source.Fix{source.ChangeTo(nameAt, full, false)}
 			c.Report.Add(d)
 			return bad(at)
 		}
@@ -326,7 +326,7 @@ func (c *Checker) unknownType(name Name) {
 		"there is no type `%s`, and OCL has none for dates or times; use an Integer, or declare a data type", name.Text)
 	if own != "" {
 		d.Message = "there is no type `" + name.Text + "`; OCL calls it `" + own + "`"
-		d.Fixes = []source.Fix{{Title: "Change to `" + own + "`", Preferred: true, Edits: []source.Edit{{Span: at, Text: own}}}}
+		d.Fixes = []source.Fix{source.ChangeTo(at, own, true)}
 	}
 	c.Report.Add(d)
 }

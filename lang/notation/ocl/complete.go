@@ -3,7 +3,6 @@ package ocl
 import (
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"umlls/lang/core/expr"
@@ -250,9 +249,5 @@ func freeName(of model.Type, taken func(name string) bool) string {
 	if class, ok := of.(*model.Class); ok && scan.IsName(class.Name) && class.Name[0] != '$' {
 		stem = strings.ToLower(string([]rune(class.Name)[0]))
 	}
-	name := stem
-	for n := 2; taken(name); n++ {
-		name = stem + strconv.Itoa(n)
-	}
-	return name
+	return source.FreeName(stem, taken)
 }

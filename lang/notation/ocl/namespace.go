@@ -115,7 +115,7 @@ func (c *Checker) FindType(name Name) model.Type {
 		return m.Type(text)
 	}
 	// A class may be named `String`, but only `_'String'` or a qualified name means that one.
-	if primitive := primitiveNamed(text); primitive != nil && c.onEclipse() && name.At.End-name.At.Start == len(text) {
+	if primitive := model.PrimitiveNamed(text); primitive != nil && c.onEclipse() && name.At.End-name.At.Start == len(text) {
 		return primitive
 	}
 	for _, p := range c.Namespace.Packages {
@@ -150,15 +150,6 @@ func (c *Checker) FindType(name Name) model.Type {
 	return nil
 }
 
-func primitiveNamed(name string) model.Type {
-	for _, p := range model.Primitives {
-		if p.String() == name {
-			return p
-		}
-	}
-	return nil
-}
-
 var libraryPackages = map[string]bool{
 	"ocl":            true,
 	"oclstdlib":      true,
@@ -187,5 +178,5 @@ func libraryType(name string) model.Type {
 	case "EDouble", "EDoubleObject", "EFloat", "EFloatObject", "EBigDecimal":
 		return model.Real
 	}
-	return primitiveNamed(name)
+	return model.PrimitiveNamed(name)
 }

@@ -29,7 +29,7 @@ func (p *parser) bounds() (many bool) {
 }
 
 func (p *parser) mapType() *mapType {
-	start := p.offset()
+	start := p.Offset()
 	p.Next()
 	p.Expect("(")
 	key := p.typ()
@@ -47,14 +47,13 @@ func (p *parser) atMap() bool {
 	if p.ahead(1) == "{" {
 		return p.ahead(2) == "}" || p.ahead(3) != "="
 	}
-	cursor := *p.Tokens
-	trial := parser{Reader: scan.Reader{Tokens: &cursor}, dialect: p.dialect, depth: p.depth, brackets: 1}
+	trial := p.trial()
 	trial.mapType()
 	return trial.Err == nil
 }
 
 func (p *parser) mapLiteral() Expr {
-	e, start := &mapLiteral{}, p.offset()
+	e, start := &mapLiteral{}, p.Offset()
 	if p.ahead(1) == "{" {
 		p.Next()
 	} else {
@@ -80,7 +79,7 @@ func (p *parser) mapLiteral() Expr {
 
 // withLength counts the tokens of the `<-` or `with` that lies n tokens ahead; it is 0 if none does.
 func (p *parser) withLength(n int) int {
-	switch first, second := scan.Ahead(p.Tokens, n), scan.Ahead(p.Tokens, n+1); {
+	switch first, second := p.Ahead(n), p.Ahead(n+1); {
 	case p.dialect != model.OCL:
 	case first.Value == "with":
 		return 1
@@ -113,7 +112,7 @@ func (p *parser) atTwoValuedNot() bool {
 	if p.dialect != model.OCL || !p.At("not2") {
 		return false
 	}
-	next := scan.Ahead(p.Tokens, 1)
+	next := p.Ahead(1)
 	return next.Type == scan.Ident || slices.Contains([]string{"(", "true", "false", "null", "invalid", "not", "if", "let"}, next.Value)
 }
 

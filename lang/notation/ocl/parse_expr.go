@@ -48,7 +48,7 @@ func (p *parser) expression() Expr {
 }
 
 func (p *parser) let() Expr {
-	e, start := &let{}, p.offset()
+	e, start := &let{}, p.Offset()
 	// A run of lets is one level of nesting, however long.
 	for p.Accept("let") {
 		for more := true; more; more = p.Accept(",") {
@@ -63,7 +63,7 @@ func (p *parser) let() Expr {
 }
 
 func (p *parser) binary(loosest int) Expr {
-	start := p.offset()
+	start := p.Offset()
 	left := p.unary()
 	for level := p.precedence(); level >= loosest; level = p.precedence() {
 		p.countOperator()
@@ -88,7 +88,7 @@ func (p *parser) refuseForeignOperator(first scan.Token) {
 		if first.Value != "!" && first.Value != "&" && first.Value != "|" {
 			return
 		}
-		second = scan.Ahead(p.Tokens, 1)
+		second = p.Ahead(1)
 	}
 	if own, foreign := foreignOperators[first.Value+second.Value]; foreign && second.Pos.Offset == first.Pos.Offset+1 {
 		first.Value += second.Value
@@ -114,7 +114,7 @@ func (p *parser) unary() Expr {
 }
 
 func (p *parser) postfix() Expr {
-	start := p.offset()
+	start := p.Offset()
 	e := p.primary()
 	for p.At(".") || p.At("->") || p.dialect == model.OCL && (p.At("?.") || p.At("?->")) {
 		p.countOperator()
@@ -131,7 +131,7 @@ func (p *parser) postfix() Expr {
 
 func (p *parser) access(a *Access, start int) Expr {
 	// A reserved word after a dot was meant as a name, and its declaration has the error.
-	if a.Source != nil && p.Peek().Type == scan.Keyword && p.offset() == scan.RangeOf(a.Link).End {
+	if a.Source != nil && p.Peek().Type == scan.Keyword && p.Offset() == scan.RangeOf(a.Link).End {
 		a.Name = NameOf(p.Next())
 	} else {
 		a.Qualifier, a.Name = p.qualifiedName()
@@ -159,7 +159,7 @@ func (p *parser) access(a *Access, start int) Expr {
 }
 
 func (p *parser) atPre(a *Access) {
-	start := p.offset()
+	start := p.Offset()
 	if p.At("@") && p.ahead(1) == "pre" {
 		p.Next()
 		p.Next()
@@ -170,13 +170,13 @@ func (p *parser) atPre(a *Access) {
 // iteratorVariables reads `x, y : T; acc : T = init |`, if the arguments start that way.
 func (p *parser) iteratorVariables(a *Access) {
 	n := 0
-	for scan.Ahead(p.Tokens, n).Type == scan.Ident && p.ahead(n+1) == "," && n < 32 {
+	for p.Ahead(n).Type == scan.Ident && p.ahead(n+1) == "," && n < 32 {
 		n += 2
 	}
 	after := p.ahead(n + 1)
 	declares := after == ":" || after == ";" || after == "|" && p.ahead(n+2) != "|" ||
 		after == "=" && a.Name.Text == "iterate" || p.atCoIterator(n+1)
-	if !declares || scan.Ahead(p.Tokens, n).Type != scan.Ident {
+	if !declares || p.Ahead(n).Type != scan.Ident {
 		return
 	}
 	p.brackets++
@@ -206,7 +206,7 @@ func (p *parser) iteratorVariables(a *Access) {
 }
 
 func (p *parser) primary() Expr {
-	token, start := *p.Peek(), p.offset()
+	token, start := *p.Peek(), p.Offset()
 	if literal, err := LiteralOf(token); literal != nil {
 		p.Next()
 		p.fail(err)
@@ -264,7 +264,7 @@ func (p *parser) primary() Expr {
 }
 
 func (p *parser) conditional() Expr {
-	e, start := &conditional{}, p.offset()
+	e, start := &conditional{}, p.Offset()
 	p.Next()
 	e.condition = p.expression()
 	p.Expect("then")

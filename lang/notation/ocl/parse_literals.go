@@ -59,7 +59,7 @@ func (p *parser) continueLiteral(literal *Literal) Expr {
 }
 
 func (p *parser) collection() Expr {
-	e, start := &collectionLiteral{}, p.offset()
+	e, start := &collectionLiteral{}, p.Offset()
 	e.kind, _ = model.KindNamed(p.Peek().Value)
 	if p.ahead(1) != "(" {
 		p.Next()
@@ -101,7 +101,7 @@ func (p *parser) emptyCollection(start int) Expr {
 }
 
 func (p *parser) tuple() Expr {
-	e, start := &tupleLiteral{}, p.offset()
+	e, start := &tupleLiteral{}, p.Offset()
 	if p.ahead(1) == "(" {
 		of := p.typ()
 		return &typeArgument{p.since(start), of}
@@ -116,8 +116,7 @@ func (p *parser) tuple() Expr {
 // tuplePart reads `a = 1`, `a : Integer = 1` or USE's `a : 1`.
 func (p *parser) tuplePart() Declaration {
 	if p.dialect == model.USE && p.ahead(1) == ":" {
-		cursor := *p.Tokens
-		trial := parser{Reader: scan.Reader{Tokens: &cursor}, dialect: p.dialect, depth: p.depth, brackets: 1}
+		trial := p.trial()
 		trial.declaration(false)
 		if !trial.At("=") {
 			name := p.name()

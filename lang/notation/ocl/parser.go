@@ -5,7 +5,6 @@ import (
 
 	"umlls/lang/core/model"
 	"umlls/lang/scan"
-	"umlls/lang/source"
 )
 
 // MaxOperators is how many operators and dots one expression may have. It bounds the depth of every tree walk.
@@ -66,7 +65,13 @@ type parser struct {
 	operators int
 }
 
-func (p *parser) ahead(n int) string { return scan.Ahead(p.Tokens, n).Value }
+func (p *parser) ahead(n int) string { return p.Ahead(n).Value }
+
+// trial is a parser that reads ahead, as within brackets, without moving this one.
+func (p *parser) trial() *parser {
+	cursor := *p.Tokens
+	return &parser{Reader: scan.Reader{Tokens: &cursor}, dialect: p.dialect, depth: p.depth, brackets: 1}
+}
 
 func (p *parser) fail(err *scan.Error) {
 	if p.Err == nil {
@@ -75,11 +80,7 @@ func (p *parser) fail(err *scan.Error) {
 }
 
 // since is the extent from a start to the last token read.
-func (p *parser) since(start int) Extent {
-	return Extent{source.Range{Start: start, End: scan.RangeOf(scan.Last(p.Tokens)).End}}
-}
-
-func (p *parser) offset() int { return p.Tokens.Peek().Pos.Offset }
+func (p *parser) since(start int) Extent { return Extent{p.Since(start)} }
 
 func (p *parser) descend() {
 	p.depth++
@@ -148,7 +149,7 @@ func (p *parser) atIterator() bool {
 // qualifiedName reads `a`, `Model#a` or `P::a`, and splits it at the last `::`.
 func (p *parser) qualifiedName() (qualifier, name Name) {
 	name = p.name()
-	if p.dialect == model.USE && p.At("#") && p.offset() == name.At.End {
+	if p.dialect == model.USE && p.At("#") && p.Offset() == name.At.End {
 		p.Next()
 		last := p.name()
 		name = Name{name.Text + "#" + last.Text, name.At.To(last.At)}
@@ -171,7 +172,7 @@ func joined(qualifier, name Name) Name {
 }
 
 func (p *parser) typ() Type {
-	start := p.offset()
+	start := p.Offset()
 	t := p.bareType()
 	if p.bounds() {
 		return &collectionType{p.since(start), model.Set, t}
@@ -182,7 +183,7 @@ func (p *parser) typ() Type {
 func (p *parser) bareType() Type {
 	p.descend()
 	defer func() { p.depth-- }()
-	start := p.offset()
+	start := p.Offset()
 	if kind, ok := model.KindNamed(p.Peek().Value); ok {
 		p.Next()
 		p.Expect("(")

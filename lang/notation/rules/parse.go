@@ -76,7 +76,7 @@ func Parse(file *source.File, report *source.Report) *File {
 		case p.At("rule") || p.At("dpo"):
 			f.rules = append(f.rules, p.rule())
 		default:
-			p.Err = scan.Errorf(*tokens.Peek(), "expected `rule` or `import`, but found `%s`", source.Shorten(tokens.Peek().Value, 30))
+			p.Err = scan.Unexpected(*tokens.Peek(), "`rule`", "`import`")
 			f.rules = append(f.rules, &ruleSyntax{broken: true})
 		}
 		if p.Err != nil {
@@ -92,21 +92,15 @@ func Parse(file *source.File, report *source.Report) *File {
 // HasRules reports whether the file holds more than imports.
 func (f *File) HasRules() bool { return len(f.rules) > 0 }
 
-func (p *parser) ahead(n int) *scan.Token { return scan.Ahead(p.Tokens, n) }
-
-func (p *parser) since(start int) source.Range {
-	return source.Range{Start: start, End: scan.RangeOf(scan.Last(p.Tokens)).End}
-}
-
 // atDeclaration looks ahead, since a model may have a property named `rule`.
 func (p *parser) atDeclaration() bool {
 	switch next := p.Tokens.Peek(); next.Value {
 	case "import":
-		return p.ahead(1).Type == scan.String
+		return p.Ahead(1).Type == scan.String
 	case "dpo":
-		return p.ahead(1).Value == "rule"
+		return p.Ahead(1).Value == "rule"
 	case "rule":
-		return p.ahead(1).Type == scan.Ident && p.ahead(1).Pos.Line == next.Pos.Line && scan.Last(p.Tokens).Value != "."
+		return p.Ahead(1).Type == scan.Ident && p.Ahead(1).Pos.Line == next.Pos.Line && scan.Last(p.Tokens).Value != "."
 	default:
 		return next.EOF()
 	}
@@ -114,7 +108,7 @@ func (p *parser) atDeclaration() bool {
 
 func (p *parser) atPart() bool {
 	word := p.Tokens.Peek().Value
-	return slices.Contains(partWords, word) && scan.Last(p.Tokens).Value != "." && (word == "where" || p.ahead(1).Value == "{")
+	return slices.Contains(partWords, word) && scan.Last(p.Tokens).Value != "." && (word == "where" || p.Ahead(1).Value == "{")
 }
 
 func (p *parser) name() ocl.Name {
@@ -138,10 +132,10 @@ func (p *parser) qualifiedName() ocl.Name {
 }
 
 func (p *parser) rule() *ruleSyntax {
-	start := p.Tokens.Peek().Pos.Offset
+	start := p.Offset()
 	r := &ruleSyntax{dpo: p.Accept("dpo")}
 	p.Expect("rule")
-	r.dpo = p.ahead(1).Type == scan.Ident && p.Accept("dpo") || r.dpo
+	r.dpo = p.Ahead(1).Type == scan.Ident && p.Accept("dpo") || r.dpo
 	r.name = p.name()
 	r.dpo = p.Accept("dpo") || r.dpo
 	for p.Expect("{"); p.Err == nil && !p.Accept("}"); p.Accept(";") {
@@ -156,7 +150,7 @@ func (p *parser) rule() *ruleSyntax {
 			p.Expected("`match`", "`where`", "`forbid`", "`delete`", "`create`", "`set`")
 		}
 	}
-	r.whole, r.broken = p.since(start), p.Err != nil
+	r.whole, r.broken = p.Since(start), p.Err != nil
 	return r
 }
 
@@ -176,12 +170,12 @@ func (p *parser) part() *part {
 			}
 		}
 	}
-	made.whole = p.since(word.Pos.Offset)
+	made.whole = p.Since(word.Pos.Offset)
 	return made
 }
 
 func (p *parser) item(within string) *item {
-	start := p.Tokens.Peek().Pos.Offset
+	start := p.Offset()
 	it := &item{name: p.qualifiedName()}
 	switch {
 	case within == "set":
@@ -190,7 +184,7 @@ func (p *parser) item(within string) *item {
 		p.Expect(":=")
 		it.value = p.expression()
 	case p.Accept(":"):
-		if p.ahead(1).Value == ":" || p.ahead(1).Value == "(" && scan.StartsLine(p.Tokens) {
+		if p.Ahead(1).Value == ":" || p.Ahead(1).Value == "(" && scan.StartsLine(p.Tokens) {
 			p.Err = scan.Missing(p.Tokens, "a class")
 		}
 		it.class = p.qualifiedName()
@@ -205,7 +199,7 @@ func (p *parser) item(within string) *item {
 	if !p.At(";") && !p.At("}") && !scan.StartsLine(p.Tokens) {
 		p.Expected("`;`", "`}`")
 	}
-	it.at = p.since(start)
+	it.at = p.Since(start)
 	return it
 }
 
@@ -214,7 +208,7 @@ func (p *parser) expression() []scan.Token {
 	start := p.Tokens.RawCursor()
 	for braces, brackets := 0, 0; p.Err == nil && !p.atDeclaration() && !p.atPart(); {
 		next := p.Tokens.Peek().Value
-		if next == "}" && braces == 0 || next == ";" && braces == 0 && brackets <= 0 || p.ahead(1).Value == "." && p.ahead(3).Value == ":=" {
+		if next == "}" && braces == 0 || next == ";" && braces == 0 && brackets <= 0 || p.Ahead(1).Value == "." && p.Ahead(3).Value == ":=" {
 			break
 		}
 		switch next {

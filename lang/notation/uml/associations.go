@@ -144,8 +144,8 @@ func (r *reader) addAssociation(a *model.Association) {
 	for i, end := range a.Ends {
 		end.Association, end.Index = a, i
 	}
-	for n, stem := 2, a.Name; a.Class == nil && r.Model.AssociationsByName[a.Name] != nil; n++ {
-		a.Name = stem + "_" + strconv.Itoa(n)
+	if a.Class == nil {
+		a.Name = source.Numbered(a.Name, func(name string) bool { return r.Model.AssociationsByName[name] != nil })
 	}
 	r.Model.AssociationsByName[a.Name], r.Model.Associations = a, append(r.Model.Associations, a)
 }

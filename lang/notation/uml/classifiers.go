@@ -22,7 +22,7 @@ func (r *reader) gather(doc *xmi.Document) {
 	}
 	r.documents[doc] = survey(doc)
 	if doc.Broken {
-		r.Model.Faulty, r.Model.Hidden["*"] = true, true
+		r.Model.HideAll()
 	}
 	for _, root := range doc.Roots {
 		if isUML(root) {
@@ -242,7 +242,7 @@ func (r *reader) merge(receiving, merge *xmi.Element) {
 		return
 	}
 	r.skip(receiving, "the package merge of", "it cannot join elements of one name")
-	r.Model.Hidden["*"], r.Model.Faulty = true, true
+	r.Model.HideAll()
 }
 
 func shareNames(a, b *xmi.Element) bool {

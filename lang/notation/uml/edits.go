@@ -14,8 +14,6 @@ func editable(p *model.Property, e *xmi.Element) {
 	p.SetMultiplicity = func(to model.Multiplicity) []source.Edit { return boundEdits(e, p.Multiplicity, to) }
 }
 
-func unchangeable(model.Multiplicity) []source.Edit { return nil }
-
 // boundEdits changes only the bounds that differ. It gives nil if one of those is no literal.
 func boundEdits(e *xmi.Element, from, to model.Multiplicity) []source.Edit {
 	if len(to) != 1 {

@@ -36,13 +36,13 @@ func (r *reader) lowerAttribute(owner *model.Class, e *xmi.Element, name model.N
 	}
 	back := &model.Property{
 		Named: model.Named{Name: source.Small(owner.Name), At: name.At}, Type: owner, Implicit: true,
-		Multiplicity: model.Multiplicity{{Upper: model.Many}}, MultiplicityAt: name.At, SetMultiplicity: unchangeable,
+		Multiplicity: model.Multiplicity{{Upper: model.Many}}, MultiplicityAt: name.At, SetMultiplicity: model.Unchangeable,
 	}
 	p.Type, p.Union = class, flag(e, "isDerivedUnion", false)
 	a := &model.Association{Named: model.Named{Name: p.FullName(), At: name.At}, Kind: wholeness(e), Ends: []*model.Property{back, p}}
 	back.Qualifiers = r.qualifiers(e)
 	r.addAssociation(a)
-	owner.AddRole(&model.Role{Name: p.Name, Association: a, From: 0, To: 1})
+	owner.AddRole(p.Role())
 }
 
 func (r *reader) lowerOperations(c classifier) {

@@ -2,7 +2,6 @@ package uml
 
 import (
 	"slices"
-	"strconv"
 
 	"umlls/lang/core/model"
 	"umlls/lang/core/state"
@@ -97,9 +96,7 @@ func (in *instanceReader) classesOf(e *xmi.Element) []*model.Class {
 func (in *instanceReader) create(e *xmi.Element, classes []*model.Class) *value.Object {
 	s := in.Objects.State
 	name := named(e, source.Small(classes[0].Name))
-	for n, stem := 2, name.Name; s.Named(name.Name) != nil; n++ {
-		name.Name = stem + "_" + strconv.Itoa(n)
-	}
+	name.Name = source.Numbered(name.Name, func(name string) bool { return s.Named(name) != nil })
 	object := s.Create(classes[0], name.Name, name.At)
 	if len(classes) > 1 {
 		s.Classify(object, nil, classes[1:])
@@ -111,7 +108,7 @@ func (in *instanceReader) create(e *xmi.Element, classes []*model.Class) *value.
 
 // storable reports whether a diagram's links can be an association's: it shows no qualifier's value, and what is computed is not stored.
 func storable(a *model.Association) bool {
-	return !a.Computed() && !slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return end.Qualifiers != nil })
+	return !a.Computed() && !a.Qualified()
 }
 
 // readLink passes over a link that does not show all its ends.

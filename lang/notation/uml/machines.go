@@ -3,7 +3,6 @@ package uml
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"umlls/lang/core/model"
@@ -167,10 +166,7 @@ func (m *machineReader) nameStates() {
 		if around := s.Region.Parent; around != nil && uses[s.Name] > 1 {
 			s.Name = around.Name + "::" + s.Name
 		}
-		stem := s.Name
-		for n := 2; taken[s.Name]; n++ {
-			s.Name = stem + "_" + strconv.Itoa(n)
-		}
+		s.Name = source.Numbered(s.Name, func(name string) bool { return taken[name] })
 		taken[s.Name] = true
 	}
 }

@@ -44,25 +44,13 @@ func holder(p *model.Property) *model.Class {
 	return p.Association.Ends[(p.Index+1)%len(p.Association.Ends)].Class()
 }
 
-// align lines up two associations, given one pair of ends. It gives nil if the classes do not fit, or if it would close a circle.
+// align is [model.Align] for any two properties. It also gives nil for an attribute, and if it would close a circle.
 func align(general, special *model.Property) *model.View {
 	above, below := general.Association, special.Association
-	if above == nil || below == nil || above == below || len(above.Ends) != len(below.Ends) || below.Generalises(above) {
+	if above == nil || below == nil || above == below || below.Generalises(above) {
 		return nil
 	}
-	view := &model.View{Association: below}
-	for i := range below.Ends {
-		if i != special.Index {
-			view.Ends = append(view.Ends, i)
-		}
-	}
-	view.Ends = slices.Insert(view.Ends, general.Index, special.Index)
-	for i, end := range above.Ends {
-		if !model.Conforms(below.Ends[view.Ends[i]].Type, end.Type) {
-			return nil
-		}
-	}
-	return view
+	return model.Align(above, below, general.Index, special.Index)
 }
 
 func (r *reader) specializeAssociation(e *xmi.Element) {

@@ -139,7 +139,7 @@ func (r *reader) checkRoots() {
 	}
 	if top := r.main.Top; top != nil && !r.main.Broken {
 		r.report.Warningf(top.At, source.Unsupported, "this file holds no Eclipse UML2 model, such as `<uml:Model>`, so nothing in it is checked")
-		r.Model.Faulty, r.Model.Hidden["*"] = true, true
+		r.Model.HideAll()
 	}
 }
 

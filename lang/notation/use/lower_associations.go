@@ -118,7 +118,7 @@ func (u *unit) inheritEnds(a *model.Association) {
 				a.Ends = append(a.Ends, &end)
 			}
 		}
-		view := alignEnds(general, a, 0, 0)
+		view := model.Align(general, a, 0, 0)
 		if view == nil {
 			u.illFormed(super.At, "the ends of %s must have the classes of those of %s, or subclasses, in the same order", a.Name, general.Name)
 			return
@@ -127,28 +127,7 @@ func (u *unit) inheritEnds(a *model.Association) {
 	}
 }
 
-// alignEnds lines up two associations, given one pair of ends. It gives nil if the classes do not fit.
-func alignEnds(general, special *model.Association, generalEnd, specialEnd int) *model.View {
-	if len(general.Ends) != len(special.Ends) {
-		return nil
-	}
-	view := &model.View{Association: special}
-	for i := range special.Ends {
-		if i != specialEnd {
-			view.Ends = append(view.Ends, i)
-		}
-	}
-	view.Ends = slices.Insert(view.Ends, generalEnd, specialEnd)
-	for i, end := range general.Ends {
-		if !model.Conforms(special.Ends[view.Ends[i]].Type, end.Type) {
-			return nil
-		}
-	}
-	return view
-}
-
 func (u *unit) checkShape(d placed, a *model.Association) {
-	qualified := slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
 	earlier, class := u.model.AssociationsByName[a.Name], u.model.Types[a.Name]
 	switch {
 	case earlier != nil && earlier.At.File == u.file:
@@ -161,7 +140,7 @@ func (u *unit) checkShape(d placed, a *model.Association) {
 		}
 	case len(a.Ends) > 2 && a.Kind != model.PlainAssociation:
 		u.illFormed(a.At, "%s has %d ends, but every %s has two: the whole and the part", a.Name, len(a.Ends), a.Kind)
-	case len(a.Ends) > 2 && qualified:
+	case len(a.Ends) > 2 && a.Qualified():
 		u.illFormed(a.At, "%s has %d ends, but only an association with two can have qualifiers", a.Name, len(a.Ends))
 	}
 }

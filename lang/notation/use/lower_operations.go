@@ -77,8 +77,7 @@ func canOverride(op, inherited *model.Operation) bool {
 	if op.Broken || inherited.Broken {
 		return true
 	}
-	accepts := func(mine, theirs *model.Variable) bool { return model.Conforms(theirs.Type, mine.Type) }
-	return slices.EqualFunc(op.Parameters, inherited.Parameters, accepts) && (op.Result == nil) == (inherited.Result == nil) &&
+	return op.Accepts(inherited) && (op.Result == nil) == (inherited.Result == nil) &&
 		(op.Result == nil || model.Conforms(op.Result, inherited.Result))
 }
 

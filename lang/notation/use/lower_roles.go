@@ -47,8 +47,8 @@ func (u *unit) relateAssociations() {
 func chainRedefinitions(ends []*model.Property) {
 	for _, upper := range ends {
 		for _, lower := range ends {
-			view := alignEnds(upper.Association, lower.Association, upper.Index, lower.Index)
-			if view != nil && alignEnds(lower.Association, upper.Association, lower.Index, upper.Index) == nil {
+			view := model.Align(upper.Association, lower.Association, upper.Index, lower.Index)
+			if view != nil && model.Align(lower.Association, upper.Association, lower.Index, upper.Index) == nil {
 				upper.Association.Specials = model.AddView(upper.Association.Specials, view)
 			}
 		}
@@ -65,7 +65,7 @@ func (u *unit) generalEnd(d placed, end *model.Property, modifier endModifier) (
 			continue
 		}
 		general := role.Association.Ends[role.To]
-		if view := alignEnds(role.Association, a, role.To, end.Index); view != nil {
+		if view := model.Align(role.Association, a, role.To, end.Index); view != nil {
 			u.report.Refer(d.piece.Span(name.At), general)
 			return general, view
 		}

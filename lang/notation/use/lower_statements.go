@@ -187,9 +187,7 @@ func (l *lowering) undeclared(name ocl.Name, of model.Type) {
 	at := l.Piece.Span(name.At)
 	if self := l.Variable("self").Type.(*model.Class); self.Attribute(name.Text) != nil {
 		d := source.Errorf(at, source.Unresolved, "to set the attribute %s, write `self.%s`", self.Attribute(name.Text).FullName(), name.Text)
-		d.Fixes = []source.Fix{
-			{Title: "Change to `self." + name.Text + "`", Preferred: true, Edits: []source.Edit{{Span: at, Text: "self." + name.Text}}},
-		}
+		d.Fixes = []source.Fix{source.ChangeTo(at, "self."+name.Text, true)}
 		l.Report.Add(d)
 		return
 	}

@@ -123,8 +123,7 @@ func (p *declarationParser) trailer() {
 			p.tokens.Next()
 			err = scan.Expected(p.tokens, "a name")
 		} else if err.Mend == "" && stray.Type != scan.Bad {
-			err = scan.Errorf(stray, "expected a declaration such as `class`, `association` or `context`, but found `%s`",
-				source.Shorten(stray.Value, 30))
+			err = scan.Unexpected(stray, "a declaration such as `class`, `association` or `context`")
 		} else if err.Mend != "" {
 			err.Message = "`" + stray.Value + "` starts no declaration; did you mean `" + err.Mend + "`?"
 		}
@@ -169,7 +168,7 @@ func member[P any](p *declarationParser, resume func() bool, wanted ...string) (
 	if first := *start.Peek(); first.Type == scan.Keyword && p.tokens.Cursor() == start.Cursor() && usedAsName(&start) {
 		err = scan.Errorf(first, "`%s` is a reserved word in USE, so it cannot be a name", first.Value)
 	} else if p.tokens.Cursor() == start.Cursor() && err.At.Start == err.At.End && !first.EOF() {
-		err = scan.Errorf(first, "expected %s, but found `%s`", source.List(wanted, "or", 6), source.Shorten(first.Value, 30))
+		err = scan.Unexpected(first, wanted...)
 	}
 	p.fail(err)
 	p.recover(start, resume)
@@ -260,7 +259,7 @@ func (p *declarationParser) clause(wanted ...string) *clause {
 func (p *declarationParser) stray(resume func() bool, wanted ...string) {
 	found, err := *p.tokens.Peek(), scan.Expected(p.tokens, wanted...)
 	if err.At.Start == err.At.End {
-		err = scan.Errorf(found, "expected %s, but found `%s`", source.List(wanted, "or", 6), source.Shorten(found.Value, 30))
+		err = scan.Unexpected(found, wanted...)
 	}
 	if n := len(p.clauses); n > 0 && err.Mend == "" {
 		p.clauses[n-1].Body = nil

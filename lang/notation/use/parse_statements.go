@@ -54,7 +54,7 @@ func (s *statements) readOne(tokens *scan.Tokens, inScript bool) (needsSemicolon
 	if inScript && isLegacy(tokens) {
 		parsed.legacy, err = parse[legacy](tokens)
 	} else if parsed, err = parse[statement](tokens, "a statement"); err != nil && tokens.Peek().Pos == first.Pos {
-		err = scan.Errorf(first, "expected a statement, but found `%s`", source.Shorten(first.Value, 30))
+		err = scan.Unexpected(first, "a statement")
 	}
 	if err != nil {
 		parsed.eachError(func(inner *scan.Error) { s.errors = append(s.errors, inner) })

@@ -61,12 +61,8 @@ func (b Builder) Read(object expr.Expr, p *model.Property) expr.Expr {
 	if p.Association == nil {
 		return &expr.Attribute{Node: b.node(text, p.Type), Source: object, Property: p}
 	}
-	role := &model.Role{Name: p.Name, Association: p.Association, From: 1 - p.Index, To: p.Index}
-	of := p.Type
-	if kind, single := role.Shape(false); !single {
-		of = model.CollectionOf(kind, of)
-	}
-	return &expr.Navigate{Node: b.node(text, of), Source: object, Role: role}
+	role := p.Role()
+	return &expr.Navigate{Node: b.node(text, role.Type()), Source: object, Role: role}
 }
 
 // Members is what self holds for a property, as a collection.

@@ -112,7 +112,7 @@ func (l *Lowerer) start(owner *names.Element, piece source.Piece) *lowering {
 	c := &lowering{Lowerer: l, flow: newFlow(), report: l.space.Report, owner: owner, piece: piece, members: map[*syntax.Expr]operand{}}
 	c.written = owner.Definition()
 	c.whole = &action.Block{}
-	c.this = (names.Ref{Element: owner.Owner})
+	c.this = names.Ref{Element: owner.Owner}
 	if owner.Kind == names.Activity && !owner.IsBehaviour() {
 		c.this = names.Ref{Element: owner}
 	}

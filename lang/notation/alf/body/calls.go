@@ -44,7 +44,7 @@ func (c *lowering) behaviourCall(path *syntax.Path, arguments []*argument, at so
 		len(c.operations(c.this, path.Last().Text)) > 0 {
 		text := c.self.Name + "." + name.Text()
 		d := source.Errorf(name, source.Unresolved, "`%s` is an operation, so it is called on an object; write `%s`", path.Last().Text, text)
-		d.Fixes = []source.Fix{{Title: "Change to `" + text + "`", Preferred: true, Edits: []source.Edit{{Span: name, Text: text}}}}
+		d.Fixes = []source.Fix{source.ChangeTo(name, text, true)}
 		c.report.Add(d)
 		return c.giveUp(arguments, at)
 	}
@@ -335,7 +335,7 @@ func (c *lowering) superCall(e *syntax.Expr) operand {
 		keyword, text := c.span(source.Range{Start: e.At.Start, End: e.At.Start + len("super")}), "super."+syntax.Quote(supers[0].Name)
 		d := source.Errorf(keyword, source.WellFormedness,
 			"`super(...)` means a constructor named %s, and a template's is named without the arguments; write `%s(...)`", supers[0], text)
-		d.Fixes = []source.Fix{{Title: "Change to `" + text + "`", Preferred: true, Edits: []source.Edit{{Span: keyword, Text: text}}}}
+		d.Fixes = []source.Fix{source.ChangeTo(keyword, text, true)}
 		c.report.Add(d)
 		return c.giveUp(arguments, at)
 	case e.Path == nil:

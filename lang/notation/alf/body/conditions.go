@@ -55,7 +55,7 @@ func (c *lowering) suggestComparison(e *syntax.Expr, earlier int) {
 	}
 	between := c.span(source.Range{Start: e.Operands[0].At.End, End: e.Operands[1].At.Start})
 	d := source.Errorf(c.span(e.At), source.Type, "`=` assigns, but a condition is needed here; compare with `==`")
-	d.Fixes = []source.Fix{{Title: "Change to `==`", Edits: []source.Edit{{Span: between, Text: " == "}}}}
+	d.Fixes = []source.Fix{source.ChangeTo(between, " == ", false)}
 	c.report.Diagnostics = append(c.report.Diagnostics[:earlier], d)
 }
 
@@ -133,6 +133,7 @@ func (c *lowering) coalescing(e *syntax.Expr) operand {
 		left = c.pin(left)
 		pick(left.x)
 	} else {
+		// pick sets the rest of o, so it must run before the field is assigned.
 		x := c.share(left.x, pick)
 		o.x = x
 	}

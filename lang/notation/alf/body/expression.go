@@ -68,9 +68,7 @@ func (c *lowering) refuseBorrowed(e *syntax.Expr) {
 	d := source.Errorf(at, source.Syntax, "only an operation sheet takes `%s`", at.Text())
 	if e.Text != "implies" {
 		d.Message += "; here write `" + e.Text + "`"
-		d.Fixes = []source.Fix{
-			{Title: "Change to `" + e.Text + "`", Preferred: e.Kind == syntax.Binary, Edits: []source.Edit{{Span: at, Text: e.Text}}},
-		}
+		d.Fixes = []source.Fix{source.ChangeTo(at, e.Text, e.Kind == syntax.Binary)}
 	}
 	c.report.Add(d)
 }
@@ -163,7 +161,7 @@ func (c *lowering) unknownName(word string, at source.Span) operand {
 	mend := func(text, format string, args ...any) operand {
 		d := source.Errorf(at, source.Unresolved, format, args...)
 		d.Message += "; write `" + text + "`"
-		d.Fixes = []source.Fix{{Title: "Change to `" + text + "`", Preferred: true, Edits: []source.Edit{{Span: at, Text: text}}}}
+		d.Fixes = []source.Fix{source.ChangeTo(at, text, true)}
 		c.report.Add(d)
 		return c.broken(at)
 	}
@@ -194,7 +192,7 @@ func (c *lowering) unknownName(word string, at source.Span) operand {
 }
 
 func (c *lowering) literalNamed(word string) *names.Element {
-	if len(c.report.Diagnostics) < names.MaxSearches {
+	if len(c.report.Diagnostics) < source.MaxSuggestions {
 		for _, e := range c.space.Elements {
 			if e.Kind == names.Literal && e.Name == word {
 				return e

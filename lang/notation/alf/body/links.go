@@ -20,7 +20,7 @@ func endsOf(association names.Ref) []names.Ref {
 
 // isPlain reports whether the core's Link says all that there is to say of an association's links.
 func isPlain(a *model.Association) bool {
-	return a != nil && a.Class == nil && !slices.ContainsFunc(a.Ends, func(end *model.Property) bool { return len(end.Qualifiers) > 0 })
+	return a != nil && a.Class == nil && !a.Qualified()
 }
 
 func (c *lowering) linkOperation(association names.Ref, operation string, arguments []*argument, at source.Span) operand {

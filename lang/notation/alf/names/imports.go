@@ -75,7 +75,7 @@ func (i imported) members(name string, asked map[*Element]bool) []Ref {
 
 // declaredElsewhere finds a public element of some package that an import would make usable.
 func (s *Space) declaredElsewhere(name string, wanted Wanted) *Element {
-	if len(s.Report.Diagnostics) > MaxSearches {
+	if len(s.Report.Diagnostics) > source.MaxSuggestions {
 		return nil
 	}
 	for _, e := range s.Elements {
@@ -86,9 +86,6 @@ func (s *Space) declaredElsewhere(name string, wanted Wanted) *Element {
 	return nil
 }
 
-// MaxSearches bounds the search for what an unknown name was meant to be, whose cost is errors times elements.
-const MaxSearches = 200
-
 func notImported(at source.Span, e *Element) source.Diagnostic {
 	var quoted []string
 	for _, name := range e.Path() {
@@ -96,6 +93,6 @@ func notImported(at source.Span, e *Element) source.Diagnostic {
 	}
 	full := strings.Join(quoted, "::")
 	d := source.Errorf(at, source.Unresolved, "`%s` lies in the package %s; import it, or write `%s`", e.Name, e.Owner.Name, full)
-	d.Fixes = []source.Fix{{Title: "Change to `" + full + "`", Edits: []source.Edit{{Span: at, Text: full}}}}
+	d.Fixes = []source.Fix{source.ChangeTo(at, full, false)}
 	return d
 }

@@ -173,6 +173,6 @@ func parse[P any](tokens *scan.Tokens, wanted string) (*P, *scan.Error) {
 	case next.Type == scan.Bad || next.EOF():
 		return parsed, scan.Expected(tokens, wanted)
 	default:
-		return parsed, scan.Errorf(next, "expected %s, but found `%s`", wanted, source.Shorten(next.Value, 30))
+		return parsed, scan.Unexpected(next, wanted)
 	}
 }

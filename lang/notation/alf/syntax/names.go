@@ -103,16 +103,16 @@ func (p *parser) typeName() *Path {
 
 // path reads a qualified name. In an expression, a `<` starts template arguments only if it cannot be a comparison.
 func (p *parser) path(isType bool) *Path {
-	start, path := p.offset(), &Path{}
+	start, path := p.Offset(), &Path{}
 	for dotted := false; ; dotted = p.Next().Value == "." {
 		segment := Segment{Name: p.name(), Dotted: dotted}
 		if p.At("<") && (isType || p.atTemplateArguments()) {
 			segment.Arguments = p.templateArguments()
 		}
-		segment.End = p.since(start).End
+		segment.End = p.Since(start).End
 		path.Segments = append(path.Segments, segment)
-		if !p.At("::") && !p.At(".") || p.ahead(1).Type != scan.Ident || len(path.Segments) > scan.MaxNesting {
-			path.At = p.since(start)
+		if !p.At("::") && !p.At(".") || p.Ahead(1).Type != scan.Ident || len(path.Segments) > scan.MaxNesting {
+			path.At = p.Since(start)
 			return path
 		}
 	}
@@ -124,7 +124,7 @@ func (p *parser) templateArguments() []TemplateArgument {
 	p.Expect("<")
 	for more := true; more; more = p.Accept(",") {
 		var argument TemplateArgument
-		if p.ahead(1).Value == "=>" {
+		if p.Ahead(1).Value == "=>" {
 			argument.Parameter = p.name()
 			p.Next()
 		}

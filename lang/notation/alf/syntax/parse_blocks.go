@@ -36,7 +36,7 @@ func (b *Block) Parse(tokens *scan.Tokens) error {
 	if !scan.Accept(tokens, "}") {
 		b.Errors = append(b.Errors, scan.Missing(tokens, "`}`"))
 	}
-	b.At = since(tokens, start)
+	b.At = scan.Since(tokens, start)
 	return nil
 }
 
@@ -85,7 +85,7 @@ func (s *Statements) read(tokens *scan.Tokens) {
 			s.Errors = append(s.Errors, skipBroken(tokens, start, statementWords, endsStatements)...)
 			statement = &Statement{Broken: true, Words: wordsBetween(start, tokens)}
 		}
-		statement.At, statement.Annotations = since(tokens, start.Peek().Pos.Offset), annotations
+		statement.At, statement.Annotations = scan.Since(tokens, start.Peek().Pos.Offset), annotations
 		s.List = append(s.List, statement)
 	}
 }
@@ -142,7 +142,7 @@ func atTypeFirst(tokens *scan.Tokens) bool {
 	if p.Accept("[") {
 		p.Expect("]")
 	}
-	return p.Peek().Type == scan.Ident && borrowed[p.Peek().Value] == "" && (!scan.StartsLine(p.Tokens) || p.ahead(1).Value == "=")
+	return p.Peek().Type == scan.Ident && borrowed[p.Peek().Value] == "" && (!scan.StartsLine(p.Tokens) || p.Ahead(1).Value == "=")
 }
 
 // skipBroken moves from an error to the next statement or member. It gives the errors in the blocks that it passes.

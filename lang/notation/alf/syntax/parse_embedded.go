@@ -23,8 +23,7 @@ func ParseStatements(text string) *Block {
 	}
 	block.read(tokens)
 	if !tokens.Peek().EOF() && len(block.Errors) == 0 {
-		block.Errors = append(block.Errors,
-			scan.Errorf(*tokens.Peek(), "expected a statement, but found `%s`", source.Shorten(tokens.Peek().Value, 30)))
+		block.Errors = append(block.Errors, scan.Unexpected(*tokens.Peek(), "a statement"))
 	}
 	return block
 }

@@ -46,7 +46,7 @@ func (p *parser) operator() (text string, length int) {
 	first := p.Peek()
 	text, length = first.Value, 1
 	for strings.HasPrefix(text, ">") && !strings.HasSuffix(text, "=") {
-		next := p.ahead(length)
+		next := p.Ahead(length)
 		if next.Pos.Offset != first.Pos.Offset+len(text) || next.Value != "=" && (next.Value != ">" || length == 3) {
 			break
 		}
@@ -56,17 +56,17 @@ func (p *parser) operator() (text string, length int) {
 }
 
 func (p *parser) skip(length int) source.Range {
-	start := p.offset()
+	start := p.Offset()
 	p.countOperator()
 	for range length {
 		p.Next()
 	}
-	return p.since(start)
+	return p.Since(start)
 }
 
 func (p *parser) expression() *Expr {
 	defer p.Descend()()
-	start := p.offset()
+	start := p.Offset()
 	left := p.binary(1)
 	if p.Accept("?") {
 		then := p.expression()
@@ -81,7 +81,7 @@ func (p *parser) expression() *Expr {
 }
 
 func (p *parser) binary(least int) *Expr {
-	start := p.offset()
+	start := p.Offset()
 	left := p.unary()
 	for {
 		text, length := p.operator()
@@ -107,14 +107,14 @@ func (p *parser) binary(least int) *Expr {
 }
 
 func (p *parser) unary() *Expr {
-	start, e := p.offset(), &Expr{Kind: Unary, Text: p.Peek().Value}
+	start, e := p.Offset(), &Expr{Kind: Unary, Text: p.Peek().Value}
 	switch {
 	case e.Text == "++" || e.Text == "--":
 		e.Kind = Step
 		p.Next()
 	case e.Text == "+" || e.Text == "-" || e.Text == "!" || e.Text == "~" || e.Text == "$":
 		p.Next()
-	case e.Text == "not" && startsOperand(p.ahead(1)) && (p.inOCL || p.ahead(1).Value != "("):
+	case e.Text == "not" && startsOperand(p.Ahead(1)) && (p.inOCL || p.Ahead(1).Value != "("):
 		e.Text, e.Borrowed = "!", scan.RangeOf(p.Next())
 	case e.Text == "(" && p.atCast():
 		p.Next()
@@ -129,7 +129,7 @@ func (p *parser) unary() *Expr {
 }
 
 func (p *parser) atCast() bool {
-	if next := p.ahead(1); next.Type != scan.Ident && next.Value != "any" {
+	if next := p.Ahead(1); next.Type != scan.Ident && next.Value != "any" {
 		return false
 	}
 	trial := p.trial()

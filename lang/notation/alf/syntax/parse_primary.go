@@ -3,7 +3,7 @@ package syntax
 import "umlls/lang/scan"
 
 func (p *parser) postfix() *Expr {
-	start := p.offset()
+	start := p.Offset()
 	e := p.primary()
 	for {
 		outer := &Expr{}
@@ -30,7 +30,7 @@ func (p *parser) postfix() *Expr {
 
 // featureName takes a reserved word too, since a model in another notation may have a feature of that name.
 func (p *parser) featureName() *Path {
-	start := p.offset()
+	start := p.Offset()
 	if p.Peek().Type != scan.Ident && (p.Peek().Type != scan.Keyword || scan.StartsLine(p.Tokens)) {
 		p.Expected("a name")
 	}
@@ -38,8 +38,8 @@ func (p *parser) featureName() *Path {
 	if p.At("<") && p.atTemplateArguments() {
 		segment.Arguments = p.templateArguments()
 	}
-	segment.End = p.since(start).End
-	return &Path{[]Segment{segment}, p.since(start)}
+	segment.End = p.Since(start).End
+	return &Path{[]Segment{segment}, p.Since(start)}
 }
 
 // Iterators are the operations after `->` that bind a variable.
@@ -57,7 +57,7 @@ func (p *parser) arrow() *Expr {
 		e.Path = p.path(false)
 	}
 	switch {
-	case p.Peek().Type == scan.Ident && p.ahead(1).Value == "(":
+	case p.Peek().Type == scan.Ident && p.Ahead(1).Value == "(":
 		e.Variables = []Name{p.name()}
 		p.Expect("(")
 	case Iterators[e.Path.Last().Text] && p.atIteratorVariables():
@@ -114,7 +114,7 @@ func (p *parser) arguments() []Argument {
 }
 
 func (p *parser) primary() *Expr {
-	start, token := p.offset(), *p.Peek()
+	start, token := p.Offset(), *p.Peek()
 	e := &Expr{Text: token.Value}
 	switch {
 	case token.Type == scan.Ident || token.Value == "any":
@@ -161,8 +161,8 @@ func (p *parser) named() *Expr {
 	}
 	path := p.path(false)
 	// After a space, a brace more likely opens the block of a statement that lacks its `)`.
-	braced := p.At("{") && (path.Last().Arguments != nil || p.offset() == path.At.End || p.atMembers())
-	if braced || p.At("[") && p.ahead(1).Value == "]" {
+	braced := p.At("{") && (path.Last().Arguments != nil || p.Offset() == path.At.End || p.atMembers())
+	if braced || p.At("[") && p.Ahead(1).Value == "]" {
 		return p.sequence(path)
 	}
 	return &Expr{Kind: Named, Path: path}
@@ -212,7 +212,7 @@ func (p *parser) sequence(of *Path) *Expr {
 }
 
 func (p *parser) member() *Expr {
-	start := p.offset()
+	start := p.Offset()
 	if p.At("{") {
 		return p.finish(start, p.sequence(nil))
 	}

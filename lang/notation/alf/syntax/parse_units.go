@@ -40,7 +40,7 @@ func (m *Members) readOne(tokens *scan.Tokens) {
 		err = member.misspelt()
 	}
 	if err == nil {
-		member.At = since(tokens, start.Peek().Pos.Offset)
+		member.At = scan.Since(tokens, start.Peek().Pos.Offset)
 		m.List = append(m.List, member)
 		return
 	}
@@ -67,10 +67,10 @@ func (m *Member) salvage(start scan.Tokens, end *scan.Tokens, errors []*scan.Err
 		}
 	}
 	open := f.Signature.Open
-	rest := &Statement{Broken: true, Words: wordsBetween(start, end), At: since(end, open.Pos.Offset)}
+	rest := &Statement{Broken: true, Words: wordsBetween(start, end), At: scan.Since(end, open.Pos.Offset)}
 	f.Signature = &Signature{Open: open, Close: scan.Last(end), Unreadable: true}
 	f.Body = &Block{Statements{List: []*Statement{rest}, Errors: errors}, rest.At}
-	m.At = since(end, start.Peek().Pos.Offset)
+	m.At = scan.Since(end, start.Peek().Pos.Offset)
 	return true
 }
 
@@ -179,12 +179,10 @@ func parseTree(text string, inSheet bool) *Tree {
 	if !tokens.Peek().EOF() {
 		stray := *tokens.Peek()
 		if len(tree.Errors) == 0 && inSheet {
-			tree.Errors = append(tree.Errors,
-				scan.Errorf(stray, "expected `activity` or `context`, but found `%s`", source.Shorten(stray.Value, 30)))
+			tree.Errors = append(tree.Errors, scan.Unexpected(stray, "`activity`", "`context`"))
 		} else if len(tree.Errors) == 0 {
-			tree.Errors = append(tree.Errors, scan.Errorf(stray,
-				"a unit holds one declaration, but `%s` follows it; put several in a package, or each in a file of its own", source.Shorten(stray.Value,
-					30)))
+			const format = "a unit holds one declaration, but `%s` follows it; put several in a package, or each in a file of its own"
+			tree.Errors = append(tree.Errors, scan.Errorf(stray, format, source.Shorten(stray.Value, 30)))
 		}
 		for start := *tokens; !tokens.Peek().EOF(); {
 			tokens.Next()

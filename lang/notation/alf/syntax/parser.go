@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"umlls/lang/scan"
-	"umlls/lang/source"
 )
 
 // MaxOperators is how many operators one expression may have. It bounds the depth of every tree walk.
@@ -29,17 +28,6 @@ func (p *parser) trial() *parser {
 	return &trial
 }
 
-func (p *parser) ahead(n int) *scan.Token { return scan.Ahead(p.Tokens, n) }
-
-func (p *parser) offset() int { return p.Tokens.Peek().Pos.Offset }
-
-// since is the range from a start to the last token read.
-func (p *parser) since(start int) source.Range { return since(p.Tokens, start) }
-
-func since(tokens *scan.Tokens, start int) source.Range {
-	return source.Range{Start: start, End: max(start, scan.RangeOf(scan.Last(tokens)).End)}
-}
-
 func (p *parser) countOperator() {
 	p.operators++
 	if p.operators > MaxOperators && p.Err == nil {
@@ -49,6 +37,6 @@ func (p *parser) countOperator() {
 
 // finish gives a node the range from a start to the last token read.
 func (p *parser) finish(start int, e *Expr) *Expr {
-	e.At = p.since(start)
+	e.At = p.Since(start)
 	return e
 }

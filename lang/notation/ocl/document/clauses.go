@@ -2,7 +2,6 @@ package document
 
 import (
 	"slices"
-	"strconv"
 
 	"umlls/lang/core/model"
 	"umlls/lang/notation/ocl"
@@ -133,22 +132,12 @@ func (c *context) nameOf(written *clause, taken func(name string) bool) model.Na
 	if named.Name != "" {
 		named.Name += written.suffix
 	}
-	if c.embedded != nil || named.Name == "" {
-		named.Name = freeName(named.Name, written.Keyword.Value, taken)
+	if keyword := written.Keyword.Value; named.Name == "" {
+		named.Name = source.FirstFree(keyword+"1", keyword, taken)
+	} else if c.embedded != nil {
+		named.Name = source.Numbered(named.Name, taken)
 	}
 	return named
-}
-
-// freeName gives the first that is free of `name`, `name_2`, ...; or for no name, of `inv1`, `inv2`, ...
-func freeName(name, keyword string, taken func(name string) bool) string {
-	stem := name + "_"
-	if name == "" {
-		stem, name = keyword, keyword+"1"
-	}
-	for n := 2; taken(name); n++ {
-		name = stem + strconv.Itoa(n)
-	}
-	return name
 }
 
 func (c *context) addCondition(written *clause) {

@@ -62,7 +62,7 @@ func (c *context) constrain(class *model.Class, written *clause, code, message f
 			return
 		}
 		// Eclipse evaluates both.
-		named.Name = freeName(named.Name, "", taken)
+		named.Name = source.Numbered(named.Name, taken)
 		d.Severity, d.Message = source.Warning, d.Message+", so this one is called `"+named.Name+"`"
 		c.report.Add(d)
 	}
@@ -115,7 +115,7 @@ func (a *Additions) dropRepeatedReferences(from int) {
 // constrainLinks makes an association's invariant one of the class at its first end. There self is a tuple of a link's two objects.
 func (c *context) constrainLinks(written *clause, condition ocl.Expr) {
 	near, far := c.association.Ends[0], c.association.Ends[1]
-	role := &model.Role{Name: far.Name, Association: c.association, To: 1}
+	role := far.Role()
 	partners := func(owner expr.Expr) expr.Expr {
 		return &expr.Navigate{Node: expr.Node{At: owner.Span(), Of: model.CollectionOf(model.Set, far.Type)}, Source: owner, Role: role}
 	}

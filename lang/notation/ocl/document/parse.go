@@ -125,7 +125,7 @@ func readItem(tokens *scan.Tokens) (*item, *scan.Error) {
 	}
 	found, stray := *tokens.Peek(), scan.Expected(tokens, wanted...)
 	if stray.At.Start == stray.At.End {
-		stray = scan.Errorf(found, "expected %s, but found `%s`", source.List(wanted, "or", 6), source.Shorten(found.Value, 30))
+		stray = scan.Unexpected(found, wanted...)
 	}
 	return parsed, stray
 }
