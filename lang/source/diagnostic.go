@@ -181,3 +181,18 @@ func Sorted(diagnostics []Diagnostic) []Diagnostic {
 	slices.SortStableFunc(diagnostics, order)
 	return slices.CompactFunc(diagnostics, func(a, b Diagnostic) bool { return order(a, b) == 0 })
 }
+
+// Without gives the diagnostics that are none of some others, going by what the user sees of them.
+func Without(all, others []Diagnostic) []Diagnostic {
+	type look struct {
+		at       Span
+		severity Severity
+		message  string
+	}
+	lookOf := func(d Diagnostic) look { return look{d.Span.Outer(), d.Severity, d.Message} }
+	excluded := make(map[look]bool, len(others))
+	for _, d := range others {
+		excluded[lookOf(d)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(d Diagnostic) bool { return excluded[lookOf(d)] })
+}

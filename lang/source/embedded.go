@@ -77,3 +77,11 @@ func (d Diagnostic) Outer() Diagnostic {
 	}
 	return d
 }
+
+// Host is the span of another file that an embedded file stands at. For any other file it is nowhere.
+func (f *File) Host() Span {
+	if f.host == nil {
+		return Span{}
+	}
+	return f.host.at
+}

@@ -112,3 +112,24 @@ func (f *File) Position(offset int) (line, column int) {
 	line = f.LineAt(offset)
 	return line, utf8.RuneCountInString(f.Text[f.lines()[line-1]:offset]) + 1
 }
+
+// Edited is the file with one span replaced. It takes over what is known of the lines, which is most of the cost of a keystroke.
+func (f *File) Edited(at Span, text string) *File {
+	edited := NewFile(f.Path, f.Text[:at.Start]+text+f.Text[at.End:])
+	// A line end has up to two bytes, so one more line is looked at on each side.
+	starts, growth := f.lines(), len(edited.Text)-len(f.Text)
+	first, last := max(f.LineAt(at.Start)-2, 0), min(f.LineAt(at.End)+1, len(starts))
+	end := len(edited.Text)
+	if last < len(starts) {
+		end = starts[last] + growth - 1
+	}
+	edited.findLines.Do(func() {
+		known := append(make([]int, 0, len(starts)+len(text)), starts[:first+1]...)
+		known = appendLineStarts(known, edited.Text, starts[first], end)
+		for _, start := range starts[last:] {
+			known = append(known, start+growth)
+		}
+		edited.lineStarts = known
+	})
+	return edited
+}

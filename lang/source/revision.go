@@ -6,27 +6,6 @@ import (
 	"strings"
 )
 
-// Edited is the file with one span replaced. It takes over what is known of the lines, which is most of the cost of a keystroke.
-func (f *File) Edited(at Span, text string) *File {
-	edited := NewFile(f.Path, f.Text[:at.Start]+text+f.Text[at.End:])
-	// A line end has up to two bytes, so one more line is looked at on each side.
-	starts, growth := f.lines(), len(edited.Text)-len(f.Text)
-	first, last := max(f.LineAt(at.Start)-2, 0), min(f.LineAt(at.End)+1, len(starts))
-	end := len(edited.Text)
-	if last < len(starts) {
-		end = starts[last] + growth - 1
-	}
-	edited.findLines.Do(func() {
-		known := append(make([]int, 0, len(starts)+len(text)), starts[:first+1]...)
-		known = appendLineStarts(known, edited.Text, starts[first], end)
-		for _, start := range starts[last:] {
-			known = append(known, start+growth)
-		}
-		edited.lineStarts = known
-	})
-	return edited
-}
-
 // Revision is how two versions of a file differ.
 type Revision struct {
 	Before, After *File
@@ -158,29 +137,6 @@ func (r *Revision) Changed(at Span) bool {
 // Adds reports whether the new text of some hunk has a string in it.
 func (r *Revision) Adds(text string) bool {
 	return slices.ContainsFunc(r.Hunks, func(hunk Hunk) bool { return strings.Contains(hunk.New.Text(), text) })
-}
-
-// Without gives the diagnostics that are none of some others, going by what the user sees of them.
-func Without(all, others []Diagnostic) []Diagnostic {
-	type look struct {
-		at       Span
-		severity Severity
-		message  string
-	}
-	lookOf := func(d Diagnostic) look { return look{d.Span.Outer(), d.Severity, d.Message} }
-	excluded := make(map[look]bool, len(others))
-	for _, d := range others {
-		excluded[lookOf(d)] = true
-	}
-	return slices.DeleteFunc(slices.Clone(all), func(d Diagnostic) bool { return excluded[lookOf(d)] })
-}
-
-// Host is the span of another file that an embedded file stands at. For any other file it is nowhere.
-func (f *File) Host() Span {
-	if f.host == nil {
-		return Span{}
-	}
-	return f.host.at
 }
 
 // Windows widens each hunk to whole declarations, given where each starts and then where the text ends.

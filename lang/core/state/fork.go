@@ -52,3 +52,27 @@ func (s *State) Replace(o *value.Object, property *model.Property, cell Cell) {
 		r.cells = append(r.cells, cell)
 	}
 }
+
+// Clone makes a state that holds the same, and that can be changed without changing this one. The two share their objects' identities.
+func (s *State) Clone() *State {
+	clone := New()
+	clone.Defaults = s.Defaults
+	clone.destroyed = s.destroyed
+	clone.reclassified = s.reclassified
+	clone.inserted = s.inserted
+	for _, stored := range s.records {
+		o := stored.object
+		r := *s.record(o)
+		r.cells = slices.Clone(r.cells)
+		r.epoch = 0
+		for i := range r.cells {
+			r.cells[i].Links = slices.Clip(r.cells[i].Links)
+		}
+		clone.records = append(clone.records, &r)
+		clone.byClass[o.Class] = append(clone.byClass[o.Class], o)
+		if r.alive {
+			clone.named[o.Name] = o
+		}
+	}
+	return clone
+}

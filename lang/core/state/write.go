@@ -134,3 +134,6 @@ func (s *State) EnterState(o *value.Object, entered ...*model.State) {
 		s.writable(o).states = append(slices.DeleteFunc(slices.Clone(current), to.Region.Holds), to)
 	}
 }
+
+// Fill gives a new object all its attribute values at once, and takes the slice for its own.
+func (s *State) Fill(o *value.Object, cells []Cell) { s.writable(o).cells = cells }

@@ -153,12 +153,3 @@ func methodFor(op *names.Element, operations []*names.Element) *names.Element {
 	}
 	return op
 }
-
-// box gives an association end whose values are no objects a class of objects that each hold one, so that links can reach them.
-func box(end *names.Element) *model.Class {
-	class := &model.Class{Named: end.Named}
-	class.Seal()
-	end.Boxed = &model.Property{Named: end.Named, Owner: class, Type: end.Typed().Of.InCore()}
-	class.Attributes = []*model.Property{end.Boxed}
-	return class
-}

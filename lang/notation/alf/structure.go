@@ -269,3 +269,12 @@ func addConstructor(class *model.Class) {
 func variable(v *model.Variable) expr.Expr {
 	return &expr.Var{Node: expr.Node{At: v.At, Of: v.Type}, Variable: v}
 }
+
+// box gives an association end whose values are no objects a class of objects that each hold one, so that links can reach them.
+func box(end *names.Element) *model.Class {
+	class := &model.Class{Named: end.Named}
+	class.Seal()
+	end.Boxed = &model.Property{Named: end.Named, Owner: class, Type: end.Typed().Of.InCore()}
+	class.Attributes = []*model.Property{end.Boxed}
+	return class
+}

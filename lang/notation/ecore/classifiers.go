@@ -142,14 +142,14 @@ func (l *loader) replaceEObject(class *model.Class) {
 	l.eObject = class
 }
 
-// stranger stands in for a class that cannot be read. It may have any feature.
-func (l *loader) stranger(reference xmi.Reference) *model.Class {
+// proxy stands in for a class that cannot be read. It may have any feature.
+func (l *loader) proxy(reference xmi.Reference) *model.Class {
 	key := reference.URI + "#" + reference.Fragment
-	if l.strangers[key] == nil {
+	if l.proxies[key] == nil {
 		class := &model.Class{Named: model.Named{Name: lastSegment(reference.Fragment), At: reference.At}, Incomplete: true}
-		l.strangers[key], l.Model.Classes, l.Model.Faulty = class, append(l.Model.Classes, class), true
+		l.proxies[key], l.Model.Classes, l.Model.Faulty = class, append(l.Model.Classes, class), true
 	}
-	return l.strangers[key]
+	return l.proxies[key]
 }
 
 func (l *loader) inherit(class declaredClass) {
@@ -172,7 +172,7 @@ func (l *loader) inherit(class declaredClass) {
 				class.Name, lastSegment(reference.Fragment))
 		case inheritsDirectly(class.Class, super):
 			if !listsBoth {
-				l.object(reference.At, "%s lists %s twice among its supertypes", class.Name, super.Name)
+				l.warn(reference.At, "%s lists %s twice among its supertypes", class.Name, super.Name)
 			}
 		case !class.Inherit(super, reference.At):
 			l.report.Errorf(reference.At, source.WellFormedness, "%s cannot inherit from %s: it would be its own ancestor", class.Name, super.Name)

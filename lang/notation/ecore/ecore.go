@@ -42,8 +42,8 @@ type loader struct {
 	classes   []declaredClass
 	dataTypes []*xmi.Element
 	byElement map[*xmi.Element]*feature
-	// strangers holds the stand-ins for classes that cannot be read, by reference.
-	strangers map[string]*model.Class
+	// proxies holds the stand-ins for classes that cannot be read, by reference.
+	proxies map[string]*model.Class
 	// taken holds the places of the details that have gone into Embedded, or have been named as skipped.
 	taken map[source.Span]bool
 }
@@ -63,7 +63,7 @@ func Declare(documents []*xmi.Document, open xmi.Opener, report *source.Report) 
 			features: map[*model.Class][]*feature{}, written: map[*model.Enum]map[string]*model.Literal{},
 		},
 		open: open, report: report, documents: map[*xmi.Document]bool{}, types: map[*xmi.Element]model.Type{},
-		byElement: map[*xmi.Element]*feature{}, strangers: map[string]*model.Class{}, taken: map[source.Span]bool{},
+		byElement: map[*xmi.Element]*feature{}, proxies: map[string]*model.Class{}, taken: map[source.Span]bool{},
 	}
 	l.declareDocument(first)
 	for _, class := range l.classes {

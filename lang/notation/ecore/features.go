@@ -159,7 +159,7 @@ func (l *loader) declareReference(f *feature, t model.Type, reference xmi.Refere
 			f.FullName(), lastSegment(reference.Fragment))
 		fallthrough
 	case !isClass:
-		class = l.stranger(reference)
+		class = l.proxy(reference)
 	}
 	f.Type, f.containment = class, f.element.Flag("containment", false)
 	f.Ordered = f.ManyValued() && f.element.Flag("ordered", true)

@@ -102,8 +102,8 @@ func (n *instantiator) featureOf(object *value.Object, e *xmi.Element, tag strin
 		n.report.Refer(at, f.Property)
 		return f
 	}
-	if n.meta.admitsStranger(object.Class, tag) {
-		n.skipStranger(object, e, tag, at)
+	if n.meta.admitsUndeclared(object.Class, tag) {
+		n.skipUndeclared(object, e, tag, at)
 		return nil
 	}
 	var tags []string
@@ -124,8 +124,8 @@ func (n *instantiator) featureOf(object *value.Object, e *xmi.Element, tag strin
 	return nil
 }
 
-// skipStranger passes over an entry of a feature map that belongs to no feature of the class. If it is a substitute, it counts for one.
-func (n *instantiator) skipStranger(object *value.Object, e *xmi.Element, tag string, at source.Span) {
+// skipUndeclared passes over an entry of a feature map that belongs to no feature of the class. If it is a substitute, it counts for one.
+func (n *instantiator) skipUndeclared(object *value.Object, e *xmi.Element, tag string, at source.Span) {
 	for _, f := range n.meta.allFeatures(object.Class) {
 		if n.meta.substitutes[tag] && f.inFeatureMap() {
 			n.spoilt[slot{object, f.Property}], n.spoilt[slot{nil, f.Property}] = true, true

@@ -20,7 +20,7 @@ func (l *loader) keysOf(f *feature) (keys []*feature) {
 		key := l.byElement[e]
 		if key == nil || key.isReference || !f.Class().Is(key.Owner) {
 			if !f.Class().MayHaveMore() {
-				l.object(f.At, "the key `%s` of %s is no attribute of %s", e.Get("name").Text, f.FullName(), f.Class().Name)
+				l.warn(f.At, "the key `%s` of %s is no attribute of %s", e.Get("name").Text, f.FullName(), f.Class().Name)
 			}
 			return nil
 		}

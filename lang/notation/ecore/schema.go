@@ -37,9 +37,9 @@ func (f *feature) inFeatureMap() bool {
 	return !f.isFeatureMap() && (isMixed || schemaDetail(f.element, "group") != "")
 }
 
-// admitsStranger reports whether an object of a class may hold an element that is none of its features: it has a
+// admitsUndeclared reports whether an object of a class may hold an element that is none of its features: it has a
 // wildcard, or a group in which the element may substitute for another.
-func (l *Loaded) admitsStranger(class *model.Class, tag string) bool {
+func (l *Loaded) admitsUndeclared(class *model.Class, tag string) bool {
 	all := l.allFeatures(class)
 	if slices.ContainsFunc(all, func(f *feature) bool { return strings.HasSuffix(schemaDetail(f.element, "kind"), "Wildcard") }) {
 		return true

@@ -14,11 +14,11 @@ import (
 	"umlls/lang/syntax/xmi"
 )
 
-func (l *loader) object(at source.Span, format string, args ...any) {
+func (l *loader) warn(at source.Span, format string, args ...any) {
 	l.report.Warningf(at, source.WellFormedness, format, args...)
 }
 
-func (l *loader) objectToPair(at, other source.Span, format string, args ...any) {
+func (l *loader) warnOfPair(at, other source.Span, format string, args ...any) {
 	l.report.Add(source.Warningf(at, source.WellFormedness, format, args...).See(other, "the other one is here"))
 }
 
@@ -55,15 +55,15 @@ func (l *loader) checkWellFormed() {
 func (l *loader) checkElement(e *xmi.Element, namespaces map[string]*xmi.Element) {
 	switch name := e.Get("name").Text; {
 	case name == "" && e.Name != "eClassifiers":
-		l.object(e.At, "this `%s` has no name", e.At.Text())
+		l.warn(e.At, "this `%s` has no name", e.At.Text())
 	case name != "" && !javaIdentifier.MatchString(name):
-		l.object(e.Place(), "EMF takes only a Java identifier as a name, and `%s` is none", name)
+		l.warn(e.Place(), "EMF takes only a Java identifier as a name, and `%s` is none", name)
 	}
 	if e.IsRoot() || e.Name == "eSubpackages" {
 		l.checkNamespace(e, namespaces)
 	}
 	if upper := e.Get("upperBound"); upper.Text == "0" || strings.HasPrefix(upper.Text, "-") && upper.Text != "-1" && upper.Text != "-2" {
-		l.object(upper.At, "the upper bound of `%s` must be above 0, or -1 for `*`, but it is %s", e.Get("name").Text, upper.Text)
+		l.warn(upper.At, "the upper bound of `%s` must be above 0, or -1 for `*`, but it is %s", e.Get("name").Text, upper.Text)
 	}
 	l.checkType(e)
 	l.checkLiterals(e)
@@ -80,12 +80,12 @@ func (l *loader) checkElement(e *xmi.Element, namespaces map[string]*xmi.Element
 func (l *loader) checkNamespace(pkg *xmi.Element, namespaces map[string]*xmi.Element) {
 	uri, prefix := pkg.Get("nsURI"), pkg.Get("nsPrefix")
 	if earlier := namespaces[uri.Text]; earlier != nil && uri.Text != "" {
-		l.objectToPair(uri.At, earlier.Place(), "the packages %s and %s have the same nsURI", earlier.Get("name").Text, pkg.Get("name").Text)
+		l.warnOfPair(uri.At, earlier.Place(), "the packages %s and %s have the same nsURI", earlier.Get("name").Text, pkg.Get("name").Text)
 	}
 	namespaces[uri.Text] = pkg
 	isReserved := strings.HasPrefix(strings.ToLower(prefix.Text), "xml") && uri.Text != "http://www.w3.org/XML/1998/namespace"
 	if !xmlPrefix.MatchString(prefix.Text) || isReserved {
-		l.object(prefix.At, "`%s` cannot be the prefix of a namespace in XML", prefix.Text)
+		l.warn(prefix.At, "`%s` cannot be the prefix of a namespace in XML", prefix.Text)
 	}
 }
 
@@ -97,9 +97,9 @@ func (l *loader) checkType(e *xmi.Element) {
 	switch upper := e.Get("upperBound"); {
 	case hasType(e):
 	case e.Name == "eParameters":
-		l.object(e.Place(), "the parameter %s has no type: give it an `eType`", fullName(e))
+		l.warn(e.Place(), "the parameter %s has no type: give it an `eType`", fullName(e))
 	case e.Name == "eOperations" && upper.Present() && upper.Text != "1":
-		l.object(upper.At, "%s has no result, so its upper bound must be 1", fullName(e))
+		l.warn(upper.At, "%s has no result, so its upper bound must be 1", fullName(e))
 	}
 }
 
@@ -109,7 +109,7 @@ func (l *loader) checkLiterals(enum *xmi.Element) {
 		name := literal.Get("name").Text
 		text := cmp.Or(literal.Get("literal").Text, name)
 		if earlier := taken[text]; earlier != nil && earlier.Get("name").Text != name {
-			l.objectToPair(literal.Place(), earlier.Place(), "%s and %s are both saved as `%s`", fullName(earlier), name, text)
+			l.warnOfPair(literal.Place(), earlier.Place(), "%s and %s are both saved as `%s`", fullName(earlier), name, text)
 		}
 		taken[text] = literal
 	}
@@ -134,25 +134,25 @@ func (l *loader) checkSiblings(tag string, siblings []*xmi.Element) {
 		case earlier == nil || name == "":
 			taken[key] = e
 		case earlier.Get("name").Text != name:
-			l.objectToLikeness(e.Place(), earlier, e)
+			l.warnOfLikeNames(e.Place(), earlier, e)
 		case !mustBeUnlike:
-			l.objectToPair(e.Place(), earlier.Place(), "%s already has something named `%s`", fullName(e.Parent), name)
+			l.warnOfPair(e.Place(), earlier.Place(), "%s already has something named `%s`", fullName(e.Parent), name)
 		}
 	}
 }
 
-func (l *loader) objectToLikeness(at source.Span, earlier, later *xmi.Element) {
-	l.objectToPair(at, earlier.Place(), "the names of %s and %s differ only in case or in `_`, so their generated code clashes",
+func (l *loader) warnOfLikeNames(at source.Span, earlier, later *xmi.Element) {
+	l.warnOfPair(at, earlier.Place(), "the names of %s and %s differ only in case or in `_`, so their generated code clashes",
 		fullName(earlier), fullName(later))
 }
 
 func (l *loader) checkClass(class declaredClass) {
 	if class.element.Flag("interface", false) && !class.element.Flag("abstract", false) {
-		l.object(class.At, "%s is an interface, so it must be abstract too", class.Name)
+		l.warn(class.At, "%s is an interface, so it must be abstract too", class.Name)
 	}
 	for _, name := range []string{"key", "value"} {
 		if isMapEntry(class.element) && l.feature(class.Class, name) == nil && !class.MayHaveMore() {
-			l.object(class.At, "%s is the entry of a map, so it needs a feature named `%s`", class.Name, name)
+			l.warn(class.At, "%s is the entry of a map, so it needs a feature named `%s`", class.Name, name)
 		}
 	}
 	l.checkFeaturePairs(class.Class)
@@ -161,7 +161,7 @@ func (l *loader) checkClass(class declaredClass) {
 		if f.isReference {
 			l.checkReference(f)
 		} else if t := f.of.declared; t != nil && !t.Flag("serializable", true) && !f.element.Flag("transient", false) {
-			l.object(f.At, "%s must be transient, since its type %s is not serializable", f.FullName(), t.Get("name").Text)
+			l.warn(f.At, "%s must be transient, since its type %s is not serializable", f.FullName(), t.Get("name").Text)
 		}
 	}
 }
@@ -182,7 +182,7 @@ func (l *loader) checkFeaturePairs(class *model.Class) {
 			id = f
 		} else if f.isID {
 			if at, here := placeOf(id, f); here {
-				l.objectToPair(at, id.At, "%s has two IDs, %s and %s, but may have only one", class.Name, id.FullName(), f.FullName())
+				l.warnOfPair(at, id.At, "%s has two IDs, %s and %s, but may have only one", class.Name, id.FullName(), f.FullName())
 			}
 		}
 		earlier := taken[simplified(f.Name)]
@@ -193,11 +193,11 @@ func (l *loader) checkFeaturePairs(class *model.Class) {
 		switch at, here := placeOf(earlier, f); {
 		case !here:
 		case earlier.Name != f.Name:
-			l.objectToLikeness(at, earlier.element, f.element)
+			l.warnOfLikeNames(at, earlier.element, f.element)
 		case f.Owner == class:
 			l.clash(at, earlier.At, "%s already has a feature named `%s`: %s", class.Name, f.Name, earlier.FullName())
 		default:
-			l.objectToPair(at, earlier.At, "%s inherits two features of one name, %s and %s", class.Name, earlier.FullName(), f.FullName())
+			l.warnOfPair(at, earlier.At, "%s inherits two features of one name, %s and %s", class.Name, earlier.FullName(), f.FullName())
 		}
 	}
 }
@@ -232,7 +232,7 @@ func (l *loader) checkSignatures(class declaredClass) {
 		}
 		signature := op.Get("name").Text + "(" + strings.Join(parameters, " ") + ")"
 		if f := taken[signature]; f != nil && !hasJava(op, "suppressedVisibility") {
-			l.objectToPair(op.Place(), f.Place(), "%s has the signature of a method that EMF generates for %s", fullName(op), fullName(f))
+			l.warnOfPair(op.Place(), f.Place(), "%s has the signature of a method that EMF generates for %s", fullName(op), fullName(f))
 		}
 	}
 }
@@ -266,14 +266,14 @@ func (f *feature) isContainer() bool { return f.opposite != nil && f.opposite.co
 
 func (l *loader) checkReference(f *feature) {
 	if f.isContainer() && f.ManyValued() {
-		l.object(f.MultiplicityAt, "%s leads to the container of an object, so its upper bound must be 1", f.FullName())
+		l.warn(f.MultiplicityAt, "%s leads to the container of an object, so its upper bound must be 1", f.FullName())
 	}
 	if f.ManyValued() && f.NonUnique && (f.containment || f.opposite != nil) {
-		l.object(f.element.Get("unique").At, "%s must be unique, since it is a containment or has an opposite", f.FullName())
+		l.warn(f.element.Get("unique").At, "%s must be unique, since it is a containment or has an opposite", f.FullName())
 	}
 	if back := f.opposite; back != nil && f.element.Flag("transient", false) && !back.element.Flag("transient", false) &&
 		back.element.Flag("resolveProxies", true) && !back.containment {
-		l.objectToPair(f.At, back.At, "%s is transient and its opposite %s is not, so a link between files is lost at one end",
+		l.warnOfPair(f.At, back.At, "%s is transient and its opposite %s is not, so a link between files is lost at one end",
 			f.FullName(), back.FullName())
 	}
 	if !f.containment {
@@ -281,7 +281,7 @@ func (l *loader) checkReference(f *feature) {
 	}
 	for _, back := range l.allFeatures(f.Class()) {
 		if back.isContainer() && back.opposite != f && back.Multiplicity.Lower() > 0 && !back.Supplied && !f.Supplied {
-			l.objectToPair(f.At, back.At, "%s can never hold an object: %s requires each %s to lie in %s",
+			l.warnOfPair(f.At, back.At, "%s can never hold an object: %s requires each %s to lie in %s",
 				f.FullName(), back.FullName(), f.Class().Name, back.opposite.FullName())
 			return
 		}

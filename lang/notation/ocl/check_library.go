@@ -116,7 +116,7 @@ func (c *Checker) standard(from expr.Expr, a *Access, at source.Span) expr.Expr 
 	if of == nil {
 		return c.misapplied(name, from, types, at)
 	}
-	c.warnOfStrangers(s.op, from, arguments, at)
+	c.warnOfDisjoint(s.op, from, arguments, at)
 	if (s.op == expr.Includes || s.op == expr.Excludes) && c.Dialect == model.OCL {
 		c.warnOfOwnClosure(from, arguments[0], at)
 	}
@@ -137,8 +137,8 @@ func (c *Checker) misapplied(name string, from expr.Expr, types []model.Type, at
 	return c.fail(at, "`%s`, which is of type %s, has no operation `%s(%s)`", excerpt(from), from.Type(), name, strings.Join(names, ", "))
 }
 
-// warnOfStrangers warns of looking in a collection for what it cannot hold.
-func (c *Checker) warnOfStrangers(op expr.Op, from expr.Expr, arguments []expr.Expr, at source.Span) {
+// warnOfDisjoint warns of looking in a collection for what it cannot hold.
+func (c *Checker) warnOfDisjoint(op expr.Op, from expr.Expr, arguments []expr.Expr, at source.Span) {
 	var sought model.Type
 	switch op {
 	case expr.Includes, expr.Excludes, expr.Count, expr.Excluding, expr.IndexOf:

@@ -70,3 +70,7 @@ func positionsIn(held expr.Expr) expr.Expr {
 func memberAt(held, position expr.Expr) expr.Expr {
 	return apply(position.Span(), model.MemberOf(held.Type()), expr.At, held, position)
 }
+
+func apply(at source.Span, of model.Type, op expr.Op, arguments ...expr.Expr) expr.Expr {
+	return &expr.Apply{Node: node(at, of), Op: op, Arguments: arguments}
+}

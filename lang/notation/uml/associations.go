@@ -56,11 +56,11 @@ func (r *reader) lowerAssociation(e *xmi.Element, ends []*xmi.Element) {
 	a := &model.Association{Class: model.ObjectClass(r.types[e])}
 	if len(ends) == 2 {
 		// The core has the whole first, and UML marks the end of the part.
-		a.Reversed = wholeness(ends[0]) > wholeness(ends[1])
+		a.Reversed = aggregationOf(ends[0]) > aggregationOf(ends[1])
 		if a.Reversed {
 			slices.Reverse(ends)
 		}
-		a.Kind = wholeness(ends[1])
+		a.Kind = aggregationOf(ends[1])
 	}
 	standIn := "A"
 	for _, written := range ends {
@@ -127,7 +127,7 @@ func (r *reader) lowerAsAttributes(e *xmi.Element, ends []*xmi.Element) {
 	}
 }
 
-func wholeness(part *xmi.Element) model.AssociationKind {
+func aggregationOf(part *xmi.Element) model.AssociationKind {
 	return map[string]model.AssociationKind{"shared": model.Aggregation, "composite": model.Composition}[part.Get("aggregation").Text]
 }
 

@@ -110,19 +110,6 @@ func (r *reader) aboutValues(dataType *xmi.Element) document.Embedded {
 	return document.Embedded{Values: values, Fixed: true}
 }
 
-// lineageOf lists a classifier, which may be nil, and its ancestors.
-func (r *reader) lineageOf(classifier *xmi.Element) []*xmi.Element {
-	lineage := []*xmi.Element{classifier}
-	for i := 0; classifier != nil && i < len(lineage); i++ {
-		for _, link := range owned(lineage[i], "generalization") {
-			if general := r.one(link, "general"); general != nil && !slices.Contains(lineage, general) {
-				lineage = append(lineage, general)
-			}
-		}
-	}
-	return lineage
-}
-
 // addInvariant adds one that a declaration implies.
 func (r *reader) addInvariant(name, title string, f formula.Builder, e expr.Expr) {
 	if f.Class.Kind != model.PlainClass {

@@ -39,7 +39,7 @@ func (r *reader) lowerAttribute(owner *model.Class, e *xmi.Element, name model.N
 		Multiplicity: model.Multiplicity{{Upper: model.Many}}, MultiplicityAt: name.At, SetMultiplicity: model.Unchangeable,
 	}
 	p.Type, p.Union = class, flag(e, "isDerivedUnion", false)
-	a := &model.Association{Named: model.Named{Name: p.FullName(), At: name.At}, Kind: wholeness(e), Ends: []*model.Property{back, p}}
+	a := &model.Association{Named: model.Named{Name: p.FullName(), At: name.At}, Kind: aggregationOf(e), Ends: []*model.Property{back, p}}
 	back.Qualifiers = r.qualifiers(e)
 	r.addAssociation(a)
 	owner.AddRole(p.Role())

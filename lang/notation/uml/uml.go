@@ -1,5 +1,5 @@
-// Package uml is the front end for Eclipse UML2 and Papyrus files. It lowers
-// their classifiers, associations, generalization sets and instances to the
+// Package uml is the front end for UML in XMI, as Eclipse, Papyrus and other tools write it. It lowers
+// classifiers, associations, generalization sets, state machines, instances and stereotypes to the
 // core, and finds the OCL and Alf that they hold. It names what else it meets, and
 // must not parse those languages, evaluate anything or touch the disk.
 package uml

@@ -11,7 +11,7 @@ import (
 // Opener finds the file that another names by a relative path. Its error completes "the file ...".
 type Opener func(from *source.File, name string) (*source.File, error)
 
-// Load reads a model and what it imports. Imports are lowered anew for each
+// Load reads a model and what it imports, without a workspace. Imports are lowered anew for each
 // importer, since its associations and subclasses add to the imported classes.
 func Load(file *source.File, open Opener, cache *Cache, report *source.Report) (*model.Model, notation.Counts) {
 	u := loadUnit(file, open, cache, report)

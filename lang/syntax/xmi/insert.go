@@ -78,6 +78,3 @@ func (e *Element) Relist(feature string, dropped func(Reference) bool, added []s
 	}
 	return append(edits, cuts...)
 }
-
-// Escape writes text so that it can stand in double quotes or between tags, in the document's encoding.
-func (d *Document) Escape(text string) string { return escapeFor(d.File, text) }

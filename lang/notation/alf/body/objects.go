@@ -29,20 +29,6 @@ func (c *lowering) extent(class names.Ref, at source.Span) operand {
 	return operand{Typed: typed, x: all}
 }
 
-func constructors(class names.Ref, name string) []callee {
-	var found []callee
-	for _, member := range class.Own(name) {
-		if member.IsConstructor() {
-			found = append(found, withParameters(class.Member(member)))
-		}
-	}
-	return found
-}
-
-func hasDefaultConstructor(class names.Ref) bool {
-	return !slices.ContainsFunc(class.Members, (*names.Element).IsConstructor)
-}
-
 var creatable = names.Wanted{Noun: "class", Fits: func(e *names.Element) bool { return e.IsType() }}
 
 // created finds the classifier that `new` makes, and the name of its constructor.
@@ -116,26 +102,6 @@ func (c *lowering) creation(e *syntax.Expr, declared names.Ref) operand {
 	return o
 }
 
-// constructor picks one for some arguments. The match has no element if it is the default one.
-func (c *lowering) constructor(class names.Ref, name string, arguments []*argument, nameAt, at source.Span) (match, bool) {
-	candidates := constructors(class, name)
-	switch {
-	case len(candidates) > 0:
-		if candidates = c.accessible(candidates, nameAt); len(candidates) > 0 {
-			return c.overload(candidates, arguments, nameAt, at)
-		}
-	case class.Hides(name):
-	case name != class.Name || !hasDefaultConstructor(class):
-		c.report.Errorf(nameAt, source.Unresolved, "%s has no constructor `%s`; a constructor is an operation marked `@Create`", class.Name, name)
-	case len(arguments) > 0:
-		c.report.Errorf(arguments[0].place.at, source.Type,
-			"%s declares no constructor, so it takes no arguments; set its attributes afterwards", class.Name)
-	default:
-		return match{}, true
-	}
-	return match{}, false
-}
-
 func (c *lowering) create(class names.Ref, m match, name, at source.Span) operand {
 	if class.Contents() != nil {
 		return c.newCollection(class, m.input(0, at), at)
@@ -171,74 +137,6 @@ func (c *lowering) create(class names.Ref, m match, name, at source.Span) operan
 		c.constructSupers(class, o.x)
 	}
 	return o
-}
-
-// constructSupers runs the constructors without parameters of a class's superclasses, as one that calls no other does.
-func (c *lowering) constructSupers(class names.Ref, object expr.Expr) {
-	if c.running {
-		c.setUp(class, object)
-		return
-	}
-	done := map[*names.Element]bool{}
-	var construct func(class names.Ref)
-	construct = func(class names.Ref) {
-		for _, super := range class.Supers() {
-			if super = class.Bind(super); done[super.Element] {
-				continue
-			}
-			done[super.Element] = true
-			if hasDefaultConstructor(super) {
-				construct(super)
-			}
-			for _, candidate := range constructors(super, super.Name) {
-				if len(candidate.parameters) == 0 {
-					c.invoke(match{callee: candidate}, new(one(super, object)), true, c.at)
-				}
-			}
-		}
-	}
-	construct(class)
-}
-
-// callsConstructor reports whether some statements of a constructor start by calling another.
-func callsConstructor(constructor *names.Element, list []*syntax.Statement) bool {
-	if len(list) == 0 || list[0].Expression == nil {
-		return false
-	}
-	e := list[0].Expression
-	name := e.Path
-	if e.Kind == syntax.Call {
-		if target := e.Operands[0]; target.Kind == syntax.This || target.Kind == syntax.Feature && target.Operands[0].Kind == syntax.This {
-			name = target.Path
-		} else {
-			return false
-		}
-	} else if e.Kind != syntax.SuperCall {
-		return false
-	}
-	isConstructor := func(r names.Ref) bool { return r.IsConstructor() }
-	return name == nil || slices.ContainsFunc(names.Ref{Element: constructor.Owner}.Inherited(name.Last().Text), isConstructor)
-}
-
-// otherConstructor is `this(...)` or `super(...)`.
-func (c *lowering) otherConstructor(class names.Ref, arguments []*argument, name, at source.Span) operand {
-	if !c.owner.IsConstructor() {
-		if !c.owner.Owner.Hides("") {
-			c.report.Errorf(at, source.WellFormedness, "`%s(...)` calls a constructor, so it can only stand in another constructor", name.Text())
-		}
-		return c.giveUp(arguments, at)
-	}
-	m, ok := c.constructor(class, class.Name, arguments, name, at)
-	self := c.receiver(at)
-	switch {
-	case !ok:
-		return c.giveUp(arguments, at)
-	case m.Element == nil:
-		c.constructSupers(class, self.x)
-	default:
-		c.invoke(m, &self, true, at)
-	}
-	return self
 }
 
 // valueFrom makes a data value or a signal, from the arguments for its attributes.

@@ -21,11 +21,3 @@ func (l *Lowerer) Again(e *names.Element, written names.Declaration) (actions *m
 	actions = c.body()
 	return actions, own.Tied()
 }
-
-// MakeQuery gives an operation the query that its body amounts to. Only constraints use that: a body still calls the operation.
-func (l *Lowerer) MakeQuery(op *model.Operation, query *model.Code) {
-	op.Query = query
-	l.madeQueries[op] = true
-}
-
-func (l *Lowerer) isQuery(op *model.Operation) bool { return op.Query != nil && !l.madeQueries[op] }

@@ -82,7 +82,7 @@ func (st starting) isClause(s action.Stmt) bool {
 // lasts reports whether a condition still holds when a signal comes: it reads only attributes of
 // the object, and nothing sets those but constructors and the object's own behaviour.
 func (st starting) lasts(guard expr.Expr) bool {
-	own, read := true, things{}
+	own, read := true, footprint{}
 	read.addReads(guard)
 	expr.Walk(guard, func(x expr.Expr) {
 		switch x := x.(type) {
@@ -113,10 +113,10 @@ func isVariable(x expr.Expr, v *model.Variable) bool {
 // whyPrepared says why a step may not start in just any valid state that meets its guard, or gives "".
 func (st starting) whyPrepared(s *step, guard expr.Expr) string {
 	reads, writes := effectsOf(s.body)
-	concerns := things{}
+	concerns := footprint{}
 	concerns.add(reads)
 	for _, invariant := range st.model.Invariants {
-		read := things{}
+		read := footprint{}
 		read.addReads(invariant.Code.Expr)
 		if read.meets(writes) {
 			concerns.add(read)
@@ -137,8 +137,8 @@ func (st starting) whyPrepared(s *step, guard expr.Expr) string {
 
 // writtenBefore is what the steps of other accepts write on the way to a step. What only
 // comes before a loop of steps does not count: it is to them what a constructor is to operations.
-func (st starting) writtenBefore(s *step) things {
-	written, repeats := things{}, leads(st.steps, s.accept, s.accept)
+func (st starting) writtenBefore(s *step) footprint {
+	written, repeats := footprint{}, leads(st.steps, s.accept, s.accept)
 	for _, other := range st.steps {
 		if other.accept == nil || other.accept == s.accept || !leads(st.steps, other.accept, s.accept) {
 			continue
@@ -152,8 +152,8 @@ func (st starting) writtenBefore(s *step) things {
 }
 
 // tested is what the conditions read that decide where the behaviour waits, but for one that is known to hold.
-func (st starting) tested(known expr.Expr) things {
-	read := things{}
+func (st starting) tested(known expr.Expr) footprint {
+	read := footprint{}
 	var variables []*model.Variable
 	note := func(decides func(action.Stmt) bool) {
 		st.walk(st.Body.Stmt, func(s action.Stmt) {

@@ -5,7 +5,7 @@ import (
 	"umlls/lang/source"
 )
 
-// Written gives the tokens of a unit or sheet, or reports its syntax errors and gives nil.
+// Written gives the tokens of a unit or sheet, and reports its syntax errors.
 func Written(file *source.File, report *source.Report) *scan.Tokens {
 	parsed, _ := Parse(file, nil)
 	for _, tree := range parsed.Trees {

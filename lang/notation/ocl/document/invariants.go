@@ -15,7 +15,7 @@ type invariantKey struct {
 }
 
 func (c *context) addInvariant(written *clause) {
-	status, message := ocl.Verdict(written.Body)
+	status, message := ocl.SplitStatus(written.Body)
 	if written.Message != nil {
 		message = written.Message
 	}

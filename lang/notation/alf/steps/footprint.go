@@ -8,26 +8,26 @@ import (
 	"umlls/lang/core/model"
 )
 
-// things is a set of what can be read and written: attributes, associations, and classes for their extents.
-type things map[any]bool
+// footprint is a set of what can be read and written: attributes, associations, and classes for their extents.
+type footprint map[any]bool
 
 // anything is in a set for an action whose effect is not on one property.
 type anything struct{}
 
-func (t things) add(other things) { maps.Copy(t, other) }
+func (f footprint) add(other footprint) { maps.Copy(f, other) }
 
-func (t things) meets(other things) bool {
-	for thing := range t {
+func (f footprint) meets(other footprint) bool {
+	for thing := range f {
 		if other[thing] || other[anything{}] {
 			return true
 		}
 	}
-	return t[anything{}] && len(other) > 0
+	return f[anything{}] && len(other) > 0
 }
 
 // exceeds reports whether the set has something that another lacks.
-func (t things) exceeds(other things) bool {
-	for thing := range t {
+func (f footprint) exceeds(other footprint) bool {
+	for thing := range f {
 		if !other[thing] {
 			return true
 		}
@@ -35,26 +35,26 @@ func (t things) exceeds(other things) bool {
 	return false
 }
 
-func (t things) addReads(root expr.Expr) {
+func (f footprint) addReads(root expr.Expr) {
 	for _, code := range expr.Reach(&model.Code{Expr: root}) {
 		expr.Walk(code.Expr, func(x expr.Expr) {
 			switch x := x.(type) {
 			case *expr.Attribute:
 				if x.Property.Owner.Kind == model.PlainClass {
-					t[x.Property] = true
+					f[x.Property] = true
 				}
 			case *expr.Navigate:
-				t[x.Role.Association] = true
+				f[x.Role.Association] = true
 			case *expr.AllInstances:
-				t[x.Class] = true
+				f[x.Class] = true
 			}
 		})
 	}
 }
 
 // effectsOf is what a statement reads and writes, with all that it calls.
-func effectsOf(root action.Stmt) (reads, writes things) {
-	reads, writes = things{}, things{}
+func effectsOf(root action.Stmt) (reads, writes footprint) {
+	reads, writes = footprint{}, footprint{}
 	action.WalkCalls([]action.Stmt{root}, func(s action.Stmt) {
 		action.Operands(s, reads.addReads)
 		switch s := s.(type) {
