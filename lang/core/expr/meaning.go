@@ -60,6 +60,8 @@ func appendDetails(text []byte, e Expr) []byte {
 		return fmt.Append(text, e.Op, e.Float)
 	case *TypeTest:
 		return fmt.Append(text, e.Op, e.Target)
+	case *AllInstances:
+		return fmt.Append(text, e.Pre)
 	case *InState:
 		return append(text, e.State.Signature()...)
 	case *Let:

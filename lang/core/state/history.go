@@ -65,7 +65,10 @@ func (s *State) Undo(mark Mark) {
 	for _, r := range slices.Backward(s.journal.saved[mark.saved:]) {
 		if r.object.ID < mark.objects {
 			s.records[r.object.ID] = r
-			s.named[r.object.Name] = r.object
+			// A fork that has made no object shares the names, which other goroutines read.
+			if !s.borrowsNames {
+				s.named[r.object.Name] = r.object
+			}
 		}
 	}
 	s.journal.saved = s.journal.saved[:mark.saved]

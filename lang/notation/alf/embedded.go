@@ -71,13 +71,14 @@ func operationFor(class *model.Class, m *syntax.Member) *model.Operation {
 	if !isBehaviour(m) {
 		return nil
 	}
-	i := slices.IndexFunc(class.Operations, func(op *model.Operation) bool {
-		return op.Name == m.Name().Text && len(op.Parameters) == len(inputsOf(m))
+	overloads := slices.DeleteFunc(slices.Clone(class.Operations), func(op *model.Operation) bool {
+		return op.Name != m.Name().Text || len(op.Parameters) != len(inputsOf(m))
 	})
-	if i < 0 {
+	if len(overloads) == 0 {
 		return nil
 	}
-	return class.Operations[i]
+	signature := signatureOf(names.Declaration{Member: m})
+	return slices.MaxFunc(overloads, func(a, b *model.Operation) int { return names.Likeness(signature, a) - names.Likeness(signature, b) })
 }
 
 func inputsOf(m *syntax.Member) []string {

@@ -127,6 +127,7 @@ func (c *Checker) allInstances(of model.Type, a *Access, at source.Span) expr.Ex
 			return &expr.AllInstances{Node: all, Class: t, Pre: a.atPre()}
 		}
 	case *model.Enum:
+		values = []value.Value{}
 		for _, literal := range t.Literals {
 			values = append(values, value.Enum{Literal: literal})
 		}

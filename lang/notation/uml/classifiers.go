@@ -112,7 +112,7 @@ func (r *reader) declare(e *xmi.Element) model.Type {
 		r.types[e] = r.enumeration(e, &model.Enum{Named: name, Package: in})
 	default:
 		class := &model.Class{Named: name, Package: in, Incomplete: e.Document.Broken}
-		class.Abstract = kind == "Interface" || flag(e, "isAbstract", false)
+		class.Abstract = kind == "Interface" || e.Flag("isAbstract", false)
 		class.Kind = map[string]model.ClassKind{"DataType": model.DataType, "PrimitiveType": model.DataType, "Signal": model.Signal}[kind]
 		r.types[e], r.Model.Classes, r.classifiers = class, append(r.Model.Classes, class), append(r.classifiers, classifier{e, class})
 		r.refer(e, class)

@@ -186,7 +186,7 @@ func (r *reader) lowerDefault(e *xmi.Element) {
 	if written == nil || p.MultiplicityAt != e.At || p.Type == model.Broken || p.Derive != nil {
 		return
 	}
-	derived := flag(e, "isDerived", false)
+	derived := e.Flag("isDerived", false)
 	if text := oclOf(written); text.Present() && (p.Association == nil || len(p.Association.Ends) == 2) {
 		kind := map[bool]document.EmbeddedKind{true: document.Derive, false: document.Init}[derived]
 		r.Embedded = append(r.Embedded, document.Embedded{

@@ -19,7 +19,7 @@ func (r *reader) lowerAttributes(c classifier) {
 
 // lowerAttribute makes a one-way association of an attribute that holds objects, so that counts and wholes are known.
 func (r *reader) lowerAttribute(owner *model.Class, e *xmi.Element, name model.Named) {
-	p := &model.Property{Named: name, Owner: owner, Ordered: flag(e, "isOrdered", false)}
+	p := &model.Property{Named: name, Owner: owner, Ordered: e.Flag("isOrdered", false)}
 	p.Type, p.Multiplicity = r.typed(e)
 	r.properties[e], r.features = p, append(r.features, e)
 	editable(p, e)
@@ -30,7 +30,7 @@ func (r *reader) lowerAttribute(owner *model.Class, e *xmi.Element, name model.N
 	if isPort && p.Multiplicity != nil {
 		p.Multiplicity[0].Lower = 0
 	}
-	if class == nil || isPort || owner.Kind != model.PlainClass || p.ManyValued() && !flag(e, "isUnique", true) {
+	if class == nil || isPort || owner.Kind != model.PlainClass || p.ManyValued() && !e.Flag("isUnique", true) {
 		owner.Attributes = append(owner.Attributes, p)
 		return
 	}
@@ -38,7 +38,7 @@ func (r *reader) lowerAttribute(owner *model.Class, e *xmi.Element, name model.N
 		Named: model.Named{Name: source.Small(owner.Name), At: name.At}, Type: owner, Implicit: true,
 		Multiplicity: model.Multiplicity{{Upper: model.Many}}, MultiplicityAt: name.At, SetMultiplicity: model.Unchangeable,
 	}
-	p.Type, p.Union = class, flag(e, "isDerivedUnion", false)
+	p.Type, p.Union = class, e.Flag("isDerivedUnion", false)
 	a := &model.Association{Named: model.Named{Name: p.FullName(), At: name.At}, Kind: aggregationOf(e), Ends: []*model.Property{back, p}}
 	back.Qualifiers = r.qualifiers(e)
 	r.addAssociation(a)

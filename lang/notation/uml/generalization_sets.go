@@ -38,17 +38,17 @@ func (r *reader) lowerGeneralizationSets() {
 				specials = append(specials, sub)
 			}
 		}
-		if flag(set, "isCovering", false) && !whole {
+		if set.Flag("isCovering", false) && !whole {
 			r.skip(set, "the covering of", "not all its generalizations lead from a class to the same class")
 		}
 		if len(specials) == 0 {
 			continue
 		}
 		f := formula.New(general, set.Place())
-		if flag(set, "isCovering", false) && whole {
+		if set.Flag("isCovering", false) && whole {
 			r.addInvariant(setName(set, "covering"), "the covering of "+general.Name+" by "+namesOf(specials), f, covering(f, general, specials))
 		}
-		if flag(set, "isDisjoint", false) && len(specials) > 1 {
+		if set.Flag("isDisjoint", false) && len(specials) > 1 {
 			r.addInvariant(setName(set, "disjoint"), "the disjointness of "+namesOf(specials), f, disjoint(f, specials))
 		}
 	}

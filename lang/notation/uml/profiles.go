@@ -145,7 +145,7 @@ func (p *profileReader) stereotype(e *xmi.Element) *model.Class {
 	}
 	class.Seal()
 	for _, attribute := range owned(e, "ownedAttribute") {
-		if class.Attribute(saved(attribute)) == nil && !flag(attribute, "isDerived", false) {
+		if class.Attribute(saved(attribute)) == nil && !attribute.Flag("isDerived", false) {
 			p.addTag(class, attribute)
 		}
 	}
@@ -173,7 +173,7 @@ func (p *profileReader) addTag(class *model.Class, e *xmi.Element) {
 	}
 	counts := p.multiplicity(e)
 	name := model.Named{Name: saved(e), At: e.Place()}
-	tag := p.AddFeature(class, name, member, counts, model.KindOf(flag(e, "isOrdered", false), flag(e, "isUnique", true)))
+	tag := p.AddFeature(class, name, member, counts, model.KindOf(e.Flag("isOrdered", false), e.Flag("isUnique", true)))
 	if metaclass, extends := member.(*model.Class); extends && strings.HasPrefix(name.Name, "base_") {
 		if way := "extension_" + class.Name; metaclass.Attribute(way) == nil {
 			tag.Inverse = p.AddFeature(metaclass, model.Named{Name: way}, class, model.Multiplicity{{Upper: 1}}, model.Set)

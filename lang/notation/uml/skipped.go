@@ -45,7 +45,7 @@ func (r *reader) nameSkipped() {
 		}
 	}
 	for _, e := range r.features {
-		if flag(e, "isID", false) {
+		if e.Flag("isID", false) {
 			r.skip(e, "that objects differ in", "it does not read `isID`")
 		}
 	}

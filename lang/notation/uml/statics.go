@@ -14,7 +14,7 @@ import (
 
 // isConstant reports whether a property always has its default value.
 func isConstant(e *xmi.Element) bool {
-	return flag(e, "isStatic", false) && flag(e, "isReadOnly", false)
+	return e.Flag("isStatic", false) && e.Flag("isReadOnly", false)
 }
 
 // shareStatics says of each static property, unless it is a constant, that all objects hold the same.
@@ -22,7 +22,7 @@ func (r *reader) shareStatics() {
 	for _, e := range r.features {
 		p := r.properties[e]
 		switch {
-		case !flag(e, "isStatic", false) || p.Type == model.Broken:
+		case !e.Flag("isStatic", false) || p.Type == model.Broken:
 		case p.Association != nil && (len(p.Association.Ends) != 2 || p.Association.Qualified()):
 			r.skip(e, "that all objects share the value of", "it reads no static end of an association that is more than a plain pair")
 		case p.Derive != nil:

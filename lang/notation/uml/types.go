@@ -124,7 +124,7 @@ func (r *reader) typed(e *xmi.Element) (model.Type, model.Multiplicity) {
 		counts[0].Lower = 0
 	}
 	if counts.Upper() > 1 {
-		t = model.CollectionOf(model.KindOf(flag(e, "isOrdered", false), flag(e, "isUnique", true)), t)
+		t = model.CollectionOf(model.KindOf(e.Flag("isOrdered", false), e.Flag("isUnique", true)), t)
 	}
 	return t, counts
 }

@@ -159,14 +159,6 @@ func named(e *xmi.Element, standIn string) model.Named {
 
 func nameOf(e *xmi.Element) string { return named(e, "").Name }
 
-// flag reads a Boolean feature, which some exporters write as a child.
-func flag(e *xmi.Element, name string, absent bool) bool {
-	if written := strings.TrimSpace(e.Get(name).Text); written != "" {
-		return strings.EqualFold(written, "true")
-	}
-	return absent
-}
-
 // refer indexes a declaration that has a name of its own.
 func (r *reader) refer(e *xmi.Element, symbol source.Symbol) {
 	if nameOf(e) != "" {

@@ -121,17 +121,24 @@ func (u *unit) importType(name string, t model.Type, at source.Span) {
 	u.adopt(t)
 }
 
+// adopts notes that the model has an imported element, and reports whether that is new.
+func (u *unit) adopts(element any) bool {
+	isNew := !u.adopted[element]
+	u.adopted[element] = true
+	return isNew
+}
+
 // adopt makes an imported type part of the model, with the types that it needs.
 func (u *unit) adopt(t model.Type) {
 	switch t := t.(type) {
 	case *model.Collection:
 		u.adopt(t.Member)
 	case *model.Enum:
-		if !slices.Contains(u.model.Enums, t) {
+		if u.adopts(t) {
 			u.model.Enums = append(u.model.Enums, t)
 		}
 	case *model.Class:
-		if slices.Contains(u.model.Classes, t) {
+		if !u.adopts(t) {
 			return
 		}
 		u.model.Classes = append(u.model.Classes, t)
@@ -152,9 +159,9 @@ func (u *unit) adopt(t model.Type) {
 // adoptConstraints takes the associations among the adopted classes, and their invariants.
 func (u *unit) adoptConstraints(theirs *model.Model) {
 	ours := u.model
-	foreign := func(end *model.Property) bool { return !slices.Contains(ours.Classes, end.Class()) }
+	foreign := func(end *model.Property) bool { return !u.adopted[end.Class()] }
 	for _, association := range theirs.Associations {
-		if !slices.ContainsFunc(association.Ends, foreign) && !slices.Contains(ours.Associations, association) {
+		if !slices.ContainsFunc(association.Ends, foreign) && u.adopts(association) {
 			ours.Associations = append(ours.Associations, association)
 			ours.AssociationsByName[association.Name] = association
 			ours.AssociationsByName[theirs.Name+"#"+association.Name] = association
@@ -164,7 +171,7 @@ func (u *unit) adoptConstraints(theirs *model.Model) {
 		}
 	}
 	for _, invariant := range theirs.Invariants {
-		if slices.Contains(ours.Classes, invariant.Class) && !slices.Contains(ours.Invariants, invariant) {
+		if u.adopted[invariant.Class] && u.adopts(invariant) {
 			ours.Invariants = append(ours.Invariants, invariant)
 		}
 	}

@@ -44,6 +44,8 @@ type unit struct {
 	counts notation.Counts
 	// circle is the same for all units whose imports lead to each other.
 	circle *unit
+	// adopted holds the types, associations and invariants that imports have brought.
+	adopted map[any]bool
 
 	starts       []int
 	declarations []placed
@@ -77,6 +79,7 @@ func (p placed) named(token scan.Token) model.Named {
 func (l *loader) load(file *source.File) *unit {
 	u := &unit{loader: l, file: file, model: model.New(file.Name(), file.Span(0, 0)), unnamed: map[string]int{}}
 	u.numbers, u.invariants = map[source.Span]int{}, map[string]source.Span{}
+	u.adopted = map[any]bool{}
 	u.model.Floats = true
 	l.units[file.Path], l.loading = u, append(l.loading, u)
 	u.parse()

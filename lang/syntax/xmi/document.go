@@ -105,10 +105,10 @@ func (e *Element) Get(name string) Value {
 	return Value{}
 }
 
-// Flag is the value of a Boolean feature.
+// Flag is the value of a Boolean feature, which some exporters write as a child.
 func (e *Element) Flag(name string, absent bool) bool {
-	if a := e.Attribute("", name); a != nil {
-		return strings.EqualFold(a.Text, "true")
+	if written := strings.TrimSpace(e.Get(name).Text); written != "" {
+		return strings.EqualFold(written, "true")
 	}
 	return absent
 }

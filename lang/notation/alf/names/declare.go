@@ -249,7 +249,10 @@ func (s *Space) declareSignature(e *Element, written *syntax.Signature, piece so
 // DeclareInSheet makes a sheet's activity an operation of a class, or the body of one that has only a stub.
 func (s *Space) DeclareInSheet(class *Element, written Declaration, imports []syntax.Placed) *Element {
 	var e *Element
-	for _, stub := range class.Own(written.Name().Text) {
+	likeness := func(stub *Element) int { return Likeness(written.Activity.Signature, stub.CoreOperation) }
+	stubs := slices.Clone(class.Own(written.Name().Text))
+	slices.SortStableFunc(stubs, func(a, b *Element) int { return likeness(b) - likeness(a) })
+	for _, stub := range stubs {
 		if stub.awaitsBody() && len(stub.Parameters) == len(written.Activity.Signature.Parameters) {
 			e = s.complete(stub, written, InputsOf(written.Activity.Signature))
 			break

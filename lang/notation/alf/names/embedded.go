@@ -39,6 +39,22 @@ func InputsOf(signature *syntax.Signature) []string {
 	return inputs
 }
 
+// Likeness counts the inputs of a signature that are written with the types that an operation, which may be nil, has for them.
+// It tells which of several overloads a body is for.
+func Likeness(signature *syntax.Signature, op *model.Operation) (count int) {
+	inputs := slices.DeleteFunc(slices.Clone(signature.Parameters), func(p *syntax.Parameter) bool { return p.Direction == "out" })
+	if op == nil || len(op.Parameters) != len(inputs) {
+		return 0
+	}
+	for i, input := range inputs {
+		written := input.Typed.Type
+		if len(written.Segments) > 0 && written.Last().Text == model.MemberOf(op.Parameters[i].Type).String() {
+			count++
+		}
+	}
+	return count
+}
+
 func (s *Space) complete(e *Element, written Declaration, parameters []string) *Element {
 	if len(parameters) == len(e.Parameters) {
 		for i, name := range parameters {

@@ -93,17 +93,18 @@ func (c *context) message(written ocl.Expr) *model.Code {
 			}
 			return &expr.Apply{Node: expr.Node{At: words.Span(), Of: model.String}, Op: expr.ToString, Arguments: []expr.Expr{words}}
 		})
-		c.dropRepeatedReferences(known)
+		c.dropRepeatedReferences(known, within.piece.Span(written.Range()).Outer())
 	})
 	return code
 }
 
 // dropRepeatedReferences keeps a `let` around both a condition and its message from being indexed twice.
-func (a *Additions) dropRepeatedReferences(from int) {
+// Such a message spans the condition too, so the search ends at the first reference outside it.
+func (a *Additions) dropRepeatedReferences(from int, message source.Span) {
 	old := a.report.References[:from]
 	added := slices.DeleteFunc(a.report.References[from:], func(r source.Reference) bool {
 		for _, earlier := range slices.Backward(old) {
-			if earlier.Span == r.Span || earlier.Span.File != r.Span.File {
+			if earlier.Span == r.Span || earlier.Span.File != r.Span.File || !message.Touches(earlier.Span.Start) {
 				return earlier.Span == r.Span
 			}
 		}
