@@ -132,7 +132,8 @@ func (c *context) nameOf(written *clause, taken func(name string) bool) model.Na
 	if named.Name != "" {
 		named.Name += written.suffix
 	}
-	if keyword := written.Keyword.Value; named.Name == "" {
+	if named.Name == "" {
+		keyword := written.Keyword.Value
 		named.Name = source.FirstFree(keyword+"1", keyword, taken)
 	} else if c.embedded != nil {
 		named.Name = source.Numbered(named.Name, taken)
