@@ -48,6 +48,7 @@ func (b *bench) groups() []group {
 		{"edit", b.editing},
 		{"busy", b.busy},
 		{"sat", b.sat},
+		{"smtlib", b.smtlib},
 		{"proved", b.proved},
 		b.keystrokeGroup("many-scripts", 2000, b.keystrokes(manyScripts)),
 		b.keystrokeGroup("ocl-document", 2000, b.keystrokes(oclDocument)),

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -179,25 +177,4 @@ func (b *bench) checks() (rows []row, err error) {
 		}
 	}
 	return rows, nil
-}
-
-// sat runs the benchmark that lies beside the encoder, since only that can export its formulas. It fails if the solvers disagree.
-func (b *bench) sat() ([]row, error) {
-	r := row{work: "`solver/sat` on the encoder's formulas, in total", peer: "cadical is not installed"}
-	const owner = "umlls/analysis/analyzers/consistency"
-	output, err := exec.CommandContext(b.ctx, "go", "test", "-run=^$", "-bench=BesideCadical", "-benchtime=1x", owner).CombinedOutput()
-	if err != nil {
-		return nil, fmt.Errorf("%w\n%s", err, output)
-	}
-	totals := map[string]time.Duration{}
-	for _, metric := range regexp.MustCompile(`([\d.]+) (\w+)-ms`).FindAllStringSubmatch(string(output), -1) {
-		value, _ := strconv.ParseFloat(metric[1], 64)
-		totals[metric[2]] += time.Duration(value * float64(time.Millisecond))
-	}
-	if ours, theirs := totals["sat"], totals["cadical"]; ours > 0 {
-		r.time = milliseconds(ours)
-		r.peer = "cadical: " + milliseconds(theirs)
-		r.ratio = faster(ours, theirs)
-	}
-	return []row{r}, nil
 }

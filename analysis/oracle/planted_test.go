@@ -35,7 +35,7 @@ func eachQuestion(t *testing.T, kinds []kind, most int, reachable bool, test fun
 	}
 }
 
-func (q question) verdict(ctx context.Context, t *testing.T, timeout time.Duration) check.Verdict {
+func (q question) verdict(ctx context.Context, t testing.TB, timeout time.Duration) check.Verdict {
 	snapshot, err := analysis.NewWorkspace(fstest.MapFS{}).Check(ctx, analysis.Request{Overlay: q.files, NoDesignRules: true})
 	if err != nil {
 		t.Fatal(err)

@@ -40,7 +40,7 @@ func (r *transcript) observe(s *smt.Solver, assumptions []smt.Bool, result smt.R
 }
 
 // confirm hands all the scripts to one z3, and counts its answers. Its budget is in steps, so no answer depends on the machine.
-func (r *transcript) confirm(t *testing.T, counts map[string]int) {
+func (r *transcript) confirm(t testing.TB, counts map[string]int) {
 	scripts := slices.Sorted(maps.Keys(r.answers))
 	z3 := exec.CommandContext(t.Context(), "z3", "-in", "rlimit=1000000")
 	// A scope for each script is much quicker than a (reset).
