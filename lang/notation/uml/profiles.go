@@ -199,7 +199,7 @@ func (p *profileReader) tagType(e *xmi.Element) model.Type {
 		return p.primitiveFor(declared)
 	case p.types[declared] == nil:
 		enum := p.enumeration(declared, &model.Enum{Named: named(declared, "UnnamedEnumeration"), Package: p.profileOf(declared)})
-		p.types[declared], p.UML.Enums = enum, append(p.UML.Enums, enum)
+		p.types[declared], p.Enums = enum, append(p.Enums, enum)
 		p.Declare(enum.Package, enum.Name, enum)
 		return enum
 	default:
@@ -235,7 +235,7 @@ func (p *profileReader) typeRules(report *source.Report) {
 		isBroken := func(made *model.Invariant) bool { return made.At == rule.At && made.Code.Broken }
 		if i >= 0 {
 			reason = typing.Diagnostics[i].Message
-		} else if slices.ContainsFunc(p.UML.Invariants, isBroken) {
+		} else if slices.ContainsFunc(p.Invariants, isBroken) {
 			reason = "it does not find all that the stereotype inherits"
 		}
 		at := p.places[rule.Class]
