@@ -77,7 +77,7 @@ func TestTable1(t *testing.T) {
 	}
 }
 
-// BenchmarkTable1 prints its table in docs/reference/performance.md.
+// BenchmarkTable1 prints each rule with its verdicts and their times.
 func BenchmarkTable1(b *testing.B) {
 	file := read(b, metamodelOf(b, classesText), table1Text)
 	table := ""
