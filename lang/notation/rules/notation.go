@@ -9,7 +9,7 @@ import (
 // Notation is that of `.rules` files.
 var Notation = &notation.Notation{
 	Extensions: []string{".rules"},
-	Disowns:    notation.DisownsWithout(`import\s*['"]|rule\s+[\pL_]`, "`import` line and no graph rule"),
+	Disowns:    notation.DisownsWithout(`import\s*['"]|rule\s+[\pL_][\pL\d_]*\s*(?:\{|dpo|match|--|\z)`, "`import` line and no graph rule"),
 	Load:       load,
 	Sketch:     shape,
 	Completer:  completer,

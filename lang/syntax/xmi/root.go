@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"io"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -21,6 +22,9 @@ type Root struct {
 // rootReach is how many bytes of comments and documentation may stand before the first root.
 const rootReach = 64 << 10
 
+// conflictMarker finds the lines that a failed merge leaves. A file with them must be known, to be reported as broken.
+var conflictMarker = regexp.MustCompile(`(?m)^(?:<{7}|\|{7}|={7}|>{7}).*$`)
+
 // FirstRoot reads a file up to its first root. It gives the zero Root for one that is not XML.
 func FirstRoot(file io.Reader) (root Root) {
 	text := bufio.NewReaderSize(transform.NewReader(io.LimitReader(file, rootReach), unicode.BOMOverride(unicode.UTF8.NewDecoder())), 512)
@@ -28,7 +32,7 @@ func FirstRoot(file io.Reader) (root Root) {
 		return root
 	}
 	head, _ := io.ReadAll(text)
-	decoder := newDecoder(string(head))
+	decoder := newDecoder(conflictMarker.ReplaceAllString(string(head), ""))
 	decoder.Strict = false
 	var wrapper *xml.StartElement
 	for {
