@@ -205,7 +205,12 @@ func (in *instanceReader) values(slot *xmi.Element, p *model.Property) (values [
 func (in *instanceReader) whole(slot *xmi.Element, p *model.Property, values []value.Value, holder string) (v value.Value, fits bool) {
 	switch several, ok := p.Type.(*model.Collection); {
 	case ok:
-		return value.Collect(several.Kind, values), true
+		held := value.Collect(several.Kind, values)
+		if len(held.Members) < len(values) {
+			in.report.Add(source.Warningf(slot.At, source.WellFormedness,
+				"%s.%s lists something twice, but %s is unique, so it counts once", holder, p.Name, p.FullName()))
+		}
+		return held, true
 	case len(values) == 0:
 		return nil, true
 	case len(values) == 1:

@@ -80,9 +80,34 @@ func (p *profileReader) findApplications(report *source.Report) {
 			continue
 		}
 		p.Applied[root] = p.stereotype(namesakes[i])
+		p.checkTags(root, report)
 		for _, class := range p.Applied[root].Lineage() {
 			if !p.places[class].Known() {
 				p.places[class] = root.At
+			}
+		}
+	}
+}
+
+// checkTags reports the values of an application that are not of their tags' types. No constraint could be checked on them.
+func (p *profileReader) checkTags(application *xmi.Element, report *source.Report) {
+	class := p.Applied[application]
+	for _, attribute := range class.AllAttributes() {
+		tag := p.Feature(class, attribute.Name)
+		if _, holdsElements := tag.Member.(*model.Class); holdsElements {
+			continue
+		}
+		var written []xmi.Value
+		if !tag.ManyValued() {
+			written = append(written, application.Get(tag.Name))
+		} else {
+			for _, child := range application.Each(tag.Name) {
+				written = append(written, child.Content)
+			}
+		}
+		for _, v := range written {
+			if _, fits := tag.Parse(v.Text); !fits && v.Text != "" {
+				report.Errorf(v.At, source.Type, "%s is of type %s, so `%s` cannot be its value", tag.FullName(), tag.Member, source.Shorten(v.Text, 40))
 			}
 		}
 	}
