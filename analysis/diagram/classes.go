@@ -123,7 +123,9 @@ func (c *classDrawing) survey() {
 		}
 	}
 	for _, invariant := range c.model.Invariants {
-		c.invariants[invariant.Class] = append(c.invariants[invariant.Class], invariant)
+		if invariant.Identifier == nil {
+			c.invariants[invariant.Class] = append(c.invariants[invariant.Class], invariant)
+		}
 	}
 }
 

@@ -131,7 +131,7 @@ func (r Reader) Validate(v notation.Validation) []source.Diagnostic {
 
 // JobOf puts a front end's request in the terms of package validate.
 func JobOf(v notation.Validation) validate.Job {
-	job := validate.Job{Model: v.Model, State: v.State, Name: v.File.Name(), Exempt: v.Exempt}
+	job := validate.Job{Model: v.Model, State: v.State, Name: v.File.Name(), Exempt: v.Exempt, Identified: v.Identified}
 	if v.Doubtful != nil {
 		job.Doubtful = func(read *cause.Read) bool { return v.Doubtful(ReadingOf(read)) }
 	}

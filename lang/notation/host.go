@@ -86,6 +86,8 @@ type Validation struct {
 	Doubtful func(Reading) bool
 	// Exempt, if set, reports whether an object is only there to be read.
 	Exempt func(*value.Object) bool
+	// Identified says that the front end has compared the identifiers itself, since they count file by file.
+	Identified bool
 	// Reuse says that this is the file's one state, so that the check can take over from that of its last version.
 	Reuse bool
 }

@@ -31,13 +31,14 @@ func (q *inquiry) keepInvariants() {
 	var obligations []obligation
 	for _, invariant := range q.invariants {
 		for _, e := range q.rule.Elements {
-			if e.Class != nil && e.Class.Is(invariant.Class) {
+			if e.Class != nil && e.Class.Is(invariant.Class) && q.mayBreak(e, invariant) {
 				s.noteReads(invariant)
 				obligations = append(obligations, s.keep(e, invariant))
 			}
 		}
 	}
-	if len(q.invariants) > 0 && q.module.Refining {
+	isWritten := func(invariant *model.Invariant) bool { return invariant.Identifier == nil }
+	if q.module.Refining && (obligations != nil || slices.ContainsFunc(q.invariants, isWritten)) {
 		s.lose("the invariants of a refined model depend on the parts that no rule changes")
 	} else if obligations == nil {
 		return
@@ -52,6 +53,12 @@ func (q *inquiry) keepInvariants() {
 	}
 	q.actions = actions
 	q.fresh = s.reads.Classes
+}
+
+// mayBreak is false for the invariant of an identifier that nothing sets on an element.
+func (c *Checker) mayBreak(e *mapping.Element, invariant *model.Invariant) bool {
+	id := invariant.Identifier
+	return id == nil || c.assigned(id) || slices.ContainsFunc(e.Bindings, func(b *mapping.Binding) bool { return b.Feature == id })
 }
 
 func (s *staging) lose(reason string) { s.lost = cmp.Or(s.lost, reason) }

@@ -55,7 +55,7 @@ func Revise(ctx context.Context, job Job, touched map[*value.Object][]*model.Pro
 	} else {
 		c.result.Diagnostics = append(c.result.Diagnostics, c.Earlier.parts[ofWholes]...)
 	}
-	for _, invariant := range job.Model.AllInvariants() {
+	for _, invariant := range job.invariantsToCheck() {
 		c.reviseInvariant(invariant)
 	}
 	return c.result.Diagnostics, ctx.Err() == nil

@@ -6,6 +6,7 @@ package validate
 
 import (
 	"context"
+	"slices"
 
 	"umlls/analysis/engine/cause"
 	"umlls/analysis/engine/eval"
@@ -29,6 +30,13 @@ type Job struct {
 	Revisable bool
 	// Exempt, if set, reports whether an object is only there to be read, so that no invariant is asked of it.
 	Exempt func(*value.Object) bool
+	// Identified leaves out the invariants that keep identifiers apart.
+	Identified bool
+}
+
+func (job Job) invariantsToCheck() []*model.Invariant {
+	isLeftOut := func(invariant *model.Invariant) bool { return job.Identified && invariant.Identifier != nil }
+	return slices.DeleteFunc(slices.Clone(job.Model.AllInvariants()), isLeftOut)
 }
 
 // Result is what a check found, and what the next check can reuse.
@@ -91,7 +99,7 @@ func Invariants(ctx context.Context, job Job, invariants []*model.Invariant, fai
 // Check checks a state. It fails only if the context ends.
 func Check(ctx context.Context, job Job) (*Result, error) {
 	c := newChecker(ctx, job)
-	c.invariants(job.Model.AllInvariants(), func() {
+	c.invariants(job.invariantsToCheck(), func() {
 		for _, association := range job.Model.Associations {
 			c.part(association, func() { c.association(association) })
 		}

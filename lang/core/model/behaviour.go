@@ -90,6 +90,8 @@ type Invariant struct {
 	Implied string
 	// State, in one of Model.StateInvariants, is the state whose objects alone must meet it.
 	State *State
+	// Identifier, if set, is the attribute whose values it keeps apart. It holds of an object on which that is not set.
+	Identifier *Property
 }
 
 // Title is how a message names the invariant.

@@ -93,6 +93,7 @@ func Declare(documents []*xmi.Document, open xmi.Opener, report *source.Report) 
 			}
 		}
 	}
+	l.constrainIDs()
 	l.collectValueInvariants()
 	l.checkWellFormed()
 	for i, e := range l.Embedded {

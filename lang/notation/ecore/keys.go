@@ -51,6 +51,57 @@ func (l *loader) constrainKeys(f *feature) {
 	l.Model.Invariants = append(l.Model.Invariants, b.Invariant(f.Name+"Keys", "the key of "+f.FullName(), differ))
 }
 
+// constrainIDs gives the class of each ID attribute the invariant that no other object has its value as an ID, of whatever class.
+func (l *loader) constrainIDs() {
+	var ids []*feature
+	for _, class := range l.classes {
+		for _, f := range l.features[class.Class] {
+			if f.isID && !f.isReference && !f.ManyValued() && !f.Supplied && f.Type != model.Broken {
+				ids = append(ids, f)
+			}
+		}
+	}
+	for _, f := range ids {
+		b := formula.New(f.Owner, f.At)
+		var apart []expr.Expr
+		for _, other := range ids {
+			if other.Type == f.Type {
+				apart = append(apart, differsFromAll(b, f, other))
+			}
+		}
+		holds := b.Join(expr.Or, append(f.withoutID(b, b.Self()), b.Join(expr.And, apart)))
+		invariant := b.Invariant(f.Name+"IsID", "the uniqueness of the ID "+f.FullName(), holds)
+		invariant.Identifier = f.Property
+		l.Model.Invariants = append(l.Model.Invariants, invariant)
+	}
+}
+
+// differsFromAll says that no other object holds, in some ID attribute, what self holds in its own.
+func differsFromAll(b formula.Builder, own, other *feature) expr.Expr {
+	return b.Loop(b.AllInstances(other.Owner), expr.ForAll, func(each expr.Expr) expr.Expr {
+		var ways []expr.Expr
+		if model.Overlap(own.Owner, other.Owner) {
+			ways = append(ways, b.Infix(each, expr.Equal, b.Self()))
+		}
+		if other != own {
+			ways = append(ways, other.withoutID(b, each)...)
+		}
+		return b.Join(expr.Or, append(ways, b.Infix(b.Read(each, other.Property), expr.NotEqual, b.Read(b.Self(), own.Property))))
+	})
+}
+
+// withoutID lists the ways in which an object of a valid state can have no ID. To EMF, an attribute that has its default is not set.
+func (f *feature) withoutID(b formula.Builder, object expr.Expr) (ways []expr.Expr) {
+	read := b.Read(object, f.Property)
+	if f.Multiplicity.Lower() == 0 {
+		ways = append(ways, b.Call(read, "oclIsUndefined", expr.IsUndefined, model.Boolean))
+	}
+	if f.unset != nil {
+		ways = append(ways, b.Infix(read, expr.Equal, b.Constant(f.unset, f.Type)))
+	}
+	return ways
+}
+
 // keyedList is the children of an element under one tag, as told apart by some attributes.
 type keyedList struct {
 	in         *xmi.Element

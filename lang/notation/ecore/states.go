@@ -100,7 +100,7 @@ func loadState(h notation.Host, files []*source.File) notation.Subject {
 	s.Model = m.Model
 	s.State = instance.State
 	s.Found = instance.Validate(h, file, true)
-	s.Checked = &notation.Validation{Model: m.Model, State: s.State, File: file}
+	s.Checked = &notation.Validation{Model: m.Model, State: s.State, File: file, Identified: true}
 	s.Checked.Exempt = func(object *value.Object) bool { return object.At.File != file }
 	s.Checked.Doubtful = func(read notation.Reading) bool {
 		unknown, _ := instance.Unknown(read.Object, read.Property, read.Association)
@@ -128,7 +128,7 @@ func (n *Instance) Validate(h notation.Host, file *source.File, reuse bool) []so
 	}
 	foreign := func(object *value.Object) bool { return object.At.File != file }
 	found := h.Validate(notation.Validation{
-		Model: n.meta.Model, State: n.State, File: file, Doubtful: doubtful, Exempt: foreign, Reuse: reuse,
+		Model: n.meta.Model, State: n.State, File: file, Doubtful: doubtful, Exempt: foreign, Identified: true, Reuse: reuse,
 	})
 	isBuiltIn := func(at source.Span) bool { return at.Outer().File == Builtin().File }
 	found = slices.DeleteFunc(found, func(d source.Diagnostic) bool {

@@ -30,7 +30,7 @@ func (r *reader) shareStatics() {
 		default:
 			p.Static = true
 			f := formula.New(holder(p), p.At)
-			shared := f.Loop(f.AllInstances(), expr.ForAll, func(each expr.Expr) expr.Expr {
+			shared := f.Loop(f.AllInstances(f.Class), expr.ForAll, func(each expr.Expr) expr.Expr {
 				return f.Infix(f.Read(each, p), expr.Equal, f.Read(f.Self(), p))
 			})
 			r.addInvariant(p.Name+"IsStatic", "the static declaration of "+p.FullName(), f, shared)

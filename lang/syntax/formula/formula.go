@@ -75,9 +75,9 @@ func (b Builder) Members(p *model.Property) expr.Expr {
 	return &expr.Apply{Node: set, Op: expr.AsSingleton, Arguments: []expr.Expr{read}}
 }
 
-// AllInstances is the objects of the constraint's class.
-func (b Builder) AllInstances() expr.Expr {
-	return &expr.AllInstances{Node: b.node(b.Class.Name+".allInstances()", model.CollectionOf(model.Set, b.Class)), Class: b.Class}
+// AllInstances is the objects of a class.
+func (b Builder) AllInstances(class *model.Class) expr.Expr {
+	return &expr.AllInstances{Node: b.node(class.Name+".allInstances()", model.CollectionOf(model.Set, class)), Class: class}
 }
 
 // Call applies an operation of the standard library.
@@ -125,11 +125,11 @@ func (b Builder) IsKindOf(class *model.Class) expr.Expr {
 }
 
 var signs = map[expr.Op]string{
-	expr.And: "and", expr.Or: "or", expr.Equal: "=",
+	expr.And: "and", expr.Or: "or", expr.Equal: "=", expr.NotEqual: "<>",
 	expr.Less: "<", expr.LessOrEqual: "<=", expr.Greater: ">", expr.GreaterOrEqual: ">=",
 }
 
-// Infix applies `and`, `or`, `=` or an ordering.
+// Infix applies `and`, `or`, `=`, `<>` or an ordering.
 func (b Builder) Infix(left expr.Expr, op expr.Op, right expr.Expr) expr.Expr {
 	text := operand(left, op) + " " + signs[op] + " " + operand(right, op)
 	return &expr.Apply{Node: b.node(text, model.Boolean), Op: op, Arguments: []expr.Expr{left, right}}
