@@ -61,7 +61,7 @@ func (a *version) skipUnjudged(hasErrors bool) (notes []source.Diagnostic) {
 		case r.At.File != a.File || r.Abstract || judged:
 		case r.Broken && !hasErrors:
 			notes = append(notes, source.SkipPart(r.At, "the result of", r.Name, "it judges no rule that cannot run, or that extends a missing one"))
-		case !r.Broken && r.Assigns:
+		case !r.Broken && r.Assignments != nil:
 			notes = append(notes, source.SkipPart(r.At, "the assignments of", r.Name, "it judges only rules with a `to` part"))
 		}
 	}

@@ -57,6 +57,8 @@ type builder struct {
 	starting []*mapping.Rule
 	// running lists the runs whose hazards are being worked out, each called by the one before.
 	running []*run
+	// ranges, if set, notes the collection that each quantified variable ranges over.
+	ranges map[*model.Variable]expr.Expr
 }
 
 // maxNodes bounds one condition, which helpers and variables can double with each step.

@@ -27,6 +27,9 @@ func (b *builder) exists(over expr.Expr, condition func(member expr.Expr) expr.E
 		}
 	}
 	v := b.variable("each", model.MemberOf(over.Type()), isStored(over))
+	if b.ranges != nil {
+		b.ranges[v] = over
+	}
 	switch body := condition(repair.Read(v)); body {
 	case no:
 		return no

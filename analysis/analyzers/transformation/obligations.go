@@ -79,6 +79,7 @@ func (c *Checker) inquire(r *mapping.Rule) *inquiry {
 	if r.Stops == "" {
 		q.keepInvariants()
 	}
+	q.closesNoCircle()
 	q.doubt = cmp.Or(q.doubt, onTheWay)
 	return q
 }

@@ -14,6 +14,7 @@ package transformation
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"umlls/analysis/analyzers/consistency"
 	"umlls/analysis/analyzers/executability"
@@ -41,8 +42,9 @@ const (
 	Empty                   // a mandatory feature may stay without a value
 	Miscounted              // a feature may have a number of values that it does not allow
 	Unresolved              // a binding may give a source object that no fitting target stands for
-	Taken                   // a mandatory feature may lose its value to another link
+	Taken                   // what goes wrong, such as a mandatory feature losing its value, depends on which of two links stays
 	Stopped                 // a run may stop with an error, or never end
+	Circle                  // an object may come to contain itself
 	Invariant
 	Conflict
 )
@@ -75,6 +77,7 @@ type Checker struct {
 	containers []setter
 	// partial says that some rule is not fully known, so it may make or link anything.
 	partial bool
+	nesting func() *nesting
 }
 
 type setter struct {
@@ -97,6 +100,7 @@ func New(module *mapping.Module) *Checker {
 			c.sources.Faulty = c.sources.Faulty || m.Faulty
 		}
 	}
+	c.nesting = sync.OnceValue(func() *nesting { return newNesting(c) })
 	c.judge = executability.NewJudge(c.sources)
 	for _, class := range c.sources.Classes {
 		c.sourceClass[class] = true

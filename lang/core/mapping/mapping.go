@@ -48,6 +48,8 @@ type Usage struct {
 	// ReadNames holds the features that are read on a value of an unknown type, and Assigned
 	// those that statements set. The name "*" stands for any feature.
 	ReadNames, Assigned map[string]bool
+	// Reflects says that some of those are set by reflection, so that no rule lists them among its Assignments.
+	Reflects bool
 }
 
 // Kind says what starts a rule.
@@ -71,8 +73,8 @@ type Rule struct {
 	Automatic bool
 	// Unique marks a lazy rule that gives the same objects whenever it is called with the same match.
 	Unique bool
-	// Assigns says that a statement of the rule sets a feature, other than as one of its bindings.
-	Assigns bool
+	// Assignments holds the statements of the rule that set a feature, other than as one of its bindings.
+	Assignments []Assignment
 	// Stops, if set, says why every run is likely to fail before it ends.
 	Stops string
 	// Broken marks a rule with an error.
@@ -144,6 +146,14 @@ type Binding struct {
 	Value   expr.Expr
 	// Verbatim keeps source objects as they are, and does not put their targets in their place.
 	Verbatim bool
+}
+
+// Assignment is a statement that sets the feature of some name. A run may perform it any number of times.
+type Assignment struct {
+	Name string
+	// Element and Binding are set if it links an element of the rule itself.
+	Element *Element
+	Binding *Binding
 }
 
 // Helper is a query that a module defines.

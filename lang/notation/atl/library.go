@@ -75,6 +75,7 @@ func (l *lowerer) operation(n *node, from expr.Expr, arguments []expr.Expr) expr
 	case text == "refGetValue" || text == "eGet" || text == "eContents" || text == "eAllContents":
 		l.uses.ReadNames["*"] = true
 	case text == "refSetValue" || text == "refUnsetValue" || text == "refUnSetValue" || text == "eSet":
+		l.uses.Reflects = true
 		if len(arguments) > 0 && typeOfLiteral(n.operands[1].value) == model.String {
 			l.uses.Assigned[unquoted(n.operands[1].at)] = true
 		} else {

@@ -222,6 +222,7 @@ func (u *usage) closure() mapping.Usage {
 			maps.Copy(u.Read, h.uses.Read)
 			maps.Copy(u.ReadNames, h.uses.ReadNames)
 			maps.Copy(u.Assigned, h.uses.Assigned)
+			u.Reflects = u.Reflects || h.uses.Reflects
 		}
 	}
 	return u.Usage

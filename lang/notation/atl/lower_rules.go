@@ -8,6 +8,7 @@ import (
 	"umlls/lang/core/expr"
 	"umlls/lang/core/mapping"
 	"umlls/lang/core/model"
+	"umlls/lang/core/repair"
 	"umlls/lang/source"
 )
 
@@ -305,8 +306,9 @@ func (l *lowerer) statement(s *node) expr.Expr {
 		place := s.operands[0]
 		if place.kind == featureNode && !l.isModule(place.operands[0]) {
 			l.uses.Assigned[place.name.text] = true
-			l.rule.Assigns = true
-			return inOrder(s.at, l.expressions(s.operands))
+			sides := l.expressions(s.operands)
+			l.rule.Assignments = append(l.rule.Assignments, l.assignment(s, sides[0], sides[1]))
+			return inOrder(s.at, sides)
 		}
 		return l.expressions(s.operands)[1]
 	case ifStatement:
@@ -322,6 +324,21 @@ func (l *lowerer) statement(s *node) expr.Expr {
 		return l.block(s)
 	}
 	return l.expression(s)
+}
+
+func (l *lowerer) assignment(s *node, place, given expr.Expr) mapping.Assignment {
+	a := mapping.Assignment{Name: s.operands[0].name.text}
+	if operands := repair.Operands(place, expr.Convert); operands != nil {
+		place = operands[0]
+	}
+	if read, ok := place.(*expr.Navigate); ok && mapping.EndOf(read.Role) != nil {
+		for _, e := range l.rule.Elements {
+			if holder, ok := read.Source.(*expr.Var); ok && holder.Variable == e.Variable {
+				a.Element, a.Binding = e, &mapping.Binding{At: s.at, Feature: mapping.EndOf(read.Role), Value: given}
+			}
+		}
+	}
+	return a
 }
 
 func (l *lowerer) block(s *node) expr.Expr {
