@@ -107,7 +107,8 @@ func (p *profileReader) checkTags(application *xmi.Element, report *source.Repor
 		}
 		for _, v := range written {
 			if _, fits := tag.Parse(v.Text); !fits && v.Text != "" {
-				report.Errorf(v.At, source.Type, "%s is of type %s, so `%s` cannot be its value", tag.FullName(), tag.Member, source.Shorten(v.Text, 40))
+				report.Errorf(v.At, source.Type, "%s is of type %s, so `%s` cannot be its value",
+					tag.FullName(), tag.Member, source.Shorten(v.Text, 40))
 			}
 		}
 	}
