@@ -33,7 +33,7 @@ func (s Questions) Expectations() (all []*Expectation) {
 		found := settings.Expectations(file)
 		ofVerdict := found != nil && !s.isScript(file)
 		for _, d := range found {
-			all = append(all, &Expectation{At: d.At, Claim: script.Claim(d).Text(), OfVerdict: ofVerdict, target: d.Target})
+			all = append(all, &Expectation{At: d.At, Claim: d.Claim().Text(), OfVerdict: ofVerdict, target: d.Target})
 		}
 	}
 	return all

@@ -18,13 +18,6 @@ import (
 	"umlls/lang/source"
 )
 
-// Claim is what an expectation says after its marker.
-func Claim(d settings.Directive) source.Span {
-	text := d.At.Text()[len(settings.ExpectMarker):]
-	start := d.At.End - len(strings.TrimLeft(text, " \t"))
-	return d.At.File.Span(start, start+len(strings.TrimSpace(text)))
-}
-
 // newReplay prepares to run a script once more, for someone who pauses it. It leaves the project's caches alone.
 func newReplay(ctx context.Context, host project.Reader, file *source.File) *run {
 	subject := &notation.State{Loaded: notation.NewLoaded(host, file)}
@@ -52,7 +45,7 @@ func Expect(ctx context.Context, host project.Reader, file *source.File, tell fu
 			waiting = settings.Expectations(next.File)
 		}
 		for ; len(waiting) > 0 && waiting[0].At.Start < next.Start; waiting = waiting[1:] {
-			tell(waiting[0], e.failure(Claim(waiting[0])))
+			tell(waiting[0], e.failure(waiting[0].Claim()))
 		}
 		e.waiting[next.File] = waiting
 		if next.Start == len(next.File.Text) {
@@ -134,7 +127,11 @@ func (e *examiner) whyNotViolated(name string) string {
 		return found[i].Message
 	}
 	if known := constraintNames(e.session.Model); !slices.Contains(known, name) {
-		if nearest, _ := source.Nearest(name, known); nearest != "" {
+		nearest, _ := source.Nearest(name, known)
+		if i := slices.IndexFunc(known, func(full string) bool { return strings.HasSuffix(full, "::"+name) }); i >= 0 {
+			nearest = known[i]
+		}
+		if nearest != "" {
 			return fmt.Sprintf("there is no constraint `%s`; did you mean `%s`?", name, nearest)
 		}
 		return fmt.Sprintf("there is no constraint `%s`", name)

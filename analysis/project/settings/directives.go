@@ -18,23 +18,29 @@ type Directive struct {
 	Target source.Span
 }
 
-// ExpectMarker starts a comment that says what must hold at its place.
-const ExpectMarker = "umlls:expect"
+// expectMarker starts a comment that says what must hold at its place. One that went unseen for a blank would pass in silence.
+var expectMarker = regexp.MustCompile(`umlls[ \t]*:[ \t]*(?i:expect):?[ \t]*`)
+
+// Claim is what an expectation says after its marker.
+func (d Directive) Claim() source.Span {
+	start := d.At.Start + len(expectMarker.FindString(d.At.Text()))
+	return d.At.File.Span(start, start+len(strings.TrimSpace(d.At.File.Text[start:d.At.End])))
+}
 
 // Expectations finds those comments in a text of any notation.
-func Expectations(file *source.File) []Directive { return directives(file, ExpectMarker, math.MaxInt) }
+func Expectations(file *source.File) []Directive { return directives(file, expectMarker, math.MaxInt) }
 
 var commentOpener = regexp.MustCompile(`(?:<!--|--+|//+|/\*+|%%+|^[ \t]*')[ \t]*$`)
 
 // directives finds the first so many comments that start with a marker.
-func directives(file *source.File, marker string, most int) (found []Directive) {
+func directives(file *source.File, marker *regexp.Regexp, most int) (found []Directive) {
 	for from := 0; len(found) < most; {
-		i := strings.Index(file.Text[from:], marker)
-		if i < 0 {
+		match := marker.FindStringIndex(file.Text[from:])
+		if match == nil {
 			break
 		}
-		line := file.Line(file.LineAt(from + i))
-		if d, ok := directiveAt(line, from+i); ok {
+		line := file.Line(file.LineAt(from + match[0]))
+		if d, ok := directiveAt(line, from+match[0]); ok {
 			found = append(found, d)
 		}
 		from = line.End
