@@ -47,6 +47,9 @@ func (c console) compareCommand() *cobra.Command {
 			groups[i], unreadable[i] = c.compareAll(command.Context(), reference, paths[i+1], *options)
 		})
 		results := slices.Concat(groups...)
+		for _, typed := range paths[1:] {
+			c.nameUncompared(typed, reference, results)
+		}
 		outcome := errors.Join(unreadable...)
 		if outcome == nil && slices.ContainsFunc(results, func(r render.Compared) bool { return !r.Equivalent() }) {
 			outcome = errFound
@@ -60,6 +63,28 @@ func (c console) compareCommand() *cobra.Command {
 		return cmp.Or(render.Comparisons(c.out, results), outcome)
 	}
 	return command
+}
+
+// nameUncompared tells of each entry of a folder that has no row, such as a model that was handed in as a `.txt` file.
+func (c console) nameUncompared(typed string, reference *query.Submission, results []render.Compared) {
+	rows := []string{c.name(reference.File)}
+	for _, r := range results {
+		rows = append(rows, r.File)
+	}
+	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+	// What is no folder has no entries, and has its row.
+	entries, _ := fs.ReadDir(disk.FS{}, c.path(typed))
+	var left []string
+	for _, entry := range entries {
+		name := disk.Relative(c.folder, path.Join(c.path(typed), entry.Name()))
+		covers := func(row string) bool { return stem(row) == stem(name) || strings.HasPrefix(row, name+"/") }
+		if !strings.HasPrefix(entry.Name(), ".") && !slices.ContainsFunc(rows, covers) {
+			left = append(left, render.Printable(name))
+		}
+	}
+	if len(left) > 0 {
+		_, _ = fmt.Fprintln(c.err, "umlls: not compared, because no model is found there:", strings.Join(left, ", "))
+	}
 }
 
 // submissions reads the models of a path. A file comes with the OCL document of its name, without which it would allow too much.

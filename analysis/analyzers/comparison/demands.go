@@ -26,6 +26,7 @@ type demand struct {
 // broken is the goal of a state that does not meet the demand.
 func (d *demand) broken() *consistency.Goal {
 	goal := &consistency.Goal{Reads: d.reads, Truth: func(e *encode.Encoder) encode.Truth { return d.holds(e.Initial).Not() }}
+	goal.Rewords = true
 	for _, class := range d.culprits {
 		goal.Atoms = append(goal.Atoms, constraint.Concrete(class)...)
 	}

@@ -28,11 +28,24 @@ type proof struct {
 
 // prove refines an open scope until it has no solution, or is too large.
 func prove(ctx context.Context, list constraints, g goal, heirs inheritance) proof {
-	return proveWithin(ctx, list, g, heirs, maxProofAtoms, maxRefinements)
+	attempt := proveWithin(ctx, list, g, heirs, maxProofAtoms, maxRefinements)
+	if attempt.proved || g.stated == nil || !g.stated.Rewords {
+		return attempt
+	}
+	footprint := footprintOf(list, g)
+	scope := openScope(footprint)
+	scope.BeThorough(footprint.Roots()...)
+	if thorough := proveIn(ctx, scope, list, g, heirs, maxProofAtoms, maxRefinements); thorough.proved {
+		return thorough
+	}
+	return attempt
 }
 
 func proveWithin(ctx context.Context, list constraints, g goal, heirs inheritance, atoms, refinements int) proof {
-	scope := openScope(footprintOf(list, g))
+	return proveIn(ctx, openScope(footprintOf(list, g)), list, g, heirs, atoms, refinements)
+}
+
+func proveIn(ctx context.Context, scope *encode.Scope, list constraints, g goal, heirs inheritance, atoms, refinements int) proof {
 	scope.Terms = maxAttemptTerms / 10
 	if g.stated != nil {
 		scope.Atoms = slices.Clone(g.stated.Atoms)

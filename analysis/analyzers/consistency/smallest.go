@@ -19,6 +19,8 @@ type Goal struct {
 	// Atoms are those that an open scope starts with. A proof takes them to be the objects that make the goal true.
 	Atoms []*model.Class
 	Truth func(*encode.Encoder) encode.Truth
+	// Rewords says that a constraint may rule the goal out in other words, so that a second, thorough proof is worth its cost.
+	Rewords bool
 
 	// given says that each of Atoms is one particular object, which a closed scope has too, before the others of its class.
 	given bool

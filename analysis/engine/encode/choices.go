@@ -74,6 +74,12 @@ func (cs *choices) add(key string, class *model.Class, count int, meant, outside
 	cs.unpinned = append(cs.unpinned, choice{key, class, count, cs.And(meant, outside, cs.AtLeast(count, older...).Not())})
 }
 
+// mayPick reports whether a choice that is about to be added can pick an atom.
+func (cs *choices) mayPick(key string, outside smt.Bool, atom int) bool {
+	limit, pinned := cs.scope.pinned[key]
+	return !pinned || outside == smt.False || cs.made[key] || atom < limit || cs.scope.unborn[atom]
+}
+
 // Refine sets atoms aside for each choice that a model of an open formula made outside, while the
 // scope stays within a size. It reports whether it did: then the same formula, encoded anew, is tighter.
 func (e *Encoder) Refine(found *smt.Model, maxAtoms int) bool {

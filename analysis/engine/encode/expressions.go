@@ -26,6 +26,8 @@ type Translator struct {
 	// summations holds the sums whose limits have been stated, and names the variable that stands for a total.
 	summations map[[2]any]bool
 	names      map[smt.Num]smt.Num
+	// selections and totals hold the passes of a thorough scope.
+	selections, totals []pass
 	// closedTruths holds what each quantifier that reads no variable comes to.
 	closedTruths map[closedLoop]Value
 	// roundings holds the float that each exact number is rounded to.
@@ -133,6 +135,7 @@ func (tr *Translator) evalAll(list []expr.Expr, f *Frame) []Value {
 
 // Eval encodes an expression.
 func (tr *Translator) Eval(x expr.Expr, f *Frame) Value {
+	x = tr.scope.plainer(x, f.Dialect)
 	tr.Spend(2)
 	switch x := x.(type) {
 	case *expr.Literal:

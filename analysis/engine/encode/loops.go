@@ -44,6 +44,10 @@ func (tr *Translator) keep(from Value, of model.Type, path string, tests []Value
 		for i := range candidates {
 			candidates[i].truth = Truth{surely[i], perhaps[i]}
 		}
+		// If any member passes, the chosen one does. So a doubt about a newer atom, whose own choices are not pinned yet, does not count.
+		for i, c := range candidates {
+			doubts[i] = tr.And(doubts[i], constant(tr.choices.mayPick(path, tr.isOpen(kept.List), c.atom)))
+		}
 		tr.choices.add(path, class, 1, tr.known(from), tr.isOpen(kept.List), candidates)
 	}
 	some = Boolean(tr.Or(tr.Or(surely...), tr.isOpen(kept.List)))
@@ -185,7 +189,8 @@ func (tr *Translator) selection(x *expr.Loop, over Value, bodies []Value, at str
 			tests[i] = tr.propagateUnknown(Boolean(tr.isTrue(body).Not()), body)
 		}
 	}
-	result, _ := tr.keep(over, x.Source.Type(), at, tests, tr.passingOutside(x, f, over.Extra, x.Kind != expr.Reject))
+	result, _ := tr.keep(over, x.Source.Type(), at, tests, tr.keptOutside(x, over, tests, at, f))
+	tr.tallied(x, result, at)
 	switch x.Kind {
 	case expr.One:
 		result = tr.propagateUnknown(Boolean(tr.Eq(tr.Size(result.List), tr.Int(1))), result)

@@ -42,6 +42,11 @@ type Scope struct {
 	// pinned holds the choices for which an open scope has atoms set aside, with the number of atoms up to theirs.
 	pinned map[string]int
 	sums   map[expr.Expr]*expr.Loop
+
+	// thorough is set by BeThorough. tally is then how many members of a selection are chosen, and plain holds the rewritten idioms.
+	thorough bool
+	tally    int
+	plain    map[expr.Expr]expr.Expr
 }
 
 // NewScope makes a closed scope with no atoms, that suits some code.

@@ -36,6 +36,7 @@ func (tr *Translator) sum(x *expr.Loop, f *Frame, at string) Value {
 	}
 	inside := tr.Add(terms...)
 	rest := tr.sumOutside(x, f, over.Extra)
+	tr.tieSums(x, over, addends, rest, at)
 	total := tr.undefinedIf(tr.Or(append(undefined, rest.Null)...), number(tr.Add(inside, rest.Num)), f.Dialect)
 	total.Unknown = tr.Or(unsure...)
 	total = tr.strictly(total, f.Dialect, over)
