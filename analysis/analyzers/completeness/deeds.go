@@ -6,6 +6,7 @@ import (
 
 	"umlls/analysis/analyzers/executability/tables"
 	"umlls/lang/core/action"
+	"umlls/lang/core/contract"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 )
@@ -72,43 +73,34 @@ func (d *deeds) noteBody(op *model.Operation, graph *tables.Graph) {
 	}
 }
 
-// noteContract takes an operation with no body to change whatever its postconditions name outside `@pre`.
+// noteContract takes an operation with no body to change all that its frame holds.
 func (d *deeds) noteContract(op *model.Operation) {
-	if op.Query != nil {
+	if op.Query != nil || op.Owner == nil {
 		return
 	}
-	for _, post := range op.Post {
-		if post.Code.Broken {
-			continue
-		}
-		for _, code := range expr.Reach(post.Code) {
-			expr.Walk(code.Expr, d.noteNamed)
+	frame := contract.Of(op)
+	relinked := slices.Clone(frame.Relinks)
+	for _, place := range frame.Places {
+		if a := place.Property.Association; a != nil {
+			relinked = append(relinked, a)
+		} else if !place.Inherits {
+			d.met[Need{Verb: Set, Attribute: place.Property}] = true
 		}
 	}
-}
-
-func (d *deeds) noteNamed(e expr.Expr) {
-	switch e := e.(type) {
-	case *expr.Attribute:
-		if !e.Pre {
-			d.met[Need{Verb: Set, Attribute: e.Property}] = true
+	for _, a := range relinked {
+		d.link(a)
+		d.unlink(a)
+	}
+	for _, creation := range frame.Creations {
+		d.createAny(creation.Class)
+	}
+	if frame.CreatesAny {
+		for _, class := range d.model.Classes {
+			d.create(class)
 		}
-	case *expr.Navigate:
-		if !e.Pre {
-			d.link(e.Role.Association)
-			d.unlink(e.Role.Association)
-		}
-	case *expr.AllInstances:
-		if !e.Pre {
-			d.createAny(e.Class)
-			d.destroyAny(e.Class, false)
-		}
-	case *expr.Apply:
-		if e.Op == expr.IsNew {
-			for _, class := range d.classesOf(e.Arguments[0]) {
-				d.createAny(class)
-			}
-		}
+	}
+	for _, class := range frame.Destroys {
+		d.destroyAny(class, false)
 	}
 }
 

@@ -201,7 +201,7 @@ func appendProperty(text []byte, p *model.Property, classes *constraint.Set[*mod
 	if class, ok := model.MemberOf(p.Type).(*model.Class); ok && class.Kind != model.PlainClass {
 		classes.Add(class)
 	}
-	text = appendType(fmt.Append(text, ";", p.Name, " ", p.Multiplicity, p.Range, p.Ordered, p.Union, p.Repeats()), p.Type)
+	text = appendType(fmt.Append(text, ";", p.Name, " ", p.Multiplicity, p.Range, p.Ordered, p.Union, p.Static, p.Repeats()), p.Type)
 	for _, qualifier := range p.Qualifiers {
 		text = append(text, qualifier.Signature()...)
 	}
@@ -212,7 +212,7 @@ func appendProperty(text []byte, p *model.Property, classes *constraint.Set[*mod
 }
 
 func appendOperation(text []byte, op *model.Operation) []byte {
-	text = fmt.Append(text, "\n", op.Signature(), runnable(op), op.Broken, len(op.Pre))
+	text = fmt.Append(text, "\n", op.Signature(), runnable(op), op.Broken, op.ReadOnly, len(op.Pre))
 	for _, parameter := range op.Parameters {
 		text = appendType(append(text, parameter.Multiplicity.String()...), parameter.Type)
 	}

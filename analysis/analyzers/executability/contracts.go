@@ -3,6 +3,7 @@ package executability
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"umlls/analysis/diagram"
@@ -73,8 +74,43 @@ func (j *judgement) verdict() Result {
 	if len(j.findings) > 0 {
 		result = j.faulty()
 	}
+	if result.Verdict == Weak {
+		j.seekMoreFindings()
+		result.Findings = j.findings
+	}
 	result.Starts = true
 	return result
+}
+
+// seekMoreFindings looks for the calls that break another rule only in a larger state, as one past an upper bound does.
+func (j *judgement) seekMoreFindings() {
+	if len(j.plans) == 0 || j.doubt != nil {
+		return
+	}
+	followed := j.plans[len(j.plans)-1]
+	for _, r := range followed.rules {
+		isBlamed := func() bool { return !slices.Contains(j.rulesOf(followed), r) }
+		if !r.isAboutState() || isBlamed() || j.examples == maxExamples {
+			continue
+		}
+		if failed := j.provesPlanKeeps(followed, r); !failed.proved {
+			j.starts.widen(j.starts.demandedSizes(failed, r), func(p *closedProblem) (bool, error) {
+				_, err := j.takeExamples(p)
+				return isBlamed() || j.examples == maxExamples, err
+			})
+		}
+	}
+}
+
+// demandedSizes yields the larger sizes that come before the doublings.
+func (s *search) demandedSizes(failed attempt, r *rule) iter.Seq[size] {
+	return func(yield func(size) bool) {
+		for next := range s.largerSizes(failed, r) {
+			if next.doubled || !yield(next) {
+				return
+			}
+		}
+	}
 }
 
 // takeExamples goes through the calls of one size that no plan serves. It reports whether larger sizes can be spared.
@@ -234,7 +270,6 @@ func (j *judgement) findingOn(example *replay, call *situation, rules []*rule) F
 		f.With = append(f.With, r.Constraint)
 	}
 	f.Counterexample = j.illustrate(example, cause[0], posts, others)
-	f.Counterexample.Frame = j.program.contract.InWords()
 	return f
 }
 
@@ -247,13 +282,19 @@ func (j *judgement) illustrate(call *replay, broken *rule, posts, others []*rule
 		}
 		if outcome, _ := j.outcomeOf(call, rules, nil); outcome != nil && outcome.breaks(broken, noAtom) != nil {
 			outcome.before = call.before
-			return j.counterexample(outcome, broken, outcome.breaks(broken, noAtom))
+			fault := outcome.breaks(broken, noAtom)
+			shown := j.counterexample(outcome, broken, fault)
+			shown.Frame = j.program.contract.InWords()
+			if fault.Object != "" && call.before.Named(fault.Object) == nil {
+				shown.Frame += " " + fault.Object + " is new, so it has only its initial values and what they name on it."
+			}
+			return shown
 		}
 	}
 	text := j.callInWords(call, nil)
 	breaks := "no state meets the postconditions"
 	picture := diagram.Run(text, call.before, call.before, source.Diagnostic{}).Start("Before", breaks)
-	return &Counterexample{Before: describe(call.before), Call: text, Breaks: breaks, Picture: picture}
+	return &Counterexample{Before: describe(call.before), Call: text, Breaks: breaks, Picture: picture, Frame: j.program.contract.InWords()}
 }
 
 // faulty gives the verdict of a contract that has a call with no valid outcome.
@@ -274,6 +315,26 @@ func (j *judgement) faulty() Result {
 	return result
 }
 
+// maxGuardPlans is the most plans that a precondition is made of.
+const maxGuardPlans = 3
+
+// planValidCalls makes plans of the calls of one size that have a valid outcome. It reports whether larger sizes can be spared.
+// The plans of a verdict will not do, since they need not keep a rule that a finding has blamed.
+func (j *judgement) planValidCalls(p *closedProblem) (bool, error) {
+	for range maxGuardPlans - len(j.plans) {
+		wanted := p.All(j.unserved(p.problem, j.plans), j.hasOutcome(p.problem))
+		call, _ := j.starts.find(p, wanted, func(call *replay) bool { return !j.hasSeen(call) })
+		if call == nil {
+			break
+		}
+		j.settled = append(j.settled, call)
+		if _, err := j.outcomeOf(call, j.rules, j.addPlan); err != nil {
+			return false, err
+		}
+	}
+	return len(j.plans) > 0 && p.size.total() > j.starts.smallSize(1).total(), nil
+}
+
 // Plans gives bodies for a contract, of which each leads some calls to a valid outcome. The cache may be nil.
 func Plans(ctx context.Context, m *model.Model, op *model.Operation, constructs bool, cache *Cache) (bodies []*model.Body) {
 	a := newAnalysis(ctx, cache.rulebookOf(m), op, constructs)
@@ -281,7 +342,12 @@ func Plans(ctx context.Context, m *model.Model, op *model.Operation, constructs 
 		return nil
 	}
 	j := a.newJudgement()
-	j.verdict()
+	if start, _ := j.start(); !start.found {
+		return nil
+	}
+	if !j.starts.widen(j.starts.smallSizes(0, allSmallSizes), j.planValidCalls).found {
+		j.verdict()
+	}
 	for _, p := range j.plans {
 		bodies = append(bodies, p.Body)
 	}

@@ -79,7 +79,8 @@ func (j *judgement) addPlan(p *closedProblem, outcome *replay) {
 // rulesOf lists the rules that a plan can break, and that no finding has blamed.
 func (j *judgement) rulesOf(p *plan) []*rule {
 	return slices.DeleteFunc(slices.Clone(p.rules), func(r *rule) bool {
-		isIt := func(c Constraint) bool { return c.Name() == r.Name() }
+		// A plan has postconditions of its own. Other rules can share a name, as a containment and its multiplicity do.
+		isIt := func(c Constraint) bool { return c == r.Constraint || c.Post != nil && c.Name() == r.Name() }
 		return slices.ContainsFunc(j.findings, func(f Finding) bool { return slices.ContainsFunc(f.Cause(), isIt) })
 	})
 }
@@ -140,25 +141,38 @@ func (j *judgement) provesPlans() (failed attempt) {
 }
 
 func (j *judgement) canBeProved(p *plan) bool {
-	return !slices.ContainsFunc(p.rules, func(r *rule) bool { return r.Parts != nil && !j.book.locallyChecked(r.Parts, p.program) })
+	return !slices.ContainsFunc(j.rulesOf(p), func(r *rule) bool { return r.Parts != nil && !j.book.locallyChecked(r.Parts, p.program) })
 }
 
 func (j *judgement) provesPlan(followed *plan) attempt {
 	if !j.canBeProved(followed) {
 		return attempt{}
 	}
-	for _, r := range followed.rules {
-		c := claim{onlyStart: true, witnesses: r.subjects, assumed: j.rulesReading(slices.Concat(r.reads, j.program.steps[0].reads), r)}
-		c.refuted = func(p *problem) smt.Bool { return j.following(p, followed).fails(r).May }
-		if j.prove(c, quickly).proved {
-			continue
-		}
-		c.assumed = j.world.rules.List
-		if failed := j.prove(c, thoroughly); !failed.proved {
+	for _, r := range j.rulesOf(followed) {
+		if failed := j.provesPlanKeeps(followed, r); !failed.proved {
 			return failed
 		}
 	}
 	return attempt{proved: true}
+}
+
+// provesPlanKeeps tries to prove that a plan neither fails nor breaks a rule. Where that takes more room, it goes by cases.
+func (j *judgement) provesPlanKeeps(followed *plan, r *rule) attempt {
+	c := claim{onlyStart: true, witnesses: r.subjects, assumed: j.rulesReading(slices.Concat(r.reads, j.program.steps[0].reads), r)}
+	c.refuted = func(p *problem) smt.Bool { return j.following(p, followed).fails(r).May }
+	if quick := j.prove(c, quickly); quick.proved {
+		return quick
+	}
+	c.assumed = j.world.rules.List
+	direct := j.prove(c, thoroughly)
+	if direct.refined {
+		seeded := direct.last.seeded
+		direct.proved = j.provesByCases(r, c, seeded, func(p *problem, subject int) smt.Bool {
+			q := j.following(p, followed)
+			return q.Or(q.lost, q.failed, q.mayBreakInCase(r, subject, seeded))
+		})
+	}
+	return direct
 }
 
 // provesPlansTogether sets atoms aside for each plan, since each may break another rule on other objects.

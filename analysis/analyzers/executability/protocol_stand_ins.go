@@ -5,6 +5,7 @@ import (
 
 	"umlls/analysis/engine/constraint"
 	"umlls/lang/core/action"
+	"umlls/lang/core/contract"
 	"umlls/lang/core/expr"
 	"umlls/lang/core/model"
 )
@@ -68,7 +69,7 @@ func (key standIn) operation(m *model.Machine) *model.Operation {
 	made := idleOn(m, op)
 	made.Named = op.Named
 	made.Post = slices.DeleteFunc(slices.Clone(op.Post), func(post *model.Condition) bool {
-		return key.wide && readsMoreThanOwnValues(post.Code)
+		return key.wide && (readsMoreThanOwnValues(post.Code) || contract.Of(op).Partial)
 	})
 	parameter := func(named model.Named, t model.Type) expr.Expr {
 		v := &model.Variable{Named: named, Type: t, Slot: resultSlot(made)}
@@ -96,34 +97,38 @@ func (key standIn) operation(m *model.Machine) *model.Operation {
 	return made
 }
 
-// changes lists the attributes that the stand-in sets. An operation with postconditions may change only what those name.
+// changes lists the attributes that the stand-in sets. An operation with postconditions may change only those of its frame.
 func (key standIn) changes(m *model.Machine) []*model.Property {
-	var named []*model.Code
-	for _, post := range key.op.Post {
-		named = append(named, post.Code)
-	}
-	if key.wide || len(named) == 0 {
-		for _, t := range m.TransitionsFor(key.op) {
-			named = append(named, promises(t)...)
-		}
+	if key.op.Query != nil || key.op.ReadOnly {
+		return nil
 	}
 	var attributes constraint.Set[*model.Property]
-	for _, code := range named {
-		expr.Walk(code.Expr, func(x expr.Expr) {
-			if read, ok := x.(*expr.Attribute); ok && !read.Pre && isOwnValue(read) && key.op.Query == nil {
-				attributes.Add(read.Property)
+	attributes.Add(contract.Of(key.op).OwnAttributes()...)
+	if key.wide || len(key.op.Post) == 0 {
+		for _, t := range m.TransitionsFor(key.op) {
+			for _, code := range promises(t) {
+				expr.Walk(code.Expr, func(x expr.Expr) {
+					if read, ok := x.(*expr.Attribute); ok && !read.Pre && isOwnValue(read) {
+						attributes.Add(read.Property)
+					}
+				})
 			}
-		})
+		}
 	}
-	return attributes.List
+	return slices.DeleteFunc(attributes.List, func(attribute *model.Property) bool { return !holdsOneValue(attribute) })
 }
 
-// isOwnValue reports whether an expression reads one number, truth, string or literal that the receiver stores.
+// holdsOneValue reports whether an attribute stores one number, truth, string or literal.
+func holdsOneValue(attribute *model.Property) bool {
+	_, isEnum := attribute.Type.(*model.Enum)
+	plain := isEnum || slices.Contains([]model.Type{model.Boolean, model.Integer, model.Real, model.String}, attribute.Type)
+	return attribute.Derive == nil && plain
+}
+
+// isOwnValue reports whether an expression reads such an attribute of the receiver.
 func isOwnValue(read *expr.Attribute) bool {
 	source, isVariable := read.Source.(*expr.Var)
-	_, isEnum := read.Property.Type.(*model.Enum)
-	plain := isEnum || slices.Contains([]model.Type{model.Boolean, model.Integer, model.Real, model.String}, read.Property.Type)
-	return isVariable && source.Variable.Slot == 0 && read.Property.Derive == nil && plain
+	return isVariable && source.Variable.Slot == 0 && holdsOneValue(read.Property)
 }
 
 // readsMoreThanOwnValues reports whether some code depends on something that a stand-in leaves as it is.

@@ -203,28 +203,35 @@ func (a *analysis) provesKeptByInduction(r *rule, c claim) bool {
 // provesKeptByCases splits a claim by the object that would break the rule: each of the seeded atoms, and then one that
 // the run makes. One proof of all cases needs atoms for the partners of every such object at once, and may have no room.
 func (a *analysis) provesKeptByCases(r *rule, c claim, seeded int) bool {
+	return a.provesByCases(r, c, seeded, func(p *problem, subject int) smt.Bool { return p.perhaps(p.mayBreakInCase(r, subject, seeded)) })
+}
+
+func (a *analysis) provesByCases(r *rule, c claim, seeded int, refuted func(p *problem, subject int) smt.Bool) bool {
 	if !r.isAboutState() {
 		return false
 	}
 	for subject := range seeded + 1 {
-		c.refuted = func(p *problem) smt.Bool {
-			atoms := slices.DeleteFunc(p.subjectsOf(r), func(atom int) bool {
-				if atom == noAtom || atom >= seeded {
-					return subject != seeded
-				}
-				return atom != subject
-			})
-			var ways []smt.Bool
-			for _, b := range p.breachesBy(r, atoms) {
-				ways = append(ways, b.May)
-			}
-			return p.perhaps(p.Or(ways...))
-		}
+		c.refuted = func(p *problem) smt.Bool { return refuted(p, subject) }
 		if !a.prove(c, perCase).proved {
 			return false
 		}
 	}
 	return true
+}
+
+// mayBreakInCase says when one seeded atom may break a rule or, for the subject after the last of them, any other object.
+func (p *problem) mayBreakInCase(r *rule, subject, seeded int) smt.Bool {
+	atoms := slices.DeleteFunc(p.subjectsOf(r), func(atom int) bool {
+		if atom == noAtom || atom >= seeded {
+			return subject != seeded
+		}
+		return atom != subject
+	})
+	var ways []smt.Bool
+	for _, b := range p.breachesBy(r, atoms) {
+		ways = append(ways, b.May)
+	}
+	return p.Or(ways...)
 }
 
 // provesAlways tries to prove that every run in which an action has an effect breaks a rule.

@@ -25,6 +25,11 @@ type Contract struct {
 	Destroys []*model.Class
 	// Unfollowed, if set, names a change that the postconditions allow and the frame leaves out.
 	Unfollowed string
+	// Relinks lists the associations among those changes, and CreatesAny says that a new object of any class is one.
+	Relinks    []*model.Association
+	CreatesAny bool
+	// Partial says that the postconditions are too large to be read whole.
+	Partial bool
 
 	// posts holds the postconditions over Inputs, without `let`.
 	posts []expr.Expr
@@ -38,6 +43,8 @@ type Place struct {
 	Objects *model.Code
 	// Only, if set, lists the inputs that are the only partners which the object can gain or lose.
 	Only []*model.Variable
+	// Inherits marks a static attribute that is not named. Objects gives the new objects, which take the value of the others.
+	Inherits bool
 }
 
 // Creation is some objects that may be new.
@@ -64,7 +71,7 @@ func Inputs(op *model.Operation) []*model.Variable {
 	return append([]*model.Variable{{Named: model.Named{Name: "self"}, Type: op.Owner}}, op.Parameters...)
 }
 
-// Of gives the frame of an Unimplemented operation.
+// Of gives the frame of an operation of a class. A postcondition with an error names nothing.
 func Of(op *model.Operation) *Contract {
 	c := &Contract{Operation: op, Inputs: Inputs(op)}
 	if op.Result != nil {
@@ -75,8 +82,21 @@ func Of(op *model.Operation) *Contract {
 		c.Dialect = post.Code.Dialect
 		c.posts = append(c.posts, r.instance(post.Code, c.inputValues()...))
 	}
-	r.readAll()
+	if !op.ReadOnly {
+		r.readAll()
+	}
 	return c
+}
+
+// OwnAttributes lists the attributes that may change on the receiver, whatever the call.
+func (c *Contract) OwnAttributes() (attributes []*model.Property) {
+	for _, place := range c.Places {
+		isOwn := variableOf(place.Objects.Expr) == c.Inputs[0] || place.Property.Static && !place.Inherits
+		if isOwn && place.Property.Association == nil {
+			attributes = append(attributes, place.Property)
+		}
+	}
+	return attributes
 }
 
 func (c *Contract) inputValues() (inputs []expr.Expr) {
@@ -134,6 +154,10 @@ func (c *Contract) InWords() string {
 		objects := place.Objects.Expr
 		name := "`" + place.Property.Name + "` of "
 		switch path := pathOf(objects); {
+		case place.Inherits:
+			continue
+		case place.Property.Static:
+			name = "`" + place.Property.FullName() + "`"
 		case path == "":
 			name += "each " + model.MemberOf(objects.Type()).String() + " that they name it on"
 		case model.IsCollection(objects.Type()):
@@ -161,7 +185,9 @@ func (c *Contract) InWords() string {
 	if c.Unfollowed != "" {
 		deeds = append(deeds, "change "+c.Unfollowed)
 	}
-	if deeds == nil {
+	if c.Operation.ReadOnly {
+		return "It is a query, so a call changes nothing."
+	} else if deeds == nil {
 		return "By its postconditions, a call changes nothing."
 	}
 	return "By its postconditions, a call may " + strings.Join(deeds, ", and may ") + "."

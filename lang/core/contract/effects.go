@@ -36,6 +36,7 @@ const (
 	mirrored
 	solved
 	unchanged
+	halfWay
 	bounded
 	ofInvariant
 )
@@ -49,7 +50,11 @@ type suggester struct {
 	effects []*effect
 	slots   int
 	made    map[newObject]*model.Variable
+	limits  []limit
 }
+
+// limit is a value that a Real must stay above or below.
+type limit struct{ of, at expr.Expr }
 
 // newObject tells apart the objects that a plan makes.
 type newObject struct {
@@ -202,7 +207,7 @@ func (s *suggester) suggestComparison(at site, test *expr.Apply, side, other exp
 	if !model.IsNumber(side.Type()) || !model.IsNumber(other.Type()) {
 		return
 	}
-	solve(side, other, func(unknown, solution expr.Expr) {
+	solve(s.underived(side), other, func(unknown, solution expr.Expr) {
 		is := func(v expr.Expr, likely rank) {
 			s.assign(at, test, repair.Test(expr.Equal, unknown, v), unknown, v, likely)
 		}
@@ -210,10 +215,40 @@ func (s *suggester) suggestComparison(at site, test *expr.Apply, side, other exp
 			is(solution, solved)
 			return
 		}
+		if test.Op != expr.NotEqual {
+			s.noteLimit(at, unknown, solution)
+		}
 		is(solution, bounded)
 		is(arithmetic(expr.Add, solution, repair.Integer(1)), bounded)
 		is(arithmetic(expr.Subtract, solution, repair.Integer(1)), bounded)
 	})
+}
+
+// noteLimit keeps a limit that holds in every outcome, of a Real that the frame holds.
+func (s *suggester) noteLimit(at site, of, bound expr.Expr) {
+	if read, reads := of.(*expr.Attribute); reads && !s.names(at, read.Property, read.Source) {
+		return
+	}
+	if of.Type() == model.Real && at.under == nil && s.Steady(bound) {
+		s.limits = append(s.limits, limit{of, bound})
+	}
+}
+
+// underived writes out the derived attributes of a term, since only what they are derived from can be given a value.
+func (s *suggester) underived(term expr.Expr) expr.Expr {
+	switch e := term.(type) {
+	case *expr.Apply:
+		return repair.Rebuild(e, s.underived)
+	case *expr.Attribute:
+		if derive := e.Property.Derive; derive != nil && !e.Pre && !slices.Contains(s.entered, derive) {
+			s.entered = append(s.entered, derive)
+			defer func() { s.entered = s.entered[:len(s.entered)-1] }()
+			if written := s.instance(derive, e.Source); model.Conforms(written.Type(), e.Of) {
+				return s.underived(written)
+			}
+		}
+	}
+	return term
 }
 
 func constantOf(e expr.Expr) value.Value {
@@ -335,7 +370,7 @@ func (s *suggester) create(at site, which newObject) *model.Variable {
 	made := s.newVariable(which.class)
 	s.made[which] = made
 	for _, class := range which.class.Family() {
-		if class.Abstract || class.Association != nil {
+		if class.Abstract || class.Association != nil || s.Operation.ReadOnly {
 			continue
 		}
 		v := repair.NewVariable("", class)
@@ -352,7 +387,12 @@ func (s *suggester) create(at site, which newObject) *model.Variable {
 func (s *suggester) suggestMembers(at site, test *expr.Apply, wanted change) {
 	switch whole := unconverted(test.Arguments[0]).(type) {
 	case *expr.Navigate:
-		s.relink(at, test, test, whole, false, wanted)
+		if changes, follows := changesTo(whole, wanted.partner); follows && changes == nil && !wanted.removes {
+			// The old links are there already.
+			s.relink(at, test, test, whole, false)
+		} else {
+			s.relink(at, test, test, whole, false, wanted)
+		}
 	case *expr.AllInstances:
 		s.destroy(at, test, whole, wanted)
 	case *expr.Attribute:
@@ -363,10 +403,16 @@ func (s *suggester) suggestMembers(at site, test *expr.Apply, wanted change) {
 		}
 	}
 	if test.Op == expr.Includes {
-		some := repair.Quantify(expr.Any, test.Arguments[0], repair.NewVariable("", wanted.partner.Type()), repair.True).(*expr.Loop)
-		some.Of = model.MemberOf(some.Source.Type())
+		some := anyOf(test.Arguments[0])
 		s.assign(at, nil, repair.Test(expr.Equal, wanted.partner, some), wanted.partner, some, bounded)
 	}
+}
+
+func anyOf(collection expr.Expr) expr.Expr {
+	of := model.MemberOf(collection.Type())
+	some := repair.Quantify(expr.Any, collection, repair.NewVariable("", of), repair.True).(*expr.Loop)
+	some.Of = of
+	return some
 }
 
 func (s *suggester) destroy(at site, atom expr.Expr, all *expr.AllInstances, wanted change) {
@@ -379,7 +425,12 @@ func (s *suggester) destroy(at site, atom expr.Expr, all *expr.AllInstances, wan
 
 // names reports whether the frame has a property of an object. What a postcondition itself reads, it names.
 func (s *suggester) names(at site, property *model.Property, object expr.Expr) bool {
-	return at.least != ofInvariant || s.placeOf(property, object) != nil
+	if s.Operation.ReadOnly || at.least != ofInvariant {
+		return !s.Operation.ReadOnly
+	}
+	// An invariant has no say where an equation gives the partners.
+	place := s.placeOf(property, object)
+	return place != nil && place.Only == nil
 }
 
 // assign suggests a value for what an expression reads, if that can be written.
@@ -462,6 +513,7 @@ func (s *suggester) relink(at site, atom, fact expr.Expr, role *expr.Navigate, c
 	block := &action.Block{}
 	e := effect{Stmt: block, rank: stated, fact: fact, atom: atom, writes: a, objects: []expr.Expr{object}}
 	if clears {
+		e.decides = resolved(role, at.bound)
 		block.Stmts = append(block.Stmts, &action.ClearLinks{Association: a, Object: object, Ends: a.Ends[role.Role.From:][:1]})
 	}
 	for _, c := range changes {

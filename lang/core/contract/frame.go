@@ -32,13 +32,16 @@ type binding struct {
 
 // instance writes code out for some inputs, without `let`. It is `true` if that is too large.
 func (r *reader) instance(code *model.Code, inputs ...expr.Expr) expr.Expr {
+	if code.Broken {
+		return repair.True
+	}
 	values := map[*model.Variable]expr.Expr{}
 	for i, input := range inputs[:min(len(inputs), len(code.Inputs))] {
 		values[code.Inputs[i]] = input
 	}
 	written := resolved(code.Expr, values)
 	if !r.fits(written) {
-		r.Unfollowed = "more than can be written out"
+		r.Unfollowed, r.Partial = "more than can be written out", true
 		return repair.True
 	}
 	return written
@@ -79,6 +82,7 @@ func (r *reader) readAll() {
 			r.noteOnlyPartners(sides[1], sides[0])
 		}
 	}
+	r.shareStatics()
 }
 
 func (r *reader) read(e expr.Expr) {
@@ -170,6 +174,8 @@ func (r *reader) readAttribute(e *expr.Attribute) {
 	case e.Pre:
 	case attribute.Derive != nil:
 		r.enter(attribute.Derive, e.Source)
+	case attribute.Static:
+		r.name(attribute, attribute.Owner, repair.Instances(attribute.Owner))
 	case attribute.Owner.Kind == model.PlainClass:
 		r.name(attribute, attribute.Owner, e.Source)
 	}
@@ -187,12 +193,19 @@ func (r *reader) readRole(e *expr.Navigate) {
 	case derived != nil:
 		r.enter(derived.Derive)
 	default:
-		r.Unfollowed = cmp.Or(r.Unfollowed, "the links of "+a.FullName())
+		r.loseLinks(a)
 	}
 }
 
+func (r *reader) loseLinks(a *model.Association) {
+	r.Unfollowed = cmp.Or(r.Unfollowed, "the links of "+a.FullName())
+	r.Relinks = append(r.Relinks, a)
+}
+
 // isPlain reports whether an association is nothing but a set of pairs.
-func isPlain(a *model.Association) bool { return a.SimpleBinary() && !a.Qualified() && !a.Repeats() }
+func isPlain(a *model.Association) bool {
+	return a.SimpleBinary() && !a.Qualified() && !a.Repeats() && !slices.ContainsFunc(a.Ends, isStoredStatic)
+}
 
 func (r *reader) readCall(call *expr.Call) {
 	if call.Pre || call.Operation.Owner == nil {
@@ -268,7 +281,13 @@ func (r *reader) placeOf(property *model.Property, objects expr.Expr) *Place {
 
 func (r *reader) create(object expr.Expr) {
 	class := model.ObjectClass(object.Type())
-	if class == nil || r.isGiven(object) {
+	if r.isGiven(object) {
+		return
+	} else if class == nil {
+		if object.Type() == model.Any {
+			r.CreatesAny = true
+			r.Unfollowed = cmp.Or(r.Unfollowed, "the objects of any class")
+		}
 		return
 	}
 	creation := &Creation{Class: class}

@@ -45,6 +45,7 @@ func (c *Contract) PlanFor(example Example, invariants []*model.Invariant) *Plan
 	}
 	s.suggestUnchanged()
 	s.suggestForInvariants(invariants)
+	s.suggestMiddles()
 	slices.SortStableFunc(s.effects, func(a, b *effect) int { return cmp.Compare(a.rank, b.rank) })
 	var chosen []*effect
 	for _, e := range s.effects {
@@ -86,6 +87,9 @@ func before(read expr.Expr) expr.Expr {
 // suggestUnchanged adds, for each place, the effect of leaving it alone.
 func (s *suggester) suggestUnchanged() {
 	for _, place := range s.Places {
+		if place.Inherits {
+			continue
+		}
 		objects := place.Objects.Expr
 		each := repair.NewVariable("", model.MemberOf(objects.Type()))
 		read := repair.Get(repair.Read(each), place.Property)
@@ -115,6 +119,18 @@ func (s *suggester) suggestForInvariants(invariants []*model.Invariant) {
 		for _, invariant := range invariants {
 			if class.Is(invariant.Class) && len(invariant.Code.Inputs) == 1 && !invariant.Existential && !invariant.Code.Broken {
 				s.suggest(topSite(ofInvariant), s.instance(invariant.Code, object))
+			}
+		}
+	}
+}
+
+// suggestMiddles adds, for a Real with two limits, the value half way between them. No step from one is sure to stay within the other.
+func (s *suggester) suggestMiddles() {
+	for i, a := range s.limits {
+		for _, b := range s.limits[:i] {
+			if repair.Same(a.of, b.of) && !repair.Same(a.at, b.at) {
+				middle := repair.Apply(model.Real, expr.Divide, arithmetic(expr.Add, a.at, b.at), repair.Integer(2))
+				s.assign(topSite(halfWay), nil, repair.Test(expr.Equal, a.of, middle), a.of, middle, halfWay)
 			}
 		}
 	}
@@ -226,6 +242,7 @@ func (s *suggester) planOf(chosen []*effect) *Plan {
 			block.Stmts = append(block.Stmts, e.Stmt)
 		}
 	}
+	block.Stmts = append(block.Stmts, s.spreadStatics(chosen)...)
 	plan := &Plan{Body: &model.Body{Stmt: block, Dialect: s.Dialect, Slots: s.slots}}
 	for i, post := range s.Operation.Post {
 		conjuncts := repair.Conjuncts(s.posts[i])

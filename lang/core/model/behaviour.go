@@ -140,6 +140,8 @@ type Operation struct {
 	Overloads bool
 	// Foreign says that the model gives it a body which umlls does not read, such as one in Java.
 	Foreign bool
+	// ReadOnly says that it is declared to change nothing, as UML's `isQuery` does.
+	ReadOnly bool
 
 	Query     *Code
 	Body      *Body

@@ -58,7 +58,7 @@ func (r *reader) lowerOperations(c classifier) {
 
 // operation reads the signature of an operation or behaviour. The core has no `out` parameters.
 func (r *reader) operation(e *xmi.Element, name model.Named) *model.Operation {
-	op := &model.Operation{Named: name, Notation: model.InOCL, Whole: e.Whole}
+	op := &model.Operation{Named: name, Notation: model.InOCL, Whole: e.Whole, ReadOnly: e.Flag("isQuery", false)}
 	for _, parameter := range owned(e, "ownedParameter") {
 		t, counts := r.typed(parameter)
 		switch r.directionOf(parameter) {

@@ -104,7 +104,7 @@ func (g Guard) Conditions(anchor action.Stmt) []expr.Expr {
 			goal = and(goal, p.goal(rule))
 		}
 		if problem.Post != nil {
-			goal = and(goal, p.now(problem.Post.Code.Expr, end))
+			goal = and(goal, p.now(hasMembers(problem.Post.Code), end), p.now(problem.Post.Code.Expr, end))
 		}
 		goal = and(goal, and(p.demands[problem.Pre]...))
 	}
@@ -126,6 +126,28 @@ func (g Guard) Conditions(anchor action.Stmt) []expr.Expr {
 		return []expr.Expr{named, goal}
 	}
 	return []expr.Expr{goal}
+}
+
+// hasMembers says that the collections whose first or last member a condition is sure to read have one. In USE they need not.
+func hasMembers(code *model.Code) expr.Expr {
+	all := repair.True
+	var visit func(expr.Expr)
+	visit = func(e expr.Expr) {
+		switch apply, applies := e.(*expr.Apply); {
+		case !applies:
+			if read, reads := e.(*expr.Attribute); reads {
+				visit(read.Source)
+			}
+		case apply.Op == expr.First || apply.Op == expr.Last:
+			all = and(all, repair.Test(expr.NotEmpty, apply.Arguments[0]))
+		case apply.Op == expr.And || !isConnective(e):
+			expr.Children(e, visit)
+		}
+	}
+	if code.Dialect != model.USE {
+		visit(code.Expr)
+	}
+	return all
 }
 
 // Pins reports whether a repair lets a call through only if some number is exactly right. That hides a

@@ -62,6 +62,9 @@ func (p *prediction) includes(things, object expr.Expr) expr.Expr {
 	if there, ok := things.(*expr.Navigate); ok && leadsBack(there, object) {
 		return p.defined(there.Source)
 	}
+	if some, ok := object.(*expr.Loop); ok && some.Kind == expr.Any && is(some.Body, value.True) && repair.Same(some.Source, things) {
+		return repair.Test(expr.NotEmpty, things)
+	}
 	all, isExtent := things.(*expr.AllInstances)
 	switch rest, member, by := changed(things); {
 	case by > 0:

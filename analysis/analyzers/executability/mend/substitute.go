@@ -65,6 +65,8 @@ func (p *prediction) apply(e *expr.Apply) expr.Expr {
 		return fold(e)
 	}
 	switch e.Op {
+	case expr.IsNew:
+		return truth(p.isFresh(first))
 	case expr.Equal:
 		return p.equal(first, last)
 	case expr.NotEqual:
