@@ -52,6 +52,15 @@ test("each example opens with the files of its folder, and is read without an er
   }
 });
 
+test("a lens finds a valid state, and a button another", async (t) => {
+  const visitor = await visit(t, fragmentOf({ "library.use": fs.readFileSync(path.join(examples, "library/library.use"), "utf8") }));
+  await (await visitor.sees(".lenses button", "Find a valid state")).click();
+  const picture = visitor.diagram.locator("svg", { hasText: "member1 : Member" });
+  const first = await picture.textContent();
+  await visitor.diagram.getByRole("button", { name: "Find another" }).click();
+  await picture.filter({ hasNotText: first ?? "" }).waitFor();
+});
+
 test("a cause is shown by the mouse and by the keyboard", async (t) => {
   const visitor = await visit(t);
   await visitor.choose("library");
