@@ -198,7 +198,7 @@ func witness(ctx context.Context, loaded *notation.Model, request DiagramRequest
 	if len(textErrors([]*source.Report{&loaded.Report})) > 0 {
 		return nil, NotFound{fmt.Errorf("no state is looked for while %s has errors", loaded.Model.Name)}
 	}
-	states, err := subject.Find(ctx, request.Skip+1, nil, request.Options)
+	states, err := subject.gallery(ctx, request.Skip, request.Options)
 	if len(states) == 0 {
 		return nil, NotFound{fmt.Errorf("found no state: %w", err)}
 	}

@@ -107,6 +107,19 @@ func (s *Subject) Find(ctx context.Context, count int, where *model.Code, option
 	return states, err
 }
 
+// gallery lists valid states for a user who steps through them, if possible past an index.
+// What Find gives depends on how many are asked for, so the first state is found alone and the others in batches.
+func (s *Subject) gallery(ctx context.Context, index int, options check.Options) ([]*state.State, error) {
+	const batch = 4
+	first, err := s.Find(ctx, 1, nil, options)
+	if index == 0 || len(first) == 0 {
+		return first, err
+	}
+	others, err := s.Find(ctx, (index/batch+1)*batch, nil, options)
+	isFirst := func(other *state.State) bool { return s.Script(other) == s.Script(first[0]) }
+	return append(first, slices.DeleteFunc(others, isFirst)...), err
+}
+
 // Absent names the classes that have no object in a state. It fails if that is all of them.
 func (s *Subject) Absent(found *state.State) (names []string, err error) {
 	for _, class := range s.Model.Classes {
