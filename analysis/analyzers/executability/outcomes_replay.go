@@ -141,7 +141,8 @@ func (c *callee) allows(call *situation, after *state.State) bool {
 		isOfState := func(r *rule) bool {
 			return r.State != nil && r.Name() == d.Subject && d.Object == value.Format(call.inputs[0])
 		}
-		return !slices.ContainsFunc(known, isSame) && !(c.program.triggers(c.program.op) && slices.ContainsFunc(c.book.rules, isOfState))
+		isEarly := c.program.triggers(c.program.op) && slices.ContainsFunc(c.book.rules, isOfState)
+		return !slices.ContainsFunc(known, isSame) && !isEarly
 	}
 	return !slices.ContainsFunc(faultsIn(after), isNew) || c.provesNoOutcome(call, c.affected).proved
 }

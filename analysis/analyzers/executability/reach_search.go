@@ -50,7 +50,7 @@ func (r *reacher) search() {
 		start := &situation{r.Start.State, []value.Value{nil}}
 		u := &unrolling{problem: r.newProblem(e, claim{onlyStart: true, from: start}, 0), reacher: r, validOutcomes: smt.True}
 		u.budget = math.MaxInt64
-		for depth := 1; depth <= r.Depth && u.deepen() && r.analysis.ctx.Err() == nil; depth++ {
+		for depth := 1; depth <= r.Depth && u.deepen() && r.ctx.Err() == nil; depth++ {
 			if r.trace.Doubt == "" {
 				r.trace.Searched = depth
 			}
@@ -125,9 +125,9 @@ func (u *unrolling) tryToReach(facts []smt.Bool) bool {
 				return true
 			}
 		}
-		u.problem.log = nil
+		u.log = nil
 		for _, o := range taken {
-			u.problem.log = append(u.problem.log, o.log...)
+			u.log = append(u.log, o.log...)
 		}
 		u.doubt(u.whyOpen(found))
 		facts = append(slices.Clip(facts), u.And(choices...).Not())
@@ -237,7 +237,7 @@ func (u *unrolling) takeInOrder(earlier, later []*option) {
 func (u *unrolling) optionOf(m *move, path string) *option {
 	o := &option{move: m, taken: u.NewBool(), before: u.state}
 	u.failed, u.refused, u.lost, u.guessed = smt.False, smt.False, smt.False, smt.False
-	u.problem.log, u.refusals = nil, nil
+	u.log, u.refusals = nil, nil
 	u.current = m.stmt
 	u.frames = []*frame{{op: u.problem.program.op, Frame: encode.Frame{Path: path}}}
 	known := len(u.obstacles)
@@ -257,7 +257,7 @@ func (u *unrolling) optionOf(m *move, path string) *option {
 	u.Assume(u.Implies(o.taken, allowed))
 	u.anyLost = u.Or(u.anyLost, u.And(o.taken, u.lost))
 	u.anyGuessed = u.Or(u.anyGuessed, u.And(o.taken, u.guessed))
-	o.after, o.log = u.state, u.problem.log
+	o.after, o.log = u.state, u.log
 	return o
 }
 

@@ -159,5 +159,6 @@ func (r redefinition) undecided(question string, searched outcome) []source.Diag
 	open := bounded(NoFaultWithinBounds, searched)
 	why := cmp.Or(open.Reason, "that is proved only for states with "+source.UpTo(open.Bounds))
 	message := fmt.Sprintf("it is unknown whether %s, because %s", question, why)
-	return []source.Diagnostic{{Span: r.op.At, Severity: source.Information, Code: source.Undecided, Subject: r.op.FullName(), Message: message}}
+	note := source.Diagnostic{Span: r.op.At, Severity: source.Information, Code: source.Undecided, Subject: r.op.FullName(), Message: message}
+	return []source.Diagnostic{note}
 }
