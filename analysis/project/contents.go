@@ -39,10 +39,7 @@ func (r Reader) skipFurtherModels(name, model string) []source.Diagnostic {
 
 // preferFormal leaves the diagrams out of some models, unless there are no others.
 func (r Reader) preferFormal(models []string) []string {
-	if formal := slices.DeleteFunc(slices.Clone(models), r.isInformal); len(formal) > 0 {
-		return formal
-	}
-	return models
+	return withoutUnlessAll(models, r.isInformal)
 }
 
 // formalFirst lists the other models before the diagrams.

@@ -2,11 +2,10 @@ package query
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"strings"
 
 	"umlls/analysis/engine/interpret"
+	"umlls/analysis/project"
 	"umlls/analysis/script"
 	"umlls/lang/core/model"
 	"umlls/lang/core/value"
@@ -36,9 +35,9 @@ type Calculator struct {
 // Calculator gives the calculator for the snapshot's state. With no script that is the
 // empty state, and with no model either it is that of an empty model.
 func (s Questions) Calculator(ctx context.Context) (*Calculator, error) {
-	states := preferFormal(s.states())
+	states := project.PreferFormal(s.states())
 	if len(states) > 1 {
-		return nil, ambiguous("state", states, func(state *notation.State) *source.File { return state.File })
+		return nil, project.Ambiguous("state", states)
 	}
 	if len(states) == 1 && states[0].State != nil {
 		return calculatorOn(ctx, states[0]), nil
@@ -77,52 +76,6 @@ func EmptyCalculator(ctx context.Context) *Calculator {
 	none := model.New("", source.Span{})
 	none.Floats = true
 	return &Calculator{none, interpret.New(ctx, &source.Report{}), model.OCL, nil}
-}
-
-// ErrNoModel is the error for a question about a model, when there is none.
-var ErrNoModel = errors.New("there is no model here; name a .use, .alf, .ecore or .uml file")
-
-// outermost lists the models that no other imports.
-func (s Questions) outermost() (outermost []*notation.Model) {
-	models := s.models()
-	for _, loaded := range models {
-		imported := false
-		for _, other := range models {
-			imported = imported || other != loaded && other.Inputs[loaded.File.Path] != nil && loaded.Inputs[other.File.Path] == nil
-		}
-		if !imported {
-			outermost = append(outermost, loaded)
-		}
-	}
-	return outermost
-}
-
-// preferFormal leaves out the diagrams, such as that of a README, unless there is nothing else to ask about.
-func preferFormal[S notation.Subject](subjects []S) []S {
-	if formal := those(subjects, func(subject S) bool { return !subject.Base().Notation.Informal }); len(formal) > 0 {
-		return formal
-	}
-	return subjects
-}
-
-// onlyModel is the one model that no other imports.
-func (s Questions) onlyModel() (*notation.Model, error) {
-	outermost := preferFormal(s.outermost())
-	switch len(outermost) {
-	case 0:
-		return nil, ErrNoModel
-	case 1:
-		return outermost[0], nil
-	}
-	return nil, ambiguous("model", outermost, func(m *notation.Model) *source.File { return m.File })
-}
-
-func ambiguous[T any](what string, choices []T, fileOf func(T) *source.File) error {
-	names := make([]string, len(choices))
-	for i, choice := range choices {
-		names[i] = fileOf(choice).Name()
-	}
-	return fmt.Errorf("there is more than one %s here (%s); name the one that you mean", what, source.List(names, "and", 4))
 }
 
 // Evaluate answers one expression. name is what its diagnostics give as their file.

@@ -7,6 +7,7 @@ import (
 
 	"umlls/analysis/analyzers/comparison"
 	"umlls/analysis/check"
+	"umlls/analysis/project"
 	"umlls/lang/notation"
 	"umlls/lang/source"
 )
@@ -22,7 +23,7 @@ type Submission struct {
 
 // Submissions lists the models that no other imports, and the other files that could not be read or found no model.
 func (s Questions) Submissions() (list []*Submission) {
-	for _, loaded := range s.outermost() {
+	for _, loaded := range project.Outermost(s.models()) {
 		subject := newSubject(loaded)
 		subject.settings = s.Settings(loaded.File)
 		list = append(list, &Submission{loaded.File, subject, slices.Concat(subject.Errors, passedOver(loaded))})

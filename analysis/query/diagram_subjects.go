@@ -11,6 +11,7 @@ import (
 	"umlls/analysis/analyzers/partial"
 	"umlls/analysis/check"
 	"umlls/analysis/diagram"
+	"umlls/analysis/project"
 	"umlls/lang/core/uncertain"
 	"umlls/lang/notation"
 	"umlls/lang/notation/plantuml"
@@ -36,10 +37,6 @@ type diagramSubject struct {
 	draw    func(context.Context, DiagramRequest) (*diagram.Diagram, error)
 }
 
-func those[T any](all []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(thing T) bool { return !wanted(thing) })
-}
-
 func (s Questions) sceneOf(paths []string) scene {
 	others := those(slices.Collect(s.Subjects()), func(subject notation.Subject) bool {
 		switch subject.(type) {
@@ -50,7 +47,7 @@ func (s Questions) sceneOf(paths []string) scene {
 	})
 	paths = those(paths, func(path string) bool { return s.File(path) != nil })
 	if len(paths) == 0 {
-		return scene{s.Snapshot, preferFormal(s.outermost()), preferFormal(s.states()), others, ClassDiagram}
+		return scene{s.Snapshot, project.PreferFormal(project.Outermost(s.models())), project.PreferFormal(s.states()), others, ClassDiagram}
 	}
 	named := func(file *source.File) bool { return slices.Contains(paths, file.Path) }
 	reads := func(subject notation.Subject) bool {
@@ -83,14 +80,6 @@ func (s Questions) sceneOf(paths []string) scene {
 		about.states = those(s.states(), func(state *notation.State) bool { return slices.Contains(about.models, modelOf(state)) })
 	}
 	return about
-}
-
-// modelOf gives the model that a state ends in, or nil.
-func modelOf(state *notation.State) *notation.Model {
-	if len(state.Uses) == 0 {
-		return nil
-	}
-	return state.Uses[len(state.Uses)-1]
 }
 
 // subjectsOf lists what there is of a kind, each with a name of its own.

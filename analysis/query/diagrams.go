@@ -219,18 +219,6 @@ func (k DiagramKind) Noun() string {
 	return string(k)
 }
 
-// textErrors lists the errors that are not a verdict on what the text says.
-func textErrors(reports []*source.Report) (found []source.Diagnostic) {
-	for _, report := range reports {
-		for _, d := range report.Diagnostics {
-			if d.Severity == source.Error && d.Subject == "" {
-				found = append(found, d)
-			}
-		}
-	}
-	return source.Sorted(found)
-}
-
 // Place is where an element of the diagram is written, or else where its class or property is declared.
 func (d *Drawing) Place(e *diagram.Element) source.Span {
 	if e.At.Known() || e.Declared == "" {

@@ -140,8 +140,3 @@ func (s Questions) firstFinding(v check.Verdict) string {
 	}
 	return ""
 }
-
-// scripts lists the states that scripts have made.
-func scripts(states []*notation.State) []*notation.State {
-	return those(states, func(s *notation.State) bool { return s.Notation == script.Notation })
-}

@@ -8,6 +8,7 @@ import (
 
 	"umlls/analysis/analyzers/partial"
 	"umlls/analysis/check"
+	"umlls/analysis/project"
 	"umlls/analysis/project/settings"
 	"umlls/lang/core/model"
 	"umlls/lang/core/state"
@@ -31,6 +32,7 @@ type Partial struct {
 // Partial finds a partial model by name, or the only one if the name is empty.
 func (s Questions) Partial(name string) (*Partial, error) {
 	var found []*Partial
+	var files []*notation.PartialModels
 	var names []string
 	for _, f := range s.partials() {
 		text := f.Syntax.(*mavo.File)
@@ -41,7 +43,7 @@ func (s Questions) Partial(name string) (*Partial, error) {
 		for _, m := range f.Models {
 			names = append(names, m.Name)
 			if name == "" || name == m.Name {
-				found = append(found, s.partial(f, m))
+				found, files = append(found, s.partial(f, m)), append(files, f)
 			}
 		}
 	}
@@ -53,7 +55,7 @@ func (s Questions) Partial(name string) (*Partial, error) {
 	case found == nil:
 		return nil, fmt.Errorf("there is no partial model `%s`, only %s", name, source.List(names, "and", 8))
 	case name != "":
-		return nil, ambiguous("file with that partial model", found, func(p *Partial) *source.File { return p.file.File })
+		return nil, project.Ambiguous("file with that partial model", files)
 	}
 	return nil, fmt.Errorf("there is more than one partial model here (%s); choose one with --partial", source.List(names, "and", 8))
 }

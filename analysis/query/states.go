@@ -39,7 +39,7 @@ func (s Questions) Subject() (*Subject, error) {
 }
 
 func newSubject(l *notation.Model) *Subject {
-	wrong := slices.DeleteFunc(slices.Clone(l.Report.Diagnostics), func(d source.Diagnostic) bool { return d.Severity != source.Error })
+	wrong := those(l.Report.Diagnostics, source.Diagnostic.IsError)
 	return &Subject{Model: l.Model, Errors: source.Sorted(wrong), dialect: l.Notation.Dialect}
 }
 

@@ -41,20 +41,24 @@ func (r *run) checkOnTheWay(at source.Span) {
 		r.subject.Report.Add(source.SkipPart(at, "the state at", fmt.Sprint("line ", at.Line()), reason))
 		return
 	}
-	// Only the end of the context is an error, and then nobody reads the report.
-	result, _ := validate.Check(r.ctx, project.JobOf(r.validation()))
-	r.checkWork += result.Evaluated + len(r.Runner.State.Objects())
+	found, work := r.faults()
+	r.checkWork += work
 	r.subject.CheckedOnTheWay = true
-	for _, d := range faultsIn(result) {
+	for _, d := range found {
 		r.onTheWay = append(r.onTheWay, checkFinding{d, at})
 	}
 }
 
-// faultsIn leaves out the marks on the invariants, which repeat what is said of the objects.
-func faultsIn(result *validate.Result) []source.Diagnostic {
-	return slices.DeleteFunc(slices.Clone(result.Diagnostics), func(d source.Diagnostic) bool {
-		return d.Code == source.InvariantBroken && !d.IsError()
-	})
+// faults checks the present state, and tells what that has cost. If the context ends, the list is not whole.
+func (r *run) faults() (found []source.Diagnostic, work int) {
+	result, _ := validate.Check(r.ctx, project.JobOf(r.validation()))
+	// The marks on the invariants repeat what is said of the objects.
+	isMark := func(d source.Diagnostic) bool { return d.Code == source.InvariantBroken && !d.IsError() }
+	return source.Sorted(slices.DeleteFunc(result.Diagnostics, isMark)), result.Evaluated + len(r.Runner.State.Objects())
+}
+
+func errorsIn(list []source.Diagnostic) []source.Diagnostic {
+	return slices.DeleteFunc(slices.Clone(list), func(d source.Diagnostic) bool { return !d.IsError() })
 }
 
 // reportChecks reports each fault of a `check` line once, unless the last state has it too.

@@ -8,21 +8,13 @@ import (
 
 	"umlls/analysis/engine/cause"
 	"umlls/analysis/engine/constraint"
-	"umlls/analysis/engine/validate"
 	"umlls/analysis/project"
 	"umlls/analysis/project/settings"
 	"umlls/lang/core/model"
 	"umlls/lang/core/value"
-	"umlls/lang/notation"
 	"umlls/lang/notation/use"
 	"umlls/lang/source"
 )
-
-// newReplay prepares to run a script once more, for someone who pauses it. It leaves the project's caches alone.
-func newReplay(ctx context.Context, host project.Reader, file *source.File) *run {
-	subject := &notation.State{Loaded: notation.NewLoaded(host, file)}
-	return &run{Script: &Script{subject: subject}, host: host, cache: &use.Cache{}, ctx: ctx}
-}
 
 // examiner holds a running script to its expectations.
 type examiner struct {
@@ -37,7 +29,7 @@ type examiner struct {
 
 // Expect runs a script, and tells of each expectation that it comes to, in any file, why that is not met, or "".
 func Expect(ctx context.Context, host project.Reader, file *source.File, tell func(d settings.Directive, failure string)) {
-	e := &examiner{run: newReplay(ctx, host, file), waiting: map[*source.File][]settings.Directive{}}
+	e := &examiner{run: newRun(ctx, host, file), waiting: map[*source.File][]settings.Directive{}}
 	e.pause = func(next source.Span) {
 		e.hear(next)
 		waiting, known := e.waiting[next.File]
@@ -60,7 +52,7 @@ func Expect(ctx context.Context, host project.Reader, file *source.File, tell fu
 func (e *examiner) hear(next source.Span) {
 	all := e.subject.Report.Diagnostics
 	if e.changing {
-		e.refusals = slices.DeleteFunc(slices.Clone(all[e.heard:]), func(d source.Diagnostic) bool { return !d.IsError() })
+		e.refusals = errorsIn(all[e.heard:])
 	}
 	e.heard = len(all)
 	before := strings.TrimRight(next.File.Text[:next.Start], " \t")
@@ -74,7 +66,7 @@ func (e *examiner) failure(claim source.Span) string {
 	// After a slip the state is not the one that the author means, and might pass by chance.
 	found := slices.Clone(e.subject.Report.Diagnostics)
 	if e.Runner != nil {
-		found = slices.Concat(e.subject.Uses[len(e.subject.Uses)-1].Report.Diagnostics, found)
+		found = slices.Concat(e.model().Report.Diagnostics, found)
 	}
 	for _, d := range found {
 		if d.IsError() && d.Subject == "" || d.Code == source.Unsupported && d.Severity == source.Warning && d.Span.File == claim.File {
@@ -94,12 +86,6 @@ func (e *examiner) failure(claim source.Span) string {
 	return e.whyNotTrue(claim)
 }
 
-func (e *examiner) faults() []source.Diagnostic {
-	// Only the end of the context is an error, and then nobody reads the answer.
-	result, _ := validate.Check(e.ctx, project.JobOf(e.validation()))
-	return source.Sorted(faultsIn(result))
-}
-
 func summary(found []source.Diagnostic) string {
 	if len(found) > 1 {
 		return fmt.Sprintf("%s (and %d more)", found[0].Message, len(found)-1)
@@ -108,7 +94,7 @@ func summary(found []source.Diagnostic) string {
 }
 
 func (e *examiner) whyInvalid() string {
-	if faults := e.faults(); len(faults) > 0 {
+	if faults, _ := e.faults(); len(faults) > 0 {
 		return summary(faults)
 	}
 	return ""
@@ -116,7 +102,8 @@ func (e *examiner) whyInvalid() string {
 
 // whyNotViolated takes a constraint that the state breaks, or one for which the last command was refused.
 func (e *examiner) whyNotViolated(name string) string {
-	found := slices.Concat(e.refusals, e.faults())
+	faults, _ := e.faults()
+	found := slices.Concat(e.refusals, faults)
 	about := func(d source.Diagnostic) bool {
 		return d.Subject == name || e.session.Model.AssociationsByName[name] != nil && strings.HasPrefix(d.Subject, name+"::")
 	}

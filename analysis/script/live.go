@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"umlls/analysis/engine/interpret"
-	"umlls/analysis/engine/validate"
 	"umlls/analysis/project"
 	"umlls/lang/core/model"
 	"umlls/lang/core/value"
@@ -32,8 +31,7 @@ type Live struct {
 }
 
 func newLive(ctx context.Context, host project.Reader, file *source.File, audience Audience) *Live {
-	subject := &notation.State{Loaded: notation.NewLoaded(host, file)}
-	l := &Live{run: &run{Script: &Script{subject: subject}, host: host, cache: &use.Cache{}, ctx: ctx}, audience: audience}
+	l := &Live{run: newRun(ctx, host, file), audience: audience}
 	l.live = l
 	return l
 }
@@ -104,12 +102,11 @@ func (l *Live) answer(query *model.Code, command use.Command) {
 
 // check writes what is wrong with the present state, or that nothing is.
 func (l *Live) check(at source.Span) {
-	result, interrupted := validate.Check(l.ctx, project.JobOf(l.validation()))
-	if interrupted != nil {
+	found, _ := l.faults()
+	if l.ctx.Err() != nil {
 		return
 	}
-	found := source.Sorted(faultsIn(result))
-	faults := len(slices.DeleteFunc(slices.Clone(found), func(d source.Diagnostic) bool { return !d.IsError() }))
+	faults := len(errorsIn(found))
 	verdict := "the state is valid"
 	if faults > 0 {
 		verdict = "the state has " + source.Count(faults, "error")

@@ -143,7 +143,7 @@ func (r *run) performOnState(command use.Command) {
 	case use.Check:
 		r.live.check(command.At)
 	case use.Reset:
-		r.start(r.subject.Uses[len(r.subject.Uses)-1])
+		r.start(r.model())
 	case use.Undo:
 		if last := len(r.done) - 1; last >= 0 {
 			r.Runner.Restore(r.done[last].before)
@@ -288,3 +288,12 @@ func doubts(refused [][]string) func(notation.Reading) bool {
 		})
 	}
 }
+
+// newRun prepares to run a script apart from its check. It leaves the project's caches alone.
+func newRun(ctx context.Context, host project.Reader, file *source.File) *run {
+	subject := &notation.State{Loaded: notation.NewLoaded(host, file)}
+	return &run{Script: &Script{subject: subject}, host: host, cache: &use.Cache{}, ctx: ctx}
+}
+
+// model is the one that the present state is of.
+func (r *run) model() *notation.Model { return r.subject.Uses[len(r.subject.Uses)-1] }

@@ -27,7 +27,7 @@ type Shell struct {
 	folder string
 	turn   *turn
 	// pending holds the lines of a command that is not yet whole.
-	pending []string
+	pending use.Typed
 	entered int
 	// lines is the script that gives the present state.
 	lines []scriptLine
@@ -99,7 +99,7 @@ func namedScripts(host project.Reader) (names []string, err error) {
 }
 
 // modelOf finds the model of the first script, or else the request's only one. It gives "" if there is none.
-func modelOf(host project.Reader, scripts []string) (found string, err error) {
+func modelOf(host project.Reader, scripts []string) (string, error) {
 	if len(scripts) > 0 {
 		file, _ := host.File(scripts[0])
 		if bound := bind(host, file).Model; bound != "" {
@@ -107,35 +107,34 @@ func modelOf(host project.Reader, scripts []string) (found string, err error) {
 		}
 	}
 	targets, _ := host.Targets()
-	var choices []string
+	var models []*notation.Model
 	for subject := range host.Subjects(targets) {
-		found = subject.Base().File.Path
-		choices = append(choices, path.Base(found))
+		models = append(models, subject.(*notation.Model))
 	}
-	if len(choices) > 1 {
-		return "", fmt.Errorf("there is more than one model here (%s); name the one that you mean", source.List(choices, "and", 4))
+	only, err := project.OnlyModel(models)
+	if only == nil {
+		return "", err
 	}
-	return found, nil
+	return only.File.Path, nil
 }
 
 // Waits reports whether the lines so far leave a command unfinished.
-func (s *Shell) Waits() bool { return len(s.pending) > 0 }
+func (s *Shell) Waits() bool { return len(s.pending.Lines) > 0 }
 
 // Abandon drops the lines of an unfinished command.
-func (s *Shell) Abandon() { s.pending = nil }
+func (s *Shell) Abandon() { s.pending = use.Typed{} }
 
 // Type takes a line, and runs the command that it finishes. The end of the context interrupts that.
 func (s *Shell) Type(ctx context.Context, line string) {
-	s.pending = append(s.pending, line)
-	if !use.Unfinished(strings.Join(s.pending, "\n")) {
+	if !s.pending.Add(line) {
 		s.Finish(ctx)
 	}
 }
 
 // Finish runs the pending lines as they are.
 func (s *Shell) Finish(ctx context.Context) {
-	text := strings.TrimSpace(strings.Join(s.pending, "\n"))
-	s.pending = nil
+	text := strings.TrimSpace(strings.Join(s.pending.Lines, "\n"))
+	s.pending = use.Typed{}
 	if strings.HasPrefix(text, "!") {
 		text = use.Framed(text)
 	}
@@ -257,7 +256,7 @@ func (s *Shell) State() string { return use.WriteState(s.session.Model, s.Runner
 
 // Complete lists what can stand for the word that a line ends in, and gives that word.
 func (s *Shell) Complete(line string) (word string, choices []string) {
-	text := strings.Join(append(slices.Clip(s.pending), line), "\n")
+	text := strings.Join(append(slices.Clip(s.pending.Lines), line), "\n")
 	known := complete.Context{Model: s.session.Model, Dialect: model.USE, Globals: s.Runner}
 	cursor := use.ScriptCompleter.At(source.NewFile(s.subject.File.Path, text), len(text), known)
 	word = cursor.Word.Text()

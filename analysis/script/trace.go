@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"umlls/analysis/diagram"
-	"umlls/analysis/engine/validate"
 	"umlls/analysis/project"
 	"umlls/lang/core/model"
 	"umlls/lang/core/value"
@@ -42,7 +41,7 @@ type violation struct{ constraint, object string }
 
 // TraceOf runs a script and follows its calls.
 func TraceOf(ctx context.Context, host project.Reader, file *source.File) Trace {
-	t := &tracer{run: newReplay(ctx, host, file)}
+	t := &tracer{run: newRun(ctx, host, file)}
 	t.tracer = t
 	t.pause = func(source.Span) { t.unwind() }
 	t.include(file)
@@ -128,16 +127,15 @@ func (t *tracer) violations() []source.Diagnostic {
 	if t.Unchecked {
 		return nil
 	}
-	// Only the end of the context is an error, and then nobody reads the trace.
-	result, _ := validate.Check(t.ctx, project.JobOf(t.validation()))
-	t.work += 1 + result.Evaluated + len(t.Runner.State.Objects())
-	return slices.DeleteFunc(source.Sorted(faultsIn(result)), func(d source.Diagnostic) bool { return !d.IsError() })
+	found, work := t.faults()
+	t.work += 1 + work
+	return errorsIn(found)
 }
 
 // unwind ends the calls that the last command has left by failing. The innermost is to blame.
 func (t *tracer) unwind() {
 	all := t.subject.Report.Diagnostics
-	faults := slices.DeleteFunc(slices.Clone(all[t.heard:]), func(d source.Diagnostic) bool { return !d.IsError() })
+	faults := errorsIn(all[t.heard:])
 	t.heard = len(all)
 	for t.Runner != nil && len(t.stack) > t.Runner.Entered() {
 		call := t.stack[len(t.stack)-1]

@@ -85,16 +85,31 @@ func CommandsIn(lines source.Span) iter.Seq[Command] {
 	}
 }
 
-// Unfinished reports whether typed lines leave a `\`, a block or a comment open, so that more must follow.
-func Unfinished(text string) bool {
-	first, _, _ := strings.Cut(text, "\n")
-	switch first = strings.TrimSpace(first); {
+// Typed is a command that comes one line at a time.
+type Typed struct {
+	Lines []string
+	// open counts the open blocks line by line, which is wrong once a comment may span lines.
+	open       int
+	hasComment bool
+}
+
+// Add takes a line, and reports whether that leaves a `\`, a block or a comment open, so that more must follow.
+func (t *Typed) Add(line string) (unfinished bool) {
+	t.Lines = append(t.Lines, line)
+	switch first := strings.TrimSpace(t.Lines[0]); {
 	case first == `\`:
-		return strings.TrimSpace(text[strings.LastIndex(text, "\n")+1:]) != "."
+		return strings.TrimSpace(line) != "."
 	case strings.HasPrefix(first, "/*"):
-		return !strings.Contains(text, "*/")
+		return !strings.Contains(line, "*/")
+	case !strings.HasPrefix(first, "!") || !opensBlock(first):
+		return false
 	}
-	return strings.HasPrefix(first, "!") && opensBlock(first) && openBlocks(text) > 0
+	t.open += openBlocks(line)
+	t.hasComment = t.hasComment || strings.Contains(line, "/*")
+	if t.hasComment && strings.Contains(line, "end") {
+		return openBlocks(strings.Join(t.Lines, "\n")) > 0
+	}
+	return t.hasComment || t.open > 0
 }
 
 // openBlocks counts the blocks that a text opens, less those that it closes.
