@@ -258,14 +258,14 @@ func (r *Runner) nameFor(s *action.Create, f *eval.Frame) string {
 func (r *Runner) destroy(s *action.Destroy, f *eval.Frame) {
 	destroyed := []value.Value{r.Evaluator.Eval(s.Object, f)}
 	if several, ok := destroyed[0].(*value.Collection); ok {
-		destroyed = several.Members
+		destroyed = slices.Clone(several.Members)
 	} else if destroyed[0] == nil && !s.Lenient {
 		r.fail(s.Object.Span(), "`%s` is undefined, so there is nothing to destroy", s.Object.Span().Excerpt(50))
 	}
 	for i := 0; i < len(destroyed); i++ {
 		if object, ok := destroyed[i].(*value.Object); ok {
 			if s.Parts {
-				destroyed = append(slices.Clip(destroyed), append(r.partsOf(object), r.heldParts(object)...)...)
+				destroyed = append(append(destroyed, r.partsOf(object)...), r.heldParts(object)...)
 			}
 			for _, cell := range r.State.Cells(object) {
 				r.Evaluator.Spend(len(cell.Links))
