@@ -4,6 +4,8 @@ package markdown
 
 import (
 	"bytes"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -38,10 +40,10 @@ func read(file *source.File, open drawn.Opener) (diagrams []*drawn.Diagram) {
 	if !slices.ContainsFunc([]string{"classDiagram", "plantuml", "PlantUML", "puml", "@startuml"}, mentions) {
 		return nil
 	}
-	if len(file.Text) > maxSize {
+	if reason := whyUnread(file); reason != "" {
 		d := drawn.NewDiagram(file.Line(1), true)
 		d.OfClasses = true
-		d.Unread(d.At, "the diagrams of this file are not checked, because it is larger than %d MB", maxSize>>20)
+		d.Unread(d.At, "the diagrams of this file are not checked, because %s", reason)
 		return []*drawn.Diagram{d}
 	}
 	for _, fence := range fencesIn(file) {
@@ -62,6 +64,24 @@ func read(file *source.File, open drawn.Opener) (diagrams []*drawn.Diagram) {
 		}
 	}
 	return diagrams
+}
+
+// maxNesting is that of the quotations and lists that one line starts. The parser's time grows with its square.
+const maxNesting = 100
+
+var nestedTooDeep = regexp.MustCompile(fmt.Sprintf(`^(?:[ \t]*(?:>|(?:[-+*]|\d+[.)])[ \t])){%d}`, maxNesting+1))
+
+// whyUnread says which limit a file is past, or gives "".
+func whyUnread(file *source.File) string {
+	if len(file.Text) > maxSize {
+		return fmt.Sprintf("it is larger than %d MB", maxSize>>20)
+	}
+	for number := 1; number <= file.LineCount(); number++ {
+		if line := file.Line(number).Text(); len(line) > maxNesting && nestedTooDeep.MatchString(line) {
+			return fmt.Sprintf("the quotations and lists in line %d are nested more than %d deep", number, maxNesting)
+		}
+	}
+	return ""
 }
 
 // fencesIn lists the fences that name a language, be they in lists or in quotations.
