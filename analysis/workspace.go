@@ -6,6 +6,7 @@ import (
 
 	"umlls/analysis/analyzers/design"
 	"umlls/analysis/check"
+	"umlls/analysis/ide"
 	"umlls/analysis/project"
 	"umlls/analysis/project/settings"
 )
@@ -34,4 +35,9 @@ func (w *Workspace) Check(ctx context.Context, request Request) (*Snapshot, erro
 // EditorSettings reads an editor's JSON settings for a folder, and says what is wrong with them.
 func EditorSettings(ctx context.Context, fsys fs.FS, folder string, data []byte) (settings.Settings, []string) {
 	return newProject(fsys).EditorSettings(ctx, folder, data)
+}
+
+// Rename changes a name everywhere, or says why it cannot. The request is the one that gave the snapshot.
+func (w *Workspace) Rename(ctx context.Context, request Request, before *Snapshot, wanted ide.RenameRequest) (*ide.Renaming, error) {
+	return before.Rename(ctx, &w.checker, request, wanted)
 }

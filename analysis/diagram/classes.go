@@ -332,7 +332,7 @@ func (c *classDrawing) association(a *model.Association) {
 	}
 	ends := make([]End, len(a.Ends))
 	for i, end := range a.Ends {
-		ends[i] = (End{Box: c.boxes[end.Type], Tip: tipOf(end)})
+		ends[i] = End{Box: c.boxes[end.Type], Tip: tipOf(end)}
 		if !end.Implicit {
 			ends[i].Role = roleText(end)
 			ends[i].Multiplicity = end.Multiplicity.String()

@@ -1,5 +1,5 @@
-// Package diagram draws class models and states, marks in them what some diagnostics blame, and
-// writes the result as SVG, DOT or Mermaid. It knows only the core: no notation and no analysis.
+// Package diagram draws class models, states, state machines and the calls of a script, marks in them what some
+// diagnostics blame, and writes the result as SVG, DOT or Mermaid. It knows only the core: no notation and no analysis.
 // Package layout places the parts of an SVG; the other two are laid out by whatever reads them.
 //
 // Before and after are laid out as one graph, of all that either has, so an object has the same place in both. Text is
@@ -18,10 +18,8 @@ type Diagram struct {
 	Title string
 	// Text, if it is set, is the whole diagram in some notation, and Notes say what that leaves out. It then has no frame.
 	Text string
-	// OfClasses tells a class diagram from an object diagram.
-	OfClasses bool
-	// OfMachine marks a state diagram.
-	OfMachine bool
+	// OfClasses and OfMachine mark a class and a state diagram. With neither, the boxes are objects.
+	OfClasses, OfMachine bool
 	// Frames holds one untitled frame, or one for before and one for after.
 	Frames []*Frame
 	// Messages, in a sequence diagram, go between the boxes of its one frame.
@@ -83,7 +81,7 @@ const (
 	Start          // where a state machine, or a region of one, starts
 )
 
-// Box is a class, an enumeration, an object, or a place where lines meet.
+// Box is a class, an enumeration, an object, a state, or a place where lines meet.
 type Box struct {
 	Element
 	Shape      Shape

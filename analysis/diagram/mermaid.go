@@ -2,6 +2,7 @@ package diagram
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -9,7 +10,7 @@ import (
 	"umlls/lang/source"
 )
 
-// Mermaid writes a class diagram as one of Mermaid's, and an object diagram as a flowchart. Mermaid
+// Mermaid writes an object diagram as a flowchart, and any other as Mermaid's own of that kind. Mermaid
 // cannot colour one row of a box, so a sign stands before what is blamed or changed.
 func (d *Diagram) Mermaid() string {
 	w := &mermaidWriter{names: d.nodeNames()}
@@ -87,7 +88,7 @@ const inQuotes, inRow = ":(){}", ":"
 var signs = [...]string{Changed: "✱ ", Blamed: "⚠ "}
 
 func signed(e Element, keep string) string {
-	return signs[e.Mark] + entities(source.Shorten(e.Text, maxWidth), keep)
+	return signs[e.Mark] + entities(shortened(e.Text), keep)
 }
 
 // memberText keeps the parentheses of an operation alone, since Mermaid takes any row with some for one.
@@ -100,7 +101,7 @@ func memberText(row Element) string {
 	if !returns {
 		parameters = strings.TrimSuffix(rest, ")")
 	}
-	parameters = source.Shorten(parameters, maxWidth)
+	parameters = shortened(parameters)
 	return strings.TrimSpace(entities(name, inRow) + "(" + entities(parameters, inRow) + ") " + entities(result, inRow))
 }
 
@@ -125,7 +126,7 @@ func (w *mermaidWriter) classDiagram(d *Diagram) {
 		var ends [2]string
 		for i, end := range line.Ends {
 			if text := strings.TrimSpace(end.Role + " " + end.Multiplicity); text != "" {
-				ends[i] = ` "` + entities(source.Shorten(text, maxWidth), inQuotes) + `"`
+				ends[i] = ` "` + entities(shortened(text), inQuotes) + `"`
 			}
 		}
 		shaft := mermaidTips[line.Ends[0].Tip][0] + [...]string{Solid: "--", Dashed: ".."}[line.Stroke] + mermaidTips[line.Ends[1].Tip][1]
@@ -251,4 +252,79 @@ func (w *mermaidWriter) edge(line *Line) {
 		shaft += `|"` + signed(label, inQuotes) + `"|`
 	}
 	w.linef("  %s %s %s", w.names[line.Ends[0].Box], shaft, w.names[line.Ends[1].Box])
+}
+
+// stateDiagram writes a machine's frame for Mermaid.
+func (w *mermaidWriter) stateDiagram(d *Diagram) {
+	w.linef("stateDiagram-v2")
+	var blamed []string
+	var write func(f *Frame, indent string)
+	write = func(f *Frame, indent string) {
+		for _, box := range f.Boxes {
+			if box.Shape == Start {
+				w.names[box] = "[*]"
+				continue
+			}
+			name := w.names[box]
+			w.linef(`%sstate "%s" as %s`, indent, stateText(box), name)
+			for i, region := range box.Regions {
+				if i == 0 {
+					w.linef("%sstate %s {", indent, name)
+				} else {
+					w.linef("%s  --", indent)
+				}
+				write(region, indent+"  ")
+			}
+			if box.Regions != nil {
+				w.linef("%s}", indent)
+			} else if box.blamed() {
+				blamed = append(blamed, name)
+			}
+			if box.Stereotype == finalState {
+				w.linef("%s%s --> [*]", indent, name)
+			}
+		}
+		for _, line := range f.Lines {
+			w.linef("%s%s --> %s%s", indent, w.names[line.Ends[0].Box], w.names[line.Ends[1].Box], transitionText(line))
+		}
+	}
+	write(d.Frames[0], "  ")
+	for i, note := range d.Notes {
+		w.linef("  state \"%s\" as note%d\n  class note%[2]d remark", noteText(note, noteWidth), i)
+	}
+	if len(d.Notes) > 0 {
+		w.linef("  classDef remark fill:none,stroke:none")
+	}
+	if blamed != nil {
+		w.linef("  classDef blamed fill:%s,stroke:%s,color:%s", washes[Blamed], lineColours[Blamed], ink)
+		w.linef("  class %s blamed", strings.Join(blamed, ","))
+	}
+}
+
+func stateText(box *Box) string {
+	lines := []string{signed(box.Element, "")}
+	if box.Stereotype != "" && box.Stereotype != finalState {
+		lines[0] = "«" + entities(box.Stereotype, "") + "» " + lines[0]
+	}
+	for _, row := range slices.Concat(box.Sections...) {
+		lines = append(lines, signed(row, "()"))
+	}
+	if box.Regions != nil {
+		// The heading of a composite state has room for one line.
+		return strings.Join(lines, " ")
+	}
+	return strings.Join(lines, "<br>")
+}
+
+func transitionText(line *Line) string {
+	text := signed(line.Element, "()")
+	for _, end := range line.Ends {
+		if end.Role != "" {
+			text += " (" + entities(end.Role, "") + ")"
+		}
+	}
+	if text = strings.TrimSpace(text); text == "" {
+		return ""
+	}
+	return " : " + text
 }

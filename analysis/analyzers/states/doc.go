@@ -1,8 +1,7 @@
-// Package states reads the cause of a violation backwards, and proposes changes to
-// the state that may end it: a value that a comparison asks for, a fresh value
-// for one that clashes, a link more or less. A proposal is a guess, which the
-// caller has to check. The package must not know how a state is written, and it
-// never changes one.
+// Package states is the analyzer of states: it reports their violations, and mends them on request. It reads a cause
+// backwards, and proposes changes that may end it: a value that a comparison asks for, a fresh value for one that
+// clashes, a link more or less. A proposal is a guess, so each is tried on a copy of the text. The package must not
+// know how a state is written.
 //
 // What is proposed depends on what fails:
 //

@@ -245,3 +245,30 @@ func (c *checker) redefinition(end *model.Property) {
 		}
 	}
 }
+
+// strandedLinks finds objects that stand at an end whose class they have lost.
+func (c *checker) strandedLinks() {
+	s := c.Job.State
+	if !s.HasReclassified() {
+		return
+	}
+	for _, object := range s.Objects() {
+		for _, cell := range s.Cells(object) {
+			end := cell.Property
+			if len(cell.Links) == 0 || s.IsKindOf(object, end.Class()) {
+				continue
+			}
+			const format = "%s breaks %s: it is no longer of the class %s, but still has %s of %s"
+			links := source.Count(len(cell.Links), "link")
+			d := source.Errorf(object.At, source.MultiplicityViolated, format, object.Name, end.FullName(), end.Type, links, end.Association.Name)
+			d.Subject = end.FullName()
+			d.Object = object.Name
+			d.Cause = []string{object.Name + "." + end.Association.Ends[(end.Index+1)%len(end.Association.Ends)].Name}
+			d.Related = []source.Related{{Span: cell.Links[0].At, Message: "the link is made here", Blamed: true}}
+			if !cell.Links[0].At.Known() {
+				d.Related = nil
+			}
+			c.report(d.See(end.At, "the end is declared here"))
+		}
+	}
+}
