@@ -22,9 +22,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
+	"golang.org/x/tools/txtar"
 
 	"umlls/analysis"
 	"umlls/analysis/check"
+	"umlls/analysis/query"
 	"umlls/lang/source"
 )
 
@@ -100,11 +102,17 @@ func newSoak(t *testing.T) *soak {
 			s.originals["w/"+name] = string(text)
 		}
 	}
+	further, err := txtar.ParseFile("testdata/soak.txt")
+	equal(t, err, nil)
+	for _, file := range further.Files {
+		s.originals["w/"+file.Name] = string(file.Data)
+	}
 	s.saved = maps.Clone(s.originals)
 	s.editor = connect(t, s.saved, func(own *server) { own.checker.pause, own.checker.quiet = time.Millisecond, time.Millisecond })
 	s.settings.Store([]any{nil, nil})
 	go s.listen()
-	s.initialize(`{"workspace": {"configuration": true, "codeLens": {"refreshSupport": true}}, "window": {"workDoneProgress": true},
+	s.initialize(`{"experimental": {"diagrams": true, "reach": true},
+		"workspace": {"configuration": true, "codeLens": {"refreshSupport": true}}, "window": {"workDoneProgress": true},
 		"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": true}}}`, "file:///w")
 	return s
 }
@@ -219,6 +227,8 @@ func (s *soak) edit() {
 var soakRequests = strings.Fields(`hover definition references completion signatureHelp codeAction codeLens documentSymbol
 	foldingRange inlayHint semanticTokens/full prepareRename rename formatting rangeFormatting`)
 
+var ownRequests = []string{methodDiagram, methodExpectations, methodReach}
+
 // ask sends a request, and cancels one in three. It waits for half of them, so that edits cannot outrun all work.
 func (s *soak) ask(name string) {
 	_, at := place(s.buffers[name], s.random.IntN(len(s.buffers[name])+1))
@@ -228,12 +238,23 @@ func (s *soak) ask(name string) {
 		"context": object{"diagnostics": []any{}, "triggerKind": 1},
 	}
 	limit := []time.Duration{time.Duration(s.random.IntN(3000)) * time.Microsecond, patience, patience}[s.random.IntN(3)]
+	if s.random.IntN(4) == 0 {
+		method = ownRequests[s.random.IntN(len(ownRequests))]
+		params["kind"], params["format"] = query.DiagramKinds[s.random.IntN(len(query.DiagramKinds))], "svg"
+		params["test"] = []any{params["textDocument"]}
+	}
+	if method == methodReach || params["kind"] == query.WitnessDiagram {
+		// A search may take the solver's whole time.
+		limit = min(limit, 50*time.Millisecond)
+	}
 	s.requests.Go(func() {
 		ctx, cancel := context.WithTimeout(s.Context(), limit)
 		defer cancel()
 		err := protocol.Call(ctx, s.conn, method, params, nil)
 		failure, _ := errors.AsType[*jsonrpc2.Error](err)
 		refused := failure != nil && failure.Code == jsonrpc2.Code(protocol.LSPErrorCodesRequestFailed) && strings.HasSuffix(method, "ename")
+		// A file that has no model is no start.
+		refused = refused || failure != nil && failure.Code == jsonrpc2.InvalidParams && method == methodReach
 		if err != nil && !refused && (limit == patience || ctx.Err() == nil) {
 			s.Errorf("%s in %s: %v", method, name, err)
 		}

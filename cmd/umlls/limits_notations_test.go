@@ -31,10 +31,16 @@ func (s *sandbox) wantFinding(name, text, code, part string, flags ...string) {
 	}
 }
 
-func TestEachNotationRefusesHalfAMillionOfAnything(t *testing.T) {
+// inflated takes five parts, which `~` separates, and repeats the second and the fourth half a million times.
+func inflated(text string) string {
 	const many = 500_000
+	parts := strings.Split(text, "~")
+	parts[1], parts[3] = strings.Repeat(parts[1], many), strings.Repeat(parts[3], many)
+	return strings.Join(parts, "")
+}
+
+func TestEachNotationRefusesHalfAMillionOfAnything(t *testing.T) {
 	const deep, long, cut = "nested more than 200", "operators, which is the limit", "more than 500000 words and signs"
-	// Each text is before, many of left, middle, many of right, and after; a `~` separates them.
 	for name, c := range map[string]struct{ text, want string }{
 		"if.use":         {"model N class B end constraints context B inv: ~if true then ~true~ else false endif~", deep},
 		"list.use":       {"model N class B end constraints context B inv: Set{1~,1~}->isEmpty()~~", cut},
@@ -59,15 +65,35 @@ func TestEachNotationRefusesHalfAMillionOfAnything(t *testing.T) {
 				`><eAnnotations source="http://www.eclipse.org/emf/2002/Ecore/OCL"><details key="i" value="~(~true~)~"/></eAnnotations>`),
 			deep,
 		},
-		"deep.uml":     {fmt.Sprintf(umlFile, "~<a>~~</a>~"), "more than 500 deep"},
-		"deep.xmi":     {`<e:E xmlns:e="urn:e">~<a>~~</a>~</e:E>`, "more than 500 deep"},
-		"deep.henshin": {fmt.Sprintf(henshinFile, "~<a>~~</a>~"), "more than 500 deep"},
+		"lines.puml":          {"@startuml\n~A -- B\n~~~@enduml", "at most 50000 lines"},
+		"members.puml":        {"@startuml\nclass A {\n~a : int\n~~~}\n@enduml", "at most 50000 lines"},
+		"namespaces.mmd":      {"classDiagram\n~namespace P {\n~~}\n~", "at most 50000 lines"},
+		"deep.mdj":            {`{"_type": "Project", "ownedElements": ~[~~]~}`, "more than 500 deep"},
+		"packages.oclinecore": {"~package p {~~}~", deep},
+		"brackets.oclinecore": {"package p { class A { invariant i: ~(~true~)~; } }", deep},
+		"types.oclinecore":    {"package p { class A { attribute a : ~Set(~Integer~)~; } }", cut},
+		"deep.uml":            {fmt.Sprintf(umlFile, "~<a>~~</a>~"), "more than 500 deep"},
+		"deep.xmi":            {`<e:E xmlns:e="urn:e">~<a>~~</a>~</e:E>`, "more than 500 deep"},
+		"deep.henshin":        {fmt.Sprintf(henshinFile, "~<a>~~</a>~"), "more than 500 deep"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			parts := strings.Split(c.text, "~")
-			parts[1], parts[3] = strings.Repeat(parts[1], many), strings.Repeat(parts[3], many)
-			newSandbox(t).wantFinding(name, strings.Join(parts, ""), "limit", c.want, "--no-solve")
+			newSandbox(t).wantFinding(name, inflated(c.text), "limit", c.want, "--no-solve")
 		})
+	}
+}
+
+func TestWhatIsTooLargeInADiagramIsNamedAsSkipped(t *testing.T) {
+	const fence, long = "```mermaid\nclassDiagram\nclass A\n```\n", "no line of more than 10000 bytes"
+	for name, c := range map[string]struct{ text, want string }{
+		"types.puml":    {inflated("@startuml\nclass A {\na : ~List<~int~>~\n}\n@enduml"), long},
+		"note.mmd":      {inflated("classDiagram\nclass A\nnote for A \"inv: ~(~true~)~\""), long},
+		"diagrams.puml": {strings.Repeat("@startuml\nclass A\n@enduml\n", 1000), "at most 200 of one file"},
+		"fences.md":     {inflated("~" + fence + "~~~"), "larger than 4 MB"},
+		"lines.md":      {inflated("```mermaid\nclassDiagram\n~A -- B\n~~~```"), "at most 50000 lines"},
+		"quotations.md": {inflated("~> ~\n~~" + fence), "nested more than 100 deep"},
+		"lists.md":      {inflated("~- 1. ~\n~~" + fence), "nested more than 100 deep"},
+	} {
+		t.Run(name, func(t *testing.T) { newSandbox(t).wantFinding(name, c.text, "unsupported", c.want, "--no-solve") })
 	}
 }
 
