@@ -90,8 +90,9 @@ func TestWhatIsTooLargeInADiagramIsNamedAsSkipped(t *testing.T) {
 		"diagrams.puml": {strings.Repeat("@startuml\nclass A\n@enduml\n", 1000), "at most 200 of one file"},
 		"fences.md":     {inflated("~" + fence + "~~~"), "larger than 4 MB"},
 		"lines.md":      {inflated("```mermaid\nclassDiagram\n~A -- B\n~~~```"), "at most 50000 lines"},
-		"quotations.md": {inflated("~> ~\n~~" + fence), "nested more than 100 deep"},
-		"lists.md":      {inflated("~- 1. ~\n~~" + fence), "nested more than 100 deep"},
+		"quotations.md": {inflated("~> ~\n~~" + fence), "nested too deep"},
+		"blanks.md":     {inflated(strings.Repeat("- ", 100) + "a~\n~~~" + fence), "nested too deep"},
+		"lists.md":      {inflated("~- 1. ~\n~~" + fence), "nested too deep"},
 	} {
 		t.Run(name, func(t *testing.T) { newSandbox(t).wantFinding(name, c.text, "unsupported", c.want, "--no-solve") })
 	}

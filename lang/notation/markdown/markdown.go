@@ -66,10 +66,11 @@ func read(file *source.File, open drawn.Opener) (diagrams []*drawn.Diagram) {
 	return diagrams
 }
 
-// maxNesting is that of the quotations and lists that one line starts. The parser's time grows with its square.
-const maxNesting = 100
+// maxNestingWork bounds the parser, which goes through all open quotations and lists at each line and at each further level.
+const maxNestingWork = 10_000_000
 
-var nestedTooDeep = regexp.MustCompile(fmt.Sprintf(`^(?:[ \t]*(?:>|(?:[-+*]|\d+[.)])[ \t])){%d}`, maxNesting+1))
+// nesting is the signs that put a line into those. Their length stands for its depth.
+var nesting = regexp.MustCompile(`^(?:[ \t]*(?:>|(?:[-+*]|\d+[.)])(?:[ \t]|$)))*`)
 
 // whyUnread says which limit a file is past, or gives "".
 func whyUnread(file *source.File) string {
@@ -77,8 +78,9 @@ func whyUnread(file *source.File) string {
 		return fmt.Sprintf("it is larger than %d MB", maxSize>>20)
 	}
 	for number := 1; number <= file.LineCount(); number++ {
-		if line := file.Line(number).Text(); len(line) > maxNesting && nestedTooDeep.MatchString(line) {
-			return fmt.Sprintf("the quotations and lists in line %d are nested more than %d deep", number, maxNesting)
+		depth := len(nesting.FindString(file.Line(number).Text()))
+		if depth > maxNestingWork/max(depth, file.LineCount()) {
+			return fmt.Sprintf("the quotations and lists in line %d are nested too deep", number)
 		}
 	}
 	return ""
