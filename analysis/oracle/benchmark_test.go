@@ -41,7 +41,7 @@ func BenchmarkBesideZ3(b *testing.B) {
 	questions := slices.Collect(maps.Values(everyday))
 	for i, argued := range arguments {
 		for _, reachable := range []bool{false, true} {
-			questions = append(questions, argued.kind.write(newGenerator(i, argued.kind.most, reachable)))
+			questions = append(questions, argued.write(newGenerator(i, argued.most, reachable)))
 		}
 	}
 	for i, kind := range kinds {

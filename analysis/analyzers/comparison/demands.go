@@ -105,7 +105,9 @@ func (c *collector) attributes() {
 	}
 }
 
-func (c *collector) demandOfValues(what string, attribute, own *model.Property, class *model.Class, holds func(*encode.State) encode.Truth) {
+func (c *collector) demandOfValues(
+	what string, attribute, own *model.Property, class *model.Class, holds func(*encode.State) encode.Truth,
+) {
 	reads := constraint.FootprintOf(constraint.Constraint{Attribute: own})
 	title := what + " of " + attribute.FullName()
 	c.demands = append(c.demands, &demand{attribute.FullName(), title, reads, []*model.Class{class}, holds})

@@ -49,7 +49,9 @@ var invariantCodes = []source.Code{source.InvariantViolated, source.InvariantBro
 func mayDiffer(s *notation.State, edit check.Edit) bool {
 	m := s.Uses[0]
 	// Objects in other files may be the model's own elements.
-	if s.CheckedOnTheWay || edit.Evaluated || !s.Complete && s.Notation.XML || s.Report.Failures > 0 && !maps.Equal(edit.Before.Hidden, edit.After.Hidden) {
+	leadsElsewhere := !s.Complete && s.Notation.XML
+	failsOtherwise := s.Report.Failures > 0 && !maps.Equal(edit.Before.Hidden, edit.After.Hidden)
+	if s.CheckedOnTheWay || edit.Evaluated || leadsElsewhere || failsOtherwise {
 		return true
 	}
 	mayCall := func(op *model.Operation) bool {
