@@ -32,7 +32,7 @@ func needsSeconds(p *check.Pass, subject notation.Subject) *check.Result {
 
 func TestABudgetServesTheEasyModelsBehindTheHardOnes(t *testing.T) {
 	const spent = "the run's budget of 30s is spent; `umlls check --budget` raises it"
-	const timedOut = "the solver needs more than 15s; `umlls check --timeout` raises that limit"
+	const timedOut = "the solver needs more than 15s; --timeout, or the setting `timeout`, raises that limit"
 	for models, want := range map[string]map[string]string{
 		"a99 b99 c99 d2 e1": {"a99": spent, "b99": spent, "c99": spent, "d2": "proved", "e1": "proved"},
 		"a99 b1":            {"a99": timedOut, "b1": "proved"},

@@ -92,7 +92,7 @@ func (o Options) TimedOut() string {
 	if o.share != nil && o.share.cut.Load() {
 		return o.share.reason()
 	}
-	return fmt.Sprintf("the solver needs more than %s; `umlls check --timeout` raises that limit", o.fullTime())
+	return fmt.Sprintf("the solver needs more than %s; --timeout, or the setting `timeout`, raises that limit", o.fullTime())
 }
 
 // Explain words the error that has left a question open.

@@ -58,7 +58,7 @@ func (s Questions) Reach(ctx context.Context, goal Goal, options check.Options, 
 	defer cancel()
 	trace := executability.Reach(limited, question)
 	if trace.Doubt == executability.TimedOut {
-		trace.Doubt = strings.Replace(options.TimedOut(), "umlls check", "umlls reach", 1)
+		trace.Doubt = options.TimedOut()
 	}
 	reached := Reached{Message: goal.summary(trace)}
 	for _, passed := range trace.PassedOver {

@@ -66,7 +66,9 @@ type definitions struct {
 	contexts, words []string
 }
 
-func areLoose(a, b *Document) bool { return !slices.ContainsFunc(slices.Concat(a.scopes, b.scopes), isImport) }
+func areLoose(a, b *Document) bool {
+	return !slices.ContainsFunc(slices.Concat(a.scopes, b.scopes), isImport)
+}
 
 // meet reports whether two documents mean one thing by a name. Among loose ones, a definition for another class is a redefinition.
 func (s sharing) meet(a, b *Document, name string) bool {
