@@ -53,6 +53,7 @@ func (b *bench) groups() []group {
 		b.keystrokeGroup("many-scripts", 2000, b.keystrokes(manyScripts)),
 		b.keystrokeGroup("ocl-document", 2000, b.keystrokes(oclDocument)),
 		b.keystrokeGroup("ecore-model", 2000, b.keystrokes(ecoreModel)),
+		b.keystrokeGroup("plantuml-model", 200, b.keystrokes(plantumlModel)),
 		b.keystrokeGroup("many-files", 1000, b.keystrokes(manyFiles)),
 		b.keystrokeGroup("alf-project", 300, b.keystrokes(alfProject)),
 		b.keystrokeGroup("completion", stateObjects, b.completions),

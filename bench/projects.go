@@ -113,6 +113,26 @@ func oclDocument(n int) project {
 	return project{files: files, open: "grid.ocl", before: "volts <= ", phrase: " + self.volts"}
 }
 
+const drawnStation = `class Station%d {
+  volts : Integer
+}
+Station%[1]d --> "0..1\nbackup" Station%d
+note right of Station%[1]d
+  inv live: self.volts >= 100
+end note
+`
+
+// plantumlModel is one diagram of n classes, each with an invariant in a note.
+func plantumlModel(n int) project {
+	text := &strings.Builder{}
+	text.WriteString("@startuml\n")
+	for class := range n {
+		fmt.Fprintf(text, drawnStation, class, (5*class+3)%n)
+	}
+	text.WriteString("@enduml\n")
+	return project{files: map[string]string{"grid.puml": text.String()}, open: "grid.puml", before: "volts >= ", phrase: " - self.volts"}
+}
+
 const tankUnit = `public class Tank%d {
   public litres: Integer = 0;
   public owner: String[0..1];
