@@ -187,6 +187,11 @@ export class Workbench {
       await keyboard.press("Escape");
       await keyboard.press("Control+.");
     });
+    const chosen = this.page.locator(".action-widget .monaco-list-row.focused", { hasText: title });
+    const rows = await this.page.locator(".action-widget .monaco-list-row").count();
+    for (let row = 0; row < rows && (await chosen.count()) === 0; row++) {
+      await keyboard.press("ArrowDown");
+    }
     await keyboard.press("Enter");
   }
 
