@@ -27,7 +27,7 @@ test("a link carries the files, and leaves alone the work of whoever opens it", 
   const sender = await visit(t);
   await sender.replace("model Sent -- ü😀");
   await sender.press("Share");
-  const link = await sender.page.locator("#link").inputValue();
+  const link = await sender.page.locator("#link:visible").inputValue();
   assert.ok(link.startsWith(`${home}#files=`));
 
   const receiver = await visit(t);
