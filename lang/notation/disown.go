@@ -14,7 +14,8 @@ var foreignSigns = regexp.MustCompile(`(?m)[#=;{"/]|^(?:-[a-zA-Z]\s|(?:\w+:|when
 func DisownsWithout(ownLine, what string) func(*source.File) string {
 	own := regexp.MustCompile(`(?m)^\s*(?:--(?:[\s-]|$)|` + ownLine + `)`)
 	return func(file *source.File) string {
-		if !foreignSigns.MatchString(file.Text) || own.MatchString(file.Text) {
+		// A file of our own shows that in its first lines, so that is asked first.
+		if own.MatchString(file.Text) || !foreignSigns.MatchString(file.Text) {
 			return ""
 		}
 		return "this file is taken for another tool's and not checked, because it has no " + what
