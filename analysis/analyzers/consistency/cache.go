@@ -193,8 +193,7 @@ func (m *memory) search(s *search, goals []goal) (*conflict, error) {
 	if m == nil {
 		return s.cover(goals)
 	}
-	reads := footprintOf(s.constraints, goals...)
-	asked := &group{members: s.constraints, reads: reads, concrete: concreteIn(reads)}
+	asked := newGroup(s.constraints, goals...)
 	k := m.keyOf(asked, s.sizes)
 	for _, g := range goals {
 		k = sha256.Sum256(append(k[:], g.class.Name...))

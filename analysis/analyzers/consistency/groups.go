@@ -18,8 +18,9 @@ type group struct {
 	meaning *key
 }
 
-func newGroup(members constraints) *group {
-	reads := constraint.FootprintOf(members...)
+// newGroup counts what any goals read as read by the group.
+func newGroup(members constraints, goals ...goal) *group {
+	reads := footprintOf(members, goals...)
 	return &group{members: members, reads: reads, concrete: concreteIn(reads)}
 }
 
